@@ -1,0 +1,41 @@
+/* The journal: calls that change a world, as opaque, portable bytes. Timelines, lockstep peers and replays all apply
+ * journals. */
+#ifndef TINDERWILD_JOURNAL_H
+#define TINDERWILD_JOURNAL_H
+
+#include "base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    TW_JOURNAL_RECORD, /* each call is applied and written down, steps included */
+    TW_JOURNAL_DEFER   /* each call has its arguments checked and is written down, but is not applied */
+};
+
+/* Starts an empty journal in one of the modes above. A deferred journal may be started and stopped inside a recorded
+ * one or a replay, which then goes on. A deferred call that creates a named object gives tw_id_from_name of it. */
+TW_API tw_result tw_journal_start(tw_world* world, uint32_t mode);
+
+/* Copies out the bytes of the innermost journal and empties it. With a null buffer it only gives their size. */
+TW_API tw_result tw_journal_take(tw_world* world, void* bytes, uint64_t capacity, uint64_t* out_size);
+
+/* Ends the innermost journal, and drops what was not taken. */
+TW_API tw_result tw_journal_stop(tw_world* world);
+
+/* Makes the calls of a journal in order. Journals may be joined end to end. Malformed bytes are refused before any
+ * call is made; TW_PARTIAL means that some call was itself refused, as it is on every peer. */
+TW_API tw_result tw_journal_apply(tw_world* world, const void* bytes, uint64_t size);
+
+/* Schedules a journal for the start of the first step whose time is not before `time`, in seconds. Entries of one step
+ * apply in the order they were added. The journal may hold no step and no change to the timeline. */
+TW_API tw_result tw_timeline_add(tw_world* world, double time, const void* bytes, uint64_t size);
+
+/* Drops the entries that are still to come. */
+TW_API tw_result tw_timeline_clear(tw_world* world);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

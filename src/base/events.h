@@ -1,0 +1,39 @@
+/* A system's outgoing events, which are public structs. What is raised in a step, or by a call before it, can be read
+ * from the end of that step until the end of the next. */
+#ifndef TW_BASE_EVENTS_H
+#define TW_BASE_EVENTS_H
+
+#include "base/archive.h"
+#include "base/random.h"
+
+typedef struct tw__events {
+    tw__bytes list; /* counted in events: first the readable ones, then those raised since */
+    uint32_t event_size;
+    uint32_t readable;
+    uint32_t dropped; /* of the readable steps' events */
+    uint32_t dropping;
+} tw__events;
+
+void tw__events_init(tw__events* events, uint32_t event_size);
+void tw__events_free(tw__memory* memory, tw__events* events);
+
+/* Appends an event, or counts it as dropped if `limit` are already waiting or memory has run out. */
+bool tw__events_raise(tw_world* world, tw__events* events, const void* event, uint32_t limit);
+
+/* For a system's `publish_events`. */
+void tw__events_publish(const tw_world* world, tw__events* events);
+
+/* The body of a public `_read_events`. */
+tw_result tw__events_read(const tw_world* world, const tw__events* events, uint32_t first, uint32_t capacity, void* out,
+                          uint32_t event_size, uint32_t* out_count);
+
+/* For `transfer_working`. */
+void tw__archive_events(tw__archive* archive, tw__events* events);
+
+/* An event's identity comes from what happened and not from its place in the list, so that it is the same after a
+ * rollback even if other events differ. */
+static inline uint64_t tw__event_identity(const tw_world* world, uint32_t kind, uint64_t subject) {
+    return tw__combine(tw__combine(world->step, kind), subject);
+}
+
+#endif

@@ -1,0 +1,64 @@
+/* The side of a world that is never saved: memory, log, tasks, the journal being written and the host's callbacks.
+ * It stays put while a load or a rollback swaps the state, so systems may keep pointers to it. */
+#ifndef TW_BASE_HOST_H
+#define TW_BASE_HOST_H
+
+#include "base/memory.h"
+#include "base/tasks.h"
+
+enum { TW__BINDING_SIZE = 128 };
+
+/* Host code bound under a name, such as a custom node. The state holds only the name. */
+typedef struct tw__binding {
+    uint64_t key;
+    uint64_t data[TW__BINDING_SIZE / 8];
+} tw__binding;
+
+typedef struct tw__journal {
+    tw__bytes bytes;
+    bool is_open;
+} tw__journal;
+
+typedef struct tw__host {
+    tw__memory memory;
+    tw__tasks tasks;
+    uint32_t simd; /* TW_SIMD_*, never AUTO */
+
+    tw_log_fn* log;
+    void* log_user;
+    tw_error last_error;
+    tw__atomic error_lock; /* many readers may fail at once */
+
+    tw__journal recorded;
+    tw__journal deferred;
+    bool is_busy;       /* inside a call or a step, where hooks may read the world but not change it */
+    bool is_replaying;  /* a journal is driving the steps, and holds the answers that input callbacks would give */
+    bool keeps_events;  /* this step adds to the events of the one before, in the same tw_world_advance */
+    bool deferred_work; /* this step ran out of memory */
+    uint64_t restores;
+
+    TW__ARRAY(tw__binding) bindings;
+    uint32_t binding_changes; /* lets a system notice that what it looked up is out of date */
+} tw__host;
+
+/* Copies up to TW__BINDING_SIZE bytes under a category and a name. Null data removes the binding. */
+tw_result tw__bind(tw_world* world, const char* category, const char* name, const void* data, size_t size);
+
+/* The bound bytes, valid until the next tw__bind, or null. */
+const void* tw__find_binding(const tw_world* world, const char* category, const char* name);
+
+/* Logs a message, keeps it for tw_world_read_error, and returns `result`. Say the place, the cause and the range. */
+tw_result tw__fail(const tw_world* world, tw_result result, const char* format, ...) TW__PRINTF(3, 4);
+tw_result tw__out_of_memory(const tw_world* world);
+void tw__warn(const tw_world* world, const char* format, ...) TW__PRINTF(2, 3);
+
+/* The same where there is no world. `error` may be null. */
+tw_result tw__describe(tw_error* error, tw_result result, const char* format, ...) TW__PRINTF(3, 4);
+
+/* Notes that a step put work off for lack of memory, so that it returns TW_PARTIAL. */
+void tw__defer_work(tw_world* world);
+
+/* For a change that is not journaled: refuses a null world, or one that is inside a step. */
+tw_result tw__require_idle(const tw_world* world);
+
+#endif

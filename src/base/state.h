@@ -1,0 +1,98 @@
+/* The world as its systems see it. Each system's state is opaque here, so a system reaches only those whose headers
+ * it may include. A load builds a whole new set and swaps it in: keep no pointer to a tw_world or to another system. */
+#ifndef TW_BASE_STATE_H
+#define TW_BASE_STATE_H
+
+#include "base/host.h"
+
+/* Raise it whenever the same inputs would give another hash, or working state changes its layout. */
+enum { TW__SIMULATION_VERSION = 1 };
+
+typedef struct tw__archive tw__archive;
+typedef struct tw__table tw__table;
+typedef struct tw__call_type tw__call_type;
+typedef struct tw__ground_change tw__ground_change;
+
+/* What a system gives the world. Every function is optional, and both lists end with a null. */
+typedef struct tw__system {
+    const char* name;
+    const tw__table* const* tables;
+    const tw__call_type* const* calls;
+
+    /* Allocates an empty state. Every rollback calls it, so it must be cheap: allocate scratch on first use. */
+    tw_result (*create)(tw_world* world);
+    /* Adds what a new world has from the start, such as built-in materials. A load does not call it. */
+    tw_result (*populate)(tw_world* world);
+    /* Frees the state, which may be null or half loaded. */
+    void (*destroy)(tw_world* world);
+
+    /* Saves, loads or hashes what the system is. A load fills a state fresh from `create`. */
+    void (*transfer_state)(tw_world* world, tw__archive* archive);
+    /* Saves or loads what only serves to go on bit for bit: rays, queues, caches and events. It is not hashed. */
+    void (*transfer_working)(tw_world* world, tw__archive* archive);
+    /* Runs in place of that load when another simulation version wrote the snapshot. */
+    tw_result (*rebuild_working)(tw_world* world);
+
+    /* Hears at once of a change to the ground. It cannot refuse: if memory runs out, it catches up in a later step. */
+    void (*ground_changed)(tw_world* world, const tw__ground_change* change);
+    /* Makes the events raised since the last time readable, at the end of a step. */
+    void (*publish_events)(tw_world* world);
+} tw__system;
+
+struct tw_world {
+    tw__host* host;
+    const tw__system* const* systems; /* lowest first */
+    uint32_t system_count;
+
+    tw_world_def def;
+    uint64_t step;      /* steps completed; during a step, the index of that step */
+    float step_seconds; /* 1 / step_rate */
+
+    struct tw__space* space;
+    struct tw__gases* gases;
+    struct tw__hazard* hazard;
+    struct tw__fire* fire;
+    struct tw__burnables* burnables;
+    struct tw__patterns* patterns;
+    struct tw__flocks* flocks;
+    struct tw__trees* trees;
+    struct tw__agents* agents;
+    struct tw__leaves* leaves;
+    struct tw__timeline* timeline;
+};
+
+static inline tw__memory* tw__memory_of(const tw_world* world) {
+    return &world->host->memory;
+}
+
+/* Seconds since the world began; during a step, the time of its start. */
+static inline double tw__time(const tw_world* world) {
+    return (double)world->step / world->def.step_rate;
+}
+
+/* The fewest steps that last at least this long, forgiving the rounding of a float. */
+uint64_t tw__steps_for(const tw_world* world, double seconds);
+
+/* Sets `fresh` up as an empty world at step 0 with the host and systems of `model`, as far as `system_count`. */
+tw_result tw__state_create(const tw_world* model, uint32_t system_count, const tw_world_def* def, tw_world* fresh);
+void tw__state_destroy(tw_world* world);
+
+/* Copies the systems from the lowest through `last`, sharing tiles, for a simulation that runs ahead on the side. */
+tw_result tw__state_clone(tw_world* world, const tw__system* last, tw_world* copy);
+
+/* The state that a world and a checkpoint share the format of: plain bytes, and the shared blocks that they cite. */
+typedef struct tw__image {
+    tw_world_def def;
+    uint64_t step;
+    uint32_t system_count;
+    tw__bytes bytes;
+    TW__ARRAY(void*) shared;
+} tw__image;
+
+/* Replaces what the image held. If it fails, the image is left empty. */
+tw_result tw__image_save(tw_world* world, uint32_t system_count, tw__image* image);
+tw_result tw__image_load(const tw_world* model, const tw__image* image, tw_world* fresh);
+void tw__image_empty(tw__memory* memory, tw__image* image); /* keeps its capacity */
+void tw__image_free(tw__memory* memory, tw__image* image);
+
+#endif
