@@ -1,0 +1,39 @@
+/* What the ground is made of. Every world starts with dry_grass, green_grass, brush, forest, wood, hay, oil, dirt,
+ * stone_wall and water, which can be changed like any other. A material lasts as long as its world. */
+#ifndef TINDERWILD_MATERIAL_H
+#define TINDERWILD_MATERIAL_H
+
+#include "base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { TW_MAX_MATERIALS = 254 };
+
+/* Table "material". To derive one, read another with tw_material_get_def and give it a new name. */
+typedef struct tw_material_def {
+    uint32_t struct_size;
+    uint32_t flammable;      /* default 1 */
+    char name[TW_NAME_SIZE]; /* unique, or empty */
+    uint32_t blocks;         /* default 0; 1 makes it a wall, which stops splashes, gas, sight and animals */
+    float height;            /* m, of a wall, or of what grows or lies there; default 2 */
+    uint32_t mask;           /* a wall stops the rays and flocks whose mask shares a bit with this; default 1 */
+    uint32_t is_water;       /* default 0; herds keep out of it */
+    float color[3];          /* sRGB from 0 to 1, for maps and viewers */
+    float spread_speed;      /* m/s on flat ground in calm air, 0.02 to 20, default 1.1 */
+    float burn_time;         /* s, up to 600, default 6 */
+    float wind_response;     /* 0 to 2, default 0.5; fire feels the wind's speed times this over 0.5 */
+    float jitter;            /* 0 to 1, default 0.2; roughens the fire's edge and leaves its mean speed alone */
+    float gap_chance;        /* 0 to 1, default 0; the share of cells that never catch */
+} tw_material_def;
+
+TW_API tw_result tw_material_def_init(tw_material_def* def, uint32_t size);
+TW_API tw_result tw_material_create(tw_world* world, const tw_material_def* def, tw_id* out_id);
+TW_API tw_result tw_material_get_def(const tw_world* world, tw_id material, tw_material_def* def, uint32_t size);
+TW_API tw_result tw_material_set_def(tw_world* world, tw_id material, const tw_material_def* def);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

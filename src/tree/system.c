@@ -1,0 +1,3 @@
+#include "tree/system.h"
+
+const tw__system tw__trees_system = {.name = "trees"};
