@@ -21,13 +21,14 @@ typedef struct map_recorder map_recorder;
 /* Whether a path has an ending that we can write, so that bad usage is refused before the run. */
 bool map_path_is_known(const char* path);
 
-/* Starts a map before the first step. The world must outlive it. On failure it is null, with a message. */
-map_recorder* map_begin(const tw_world* world, const map_options* options, tw_error* error);
+/* Starts a map before the first step, and changes nothing in the world, which must outlive it. To frame a GIF it may
+ * run a copy of the world ahead. On failure it is null, with a message. */
+map_recorder* map_begin(tw_world* world, const map_options* options, tw_error* error);
 
 /* Call it after each step. It only reads the world, and does nothing between frames. */
 bool map_after_step(map_recorder* map, tw_error* error);
 
-/* Draws the frames and writes the file, atomically. */
+/* Draws the last frame, and puts the file in place. */
 bool map_finish(map_recorder* map, tw_error* error);
 
 /* Null is ignored. */

@@ -1,0 +1,145 @@
+#include "image_file.h"
+#include "palette.h"
+
+#include <gif_lib.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A pixel is stored again once it is this far, in squared steps of 8 bits, from what it was when last stored. */
+enum { VISIBLE_CHANGE = 110 };
+enum { MOST_SIDE = 65535, MOST_HUNDREDTHS = 65535 };
+
+typedef struct frame_box {
+    uint32_t left, top, right, bottom; /* the last two are just outside it */
+} frame_box;
+
+struct gif_file {
+    GifFileType* encoder;
+    palette* colors;
+    uint32_t width;
+    uint32_t height;
+    uint8_t* stored;  /* each pixel as it was given when last stored */
+    uint8_t* changed; /* a flag for each pixel of this frame */
+    uint8_t* row;
+    bool has_frame;
+};
+
+static int write_bytes(GifFileType* encoder, const GifByteType* bytes, int size) {
+    return (int)fwrite(bytes, 1, (size_t)size, encoder->UserData);
+}
+
+static bool put_header(gif_file* gif) {
+    static const char application[] = "NETSCAPE2.0";
+    static const uint8_t loop_forever[] = {1, 0, 0};
+    EGifSetGifVersion(gif->encoder, true);
+    return EGifPutScreenDesc(gif->encoder, (int)gif->width, (int)gif->height, 8, 0, NULL) &&
+           EGifPutExtensionLeader(gif->encoder, APPLICATION_EXT_FUNC_CODE) &&
+           EGifPutExtensionBlock(gif->encoder, sizeof application - 1, application) &&
+           EGifPutExtensionBlock(gif->encoder, sizeof loop_forever, loop_forever) &&
+           EGifPutExtensionTrailer(gif->encoder);
+}
+
+gif_file* gif_file_begin(FILE* stream, uint32_t width, uint32_t height) {
+    if (width == 0 || height == 0 || width > MOST_SIDE || height > MOST_SIDE) {
+        return NULL;
+    }
+    gif_file* gif = calloc(1, sizeof *gif);
+    if (!gif) {
+        return NULL;
+    }
+    gif->width = width;
+    gif->height = height;
+    gif->colors = palette_create();
+    gif->stored = calloc((size_t)width * height, 4);
+    gif->changed = calloc(width, height);
+    gif->row = malloc(width);
+    gif->encoder = EGifOpen(stream, write_bytes, NULL);
+    if (!gif->colors || !gif->stored || !gif->changed || !gif->row || !gif->encoder || !put_header(gif)) {
+        gif_file_end(gif);
+        return NULL;
+    }
+    return gif;
+}
+
+static bool differs(const uint8_t* a, const uint8_t* b) {
+    const int red = a[0] - b[0];
+    const int green = a[1] - b[1];
+    const int blue = a[2] - b[2];
+    return red * red + green * green + blue * blue > VISIBLE_CHANGE;
+}
+
+/* Flags and counts the pixels to store, and returns a box around them that is never empty. */
+static frame_box find_changes(gif_file* gif, const uint8_t* pixels) {
+    frame_box box = {gif->width, gif->height, 0, 0};
+    palette_clear(gif->colors);
+    for (uint32_t y = 0; y < gif->height; y++) {
+        for (uint32_t x = 0; x < gif->width; x++) {
+            const size_t index = (size_t)y * gif->width + x;
+            gif->changed[index] = !gif->has_frame || differs(pixels + 4 * index, gif->stored + 4 * index);
+            if (gif->changed[index]) {
+                memcpy(gif->stored + 4 * index, pixels + 4 * index, 4);
+                palette_count(gif->colors, pixels + 4 * index);
+                box.left = x < box.left ? x : box.left;
+                box.right = x >= box.right ? x + 1 : box.right;
+                box.top = y < box.top ? y : box.top;
+                box.bottom = y + 1;
+            }
+        }
+    }
+    return box.right ? box : (frame_box){0, 0, 1, 1};
+}
+
+static bool put_frame_header(gif_file* gif, frame_box box, uint32_t hundredths, uint8_t* out_clear_index) {
+    uint8_t chosen[PALETTE_MOST_COLORS][3];
+    const uint32_t count = palette_choose(gif->colors, chosen);
+    GifColorType table[PALETTE_MOST_COLORS + 1] = {{0}};
+    for (uint32_t index = 0; index < count; index++) {
+        table[index] = (GifColorType){chosen[index][0], chosen[index][1], chosen[index][2]};
+    }
+    const int bits = GifBitSize((int)count + 1);
+    const ColorMapObject map = {.ColorCount = 1 << bits, .BitsPerPixel = bits, .Colors = table};
+    const GraphicsControlBlock control = {
+        .DisposalMode = DISPOSE_DO_NOT,
+        .DelayTime = (int)(hundredths < MOST_HUNDREDTHS ? hundredths : MOST_HUNDREDTHS),
+        .TransparentColor = gif->has_frame ? (int)count : NO_TRANSPARENT_COLOR,
+    };
+    GifByteType extension[4];
+    const size_t size = EGifGCBToExtension(&control, extension);
+    *out_clear_index = (uint8_t)count;
+    return EGifPutExtension(gif->encoder, GRAPHICS_EXT_FUNC_CODE, (int)size, extension) &&
+           EGifPutImageDesc(gif->encoder, (int)box.left, (int)box.top, (int)(box.right - box.left),
+                            (int)(box.bottom - box.top), false, &map);
+}
+
+bool gif_file_add(gif_file* gif, const uint8_t* pixels, uint32_t hundredths) {
+    const frame_box box = find_changes(gif, pixels);
+    uint8_t clear_index = 0;
+    if (!put_frame_header(gif, box, hundredths, &clear_index)) {
+        return false;
+    }
+    gif->has_frame = true;
+    for (uint32_t y = box.top; y < box.bottom; y++) {
+        for (uint32_t x = box.left; x < box.right; x++) {
+            const size_t index = (size_t)y * gif->width + x;
+            gif->row[x] = gif->changed[index] ? palette_index(gif->colors, pixels + 4 * index) : clear_index;
+        }
+        if (!EGifPutLine(gif->encoder, gif->row + box.left, (int)(box.right - box.left))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool gif_file_end(gif_file* gif) {
+    if (!gif) {
+        return false;
+    }
+    FILE* stream = gif->encoder ? gif->encoder->UserData : NULL;
+    const bool is_written = stream && EGifCloseFile(gif->encoder, NULL) && !ferror(stream);
+    palette_destroy(gif->colors);
+    free(gif->stored);
+    free(gif->changed);
+    free(gif->row);
+    free(gif);
+    return is_written;
+}

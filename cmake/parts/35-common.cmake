@@ -1,0 +1,15 @@
+# What the tool and the viewer share: writing files atomically, and pictures as PNG and GIF.
+if(NOT TW_BUILD_TOOL AND NOT TW_BUILD_VIEWER)
+    return()
+endif()
+
+find_package(PNG REQUIRED)
+find_package(GIF 5 REQUIRED)
+find_path(STB_INCLUDE_DIR stb_easy_font.h PATH_SUFFIXES stb REQUIRED)
+
+tw_sources(common_sources apps/common)
+add_library(app-common STATIC ${common_sources})
+tw_configure(app-common)
+target_include_directories(app-common PUBLIC ${PROJECT_SOURCE_DIR}/apps/common)
+target_include_directories(app-common SYSTEM PUBLIC ${STB_INCLUDE_DIR})
+target_link_libraries(app-common PUBLIC PNG::PNG GIF::GIF $<$<BOOL:${UNIX}>:m>)
