@@ -1,0 +1,65 @@
+/* The command-line tool. */
+#include "commands.h"
+#include "platform.h"
+#include "tree_commands.h"
+
+#include <string.h>
+
+static const command* const commands[] = {&check_command, &trace_command, &model_command};
+
+static void print_overview(FILE* stream) {
+    fprintf(stream, "Usage: tinderwild COMMAND [ARGUMENT]...\n\n"
+                    "Runs and checks worlds of fire, flocks and agents.\n\nCommands:\n");
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        fprintf(stream, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
+    }
+    fprintf(stream, "\nExamples:\n"
+                    "  tinderwild init meadow\n"
+                    "  tinderwild run meadow/scene.yaml --map meadow.gif\n"
+                    "  tinderwild run --help\n\n"
+                    "The exit status is 0 for success, 1 for bad input or a failed run, and 2 for bad usage.\n");
+}
+
+static const command* find_command(const char* name) {
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(commands[i]->name, name) == 0) {
+            return commands[i];
+        }
+    }
+    fprintf(stderr, "tinderwild: unknown command '%s'\nTry 'tinderwild --help'.\n", name);
+    return NULL;
+}
+
+static int dispatch(int word_count, char** words) {
+    if (word_count < 2) {
+        print_overview(stderr);
+        return STATUS_USAGE;
+    }
+    if (strcmp(words[1], "--version") == 0) {
+        printf("tinderwild %s (simulation version %u)\n", tw_version(), tw_simulation_version());
+        return STATUS_OK;
+    }
+    const bool wants_help =
+        strcmp(words[1], "--help") == 0 || strcmp(words[1], "-h") == 0 || strcmp(words[1], "help") == 0;
+    if (wants_help && word_count == 2) {
+        print_overview(stdout);
+        return STATUS_OK;
+    }
+    const command* chosen = find_command(words[wants_help ? 2 : 1]);
+    if (!chosen) {
+        return STATUS_USAGE;
+    }
+    char help[] = "--help";
+    char* help_words[] = {help};
+    return wants_help ? run_command(chosen, 1, help_words) : run_command(chosen, word_count - 2, words + 2);
+}
+
+int main(int word_count, char** words) {
+    words = platform_start(&word_count, words);
+    const int status = dispatch(word_count, words);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        complain("cannot write to standard output");
+        return STATUS_FAILED;
+    }
+    return status;
+}

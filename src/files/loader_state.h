@@ -1,0 +1,31 @@
+/* The inside of a loader, for the files that make it up. */
+#ifndef TW_FILES_LOADER_STATE_H
+#define TW_FILES_LOADER_STATE_H
+
+#include "files/loader.h"
+#include "files/lookup.h"
+
+typedef struct tw__message {
+    tw__place place;
+    const char* text;
+    uint32_t level;
+} tw__message;
+
+struct tw_loader {
+    tw_loader_def def;
+    tw__lookup added;    /* path to tw__added_file, each one block of the C library's */
+    uint32_t depth;      /* of begins */
+    tw__arena scratch;   /* until the outermost end */
+    tw__arena kept;      /* until the next outermost begin */
+    tw__lookup sources;  /* path to tw__source, in the order they were looked for */
+    size_t bytes_read;   /* in this call */
+    tw__buffer messages; /* of tw__message */
+    tw_loader_stats stats;
+    uint32_t failures; /* errors, with repeats */
+    tw_result result;
+};
+
+/* The end of a public call that lists items: where to start and stop, and its result. */
+tw_result tw__list_range(uint32_t total, uint32_t first, uint32_t capacity, bool has_buffer, uint32_t* out_count);
+
+#endif

@@ -1,0 +1,174 @@
+/* A loader's messages: keeping them in order, and handing them out. */
+#include "files/loader_state.h"
+
+#include <string.h>
+
+static uint32_t kept_count(const tw_loader* loader) {
+    return (uint32_t)(loader->messages.size / sizeof(tw__message));
+}
+
+static tw__message* message_at(const tw_loader* loader, uint32_t index) {
+    return (tw__message*)(void*)loader->messages.bytes + index;
+}
+
+static size_t character_size(uint8_t lead) {
+    if (lead < 0x80) {
+        return lead >= ' ' && lead != 0x7f;
+    }
+    return lead < 0xc2 || lead > 0xf4 ? 0 : 2u + (lead >= 0xe0) + (lead >= 0xf0);
+}
+
+/* A message quotes its file, which must not bring control codes or broken characters to a terminal. */
+static void make_printable(char* text) {
+    while (*text) {
+        const size_t size = character_size((uint8_t)*text);
+        size_t found = 1;
+        while (found < size && ((uint8_t)text[found] & 0xc0) == 0x80) {
+            found++;
+        }
+        if (found != size) {
+            memset(text, '?', found);
+        }
+        text += found;
+    }
+}
+
+static bool comes_before(tw__place one, tw__place other) {
+    return one.line < other.line || (one.line == other.line && one.column < other.column);
+}
+
+/* After the last message of the same file that is not later in it, or UINT32_MAX if the message is a repeat. */
+static uint32_t find_position(const tw_loader* loader, tw__place place, const char* text) {
+    uint32_t position = kept_count(loader);
+    for (uint32_t i = kept_count(loader); i-- > 0;) {
+        const tw__message* kept = message_at(loader, i);
+        if (strcmp(kept->place.path, place.path) != 0) {
+            continue;
+        }
+        if (comes_before(kept->place, place)) {
+            break;
+        }
+        if (comes_before(place, kept->place)) {
+            position = i;
+        } else if (strcmp(kept->text, text) == 0) {
+            return UINT32_MAX;
+        }
+    }
+    return position;
+}
+
+static void keep(tw_loader* loader, uint32_t position, tw__message message) {
+    message.text = tw__arena_copy(&loader->kept, message.text, strlen(message.text));
+    message.place.path = tw__arena_copy(&loader->kept, message.place.path, strlen(message.place.path));
+    if (message.text && message.place.path && tw__buffer_add(&loader->messages, NULL, sizeof message)) {
+        tw__message* slot = message_at(loader, position);
+        memmove(slot + 1, slot, (kept_count(loader) - 1 - position) * sizeof message);
+        *slot = message;
+    }
+}
+
+void tw__report(tw_loader* loader, tw_result kind, tw__place place, const char* format, va_list arguments) {
+    uint32_t* count = kind < 0 ? &loader->stats.error_count : &loader->stats.warning_count;
+    loader->failures += kind < 0;
+    loader->result = loader->result < 0 ? loader->result : kind;
+    if (*count >= TW_MAX_MESSAGES) {
+        ++*count;
+        return;
+    }
+    char text[TW_MESSAGE_SIZE];
+    vsnprintf(text, sizeof text, format, arguments);
+    make_printable(text);
+    place.path = place.path ? place.path : "";
+    const uint32_t position = find_position(loader, place, text);
+    if (position != UINT32_MAX) {
+        ++*count;
+        keep(loader, position, (tw__message){place, text, kind < 0 ? TW_LOG_ERROR : TW_LOG_WARNING});
+    }
+}
+
+bool tw__error(tw_loader* loader, tw__place place, const char* format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    tw__report(loader, TW_ERROR_DATA, place, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool tw__error_of(tw_loader* loader, tw_result kind, tw__place place, const char* format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    tw__report(loader, kind, place, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void tw__warning(tw_loader* loader, tw__place place, const char* format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    tw__report(loader, TW_OK, place, format, arguments);
+    va_end(arguments);
+}
+
+uint32_t tw__loader_error_count(const tw_loader* loader) {
+    return loader->failures;
+}
+
+tw_result tw_loader_get_stats(const tw_loader* loader, tw_loader_stats* stats, uint32_t size) {
+    if (!loader || !stats || size > sizeof *stats) {
+        return TW_ERROR_ARGUMENT;
+    }
+    memcpy(stats, &loader->stats, size);
+    return TW_OK;
+}
+
+tw_result tw__list_range(uint32_t total, uint32_t first, uint32_t capacity, bool has_buffer, uint32_t* out_count) {
+    const uint32_t left = first < total ? total - first : 0;
+    const bool is_cut = has_buffer && capacity < left;
+    *out_count = is_cut ? capacity : left;
+    return is_cut ? TW_PARTIAL : TW_OK;
+}
+
+tw_result tw_loader_read_messages(const tw_loader* loader, uint32_t first, uint32_t capacity,
+                                  tw_loader_message* messages, uint32_t message_size, uint32_t* out_count) {
+    if (!loader || !out_count || message_size > sizeof *messages) {
+        return TW_ERROR_ARGUMENT;
+    }
+    const tw_result result = tw__list_range(kept_count(loader), first, capacity, messages != NULL, out_count);
+    for (uint32_t i = 0; messages && i < *out_count; i++) {
+        const tw__message* kept = message_at(loader, first + i);
+        tw_loader_message message = {.level = kept->level, .line = kept->place.line, .column = kept->place.column};
+        snprintf(message.path, sizeof message.path, "%s", kept->place.path);
+        snprintf(message.text, sizeof message.text, "%s", kept->text);
+        memcpy((char*)messages + (size_t)i * message_size, &message, message_size);
+    }
+    return result;
+}
+
+static void print_message(tw__buffer* text, const tw__message* message) {
+    const tw__place place = message->place;
+    if (place.line > 0) {
+        tw__buffer_print(text, "%s:%u:%u: ", place.path, place.line, place.column);
+    } else if (place.path[0]) {
+        tw__buffer_print(text, "%s: ", place.path);
+    }
+    tw__buffer_print(text, "%s: %s\n", message->level == TW_LOG_ERROR ? "error" : "warning", message->text);
+}
+
+tw_result tw_loader_format_messages(const tw_loader* loader, char* text, uint64_t capacity, uint64_t* out_size) {
+    if (!loader) {
+        return TW_ERROR_ARGUMENT;
+    }
+    tw__buffer lines = {0};
+    for (uint32_t i = 0; i < kept_count(loader); i++) {
+        print_message(&lines, message_at(loader, i));
+    }
+    const uint32_t dropped = loader->stats.error_count + loader->stats.warning_count - kept_count(loader);
+    if (dropped > 0) {
+        tw__buffer_print(&lines, "and %u more\n", dropped);
+    }
+    const bool is_whole = tw__buffer_add(&lines, "", 1) != NULL;
+    const tw_result result =
+        is_whole ? tw__give_bytes(lines.bytes, lines.size, text, capacity, out_size) : TW_ERROR_MEMORY;
+    tw__buffer_free(&lines);
+    return result;
+}
