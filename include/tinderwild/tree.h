@@ -1,13 +1,107 @@
-/* tree */
+/* Behavior trees. A tree is compiled once and shared by all the agents that name it in their definition. Each of those
+ * has a small block of state, is ticked at most once a step, and sleeps while a tick would change nothing. */
 #ifndef TINDERWILD_TREE_H
 #define TINDERWILD_TREE_H
 
-#include "base.h"
+#include "tree_builder.h"
+#include "tree_node.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
+enum { TW_MAX_TREES = 4096 };
+
+/* Table "tree". One made by tw_object_create has no nodes until it is replaced. */
+typedef struct tw_tree_def {
+    uint32_t struct_size;
+    char name[TW_NAME_SIZE]; /* unique among trees; may be empty */
+} tw_tree_def;
+
+/* Table "tree_settings". None of it changes a result or the hash. */
+typedef struct tw_tree_settings {
+    uint32_t struct_size;
+    uint32_t caching; /* 1 (the default) keeps the results of conditions and lets agents sleep; 0 does neither */
+} tw_tree_settings;
+
+typedef struct tw_tree_info {
+    uint32_t node_count;  /* with its subtrees expanded */
+    uint32_t agent_count; /* that run it */
+    uint32_t agent_bytes; /* of tree and blackboard state for each, without the contents of vectors, texts and queues */
+    uint32_t reserved;
+} tw_tree_info;
+
+/* Nodes are numbered from 0 at the root, each before its children. */
+typedef struct tw_node_info {
+    char type[TW_NAME_SIZE];
+    char name[TW_NAME_SIZE]; /* its own, or else its type or its subtree's */
+    uint32_t kind;           /* TW_NODE_ACTION and so on */
+    uint32_t parent;         /* 0 for the root too */
+    uint32_t depth;          /* 0 for the root */
+    uint32_t child_count;
+} tw_node_info;
+
+/* Why an agent last started or halted an action. */
+enum {
+    TW_REASON_NONE,      /* it has done neither */
+    TW_REASON_NEW_RUN,   /* the tree began from its root, or went on by itself */
+    TW_REASON_CONDITION, /* the condition `node`, or a pre-condition on it, gave another answer than before */
+    TW_REASON_FINISHED   /* the running `node` ended, by its result or its time */
+};
+
+typedef struct tw_tree_state {
+    uint64_t reason_step;            /* when it did */
+    uint32_t reason;                 /* TW_REASON_* */
+    uint32_t reason_node;            /* as in tw_tree_list_nodes */
+    char reason_input[TW_TEXT_SIZE]; /* the input of that condition that changed last, or empty */
+    tw_id tree;                      /* 0 if it has none */
+    uint32_t status;                 /* the root's last TW_STATUS_* */
+    uint32_t asleep;                 /* 1 if it will not be ticked until something wakes it */
+} tw_tree_state;
+
+/* Counts of the last step. */
+typedef struct tw_tree_stats {
+    uint64_t ticks;       /* agents ticked */
+    uint64_t evaluations; /* conditions evaluated, as opposed to taken from the cache */
+    uint64_t errors;      /* nodes that failed for a missing entry or a wrong type; each is logged the first time */
+} tw_tree_stats;
+
+/* Adds a tree of a builder (null for its main one) to a world, under a `name` that may be null. `out_tree` may be null.
+ * The builder may belong to another world. */
+TW_API tw_result tw_tree_create(tw_world* world, const char* name, tw_tree_builder* builder, const char* built_tree,
+                                tw_id* out_tree);
+
+/* The same from the bytes of tw_tree_builder_bake. Damaged or newer ones are refused. */
+TW_API tw_result tw_tree_create_baked(tw_world* world, const char* name, const void* bytes, uint64_t size,
+                                      tw_id* out_tree);
+
+/* Hot reload: replace a tree under its agents. Their running actions are halted, their blackboards are kept, and they
+ * start from the new root. A tree that means the same as the old one changes nothing, and nor does a bad one. */
+TW_API tw_result tw_tree_replace(tw_world* world, tw_id tree, tw_tree_builder* builder, const char* built_tree);
+TW_API tw_result tw_tree_replace_baked(tw_world* world, tw_id tree, const void* bytes, uint64_t size);
+
+/* Destroys a tree. One that agents still run is refused with TW_ERROR_STATE. */
+TW_API tw_result tw_tree_destroy(tw_world* world, tw_id tree);
+
+/* Turns caching and sleep on (1) or off (0). */
+TW_API tw_result tw_tree_set_caching(tw_world* world, uint32_t caching);
+
+/* Copy out a tree's sizes, its nodes, and the counts of the last step. */
+TW_API tw_result tw_tree_get_info(const tw_world* world, tw_id tree, tw_tree_info* info, uint32_t size);
+TW_API tw_result tw_tree_list_nodes(const tw_world* world, tw_id tree, uint32_t first, uint32_t capacity,
+                                    tw_node_info* nodes, uint32_t node_size, uint32_t* out_count);
+TW_API tw_result tw_tree_get_stats(const tw_world* world, tw_tree_stats* stats, uint32_t size);
+
+/* Forces an agent's tick in the next step, however far away it is, with every cached condition, held result and line of
+ * sight worked out anew. */
+TW_API tw_result tw_agent_invalidate(tw_world* world, tw_id agent);
+
+/* Copies out whether an agent sleeps, and why its active branch was chosen. */
+TW_API tw_result tw_agent_get_tree_state(const tw_world* world, tw_id agent, tw_tree_state* state, uint32_t size);
+
+/* Lists the last TW_STATUS_* of each node of an agent's tree. The active branch is the RUNNING ones. */
+TW_API tw_result tw_agent_read_statuses(const tw_world* world, tw_id agent, uint32_t first, uint32_t capacity,
+                                        uint8_t* statuses, uint32_t* out_count);
 
 #ifdef __cplusplus
 }

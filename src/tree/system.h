@@ -6,5 +6,4 @@
 
 extern const tw__system tw__trees_system;
 
-
 #endif
