@@ -25,3 +25,5 @@ bool tw__port_write(const tw_node_call* call, uint32_t port, const tw_value* val
 bool tw__node_is_forced(const tw_node_call* call) { return false; }
 tw_result tw_node_wait(const tw_node_call* call, uint64_t until) { return TW_OK; }
 tw_result tw_node_random(const tw_node_call* call, double* out_number) { return TW_OK; }
+uint64_t tw__trees_revision(const tw_world* world, tw_id tree) { return 0; }
+void tw__trees_visit_leaves(const tw_world* world, tw_id tree, const tw__leaf_type* type, tw__leaf_visitor* visit, void* user) {}

@@ -19,6 +19,7 @@ typedef struct tw__port {
     double maximum;
     uint32_t direction; /* TW_PORT_* */
     bool is_required;
+    bool is_literal; /* it may not name an entry */
 } tw__port;
 
 /* A built-in condition or action. The hooks may use the tw_node_ functions too, above all tw_node_wait. */
@@ -90,6 +91,14 @@ uint64_t tw__trees_forced(const tw_world* world, uint32_t word);
 /* Call it once in every step. Ticks, in order of index, the agents that are forced, or both awake and due. `due` has a
  * bit for each index of the agent pool, or is null for all. Sleepers are not touched. */
 void tw__trees_tick(tw_world* world, const uint64_t* due);
+
+/* Changes whenever a live tree is replaced by one that differs. It is the same on every platform and after a load. */
+uint64_t tw__trees_revision(const tw_world* world, tw_id tree);
+
+/* Visits a live tree's nodes of one built-in type, in order. The call has only `node`, `user` and literal ports. */
+typedef void tw__leaf_visitor(const tw_node_call* call);
+void tw__trees_visit_leaves(const tw_world* world, tw_id tree, const tw__leaf_type* type, tw__leaf_visitor* visit,
+                            void* user);
 
 /* A leaf's ports, by their place in its type. A read is false if the port has no value; if it names an entry that is
  * missing, of the wrong type or out of range, the error has been reported too, and the leaf should fail. */
