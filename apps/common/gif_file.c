@@ -1,7 +1,10 @@
 #include "image_file.h"
 #include "palette.h"
 
+#include <tinderwild/loader.h>
+
 #include <gif_lib.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,10 +25,27 @@ struct gif_file {
     uint8_t* changed; /* a flag for each pixel of this frame */
     uint8_t* row;
     bool has_frame;
+    uint8_t* bytes; /* the file so far */
+    size_t size;
+    size_t capacity;
+    bool lacks_memory;
 };
 
 static int write_bytes(GifFileType* encoder, const GifByteType* bytes, int size) {
-    return (int)fwrite(bytes, 1, (size_t)size, encoder->UserData);
+    gif_file* gif = encoder->UserData;
+    if (gif->size + (size_t)size > gif->capacity) {
+        const size_t capacity = 2 * (gif->size + (size_t)size);
+        uint8_t* grown = realloc(gif->bytes, capacity);
+        if (!grown) {
+            gif->lacks_memory = true;
+            return 0;
+        }
+        gif->bytes = grown;
+        gif->capacity = capacity;
+    }
+    memcpy(gif->bytes + gif->size, bytes, (size_t)size);
+    gif->size += (size_t)size;
+    return size;
 }
 
 static bool put_header(gif_file* gif) {
@@ -39,7 +59,7 @@ static bool put_header(gif_file* gif) {
            EGifPutExtensionTrailer(gif->encoder);
 }
 
-gif_file* gif_file_begin(FILE* stream, uint32_t width, uint32_t height) {
+gif_file* gif_file_create(uint32_t width, uint32_t height) {
     if (width == 0 || height == 0 || width > MOST_SIDE || height > MOST_SIDE) {
         return NULL;
     }
@@ -53,9 +73,9 @@ gif_file* gif_file_begin(FILE* stream, uint32_t width, uint32_t height) {
     gif->stored = calloc((size_t)width * height, 4);
     gif->changed = calloc(width, height);
     gif->row = malloc(width);
-    gif->encoder = EGifOpen(stream, write_bytes, NULL);
+    gif->encoder = EGifOpen(gif, write_bytes, NULL);
     if (!gif->colors || !gif->stored || !gif->changed || !gif->row || !gif->encoder || !put_header(gif)) {
-        gif_file_end(gif);
+        gif_file_destroy(gif);
         return NULL;
     }
     return gif;
@@ -130,16 +150,31 @@ bool gif_file_add(gif_file* gif, const uint8_t* pixels, uint32_t hundredths) {
     return true;
 }
 
-bool gif_file_end(gif_file* gif) {
-    if (!gif) {
+static void close_encoder(gif_file* gif) {
+    if (gif->encoder) {
+        EGifCloseFile(gif->encoder, NULL);
+        gif->encoder = NULL;
+    }
+}
+
+bool gif_file_save(gif_file* gif, const char* path, tw_error* error) {
+    close_encoder(gif);
+    if (gif->lacks_memory) {
+        snprintf(error->message, sizeof error->message, "%.300s: out of memory", path);
         return false;
     }
-    FILE* stream = gif->encoder ? gif->encoder->UserData : NULL;
-    const bool is_written = stream && EGifCloseFile(gif->encoder, NULL) && !ferror(stream);
+    return tw_file_save(path, gif->bytes, gif->size, error) == TW_OK;
+}
+
+void gif_file_destroy(gif_file* gif) {
+    if (!gif) {
+        return;
+    }
+    close_encoder(gif);
     palette_destroy(gif->colors);
+    free(gif->bytes);
     free(gif->stored);
     free(gif->changed);
     free(gif->row);
     free(gif);
-    return is_written;
 }

@@ -1,23 +1,28 @@
-/* Writes pictures as PNG and GIF, to a stream that the caller opens and closes. Pixels are rows of red, green, blue and
- * one ignored byte, from the top down. A function that returns false or null ran out of memory or could not write. */
+/* Saves pictures as PNG and GIF, atomically. Pixels are rows of red, green, blue and one ignored byte, from the top
+ * down. A save that fails leaves a message in `error`. */
 #ifndef TW_COMMON_IMAGE_FILE_H
 #define TW_COMMON_IMAGE_FILE_H
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
+#include <tinderwild/base.h>
 
-bool png_file_write(FILE* stream, uint32_t width, uint32_t height, const uint8_t* pixels);
+#include <stdbool.h>
+
+bool png_file_save(const char* path, uint32_t width, uint32_t height, const uint8_t* pixels, tw_error* error);
 
 /* An animation that loops. Each frame has a palette of its own, and stores only the pixels that visibly changed. */
 typedef struct gif_file gif_file;
 
-gif_file* gif_file_begin(FILE* stream, uint32_t width, uint32_t height);
+/* Null if memory runs out, or a side is not from 1 to 65,535. */
+gif_file* gif_file_create(uint32_t width, uint32_t height);
 
-/* Adds a frame that shows for so many hundredths of a second. Browsers slow anything below 2. */
+/* Adds a frame that shows for so many hundredths of a second; browsers slow anything below 2. False means that memory
+ * ran out. */
 bool gif_file_add(gif_file* gif, const uint8_t* pixels, uint32_t hundredths);
 
-/* Ends the animation and frees it, whatever the result. Null is ignored, and false. */
-bool gif_file_end(gif_file* gif);
+/* Ends the animation and saves it. No frame can be added afterward. */
+bool gif_file_save(gif_file* gif, const char* path, tw_error* error);
+
+/* Null is ignored. */
+void gif_file_destroy(gif_file* gif);
 
 #endif

@@ -1,5 +1,5 @@
-# What the tool and the viewer share: writing files atomically, and pictures as PNG and GIF.
-if(NOT TW_BUILD_TOOL AND NOT TW_BUILD_VIEWER)
+# What the tool and the viewer share: saving pictures as PNG and GIF.
+if(NOT TARGET tinderwild-files OR NOT (TW_BUILD_TOOL OR TW_BUILD_VIEWER))
     return()
 endif()
 
@@ -12,4 +12,4 @@ add_library(app-common STATIC ${common_sources})
 tw_configure(app-common)
 target_include_directories(app-common PUBLIC ${PROJECT_SOURCE_DIR}/apps/common)
 target_include_directories(app-common SYSTEM PUBLIC ${STB_INCLUDE_DIR})
-target_link_libraries(app-common PUBLIC PNG::PNG GIF::GIF $<$<BOOL:${UNIX}>:m>)
+target_link_libraries(app-common PUBLIC tinderwild-files PNG::PNG GIF::GIF $<$<BOOL:${UNIX}>:m>)
