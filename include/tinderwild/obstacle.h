@@ -17,11 +17,11 @@ typedef struct tw_obstacle_def {
     uint32_t kind;           /* TW_OBSTACLE_* */
     char name[TW_NAME_SIZE]; /* unique, or empty */
     double position[3];      /* m, its center */
-    float half_size[3];      /* m, a box's half extents; for a capsule, the vector from its center to one end's center */
-    float radius;            /* m, of a sphere or a capsule, default 1 */
-    float rotation[4];       /* a quaternion x, y, z, w that turns a box or a capsule; any length but 0 */
-    float velocity[3];       /* m/s, it moves by this in each step */
-    uint32_t mask;           /* it stops the rays and flocks whose mask shares a bit with this; default 1 */
+    float half_size[3]; /* m, a box's half extents; for a capsule, the vector from its center to one end's center */
+    float radius;       /* m, of a sphere or a capsule, default 1 */
+    float rotation[4];  /* a quaternion x, y, z, w that turns a box or a capsule; any length but 0 */
+    float velocity[3];  /* m/s, it moves by this in each step */
+    uint32_t mask;      /* it stops the rays and flocks whose mask shares a bit with this; default 1 */
 } tw_obstacle_def;
 
 TW_API tw_result tw_obstacle_def_init(tw_obstacle_def* def, uint32_t size);

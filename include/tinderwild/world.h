@@ -90,7 +90,8 @@ TW_API void tw_world_destroy(tw_world* world);
 TW_API tw_result tw_world_step(tw_world* world);
 
 /* Adds a frame's time and runs the whole steps that are due, at most `max_steps` (1 or more); time beyond that is
- * dropped. The events of all those steps can be read afterward. `out_fraction`, from 0 to 1, is how far the frame lies
+ * dropped. The events of all those steps can be read afterward; if none ran, the events are the old ones, so skip them.
+ * `out_fraction`, from 0 to 1, is how far the frame lies
  * into the next step, for interpolation. Either output may be null. */
 TW_API tw_result tw_world_advance(tw_world* world, double seconds, uint32_t max_steps, uint32_t* out_steps,
                                   float* out_fraction);
@@ -106,8 +107,8 @@ TW_API tw_result tw_world_read_hashes(tw_world* world, uint32_t first, uint32_t 
 /* Copy out the definition, the counters, and the time of each phase of the last step. */
 TW_API tw_result tw_world_get_def(const tw_world* world, tw_world_def* def, uint32_t size);
 TW_API tw_result tw_world_get_stats(const tw_world* world, tw_world_stats* stats, uint32_t size);
-TW_API tw_result tw_world_read_profile(const tw_world* world, uint32_t first, uint32_t capacity, tw_phase_time* phases,
-                                       uint32_t phase_size, uint32_t* out_count);
+TW_API tw_result tw_world_read_profile(const tw_world* world, uint32_t first, uint32_t capacity,
+                                       tw_phase_time* phase_times, uint32_t phase_size, uint32_t* out_count);
 
 /* Copies the message of the last call that failed, or an empty one. */
 TW_API tw_result tw_world_read_error(const tw_world* world, tw_error* error);

@@ -44,8 +44,9 @@ typedef TW__ARRAY(uint8_t) tw__bytes;
     ((uint64_t)(wanted) <= (array)->capacity || tw__array_grow(memory, array, sizeof *(array)->items, wanted))
 
 /* Appends a value, or is false. */
-#define TW__PUSH(memory, array, ...) \
-    (TW__RESERVE(memory, array, (uint64_t)(array)->count + 1) && ((array)->items[(array)->count++] = (__VA_ARGS__), true))
+#define TW__PUSH(memory, array, ...)                             \
+    (TW__RESERVE(memory, array, (uint64_t)(array)->count + 1) && \
+     ((array)->items[(array)->count++] = (__VA_ARGS__), true))
 
 #define TW__ARRAY_FREE(memory, array) tw__array_free(memory, array, sizeof *(array)->items)
 

@@ -55,7 +55,8 @@ tw_result tw__resolve_def(const tw_world* world, const tw__table* table, void* d
         }
         tw_id id = 0;
         memcpy(&id, field, sizeof id);
-        if (id != 0 && !tw__object_require(world, tw__find_table(world->systems, world->system_count, row->refers), &id)) {
+        if (id != 0 &&
+            !tw__object_require(world, tw__find_table(world->systems, world->system_count, row->refers), &id)) {
             return TW_ERROR_NOT_FOUND;
         }
         memcpy(field, &id, sizeof id);
@@ -102,7 +103,7 @@ void tw__object_drop(tw_world* world, const tw__table* table, uint32_t index) {
 void tw__objects_free(tw_world* world, const tw__table* table) {
     tw__pool* pool = table->pool(world);
     if (table->release) {
-        TW__POOL_EACH(pool, index) {
+        TW__POOL_EACH (pool, index) {
             table->release(world, tw__pool_at(pool, index));
         }
     }
@@ -124,7 +125,7 @@ void tw__archive_objects(tw__archive* archive, const tw__table* table, tw__trans
         return;
     }
     tw__archive_pool_ids(archive, pool, table->limit);
-    TW__POOL_EACH(pool, index) {
+    TW__POOL_EACH (pool, index) {
         tw__archive_def(archive, table, tw__pool_at(pool, index));
         if (transfer_rest && tw__archive_ok(archive)) {
             transfer_rest(archive, tw__pool_at(pool, index));

@@ -81,7 +81,8 @@ tw_result tw__give_bytes(const tw_world* world, const tw__bytes* from, void* byt
 tw_result tw__check_stride(const tw_world* world, uint32_t* stride, uint32_t element_size) {
     *stride = *stride ? *stride : element_size;
     if (*stride < element_size) {
-        return tw__fail(world, TW_ERROR_ARGUMENT, "the stride is %u; it must be 0 or at least %u", *stride, element_size);
+        return tw__fail(world, TW_ERROR_ARGUMENT, "the stride is %u; it must be 0 or at least %u", *stride,
+                        element_size);
     }
     return TW_OK;
 }

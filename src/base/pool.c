@@ -121,7 +121,7 @@ void tw__archive_pool(tw__archive* archive, tw__pool* pool, uint32_t limit, tw__
         return;
     }
     tw__archive_pool_ids(archive, pool, limit);
-    TW__POOL_EACH(pool, index) {
+    TW__POOL_EACH (pool, index) {
         if (tw__archive_ok(archive)) {
             transfer(archive, tw__pool_at(pool, index));
         }

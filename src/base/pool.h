@@ -74,8 +74,9 @@ static inline uint32_t tw__pool_next(const tw__pool* pool, uint32_t index) {
 }
 
 /* Loops over the live indexes in order. Removing inside the loop is safe. */
-#define TW__POOL_EACH(pool, index) \
-    for (uint32_t index = tw__pool_next(pool, 0); (index) < (pool)->slots.count; (index) = tw__pool_next(pool, (index) + 1))
+#define TW__POOL_EACH(pool, index)                                               \
+    for (uint32_t index = tw__pool_next(pool, 0); (index) < (pool)->slots.count; \
+         (index) = tw__pool_next(pool, (index) + 1))
 
 /* The ids alone. A load leaves every item zeroed. */
 void tw__archive_pool_ids(tw__archive* archive, tw__pool* pool, uint32_t limit);

@@ -24,12 +24,13 @@ typedef struct tw__row {
 } tw__row;
 
 /* Starts a row: {TW__ROW("speed", FLOAT, tw_flock_def, speed, "Cruising speed."), .unit = "m/s", .maximum = 100} */
-#define TW__ROW(key, kind, def, field, text)                                                           \
+#define TW__ROW(key, kind, def, field, text)                                                                  \
     .name = (key), .type = TW_PARAM_##kind, .offset = offsetof(def, field), .size = sizeof(((def*)0)->field), \
     .meaning = (text)
 
 /* The row of an object's name, which must be the table's first. */
-#define TW__NAME_ROW(def) TW__ROW("name", TEXT, def, name, "Its name, unique among its kind. May be empty."), .flags = TW_PARAM_FIXED
+#define TW__NAME_ROW(def) \
+    TW__ROW("name", TEXT, def, name, "Its name, unique among its kind. May be empty."), .flags = TW_PARAM_FIXED
 
 /* Starts a table: {TW__TABLE("flock", tw_flock_def, rows, "A group that moves as one."), .pool = ...} */
 #define TW__TABLE(key, def, row_array, text) \
@@ -83,8 +84,10 @@ tw_result tw__def_give(const tw_world* world, const tw__table* table, const void
 /* tw__def_take, then the table's own check, with the message logged. */
 tw_result tw__def_accept(const tw_world* world, const tw__table* table, const void* given, void* def);
 
-tw_result tw__def_get(const tw__table* table, const void* def, const char* name, tw_param_value* value, tw_error* error);
-tw_result tw__def_set(const tw__table* table, void* def, const char* name, const tw_param_value* value, tw_error* error);
+tw_result tw__def_get(const tw__table* table, const void* def, const char* name, tw_param_value* value,
+                      tw_error* error);
+tw_result tw__def_set(const tw__table* table, void* def, const char* name, const tw_param_value* value,
+                      tw_error* error);
 void tw__row_copy(const tw__row* row, void* to_def, const void* from_def);
 
 /* A definition is stored with its size, so that a later release gives its new fields their defaults. */

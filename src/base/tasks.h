@@ -20,7 +20,8 @@ typedef void tw__chunk_fn(void* job, uint32_t chunk, uint32_t worker);
 /* Runs every chunk once, in any order, and returns when all have ended. Chunks must not allocate, log or nest this. */
 void tw__run_chunks(const tw__tasks* tasks, uint32_t chunk_count, tw__chunk_fn* run, void* job);
 
-/* Starts a pool for `tasks->thread_count` and points the hooks at it. Where there are no threads, the count becomes 1. */
+/* Starts a pool for `tasks->thread_count` and points the hooks at it. Where there are no threads, the count becomes 1.
+ */
 tw_result tw__thread_pool_start(tw__memory* memory, tw__tasks* tasks);
 void tw__thread_pool_stop(tw__memory* memory, tw__tasks* tasks);
 

@@ -32,7 +32,7 @@ typedef struct tw__wind {
     float blend_from[3]; /* the velocity and the gust when the definition was last set */
     float now[3];        /* the same for this step */
     uint64_t set_at_step;
-    uint32_t changes; /* counts each setting, so that what holds samples can tell that they are all out of date */
+    uint32_t changes; /* counts each jump and each end of a blend, after which all samples are out of date */
 } tw__wind;
 
 /* Something that flocks fear or seek and that another system moves, such as an agent. */
@@ -50,9 +50,9 @@ typedef struct tw__space {
     double cells_per_meter;
 
     tw_ground_def ground;
-    tw__pool materials; /* of tw_material_def; none is ever removed, so indexes run from 0 without a gap */
-    tw__pool floors;    /* of tw_floor_def */
-    tw__pool obstacles; /* of tw_obstacle_def */
+    tw__pool materials;             /* of tw_material_def; none is ever removed, so indexes run from 0 without a gap */
+    tw__pool floors;                /* of tw_floor_def */
+    tw__pool obstacles;             /* of tw_obstacle_def */
     tw__tiles paint[TW_MAX_LAYERS]; /* of tw__paint_tile */
     tw__terrain terrain;
     tw__wind wind;

@@ -28,6 +28,10 @@ float tw__height_and_slope_at(const tw_world* world, double x, double z, tw__vec
 /* No point of the terrain inside the rectangle is higher. It looks at whole tiles, or at none if there are many. */
 float tw__highest_in(const tw_world* world, const double least[2], const double most[2]);
 
+/* Refuses a block of samples that is not inside the grid. */
+tw_result tw__check_samples(const tw_world* world, uint32_t first_column, uint32_t first_row, uint32_t columns,
+                            uint32_t rows);
+
 void tw__archive_terrain(tw__archive* archive);
 
 #endif

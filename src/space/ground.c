@@ -1,0 +1,102 @@
+/* The definitions of the ground and of its floors. */
+#include "space/space.h"
+
+static void redefined(tw_world* world, void* item) {
+    (void)item;
+    tw__space_redefined(world);
+}
+
+static const tw__row ground_rows[] = {
+    {TW__ROW("material", ID, tw_ground_def, material, "The material of unpainted ground. None means dry_grass."),
+     .refers = "material"},
+    {TW__ROW("has_water", BOOL, tw_ground_def, has_water, "Whether water covers the ground below the water level.")},
+    {TW__ROW("water_level", FLOAT, tw_ground_def, water_level, "The height of the water's surface."), .unit = "m",
+     .minimum = -TW__REACH, .maximum = TW__REACH},
+};
+
+static void* ground_of(const tw_world* world) {
+    return &world->space->ground;
+}
+
+const tw__table tw__ground_table = {
+    TW__TABLE("ground", tw_ground_def, ground_rows, "What lies where nothing is painted, and the water."),
+    .single = ground_of,
+    .changed = redefined,
+};
+
+tw_result tw_ground_def_init(tw_ground_def* def, uint32_t size) {
+    return tw__def_init(&tw__ground_table, def, size);
+}
+
+tw_result tw_ground_get_def(const tw_world* world, tw_ground_def* def, uint32_t size) {
+    return tw__object_get_def(world, &tw__ground_table, 0, def, size);
+}
+
+tw_result tw_ground_set_def(tw_world* world, const tw_ground_def* def) {
+    return tw__object_set_def(world, &tw__ground_table, 0, def, NULL);
+}
+
+static const tw__row floor_rows[] = {
+    {TW__NAME_ROW(tw_floor_def)},
+    {TW__ROW("layer", UINT32, tw_floor_def, layer, "The number by which shapes name it."), .minimum = 1,
+     .maximum = TW_MAX_LAYERS - 1, .initial = {1}, .flags = TW_PARAM_FIXED},
+    {TW__ROW("elevation", FLOAT, tw_floor_def, elevation, "Its height above the terrain."), .unit = "m", .minimum = 0.1,
+     .maximum = 1000, .initial = {3}},
+    {TW__ROW("solid", BOOL, tw_floor_def, solid, "Whether it stops sight and shelters what is under it."),
+     .initial = {1}},
+};
+
+static tw__pool* floors_of(const tw_world* world) {
+    return &world->space->floors;
+}
+
+static tw_result check_order(tw_world* world, void* item, const void* def) {
+    const tw_floor_def* floor = def;
+    TW__POOL_EACH (&world->space->floors, index) {
+        const tw_floor_def* other = tw__pool_at(&world->space->floors, index);
+        if (other == item) {
+            continue;
+        }
+        if (other->layer == floor->layer) {
+            return tw__fail(world, TW_ERROR_ARGUMENT, "floor layer is %u, which already has a floor", floor->layer);
+        }
+        const bool is_above = floor->layer > other->layer;
+        if (is_above ? floor->elevation <= other->elevation : floor->elevation >= other->elevation) {
+            return tw__fail(world, TW_ERROR_ARGUMENT, "floor elevation is %g; it must be %s the %g m of layer %u",
+                            (double)floor->elevation, is_above ? "above" : "below", (double)other->elevation,
+                            other->layer);
+        }
+    }
+    return TW_OK;
+}
+
+static tw_result create_floor(tw_world* world, tw_id id, void* item) {
+    (void)id;
+    TW__TRY(check_order(world, item, item));
+    tw__space_redefined(world);
+    return TW_OK;
+}
+
+static tw_result keep_floor(tw_world* world, tw_id id, void* item) {
+    (void)id;
+    (void)item;
+    return tw__fail(world, TW_ERROR_STATE, "a floor lasts as long as its world; paint it with material 0 to clear it");
+}
+
+const tw__table tw__floor_table = {
+    TW__TABLE("floor", tw_floor_def, floor_rows, "A layer of cells above the ground: a storey, a roof or tree crowns."),
+    .pool = floors_of,
+    .limit = TW_MAX_LAYERS - 1,
+    .create = create_floor,
+    .change = check_order,
+    .changed = redefined,
+    .remove = keep_floor,
+};
+
+tw_result tw_floor_def_init(tw_floor_def* def, uint32_t size) {
+    return tw__def_init(&tw__floor_table, def, size);
+}
+
+tw_result tw_floor_create(tw_world* world, const tw_floor_def* def, tw_id* out_id) {
+    return tw__object_create(world, &tw__floor_table, def, out_id);
+}

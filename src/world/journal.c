@@ -1,0 +1,136 @@
+/* Opening, closing and applying journals. */
+#include "world/world.h"
+
+#include "base/output.h"
+
+static uint32_t place_of(const tw__keeper* keeper, uint32_t key) {
+    uint32_t place = key % TW__CALL_PLACES;
+    while (keeper->calls[place] && keeper->call_keys[place] != key) {
+        place = (place + 1) % TW__CALL_PLACES;
+    }
+    return place;
+}
+
+void tw__index_calls(tw__keeper* keeper) {
+    for (uint32_t i = 0; i < TW__SYSTEM_COUNT; i++) {
+        for (const tw__call_type* const* type = tw__systems[i]->calls; type && *type; type++) {
+            const uint32_t key = tw__call_key(*type);
+            const uint32_t place = place_of(keeper, key);
+            keeper->call_keys[place] = key;
+            keeper->calls[place] = *type;
+        }
+    }
+}
+
+const tw__call_type* tw__journal_next(const tw_world* world, tw__reader* journal,
+                                      tw__value arguments[TW__MAX_PARAMETERS]) {
+    const tw__keeper* keeper = tw__keeper_of(world);
+    uint32_t key = 0;
+    tw__reader body;
+    const tw__call_type* type = tw__record_next(journal, &key, &body) ? keeper->calls[place_of(keeper, key)] : NULL;
+    return type && tw__record_read(body, type, arguments) ? type : NULL;
+}
+
+tw_result tw__journal_check(const tw_world* world, tw__reader journal, bool is_timed, uint64_t* out_steps) {
+    const uint64_t size = journal.size;
+    *out_steps = 0;
+    while (journal.size > 0) {
+        const unsigned long long offset = size - journal.size;
+        tw__value arguments[TW__MAX_PARAMETERS];
+        const tw__call_type* type = tw__journal_next(world, &journal, arguments);
+        if (!type) {
+            return tw__fail(world, TW_ERROR_DATA,
+                            "the journal is damaged at byte %llu, or holds a call of a newer release there", offset);
+        }
+        if (is_timed &&
+            (type == &tw__step_call || type == &tw__timeline_add_call || type == &tw__timeline_clear_call)) {
+            return tw__fail(world, TW_ERROR_ARGUMENT, "a timeline cannot hold a call of %s", type->name);
+        }
+        *out_steps += type == &tw__step_call;
+    }
+    return TW_OK;
+}
+
+tw_result tw__journal_call(tw_world* world, const tw__call_type* type, const tw__value* arguments) {
+    if (type == &tw__hashes_call) {
+        return TW_OK;
+    }
+    const bool was_replaying = world->host->is_replaying;
+    world->host->is_replaying = true;
+    const tw_result result = tw__call(world, type, arguments, NULL);
+    world->host->is_replaying = was_replaying;
+    return result;
+}
+
+tw_result tw_journal_apply(tw_world* world, const void* bytes, uint64_t size) {
+    TW__TRY(tw__require_idle(world));
+    TW__TRY(size > 0 ? tw__require(world, bytes, "bytes") : TW_OK);
+    tw__reader journal = {bytes, size};
+    uint64_t steps = 0;
+    TW__TRY(tw__journal_check(world, journal, false, &steps));
+    tw_result result = TW_OK;
+    tw__value arguments[TW__MAX_PARAMETERS];
+    const tw__call_type* type = NULL;
+    while ((type = tw__journal_next(world, &journal, arguments)) != NULL) {
+        result = tw__journal_call(world, type, arguments) == TW_OK ? result : TW_PARTIAL;
+    }
+    return result;
+}
+
+tw_result tw_journal_start(tw_world* world, uint32_t mode) {
+    TW__TRY(tw__require_direct(world, "tw_journal_start"));
+    if (mode > TW_JOURNAL_DEFER) {
+        return tw__fail(world, TW_ERROR_ARGUMENT, "tw_journal_start: mode is %u; it must be from 0 to %d", mode,
+                        TW_JOURNAL_DEFER);
+    }
+    tw__journal* journal = mode == TW_JOURNAL_DEFER ? &world->host->deferred : &world->host->recorded;
+    if (journal->is_open) {
+        return tw__fail(world, TW_ERROR_STATE, "a journal or a replay is already being recorded");
+    }
+    journal->is_open = true;
+    tw__keeper_of(world)->recording.serial += mode == TW_JOURNAL_RECORD;
+    return TW_OK;
+}
+
+static tw_result require_open(const tw_world* world) {
+    TW__TRY(tw__require_idle(world));
+    if (!world->host->deferred.is_open && !world->host->recorded.is_open) {
+        return tw__fail(world, TW_ERROR_STATE, "no journal has been started");
+    }
+    return TW_OK;
+}
+
+tw_result tw_journal_take(tw_world* world, void* bytes, uint64_t capacity, uint64_t* out_size) {
+    TW__TRY(require_open(world));
+    tw__keeper* keeper = tw__keeper_of(world);
+    const bool is_deferred = keeper->host.deferred.is_open;
+    if (!is_deferred && keeper->recording.start.count > 0) {
+        return tw__fail(world, TW_ERROR_STATE, "the journal belongs to a replay: use tw_replay_save");
+    }
+    tw__journal* journal = is_deferred ? &keeper->host.deferred : &keeper->host.recorded;
+    TW__TRY(tw__give_bytes(world, &journal->bytes, bytes, capacity, out_size));
+    if (bytes) {
+        journal->bytes.count = 0;
+        keeper->recording.serial += !is_deferred;
+    }
+    return TW_OK;
+}
+
+void tw__recording_end(tw_world* world) {
+    tw__keeper* keeper = tw__keeper_of(world);
+    TW__ARRAY_FREE(tw__memory_of(world), &keeper->host.recorded.bytes);
+    TW__ARRAY_FREE(tw__memory_of(world), &keeper->recording.start);
+    keeper->host.recorded.is_open = false;
+    keeper->recording = (tw__recording){.serial = keeper->recording.serial + 1};
+}
+
+tw_result tw_journal_stop(tw_world* world) {
+    TW__TRY(require_open(world));
+    if (world->host->deferred.is_open) {
+        TW__ARRAY_FREE(tw__memory_of(world), &world->host->deferred.bytes);
+        world->host->deferred.is_open = false;
+    } else {
+        tw__recording_end(world);
+    }
+    return TW_OK;
+}

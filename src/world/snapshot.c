@@ -1,0 +1,137 @@
+/* A snapshot: an envelope, the definition, the step, and for each system the hash of its name, its state and its
+ * working state. Each of those two begins with its size, so that working state can be skipped. */
+#include "world/world.h"
+
+#include "base/envelope.h"
+#include "base/output.h"
+#include "base/random.h"
+
+/* 30 years at 1,000 Hz, which leaves room for any timer on top. */
+#define LAST_STEP 1000000000000ULL
+
+static const tw__blob_kind snapshot_kind = {"TWSNAP\r\n", "snapshot"};
+
+typedef void transfer_fn(tw_world* world, tw__archive* archive);
+
+static void write_part(tw__archive* archive, transfer_fn* transfer) {
+    uint32_t size = 0;
+    tw__archive_u32(archive, &size);
+    const uint32_t start = archive->output->count;
+    if (transfer && tw__archive_ok(archive)) {
+        transfer(archive->world, archive);
+    }
+    if (tw__archive_ok(archive)) {
+        size = archive->output->count - start;
+        memcpy(archive->output->items + start - sizeof size, &size, sizeof size);
+    }
+}
+
+tw_result tw__snapshot_write(tw_world* world, tw__bytes* output) {
+    TW__TRY(tw__envelope_begin(world, output));
+    const uint64_t mode = tw__float_mode_enter();
+    tw__archive archive = tw__archive_for_saving(world, output);
+    tw__archive_def(&archive, &tw__world_table, &world->def);
+    tw__archive_u64(&archive, &world->step);
+    for (uint32_t i = 0; i < TW__SYSTEM_COUNT; i++) {
+        uint64_t key = tw__hash_text(world->systems[i]->name);
+        tw__archive_u64(&archive, &key);
+        write_part(&archive, world->systems[i]->transfer_state);
+        write_part(&archive, world->systems[i]->transfer_working);
+    }
+    tw__float_mode_leave(mode);
+    TW__TRY(archive.result);
+    tw__envelope_seal(&snapshot_kind, output->items, output->count);
+    return TW_OK;
+}
+
+/* Gives the next part an archive of its own, so that a system cannot read past it. */
+static tw__archive split_part(tw__archive* archive) {
+    const uint32_t size = tw__archive_count(archive, 0, UINT32_MAX, 1);
+    tw__archive part = *archive;
+    part.input_left = size;
+    archive->input += size;
+    archive->input_left -= size;
+    return part;
+}
+
+static tw_result read_part(tw__archive part, transfer_fn* transfer) {
+    if (transfer && tw__archive_ok(&part)) {
+        transfer(part.world, &part);
+    }
+    tw__archive_require(&part, part.input_left == 0, "it has bytes left over");
+    return part.result;
+}
+
+static tw_result read_system(tw__archive* archive, const tw__system* system, bool is_exact) {
+    tw_world* world = archive->world;
+    uint64_t key = tw__hash_text(system->name);
+    archive->section = system->name;
+    tw__archive_require(archive, archive->input_left >= sizeof key && memcmp(archive->input, &key, sizeof key) == 0,
+                        "it is missing");
+    tw__archive_u64(archive, &key);
+    const tw__archive state = split_part(archive);
+    const tw__archive working = split_part(archive);
+    TW__TRY(archive->result);
+    TW__TRY(read_part(state, system->transfer_state));
+    if (is_exact) {
+        return read_part(working, system->transfer_working);
+    }
+    return system->rebuild_working ? system->rebuild_working(world) : TW_OK;
+}
+
+static tw_result read_systems(tw__archive* archive, bool is_exact) {
+    for (uint32_t i = 0; i < TW__SYSTEM_COUNT; i++) {
+        TW__TRY(read_system(archive, tw__systems[i], is_exact));
+    }
+    tw__archive_require(archive, archive->input_left == 0, "it has bytes left over");
+    return archive->result;
+}
+
+static tw_result read_contents(tw_world* world, tw__reader contents, const tw__envelope* envelope, tw_world* fresh) {
+    tw__archive archive = tw__archive_for_loading(world, contents.bytes, contents.size);
+    archive.version = envelope->format_version;
+    tw_world_def def;
+    uint64_t step = 0;
+    tw__archive_def(&archive, &tw__world_table, &def);
+    tw__archive_u64(&archive, &step);
+    tw__archive_require(&archive, step <= LAST_STEP, "its step is out of range");
+    TW__TRY(archive.result);
+    TW__TRY(tw__state_create(world, TW__SYSTEM_COUNT, &def, fresh));
+    fresh->step = step;
+    archive.world = fresh;
+    const tw_result result = read_systems(&archive, envelope->simulation_version == TW__SIMULATION_VERSION);
+    if (result < 0) {
+        tw__state_destroy(fresh);
+    }
+    return result;
+}
+
+tw_result tw__snapshot_read(tw_world* world, tw__reader bytes, tw_world* fresh) {
+    tw__envelope envelope;
+    TW__TRY(tw__envelope_open(world, &snapshot_kind, &bytes, &envelope));
+    const uint64_t mode = tw__float_mode_enter();
+    const tw_result result = read_contents(world, bytes, &envelope, fresh);
+    tw__float_mode_leave(mode);
+    return result;
+}
+
+tw_result tw_snapshot_save(tw_world* world, void* bytes, uint64_t capacity, uint64_t* out_size) {
+    TW__TRY(tw__require_idle(world));
+    tw__bytes snapshot = {0};
+    tw_result result = tw__snapshot_write(world, &snapshot);
+    if (result == TW_OK) {
+        result = tw__give_bytes(world, &snapshot, bytes, capacity, out_size);
+    }
+    TW__ARRAY_FREE(tw__memory_of(world), &snapshot);
+    return result;
+}
+
+tw_result tw_snapshot_load(tw_world* world, const void* bytes, uint64_t size) {
+    TW__TRY(tw__require_direct(world, "tw_snapshot_load"));
+    tw_world fresh;
+    TW__TRY(tw__snapshot_read(world, (tw__reader){bytes, size}, &fresh));
+    tw__recording_end(world);
+    tw__playback_end(world);
+    tw__world_replace(world, &fresh);
+    return TW_OK;
+}

@@ -1,0 +1,189 @@
+/* Journals that wait for their step. They are the only state that the world has beside its systems. */
+#include "world/world.h"
+
+#include "base/object.h"
+
+enum { MOST_ENTRIES = 1 << 20 };
+
+typedef struct entry {
+    uint64_t step;
+    uint64_t order;
+    void* journal; /* shared */
+} entry;
+
+typedef struct tw__timeline {
+    TW__ARRAY(entry) heap; /* the earliest is first */
+    uint64_t added;
+} tw__timeline;
+
+static bool is_before(const entry* first, const entry* second) {
+    return first->step != second->step ? first->step < second->step : first->order < second->order;
+}
+
+static void push(tw__timeline* timeline, entry added) {
+    entry* heap = timeline->heap.items;
+    uint32_t place = timeline->heap.count++;
+    for (; place > 0 && is_before(&added, &heap[(place - 1) / 2]); place = (place - 1) / 2) {
+        heap[place] = heap[(place - 1) / 2];
+    }
+    heap[place] = added;
+}
+
+static entry pop(tw__timeline* timeline) {
+    entry* heap = timeline->heap.items;
+    const entry earliest = heap[0];
+    const uint32_t count = --timeline->heap.count;
+    uint32_t place = 0;
+    for (uint32_t child = 1; child < count; child = 2 * place + 1) {
+        child += child + 1 < count && is_before(&heap[child + 1], &heap[child]);
+        if (!is_before(&heap[child], &heap[count])) {
+            break;
+        }
+        heap[place] = heap[child];
+        place = child;
+    }
+    heap[place] = heap[count];
+    return earliest;
+}
+
+static tw__reader reader_of(const void* journal) {
+    return (tw__reader){journal, journal ? tw__shared_size(journal) : 0};
+}
+
+void tw__timeline_step(tw_world* world) {
+    tw__timeline* timeline = world->timeline;
+    while (timeline->heap.count > 0 && timeline->heap.items[0].step <= world->step) {
+        const entry due = pop(timeline);
+        tw__reader journal = reader_of(due.journal);
+        tw__value arguments[TW__MAX_PARAMETERS];
+        const tw__call_type* type = NULL;
+        while ((type = tw__journal_next(world, &journal, arguments)) != NULL) {
+            if (tw__call_inside(world, type, arguments, NULL) == TW_ERROR_MEMORY) {
+                tw__defer_work(world);
+            }
+        }
+        tw__shared_release(tw__memory_of(world), due.journal);
+    }
+}
+
+static tw_result check_journal(const tw_world* world, const tw__value* arguments) {
+    uint64_t steps = 0;
+    return tw__journal_check(world, (tw__reader){arguments[1].data, arguments[1].count}, true, &steps);
+}
+
+static tw_result add(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    (void)out_id;
+    tw__timeline* timeline = world->timeline;
+    tw__memory* memory = tw__memory_of(world);
+    if (arguments[1].count == 0) {
+        return TW_OK;
+    }
+    if (timeline->heap.count >= MOST_ENTRIES) {
+        return tw__fail(world, TW_ERROR_LIMIT, "a timeline may have at most %d entries", MOST_ENTRIES);
+    }
+    void* journal = TW__RESERVE(memory, &timeline->heap, timeline->heap.count + 1)
+                        ? tw__shared_create(memory, arguments[1].count)
+                        : NULL;
+    if (!journal) {
+        return tw__out_of_memory(world);
+    }
+    memcpy(journal, arguments[1].data, arguments[1].count);
+    const uint64_t step = tw__steps_for(world, arguments[0].real);
+    push(timeline, (entry){step > world->step ? step : world->step, timeline->added++, journal});
+    return TW_OK;
+}
+
+static void empty(tw_world* world) {
+    tw__timeline* timeline = world->timeline;
+    while (timeline->heap.count > 0) {
+        tw__shared_release(tw__memory_of(world), timeline->heap.items[--timeline->heap.count].journal);
+    }
+    timeline->added = 0;
+}
+
+static tw_result clear(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    (void)arguments;
+    (void)out_id;
+    empty(world);
+    return TW_OK;
+}
+
+const tw__call_type tw__timeline_add_call = {
+    .name = "tw_timeline_add",
+    .run = add,
+    .check = check_journal,
+    .parameters = {TW__REAL("time", 0, 1e9), TW__BYTES("bytes", 1)},
+};
+
+const tw__call_type tw__timeline_clear_call = {.name = "tw_timeline_clear", .run = clear};
+
+tw_result tw_timeline_add(tw_world* world, double time, const void* bytes, uint64_t size) {
+    if (size > TW__MAX_ARRAY_BYTES) {
+        return tw__fail(world, TW_ERROR_LIMIT, "tw_timeline_add: a journal may have at most 2 GB");
+    }
+    const tw__value arguments[] = {{.real = time}, {.data = bytes, .count = (uint32_t)size}};
+    return tw__call(world, &tw__timeline_add_call, arguments, NULL);
+}
+
+tw_result tw_timeline_clear(tw_world* world) {
+    return tw__call(world, &tw__timeline_clear_call, NULL, NULL);
+}
+
+static tw_result create(tw_world* world) {
+    world->timeline = tw__allocate_zeroed(tw__memory_of(world), sizeof *world->timeline);
+    return world->timeline ? TW_OK : tw__out_of_memory(world);
+}
+
+static void destroy(tw_world* world) {
+    if (world->timeline) {
+        empty(world);
+        TW__ARRAY_FREE(tw__memory_of(world), &world->timeline->heap);
+        tw__free(tw__memory_of(world), world->timeline, sizeof *world->timeline);
+    }
+}
+
+static void transfer_journal(tw__archive* archive, void* journal) {
+    uint64_t steps = 0;
+    tw__archive_bytes(archive, journal, tw__shared_size(journal));
+    if (tw__archive_checks(archive) && tw__archive_ok(archive)) {
+        tw__archive_require(archive, tw__journal_check(archive->world, reader_of(journal), true, &steps) == TW_OK,
+                            "an entry of the timeline is malformed");
+    }
+}
+
+static void transfer_state(tw_world* world, tw__archive* archive) {
+    tw__timeline* timeline = world->timeline;
+    if (tw__archive_hashes(archive)) {
+        tw__archive_def(archive, &tw__world_table, &world->def);
+        tw__archive_u64(archive, &world->step);
+    }
+    tw__archive_u64(archive, &timeline->added);
+    const uint32_t count = tw__archive_count(archive, timeline->heap.count, MOST_ENTRIES, 20);
+    for (uint32_t i = 0; i < count && tw__archive_ok(archive); i++) {
+        if (tw__archive_loads(archive) &&
+            !tw__archive_allocated(archive, TW__PUSH(tw__memory_of(world), &timeline->heap, (entry){0}))) {
+            return;
+        }
+        entry* item = &timeline->heap.items[i];
+        const uint64_t most = tw__archive_checks(archive) ? archive->input_left : TW__MAX_ARRAY_BYTES;
+        tw__archive_u64(archive, &item->step);
+        tw__archive_u64(archive, &item->order);
+        tw__archive_shared(archive, &item->journal, most < INT32_MAX ? (uint32_t)most : INT32_MAX, transfer_journal);
+    }
+}
+
+static const tw__table* const tables[] = {&tw__world_table, NULL};
+
+static const tw__call_type* const calls[] = {
+    &tw__step_call,          &tw__hashes_call,         &tw__timeline_add_call,   &tw__timeline_clear_call,
+    &tw__object_create_call, &tw__object_set_def_call, &tw__object_destroy_call, NULL,
+};
+
+const tw__system tw__world_system = {
+    .name = "world",
+    .tables = tables,
+    .calls = calls,
+    .create = create,
+    .destroy = destroy,
+    .transfer_state = transfer_state,
+};

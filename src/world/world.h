@@ -1,0 +1,95 @@
+/* What the world keeps beside its state, and what its files share. */
+#ifndef TW_WORLD_WORLD_H
+#define TW_WORLD_WORLD_H
+
+#include "base/call.h"
+#include "base/record.h"
+
+#include <tinderwild/journal.h>
+#include <tinderwild/snapshot.h>
+
+enum { TW__SYSTEM_COUNT = 11, TW__PHASE_COUNT = 11, TW__CALL_PLACES = 512 };
+
+typedef struct tw__checkpoint {
+    tw__image image;
+    uint64_t recording; /* the serial of the recording that it lies on, and how long that was */
+    uint32_t recorded_length;
+    uint32_t played_length; /* the same for the open replay */
+    uint64_t playing;
+    tw_replay_status replay_status;
+} tw__checkpoint;
+
+typedef struct tw__recording {
+    uint64_t serial; /* changes whenever the journal's earlier bytes are gone */
+    tw__bytes start; /* the snapshot that a replay begins with; empty for a plain journal */
+    uint32_t hash_interval;
+} tw__recording;
+
+typedef struct tw__playback {
+    uint64_t serial;
+    bool is_open;
+    tw__bytes journal;
+    uint32_t played_length;
+    tw_replay_status status;
+} tw__playback;
+
+typedef struct tw__keeper {
+    tw__host host; /* first, so that a world's host leads here */
+    tw_world world;
+    double spare_steps; /* the part of a step that tw_world_advance has not run yet */
+    double phase_seconds[TW__PHASE_COUNT];
+    uint32_t call_keys[TW__CALL_PLACES]; /* a hash table of every call */
+    const tw__call_type* calls[TW__CALL_PLACES];
+    TW__ARRAY(tw__checkpoint*) checkpoints;
+    tw__image spare_image;
+    tw__recording recording;
+    tw__playback playback;
+} tw__keeper;
+
+static inline tw__keeper* tw__keeper_of(const tw_world* world) {
+    return (tw__keeper*)world->host;
+}
+
+extern const tw__system* const tw__systems[TW__SYSTEM_COUNT];
+extern const tw__system tw__world_system;
+extern const tw__table tw__world_table;
+extern const tw__call_type tw__step_call, tw__hashes_call, tw__timeline_add_call, tw__timeline_clear_call;
+
+/* Ends the world's state and puts `fresh` in its place. */
+void tw__world_replace(tw_world* world, const tw_world* fresh);
+
+/* For what is never deferred: refuses a null or busy world, or one with a deferred journal open. */
+tw_result tw__require_direct(const tw_world* world, const char* function);
+
+/* hash.c */
+void tw__system_hashes(tw_world* world, uint64_t hashes[TW__SYSTEM_COUNT]);
+
+/* journal.c */
+void tw__index_calls(tw__keeper* keeper);
+void tw__recording_end(tw_world* world);
+
+/* Checks the form of a whole journal, and counts its steps. `is_timed` refuses what a timeline may not hold. */
+tw_result tw__journal_check(const tw_world* world, tw__reader journal, bool is_timed, uint64_t* out_steps);
+
+/* Reads the next call of a journal. Null at its end, or where it is malformed. */
+const tw__call_type* tw__journal_next(const tw_world* world, tw__reader* journal,
+                                      tw__value arguments[TW__MAX_PARAMETERS]);
+
+/* Makes one call of a journal, which stands in for the host's input callbacks meanwhile. */
+tw_result tw__journal_call(tw_world* world, const tw__call_type* type, const tw__value* arguments);
+
+/* timeline.c */
+void tw__timeline_step(tw_world* world);
+
+/* snapshot.c */
+tw_result tw__snapshot_write(tw_world* world, tw__bytes* output);
+tw_result tw__snapshot_read(tw_world* world, tw__reader bytes, tw_world* fresh);
+
+/* checkpoint.c */
+void tw__checkpoints_free(tw__keeper* keeper);
+
+/* replay.c */
+void tw__replay_note_step(tw_world* world);
+void tw__playback_end(tw_world* world);
+
+#endif
