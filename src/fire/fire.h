@@ -1,0 +1,114 @@
+/* The fire of the cells, for burnables, patterns, leaves and views. Cells are given as a layer and integer x and z, and
+ * may lie off the ground. What changes the fire may be called inside a step or a call, but not from a task; if memory
+ * runs out it notes that work was put off. */
+#ifndef TW_FIRE_FIRE_H
+#define TW_FIRE_FIRE_H
+
+#include "space/space.h"
+
+#include <tinderwild/fire.h>
+
+extern const tw__table tw__fire_table, tw__fire_settings_table, tw__heat_sensor_table;
+
+/* For tw__call_inside. Ignite takes {shape, optional tw_fire_def}, extend {fire, shape, heat}, douse {shape, seconds}.
+ */
+extern const tw__call_type tw__fire_ignite_call, tw__fire_extend_call, tw__fire_douse_call;
+
+/* ---- Fires */
+
+typedef enum tw__fire_status { TW__FIRE_ENDED, TW__FIRE_STOPPED, TW__FIRE_SPREADING } tw__fire_status;
+
+/* Starts a fire without cells, whose distance counts from `origin`. A null `def` means the defaults. */
+tw_result tw__fire_begin(tw_world* world, const tw_fire_def* def, const double origin[2], tw_id* out_id);
+
+/* A fire ends when it has no cells or embers left. This keeps it for some seconds more, and through the next step at
+ * least, so that whatever burns in its name can hold on to it. Putting it out ends it regardless. */
+void tw__fire_keep(tw_world* world, tw_id fire, double seconds);
+
+tw__fire_status tw__fire_status_of(const tw_world* world, tw_id fire);
+
+/* 0 for a fire that has ended. */
+uint64_t tw__fire_owner(const tw_world* world, tw_id fire);
+
+/* Whether a fire may light something on a cell: it spreads, is within its limits, and the cell is not protected. */
+bool tw__fire_may_light(const tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z);
+
+/* ---- Changing cells. Neither looks for walls on the way. */
+
+/* Lights a cell if it can burn and the fire may light it. */
+void tw__fire_light(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z);
+
+/* Adds heat to a dry cell of any material, which catches at its threshold. Heat leaks away at the `cooling_rate`. */
+void tw__fire_add_heat(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z, float heat);
+
+/* Adds to the fire's events. The caller fills in all of it, the identity (tw__event_identity) included. */
+void tw__fire_raise(tw_world* world, const tw_fire_event* event);
+
+/* ---- Reading cells */
+
+const tw_fire_settings* tw__fire_settings_of(const tw_world* world);
+
+/* False if no cell anywhere is hot. */
+bool tw__fire_is_active(const tw_world* world);
+
+/* False if no cell of a tile is hot. It is one lookup. */
+bool tw__fire_tile_is_hot(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z);
+
+/* Visits each tile for which that is true. The fire must not be changed meanwhile. */
+typedef void tw__hot_tile_fn(void* user, uint32_t layer, int32_t tile_x, int32_t tile_z);
+void tw__fire_visit_hot_tiles(const tw_world* world, tw__hot_tile_fn* visit, void* user);
+
+/* True in the copy that a forecast runs, where smoke, hazard and events are of no use. */
+bool tw__fire_is_forecast(const tw_world* world);
+
+tw_fire_cell tw__fire_cell_at(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
+
+typedef struct tw__hottest {
+    float heat;
+    bool is_burning; /* or else it is only warm */
+    tw_id fire;      /* may be 0 */
+    int32_t x, z;
+} tw__hottest;
+
+/* The hottest cell whose center is within `radius` meters of a point, or that holds the point. A burning cell goes
+ * before any that is only warm. Far from fire it costs one lookup a tile. */
+tw__hottest tw__fire_hottest(const tw_world* world, uint32_t layer, const double point[2], double radius);
+
+/* The nearest burning cell within `radius` meters, as x and z. */
+bool tw__fire_nearest(const tw_world* world, uint32_t layer, const double point[2], double radius, int32_t out_cell[2]);
+
+/* 1 while a cell is doused, fading over its last seconds, or else how far rain has soaked it. */
+float tw__fire_wetness(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
+
+bool tw__fire_is_protected(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
+
+/* Whether a solid floor that has not burned through lies above a cell. */
+bool tw__fire_is_sheltered(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
+
+/* ---- For views */
+
+typedef struct tw__hot_cell {
+    int32_t x, z;
+    uint8_t layer;
+    uint8_t code; /* of its material */
+    float flame;  /* 0 to 1; 0 if it only smokes */
+    float smoke;  /* 0 to 1, not yet scaled by the material's `smoke` */
+} tw__hot_cell;
+
+/* Visits every cell that burns or smokes, tile by tile, at a cost that follows their number. */
+typedef void tw__hot_cell_fn(void* user, const tw__hot_cell* cell);
+void tw__fire_visit_hot(const tw_world* world, tw__hot_cell_fn* visit, void* user);
+
+/* Visits every tile of a layer that fire or water has touched. Its looks may differ from those read at a step count of
+ * `step` only if `stamp` is above `step`. */
+typedef void tw__fire_tile_fn(void* user, int32_t tile_x, int32_t tile_z, uint64_t stamp);
+void tw__fire_visit_tiles(const tw_world* world, uint32_t layer, tw__fire_tile_fn* visit, void* user);
+
+/* The same stamp for one tile, and 0 if it is untouched. */
+uint64_t tw__fire_tile_stamp(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z);
+
+/* The looks of a whole tile, row by row. */
+void tw__fire_read_tile(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z,
+                        tw_fire_look looks[TW__TILE_CELLS]);
+
+#endif
