@@ -108,7 +108,7 @@ void tw__buffer_free(tw__buffer* buffer) {
     *buffer = (tw__buffer){0};
 }
 
-tw_result tw__give_bytes(const void* bytes, size_t size, void* out, uint64_t capacity, uint64_t* out_size) {
+tw_result tw__hand_over(const void* bytes, size_t size, void* out, uint64_t capacity, uint64_t* out_size) {
     if (!out_size) {
         return TW_ERROR_ARGUMENT;
     }

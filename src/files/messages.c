@@ -168,7 +168,7 @@ tw_result tw_loader_format_messages(const tw_loader* loader, char* text, uint64_
     }
     const bool is_whole = tw__buffer_add(&lines, "", 1) != NULL;
     const tw_result result =
-        is_whole ? tw__give_bytes(lines.bytes, lines.size, text, capacity, out_size) : TW_ERROR_MEMORY;
+        is_whole ? tw__hand_over(lines.bytes, lines.size, text, capacity, out_size) : TW_ERROR_MEMORY;
     tw__buffer_free(&lines);
     return result;
 }

@@ -43,7 +43,7 @@ void tw__buffer_print(tw__buffer* buffer, const char* format, ...) TW__FORMAT(2,
 void tw__buffer_free(tw__buffer* buffer);
 
 /* The end of a public call that writes bytes. */
-tw_result tw__give_bytes(const void* bytes, size_t size, void* out, uint64_t capacity, uint64_t* out_size);
+tw_result tw__hand_over(const void* bytes, size_t size, void* out, uint64_t capacity, uint64_t* out_size);
 
 /* Compare with ASCII letters in any case, whatever the locale. */
 char tw__lower(char letter);
