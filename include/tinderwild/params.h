@@ -106,6 +106,10 @@ TW_API tw_result tw_object_get_def(const tw_world* world, const char* table, tw_
 TW_API tw_result tw_object_set_def(tw_world* world, const char* table, tw_id object, const void* def,
                                    const char* names);
 
+/* Creates the object that `def` names or, if it exists, changes it as tw_object_set_def does. It serves a timeline,
+ * which cannot know whether the object will have ended. `out_id` may be null. */
+TW_API tw_result tw_object_put(tw_world* world, const char* table, const void* def, const char* names, tw_id* out_id);
+
 /* Read and write one parameter of an object. */
 TW_API tw_result tw_object_get_param(const tw_world* world, const char* table, tw_id object, const char* name,
                                      tw_param_value* value);

@@ -18,9 +18,10 @@ const char* tw__def_name(const tw__table* table, const void* def) {
 
 tw_id tw__object_find(const tw_world* world, const tw__table* table, tw_id name_id) {
     const tw__pool* pool = table->pool(world);
-    for (uint32_t index = 0; name_id != 0 && index < pool->slots.count; index++) {
-        if (pool->slots.items[index].name_key == (uint32_t)name_id &&
-            tw_id_from_name(tw__def_name(table, tw__pool_at(pool, index))) == name_id) {
+    uint32_t probes = 0;
+    uint32_t index = 0;
+    while (name_id != 0 && tw__pool_next_named(pool, (uint32_t)name_id, &probes, &index)) {
+        if (tw_id_from_name(tw__def_name(table, tw__pool_at(pool, index))) == name_id) {
             return tw__pool_id(pool, index);
         }
     }
@@ -79,8 +80,11 @@ tw_result tw__object_add(tw_world* world, const tw__table* table, const void* de
     if (id == 0) {
         return tw__out_of_memory(world);
     }
+    if (name_id != 0 && !tw__pool_name(tw__memory_of(world), pool, tw__id_index(id), (uint32_t)name_id)) {
+        tw__pool_undo_add(pool, id, slot_count);
+        return tw__out_of_memory(world);
+    }
     void* item = memcpy(tw__pool_get(pool, id), def, table->def_size);
-    pool->slots.items[tw__id_index(id)].name_key = (uint32_t)name_id;
     const tw_result result = table->create ? table->create(world, id, item) : TW_OK;
     if (result < 0) {
         if (table->release) {

@@ -8,8 +8,10 @@
 /* The journaled calls. `names` is as in tw_object_set_def, and the id of a single object is 0. */
 tw_result tw__object_create(tw_world* world, const tw__table* table, const void* def, tw_id* out_id);
 tw_result tw__object_set_def(tw_world* world, const tw__table* table, tw_id id, const void* def, const char* names);
+tw_result tw__object_put(tw_world* world, const tw__table* table, const void* def, const char* names, tw_id* out_id);
 tw_result tw__object_destroy(tw_world* world, const tw__table* table, tw_id id);
-extern const tw__call_type tw__object_create_call, tw__object_set_def_call, tw__object_destroy_call;
+extern const tw__call_type tw__object_create_call, tw__object_set_def_call, tw__object_put_call,
+    tw__object_destroy_call;
 
 tw_result tw__object_get_def(const tw_world* world, const tw__table* table, tw_id id, void* def, uint32_t size);
 

@@ -1,4 +1,4 @@
-/* The three journaled calls that serve every table. Each passes the table by name and the definition as bytes. */
+/* The journaled calls that serve every table. Each passes the table by name and the definition as bytes. */
 #include "base/object.h"
 
 static const tw__table* require_table(const tw_world* world, const char* name, bool must_be_many) {
@@ -90,6 +90,18 @@ static tw_result set_def(tw_world* world, const tw__value* arguments, tw_id* out
     return TW_OK;
 }
 
+static tw_result put(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    const tw__table* table = require_table(world, arguments[0].data, true);
+    if (!table) {
+        return TW_ERROR_NOT_FOUND;
+    }
+    tw__any_def def;
+    TW__TRY(take_def(world, table, &arguments[1], &def));
+    const tw_id present = tw__object_find(world, table, tw_id_from_name(tw__def_name(table, &def)));
+    const tw__value change[] = {arguments[0], {.integer = present}, arguments[1], arguments[2]};
+    return present ? set_def(world, change, out_id) : create(world, arguments, out_id);
+}
+
 static tw_result destroy(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     const tw__table* table = require_table(world, arguments[0].data, true);
     *out_id = arguments[1].integer;
@@ -112,6 +124,12 @@ const tw__call_type tw__object_set_def_call = {
     .name = "tw_object_set_def",
     .run = set_def,
     .parameters = {TW__TEXT("table"), TW__ID("object", NULL), TW__BYTES("def", 1), TW__OPTIONAL_TEXT("names")},
+};
+
+const tw__call_type tw__object_put_call = {
+    .name = "tw_object_put",
+    .run = put,
+    .parameters = {TW__TEXT("table"), TW__BYTES("def", 1), TW__OPTIONAL_TEXT("names")},
 };
 
 const tw__call_type tw__object_destroy_call = {
@@ -138,15 +156,24 @@ static tw_result clean_def(const tw_world* world, const tw__table* table, const 
     return TW_OK;
 }
 
-tw_result tw__object_create(tw_world* world, const tw__table* table, const void* def, tw_id* out_id) {
+static tw_result call_with_def(tw_world* world, const tw__call_type* type, const tw__table* table, const void* def,
+                               const char* names, tw_id* out_id) {
     tw__any_def clean;
-    tw__value arguments[2] = {{.data = table->name}};
-    TW__TRY(clean_def(world, table, def, true, &clean, &arguments[1]));
-    const tw_result result = tw__call(world, &tw__object_create_call, arguments, out_id);
+    tw__value arguments[3] = {{.data = table->name}, {0}, {.data = names}};
+    TW__TRY(clean_def(world, table, def, names == NULL, &clean, &arguments[1]));
+    const tw_result result = tw__call(world, type, arguments, out_id);
     if (result >= 0 && out_id && world->host->deferred.is_open) {
         *out_id = tw_id_from_name(tw__def_name(table, &clean));
     }
     return result;
+}
+
+tw_result tw__object_create(tw_world* world, const tw__table* table, const void* def, tw_id* out_id) {
+    return call_with_def(world, &tw__object_create_call, table, def, NULL, out_id);
+}
+
+tw_result tw__object_put(tw_world* world, const tw__table* table, const void* def, const char* names, tw_id* out_id) {
+    return call_with_def(world, &tw__object_put_call, table, def, names, out_id);
 }
 
 tw_result tw__object_set_def(tw_world* world, const tw__table* table, tw_id id, const void* def, const char* names) {

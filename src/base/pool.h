@@ -20,6 +20,8 @@ typedef struct tw__pool {
     uint32_t tag;
     uint32_t first_free;
     uint32_t live_count;
+    TW__ARRAY(uint32_t) names; /* 1 + the index of each named slot, in a hash table whose size is a power of 2 */
+    uint32_t named_count;
 } tw__pool;
 
 /* `item_size` may be 0, for ids whose data lives in columns elsewhere. */
@@ -35,6 +37,12 @@ tw_id tw__pool_add(tw__memory* memory, tw__pool* pool);
 /* Takes back the latest add, so that a failed call leaves no trace. `slot_count` is from before it. */
 void tw__pool_undo_add(tw__pool* pool, tw_id id, uint32_t slot_count);
 void tw__pool_remove(tw__pool* pool, uint32_t index);
+
+/* Gives a live slot the key of its name, which is not 0. False means out of memory. */
+bool tw__pool_name(tw__memory* memory, tw__pool* pool, uint32_t index, uint32_t name_key);
+
+/* Gives the slots that have a key, one for each call. `probes` starts at 0. False after the last. */
+bool tw__pool_next_named(const tw__pool* pool, uint32_t name_key, uint32_t* probes, uint32_t* out_index);
 
 static inline uint32_t tw__id_index(tw_id id) {
     return (uint32_t)id;

@@ -151,6 +151,12 @@ tw_result tw_object_set_def(tw_world* world, const char* table, tw_id object, co
     return tw__object_set_def(world, found, object, def, names);
 }
 
+tw_result tw_object_put(tw_world* world, const char* table, const void* def, const char* names, tw_id* out_id) {
+    const tw__table* found = NULL;
+    TW__TRY(require_table(world, table, &found));
+    return tw__object_put(world, found, def, names, out_id);
+}
+
 tw_result tw_object_get_param(const tw_world* world, const char* table, tw_id object, const char* name,
                               tw_param_value* value) {
     const tw__table* found = NULL;

@@ -175,8 +175,9 @@ static void transfer_state(tw_world* world, tw__archive* archive) {
 static const tw__table* const tables[] = {&tw__world_table, NULL};
 
 static const tw__call_type* const calls[] = {
-    &tw__step_call,          &tw__hashes_call,         &tw__timeline_add_call,   &tw__timeline_clear_call,
-    &tw__object_create_call, &tw__object_set_def_call, &tw__object_destroy_call, NULL,
+    &tw__step_call,           &tw__hashes_call,         &tw__timeline_add_call,
+    &tw__timeline_clear_call, &tw__object_create_call,  &tw__object_set_def_call,
+    &tw__object_put_call,     &tw__object_destroy_call, NULL,
 };
 
 const tw__system tw__world_system = {

@@ -1,6 +1,9 @@
 /* Creating a world, stepping it, and its parameter tables. */
+#include "base/object.h"
 #include "support/support.h"
 #include "world/world.h"
+
+#include <stdio.h>
 
 TEST(bad_definitions_and_hooks_are_refused_with_the_range) {
     tw_world* world = NULL;
@@ -117,6 +120,35 @@ TEST(parameters_are_reached_by_name) {
     tw_world_destroy(world);
 }
 
+TEST(names_are_found_as_objects_come_and_go) {
+    tw_world* world = make_world(0);
+    tw_id ids[300] = {0};
+    uint64_t seed = 1;
+    for (int turn = 1; turn <= 6000; turn++) {
+        const uint32_t which = (uint32_t)(random_bits(&seed) % 300);
+        tw_obstacle_def def;
+        tw_obstacle_def_init(&def, sizeof def);
+        (void)snprintf(def.name, sizeof def.name, "rock %u", which);
+        tw_id found = 0;
+        tw_object_find(world, "obstacle", def.name, &found);
+        assert_int_equal(found, ids[which]);
+        if (found && turn % 3) {
+            assert_ok(tw_obstacle_destroy(world, found));
+            ids[which] = 0;
+        } else {
+            assert_ok(tw_object_put(world, "obstacle", &def, "radius", &ids[which]));
+            assert_true(found == 0 || found == ids[which]);
+        }
+        if (turn % 1000 == 0) {
+            tw_world* copy = copy_by_snapshot(world);
+            tw_world_destroy(world);
+            world = copy;
+            assert_saves_and_rolls_back(world, 1);
+        }
+    }
+    tw_world_destroy(world);
+}
+
 TEST(creation_fails_cleanly_at_each_allocation) {
     tw_world* world = NULL;
     for (int64_t allowed = 0; !world; allowed++) {
@@ -138,6 +170,7 @@ int main(void) {
         cmocka_unit_test(every_row_has_a_default_in_range_and_refuses_nan),
         cmocka_unit_test(every_call_has_a_key_of_its_own),
         cmocka_unit_test(parameters_are_reached_by_name),
+        cmocka_unit_test(names_are_found_as_objects_come_and_go),
         cmocka_unit_test(creation_fails_cleanly_at_each_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
