@@ -43,7 +43,7 @@ typedef struct tw_agent_def {
     uint32_t sight_mask;      /* what stops its sight; default 1 */
     float sight_clarity;      /* 0 to 1, default 0.25; it sees through gas that lets this share of the light pass */
     uint32_t picks_target;    /* default 0; with 1 it takes the nearest visible agent of another team */
-    float memory;             /* s, default 5; it drops a target that it picked after this long out of sight */
+    float memory;             /* s, default 5; it forgets a target this long out of sight, and drops it if it picks */
     float hazard_alarm;       /* 0 to 1, default 0.5; it is alarmed from this level of hazard on */
     float hazard_calm;        /* 0 to 1, default 0.2; and until this one, above which it does not walk by choice */
     uint32_t presence;        /* TW_PRESENCE_*, default none */
@@ -62,7 +62,7 @@ enum {
     TW_AGENT_WALKING = 1,     /* a leaf wants it at `goal` */
     TW_AGENT_TURNING = 2,     /* a leaf wants it to face `goal_heading` */
     TW_AGENT_ALARMED = 4,     /* hazard has reached its alarm level, and has not yet fallen to its calm one */
-    TW_AGENT_REMEMBERS = 8,   /* it has seen its present target */
+    TW_AGENT_HAS_SEEN = 8,    /* it has seen its present target */
     TW_AGENT_SEES_FLAMES = 16 /* only if its tree asks */
 };
 
@@ -73,7 +73,7 @@ typedef struct tw_agent_state {
     tw_id target;
     double position[3];           /* m */
     double goal[3];               /* m, with TW_AGENT_WALKING */
-    double last_seen_position[3]; /* m, where it last saw its target, with TW_AGENT_REMEMBERS */
+    double last_seen_position[3]; /* m, where it last saw its target, with TW_AGENT_HAS_SEEN */
     double last_seen_time;        /* s, and when */
     float velocity[3];            /* m/s over the last step */
     float heading;                /* radians, from -pi to pi */
@@ -147,10 +147,6 @@ TW_API tw_result tw_agent_set_target(tw_world* world, tw_id agent, tw_id target)
 
 /* Puts it at three doubles. That discards its held sight, and that of all who look at it. */
 TW_API tw_result tw_agent_teleport(tw_world* world, tw_id agent, const double* position, float heading);
-
-/* Bypasses every cache and slice: in the next step it is ticked however far away it is, each condition is evaluated
- * anew, and its rays go first, past the budget if need be. */
-TW_API tw_result tw_agent_invalidate(tw_world* world, tw_id agent);
 
 /* Moves `count` agents, all or none, against `origin` (three doubles). An equal pose wakes nobody, and a jump of more
  * than the perception's `teleport_distance` is a teleport. */

@@ -1,0 +1,205 @@
+/* Agents as their own system and the leaves see them. Each phase of a step visits only the agents in its set, so one
+ * that neither moves nor looks costs nothing. */
+#ifndef TW_AGENT_AGENT_H
+#define TW_AGENT_AGENT_H
+
+#include "base/events.h"
+#include "space/space.h"
+
+#include <tinderwild/agent.h>
+
+/* The outside inputs of trees. */
+enum {
+    TW__INPUT_TARGET = 1,
+    TW__INPUT_POSES = 2, /* the agent's own, or its target's */
+    TW__INPUT_SIGHT = 4,
+    TW__INPUT_FLAMES = 8,
+    TW__INPUT_ORDERS = 16, /* a walk or a turn ended */
+    TW__INPUT_HAZARD = 32,
+    TW__INPUT_GAS = 64
+};
+
+typedef enum tw__agent_set {
+    TW__AGENTS_UNPLANNED, /* whose senses must be worked out again from their definition and their tree */
+    TW__AGENTS_TARGETING,
+    TW__AGENTS_LOOKING,
+    TW__AGENTS_FEELING, /* whose tree reads hazard or gas */
+    TW__AGENTS_MOVING,
+    TW__AGENTS_PRESENT, /* to flocks */
+    TW__AGENT_SET_COUNT
+} tw__agent_set;
+
+enum { TW__ORDER_NONE, TW__ORDER_UNDER_WAY, TW__ORDER_DONE, TW__ORDER_FAILED };
+enum { TW__GOAL_FIXED, TW__GOAL_TARGET, TW__GOAL_LAST_SEEN, TW__GOAL_SAFETY, TW__GOAL_FLAMES };
+
+/* What a leaf has asked of the body, which carries it out while the tree sleeps. */
+typedef struct tw__order {
+    uint32_t status; /* TW__ORDER_* */
+    uint32_t node;   /* that gave it */
+    uint32_t goal;   /* TW__GOAL_* */
+    float tolerance; /* m for a walk, and radians for a turn */
+} tw__order;
+
+typedef struct tw__walk {
+    tw__order order;
+    double point[3];
+    float speed;
+    float search_range;    /* m, for flames */
+    uint32_t steps;        /* since it began */
+    uint32_t detour_steps; /* since the straight way was first barred */
+    uint32_t clear_steps;  /* since it last was */
+    int32_t side;          /* 1 or -1 on a detour, and otherwise 0 */
+} tw__walk;
+
+typedef struct tw__turn {
+    tw__order order;
+    float heading;
+} tw__turn;
+
+/* Derived facts. A cosine is kept times its own magnitude, which needs no root and orders the same. */
+typedef struct tw__facts {
+    double distance_squared; /* to the target */
+    float facing;            /* of the angle from its heading to the target */
+    float target_facing;     /* of the angle from the target's heading to it */
+} tw__facts;
+
+/* A stamp is 1 + the index of the first step that notices something, or 0 for never. */
+typedef struct tw__agent {
+    tw_agent_def def;
+    tw__vec2 forward; /* the heading as a unit vector */
+    uint64_t moved_stamp;
+    uint64_t teleported_stamp;
+    uint64_t facts_stamp;
+    tw__facts facts;
+
+    double home[3];     /* where it was created, or last teleported to */
+    double previous[3]; /* its pose before the step `previous_stamp` - 1, for interpolation */
+    float previous_heading;
+    uint64_t previous_stamp;
+    tw__walk walk;
+    tw__turn turn;
+
+    uint64_t targeted_at; /* the step when it got its target */
+    uint64_t seen_stamp;
+    double seen_position[3];
+    bool has_contact; /* its last event of this target was that it saw it */
+    bool remembers;   /* it saw its target within its `memory` */
+    bool is_alarmed;
+
+    /* Working state. */
+    bool is_in_gas;
+    bool sees_flames;
+    float hazard;
+    uint32_t sight;  /* TW_SIGHT_*, over all its checks of the target */
+    uint32_t inputs; /* that its tree uses */
+    uint32_t first_check;
+    uint32_t check_count;
+} tw__agent;
+
+typedef struct tw__agent_word {
+    uint64_t sets[TW__AGENT_SET_COUNT];
+    uint8_t slowness[64]; /* each agent is ticked in one of 2^this steps */
+} tw__agent_word;
+
+typedef struct tw__agents {
+    tw__pool pool;                   /* of tw__agent */
+    TW__ARRAY(tw__agent_word) words; /* one for each 64 indexes, or more */
+    tw_perception_def perception;
+    tw__pool focuses; /* of tw_focus_def */
+    struct tw__sight* sight;
+    tw__events events;
+    tw_agent_stats stats;
+
+    /* Scratch. */
+    TW__ARRAY(uint64_t) due;
+    TW__ARRAY(tw_id) created; /* by the last bulk call */
+} tw__agents;
+
+extern const tw__table tw__agent_table, tw__perception_table, tw__focus_table;
+extern const tw__call_type tw__agent_create_many_call, tw__agent_spawn_call, tw__agent_destroy_many_call,
+    tw__agent_set_target_call, tw__agent_teleport_call, tw__agent_write_poses_call, tw__focus_move_call;
+
+static inline tw__agent* tw__agent_at(const tw_world* world, uint32_t index) {
+    return (tw__agent*)world->agents->pool.items.items + index;
+}
+
+static inline uint32_t tw__agent_index(const tw_world* world, const tw__agent* agent) {
+    return (uint32_t)(agent - tw__agent_at(world, 0));
+}
+
+static inline tw_id tw__agent_id(const tw_world* world, const tw__agent* agent) {
+    return tw__pool_id(&world->agents->pool, tw__agent_index(world, agent));
+}
+
+/* Null if it has none, or if that has ended. */
+static inline tw__agent* tw__target_of(const tw_world* world, const tw__agent* agent) {
+    return tw__pool_get(&world->agents->pool, agent->def.target);
+}
+
+static inline void tw__agent_enlist(tw_world* world, const tw__agent* agent, tw__agent_set set, bool is_member) {
+    const uint32_t index = tw__agent_index(world, agent);
+    uint64_t* bits = &world->agents->words.items[index >> 6].sets[set];
+    *bits = (*bits & ~(1ULL << (index & 63))) | (uint64_t)is_member << (index & 63);
+}
+
+/* The first member of a set after `agent`, or its first of all for null. Null past the last. */
+static inline tw__agent* tw__next_agent(const tw_world* world, tw__agent_set set, const tw__agent* agent) {
+    const uint32_t from = agent ? tw__agent_index(world, agent) + 1 : 0;
+    uint64_t wanted = UINT64_MAX << (from & 63);
+    for (uint32_t word = from >> 6; word < world->agents->words.count; word++) {
+        const uint64_t bits = world->agents->words.items[word].sets[set] & wanted;
+        if (bits) {
+            return tw__agent_at(world, word << 6 | tw__lowest_bit(bits));
+        }
+        wanted = UINT64_MAX;
+    }
+    return NULL;
+}
+
+/* Loops over a set in order of index. Members may come and go meanwhile. */
+#define TW__AGENTS_EACH(world, set, agent) \
+    for (tw__agent* agent = tw__next_agent(world, set, NULL); agent; (agent) = tw__next_agent(world, set, agent))
+
+/* Makes sure that there are words for this many indexes. */
+bool tw__agents_reserve_words(tw_world* world, uint32_t slot_count);
+
+/* Puts an agent in the sets that its definition and its state call for. */
+void tw__agent_enlist_all(tw_world* world, const tw__agent* agent);
+
+/* Tells its tree that some TW__INPUT_* changed. */
+void tw__agent_notify(tw_world* world, const tw__agent* agent, uint32_t inputs);
+
+/* Fills in the fields of an event that come from the agent, and raises it. */
+void tw__agent_raise(tw_world* world, const tw__agent* agent, tw_agent_event event);
+
+/* Changes its target to a live agent other than itself, or to 0. The same one again does nothing. */
+void tw__agent_retarget(tw_world* world, tw__agent* agent, tw_id target);
+
+/* Drops targets that have ended, and tells trees of the poses that changed since the last step. */
+void tw__agents_follow_targets(tw_world* world);
+
+/* Worked out at most once a step, on demand. The agent must have a target. */
+const tw__facts* tw__facts_of(tw_world* world, tw__agent* agent);
+
+/* As tw__facts has it, for the way from one position to another; straight ahead if that is straight up or down. */
+float tw__facing(tw__vec2 forward, const double from[3], const double to[3]);
+
+/* The least `facing` inside a cone of this whole angle. */
+float tw__cone_limit(double angle);
+
+/* Samples hazard and gas for the agents whose trees read them. */
+void tw__agents_feel(tw_world* world);
+
+/* The level where it stands, or 0 if that coupling is off. `out_escape` may be null. */
+float tw__agent_hazard_at(const tw_world* world, const tw__agent* agent, double x, double z, tw__vec2* out_escape);
+
+/* The position of its eyes, where it also breathes. */
+void tw__agent_head(const tw__agent* agent, double out_position[3]);
+
+/* A bit for each agent whose turn it is to be ticked, or null for all. */
+const uint64_t* tw__agents_due(tw_world* world);
+
+void tw__archive_agents(tw_world* world, tw__archive* archive);
+void tw__archive_agents_working(tw_world* world, tw__archive* archive);
+
+#endif

@@ -1,0 +1,52 @@
+/* The senses of hazard and gas. */
+#include "agent/agent.h"
+#include "space/gas.h"
+#include "space/hazard.h"
+
+float tw__agent_hazard_at(const tw_world* world, const tw__agent* agent, double x, double z, tw__vec2* out_escape) {
+    if (world->agents->perception.feels_hazard) {
+        return tw__hazard_at(world, agent->def.layer, x, z, out_escape);
+    }
+    if (out_escape) {
+        *out_escape = (tw__vec2){0, 0};
+    }
+    return 0;
+}
+
+void tw__agent_head(const tw__agent* agent, double out_position[3]) {
+    out_position[0] = agent->def.position[0];
+    out_position[1] = tw__min(agent->def.position[1] + (double)agent->def.eye_height, TW__REACH);
+    out_position[2] = agent->def.position[2];
+}
+
+/* The gap between the two levels is what keeps an agent from running back and forth at the edge. */
+static void feel_hazard(tw_world* world, tw__agent* agent) {
+    const float level = tw__agent_hazard_at(world, agent, agent->def.position[0], agent->def.position[2], NULL);
+    const bool is_alarmed = level > agent->def.hazard_calm && (agent->is_alarmed || level >= agent->def.hazard_alarm);
+    /* Above 0 the distance to the flames may change with the hazard's range, even if the level does not. */
+    if (level > 0 || agent->hazard > 0 || agent->is_alarmed) {
+        tw__agent_notify(world, agent, TW__INPUT_HAZARD);
+    }
+    agent->hazard = level;
+    agent->is_alarmed = is_alarmed;
+}
+
+static void feel_gas(tw_world* world, tw__agent* agent) {
+    const double point[2] = {agent->def.position[0], agent->def.position[2]};
+    const bool is_in_gas = world->agents->perception.gas_dims_sight && tw__gas_may_be_in(world, point, point);
+    if (is_in_gas || agent->is_in_gas) {
+        tw__agent_notify(world, agent, TW__INPUT_GAS);
+    }
+    agent->is_in_gas = is_in_gas;
+}
+
+void tw__agents_feel(tw_world* world) {
+    TW__AGENTS_EACH (world, TW__AGENTS_FEELING, agent) {
+        if (agent->inputs & TW__INPUT_HAZARD) {
+            feel_hazard(world, agent);
+        }
+        if (agent->inputs & TW__INPUT_GAS) {
+            feel_gas(world, agent);
+        }
+    }
+}

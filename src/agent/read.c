@@ -1,0 +1,127 @@
+/* Copying agents out to the caller. */
+#include "agent/body.h"
+#include "agent/sight.h"
+#include "base/output.h"
+
+static bool moved_in_last_step(const tw_world* world, const tw__agent* agent) {
+    return agent->previous_stamp != 0 && agent->previous_stamp >= world->step;
+}
+
+static tw_agent_pose pose_of(const tw_world* world, const tw__agent* agent, float fraction, const double origin[3]) {
+    const double back = moved_in_last_step(world, agent) ? 1 - (double)fraction : 0;
+    const float turn = tw__wrap_angle((double)(agent->previous_heading - agent->def.heading));
+    tw_agent_pose pose = {.heading = tw__wrap_angle((double)agent->def.heading + (double)turn * back)};
+    for (int axis = 0; axis < 3; axis++) {
+        const double now = agent->def.position[axis];
+        pose.position[axis] = (float)(now + (agent->previous[axis] - now) * back - origin[axis]);
+    }
+    return pose;
+}
+
+tw_result tw_agent_read_poses(const tw_world* world, const tw_id* agents, uint32_t count, float fraction,
+                              const double* origin, tw_agent_pose* poses, uint32_t stride) {
+    const tw__value ids = {.data = agents, .count = count, .stride = sizeof *agents};
+    TW__TRY(tw__require(world, origin, "origin"));
+    TW__TRY(tw__check_point(world, origin, 3, "origin"));
+    TW__TRY(tw__check_stride(world, &stride, sizeof *poses));
+    if (!(fraction >= 0 && fraction <= 1)) {
+        return tw__fail(world, TW_ERROR_ARGUMENT, "fraction is %g; it must be from 0 to 1", (double)fraction);
+    }
+    if (count == 0) {
+        return TW_OK;
+    }
+    TW__TRY(tw__require(world, agents, "agents"));
+    TW__TRY(tw__require(world, poses, "poses"));
+    TW__TRY(tw__check_agents(world, &ids));
+    for (uint32_t i = 0; i < count; i++) {
+        const tw_agent_pose pose = pose_of(world, tw__listed_agent(world, &ids, i), fraction, origin);
+        memcpy((uint8_t*)poses + (size_t)i * stride, &pose, sizeof pose);
+    }
+    return TW_OK;
+}
+
+static void describe_orders(const tw__agent* agent, tw_agent_state* state) {
+    if (agent->walk.order.status == TW__ORDER_UNDER_WAY) {
+        state->flags |= TW_AGENT_WALKING;
+        state->goal_speed = agent->walk.speed;
+        memcpy(state->goal, agent->walk.point, sizeof state->goal);
+    }
+    if (agent->turn.order.status == TW__ORDER_UNDER_WAY) {
+        state->flags |= TW_AGENT_TURNING;
+        state->goal_heading = agent->turn.heading;
+    }
+}
+
+static void describe_target(const tw_world* world, const tw__agent* agent, const tw__agent* target,
+                            tw_agent_state* state) {
+    state->target = agent->def.target;
+    state->target_distance = tw__length3(tw__offset3(target->def.position, agent->def.position));
+    state->sight = agent->sight;
+    state->clarity = tw__sight_clarity(world, agent);
+    if (agent->seen_stamp != 0) {
+        state->flags |= TW_AGENT_HAS_SEEN;
+        state->last_seen_time = (double)(agent->seen_stamp - 1) / world->def.step_rate;
+        memcpy(state->last_seen_position, agent->seen_position, sizeof state->last_seen_position);
+    }
+}
+
+static tw_agent_state state_of(const tw_world* world, const tw__agent* agent) {
+    const tw__agent* target = tw__target_of(world, agent);
+    tw_agent_state state = {
+        .agent = tw__agent_id(world, agent),
+        .user = agent->def.user,
+        .heading = agent->def.heading,
+        .flags = (agent->is_alarmed ? TW_AGENT_ALARMED : 0U) | (agent->sees_flames ? TW_AGENT_SEES_FLAMES : 0U),
+        .team = agent->def.team,
+        .layer = agent->def.layer,
+    };
+    for (int axis = 0; axis < 3; axis++) {
+        const double moved = moved_in_last_step(world, agent) ? agent->def.position[axis] - agent->previous[axis] : 0;
+        state.position[axis] = agent->def.position[axis];
+        state.velocity[axis] = (float)(moved * world->def.step_rate);
+    }
+    describe_orders(agent, &state);
+    if (target) {
+        describe_target(world, agent, target, &state);
+    }
+    return state;
+}
+
+tw_result tw_agent_get_state(const tw_world* world, tw_id agent, tw_agent_state* state, uint32_t size) {
+    TW__TRY(tw__require(world, state, "state"));
+    const tw__agent* item = tw__object_require(world, &tw__agent_table, &agent);
+    if (!item) {
+        return TW_ERROR_NOT_FOUND;
+    }
+    const tw_agent_state ours = state_of(world, item);
+    return tw__give_struct(world, &ours, sizeof ours, state, size);
+}
+
+tw_result tw_agent_read_states(const tw_world* world, uint32_t first, uint32_t capacity, tw_agent_state* states,
+                               uint32_t state_size, uint32_t* out_count) {
+    tw__page page;
+    TW__TRY(tw__require(world, world, "world"));
+    TW__TRY(tw__page_begin(world, &page, first, capacity, states, state_size, sizeof *states));
+    tw_agent_state state = {0};
+    TW__POOL_EACH (&world->agents->pool, index) {
+        if (states && page.offered >= first && page.offered - first < capacity) {
+            state = state_of(world, tw__agent_at(world, index));
+        }
+        tw__page_offer(&page, &state);
+    }
+    return tw__page_finish(&page, out_count);
+}
+
+tw_result tw_agent_read_events(const tw_world* world, uint32_t first, uint32_t capacity, tw_agent_event* events,
+                               uint32_t event_size, uint32_t* out_count) {
+    TW__TRY(tw__require(world, world, "world"));
+    return tw__events_read(world, &world->agents->events, first, capacity, events, event_size, out_count);
+}
+
+tw_result tw_agent_get_stats(const tw_world* world, tw_agent_stats* stats, uint32_t size) {
+    TW__TRY(tw__require(world, stats, "stats"));
+    tw_agent_stats ours = world->agents->stats;
+    ours.count = world->agents->pool.live_count;
+    ours.events_dropped = world->agents->events.dropped;
+    return tw__give_struct(world, &ours, sizeof ours, stats, size);
+}

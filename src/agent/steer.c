@@ -1,0 +1,232 @@
+/* Steering. A body feels a short way ahead, and follows whatever bars it until the straight way opens. It finds no
+ * paths, so it gives up on a detour that takes too long. */
+#include "agent/body.h"
+#include "space/obstacle.h"
+#include "space/paint.h"
+#include "space/terrain.h"
+
+enum { COMPASS_POINTS = 16, NEAR_OBSTACLES = 16, MOST_PROBES = 64 };
+
+#define FEELER_LENGTH 0.5F /* m */
+#define PATIENCE 10.0      /* s on a detour */
+#define SETTLING_TIME 1.0  /* s on the straight way that end a detour */
+
+/* The sines of sixteenths of a turn. */
+static const float sines[COMPASS_POINTS] = {
+    0, 0.38268343F,  0.70710678F,  0.92387953F,  1,  0.92387953F,  0.70710678F,  0.38268343F,
+    0, -0.38268343F, -0.70710678F, -0.92387953F, -1, -0.92387953F, -0.70710678F, -0.38268343F};
+
+static tw__vec2 compass(int32_t point) {
+    return (tw__vec2){sines[(uint32_t)point % COMPASS_POINTS], sines[(uint32_t)(point + 4) % COMPASS_POINTS]};
+}
+
+/* What a body may run into within its reach. */
+typedef struct surroundings {
+    const tw_world* world;
+    const tw_agent_def* def;
+    bool has_barred_cells;
+    uint32_t obstacle_count;
+    const tw_obstacle_def* obstacles[NEAR_OBSTACLES];
+} surroundings;
+
+static bool code_bars(const surroundings* near, uint8_t code) {
+    const tw_material_def* material = tw__material_of(near->world, code);
+    return !material || material->is_water || (material->blocks && (material->mask & near->def->mask));
+}
+
+static bool tile_may_bar(const surroundings* near, int32_t tile_x, int32_t tile_z) {
+    const tw__paint_tile* tile = tw__tiles_read(&near->world->space->paint[0], tile_x, tile_z);
+    for (uint32_t word = 0; tile && word < 4; word++) {
+        for (uint64_t codes = tile->present[word] & (word == 0 ? ~1ULL : ~0ULL); codes; codes &= codes - 1) {
+            if (code_bars(near, (uint8_t)(word << 6 | tw__lowest_bit(codes)))) {
+                return true;
+            }
+        }
+    }
+    return code_bars(near, near->world->space->ground_code);
+}
+
+static bool cells_may_bar(const surroundings* near, double reach) {
+    const tw_world* world = near->world;
+    const double* position = near->def->position;
+    const int32_t x0 = tw__cell_of(world, 0, position[0] - reach);
+    const int32_t z0 = tw__cell_of(world, 1, position[2] - reach);
+    const int32_t x1 = tw__cell_of(world, 0, position[0] + reach);
+    const int32_t z1 = tw__cell_of(world, 1, position[2] + reach);
+    if (near->def->layer > 0 || world->space->ground.has_water || !tw__cell_exists(world, x0, z0) ||
+        !tw__cell_exists(world, x1, z1) || x1 - x0 > TW__TILE) {
+        return true;
+    }
+    for (int32_t z = z0 >> TW__TILE_BITS; z <= z1 >> TW__TILE_BITS; z++) {
+        for (int32_t x = x0 >> TW__TILE_BITS; x <= x1 >> TW__TILE_BITS; x++) {
+            if (tile_may_bar(near, x, z)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The middle of the body, which is what obstacles are measured from. */
+static float gap_to(const surroundings* near, const tw_obstacle_def* obstacle, double x, double z) {
+    const double middle[3] = {x, near->def->position[1] + 0.5 * (double)near->def->height, z};
+    tw__vec3 normal;
+    return tw__obstacle_distance(obstacle, middle, &normal) - near->def->radius;
+}
+
+static void look_around(surroundings* near, const tw_world* world, const tw_agent_def* def, float length) {
+    const tw__pool* obstacles = &world->space->obstacles;
+    near->world = world;
+    near->def = def;
+    near->has_barred_cells = tw__has_ground(world) && cells_may_bar(near, (double)(length + def->radius));
+    near->obstacle_count = 0;
+    TW__POOL_EACH (obstacles, index) {
+        const tw_obstacle_def* obstacle = tw__pool_at(obstacles, index);
+        const double reach = (double)(tw__obstacle_reach(obstacle) + length + def->radius);
+        if (fabs(obstacle->position[0] - def->position[0]) <= reach &&
+            fabs(obstacle->position[2] - def->position[2]) <= reach && (obstacle->mask & def->mask) &&
+            near->obstacle_count < NEAR_OBSTACLES &&
+            gap_to(near, obstacle, def->position[0], def->position[2]) <= length) {
+            near->obstacles[near->obstacle_count++] = obstacle;
+        }
+    }
+}
+
+static bool point_is_barred(const surroundings* near, double x, double z) {
+    const tw_world* world = near->world;
+    return code_bars(near,
+                     tw__material_code(world, near->def->layer, tw__cell_of(world, 0, x), tw__cell_of(world, 1, z)));
+}
+
+static bool is_flooded(const surroundings* near, double x, double z) {
+    const tw_ground_def* ground = &near->world->space->ground;
+    return ground->has_water && near->def->layer == 0 && tw__height_at(near->world, x, z) < ground->water_level;
+}
+
+/* How badly a body would be placed at a point: 0 if it has room. One that starts badly may go wherever it is no worse,
+ * and so works its way out. */
+static float overlap_at(const surroundings* near, double x, double z) {
+    float overlap = 0;
+    if (near->has_barred_cells) {
+        overlap += point_is_barred(near, x, z) ? 1000.0F : 0;
+        overlap += is_flooded(near, x, z) ? 100.0F : 0;
+        for (int32_t point = 0; point < COMPASS_POINTS; point += 2) {
+            const tw__vec2 rim = compass(point);
+            overlap +=
+                point_is_barred(near, x + (double)(rim.x * near->def->radius), z + (double)(rim.z * near->def->radius));
+        }
+    }
+    for (uint32_t i = 0; i < near->obstacle_count; i++) {
+        overlap += tw__maxf(-gap_to(near, near->obstacles[i], x, z), 0);
+    }
+    return overlap;
+}
+
+bool tw__has_room(const tw_world* world, const tw_agent_def* def) {
+    surroundings near;
+    look_around(&near, world, def, 0);
+    return overlap_at(&near, def->position[0], def->position[2]) == 0;
+}
+
+typedef struct feeler {
+    surroundings near;
+    const tw__agent* agent;
+    float length;
+    float overlap;     /* where it stands */
+    float most_hazard; /* that it will walk into */
+} feeler;
+
+static bool is_solid_ahead(const feeler* feel, tw__vec2 way) {
+    const surroundings* near = &feel->near;
+    if (!near->has_barred_cells && near->obstacle_count == 0) {
+        return false;
+    }
+    const float spacing = tw__minf(0.25F, 0.5F * (float)near->world->def.cell_size);
+    const int32_t probes = tw__clampi(tw__floorf(feel->length / spacing - 1e-3F) + 1, 1, MOST_PROBES);
+    double last[2] = {near->def->position[0], near->def->position[2]};
+    for (int32_t i = 1; i <= probes; i++) {
+        const float along = feel->length * (float)i / (float)probes;
+        const double x = near->def->position[0] + (double)(way.x * along);
+        const double z = near->def->position[2] + (double)(way.z * along);
+        /* It must not slip between two cells that touch at a corner. */
+        if (overlap_at(near, x, z) > feel->overlap ||
+            (near->has_barred_cells && point_is_barred(near, x, last[1]) && point_is_barred(near, last[0], z) &&
+             !point_is_barred(near, last[0], last[1]))) {
+            return true;
+        }
+        last[0] = x;
+        last[1] = z;
+    }
+    return false;
+}
+
+static bool is_hazard_at(const feeler* feel, double x, double z) {
+    return feel->most_hazard < 1 &&
+           tw__agent_hazard_at(feel->near.world, feel->agent, tw__clamp(x, -TW__REACH, TW__REACH),
+                               tw__clamp(z, -TW__REACH, TW__REACH), NULL) > feel->most_hazard;
+}
+
+static bool is_hazard_ahead(const feeler* feel, tw__vec2 way) {
+    const double* position = feel->agent->def.position;
+    return is_hazard_at(feel, position[0] + (double)(way.x * feel->length),
+                        position[2] + (double)(way.z * feel->length));
+}
+
+static int32_t nearest_compass_point(tw__vec2 way) {
+    return tw__floor(tw__atan2((double)way.x, (double)way.z) * COMPASS_POINTS / (2 * TW__PI) + 0.5);
+}
+
+/* Takes the open way that is nearest to the straight one, and keeps to one side so as not to dither. */
+static bool find_detour(const feeler* feel, int32_t* side, tw__vec2* direction) {
+    const int32_t straight = nearest_compass_point(*direction);
+    const tw__vec2 nearest = compass(straight);
+    const int32_t leaning = direction->x * nearest.z - direction->z * nearest.x < 0 ? -1 : 1;
+    for (int32_t i = 0; i < COMPASS_POINTS; i++) {
+        const int32_t turn = *side != 0 ? *side * i : i % 2 ? leaning * (i + 1) / 2 : -leaning * i / 2;
+        const tw__vec2 way = compass(straight + turn);
+        if (!is_solid_ahead(feel, way) && !is_hazard_ahead(feel, way)) {
+            *side = *side != 0 ? *side : (turn > 0) - (turn < 0);
+            *direction = way;
+            return true;
+        }
+    }
+    return false;
+}
+
+static float hazard_it_will_bear(const tw_world* world, const tw__agent* agent) {
+    if (agent->walk.order.goal == TW__GOAL_SAFETY || agent->walk.order.goal == TW__GOAL_FLAMES) {
+        return 1;
+    }
+    return tw__maxf(agent->def.hazard_calm,
+                    tw__agent_hazard_at(world, agent, agent->def.position[0], agent->def.position[2], NULL));
+}
+
+bool tw__steer(const tw_world* world, tw__agent* agent, float distance, float stride, tw__vec2* direction) {
+    tw__walk* walk = &agent->walk;
+    feeler feel = {
+        .agent = agent,
+        .length = tw__maxf(stride, tw__minf(distance, FEELER_LENGTH)),
+        .most_hazard = hazard_it_will_bear(world, agent),
+    };
+    look_around(&feel.near, world, &agent->def, feel.length);
+    feel.overlap = overlap_at(&feel.near, agent->def.position[0], agent->def.position[2]);
+    const bool meets_hazard = is_hazard_ahead(&feel, *direction);
+    if (!meets_hazard && !is_solid_ahead(&feel, *direction)) {
+        if (walk->detour_steps > 0 && ++walk->clear_steps >= tw__steps_for(world, SETTLING_TIME)) {
+            walk->detour_steps = 0;
+            walk->side = 0;
+        }
+        return true;
+    }
+    /* No way leads around to a goal that is itself in the hazard, so it stops at the edge and does not pace there. */
+    if (meets_hazard && is_hazard_at(&feel, walk->point[0], walk->point[2])) {
+        return false;
+    }
+    walk->clear_steps = 0;
+    if (++walk->detour_steps > tw__steps_for(world, PATIENCE)) {
+        walk->detour_steps = 0;
+        walk->side = -walk->side;
+        return false;
+    }
+    return find_detour(&feel, &walk->side, direction);
+}

@@ -1,0 +1,184 @@
+/* Saving, loading and hashing agents. A checkpoint copies the arrays whole; a snapshot goes field by field. */
+#include "agent/body.h"
+#include "agent/sight.h"
+#include "tree/runtime.h"
+
+static void transfer_below(tw__archive* archive, uint32_t* value, uint32_t limit) {
+    tw__archive_u32(archive, value);
+    if (!tw__archive_require(archive, *value < limit, "a choice or a count is out of range")) {
+        *value = 0;
+    }
+}
+
+static void transfer_amount(tw__archive* archive, float* value, double limit) {
+    tw__archive_floats(archive, value, 1, (float)limit);
+    tw__archive_require(archive, *value >= 0, "an amount is below 0");
+}
+
+static void transfer_stamp(tw__archive* archive, uint64_t* stamp, uint64_t most_ahead) {
+    tw__archive_u64(archive, stamp);
+    tw__archive_require(archive, *stamp <= archive->world->step + most_ahead, "something happened in the future");
+}
+
+static void transfer_position(tw__archive* archive, double position[3]) {
+    tw__archive_doubles(archive, position, 3, TW__REACH);
+}
+
+static void transfer_heading(tw__archive* archive, float* heading) {
+    tw__archive_floats(archive, heading, 1, (float)TW__PI);
+}
+
+static void transfer_order(tw__archive* archive, tw__order* order) {
+    transfer_below(archive, &order->status, TW__ORDER_FAILED + 1);
+    tw__archive_u32(archive, &order->node);
+    transfer_below(archive, &order->goal, TW__GOAL_FLAMES + 1);
+    transfer_amount(archive, &order->tolerance, TW__MAX_SIGHT_RANGE);
+}
+
+static void transfer_walk(tw__archive* archive, tw__walk* walk) {
+    transfer_order(archive, &walk->order);
+    transfer_position(archive, walk->point);
+    transfer_amount(archive, &walk->speed, 100);
+    transfer_amount(archive, &walk->search_range, TW__MAX_SIGHT_RANGE);
+    tw__archive_u32(archive, &walk->steps);
+    tw__archive_u32(archive, &walk->detour_steps);
+    tw__archive_u32(archive, &walk->clear_steps);
+    tw__archive_i32(archive, &walk->side);
+    tw__archive_require(archive, walk->side >= -1 && walk->side <= 1, "a detour has no side");
+}
+
+static void transfer_agent(tw__archive* archive, void* item) {
+    tw__agent* agent = item;
+    transfer_stamp(archive, &agent->moved_stamp, 1);
+    transfer_stamp(archive, &agent->teleported_stamp, 1);
+    transfer_position(archive, agent->home);
+    transfer_position(archive, agent->previous);
+    transfer_heading(archive, &agent->previous_heading);
+    transfer_stamp(archive, &agent->previous_stamp, 1);
+    transfer_walk(archive, &agent->walk);
+    transfer_order(archive, &agent->turn.order);
+    transfer_heading(archive, &agent->turn.heading);
+    transfer_stamp(archive, &agent->targeted_at, 0);
+    transfer_stamp(archive, &agent->seen_stamp, 0);
+    transfer_position(archive, agent->seen_position);
+    tw__archive_bool(archive, &agent->has_contact);
+    tw__archive_bool(archive, &agent->remembers);
+    tw__archive_bool(archive, &agent->is_alarmed);
+}
+
+/* Checks the loaded agents against the rest of the world, and works out what was not saved. */
+static void admit_agents(tw_world* world, tw__archive* archive) {
+    const tw__pool* pool = &world->agents->pool;
+    if (!tw__archive_allocated(archive, tw__agents_reserve_words(world, pool->slots.count)) ||
+        !tw__archive_require(archive, tw__trees_agent_count(world) == pool->live_count, "trees have other agents")) {
+        return;
+    }
+    TW__POOL_EACH (pool, index) {
+        tw__agent* agent = tw__agent_at(world, index);
+        const tw_id id = tw__pool_id(pool, index);
+        tw__archive_require(archive, tw__trees_has_agent(world, id, agent->def.tree), "an agent has another tree");
+        tw__archive_require(archive, agent->def.target != id, "an agent is its own target");
+        tw__archive_require(archive, fabsf(agent->def.heading) <= (float)TW__PI, "a heading is out of range");
+        agent->forward = tw__heading_vector(agent->def.heading);
+        tw__agent_enlist_all(world, agent);
+    }
+}
+
+void tw__archive_agents(tw_world* world, tw__archive* archive) {
+    tw__archive_def(archive, &tw__perception_table, &world->agents->perception);
+    tw__archive_objects(archive, &tw__focus_table, NULL);
+    tw__archive_objects(archive, &tw__agent_table, transfer_agent);
+    if (tw__archive_checks(archive) && tw__archive_ok(archive)) {
+        admit_agents(world, archive);
+    }
+}
+
+static void transfer_look(tw__archive* archive, tw__look* look) {
+    transfer_below(archive, &look->kind, TW__LOOK_FOR_ENEMY + 1);
+    transfer_below(archive, &look->interval, tw__sight_steps(archive->world, TW__MAX_SIGHT_INTERVAL) + 1);
+    tw__archive_require(archive, look->interval > 0, "a check has no interval");
+    tw__archive_u32(archive, &look->mask);
+    transfer_amount(archive, &look->range, TW__MAX_SIGHT_RANGE);
+    transfer_amount(archive, &look->cone, 2 * TW__PI);
+    transfer_amount(archive, &look->eye_height, 100);
+    tw__archive_floats(archive, &look->target_height, 1, 100);
+    transfer_amount(archive, &look->clarity, 1);
+}
+
+static void transfer_check(tw__archive* archive, tw__check* check) {
+    transfer_look(archive, &check->look);
+    transfer_stamp(archive, &check->due_at, check->look.interval);
+    transfer_stamp(archive, &check->valid_from, 0);
+    transfer_stamp(archive, &check->asked_stamp, 0);
+    transfer_stamp(archive, &check->cast_stamp, 0);
+    transfer_stamp(archive, &check->result_stamp, 0);
+    transfer_stamp(archive, &check->answer_stamp, 0);
+    transfer_amount(archive, &check->clarity, 1);
+    tw__archive_u8(archive, &check->held);
+    tw__archive_u8(archive, &check->sight);
+    tw__archive_require(archive, check->held <= TW_SIGHT_VISIBLE && check->sight <= TW_SIGHT_VISIBLE,
+                        "a check has no such result");
+    tw__archive_bool(archive, &check->is_open);
+    tw__archive_bool(archive, &check->is_blocked);
+    if (check->look.kind != TW__LOOK_AT_TARGET) {
+        tw__archive_bool(archive, &check->is_searching);
+        tw__archive_bool(archive, &check->is_waiting);
+        tw__archive_u64(archive, &check->candidate);
+        tw__archive_u64(archive, &check->enemy);
+        transfer_position(archive, check->flames);
+        transfer_position(archive, check->seen_flames);
+    }
+}
+
+static void make_room_for_checks(tw__archive* archive, tw__agent* agent, uint32_t count) {
+    tw_world* world = archive->world;
+    tw__sight* sight = world->agents->sight;
+    if (!tw__archive_allocated(archive,
+                               TW__RESERVE(tw__memory_of(world), &sight->checks, sight->checks.count + count))) {
+        return;
+    }
+    agent->first_check = sight->checks.count;
+    agent->check_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        sight->checks.items[sight->checks.count++] = (tw__check){.agent = tw__agent_index(world, agent)};
+    }
+    tw__agent_enlist(world, agent, TW__AGENTS_LOOKING, count > 0);
+}
+
+static void transfer_senses(tw__archive* archive, uint32_t index) {
+    tw_world* world = archive->world;
+    tw__agent* agent = tw__agent_at(world, index);
+    tw__archive_bool(archive, &agent->is_in_gas);
+    tw__archive_bool(archive, &agent->sees_flames);
+    transfer_amount(archive, &agent->hazard, 1);
+    transfer_below(archive, &agent->sight, TW_SIGHT_VISIBLE + 1);
+    tw__archive_u8(archive, &world->agents->words.items[index >> 6].slowness[index & 63]);
+    const uint32_t count = tw__archive_count(archive, agent->check_count, TW_MAX_SIGHT_CHECKS + 2, 64);
+    if (tw__archive_loads(archive)) {
+        make_room_for_checks(archive, agent, count);
+    }
+    for (uint32_t i = 0; i < agent->check_count && tw__archive_ok(archive); i++) {
+        tw__check* check = &tw__checks_of(world, agent)[i];
+        transfer_check(archive, check);
+        check->cone_limit = tw__cone_limit((double)check->look.cone);
+        tw__archive_require(archive, check->enemy != tw__pool_id(&world->agents->pool, index), "an agent hunts itself");
+    }
+}
+
+void tw__archive_agents_working(tw_world* world, tw__archive* archive) {
+    tw__agents* agents = world->agents;
+    tw__archive_bytes(archive, &agents->stats, sizeof agents->stats);
+    tw__archive_events(archive, &agents->events);
+    tw__archive_events(archive, &agents->sight->requests);
+    if (tw__archive_is_checkpoint(archive)) {
+        TW__ARCHIVE_ARRAY(archive, &agents->words, NULL);
+        TW__ARCHIVE_ARRAY(archive, &agents->sight->checks, NULL);
+        tw__archive_u32(archive, &agents->sight->dropped_checks);
+        return;
+    }
+    TW__POOL_EACH (&agents->pool, index) {
+        if (tw__archive_ok(archive)) {
+            transfer_senses(archive, index);
+        }
+    }
+}
