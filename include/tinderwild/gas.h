@@ -26,7 +26,7 @@ typedef struct tw_gas_def {
     float color[3];          /* sRGB from 0 to 1, for maps and viewers */
 } tw_gas_def;
 
-/* Table "gas_puff": an upright cylinder of gas, let out at once. It does not reach behind a wall that is taller. */
+/* Table "gas_puff": an upright cylinder of gas, let out at once. It does not reach behind a wall. */
 typedef struct tw_gas_puff {
     uint32_t struct_size;
     float density;   /* that it adds, 0 to 1000, default 1 */
@@ -65,7 +65,7 @@ typedef struct tw_gas_stats {
     uint32_t reserved;
 } tw_gas_stats;
 
-/* Smoke can be changed like any other gas, but not destroyed. tw_object_find gives its id. */
+/* Smoke can be changed like any other gas, but not destroyed. Wherever a gas is named, 0 means smoke. */
 TW_API tw_result tw_gas_def_init(tw_gas_def* def, uint32_t size);
 TW_API tw_result tw_gas_create(tw_world* world, const tw_gas_def* def, tw_id* out_id);
 TW_API tw_result tw_gas_get_def(const tw_world* world, tw_id gas, tw_gas_def* def, uint32_t size);
@@ -76,7 +76,7 @@ TW_API tw_result tw_gas_destroy(tw_world* world, tw_id gas);
 TW_API tw_result tw_gas_puff_init(tw_gas_puff* puff, uint32_t size);
 TW_API tw_result tw_gas_emit(tw_world* world, const tw_gas_puff* puff);
 
-/* Removes all of a gas from the air. Here and below, a gas of 0 means smoke. */
+/* Removes all of a gas from the air. */
 TW_API tw_result tw_gas_clear(tw_world* world, tw_id gas);
 
 /* Move an emitter by setting its definition. */

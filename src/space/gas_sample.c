@@ -1,0 +1,182 @@
+/* Gas at a point and along a ray. */
+#include "space/gas_field.h"
+#include "space/terrain.h"
+
+#define OPAQUE 12.0F /* the optical depth past which no light is left */
+
+/* The tile that holds the gas of a spot, or null, and the column in it. */
+static const tw__gas_tile* find_gas(const tw__patches* field, tw__place spot, uint32_t* out_column) {
+    const tw__patch* patch = tw__patch_find(field, tw__patch_of_spot(spot));
+    if (!patch) {
+        return NULL;
+    }
+    const tw__place column = tw__owner_of(patch->barrier, spot);
+    if (!tw__same_place(tw__patch_of_column(column), patch->place)) {
+        patch = tw__patch_find(field, tw__patch_of_column(column));
+    }
+    *out_column = tw__column_in_patch(column);
+    const tw__gas_tile* tile = patch ? patch->tile : NULL;
+    return tile && tile->depths[*out_column] > 0 ? tile : NULL;
+}
+
+/* What lies under the terrain counts as on it, so that a point at someone's feet is in a gas that hugs the ground. */
+static float height_above_terrain(const tw_world* world, const double position[3]) {
+    const float height = (float)position[1] - tw__height_at(world, position[0], position[2]);
+    return height > -1 ? tw__maxf(height, 0) : height;
+}
+
+static float density_of(const tw__gas_tile* tile, uint32_t column, float height) {
+    return tile && height >= tile->bases[column] && height <= tile->tops[column] ? tw__column_density(tile, column) : 0;
+}
+
+bool tw__gas_may_be_in(const tw_world* world, const double least[2], const double most[2]) {
+    for (uint32_t gas = 0; gas < tw__gas_count(world); gas++) {
+        if (tw__patches_overlap(world, &world->gases->fields[gas], least, most, NULL)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+float tw__gas_density_at(const tw_world* world, uint32_t gas, const double position[3]) {
+    if (gas >= TW_MAX_GASES) {
+        return 0;
+    }
+    uint32_t column = 0;
+    const tw__gas_tile* tile =
+        find_gas(&world->gases->fields[gas], tw__spot_at(world, position[0], position[2]), &column);
+    return tile ? density_of(tile, column, height_above_terrain(world, position)) : 0;
+}
+
+/* Compares the columns two away on each side, which sees past the grain of a plume. */
+static tw__vec2 find_thinning(const tw__patches* field, tw__place spot, float height) {
+    static const tw__place offsets[] = {{-8, 0}, {8, 0}, {0, -8}, {0, 8}};
+    float densities[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        const tw__place column = tw__column_of_spot((tw__place){spot.x + offsets[i].x, spot.z + offsets[i].z});
+        const tw__patch* patch = tw__patch_find(field, tw__patch_of_column(column));
+        densities[i] = density_of(patch ? patch->tile : NULL, tw__column_in_patch(column), height);
+    }
+    return (tw__vec2){densities[0] - densities[1], densities[2] - densities[3]};
+}
+
+float tw__haze_at(const tw_world* world, const double position[3], tw__vec2* out_away) {
+    const tw__place spot = tw__spot_at(world, position[0], position[2]);
+    tw__vec3 away = {0, 0, 0};
+    float haze = 0;
+    for (uint32_t gas = 0; gas < tw__gas_count(world); gas++) {
+        uint32_t column = 0;
+        const tw__gas_tile* tile = find_gas(&world->gases->fields[gas], spot, &column);
+        if (!tile) {
+            continue;
+        }
+        const float opacity = tw__gas_def_of(world, gas)->opacity;
+        const float height = height_above_terrain(world, position);
+        const float density = density_of(tile, column, height);
+        haze += opacity * density;
+        if (out_away && density > 0) {
+            const tw__vec2 thinning = find_thinning(&world->gases->fields[gas], spot, height);
+            away = tw__add3(away, (tw__vec3){opacity * thinning.x, 0, opacity * thinning.z});
+        }
+    }
+    if (out_away) {
+        away = haze > 0 ? tw__normalize3(away, (tw__vec3){0, 0, 0}) : away;
+        *out_away = (tw__vec2){away.x, away.z};
+    }
+    return haze;
+}
+
+typedef struct sight_line {
+    const tw_world* world;
+    const double* from;
+    double span[3];
+} sight_line;
+
+/* Walks the squares of a grid that a line crosses. A stretch runs between two fractions of the line. */
+typedef struct stretch {
+    double start;
+    double end;
+    double crossings[2]; /* the fraction at which it next meets a side, by axis */
+    double strides[2];
+} stretch;
+
+static stretch begin_walk(const sight_line* line, double size, double start) {
+    stretch walk = {start, start, {2, 2}, {0, 0}};
+    for (int axis = 0; axis < 2; axis++) {
+        const double span = line->span[2 * axis] / size;
+        const double at = (line->from[2 * axis] - line->world->def.origin[axis]) / size + span * start;
+        if (fabs(span) > 1e-9) {
+            walk.strides[axis] = 1 / fabs(span);
+            walk.crossings[axis] =
+                start + (span > 0 ? tw__floor(at) + 1 - at : at - tw__floor(at)) * walk.strides[axis];
+        }
+    }
+    return walk;
+}
+
+static bool walk_on(stretch* walk, double limit) {
+    const int axis = walk->crossings[1] < walk->crossings[0];
+    walk->start = walk->end;
+    walk->end = tw__min(walk->crossings[axis], limit);
+    walk->crossings[axis] += walk->strides[axis];
+    return walk->start < limit;
+}
+
+static void point_along(const sight_line* line, const stretch* walk, double out_point[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        out_point[axis] = line->from[axis] + line->span[axis] * (walk->start + walk->end) / 2;
+    }
+}
+
+/* The density in a column, times the fraction of the line that runs through it between its base and its top. */
+static float cross_column(const sight_line* line, const tw__patches* field, const stretch* walk) {
+    double middle[3];
+    point_along(line, walk, middle);
+    uint32_t column = 0;
+    const tw__gas_tile* tile = find_gas(field, tw__spot_at(line->world, middle[0], middle[2]), &column);
+    if (!tile) {
+        return 0;
+    }
+    const float fraction = (float)(walk->end - walk->start);
+    const float height = height_above_terrain(line->world, middle);
+    const float climb = fabsf((float)line->span[1]) * fraction;
+    if (climb < 0.01F) {
+        return density_of(tile, column, height) * fraction;
+    }
+    const float inside =
+        tw__minf(height + climb / 2, tile->tops[column]) - tw__maxf(height - climb / 2, tile->bases[column]);
+    return tw__column_density(tile, column) * fraction * tw__maxf(inside, 0) / climb;
+}
+
+/* The mean density along the line. It may stop once that passes `enough`. */
+static float cross_field(const sight_line* line, const tw__patches* field, float enough) {
+    float sum = 0;
+    for (stretch patches = begin_walk(line, TW__PATCH_SIZE, 0); sum < enough && walk_on(&patches, 1);) {
+        double middle[3];
+        point_along(line, &patches, middle);
+        if (!tw__patch_find(field, tw__patch_of_spot(tw__spot_at(line->world, middle[0], middle[2])))) {
+            continue;
+        }
+        for (stretch columns = begin_walk(line, TW__COLUMN_SIZE, patches.start); walk_on(&columns, patches.end);) {
+            sum += cross_column(line, field, &columns);
+        }
+    }
+    return sum;
+}
+
+float tw__gas_transmittance(const tw_world* world, const double from[3], const double to[3]) {
+    const sight_line line = {world, from, {to[0] - from[0], to[1] - from[1], to[2] - from[2]}};
+    float optical_depth = 0;
+    for (uint32_t gas = 0; gas < tw__gas_count(world); gas++) {
+        const tw__patches* field = &world->gases->fields[gas];
+        const float scale =
+            field->list.count > 0 ? tw__gas_def_of(world, gas)->opacity * tw__length3(tw__offset3(to, from)) : 0;
+        if (scale > 1e-12F) {
+            optical_depth += scale * cross_field(&line, field, 2 * OPAQUE / scale);
+        }
+    }
+    if (optical_depth <= 0) {
+        return 1;
+    }
+    return optical_depth < OPAQUE ? (float)tw__exp((double)-optical_depth) : 0;
+}

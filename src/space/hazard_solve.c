@@ -1,0 +1,231 @@
+/* Works out a tile's map from its outlook, by two searches over the columns. The first spreads out from the flames and
+ * gives the level. The second gives each column its cost: the cheapest sum of a walk, which is dear near flames, and of
+ * staying where it ends, which is free only in safety. So the way out may first lead nearer the flames, to a door, and
+ * whoever is shut in goes to the best corner and stays. */
+#include "space/hazard_field.h"
+
+/* The outlook has a rim of one column whose cost is 0, so that no search leaves it. */
+enum { SIDE = TW__OUTLOOK + 2, AREA = SIDE * SIDE, QUEUE_SIZE = 4096 };
+
+/* The costs of a step beside flames and through them, as factors, and of staying beside them and in them. */
+enum { BESIDE_FACTOR = 4, NEAR_FACTOR = 2, THROUGH_FACTOR = 40, STAYING_BESIDE = 800, STAYING_WITHIN = 20000 };
+
+/* Opposite moves differ in their lowest bit. */
+enum { EAST, WEST, SOUTH, NORTH, SOUTH_EAST, NORTH_WEST, SOUTH_WEST, NORTH_EAST, MOVES, NO_MOVE = MOVES };
+enum { ALL_MOVES = 0xFF, QUEUED = 0x80 };
+
+static const tw__offset offsets[MOVES + 1] = {{1, 0},   {-1, 0}, {0, 1},  {0, -1}, {1, 1},
+                                              {-1, -1}, {-1, 1}, {1, -1}, {0, 0}};
+
+typedef struct search {
+    uint8_t moves[AREA];     /* a bit for each that walls allow */
+    uint8_t ways[AREA];      /* the move toward the cheapest neighbor, and QUEUED */
+    uint8_t distances[AREA]; /* from the flames, held at the range */
+    uint16_t costs[AREA];
+    uint16_t queue[QUEUE_SIZE];
+    uint32_t head;
+    uint32_t tail;
+    uint32_t range;
+    uint8_t factors[TW__LONGEST_RANGE + 1]; /* of a step, by its distance from the flames */
+} search;
+
+static int32_t index_of(int32_t x, int32_t z) {
+    return (z + 1) * SIDE + x + 1;
+}
+
+TW__INLINE int32_t stride_of(uint32_t move) {
+    return offsets[move].z * SIDE + offsets[move].x;
+}
+
+static void forbid(search* job, int32_t from, uint32_t move) {
+    job->moves[from] &= (uint8_t) ~(1U << move);
+    job->moves[from + stride_of(move)] &= (uint8_t) ~(1U << (move ^ 1));
+}
+
+/* No move cuts a corner of a column with a wall. */
+static void forbid_corners(search* job, int32_t walled) {
+    static const int32_t squares[] = {0, -1, -SIDE, -SIDE - 1};
+    for (uint32_t i = 0; i < TW__COUNT(squares); i++) {
+        forbid(job, walled + squares[i], SOUTH_EAST);
+        forbid(job, walled + squares[i] + 1, SOUTH_WEST);
+    }
+}
+
+static uint64_t row_bits(const uint64_t* rows, int32_t z) {
+    return rows[z] & ((1ULL << TW__OUTLOOK) - 1);
+}
+
+static void find_moves(search* job, const tw__outlook* outlook) {
+    memset(job->moves, ALL_MOVES, sizeof job->moves);
+    for (int32_t z = 0; z < TW__OUTLOOK; z++) {
+        for (uint64_t bits = row_bits(outlook->walled, z); bits != 0; bits &= bits - 1) {
+            forbid_corners(job, index_of((int32_t)tw__lowest_bit(bits), z));
+        }
+        for (int axis = 0; axis < 2; axis++) {
+            for (uint64_t bits = row_bits(outlook->cut[axis], z); bits != 0; bits &= bits - 1) {
+                forbid(job, index_of((int32_t)tw__lowest_bit(bits), z), axis == 0 ? EAST : SOUTH);
+            }
+        }
+    }
+}
+
+TW__INLINE void enqueue(search* job, int32_t column, uint32_t way) {
+    if (!(job->ways[column] & QUEUED)) {
+        job->queue[job->tail++ % QUEUE_SIZE] = (uint16_t)column;
+    }
+    job->ways[column] = (uint8_t)(way | QUEUED);
+}
+
+TW__INLINE void offer(search* job, int32_t from, uint32_t moves, uint32_t move, uint32_t cost) {
+    const int32_t next = from + stride_of(move);
+    if (cost < job->costs[next] && (moves >> move & 1)) {
+        job->costs[next] = (uint16_t)cost;
+        enqueue(job, next, move ^ 1);
+    }
+}
+
+/* Steps cost much the same, so a plain queue seldom visits a column twice. */
+static void spread(search* job) {
+    while (job->head != job->tail) {
+        const int32_t column = job->queue[job->head++ % QUEUE_SIZE];
+        job->ways[column] &= (uint8_t)~QUEUED;
+        const uint32_t moves = job->moves[column];
+        const uint32_t factor = job->factors[job->distances[column]];
+        const uint32_t by_side = job->costs[column] + factor * TW__SIDE_STEP;
+        const uint32_t by_corner = job->costs[column] + factor * TW__CORNER_STEP;
+        offer(job, column, moves, EAST, by_side);
+        offer(job, column, moves, WEST, by_side);
+        offer(job, column, moves, SOUTH, by_side);
+        offer(job, column, moves, NORTH, by_side);
+        offer(job, column, moves, SOUTH_EAST, by_corner);
+        offer(job, column, moves, NORTH_WEST, by_corner);
+        offer(job, column, moves, SOUTH_WEST, by_corner);
+        offer(job, column, moves, NORTH_EAST, by_corner);
+    }
+}
+
+static void measure_distances(search* job, const tw__outlook* outlook) {
+    memset(job->ways, NO_MOVE, sizeof job->ways);
+    memset(job->distances, (int)job->range, sizeof job->distances);
+    memset(job->costs, 0, sizeof job->costs);
+    memset(job->factors, 1, sizeof job->factors);
+    for (int32_t z = 0; z < TW__OUTLOOK; z++) {
+        for (int32_t x = 0; x < TW__OUTLOOK; x++) {
+            job->costs[index_of(x, z)] = (uint16_t)job->range;
+        }
+        for (uint64_t bits = row_bits(outlook->flames, z); bits != 0; bits &= bits - 1) {
+            const int32_t column = index_of((int32_t)tw__lowest_bit(bits), z);
+            job->costs[column] = 0;
+            enqueue(job, column, NO_MOVE);
+        }
+    }
+    spread(job);
+    for (int32_t z = 0; z < TW__OUTLOOK; z++) {
+        for (int32_t x = 0; x < TW__OUTLOOK; x++) {
+            job->distances[index_of(x, z)] = (uint8_t)job->costs[index_of(x, z)];
+        }
+    }
+}
+
+static int32_t index_in_middle(uint32_t column) {
+    return index_of(TW__PATCH + (int32_t)(column % TW__PATCH), TW__PATCH + (int32_t)(column / TW__PATCH));
+}
+
+static tw__offset source_of(const search* job, int32_t column) {
+    tw__offset source = {0, 0};
+    for (uint32_t way = job->ways[column]; way != NO_MOVE; way = job->ways[column]) {
+        source = (tw__offset){(int8_t)(source.x + offsets[way].x), (int8_t)(source.z + offsets[way].z)};
+        column += stride_of(way);
+    }
+    return source;
+}
+
+static void write_levels(const search* job, tw__hazard_map* map) {
+    const uint32_t scale = (255U << 16) / job->range + 1;
+    for (int32_t z = 0; z < TW__APRON; z++) {
+        const uint8_t* distances = &job->distances[index_of(TW__PATCH - 1, TW__PATCH - 1 + z)];
+        for (int32_t x = 0; x < TW__APRON; x++) {
+            map->levels[z * TW__APRON + x] = (uint8_t)((job->range - distances[x]) * scale >> 16);
+        }
+    }
+    for (uint32_t i = 0; i < TW__PATCH_COLUMNS; i++) {
+        const int32_t column = index_in_middle(i);
+        map->columns[i].approach = offsets[job->ways[column]];
+        map->columns[i].is_beside_wall = job->moves[column] != ALL_MOVES;
+    }
+}
+
+static void seed_safety(search* job) {
+    for (int32_t z = 0; z < TW__OUTLOOK; z++) {
+        for (int32_t column = index_of(0, z); column < index_of(TW__OUTLOOK, z); column++) {
+            const uint16_t* cost = &job->costs[column];
+            if (cost[0] == 0 && (cost[-1] | cost[1] | cost[-SIDE] | cost[SIDE]) != 0) {
+                enqueue(job, column, NO_MOVE);
+            }
+        }
+    }
+}
+
+/* Every column is a place to stay, but most are beaten by a way to safety. Seeding those last saves most of the work.
+ */
+static void seed_refuges(search* job) {
+    for (int32_t column = 0; column < AREA; column++) {
+        if (job->costs[column] != 0 && job->ways[column] == NO_MOVE) {
+            enqueue(job, column, NO_MOVE);
+        }
+    }
+}
+
+static void find_escapes(search* job) {
+    uint16_t staying[TW__LONGEST_RANGE + 1];
+    for (uint32_t distance = 0; distance <= job->range; distance++) {
+        staying[distance] = (uint16_t)(STAYING_BESIDE * (job->range - distance) / job->range);
+    }
+    staying[0] = STAYING_WITHIN;
+    memset(job->factors, NEAR_FACTOR, 2 * TW__CORNER_STEP + 1);
+    memset(job->factors, BESIDE_FACTOR, TW__CORNER_STEP + 1);
+    job->factors[0] = THROUGH_FACTOR;
+    memset(job->ways, NO_MOVE, sizeof job->ways);
+    for (int32_t column = 0; column < AREA; column++) {
+        job->costs[column] = staying[job->distances[column]];
+    }
+    seed_safety(job);
+    spread(job);
+    seed_refuges(job);
+    spread(job);
+}
+
+/* The slope of the cost is smoother than eight moves, but on a ridge it points along it, and then the move is better.
+ */
+static tw__offset direction_in_open(const search* job, int32_t column) {
+    const uint16_t* cost = &job->costs[column];
+    const tw__offset way = offsets[job->ways[column]];
+    const int32_t diagonal = cost[-SIDE - 1] - cost[SIDE + 1];
+    const int32_t other = cost[SIDE - 1] - cost[-SIDE + 1];
+    const tw__vec3 none = {0, 0, 0};
+    const tw__vec3 move = tw__normalize3((tw__vec3){(float)way.x, 0, (float)way.z}, none);
+    const tw__vec3 slope = tw__normalize3((tw__vec3){(float)(2 * (cost[-1] - cost[1]) + diagonal + other), 0,
+                                                     (float)(2 * (cost[-SIDE] - cost[SIDE]) + diagonal - other)},
+                                          none);
+    const tw__vec3 direction = tw__dot3(move, slope) > 0.7F ? slope : move;
+    return (tw__offset){(int8_t)(direction.x * 127), (int8_t)(direction.z * 127)};
+}
+
+void tw__hazard_solve(const tw__outlook* outlook, tw__hazard_map* map) {
+    search job;
+    job.head = 0;
+    job.tail = 0;
+    job.range = (uint32_t)outlook->range;
+    find_moves(&job, outlook);
+    measure_distances(&job, outlook);
+    write_levels(&job, map);
+    for (uint32_t i = 0; i < TW__PATCH_COLUMNS; i++) {
+        map->columns[i].source = source_of(&job, index_in_middle(i));
+    }
+    find_escapes(&job);
+    for (uint32_t i = 0; i < TW__PATCH_COLUMNS; i++) {
+        const int32_t column = index_in_middle(i);
+        const bool is_plain = map->columns[i].is_beside_wall || job.ways[column] == NO_MOVE;
+        map->columns[i].escape = is_plain ? offsets[job.ways[column]] : direction_in_open(&job, column);
+    }
+}
