@@ -1,12 +1,112 @@
-/* burnable */
+/* Things that burn as a whole: crates, trees, barrels, carts. Each stands on the ground or on a floor, takes heat from
+ * the cells under and beside it, catches, and heats them in turn. Their events come with those of fire.h. One that is
+ * cold and at rest takes no time in a step. */
 #ifndef TINDERWILD_BURNABLE_H
 #define TINDERWILD_BURNABLE_H
 
-#include "base.h"
+#include "fire.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+enum {
+    TW_MAX_BURNABLES = 1048576,
+    TW_MAX_BLASTS_PER_STEP = 4 /* further ones wait their turn, which spreads a chain over steps */
+};
+
+/* What it is. This gives a flame its type, and maps and viewers a look; it does not change how it burns. */
+enum {
+    TW_BURNABLE_CRATE,
+    TW_BURNABLE_TREE,
+    TW_BURNABLE_BARREL,
+    TW_BURNABLE_CART,
+    TW_BURNABLE_BUILDING,
+    TW_BURNABLE_OTHER
+};
+
+enum {
+    TW_BURNABLE_IDLE,    /* cold or warming */
+    TW_BURNABLE_BURNING, /* an explosive one's fuse is running */
+    TW_BURNABLE_COOLING, /* doused, with fuel left; it is idle again once dry */
+    TW_BURNABLE_BURNT,
+    TW_BURNABLE_EXPLODED
+};
+
+/* Table "burnable". */
+typedef struct tw_burnable_def {
+    uint32_t struct_size;
+    uint32_t kind;           /* TW_BURNABLE_CRATE and so on */
+    char name[TW_NAME_SIZE]; /* unique, or empty */
+    uint64_t user;           /* yours, default 0; events give it back */
+    double point[2];         /* m, x and z of its center */
+    uint32_t layer;          /* default 0, the ground */
+    float radius;            /* m, 0 to 20, default 0.5, of a round footprint */
+    float half_size[2];      /* m, 0 to 20, along x and z; if both are above 0 the footprint is this rectangle */
+    float rotation;          /* radians, from +z toward +x */
+    float height;            /* m, 0 to 200, default 1; its smoke starts up to there */
+    float velocity[2];       /* m/s along x and z, each up to 100 either way; it rolls until it is burnt */
+    float ignition_time; /* s among flames until it catches, 0 to 3600, default 1.5; a heat under 1 never lights it */
+    float burn_time;     /* s, 0.1 to 100,000, default 20 */
+    float heat;          /* to which it brings the cells under it, 0 to TW_MAX_HEAT, default 3 */
+    float reach;         /* m beyond its footprint over which that heat falls to 0; 0 to 20, default 1.5 */
+    float smoke;         /* m3/s for each m2 of its footprint, 0 to 100, default 2 */
+    float blast_radius;  /* m, 0 to 50; above the default of 0 it explodes, and lights all that it sees so far off */
+    float blast_fuse;    /* s from catching to exploding, 0 to 3600, default 2 */
+    uint32_t reserved;
+} tw_burnable_def;
+
+/* How a burnable is doing, with what it takes to draw it. */
+typedef struct tw_burnable_info {
+    tw_id id;
+    uint64_t user;
+    tw_id fire;         /* that burns or warms it, or 0 */
+    uint64_t owner;     /* of that fire */
+    double position[3]; /* m, the middle of its footprint, on the terrain or on its floor */
+    uint32_t kind;
+    uint32_t state; /* TW_BURNABLE_IDLE and so on */
+    uint32_t layer;
+    float radius;       /* m; 0 for a rectangle */
+    float half_size[2]; /* m; 0 for a round footprint */
+    float rotation;
+    float height;
+    float warmth;   /* 0 to 1 of the way to catching */
+    float flame;    /* 0 to 1; above 0 exactly while it burns, and weakening in the second half */
+    float progress; /* 0 to 1, the share of its fuel that is gone */
+    uint32_t reserved;
+} tw_burnable_info;
+
+/* Which burnables to list. The cost of the second follows their number. */
+enum {
+    TW_BURNABLES_ALL,
+    TW_BURNABLES_ACTIVE /* those that are warming, burning or rolling */
+};
+
+/* A burnable needs a world with ground. It stays, burnt or not, until it is destroyed. */
+TW_API tw_result tw_burnable_def_init(tw_burnable_def* def, uint32_t size);
+TW_API tw_result tw_burnable_create(tw_world* world, const tw_burnable_def* def, tw_id* out_id);
+TW_API tw_result tw_burnable_get_def(const tw_world* world, tw_id burnable, tw_burnable_def* def, uint32_t size);
+TW_API tw_result tw_burnable_set_def(tw_world* world, tw_id burnable, const tw_burnable_def* def);
+TW_API tw_result tw_burnable_destroy(tw_world* world, tw_id burnable);
+
+/* Puts it at a point and turns it, for one that your physics moves. */
+TW_API tw_result tw_burnable_move(tw_world* world, tw_id burnable, double x, double z, float rotation);
+
+/* Starts a fire on it alone; a shape of tw_fire_ignite also lights the burnables that it touches. A null `def` means
+ * the defaults, and `out_fire` may be null. If it cannot catch now, the fire ends in the next step. */
+TW_API tw_result tw_burnable_ignite(tw_world* world, tw_id burnable, const tw_fire_def* def, tw_id* out_fire);
+
+/* Puts it out, stops its fuse and keeps it wet for 0 to 3600 seconds, as tw_fire_douse does to all that it touches. */
+TW_API tw_result tw_burnable_douse(tw_world* world, tw_id burnable, float wet_time);
+
+/* Copy out one burnable, or a list of them; `which` is TW_BURNABLES_ALL or TW_BURNABLES_ACTIVE. */
+TW_API tw_result tw_burnable_get_info(const tw_world* world, tw_id burnable, tw_burnable_info* info, uint32_t size);
+TW_API tw_result tw_burnable_read(const tw_world* world, uint32_t which, uint32_t first, uint32_t capacity,
+                                  tw_burnable_info* infos, uint32_t info_size, uint32_t* out_count);
+
+/* The progress, from 0 to 1, of `count` burnables, written `stride` bytes apart, such as into an instance buffer. */
+TW_API tw_result tw_burnable_read_progress(const tw_world* world, const tw_id* burnables, uint32_t count,
+                                           float* progress, uint32_t stride);
 
 #ifdef __cplusplus
 }
