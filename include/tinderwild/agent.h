@@ -103,8 +103,8 @@ typedef struct tw_agent_event {
     tw_id fire;         /* for heat: the fire, or 0 if it is not known */
     uint64_t owner;     /* for heat: that fire's owner */
     double position[3]; /* m, of the agent */
-    float heat;         /* 0 to 1, where 1 is full flame */
-    float seconds;      /* the time that this event stands for: damage is heat times this */
+    float heat;         /* for heat: 0.1 or more, where grass catches at 1 and its flames have 2 */
+    float seconds;      /* for heat: the time that this event stands for, by which to scale damage */
     uint32_t kind;      /* TW_AGENT_EVENT_* */
     uint32_t reserved;
 } tw_agent_event;

@@ -142,7 +142,7 @@ static void changed(tw_world* world, void* item) {
     tw__body_settle(world, agent);
     tw__agent_enlist_all(world, agent);
     /* Leaves fall back on the definition wherever a port is left out. */
-    tw__agent_notify(world, agent, TW__INPUT_POSES | TW__INPUT_SIGHT | TW__INPUT_FLAMES | TW__INPUT_GAS);
+    tw__agent_notify(world, agent, TW__INPUT_ORDERS | TW__INPUT_GAS);
 }
 
 static tw_result remove_agent(tw_world* world, tw_id id, void* item) {

@@ -16,7 +16,8 @@ enum {
     TW__INPUT_FLAMES = 8,
     TW__INPUT_ORDERS = 16, /* a walk or a turn ended */
     TW__INPUT_HAZARD = 32,
-    TW__INPUT_GAS = 64
+    TW__INPUT_GAS = 64,
+    TW__INPUT_MEMORY = 128 /* where it last saw its target */
 };
 
 typedef enum tw__agent_set {
@@ -175,7 +176,7 @@ void tw__agent_raise(tw_world* world, const tw__agent* agent, tw_agent_event eve
 /* Changes its target to a live agent other than itself, or to 0. The same one again does nothing. */
 void tw__agent_retarget(tw_world* world, tw__agent* agent, tw_id target);
 
-/* Drops targets that have ended, and tells trees of the poses that changed since the last step. */
+/* Drops targets that have ended, and tells trees of the targets that moved since the last step. */
 void tw__agents_follow_targets(tw_world* world);
 
 /* Worked out at most once a step, on demand. The agent must have a target. */

@@ -39,6 +39,9 @@ static inline bool tw__body_has_orders(const tw__agent* agent) {
 uint32_t tw__body_walk(tw_world* world, tw__agent* agent, tw__walk walk);
 uint32_t tw__body_turn(tw_world* world, tw__agent* agent, tw__turn turn);
 
+/* Takes the speed, the limits and any fixed goal of `walk` into the one that it has. */
+void tw__body_amend_walk(tw_world* world, tw__agent* agent, const tw__walk* walk);
+
 /* Before the trees tick: brings each goal up to date, and ends the orders that are done. */
 void tw__bodies_review(tw_world* world);
 

@@ -30,10 +30,11 @@ bool tw__check_line(const tw_world* world, const tw__check* check, double from[3
     return subject != NULL;
 }
 
-void tw__agent_remember(tw__agent* agent, const tw__agent* target, uint64_t stamp) {
+void tw__agent_remember(tw_world* world, tw__agent* agent, uint64_t stamp) {
     if (stamp >= agent->seen_stamp) {
         agent->seen_stamp = stamp;
-        memcpy(agent->seen_position, target->def.position, sizeof agent->seen_position);
+        memcpy(agent->seen_position, tw__target_of(world, agent)->def.position, sizeof agent->seen_position);
+        tw__agent_notify(world, agent, TW__INPUT_MEMORY);
     }
 }
 
@@ -56,7 +57,7 @@ static void pick(tw_world* world, tw__agent* agent, const tw__check* search) {
         tw__agent_retarget(world, agent, search->enemy);
         tw__agent_raise(world, agent, (tw_agent_event){.kind = TW_AGENT_EVENT_TARGET_PICKED});
     }
-    tw__agent_remember(agent, tw__target_of(world, agent), search->result_stamp);
+    tw__agent_remember(world, agent, search->result_stamp);
     tw__check* checks = tw__checks_of(world, agent);
     for (uint32_t i = 0; i < agent->check_count; i++) {
         if (checks[i].look.kind == TW__LOOK_AT_TARGET && checks[i].held == TW_SIGHT_UNKNOWN &&
@@ -93,7 +94,7 @@ static void take_outcome(tw_world* world, tw__check* check, bool is_visible, flo
     } else if (check->look.kind == TW__LOOK_FOR_FLAMES) {
         memcpy(check->seen_flames, check->flames, sizeof check->flames);
     } else if (is_visible) {
-        tw__agent_remember(agent, tw__target_of(world, agent), stamp);
+        tw__agent_remember(world, agent, stamp);
     }
 }
 

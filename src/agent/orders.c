@@ -83,18 +83,38 @@ float tw__heading_toward(const tw__agent* agent, const double point[3]) {
     return x * x + z * z > 1e-12 ? (float)tw__atan2(x, z) : agent->def.heading;
 }
 
+static void tell_of_takeover(tw_world* world, const tw__agent* agent, const tw__order* old) {
+    if (old->status != TW__ORDER_NONE) {
+        tw__agent_notify(world, agent, TW__INPUT_ORDERS);
+    }
+}
+
 uint32_t tw__body_walk(tw_world* world, tw__agent* agent, tw__walk walk) {
     walk.order.status = aim_walk(world, agent, &walk);
     if (walk.order.status == TW__ORDER_UNDER_WAY) {
+        tell_of_takeover(world, agent, &agent->walk.order);
         agent->walk = walk;
         tw__agent_enlist(world, agent, TW__AGENTS_MOVING, true);
     }
     return walk.order.status;
 }
 
+void tw__body_amend_walk(tw_world* world, tw__agent* agent, const tw__walk* walk) {
+    tw__walk* own = &agent->walk;
+    own->speed = walk->speed;
+    own->order.tolerance = walk->order.tolerance;
+    own->search_range = walk->search_range;
+    if (walk->order.goal == TW__GOAL_FIXED && memcmp(own->point, walk->point, sizeof own->point) != 0) {
+        memcpy(own->point, walk->point, sizeof own->point);
+        own->order.status = aim_walk(world, agent, own);
+        tw__agent_enlist(world, agent, TW__AGENTS_MOVING, true);
+    }
+}
+
 uint32_t tw__body_turn(tw_world* world, tw__agent* agent, tw__turn turn) {
     turn.order.status = aim_turn(world, agent, &turn);
     if (turn.order.status == TW__ORDER_UNDER_WAY) {
+        tell_of_takeover(world, agent, &agent->turn.order);
         agent->turn = turn;
         tw__agent_enlist(world, agent, TW__AGENTS_MOVING, true);
     }

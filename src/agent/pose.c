@@ -42,6 +42,7 @@ void tw__body_move(tw_world* world, tw__agent* agent, const double position[3], 
     def->heading = heading;
     keep_feet_down(world, def);
     agent->moved_stamp = world->step + 1 + is_after_ticks;
+    tw__agent_notify(world, agent, TW__INPUT_POSES);
 }
 
 void tw__body_settle(tw_world* world, tw__agent* agent) {
@@ -49,6 +50,7 @@ void tw__body_settle(tw_world* world, tw__agent* agent) {
     agent->def.heading = tw__wrap_angle((double)agent->def.heading);
     agent->forward = tw__heading_vector(agent->def.heading);
     agent->moved_stamp = world->step + 1;
+    tw__agent_notify(world, agent, TW__INPUT_POSES);
 }
 
 void tw__body_teleport(tw_world* world, tw__agent* agent, const double position[3], float heading) {
@@ -58,6 +60,7 @@ void tw__body_teleport(tw_world* world, tw__agent* agent, const double position[
     memcpy(agent->home, agent->def.position, sizeof agent->home);
     agent->previous_stamp = 0;
     agent->teleported_stamp = world->step + 1;
+    tw__agent_notify(world, agent, TW__INPUT_ORDERS); /* a walk home has a new goal */
 }
 
 static tw_result teleport(tw_world* world, const tw__value* arguments, tw_id* out_id) {

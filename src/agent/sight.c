@@ -99,7 +99,7 @@ static uint32_t conclude_check(tw_world* world, tw__agent* agent, tw__check* che
     const uint8_t before = check->sight;
     check->sight = glanced == TW_SIGHT_UNKNOWN ? check->held : glanced;
     if (glanced == TW_SIGHT_VISIBLE) {
-        tw__agent_remember(agent, tw__target_of(world, agent), world->step + 1);
+        tw__agent_remember(world, agent, world->step + 1);
     } else if (glanced == TW_SIGHT_UNKNOWN && check->result_stamp != 0 && check->look.kind == TW__LOOK_AT_TARGET) {
         const float age = (float)(world->step + 1 - check->result_stamp) / (float)world->def.step_rate;
         world->agents->stats.oldest_result = tw__maxf(world->agents->stats.oldest_result, age);

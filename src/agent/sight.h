@@ -95,7 +95,7 @@ void tw__check_discard(const tw_world* world, tw__check* check);
 void tw__sight_forget_target(const tw_world* world, const tw__agent* agent);
 
 /* Notes that the ray of the step `stamp` - 1 showed its target. */
-void tw__agent_remember(tw__agent* agent, const tw__agent* target, uint64_t stamp);
+void tw__agent_remember(tw_world* world, tw__agent* agent, uint64_t stamp);
 
 /* The clarity of its newest ray to the target. */
 float tw__sight_clarity(const tw_world* world, const tw__agent* agent);

@@ -19,7 +19,7 @@ void tw__agent_retarget(tw_world* world, tw__agent* agent, tw_id target) {
     tw__agent_enlist(world, agent, TW__AGENTS_TARGETING, target != 0);
     tw__sight_forget_target(world, agent);
     tw__trees_set_target(world, tw__agent_index(world, agent), target);
-    tw__agent_notify(world, agent, TW__INPUT_TARGET | TW__INPUT_POSES | TW__INPUT_SIGHT);
+    tw__agent_notify(world, agent, TW__INPUT_TARGET | TW__INPUT_POSES | TW__INPUT_SIGHT | TW__INPUT_MEMORY);
 }
 
 void tw__agents_follow_targets(tw_world* world) {
@@ -27,7 +27,7 @@ void tw__agents_follow_targets(tw_world* world) {
         const tw__agent* target = tw__target_of(world, agent);
         if (!target) {
             tw__agent_retarget(world, agent, 0);
-        } else if (agent->moved_stamp > world->step || target->moved_stamp > world->step) {
+        } else if (target->moved_stamp > world->step) {
             tw__agent_notify(world, agent, TW__INPUT_POSES);
         }
     }

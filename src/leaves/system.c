@@ -1,7 +1,40 @@
 #include "leaves/system.h"
 
-const tw__system tw__leaves_system = {.name = "leaves"};
+#include "leaves/leaves.h"
+
+static tw_result create(tw_world* world) {
+    world->leaves = tw__allocate_zeroed(tw__memory_of(world), sizeof *world->leaves);
+    if (!world->leaves) {
+        return tw__out_of_memory(world);
+    }
+    tw__trees_add_library(world, &tw__sense_leaves);
+    tw__trees_add_library(world, &tw__movement_leaves);
+    tw__trees_add_library(world, &tw__fire_leaves);
+    return TW_OK;
+}
+
+static void destroy(tw_world* world) {
+    if (world->leaves) {
+        TW__ARRAY_FREE(tw__memory_of(world), &world->leaves->deeds);
+        tw__free(tw__memory_of(world), world->leaves, sizeof *world->leaves);
+        world->leaves = NULL;
+    }
+}
+
+static void transfer_working(tw_world* world, tw__archive* archive) {
+    tw__archive_u64(archive, &world->leaves->revisions);
+}
+
+const tw__system tw__leaves_system = {
+    .name = "leaves",
+    .create = create,
+    .destroy = destroy,
+    .transfer_state = tw__archive_deeds,
+    .transfer_working = transfer_working,
+};
 
 void tw__leaves_step(tw_world* world) {
-    (void)world;
+    tw__do_deeds(world);
+    tw__expose_to_heat(world);
+    tw__plan_senses(world);
 }

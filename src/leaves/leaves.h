@@ -1,0 +1,72 @@
+/* The built-in conditions and actions, which join trees to agents, gas, hazard and fire. */
+#ifndef TW_LEAVES_LEAVES_H
+#define TW_LEAVES_LEAVES_H
+
+#include "agent/agent.h"
+#include "tree/runtime.h"
+
+enum { TW__DEED_DOUSE, TW__DEED_IGNITE };
+
+/* What a leaf does to the fire, which has already had its turn in that step, waits for the next. */
+typedef struct tw__deed {
+    uint32_t kind; /* TW__DEED_* */
+    uint32_t layer;
+    double point[2];
+    float radius;
+    float amount; /* s of wetness, or the most m2 that the fire may light */
+    uint64_t owner;
+} tw__deed;
+
+typedef struct tw__leaves {
+    TW__ARRAY(tw__deed) deeds;
+    uint64_t revisions; /* of all trees together, when senses were last planned */
+} tw__leaves;
+
+extern const tw__node_library tw__sense_leaves, tw__movement_leaves, tw__fire_leaves;
+extern const tw__fact tw__agent_facts[];
+enum { TW__AGENT_FACT_COUNT = 16 };
+
+#define TW__RADIANS_PER_DEGREE (TW__PI / 180)
+
+/* Start a port, and a leaf type. */
+#define TW__PORT(key, kind, text) .name = (key), .type = TW_VALUE_##kind, .meaning = (text)
+#define TW__CONDITION(key, function, text) \
+    .name = (key), .kind = TW_NODE_CONDITION, .tick = (function), .meaning = (text)
+#define TW__ACTION(key, function, text) .name = (key), .kind = TW_NODE_ACTION, .tick = (function), .meaning = (text)
+#define TW__PORTS(array) .ports = (array), .port_count = TW__COUNT(array)
+
+static inline tw__agent* tw__caller(const tw_world* world, const tw_node_call* call) {
+    return tw__agent_at(world, tw__id_index(call->agent));
+}
+
+static inline uint32_t tw__status_of(bool succeeds) {
+    return succeeds ? TW_STATUS_SUCCESS : TW_STATUS_FAILURE;
+}
+
+/* Each leaves the value as it is if the node does not set the port. False means that it does and cannot be read. */
+static inline bool tw__take_number(const tw_node_call* call, uint32_t port, double* number) {
+    return !tw__port_is_set(call, port) || tw__port_number(call, port, number);
+}
+
+static inline bool tw__take_point(const tw_node_call* call, uint32_t port, double point[3]) {
+    tw_value value;
+    if (!tw__port_is_set(call, port)) {
+        return true;
+    }
+    if (!tw__port_read(call, port, &value)) {
+        return false;
+    }
+    memcpy(point, value.vector, sizeof value.vector);
+    return true;
+}
+
+/* Gives the senses that their trees need to the agents that are new or changed, or whose tree is. */
+void tw__plan_senses(tw_world* world);
+
+void tw__do_deeds(tw_world* world);
+void tw__archive_deeds(tw_world* world, tw__archive* archive);
+
+/* Raises the heat events that are due. */
+void tw__expose_to_heat(tw_world* world);
+
+#endif

@@ -1,0 +1,263 @@
+/* Conditions on the target, on flames, on hazard and on gas, and the planning of the senses behind them. */
+#include "agent/sight.h"
+#include "leaves/leaves.h"
+#include "space/gas.h"
+#include "space/hazard.h"
+
+static uint32_t has_target(tw_world* world, const tw_node_call* call) {
+    return tw__status_of(tw__caller(world, call)->def.target != 0);
+}
+
+static uint32_t remembers_target(tw_world* world, const tw_node_call* call) {
+    return tw__status_of(tw__caller(world, call)->remembers);
+}
+
+static const tw__port range_ports[] = {
+    {TW__PORT("min", REAL, "The least distance, in meters."), .initial = "0", .maximum = 1e6},
+    {TW__PORT("max", REAL, "The greatest distance, in meters; none if left out."), .maximum = 1e6},
+};
+
+static uint32_t target_in_range(tw_world* world, const tw_node_call* call) {
+    tw__agent* agent = tw__caller(world, call);
+    double least = 0;
+    double most = 1e6;
+    if (!agent->def.target || !tw__take_number(call, 0, &least) || !tw__take_number(call, 1, &most)) {
+        return TW_STATUS_FAILURE;
+    }
+    const double distance_squared = tw__facts_of(world, agent)->distance_squared;
+    return tw__status_of(distance_squared >= least * least && distance_squared <= most * most);
+}
+
+static const tw__port view_ports[] = {
+    {TW__PORT("cone", REAL, "The whole angle, in degrees; the agent's sight cone if left out."), .maximum = 360},
+};
+
+static uint32_t target_in_view(tw_world* world, const tw_node_call* call) {
+    tw__agent* agent = tw__caller(world, call);
+    double degrees = (double)agent->def.sight_cone / TW__RADIANS_PER_DEGREE;
+    if (!agent->def.target || !tw__take_number(call, 0, &degrees)) {
+        return TW_STATUS_FAILURE;
+    }
+    return tw__status_of(tw__facts_of(world, agent)->facing >= tw__cone_limit(degrees * TW__RADIANS_PER_DEGREE));
+}
+
+static const tw__port back_ports[] = {
+    {TW__PORT("cone", REAL, "The whole angle behind the target, in degrees."), .initial = "180", .maximum = 360},
+};
+
+static uint32_t target_facing_away(tw_world* world, const tw_node_call* call) {
+    tw__agent* agent = tw__caller(world, call);
+    double degrees = 0;
+    if (!agent->def.target || !tw__take_number(call, 0, &degrees)) {
+        return TW_STATUS_FAILURE;
+    }
+    return tw__status_of(-tw__facts_of(world, agent)->target_facing >=
+                         tw__cone_limit(degrees * TW__RADIANS_PER_DEGREE));
+}
+
+/* A look for flames has all but the last. What a node leaves out comes from the agent. */
+enum { RANGE, CONE, INTERVAL, MASK, EYE_HEIGHT, CLARITY, TARGET_HEIGHT, LOOK_PORTS };
+
+static const tw__port look_ports[LOOK_PORTS] = {
+    {TW__PORT("range", REAL, "How far it sees, in meters."), .maximum = TW__MAX_SIGHT_RANGE, .is_literal = true},
+    {TW__PORT("cone", REAL, "The whole angle of its view, in degrees."), .maximum = 360, .is_literal = true},
+    {TW__PORT("interval", REAL, "Seconds from one ray to the next."), .maximum = TW__MAX_SIGHT_INTERVAL,
+     .is_literal = true},
+    {TW__PORT("mask", INTEGER, "What shares a bit with this stops the ray."), .maximum = UINT32_MAX,
+     .is_literal = true},
+    {TW__PORT("eye_height", REAL, "Meters from its feet to the ray's start."), .maximum = 100, .is_literal = true},
+    {TW__PORT("clarity", REAL, "The share of light that must pass through gas."), .maximum = 1, .is_literal = true},
+    {TW__PORT("target_height", REAL, "Meters from the target's feet to the ray's end."), .maximum = 100,
+     .is_literal = true},
+};
+
+static tw__look look_of_node(const tw_world* world, const tw__agent* agent, const tw_node_call* call, uint32_t kind) {
+    double given[LOOK_PORTS];
+    for (uint32_t port = 0; port < LOOK_PORTS; port++) {
+        given[port] = -1;
+        if (port != TARGET_HEIGHT || kind == TW__LOOK_AT_TARGET) {
+            tw__take_number(call, port, &given[port]);
+        }
+    }
+    const tw__look own = tw__look_of(world, agent, kind);
+    return (tw__look){
+        .kind = kind,
+        .interval = given[INTERVAL] < 0 ? own.interval : tw__sight_steps(world, given[INTERVAL]),
+        .mask = given[MASK] < 0 ? own.mask : (uint32_t)given[MASK],
+        .range = given[RANGE] < 0 ? own.range : (float)given[RANGE],
+        .cone = given[CONE] < 0 ? own.cone : (float)(given[CONE] * TW__RADIANS_PER_DEGREE),
+        .eye_height = given[EYE_HEIGHT] < 0 ? own.eye_height : (float)given[EYE_HEIGHT],
+        .target_height = (float)given[TARGET_HEIGHT],
+        .clarity = given[CLARITY] < 0 ? own.clarity : (float)given[CLARITY],
+    };
+}
+
+static uint32_t sees(const tw_world* world, const tw_node_call* call, uint32_t kind) {
+    const tw__agent* agent = tw__caller(world, call);
+    const tw__look look = look_of_node(world, agent, call, kind);
+    const tw__check* check = tw__find_check(world, agent, &look);
+    return tw__status_of(check && check->sight == TW_SIGHT_VISIBLE);
+}
+
+static uint32_t can_see_target(tw_world* world, const tw_node_call* call) {
+    return sees(world, call, TW__LOOK_AT_TARGET);
+}
+
+static uint32_t can_see_flames(tw_world* world, const tw_node_call* call) {
+    return sees(world, call, TW__LOOK_FOR_FLAMES);
+}
+
+static const tw__port near_ports[] = {
+    {TW__PORT("distance", REAL, "Meters around walls, up to the hazard's range. Left out, the agent's alarm decides."),
+     .maximum = 1e3},
+};
+
+static uint32_t fire_is_near(tw_world* world, const tw_node_call* call) {
+    const tw__agent* agent = tw__caller(world, call);
+    double distance = -1;
+    if (!tw__take_number(call, 0, &distance)) {
+        return TW_STATUS_FAILURE;
+    }
+    if (distance < 0) {
+        return tw__status_of(agent->is_alarmed);
+    }
+    return tw__status_of(agent->hazard > 0 && (double)((1 - agent->hazard) * tw__hazard_range(world)) <= distance);
+}
+
+static const tw__port gas_ports[] = {
+    {TW__PORT("gas", TEXT, "The name of the gas."), .initial = "smoke"},
+    {TW__PORT("density", REAL, "The least density that counts; 1 is thick."), .initial = "0.1", .maximum = 1e3},
+};
+
+static uint32_t standing_in_gas(tw_world* world, const tw_node_call* call) {
+    const tw__agent* agent = tw__caller(world, call);
+    tw_value name;
+    double least = 0;
+    if (!agent->is_in_gas || !tw__port_read(call, 0, &name) || !tw__take_number(call, 1, &least)) {
+        return TW_STATUS_FAILURE;
+    }
+    const tw_id gas = tw__object_find(world, &tw__gas_table, tw_id_from_name(name.text));
+    double point[3];
+    float density = 0;
+    tw__agent_head(agent, point);
+    /* At its head, for smoke that hangs, and at its knees, for fog that creeps. */
+    for (int i = 0; gas != 0 && i < 2; i++) {
+        density = tw__maxf(density, tw__gas_density_at(world, tw__id_index(gas), point));
+        point[1] -= 0.75 * (point[1] - agent->def.position[1]);
+    }
+    return tw__status_of(density > 0 && (double)density >= least);
+}
+
+/* The first two are in the order of TW__LOOK_*. */
+static const tw__leaf_type leaves[] = {
+    {TW__CONDITION("CanSeeTarget", can_see_target, "The target is in range, in the cone and in line of sight."),
+     TW__PORTS(look_ports), .inputs = TW__INPUT_SIGHT},
+    {TW__CONDITION("CanSeeFlames", can_see_flames, "Flames are in range, in the cone and in line of sight."),
+     .ports = look_ports, .port_count = TARGET_HEIGHT, .inputs = TW__INPUT_FLAMES},
+    {TW__CONDITION("HasTarget", has_target, "The agent has a target."), .inputs = TW__INPUT_TARGET},
+    {TW__CONDITION("RemembersTarget", remembers_target, "The agent has seen its target within its memory."),
+     .inputs = TW__INPUT_SIGHT},
+    {TW__CONDITION("TargetInRange", target_in_range, "The target is between two distances."), TW__PORTS(range_ports),
+     .inputs = TW__INPUT_POSES},
+    {TW__CONDITION("TargetInView", target_in_view, "The target is in a cone ahead, seen or not."),
+     TW__PORTS(view_ports), .inputs = TW__INPUT_POSES},
+    {TW__CONDITION("TargetFacingAway", target_facing_away, "The agent stands behind its target."),
+     TW__PORTS(back_ports), .inputs = TW__INPUT_POSES},
+    {TW__CONDITION("FireIsNear", fire_is_near, "Hazard has alarmed the agent, or flames are within a distance."),
+     TW__PORTS(near_ports), .inputs = TW__INPUT_HAZARD},
+    {TW__CONDITION("StandingInGas", standing_in_gas, "The agent stands in a gas."), TW__PORTS(gas_ports),
+     .inputs = TW__INPUT_GAS},
+};
+
+const tw__node_library tw__sense_leaves = {
+    .leaves = leaves,
+    .leaf_count = TW__COUNT(leaves),
+    .facts = tw__agent_facts,
+    .fact_count = TW__AGENT_FACT_COUNT,
+    .input_names = {"target", "pose", "sight", "flames", "movement", "hazard", "gas", "memory"},
+};
+
+typedef struct plan {
+    const tw_world* world;
+    const tw__agent* agent;
+    uint32_t kind;
+    uint32_t count;
+    bool overflows;
+    tw__look looks[TW_MAX_SIGHT_CHECKS];
+} plan;
+
+static void add_look(plan* wanted, tw__look look) {
+    for (uint32_t i = 0; i < wanted->count; i++) {
+        if (memcmp(&wanted->looks[i], &look, sizeof look) == 0) {
+            return;
+        }
+    }
+    if (wanted->count == TW_MAX_SIGHT_CHECKS) {
+        wanted->overflows = true;
+    } else {
+        wanted->looks[wanted->count++] = look;
+    }
+}
+
+static void add_node(const tw_node_call* call) {
+    plan* wanted = call->user;
+    add_look(wanted, look_of_node(wanted->world, wanted->agent, call, wanted->kind));
+}
+
+/* Returns how many it added. */
+static uint32_t add_nodes(plan* wanted, uint32_t kind) {
+    const uint32_t before = wanted->count;
+    wanted->kind = kind;
+    tw__trees_visit_leaves(wanted->world, wanted->agent->def.tree, &leaves[kind], add_node, wanted);
+    return wanted->count - before;
+}
+
+static void plan_agent(tw_world* world, tw__agent* agent, plan* wanted) {
+    const uint32_t inputs = tw__trees_inputs_used(world, tw__agent_index(world, agent));
+    wanted->agent = agent;
+    wanted->count = 0;
+    if (inputs & TW__INPUT_SIGHT) {
+        add_nodes(wanted, TW__LOOK_AT_TARGET);
+    }
+    /* With no node for flames, it is a fact that the tree reads. */
+    if ((inputs & TW__INPUT_FLAMES) && add_nodes(wanted, TW__LOOK_FOR_FLAMES) == 0) {
+        add_look(wanted, tw__look_of(world, agent, TW__LOOK_FOR_FLAMES));
+    }
+    if (!tw__sight_plan(world, agent, wanted->looks, wanted->count)) {
+        tw__defer_work(world);
+        return;
+    }
+    agent->inputs = inputs;
+    agent->is_alarmed = agent->is_alarmed && (inputs & TW__INPUT_HAZARD);
+    tw__agent_enlist(world, agent, TW__AGENTS_FEELING, inputs & (TW__INPUT_HAZARD | TW__INPUT_GAS));
+    tw__agent_enlist(world, agent, TW__AGENTS_UNPLANNED, false);
+}
+
+static void notice_replaced_trees(tw_world* world) {
+    const tw__table* table = tw__find_table(world->systems, world->system_count, "tree");
+    uint64_t revisions = 0;
+    if (table) {
+        TW__POOL_EACH (table->pool(world), index) {
+            revisions = tw__combine(revisions, tw__trees_revision(world, tw__pool_id(table->pool(world), index)));
+        }
+    }
+    if (revisions != world->leaves->revisions) {
+        world->leaves->revisions = revisions;
+        TW__POOL_EACH (&world->agents->pool, index) {
+            tw__agent_enlist(world, tw__agent_at(world, index), TW__AGENTS_UNPLANNED, true);
+        }
+    }
+}
+
+void tw__plan_senses(tw_world* world) {
+    plan wanted;
+    wanted.world = world;
+    wanted.overflows = false;
+    notice_replaced_trees(world);
+    TW__AGENTS_EACH (world, TW__AGENTS_UNPLANNED, agent) {
+        plan_agent(world, agent, &wanted);
+    }
+    if (wanted.overflows) {
+        tw__warn(world, "a tree has more than %d different sight nodes; the rest always fail", TW_MAX_SIGHT_CHECKS);
+    }
+}
