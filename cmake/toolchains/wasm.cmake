@@ -1,0 +1,7 @@
+# WebAssembly with SIMD, from Debian's clang, lld, wasi-libc and libclang-rt-14-dev-wasm32.
+set(CMAKE_SYSTEM_NAME Generic)
+set(CMAKE_SYSTEM_PROCESSOR wasm32)
+set(CMAKE_C_COMPILER clang)
+set(CMAKE_C_COMPILER_TARGET wasm32-wasi)
+set(CMAKE_C_FLAGS_INIT -msimd128)
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
