@@ -501,7 +501,7 @@ namespace Tinderwild
         /// `texels`, and `row_stride` is the bytes from one row to the next.</summary>
         public Result Read(TexelRect rect, Span<BurnTexel> texels)
         {
-            Library.CheckLength(texels.Length, (ulong)rect.Columns * rect.Rows, nameof(texels));
+            Library.CheckLength(texels.Length, (ulong)rect.Width * rect.Height, nameof(texels));
             fixed (BurnTexel* texelsPointer = texels)
             {
                 Result result = Native.tw_burn_map_read(this.Address, &rect, (BurnTexel*)texelsPointer, 0);
