@@ -15,7 +15,7 @@ typedef struct tw_burn_map tw_burn_map;
 
 enum { TW_MAX_BURN_MAP_SIDE = 8192 };
 
-/* Table "burn_map". Texel (0, 0) has the least x and z, and a row runs along x. What lies off the ground is all 0. */
+/* Texel (0, 0) has the least x and z, and a row runs along x. What lies off the ground is all 0. */
 typedef struct tw_burn_map_def {
     uint32_t struct_size;
     uint32_t layer;           /* default 0, the ground */
@@ -32,7 +32,7 @@ typedef struct tw_burn_map_def {
 typedef struct tw_burn_texel {
     uint8_t heat;    /* 255 at the material's ignition threshold or above */
     uint8_t charred; /* the share of the fuel that is gone */
-    uint8_t wetness; /* 255 when just doused */
+    uint8_t wetness; /* 255 while doused; rain is `soak` in tw_fire_stats */
     uint8_t flame;   /* the strength of its flames; above 0 exactly while it burns */
 } tw_burn_texel;
 
