@@ -1,0 +1,56 @@
+#version 450
+// Colors leave here multiplied by their alpha, so that one blend serves both light and smoke.
+#include "frame.glsl"
+#include "particle.glsl"
+#include "tw_burn.glsl"
+
+layout(location = 0) in vec3 corner;
+layout(location = 1) flat in vec4 color;
+layout(location = 2) flat in vec3 traits;
+layout(location = 3) flat in vec3 through;
+layout(location = 4) flat in vec3 added;
+layout(location = 0) out vec4 result;
+
+// A teardrop that rising noise bends and tears into tongues. Red is its heat, and `age` the noise's clock.
+vec4 flame(float seed, float age) {
+    float height = corner.y * 0.5 + 0.5;
+    vec2 place = vec2(corner.x * 0.1 + seed * 7.0, height * 0.22 - age * 0.3 + seed * 3.0);
+    vec4 swirl = coarse_noise(place) - 0.5;
+    float x = corner.x + swirl.r * 2.2 * height * (1.0 - 0.6 * abs(corner.x));
+    float lick = coarse_noise(vec2(x * 0.2 + seed * 5.0, height * 0.26 - age * 0.45) + swirl.gb * 0.1).g - 0.5;
+    float width = 0.9 * sqrt(min(height * 5.0, 1.0)) * (1.0 - 0.6 * height) + 1e-3;
+    float shape = (1.0 - x * x / (width * width)) * 0.75 - height * 0.72 + lick * (0.7 + 1.5 * height) + 0.1;
+    shape *= smoothstep(1.0, 0.85, height) * smoothstep(1.0, 0.85, abs(corner.x));
+    float cover = smoothstep(0.0, 0.16, shape) * smoothstep(0.0, 0.16, height) * color.a;
+    return vec4(tw_burn_color((0.3 + 0.85 * shape) * color.r) * cover, cover * 0.8);
+}
+
+// A ragged ball, brighter on the side of the sun. The color is that of its shaded side.
+vec4 smoke(float seed, float age) {
+    vec2 place = corner.xy * 0.15 + vec2(seed * 9.0, seed * 5.0 - age * 0.012);
+    vec2 sun = vec2(dot(frame.sun, frame.right), dot(frame.sun, frame.up) + 0.4);
+    float billow = coarse_noise(place).b;
+    float relief = (billow - coarse_noise(place + sun * 0.025).b) * 2.5 + dot(corner.xy, sun) * 0.4;
+    float falloff = max(1.0 - dot(corner.xy, corner.xy), 0.0);
+    float cover = smoothstep(0.1, 1.0, falloff * (billow * 2.2 - 0.3)) * smoothstep(0.0, 0.5, corner.z) * color.a;
+    vec3 lit = color.rgb * (1.0 + frame.sunlight / frame.sunlight.r * clamp(0.4 + relief, 0.0, 1.2) * 0.9);
+    return vec4(lit, 1.0) * cover;
+}
+
+vec4 spark() {
+    float falloff = max(1.0 - dot(corner.xy, corner.xy), 0.0);
+    return vec4(color.rgb * falloff * falloff * color.a, 0.0);
+}
+
+void main() {
+    int kind = int(traits.x);
+    vec4 own;
+    if (kind == FLAME) {
+        own = flame(traits.y, traits.z);
+    } else if (kind == SMOKE) {
+        own = smoke(traits.y, traits.z);
+    } else {
+        own = spark();
+    }
+    result = vec4(own.rgb * through + added * own.a, own.a);
+}

@@ -1,0 +1,10 @@
+/* Burnable objects and obstacles. */
+#ifndef VIEWER_THINGS_H
+#define VIEWER_THINGS_H
+
+#include "stage/land.h"
+
+void draw_burnables(const land* ground, uint32_t top_layer, frame* picture);
+void draw_obstacles(const land* ground, frame* picture);
+
+#endif
