@@ -24,7 +24,7 @@ static void print_help(const command* chosen) {
     for (const option* each = chosen->options; each->name; each++) {
         char usage[64];
         snprintf(usage, sizeof usage, "%s %s", each->name, each->value ? each->value : "");
-        printf("%s  %-22s %s\n", each == chosen->options ? "\nOptions:\n" : "", usage, each->help);
+        printf("%s  %-25s %s\n", each == chosen->options ? "\nOptions:\n" : "", usage, each->help);
     }
     printf("\nExamples:\n");
     print_indented(chosen->examples);

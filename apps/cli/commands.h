@@ -4,6 +4,20 @@
 
 #include "tool.h"
 
+/* clang-format off */
+#define TREE_OPTIONS                                                                                 \
+    {"--model", "MODEL.xml", "take node types from this TreeNodesModel; may be repeated", true},     \
+    {"--allow-unknown", NULL, "only warn of unknown node types and ports, and missing subtrees", false}
+/* clang-format on */
+
+extern const command run_scene_command;
 extern const command check_command;
+extern const command bake_command;
+extern const command replay_command;
+extern const command init_command;
+extern const command schema_command;
+
+/* Whether a file is taken for a tree, and not for a scene. */
+bool is_tree_file(const char* path);
 
 #endif

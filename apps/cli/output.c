@@ -2,6 +2,7 @@
 #include "tool.h"
 
 #include <ctype.h>
+#include <jansson.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,6 +93,22 @@ bool save_file(const char* path, const buffer* contents) {
     }
     tw_error error;
     return tw_file_save(path, contents->bytes, contents->size, &error) == TW_OK || complain("%s", error.message);
+}
+
+static int print_piece(const char* text, size_t size, void* user) {
+    (void)user;
+    return fwrite(text, 1, size, stdout) == size ? 0 : -1;
+}
+
+/* A FILE must not cross into another library, which on Windows may have its own C runtime. */
+bool print_json_and_free(json_t* value) {
+    if (!value) {
+        return complain("out of memory");
+    }
+    json_dump_callback(value, print_piece, NULL, JSON_REAL_PRECISION(12));
+    putchar('\n');
+    json_decref(value);
+    return true;
 }
 
 bool has_extension(const char* path, const char* extension) {

@@ -92,6 +92,10 @@ void buffer_free(buffer* target);
 bool load_file(const char* path, buffer* contents);
 bool save_file(const char* path, const buffer* contents);
 
+/* Prints a JSON value on one line, and drops it. Null means that memory ran out. */
+struct json_t;
+bool print_json_and_free(struct json_t* value);
+
 /* Whether a path ends so, in any letter case. */
 bool has_extension(const char* path, const char* extension);
 

@@ -43,7 +43,7 @@ void* tw__arena_take(tw__arena* arena, size_t size) {
 
 char* tw__arena_copy(tw__arena* arena, const void* bytes, size_t size) {
     char* copy = size < SIZE_MAX ? tw__arena_take(arena, size + 1) : NULL;
-    if (copy && size > 0) {
+    if (copy && bytes) {
         memcpy(copy, bytes, size);
     }
     return copy;

@@ -24,7 +24,8 @@ typedef struct tw__arena {
     struct tw__arena_block* newest;
 } tw__arena;
 
-/* Each gives null when memory runs out. The first gives zeroed bytes, and the second adds a final zero. */
+/* Each gives null when memory runs out. The first gives zeroed bytes. The second adds a final zero, and takes null for
+ * zeros. */
 void* tw__arena_take(tw__arena* arena, size_t size);
 char* tw__arena_copy(tw__arena* arena, const void* bytes, size_t size);
 void tw__arena_free(tw__arena* arena);

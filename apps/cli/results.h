@@ -1,0 +1,31 @@
+/* What a run leaves behind: its report, its tables and its poses. */
+#ifndef TW_CLI_RESULTS_H
+#define TW_CLI_RESULTS_H
+
+#include "tool.h"
+
+enum { TIME_BUCKETS = 4096 };
+
+/* How long steps took, in the same memory however many there are. Start it zeroed. */
+typedef struct step_times {
+    uint64_t count;
+    double total; /* s */
+    double longest;
+    uint32_t buckets[TIME_BUCKETS]; /* each about 0.5% wider than the last */
+} step_times;
+
+void step_times_add(step_times* times, double seconds);
+
+/* Prints a few lines for people, or one JSON object. `device` is null unless flocks ran on the GPU. */
+bool print_report(tw_world* world, const step_times* times, const char* device, bool as_json);
+
+/* Writes the CSV files into a folder that exists. */
+bool dump_world(const tw_world* world, const char* folder);
+
+/* Takes "FLOCK=FILE". */
+bool save_pose(tw_world* world, const char* assignment);
+
+/* The ids of a table's objects, in a buffer that is yours to free. */
+const tw_id* list_objects(const tw_world* world, const char* table, buffer* ids, uint32_t* out_count);
+
+#endif

@@ -1,0 +1,55 @@
+/* A world that a command works on, made under the options that several commands share. */
+#ifndef TW_CLI_STAGE_H
+#define TW_CLI_STAGE_H
+
+#include "tool.h"
+
+/* clang-format off */
+#define SCENE_OPTIONS                                                                               \
+    {"--seed", "N", "use this seed in place of the scene's", false},                                \
+    {"--set", "KEY.PATH=VALUE", "override a key of the scene; may be repeated", true}
+#define MACHINE_OPTIONS                                                                             \
+    {"--threads", "N", "threads to step on; the default is one for each processor, up to 8", false}, \
+    {"--simd", "KIND", "auto, scalar, sse2, avx2 or neon; none changes a result", false}
+/* clang-format on */
+
+/* Start it zeroed, and do not move it: its world's log points to it. */
+typedef struct stage {
+    tw_world_hooks hooks;
+    tw_world* world;
+    tw_scene_info info;
+    bool prints_log;       /* set it around steps, whose refusals nobody else reports */
+    bool has_progress_bar; /* on the last line of the terminal */
+    uint32_t logged;
+} stage;
+
+/* Reads --threads, --simd and --seed. False for bad usage, which is reported. */
+bool stage_read_options(stage* set, const arguments* given);
+
+/* Each makes the world, or prints why not. A scene is read under --seed and --set. */
+bool stage_load_scene(stage* set, const arguments* given, const char* path);
+bool stage_create_empty(stage* set);
+
+/* Replaces the world with a file's, through tw_snapshot_load or tw_replay_open. */
+typedef tw_result world_reader(tw_world* world, const void* bytes, uint64_t size);
+bool stage_read_file(stage* set, const char* path, world_reader* read);
+
+/* Writes a file through tw_snapshot_save or tw_replay_save. */
+typedef tw_result world_writer(tw_world* world, void* bytes, uint64_t capacity, uint64_t* out_size);
+bool stage_write_file(stage* set, const char* path, world_writer* write);
+
+void stage_close(stage* set);
+
+/* A bar on standard error, drawn only on a terminal and only once the work has taken a moment. */
+typedef struct progress {
+    stage* set;
+    uint64_t total;
+    double started_at;
+    double next_draw;
+} progress;
+
+progress progress_begin(stage* set, uint64_t total);
+void progress_show(progress* bar, uint64_t done, double now);
+void progress_erase(stage* set);
+
+#endif

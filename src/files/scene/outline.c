@@ -1,0 +1,148 @@
+#include "files/scene/reading.h"
+
+#include <math.h>
+#include <string.h>
+
+#define FULL_TURN 6.283185307179586
+
+/* In the order of TW_SHAPE_*, each with the keys that go with it. */
+static const struct {
+    const char* key;
+    const char* details;
+} kinds[] = {
+    {"point", ""},
+    {"circle", "radius "},
+    {"line", "width "},
+    {"rect", "rotation "},
+    {"ring", "radius radii width rotation "},
+};
+
+bool tw__has_outline(const tw__fields* fields) {
+    for (uint32_t kind = 0; kind < TW__LENGTH(kinds); kind++) {
+        if (tw__field(fields, kinds[kind].key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool find_kind(tw__reading* reading, const tw__fields* fields, tw__outline* outline) {
+    const tw__yaml* found = NULL;
+    for (uint32_t kind = 0; kind < TW__LENGTH(kinds); kind++) {
+        const tw__yaml* node = tw__field(fields, kinds[kind].key);
+        if (node && found) {
+            return tw__error(reading->loader, node->place, "this has two shapes, %s and %s; it takes one",
+                             kinds[outline->shape.kind].key, kinds[kind].key);
+        }
+        if (node) {
+            found = node;
+            outline->shape.kind = kind;
+            outline->place = node->place;
+        }
+    }
+    return found || tw__error(reading->loader, fields->place, "%s needs a shape: point, circle, line, rect or ring",
+                              fields->form->name);
+}
+
+static bool check_details(tw__reading* reading, const tw__fields* fields, uint32_t kind) {
+    static const char* const details[] = {"radius", "radii", "width", "rotation"};
+    for (uint32_t i = 0; i < TW__LENGTH(details); i++) {
+        const tw__yaml* node = tw__field(fields, details[i]);
+        if (node && !strstr(kinds[kind].details, details[i])) {
+            return tw__error(reading->loader, node->place, "a %s has no %s%s", kinds[kind].key, details[i],
+                             kind == TW_SHAPE_POINT && i == 0 ? "; write 'circle' in place of 'point'" : "");
+        }
+    }
+    if (tw__field(fields, "radii") && tw__field(fields, "radius")) {
+        return tw__error(reading->loader, fields->place, "a ring takes a radius or radii, not both");
+    }
+    const bool is_round = kind == TW_SHAPE_CIRCLE || kind == TW_SHAPE_RING;
+    return !is_round || tw__field(fields, "radii") || tw__field_require(reading, fields, "radius", kinds[kind].key);
+}
+
+static void read_places(tw__reading* reading, const tw__fields* fields, tw__outline* outline) {
+    tw_shape* shape = &outline->shape;
+    if (shape->kind == TW_SHAPE_LINE) {
+        uint32_t count = 0;
+        outline->points = tw__field_points(reading, fields, "line", &count);
+        outline->leg_count = count > 1 ? count - 1 : 0;
+        if (outline->points && count < 2) {
+            tw__error(reading->loader, outline->place, "a line needs two points or more");
+        }
+        return;
+    }
+    tw_param_value value;
+    tw__field_value(reading, fields, kinds[shape->kind].key, &value);
+    memcpy(shape->point, value.numbers, sizeof shape->point);
+    memcpy(shape->end, value.numbers + 2, sizeof shape->end);
+    if (!tw__field_value(reading, fields, "radii", &value)) {
+        value.numbers[0] = tw__field_number(reading, fields, "radius");
+        value.numbers[1] = value.numbers[0];
+    }
+    memcpy(shape->radii, value.numbers, sizeof shape->radii);
+}
+
+bool tw__read_outline(tw__reading* reading, const tw__fields* fields, tw__outline* outline) {
+    const uint32_t errors = tw__loader_error_count(reading->loader);
+    *outline = (tw__outline){.shape = {.struct_size = sizeof(tw_shape)}, .leg_count = 1, .place = fields->place};
+    if (!find_kind(reading, fields, outline) || !check_details(reading, fields, outline->shape.kind)) {
+        return false;
+    }
+    read_places(reading, fields, outline);
+    outline->shape.width = tw__field_number(reading, fields, "width");
+    outline->shape.rotation = (float)tw__field_number(reading, fields, "rotation");
+    outline->shape.layer = (uint32_t)tw__field_number(reading, fields, "layer");
+    return tw__loader_error_count(reading->loader) == errors;
+}
+
+tw__outline tw__whole_ground(const tw__reading* reading, tw__place place) {
+    const tw_world_def* world = &reading->plan->world;
+    tw__outline outline = {.leg_count = 1, .place = place};
+    tw_shape_rect(&outline.shape, sizeof outline.shape, world->origin[0], world->origin[1],
+                  world->origin[0] + world->size[0], world->origin[1] + world->size[1]);
+    return outline;
+}
+
+tw_shape tw__outline_leg(const tw__outline* outline, uint32_t index) {
+    tw_shape shape = outline->shape;
+    if (outline->points) {
+        memcpy(shape.point, outline->points + 2 * (size_t)index, sizeof shape.point);
+        memcpy(shape.end, outline->points + 2 * (size_t)index + 2, sizeof shape.end);
+    }
+    return shape;
+}
+
+static void include_point(double bounds[4], const double point[2], double margin) {
+    for (int axis = 0; axis < 2; axis++) {
+        bounds[axis] = fmin(bounds[axis], point[axis] - margin);
+        bounds[axis + 2] = fmax(bounds[axis + 2], point[axis] + margin);
+    }
+}
+
+void tw__outline_bounds(const tw__outline* outline, double bounds[4]) {
+    bounds[0] = bounds[1] = 1e30;
+    bounds[2] = bounds[3] = -1e30;
+    for (uint32_t i = 0; i < outline->leg_count; i++) {
+        const tw_shape shape = tw__outline_leg(outline, i);
+        double margin = fmax(shape.radii[0], shape.radii[1]) + shape.width / 2;
+        if (shape.kind == TW_SHAPE_RECT && shape.rotation != 0) {
+            margin = (fabs(shape.end[0] - shape.point[0]) + fabs(shape.end[1] - shape.point[1])) / 2;
+        }
+        include_point(bounds, shape.point, margin);
+        if (shape.kind == TW_SHAPE_RECT || shape.kind == TW_SHAPE_LINE) {
+            include_point(bounds, shape.end, margin);
+        }
+    }
+}
+
+void tw__turn(double angle, double* out_sine, double* out_cosine) {
+    angle -= FULL_TURN * floor(angle / FULL_TURN + 0.5);
+    double sine = 1;
+    double cosine = 1;
+    for (int power = 28; power > 0; power -= 2) {
+        sine = 1 - sine * angle * angle / (power * (power + 1));
+        cosine = 1 - cosine * angle * angle / (power * (power - 1));
+    }
+    *out_sine = sine * angle;
+    *out_cosine = cosine;
+}

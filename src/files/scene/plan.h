@@ -1,0 +1,139 @@
+/* What a scene said, kept between reads so that a reload can tell what has changed. Everything in it goes by name, so
+ * it stays true for a world that was saved, loaded or rewound. */
+#ifndef TW_FILES_SCENE_PLAN_H
+#define TW_FILES_SCENE_PLAN_H
+
+#include "files/document.h"
+#include "files/lookup.h"
+#include "files/scene/form.h"
+
+#include <tinderwild/scene.h>
+#include <tinderwild/tinderwild.h>
+
+typedef struct tw__calls {
+    const void* bytes; /* a journal */
+    size_t size;
+} tw__calls;
+
+/* Calls that a scene makes at the start, beside creating its objects: a route's points, a blackboard entry. */
+typedef struct tw__deed {
+    struct tw__deed* next;
+    char digest[17];
+    tw__calls undo;  /* may be empty */
+    tw__calls calls; /* this and `place` last only while the scene is being read */
+    tw__place place;
+} tw__deed;
+
+/* A definition that the timeline gives an object. */
+typedef struct tw__later_def {
+    struct tw__later_def* earlier;
+    void* def;
+} tw__later_def;
+
+typedef struct tw__member {
+    double position[3];
+    double heading;
+} tw__member;
+
+typedef enum tw__progress { TW__DECLARED, TW__READING, TW__READ, TW__INSTALLED } tw__progress;
+
+/* An object, a group of objects with one definition, or the one object of a single table. */
+typedef struct tw__thing {
+    struct tw__thing* next; /* of its form */
+    const char* table;
+    const char* key;               /* in `things` */
+    const tw__form* form;          /* null for a single table and for a fire */
+    const char* name;              /* "" for a single table */
+    const char* label;             /* its key in its section, or its place in it; null if no file has it */
+    const struct tw__thing* owner; /* the object whose key holds that section, if any */
+    void* def;                     /* at the start; ids stand for names. Null if only the timeline makes it */
+    tw__later_def* later;          /* the latest first */
+    struct tw__thing* successor;   /* the last that the timeline made under its name, after removing it */
+    tw__deed* deeds;
+    uint64_t placement; /* a digest of its members' places */
+    uint32_t member_count;
+    bool is_group;
+    bool is_removed; /* by the timeline, as far as that has been read */
+
+    /* These last only while the scene is being read. */
+    const tw__yaml* node;
+    tw__place place;
+    const tw__member* members;
+    tw__progress progress;
+    bool is_new; /* installing it made it anew */
+} tw__thing;
+
+/* One item of `fire.areas`. */
+typedef struct tw__area {
+    uint64_t digest;
+    double bounds[4]; /* m, least x and z, greatest x and z */
+    uint32_t layer;
+    const tw__yaml* node; /* only while the scene is being read */
+} tw__area;
+
+typedef struct tw__thing_list {
+    tw__thing* first;
+    tw__thing* last;
+    uint64_t object_count; /* members included */
+} tw__thing_list;
+
+typedef struct tw__plan {
+    tw__arena arena;
+    tw__grammar grammar;
+    tw_world_def world;
+    tw_scene_info info;
+    tw__lookup things;                   /* by "table/name", in any letter case */
+    tw__thing_list lists[TW__MAX_FORMS]; /* by the index of their form */
+    tw__thing_list singles;
+    tw__deed* deeds;  /* those of no object */
+    tw__lookup done;  /* every deed, by its digest */
+    tw__buffer areas; /* of tw__area */
+    uint64_t terrain; /* digests */
+    uint64_t timeline;
+} tw__plan;
+
+struct tw_scene {
+    tw__buffer overrides; /* each with its final zero */
+    tw__plan* plan;       /* null until it is loaded */
+    char path[];
+};
+
+/* Null when memory runs out. */
+tw__plan* tw__plan_create(void);
+void tw__plan_destroy(tw__plan* plan);
+
+/* The last thing to have a name, as far as the timeline has been read. Null if there is none. */
+tw__thing* tw__plan_find(const tw__plan* plan, const char* table, const char* name);
+
+/* The thing of another plan's name, letter for letter, that is there when the scene starts. `plan` may be null. */
+const tw__thing* tw__plan_counterpart(const tw__plan* plan, const tw__thing* thing);
+
+/* Adds a thing, which `key` finds from now on. Null when memory runs out. */
+tw__thing* tw__plan_add(tw__plan* plan, const char* table, const char* key, const char* name);
+
+typedef struct tw__member_name {
+    char text[TW_NAME_SIZE];
+} tw__member_name;
+
+/* How many objects of the world a thing stands for, and the name and the id of each. The id stands for the name. */
+uint32_t tw__thing_count(const tw__thing* thing);
+tw__member_name tw__thing_name(const tw__thing* thing, uint32_t index);
+tw_id tw__thing_id(const tw__thing* thing, uint32_t index);
+
+/* Its definition as far as the timeline has been read. Null if it has not been read at all. */
+const void* tw__thing_latest_def(const tw__thing* thing);
+
+/* The bytes of a table's definition, or 0 if there is no such table. */
+uint32_t tw__def_size_of(const char* table);
+
+/* Whether two definitions of a table agree in a row. */
+bool tw__same_param(const char* table, const char* row, const void* one, const void* other);
+
+/* The row that gives an object of a form its place, and the one that gives its heading. Null if there is none. */
+const tw__key* tw__place_row(const tw__form* form);
+const tw__key* tw__heading_row(const tw__form* form);
+
+/* Whether a thing is a group whose members each have their own value in a row. */
+bool tw__is_member_row(const tw__thing* thing, const char* row);
+
+#endif

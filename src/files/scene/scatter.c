@@ -1,0 +1,323 @@
+/* Where the members of a group stand. The same seed and name give the same places on every platform. */
+#include "files/scene/reading.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define HALF_TURN 3.141592653589793
+
+enum { TRIES_PER_MEMBER = 100, SPARE_TRIES = 20000 };
+
+typedef struct scatter {
+    tw__reading* reading;
+    tw__outline outline;
+    uint64_t random;
+    double* leg_ends;                    /* the length of a line up to the end of each leg */
+    tw_id allowed[TW_MAX_MATERIALS + 1]; /* the materials that members may stand on */
+    uint32_t allowed_count;
+    bool keeps_dry;
+    double clearance; /* m from its center that a member needs of them */
+    double spacing;
+    tw__member* members;
+    uint32_t count;
+    uint32_t* chains; /* for each member and then each bucket, 1 + the next member in the bucket */
+    uint32_t capacity;
+} scatter;
+
+bool tw__is_group(const tw__form* form, const tw__yaml* node) {
+    const bool takes_groups = tw__form_key(form, "positions") != NULL;
+    for (const tw__key* key = tw__group_keys; takes_groups && key->name; key++) {
+        if (tw__yaml_find(node, key->name) < node->count) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* SplitMix64, as a number from -1 to 1. */
+static double draw(uint64_t* state) {
+    uint64_t bits = *state += 0x9e3779b97f4a7c15u;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9u;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebu;
+    return (double)((bits ^ bits >> 31) >> 11) / 4503599627370496.0 - 1;
+}
+
+static double leg_length(const tw_shape* leg) {
+    const double x = leg->end[0] - leg->point[0];
+    const double z = leg->end[1] - leg->point[1];
+    return sqrt(x * x + z * z);
+}
+
+static void pick_on_line(const scatter* place, double along, double across, double point[2]) {
+    const double distance = (along + 1) / 2 * place->leg_ends[place->outline.leg_count - 1];
+    uint32_t low = 0;
+    for (uint32_t high = place->outline.leg_count - 1; low < high;) {
+        const uint32_t middle = (low + high) / 2;
+        low = place->leg_ends[middle] < distance ? middle + 1 : low;
+        high = place->leg_ends[middle] < distance ? high : middle;
+    }
+    const tw_shape leg = tw__outline_leg(&place->outline, low);
+    const double length = fmax(leg_length(&leg), 1e-9);
+    const double x = (leg.end[0] - leg.point[0]) / length;
+    const double z = (leg.end[1] - leg.point[1]) / length;
+    const double back = place->leg_ends[low] - distance;
+    point[0] = leg.end[0] - x * back + z * across * leg.width / 2;
+    point[1] = leg.end[1] - z * back - x * across * leg.width / 2;
+}
+
+/* False if the draw missed the shape. */
+static bool pick_point(scatter* place, double point[2]) {
+    const tw_shape* shape = &place->outline.shape;
+    const double first = draw(&place->random);
+    const double second = draw(&place->random);
+    if (shape->kind == TW_SHAPE_LINE) {
+        pick_on_line(place, first, second, point);
+        return true;
+    }
+    double center[2] = {shape->point[0], shape->point[1]};
+    double x = first * shape->radii[0];
+    double z = second * shape->radii[1];
+    if (shape->kind == TW_SHAPE_RECT) {
+        center[0] = (shape->point[0] + shape->end[0]) / 2;
+        center[1] = (shape->point[1] + shape->end[1]) / 2;
+        x = first * (shape->end[0] - center[0]);
+        z = second * (shape->end[1] - center[1]);
+    } else if (shape->kind == TW_SHAPE_RING) {
+        tw__turn(first * HALF_TURN, &x, &z);
+        x *= shape->radii[0] + second * shape->width / 2;
+        z *= shape->radii[1] + second * shape->width / 2;
+    }
+    double sine = 0;
+    double cosine = 1;
+    tw__turn((double)shape->rotation, &sine, &cosine);
+    point[0] = center[0] + x * cosine + z * sine;
+    point[1] = center[1] - x * sine + z * cosine;
+    return shape->kind != TW_SHAPE_CIRCLE || first * first + second * second <= 1;
+}
+
+static bool is_allowed_at(const scatter* place, double x, double z) {
+    tw_id material = 0;
+    tw_ground_get_material(place->reading->world, x, z, place->outline.shape.layer, &material);
+    for (uint32_t i = 0; i < place->allowed_count; i++) {
+        if (place->allowed[i] == material) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Finds the height of the terrain, if a member may stand at a point. */
+static bool find_footing(const scatter* place, const double point[2], float* out_height) {
+    const tw_world* world = place->reading->world;
+    if (place->reading->plan->world.size[0] == 0) {
+        return true;
+    }
+    static const double offsets[][2] = {{0, 0}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
+    for (uint32_t i = 0; i < (place->clearance > 0 ? TW__LENGTH(offsets) : 1); i++) {
+        if (!is_allowed_at(place, point[0] + offsets[i][0] * place->clearance,
+                           point[1] + offsets[i][1] * place->clearance)) {
+            return false;
+        }
+    }
+    tw_ground_def ground = {0};
+    tw_ground_get_def(world, &ground, sizeof ground);
+    tw_terrain_get_height(world, point[0], point[1], out_height);
+    return !place->keeps_dry || !ground.has_water || *out_height >= ground.water_level;
+}
+
+static uint32_t* bucket_at(const scatter* place, const double point[2], int step_x, int step_z) {
+    const uint64_t x = (uint64_t)(int64_t)(floor(point[0] / place->spacing) + step_x);
+    const uint64_t z = (uint64_t)(int64_t)(floor(point[1] / place->spacing) + step_z);
+    const uint64_t hash = (x * 0x9e3779b97f4a7c15u + z) * 0xbf58476d1ce4e5b9u;
+    return &place->chains[place->capacity + (hash >> 32) % place->capacity];
+}
+
+static bool is_crowded(const scatter* place, const double point[2]) {
+    for (int near = 0; place->chains && near < 9; near++) {
+        for (uint32_t link = *bucket_at(place, point, near % 3 - 1, near / 3 - 1); link;
+             link = place->chains[link - 1]) {
+            const double x = place->members[link - 1].position[0] - point[0];
+            const double z = place->members[link - 1].position[2] - point[1];
+            if (x * x + z * z < place->spacing * place->spacing) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void place_members(scatter* place) {
+    /* Each success earns more tries, so that a hopeless group fails at once. */
+    for (uint64_t tries = 0;
+         place->count < place->capacity && tries < SPARE_TRIES + (uint64_t)TRIES_PER_MEMBER * 10 * place->count &&
+         tries < SPARE_TRIES * 10 + (uint64_t)TRIES_PER_MEMBER * place->capacity;
+         tries++) {
+        double point[2];
+        float height = 0;
+        if (!pick_point(place, point) || is_crowded(place, point) || !find_footing(place, point, &height)) {
+            continue;
+        }
+        place->members[place->count++] = (tw__member){{point[0], (double)height, point[1]}, 0};
+        if (place->chains) {
+            uint32_t* bucket = bucket_at(place, point, 0, 0);
+            place->chains[place->count - 1] = *bucket;
+            *bucket = place->count;
+        }
+    }
+}
+
+static void choose_materials(scatter* place, const tw__yaml* listed) {
+    tw_world* world = place->reading->world;
+    for (uint32_t i = 0; i < tw__item_count(listed) && i < TW_MAX_MATERIALS; i++) {
+        const tw__thing* material = tw__read_thing_name(place->reading, "material", tw__item_at(listed, i));
+        if (material) {
+            tw_object_find(world, "material", material->name, &place->allowed[place->allowed_count++]);
+        }
+    }
+    if (listed) {
+        return;
+    }
+    tw_id materials[TW_MAX_MATERIALS];
+    uint32_t count = 0;
+    tw_object_list(world, "material", 0, TW_MAX_MATERIALS, materials, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        tw_material_def def;
+        if (tw_material_get_def(world, materials[i], &def, sizeof def) == TW_OK && !def.blocks &&
+            !(def.is_water && place->keeps_dry)) {
+            place->allowed[place->allowed_count++] = materials[i];
+        }
+    }
+}
+
+static bool read_region(scatter* place, const tw__fields* spawn) {
+    tw__reading* reading = place->reading;
+    if (tw__has_outline(spawn)) {
+        return tw__read_outline(reading, spawn, &place->outline);
+    }
+    place->outline = tw__whole_ground(reading, spawn->place);
+    place->outline.shape.layer = (uint32_t)tw__field_number(reading, spawn, "layer");
+    return reading->plan->world.size[0] > 0 ||
+           tw__error(reading->loader, spawn->place, "with no ground, a group needs a shape in 'spawn'");
+}
+
+static bool make_room(scatter* place) {
+    tw_loader* loader = place->reading->loader;
+    place->members = tw__loader_take(loader, place->capacity * sizeof *place->members);
+    place->leg_ends = tw__loader_take(loader, place->outline.leg_count * sizeof *place->leg_ends);
+    for (uint32_t i = 0; place->leg_ends && i < place->outline.leg_count; i++) {
+        const tw_shape leg = tw__outline_leg(&place->outline, i);
+        place->leg_ends[i] = (i > 0 ? place->leg_ends[i - 1] : 0) + leg_length(&leg);
+    }
+    if (place->spacing >= 1e-6) {
+        place->chains = tw__loader_take(loader, 2 * (size_t)place->capacity * sizeof *place->chains);
+    }
+    return place->members && place->leg_ends;
+}
+
+static double row_number(const tw__draft* draft, const char* row) {
+    tw_param_value value = {.count = 0};
+    tw_def_get_param(draft->table, draft->def, row, &value, NULL);
+    return value.numbers[0];
+}
+
+static void scatter_members(scatter* place, const tw__fields* fields, tw__draft* draft) {
+    tw__reading* reading = place->reading;
+    const uint32_t errors = tw__loader_error_count(reading->loader);
+    tw__fields spawn;
+    tw__fields_read(reading, "spawn", tw__field(fields, "spawn"), &spawn);
+    spawn.place = tw__field(fields, "spawn") ? spawn.place : fields->place;
+    const bool is_agent = strcmp(draft->table, "agent") == 0;
+    place->keeps_dry = (is_agent || strcmp(draft->table, "burnable") == 0) && !tw__field(&spawn, "on");
+    place->clearance = is_agent ? row_number(draft, "radius") : 0;
+    place->spacing = tw__field_number(reading, &spawn, "spacing");
+    choose_materials(place, tw__field(&spawn, "on"));
+    if (!read_region(place, &spawn) || tw__loader_error_count(reading->loader) > errors || !make_room(place)) {
+        return;
+    }
+    if (!tw__field(&spawn, "layer")) {
+        place->outline.shape.layer = (uint32_t)row_number(draft, "layer");
+    } else if (tw__form_key(fields->form, "layer")) {
+        tw__draft_set_numbers(reading, draft, spawn.place, "layer", &(double){place->outline.shape.layer}, 1);
+    }
+    place_members(place);
+    if (place->count < place->capacity && !reading->is_world_guessed) {
+        tw__error(
+            reading->loader, spawn.place,
+            "only %u of %u fit; lower the count or the spacing, or choose a shape with more room on its materials",
+            place->count, place->capacity);
+    }
+    const tw__key* heading = tw__heading_row(fields->form);
+    tw_param_value spread;
+    if (!tw__field_value(reading, &spawn, "heading_spread", &spread)) {
+        spread.numbers[0] = heading && tw__field(fields, heading->name) ? 0 : HALF_TURN;
+    }
+    for (uint32_t i = 0; i < place->count; i++) {
+        place->members[i].heading = draw(&place->random) * spread.numbers[0];
+    }
+}
+
+static void list_members(scatter* place, const tw__fields* fields, const double* positions) {
+    if (tw__field(fields, "count") || tw__field(fields, "spawn")) {
+        tw__error(place->reading->loader, fields->place, "a group takes positions, or else a count and a spawn");
+    }
+    place->members = tw__loader_take(place->reading->loader, place->capacity * sizeof *place->members);
+    for (; place->members && place->count < place->capacity; place->count++) {
+        memcpy(place->members[place->count].position, positions + 3 * (size_t)place->count, 3 * sizeof *positions);
+    }
+}
+
+static bool check_group(tw__reading* reading, const tw__fields* fields, uint32_t count) {
+    const tw__yaml* own_place = tw__field(fields, tw__place_row(fields->form)->name);
+    if (own_place) {
+        return tw__error(reading->loader, own_place->place, "a group takes its places from 'spawn' or 'positions'");
+    }
+    const tw__form* form = fields->form;
+    return reading->plan->lists[form->index].object_count + count <= form->table.limit ||
+           tw__error_of(reading->loader, TW_ERROR_LIMIT, fields->place, "with this count there are more than %u %s",
+                        form->table.limit, form->section);
+}
+
+void tw__read_members(tw__reading* reading, const tw__fields* fields, tw__draft* draft, tw__thing* group) {
+    scatter place = {.reading = reading, .capacity = 1};
+    place.random =
+        tw__digest(reading->plan->world.seed, group->name, strlen(group->name)) + reading->cues.size / sizeof(tw__cue);
+    const double* positions = tw__field_points(reading, fields, "positions", &place.capacity);
+    if (!tw__field(fields, "positions")) {
+        place.capacity = tw__field(fields, "count") ? (uint32_t)tw__field_number(reading, fields, "count") : 1;
+    }
+    if (!check_group(reading, fields, place.capacity)) {
+        return;
+    }
+    if (positions) {
+        list_members(&place, fields, positions);
+    } else {
+        scatter_members(&place, fields, draft);
+    }
+    const tw__key* heading_row = tw__heading_row(fields->form);
+    const double mean_heading = heading_row ? row_number(draft, heading_row->row) : 0;
+    for (uint32_t i = 0; i < place.count; i++) {
+        const double heading = place.members[i].heading + mean_heading;
+        place.members[i].heading = heading - 2 * HALF_TURN * floor(heading / (2 * HALF_TURN) + 0.5);
+    }
+    group->members = place.members;
+    group->member_count = place.count;
+    group->placement = tw__digest(1, place.members, place.count * sizeof *place.members);
+}
+
+void tw__draft_member(tw__reading* reading, tw__draft* draft, const tw__thing* thing, uint32_t index) {
+    if (!thing->is_group) {
+        return;
+    }
+    tw__draft_set_text(reading, draft, thing->place, "name", tw__thing_name(thing, index).text);
+    const tw__member* member = &thing->members[index];
+    if (tw__form_key(thing->form, "position")) {
+        tw__draft_set_numbers(reading, draft, thing->place, "position", member->position, 3);
+    } else {
+        tw__draft_set_numbers(reading, draft, thing->place, "point",
+                              (double[]){member->position[0], member->position[2]}, 2);
+    }
+    if (tw__heading_row(thing->form)) {
+        tw__draft_set_numbers(reading, draft, thing->place, tw__heading_row(thing->form)->row, &member->heading, 1);
+    }
+}

@@ -1,0 +1,89 @@
+/* The public life of a scene, up to its first load. */
+#include "files/scene/reading.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+tw_result tw_scene_create(const char* path, tw_scene** out_scene) {
+    if (!path || !out_scene) {
+        return TW_ERROR_ARGUMENT;
+    }
+    *out_scene = calloc(1, sizeof **out_scene + strlen(path) + 1);
+    if (!*out_scene) {
+        return TW_ERROR_MEMORY;
+    }
+    memcpy((*out_scene)->path, path, strlen(path) + 1);
+    return TW_OK;
+}
+
+void tw_scene_destroy(tw_scene* scene) {
+    if (scene) {
+        tw__plan_destroy(scene->plan);
+        tw__buffer_free(&scene->overrides);
+        free(scene);
+    }
+}
+
+tw_result tw_scene_override(tw_scene* scene, const char* assignment) {
+    if (!scene || !assignment) {
+        return TW_ERROR_ARGUMENT;
+    }
+    const bool is_added = tw__buffer_add(&scene->overrides, assignment, strlen(assignment) + 1) != NULL;
+    scene->overrides.has_failed = false;
+    return is_added ? TW_OK : TW_ERROR_MEMORY;
+}
+
+bool tw__read_scene_text(tw_loader* loader, const char* path, tw__source* out) {
+    if (!tw__loader_read(loader, NULL, path, TW__MAX_DOCUMENT_SIZE, out)) {
+        return false;
+    }
+    return tw__loader_decode_text(loader, out);
+}
+
+bool tw__build_scene(tw__reading* reading, const tw_scene* scene, tw_loader* loader, const tw_world_hooks* hooks) {
+    *reading = (tw__reading){0};
+    tw__source source;
+    tw__yaml* root = tw__read_scene_text(loader, scene->path, &source) ? tw__yaml_parse(loader, &source) : NULL;
+    if (!root) {
+        return false;
+    }
+    const tw__buffer* overrides = &scene->overrides;
+    for (size_t offset = 0; offset < overrides->size; offset += strlen(overrides->bytes + offset) + 1) {
+        root = tw__yaml_override(loader, root, overrides->bytes + offset);
+    }
+    tw__build(reading, loader, source.path, root, hooks);
+    return tw__loader_error_count(loader) == 0;
+}
+
+void tw__adopt_plan(tw_scene* scene, tw__reading* reading) {
+    tw__plan_destroy(scene->plan);
+    scene->plan = reading->plan;
+    reading->plan = NULL;
+}
+
+tw_result tw_scene_load(tw_scene* scene, tw_loader* loader, const tw_world_hooks* hooks, tw_world** out_world) {
+    if (!scene || !loader || !out_world) {
+        return TW_ERROR_ARGUMENT;
+    }
+    *out_world = NULL;
+    tw__loader_begin(loader);
+    tw__reading reading;
+    if (tw__build_scene(&reading, scene, loader, hooks)) {
+        tw__adopt_plan(scene, &reading);
+        *out_world = reading.world;
+        reading.world = NULL;
+    }
+    tw__reading_free(&reading);
+    return tw__loader_end(loader);
+}
+
+tw_result tw_scene_get_info(const tw_scene* scene, tw_scene_info* info, uint32_t size) {
+    if (!scene || !info || size > sizeof *info) {
+        return TW_ERROR_ARGUMENT;
+    }
+    if (!scene->plan) {
+        return TW_ERROR_STATE;
+    }
+    memcpy(info, &scene->plan->info, size);
+    return TW_OK;
+}

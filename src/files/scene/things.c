@@ -1,0 +1,225 @@
+/* The objects of a scene's sections. All are declared before any is read, so that they may name each other in any
+ * order. */
+#include "files/scene/reading.h"
+
+#include <string.h>
+
+enum { MAX_LIKENESS_DEPTH = 16, MAX_GROUP_NAME = 52 };
+
+tw__thing* tw__add_thing(tw__reading* reading, const char* table, const char* key, const char* name) {
+    tw__thing* thing = tw__plan_add(reading->plan, table, key, name);
+    if (!thing) {
+        tw__reading_out_of_memory(reading);
+    }
+    return thing;
+}
+
+static void declare_built_in(tw__reading* reading, const tw__form* form, tw_id id) {
+    tw__draft draft = {.table = form->name};
+    tw_param_value name;
+    if (tw_object_get_def(reading->world, form->name, id, draft.def, form->table.def_size) < 0 ||
+        tw_def_get_param(form->name, draft.def, "name", &name, NULL) < 0 || !name.text[0]) {
+        return;
+    }
+    tw__thing* thing = tw__add_thing(reading, form->name, name.text, name.text);
+    if (thing) {
+        thing->def = tw__draft_keep(reading, &draft);
+        thing->progress = TW__READ;
+    }
+}
+
+void tw__declare_built_ins(tw__reading* reading) {
+    const tw__grammar* grammar = &reading->plan->grammar;
+    for (const tw__form* form = grammar->forms; form < grammar->forms + grammar->form_count; form++) {
+        tw_id id = 0;
+        uint32_t count = 1;
+        for (uint32_t i = 0; form->table.kind == TW_TABLE_MANY; i++) {
+            if (tw_object_list(reading->world, form->name, i, 1, &id, &count) < 0 || count == 0) {
+                break;
+            }
+            declare_built_in(reading, form, id);
+        }
+    }
+}
+
+bool tw__check_name(tw__reading* reading, const tw__yaml* name, bool is_group) {
+    const int most = is_group ? MAX_GROUP_NAME : TW_NAME_SIZE - 1;
+    return (name->kind == TW__YAML_SCALAR && name->text[0] && strlen(name->text) <= (size_t)most) ||
+           tw__error(reading->loader, name->place, "the name is %s; it must be a text of 1 to %d bytes",
+                     tw__yaml_describe(name).text, most);
+}
+
+static const tw__yaml* name_inside(const tw__yaml* node) {
+    const uint32_t index = tw__yaml_find(node, "name");
+    return index < node->count ? node->items[index] : NULL;
+}
+
+static tw__thing* declare(tw__reading* reading, const tw__form* form, const tw__yaml* name, const tw__yaml* node) {
+    const bool is_group = tw__is_group(form, node);
+    if (!tw__check_name(reading, name, is_group)) {
+        return NULL;
+    }
+    tw__thing* thing = tw__plan_find(reading->plan, form->name, name->text);
+    if (thing && thing->node) {
+        tw__error(reading->loader, name->place, "there is already a %s named '%s', on line %u", form->name, thing->name,
+                  thing->place.line);
+        return NULL;
+    }
+    thing = thing ? thing : tw__add_thing(reading, form->name, name->text, name->text);
+    if (thing) {
+        thing->node = node;
+        thing->place = name->place;
+        thing->is_group = is_group;
+        thing->progress = TW__DECLARED;
+    }
+    return thing;
+}
+
+/* An item of a list that gives no name is named for where it is, such as "obstacles.2". */
+static void declare_item(tw__reading* reading, const tw__form* form, const tw__yaml* section, uint32_t index,
+                         const tw__thing* owner) {
+    const tw__yaml* node = section->items[index];
+    const bool is_listed = section->kind == TW__YAML_LIST;
+    char label[16];
+    char made_up[TW_NAME_SIZE];
+    snprintf(label, sizeof label, "%u", index);
+    snprintf(made_up, sizeof made_up, "%.36s%s%.14s.%u", owner ? owner->name : "", owner ? "." : "", form->section,
+             index);
+    const tw__yaml unnamed = {.place = node->place, .kind = TW__YAML_SCALAR, .text = made_up};
+    const tw__yaml* inner = name_inside(node);
+    const tw__yaml* name = is_listed ? (inner ? inner : &unnamed) : section->keys[index];
+    if (inner && !tw__same_word(inner->text, name->text)) {
+        tw__error(reading->loader, inner->place, "this %s is already named '%.64s' by its key", form->name, name->text);
+    }
+    tw__thing* thing = declare(reading, form, name, node);
+    if (thing) {
+        const char* text = is_listed ? label : name->text;
+        thing->label = tw__keep(reading, text, strlen(text));
+        thing->owner = owner;
+    }
+}
+
+void tw__declare_section(tw__reading* reading, const tw__form* form, const tw__yaml* section, const tw__thing* owner) {
+    if (section && section->kind == TW__YAML_SCALAR) {
+        tw__error(reading->loader, section->place, "%s is %s; it must be a map by name, or a list", form->section,
+                  tw__yaml_describe(section).text);
+    }
+    for (uint32_t i = 0; section && i < section->count; i++) {
+        declare_item(reading, form, section, i, owner);
+    }
+}
+
+/* The tree is named for its file, without the folders and the extension. */
+tw__thing* tw__declare_tree_file(tw__reading* reading, const tw__yaml* node) {
+    const char* stem = node->text;
+    for (const char* letter = node->text; *letter; letter++) {
+        stem = *letter == '/' || *letter == '\\' ? letter + 1 : stem;
+    }
+    size_t length = strrchr(stem, '.') ? (size_t)(strrchr(stem, '.') - stem) : strlen(stem);
+    while (length > MAX_GROUP_NAME || (length > 0 && ((uint8_t)stem[length] & 0xc0) == 0x80)) {
+        length--;
+    }
+    char name[TW_NAME_SIZE];
+    snprintf(name, sizeof name, "%.*s", (int)length, stem);
+    if (!name[0] || tw__plan_find(reading->plan, "tree", name)) {
+        snprintf(name + length, sizeof name - length, ".%u", reading->plan->things.count);
+    }
+    tw__yaml* nodes = tw__loader_take(reading->loader, 3 * sizeof *nodes);
+    tw__yaml** slots = tw__loader_take(reading->loader, 2 * sizeof *slots);
+    tw__thing* tree = nodes && slots ? tw__add_thing(reading, "tree", name, name) : NULL;
+    char* path_key = tree ? tw__keep(reading, NULL, strlen(node->text) + sizeof "tree/") : NULL;
+    if (!path_key) {
+        return NULL;
+    }
+    snprintf(path_key, strlen(node->text) + sizeof "tree/", "tree/%s", node->text);
+    nodes[0] = (tw__yaml){
+        .place = node->place, .text = "", .kind = TW__YAML_MAP, .keys = slots, .items = slots + 1, .count = 1};
+    nodes[1] = (tw__yaml){.place = node->place, .text = "file", .kind = TW__YAML_SCALAR};
+    nodes[2] = *node;
+    slots[0] = &nodes[1];
+    slots[1] = &nodes[2];
+    tree->node = nodes;
+    tree->place = node->place;
+    return tw__lookup_put(&reading->plan->things, path_key, tree) || tw__reading_out_of_memory(reading) ? tree : NULL;
+}
+
+static void read_thing(tw__reading* reading, tw__thing* thing);
+
+static const void* find_likeness(tw__reading* reading, const tw__fields* fields) {
+    const tw__yaml* node = tw__field(fields, "like");
+    tw__thing* other = node ? tw__read_thing_name(reading, fields->form->name, node) : NULL;
+    if (other && other->progress == TW__DECLARED && reading->depth < MAX_LIKENESS_DEPTH) {
+        read_thing(reading, other);
+    }
+    if (other && !tw__thing_latest_def(other)) {
+        tw__error(reading->loader, node->place, "'like' leads in a circle, or through more than %d later objects",
+                  MAX_LIKENESS_DEPTH);
+    }
+    return other ? tw__thing_latest_def(other) : NULL;
+}
+
+void tw__start_object(tw__reading* reading, const tw__fields* fields, const void* built_in, tw__draft* draft) {
+    const void* likeness = find_likeness(reading, fields);
+    tw__draft_start(draft, fields->form->name, likeness ? likeness : built_in);
+    tw_param_value kind;
+    if (!likeness && strcmp(draft->table, "flock") == 0 && tw__field_value(reading, fields, "kind", &kind)) {
+        tw_flock_def_preset((void*)draft->def, sizeof(tw_flock_def), (uint32_t)kind.numbers[0]);
+    }
+}
+
+void tw__read_object(tw__reading* reading, const tw__fields* fields, const tw__thing* thing, bool is_new,
+                     tw__draft* draft) {
+    if (is_new && tw__form_key(fields->form, "group")) {
+        tw__draft_set_text(reading, draft, fields->place, "group", thing->name);
+    }
+    if (is_new && thing->owner) {
+        tw__draft_set(reading, draft, fields->place, thing->owner->table,
+                      &(tw_param_value){.integer = tw__thing_id(thing->owner, 0)});
+    }
+    tw__read_shorthands(reading, fields, is_new, draft);
+    tw__draft_read(reading, draft, fields);
+    /* The name is the thing's, whatever its letter case here, and is never among the changes. */
+    tw_param_value name = {.count = 0};
+    snprintf(name.text, sizeof name.text, "%s", thing->name);
+    tw_def_set_param(draft->table, draft->def, "name", &name, NULL);
+}
+
+static void declare_inner_sections(tw__reading* reading, const tw__fields* fields, const tw__thing* thing) {
+    for (uint32_t i = 0; i < fields->form->key_count; i++) {
+        const tw__key* key = &fields->form->keys[i];
+        if (key->type == TW__KEY_OBJECTS && fields->values[i]) {
+            tw__declare_section(reading, tw__form_named(&reading->plan->grammar, key->refers), fields->values[i],
+                                thing);
+        }
+    }
+}
+
+static void read_thing(tw__reading* reading, tw__thing* thing) {
+    thing->progress = TW__READING;
+    reading->depth++;
+    tw__fields fields;
+    tw__draft draft;
+    tw__fields_read(reading, thing->table, thing->node, &fields);
+    tw__start_object(reading, &fields, thing->def, &draft);
+    tw__read_object(reading, &fields, thing, true, &draft);
+    if (thing->is_group) {
+        tw__read_members(reading, &fields, &draft, thing);
+    }
+    reading->plan->lists[thing->form->index].object_count += tw__thing_count(thing);
+    thing->def = tw__draft_keep(reading, &draft);
+    thing->progress = TW__READ;
+    reading->depth--;
+    tw__read_extras(reading, &fields, thing, &thing->deeds);
+    declare_inner_sections(reading, &fields, thing);
+}
+
+void tw__read_things(tw__reading* reading, const tw__form* form) {
+    const tw__lookup* things = &reading->plan->things;
+    /* Reading one may declare others, which join the end. */
+    for (uint32_t i = 0; i < things->count; i++) {
+        tw__thing* thing = things->entries[i].value;
+        if (thing->progress == TW__DECLARED && (!form || thing->form == form)) {
+            read_thing(reading, thing);
+        }
+    }
+}
