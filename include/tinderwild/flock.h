@@ -58,14 +58,15 @@ typedef struct tw_flock_def {
     float max_pitch;         /* radians that a member may climb or dive, 0 to pi/2, default pi/2 */
     float neighbor_radius;   /* m, 0.01 to 1,000, default 1 */
     float field_of_view;     /* radians, 0 to 2 pi, default 2 pi: neighbors outside this cone are not seen */
-    uint32_t max_candidates; /* 32 to 2,048, default 512: in a denser clump, members look at a sample of this many */
+    uint32_t max_candidates; /* 32 to 1,024, default 512: in a denser clump, members look at a sample of this many */
 
     float separation_weight; /* away from close neighbors, default 1 */
     float alignment_weight;  /* along the neighbors' mean heading, default 1 */
     float cohesion_weight;   /* toward the neighbors' center, default 1 */
     float home_weight;       /* toward home, which at the default of 1 counts as one more neighbor */
     float route_weight;      /* toward the next waypoint, default 2; a member on a route ignores home */
-    float wander_weight;     /* a slowly changing whim of each member, default 0 */
+    float wander_weight;     /* slow eddies that bend and fold the flock, and each member's own whim; default 0 */
+    float wander_size;       /* m across one eddy, 0.1 to 100,000, default 30 */
 
     float vortex_radius;       /* m, 0 to 10,000; with the default of 0 there is no vortex */
     float vortex_height;       /* m, 0 to 10,000, default 10 */
@@ -89,9 +90,11 @@ typedef struct tw_flock_def {
     float fear_cohesion;      /* 0 to 100, default 1.5: and the cohesion weight by this */
     float fear_flee;          /* weight away from a threat, default 8 */
     float fear_hazard;        /* 0 to 1, default 0: how much fire frightens it; birds and herds have 1 */
+    float fear_hazard_height; /* m above the terrain at which fire no longer does, 0.1 to 10,000, default 100 */
 
     float hunt_radius;  /* m, 0 to 10,000: each member is a threat of this radius to other flocks; default 0, none */
     float hunt_weight;  /* toward the nearest of those flocks' members, default 2 */
+    float hunt_range;   /* m, 0 to 100,000, default 100: prey farther than this is left alone */
     uint32_t hunt_mask; /* it threatens and chases the flocks whose mask shares a bit with this; default 1 */
 
     float altitude[2]; /* m above the terrain or the water, the band that birds hold; default 10 to 60 */
@@ -103,6 +106,7 @@ typedef struct tw_flock_def {
     uint32_t variant_count; /* of textures, 1 to 65,536, default 4 */
     float beat_length;      /* m traveled in one beat of the tail, wings or legs, 0.001 to 10,000, default 1.5 */
     float max_bank;         /* radians that a member leans into a turn, 0 to pi/2, default 0 */
+    uint32_t reserved;
 } tw_flock_def;
 
 typedef struct tw_flock_info {

@@ -1,7 +1,165 @@
+/* Flocks as a system of the world: their state, and its snapshots and hash. */
 #include "flock/system.h"
 
-const tw__system tw__flocks_system = {.name = "flocks"};
+#include "flock/members.h"
+#include "flock/route.h"
+#include "flock/step.h"
+#include "flock/threat.h"
 
-void tw__flocks_step(tw_world* world) {
-    (void)world;
+static tw_result create(tw_world* world) {
+    tw__flocks* flocks = tw__allocate_zeroed(tw__memory_of(world), sizeof *flocks);
+    if (!flocks) {
+        return tw__out_of_memory(world);
+    }
+    tw__pool_init(&flocks->flocks, tw__flock_table.name, sizeof(tw__flock));
+    tw__pool_init(&flocks->routes, tw__route_table.name, sizeof(tw__route));
+    tw__pool_init(&flocks->threats, tw__threat_table.name, sizeof(tw__threat));
+    tw__pool_init(&flocks->attractors, tw__attractor_table.name, sizeof(tw__attractor));
+    world->flocks = flocks;
+    return TW_OK;
 }
+
+static void destroy(tw_world* world) {
+    if (!world->flocks) {
+        return;
+    }
+    tw__objects_free(world, &tw__route_table);
+    tw__objects_free(world, &tw__flock_table);
+    tw__objects_free(world, &tw__threat_table);
+    tw__objects_free(world, &tw__attractor_table);
+    tw__flock_work_free(tw__memory_of(world), world->flocks->work);
+    tw__free(tw__memory_of(world), world->flocks, sizeof *world->flocks);
+    world->flocks = NULL;
+}
+
+static void check_members(tw__archive* archive, const tw__flock* flock) {
+    const tw__members* members = &flock->members;
+    bool is_valid = flock->next_id > 0;
+    for (uint32_t i = 0; is_valid && i < flock->count; i++) {
+        const tw__vec3 at = tw__column_vector(members->position, i);
+        is_valid = fabsf(at.x) <= TW__FLOCK_SPAN && fabsf(at.y) <= TW__FLOCK_SPAN && fabsf(at.z) <= TW__FLOCK_SPAN &&
+                   fabsf(tw__length3(tw__column_vector(members->heading, i)) - 1) < 0.01F && members->speed[i] >= 0 &&
+                   members->speed[i] <= TW__TOP_SPEED && members->fear[i] >= 0 && members->fear[i] <= 1 &&
+                   members->id[i] > 0 && members->id[i] < flock->next_id;
+    }
+    tw__archive_require(archive, is_valid, "a member of a flock is out of range");
+}
+
+/* A checkpoint also keeps what a snapshot works out again or leaves to the host. */
+static void transfer_derived(tw__archive* archive, tw__flock* flock) {
+    tw__archive_bytes(archive, &flock->rules, sizeof flock->rules);
+    tw__archive_bytes(archive, &flock->box, sizeof flock->box);
+    tw__archive_floats(archive, &flock->highest_fear, 1, 1);
+    tw__archive_bool(archive, &flock->is_hidden);
+    tw__archive_bool(archive, &flock->is_external);
+    tw__archive_bytes(archive, flock->external_box, sizeof flock->external_box);
+}
+
+static void transfer_flock(tw__archive* archive, void* item) {
+    tw__flock* flock = item;
+    tw__archive_u64(archive, &flock->seed);
+    tw__archive_doubles(archive, flock->origin, 3, TW__REACH);
+    tw__archive_u32(archive, &flock->next_id);
+    const uint32_t count = tw__archive_count(archive, flock->count, TW_MAX_FLOCK_MEMBERS, TW__COLUMNS * 4);
+    if (tw__archive_loads(archive) &&
+        !tw__archive_allocated(archive, tw__members_reserve(tw__memory_of(archive->world), flock, count))) {
+        return;
+    }
+    flock->count = count;
+    for (uint32_t column = 0; column < TW__COLUMNS; column++) {
+        tw__archive_bytes(archive, tw__column(&flock->members, column), (uint64_t)count * 4);
+    }
+    if (tw__archive_is_checkpoint(archive)) {
+        transfer_derived(archive, flock);
+    } else if (tw__archive_loads(archive)) {
+        check_members(archive, flock);
+        tw__flock_derive_rules(archive->world, flock);
+        tw__members_measure(flock, 0);
+    }
+}
+
+static void transfer_waypoint(tw__archive* archive, void* item) {
+    tw__archive_doubles(archive, ((tw__waypoint*)item)->at, 3, TW__REACH);
+}
+
+static void transfer_route(tw__archive* archive, void* item) {
+    tw__route* route = item;
+    tw__archive_u32(archive, &route->slot);
+    TW__ARCHIVE_ARRAY(archive, &route->points, transfer_waypoint);
+    tw__archive_require(archive, route->points.count <= TW_MAX_ROUTE_POINTS, "a route has too many points");
+}
+
+static void attach_routes(tw_world* world, tw__archive* archive) {
+    tw__flocks* flocks = world->flocks;
+    TW__POOL_EACH (&flocks->routes, index) {
+        const tw__route* route = tw__pool_at(&flocks->routes, index);
+        tw__flock* flock = tw__pool_get(&flocks->flocks, route->def.flock);
+        if (!flock || route->slot >= TW_MAX_FLOCK_ROUTES || flock->routes[route->slot] != 0) {
+            tw__archive_require(archive, false, "a route has no place in a flock");
+            return;
+        }
+        tw__route_attach(flock, route->slot, tw__pool_id(&flocks->routes, index));
+    }
+    TW__POOL_EACH (&flocks->flocks, index) {
+        if (tw__archive_checks(archive)) {
+            tw__share_out_routes(world, tw__pool_at(&flocks->flocks, index), 0);
+        }
+    }
+}
+
+/* Ids are left out, since cosmetic flocks and their routes take some. */
+static void hash_flock(tw_world* world, tw__archive* archive, tw__flock* flock) {
+    tw__archive_def(archive, &tw__flock_table, &flock->def);
+    transfer_flock(archive, flock);
+    for (uint32_t slot = 0; slot < flock->route_slots; slot++) {
+        tw__route* route = tw__pool_get(&world->flocks->routes, flock->routes[slot]);
+        if (route) {
+            tw_route_def def = route->def;
+            def.flock = 0;
+            tw__archive_def(archive, &tw__route_table, &def);
+            transfer_route(archive, route);
+        }
+    }
+}
+
+static void transfer_state(tw_world* world, tw__archive* archive) {
+    tw__flocks* flocks = world->flocks;
+    tw__archive_threats(archive);
+    tw__archive_u64(archive, &flocks->unnamed[0]);
+    if (tw__archive_hashes(archive)) {
+        TW__POOL_EACH (&flocks->flocks, index) {
+            tw__flock* flock = tw__pool_at(&flocks->flocks, index);
+            if (!flock->def.cosmetic) {
+                hash_flock(world, archive, flock);
+            }
+        }
+        return;
+    }
+    tw__archive_u64(archive, &flocks->unnamed[1]);
+    tw__archive_objects(archive, &tw__flock_table, transfer_flock);
+    tw__archive_objects(archive, &tw__route_table, transfer_route);
+    if (tw__archive_loads(archive) && tw__archive_ok(archive)) {
+        attach_routes(world, archive);
+    }
+}
+
+static const tw__table* const tables[] = {
+    &tw__flock_table, &tw__route_table, &tw__threat_table, &tw__attractor_table, &tw__flock_camera_table, NULL,
+};
+
+static const tw__call_type* const calls[] = {
+    &tw__flock_move_home_call, &tw__flock_spawn_call,
+    &tw__flock_add_call,       &tw__flock_remove_call,
+    &tw__flock_load_pose_call, &tw__route_set_points_call,
+    &tw__route_assign_call,    &tw__threat_move_call,
+    &tw__attractor_move_call,  NULL,
+};
+
+const tw__system tw__flocks_system = {
+    .name = "flocks",
+    .tables = tables,
+    .calls = calls,
+    .create = create,
+    .destroy = destroy,
+    .transfer_state = transfer_state,
+};

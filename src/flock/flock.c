@@ -1,0 +1,174 @@
+/* Creating, changing and destroying a flock. */
+#include "base/output.h"
+#include "base/random.h"
+#include "flock/members.h"
+#include "flock/route.h"
+#include "flock/table.h"
+
+#define BANK_TIME 0.25F /* s */
+
+/* The share of the way that something covers in one step, if it covers about two thirds in `seconds`. */
+static float rise_per_step(const tw_world* world, float seconds) {
+    return seconds > 0 ? (float)(1 - tw__exp(-1.0 / world->def.step_rate / (double)seconds)) : 1;
+}
+
+void tw__flock_derive_rules(const tw_world* world, tw__flock* flock) {
+    const tw_flock_def* def = &flock->def;
+    const double pitch = def->kind == TW_FLOCK_HERD ? 0 : (double)def->max_pitch;
+    const double slope = tw__min((double)def->max_slope, TW__PI / 2 - 1e-6);
+    const tw__vec3 axis = tw__normalize3(tw__vector_of(def->vortex_axis), (tw__vec3){0, 1, 0});
+    flock->rules = (tw__flock_rules){
+        .fear_rise = rise_per_step(world, def->fear_reaction_time),
+        .speed_rise = rise_per_step(world, def->acceleration_time),
+        .bank_rise = rise_per_step(world, BANK_TIME),
+        .fear_decay = tw__minf(1 - rise_per_step(world, def->fear_fade_time), 0.9999998F),
+        .pitch_sine = (float)tw__sin(pitch),
+        .pitch_cosine = (float)tw__cos(pitch),
+        .view_cosine = (float)tw__cos((double)def->field_of_view / 2),
+        .steepest = (float)(tw__sin(slope) / tw__cos(slope)),
+        .vortex_axis = axis,
+        .vortex_side = tw__normalize3((tw__vec3){axis.y, -axis.x, 0}, (tw__vec3){1, 0, 0}),
+    };
+}
+
+/* The seed owes nothing to the flock's id, which cosmetic flocks would shift. */
+tw_result tw__flock_create(tw_world* world, tw_id id, void* item) {
+    (void)id;
+    tw__flock* flock = item;
+    flock->next_id = 1;
+    TW__TRY(tw__members_prepare(world, flock, flock->def.count));
+    const uint64_t key = flock->def.name[0]
+                             ? tw__hash_text(flock->def.name)
+                             : tw__combine(flock->def.cosmetic, world->flocks->unnamed[flock->def.cosmetic]++);
+    flock->seed = tw__random(world->def.seed, 0, key, TW__PURPOSE('f', 'l', 'c', 'k'));
+    tw__flock_derive_rules(world, flock);
+    tw__members_spawn(world, flock, flock->def.count);
+    return TW_OK;
+}
+
+tw_result tw__flock_change(tw_world* world, void* item, const void* given) {
+    tw__flock* flock = item;
+    const tw_flock_def* def = given;
+    const uint32_t wanted = def->count == flock->def.count ? flock->count : def->count;
+    if (def->count != flock->def.count) {
+        TW__TRY(tw__refuse_external(world, flock));
+    }
+    if (wanted > flock->count) {
+        TW__TRY(tw__members_prepare(world, flock, wanted - flock->count));
+    } else if (wanted < flock->count && !tw__sorted_reserve(tw__memory_of(world), flock)) {
+        return tw__out_of_memory(world);
+    }
+    flock->def = *def;
+    tw__flock_derive_rules(world, flock);
+    if (wanted > flock->count) {
+        tw__members_spawn(world, flock, wanted - flock->count);
+    } else if (wanted < flock->count) {
+        tw__members_trim(flock, wanted);
+    }
+    return TW_OK;
+}
+
+tw_result tw__flock_remove(tw_world* world, tw_id id, void* item) {
+    (void)id;
+    const tw__flock* flock = item;
+    for (uint32_t slot = 0; slot < flock->route_slots; slot++) {
+        if (flock->routes[slot] != 0) {
+            tw__object_drop(world, &tw__route_table, tw__id_index(flock->routes[slot]));
+        }
+    }
+    return TW_OK;
+}
+
+void tw__flock_release(tw_world* world, void* item) {
+    tw__members_free(tw__memory_of(world), item);
+}
+
+void tw__flock_world_box(const tw__flock* flock, double out_box[6]) {
+    if (flock->is_external) {
+        memcpy(out_box, flock->external_box, sizeof flock->external_box);
+        return;
+    }
+    tw__flock_to_world(flock, tw__vector_of(flock->box.least), out_box);
+    tw__flock_to_world(flock, tw__vector_of(flock->box.most), out_box + 3);
+}
+
+tw_result tw__require_flock(const tw_world* world, tw_id id, const tw__flock** out_flock) {
+    *out_flock = tw__object_require(world, &tw__flock_table, &id);
+    if (!*out_flock) {
+        return world ? TW_ERROR_NOT_FOUND : TW_ERROR_ARGUMENT;
+    }
+    return TW_OK;
+}
+
+tw_result tw__refuse_external(const tw_world* world, const tw__flock* flock) {
+    if (flock->is_external) {
+        return tw__fail(world, TW_ERROR_STATE,
+                        "the flock '%s' is stepped elsewhere, as on a GPU, so its members cannot be read or changed "
+                        "here; bring it back to the CPU first",
+                        flock->def.name);
+    }
+    return TW_OK;
+}
+
+tw_result tw__require_members(const tw_world* world, tw_id id, const tw__flock** out_flock) {
+    TW__TRY(tw__require_flock(world, id, out_flock));
+    return tw__refuse_external(world, *out_flock);
+}
+
+tw_result tw__origin_shift(const tw_world* world, const tw__flock* flock, const double* origin, tw__vec3* out_shift) {
+    static const double zero[3] = {0, 0, 0};
+    origin = origin ? origin : zero;
+    TW__TRY(tw__check_point(world, origin, 3, "origin"));
+    *out_shift = tw__offset3(flock->origin, origin);
+    return TW_OK;
+}
+
+tw_result tw_flock_create(tw_world* world, const tw_flock_def* def, tw_id* out_id) {
+    return tw__object_create(world, &tw__flock_table, def, out_id);
+}
+
+tw_result tw_flock_get_def(const tw_world* world, tw_id flock, tw_flock_def* def, uint32_t size) {
+    return tw__object_get_def(world, &tw__flock_table, flock, def, size);
+}
+
+tw_result tw_flock_set_def(tw_world* world, tw_id flock, const tw_flock_def* def) {
+    return tw__object_set_def(world, &tw__flock_table, flock, def, NULL);
+}
+
+tw_result tw_flock_destroy(tw_world* world, tw_id flock) {
+    return tw__object_destroy(world, &tw__flock_table, flock);
+}
+
+static tw_result move_home(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    (void)world;
+    (void)out_id;
+    tw__flock* flock = arguments[0].item;
+    memcpy(flock->def.home, arguments[1].data, sizeof flock->def.home);
+    return TW_OK;
+}
+
+const tw__call_type tw__flock_move_home_call = {
+    .name = "tw_flock_move_home",
+    .run = move_home,
+    .parameters = {TW__ID("flock", &tw__flock_table), TW__POINT("position", 3)},
+};
+
+tw_result tw_flock_move_home(tw_world* world, tw_id flock, const double* position) {
+    const tw__value arguments[] = {{.integer = flock}, {.data = position}};
+    return tw__call(world, &tw__flock_move_home_call, arguments, NULL);
+}
+
+tw_result tw_flock_get_info(const tw_world* world, tw_id flock, tw_flock_info* info, uint32_t size) {
+    const tw__flock* found = NULL;
+    TW__TRY(tw__require_flock(world, flock, &found));
+    tw_flock_info whole = {
+        .member_count = found->count,
+        .is_visible = !found->is_hidden,
+        .is_asleep = tw__flock_sleeps(found),
+        .is_external = found->is_external,
+        .highest_fear = found->highest_fear,
+    };
+    tw__flock_world_box(found, whole.box);
+    memcpy(whole.origin, found->origin, sizeof whole.origin);
+    return tw__give_struct(world, &whole, sizeof whole, info, size);
+}

@@ -1,0 +1,117 @@
+/* Swerving from bounds and obstacles. A member starts to when the gap is less than its clearance plus what it would
+ * close while looking ahead, and the urgency grows from 0 there to 1 at the surface. */
+#ifndef TW_FLOCK_KERNEL_AVOID_H
+#define TW_FLOCK_KERNEL_AVOID_H
+
+#include "flock/kernel_lanes.h"
+
+TW__INLINE tw__floats urgency_of(const tw_flock_def* def, tw__floats gap, tw__floats closing_speed) {
+    const tw__floats reach =
+        plus(times(at_least(closing_speed, 0), def->avoid_look_ahead), def->avoid_clearance + 1e-6F);
+    return clamped(one_minus(tw__divide(gap, reach)), 0, 1);
+}
+
+/* `side` is 1 for a plane that members stay above, and -1 for one that they stay below. */
+static void avoid_plane(tw__chunk* chunk, int axis, float plane, float side) {
+    const tw_flock_def* def = &chunk->plan->flock->def;
+    for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
+        const tw__floats gap = times(plus(tw__load(chunk->from.position[axis] + i), -plane), side);
+        const tw__floats velocity =
+            tw__multiply(tw__load(chunk->from.heading[axis] + i), tw__load(chunk->from.speed + i));
+        const tw__floats urgency = urgency_of(def, gap, times(velocity, -side));
+        float* avoid = chunk->urges.avoid[axis] + i;
+        tw__store(avoid, tw__add(tw__load(avoid), times(urgency, side)));
+        raise_to(chunk->urges.urgency + i, urgency);
+    }
+}
+
+static void avoid_bounds(tw__chunk* chunk) {
+    const tw__flock_plan* plan = chunk->plan;
+    for (int axis = 0; axis < 3; axis += plan->flock->def.kind == TW_FLOCK_HERD ? 2 : 1) {
+        if (chunk->box.least[axis] - plan->look_ahead < plan->habitat.bounds.least[axis]) {
+            avoid_plane(chunk, axis, plan->habitat.bounds.least[axis], 1);
+        }
+        if (chunk->box.most[axis] + plan->look_ahead > plan->habitat.bounds.most[axis]) {
+            avoid_plane(chunk, axis, plan->habitat.bounds.most[axis], -1);
+        }
+    }
+}
+
+/* From the nearest point of an obstacle's core, which is a point, a segment or the whole box. */
+TW__INLINE vectors offset_from_core(const tw__nearby_obstacle* obstacle, uint32_t kind, vectors offset) {
+    const float* half_size = obstacle->def->half_size;
+    if (kind == TW_OBSTACLE_CAPSULE) {
+        const vectors half = splat3(obstacle->axes[0]);
+        const float inverse = 1 / (tw__dot3(obstacle->axes[0], obstacle->axes[0]) + 1e-12F);
+        return subtract3(offset, scale3(half, clamped(times(dot3(offset, half), inverse), -1, 1)));
+    }
+    vectors outside = offset;
+    for (int k = 0; kind == TW_OBSTACLE_BOX && k < 3; k++) {
+        const vectors axis = splat3(obstacle->axes[k]);
+        const float half = fabsf(half_size[k]);
+        outside = subtract3(outside, scale3(axis, clamped(dot3(offset, axis), -half, half)));
+    }
+    return outside;
+}
+
+TW__INLINE void avoid_obstacle(tw__chunk* chunk, const tw__nearby_obstacle* obstacle, uint32_t kind) {
+    const tw_flock_def* def = &chunk->plan->flock->def;
+    const float radius = kind == TW_OBSTACLE_BOX ? 0 : obstacle->def->radius;
+    const vectors center = splat3(obstacle->center);
+    const vectors velocity = splat3(tw__vector_of(obstacle->def->velocity));
+    const tw__floats reach_squared = tw__splat(obstacle->reach * obstacle->reach);
+    for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
+        const vectors offset = subtract3(load3(chunk->from.position, i), center);
+        const tw__ints is_near = tw__less(dot3(offset, offset), reach_squared);
+        if (tw__lane_bits(is_near) == 0) {
+            continue;
+        }
+        const vectors away = offset_from_core(obstacle, kind, offset);
+        const tw__floats distance = length_from(dot3(away, away));
+        const vectors normal = scale3(away, tw__divide(tw__splat(1), distance));
+        const tw__floats gap = tw__select(is_near, plus(distance, -radius), tw__splat(1e30F));
+        const vectors own_velocity = scale3(load3(chunk->from.heading, i), tw__load(chunk->from.speed + i));
+        const tw__floats urgency = urgency_of(def, gap, dot3(normal, subtract3(velocity, own_velocity)));
+        add_urge(chunk->urges.avoid, i, scale3(normal, urgency));
+        raise_to(chunk->urges.haste + i, urgency);
+        tw__store(chunk->room + i, tw__least(tw__load(chunk->room + i), gap));
+    }
+}
+
+static void avoid_obstacles(tw__chunk* chunk) {
+    const tw__flock_plan* plan = chunk->plan;
+    chunk->is_near_obstacles = false;
+    for (uint32_t k = 0; k < plan->obstacle_count; k++) {
+        const tw__nearby_obstacle* obstacle = &plan->obstacles[k];
+        if (tw__box_gap_squared(&chunk->box, obstacle->center) >= obstacle->reach * obstacle->reach) {
+            continue;
+        }
+        for (uint32_t i = 0; !chunk->is_near_obstacles && i < chunk->count; i += TW__LANES) {
+            tw__store(chunk->room + i, tw__splat(plan->look_ahead));
+        }
+        chunk->is_near_obstacles = true;
+        if (obstacle->def->kind == TW_OBSTACLE_SPHERE) {
+            avoid_obstacle(chunk, obstacle, TW_OBSTACLE_SPHERE);
+        } else if (obstacle->def->kind == TW_OBSTACLE_CAPSULE) {
+            avoid_obstacle(chunk, obstacle, TW_OBSTACLE_CAPSULE);
+        } else {
+            avoid_obstacle(chunk, obstacle, TW_OBSTACLE_BOX);
+        }
+    }
+}
+
+/* Whether any member has moved as far as its room. That is so of one that the bounds have moved far, too. */
+static bool may_meet_obstacles(const tw__chunk* chunk) {
+    const tw__flock_plan* plan = chunk->plan;
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
+        const vectors move = subtract3(load3(chunk->to.position, i), load3(chunk->from.position, i));
+        const tw__floats room = chunk->is_near_obstacles ? tw__load(chunk->room + i) : tw__splat(plan->look_ahead);
+        const tw__floats safe = at_least(plus(room, -TW__ROOM_MARGIN), 0);
+        const uint32_t members = (1U << tw__minu(chunk->count - i, TW__LANES)) - 1;
+        found |= ~tw__lane_bits(tw__less(dot3(move, move), tw__multiply(safe, safe))) & members;
+    }
+    return found != 0;
+}
+
+#endif

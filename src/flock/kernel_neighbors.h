@@ -1,0 +1,364 @@
+/* Sums each member's neighbors. Up to eight members of a row form a group, whose candidates are a run of each of the
+ * nine rows around it, less those too far from the group's box. A lane holds a member, and meets two candidates at a
+ * time in 16-bit numbers. The sums are whole, so neither the order nor the filter can change them. */
+#ifndef TW_FLOCK_KERNEL_NEIGHBORS_H
+#define TW_FLOCK_KERNEL_NEIGHBORS_H
+
+#include "flock/kernel_lanes.h"
+#include "flock/kernel_sort.h"
+
+#include "base/random.h"
+
+enum {
+    X_CELLS_PER_RADIUS = 1 << (TW__ROW_BITS - TW__X_CELL_BITS),
+    GROUP_SPAN = 4 * X_CELLS_PER_RADIUS, /* keeps every offset well short of where packed positions wrap */
+    RADIUS_SQUARED = 1023,               /* 1,024, less what rounding three squares down takes off on average */
+    NEAR_ROWS = 9,
+    BLOCK = 16,     /* candidates that are filtered together */
+    SAMPLE_RUN = 8, /* candidates side by side in a sample of a clump */
+    MAX_BLOCKS = TW__MAX_CANDIDATES / SAMPLE_RUN + NEAR_ROWS
+};
+
+/* The candidates in one row are from `begin` up to `end`. Both only move forward, toward the row's end. */
+typedef struct row_run {
+    uint32_t begin;
+    uint32_t end;
+    uint32_t row_end;
+} row_run;
+
+typedef struct candidate_block {
+    uint32_t first;
+    uint32_t count; /* only the first BLOCK count */
+} candidate_block;
+
+typedef struct group {
+    uint32_t first;
+    uint32_t count;
+    uint32_t candidate_count;
+    float weight; /* of each candidate: above 1 in a sample */
+} group;
+
+/* The first of the rows from `low` up to `high` whose key is not below `key`. */
+static uint32_t search_rows(const uint64_t* rows, uint32_t low, uint32_t high, uint64_t key) {
+    while (low < high) {
+        const uint32_t middle = (low + high) / 2;
+        low = rows[middle] < key ? middle + 1 : low;
+        high = rows[middle] < key ? high : middle;
+    }
+    return low;
+}
+
+/* The row that holds a member. */
+static uint32_t row_of_member(const uint64_t* rows, uint32_t row_count, uint32_t member) {
+    uint32_t low = 0;
+    for (uint32_t high = row_count; high - low > 1;) {
+        const uint32_t middle = (low + high) / 2;
+        low = (rows[middle] & INDEX_MASK) <= member ? middle : low;
+        high = (rows[middle] & INDEX_MASK) <= member ? high : middle;
+    }
+    return low;
+}
+
+/* The key of the first of the three near rows in a slab: 0 before this row's, 1 the same and 2 after. */
+static uint64_t first_near_row(const tw__grid* grid, uint64_t row, uint32_t slab) {
+    const int64_t near_row = (int64_t)row + ((int64_t)slab - 1) * grid->rows_per_slab - 1;
+    return near_row < 0 ? 0 : (uint64_t)near_row << TW__INDEX_BITS;
+}
+
+/* Finds the rows around one, moving a cursor through the list for each slab. The list ends with a row past all. */
+static uint32_t find_near_rows(const tw__grid* grid, const uint64_t* rows, uint64_t row, uint32_t cursors[3],
+                               row_run runs[NEAR_ROWS]) {
+    uint32_t run_count = 0;
+    for (uint32_t slab = 0; slab < 3; slab++) {
+        const uint64_t first = first_near_row(grid, row, slab);
+        const int64_t last = (int64_t)row + ((int64_t)slab - 1) * grid->rows_per_slab + 1;
+        while (rows[cursors[slab]] < first) {
+            cursors[slab]++;
+        }
+        for (uint32_t i = cursors[slab]; (int64_t)(rows[i] >> TW__INDEX_BITS) <= last; i++) {
+            const uint32_t begin = rows[i] & INDEX_MASK;
+            runs[run_count++] = (row_run){begin, begin, rows[i + 1] & INDEX_MASK};
+        }
+    }
+    return run_count;
+}
+
+TW__NOINLINE static uint32_t search_cells(const uint32_t* x_cells, uint32_t low, uint32_t high, int32_t cell) {
+    while (low < high) {
+        const uint32_t middle = (low + high) / 2;
+        low = (int32_t)x_cells[middle] < cell ? middle + 1 : low;
+        high = (int32_t)x_cells[middle] < cell ? high : middle;
+    }
+    return low;
+}
+
+/* How many of `count` members in a row come before the first whose cell is not below `cell`. */
+TW__INLINE uint32_t count_leading(const uint32_t* x_cells, uint32_t count, int32_t cell) {
+    uint32_t below = 0;
+    for (uint32_t i = 0; i < count; i += TW__LANES) {
+        below |= tw__lane_bits(tw__less_ints(tw__load_ints(x_cells + i), tw__splat_int((uint32_t)cell))) << i;
+    }
+    return tw__lowest_bit(~below);
+}
+
+/* The first member from `from` on whose cell is not below `cell`. It is nearly always one of the next few. */
+TW__INLINE uint32_t skip_cells(const uint32_t* x_cells, uint32_t from, uint32_t row_end, int32_t cell) {
+    enum { FEW = 24 };
+    const uint32_t skipped = tw__minu(count_leading(x_cells + from, FEW, cell), row_end - from);
+    return skipped < FEW ? from + skipped : search_cells(x_cells, from + FEW, row_end, cell);
+}
+
+/* Moves the runs along to a group, and returns how many candidates they hold. */
+TW__INLINE uint32_t advance_runs(const uint32_t* x_cells, const group* members, row_run* runs, uint32_t run_count) {
+    const int32_t low = (int32_t)x_cells[members->first] - X_CELLS_PER_RADIUS;
+    const int32_t high = (int32_t)x_cells[members->first + members->count - 1] + X_CELLS_PER_RADIUS + 1;
+    uint32_t total = 0;
+    for (row_run* run = runs; run < runs + run_count; run++) {
+        run->begin = skip_cells(x_cells, run->begin, run->row_end, low);
+        run->end = skip_cells(x_cells, run->end, run->row_end, high);
+        total += run->end - run->begin;
+    }
+    return total;
+}
+
+/* Most runs fit two blocks, which are written without a branch to mispredict. */
+TW__INLINE uint32_t list_all_blocks(const row_run* runs, uint32_t run_count, candidate_block* blocks) {
+    uint32_t block_count = 0;
+    for (const row_run* run = runs; run < runs + run_count; run++) {
+        const uint32_t count = run->end - run->begin;
+        candidate_block* next = blocks + block_count;
+        next[0] = (candidate_block){run->begin, count};
+        next[1] = (candidate_block){run->begin + BLOCK, count - BLOCK};
+        for (uint32_t done = 2 * BLOCK; done < count; done += BLOCK) {
+            next[done / BLOCK] = (candidate_block){run->begin + done, count - done};
+        }
+        block_count += (count + BLOCK - 1) / BLOCK;
+    }
+    return block_count;
+}
+
+/* Takes short runs at even strides from a random start. The first ones alone would pull the flock toward a corner. */
+static uint32_t sample_blocks(const tw__flock_plan* plan, const row_run* runs, uint32_t run_count, uint32_t total,
+                              group* members, candidate_block* blocks) {
+    const uint32_t samples = plan->flock->def.max_candidates / SAMPLE_RUN - 1;
+    const uint32_t stride = (total + samples - 1) / samples;
+    const uint64_t bits =
+        tw__random(plan->flock->seed, plan->world->step, members->first, TW__PURPOSE('c', 'l', 'm', 'p'));
+    int32_t start = (int32_t)tw__random_below(bits, stride) - (int32_t)stride;
+    uint32_t block_count = 0;
+    for (const row_run* run = runs; run < runs + run_count; run++) {
+        const int32_t length = (int32_t)(run->end - run->begin);
+        for (; start < length; start += (int32_t)stride) {
+            const int32_t first = tw__maxi(start, 0);
+            const int32_t end = tw__mini(start + SAMPLE_RUN, length);
+            if (first < end) {
+                blocks[block_count++] = (candidate_block){run->begin + (uint32_t)first, (uint32_t)(end - first)};
+            }
+            if (start + SAMPLE_RUN > length) {
+                break; /* the rest of this sample is in the next run */
+            }
+        }
+        start -= length;
+    }
+    members->weight = (float)stride / SAMPLE_RUN;
+    return block_count;
+}
+
+/* A group's box along one axis, in packed positions. */
+typedef struct packed_extent {
+    tw__ints center;
+    tw__ints half;
+} packed_extent;
+
+TW__INLINE packed_extent measure_group(const int16_t* values, uint32_t count) {
+    static const int16_t masks[2 * TW__GROUP] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    const int16_t* mask = masks + TW__GROUP - count;
+    int16_t least = 0;
+    int16_t most = 0;
+    for (uint32_t i = 0; i < TW__GROUP; i++) {
+        const int16_t offset = (int16_t)((values[i] - values[0]) & mask[i]);
+        least = offset < least ? offset : least;
+        most = offset > most ? offset : most;
+    }
+    const int32_t half = (most - least + 1) / 2;
+    return (packed_extent){tw__splat_halves(values[0] + least + half), tw__splat_halves(half)};
+}
+
+/* A bit for each candidate of a block that is within a radius of the box. */
+TW__INLINE uint32_t filter_block(const int16_t* packed, size_t stride, const packed_extent box[3], uint32_t count) {
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < BLOCK; i += 2 * TW__LANES) {
+        tw__ints spare = tw__splat_halves(RADIUS_SQUARED);
+        for (size_t axis = 0; axis < 3; axis++) {
+            const tw__ints offset = tw__subtract_halves(tw__load_ints(packed + axis * stride + i), box[axis].center);
+            const tw__ints gap = tw__deduct_halves(tw__absolute_halves(offset), box[axis].half);
+            spare = tw__deduct_halves(spare, tw__multiply_halves(gap, gap));
+        }
+        bits |= tw__half_bits(tw__less_halves(tw__splat_int(0), spare)) << i;
+    }
+    return bits & ((1U << tw__minu(count, BLOCK)) - 1);
+}
+
+/* Appends the chosen candidates of a block, and returns the new count. */
+TW__INLINE uint32_t keep_candidates(tw__flock_scratch* scratch, uint32_t kept, const int16_t* packed, size_t stride,
+                                    uint32_t bits, size_t columns) {
+#if defined(TW__SHUFFLES_BYTES)
+    for (uint32_t half = 0; half < BLOCK; half += 8) {
+        const uint32_t choice = bits >> half & 255;
+        uint8_t order[16];
+        memcpy(order, scratch->packing.orders[choice], sizeof order);
+        for (size_t k = 0; k < columns; k++) {
+            tw__shuffle_bytes(scratch->candidates[k] + kept, packed + k * stride + half, order);
+        }
+        kept += scratch->packing.counts[choice];
+    }
+#else
+    for (; bits != 0; bits &= bits - 1) {
+        for (size_t k = 0; k < columns; k++) {
+            scratch->candidates[k][kept] = packed[k * stride + tw__lowest_bit(bits)];
+        }
+        kept++;
+    }
+#endif
+    return kept;
+}
+
+TW__INLINE void collect_candidates(tw__flock_scratch* scratch, const tw__sorted* sorted, const candidate_block* blocks,
+                                   uint32_t block_count, group* members, size_t columns) {
+    const int16_t* packed = sorted->packed[0];
+    const size_t stride = sorted->members.stride;
+    packed_extent box[3];
+    for (size_t axis = 0; axis < 3; axis++) {
+        box[axis] = measure_group(packed + axis * stride + members->first, members->count);
+    }
+    uint32_t kept = 0;
+    for (const candidate_block* block = blocks; block < blocks + block_count; block++) {
+        const uint32_t bits = filter_block(packed + block->first, stride, box, block->count);
+        kept = keep_candidates(scratch, kept, packed + block->first, stride, bits, columns);
+    }
+    /* An odd count is evened out by a candidate four radii above the group. */
+    scratch->candidates[1][kept] = (int16_t)(packed[stride + members->first] ^ INT16_MIN);
+    members->candidate_count = kept;
+}
+
+/* Whether offsets lie in the cone about a heading. Both sides are signed squares, which saves the root. */
+TW__INLINE tw__ints is_in_view(const tw__ints offset[3], const tw__ints heading[3], tw__ints closeness, tw__ints cone) {
+    tw__ints ahead = tw__multiply_halves(offset[0], heading[0]);
+    ahead = tw__add_halves(ahead, tw__multiply_halves(offset[1], heading[1]));
+    ahead = tw__shift_halves_left(tw__add_halves(ahead, tw__multiply_halves(offset[2], heading[2])), 3);
+    const tw__ints distance_squared = tw__subtract_halves(tw__splat_halves(RADIUS_SQUARED), closeness);
+    const tw__ints edge = tw__multiply_halves(tw__shift_halves_left(distance_squared, 4), cone);
+    const tw__ints ahead_squared = tw__multiply_halves(ahead, tw__absolute_halves(ahead));
+    return tw__less_halves(tw__subtract_halves(edge, tw__splat_halves(1)), ahead_squared);
+}
+
+/* Sums for the members in one set of lanes. A mask is -1 for a neighbor, so sums weighted by it come out negated. */
+TW__INLINE void sum_lanes(tw__flock_scratch* scratch, const group* members, uint32_t first, bool has_fear,
+                          bool has_view) {
+    const tw__flock* flock = scratch->chunk.plan->flock;
+    const tw__ints zero = tw__splat_int(0);
+    const float cosine = flock->rules.view_cosine;
+    const tw__ints cone = tw__splat_halves(has_view ? (int32_t)(cosine * fabsf(cosine) * TW__UNIT) : 0);
+    tw__ints position[3];
+    tw__ints heading[3];
+    for (int axis = 0; axis < 3; axis++) {
+        position[axis] = tw__load_doubled(flock->sorted.packed[TW__PACKED_POSITION + axis] + first);
+        heading[axis] = has_view ? tw__load_doubled(flock->sorted.packed[TW__PACKED_HEADING + axis] + first) : zero;
+    }
+    tw__ints offsets[3] = {zero, zero, zero};
+    tw__ints crowding[3] = {zero, zero, zero};
+    tw__ints headings[3] = {zero, zero, zero};
+    tw__ints count = zero;
+    tw__ints fear = zero;
+    for (size_t i = 0; i < members->candidate_count; i += 2) {
+        tw__ints offset[3];
+        tw__ints closeness = tw__splat_halves(RADIUS_SQUARED);
+        for (int axis = 0; axis < 3; axis++) {
+            offset[axis] = tw__subtract_halves(tw__splat_pair(scratch->candidates[axis] + i), position[axis]);
+            closeness = tw__deduct_halves(closeness, tw__multiply_halves(offset[axis], offset[axis]));
+        }
+        if (has_view) {
+            closeness = tw__and(closeness, is_in_view(offset, heading, closeness, cone));
+        }
+        const tw__ints mask = tw__less_halves(zero, closeness);
+        const tw__ints weight = tw__multiply_halves(tw__shift_halves_left(closeness, 5), closeness);
+        for (int axis = 0; axis < 3; axis++) {
+            const tw__ints other_heading = tw__splat_pair(scratch->candidates[TW__PACKED_HEADING + axis] + i);
+            offsets[axis] = tw__add_ints(offsets[axis], tw__dot_halves(offset[axis], mask));
+            crowding[axis] = tw__add_ints(crowding[axis], tw__dot_halves(offset[axis], weight));
+            headings[axis] = tw__add_ints(headings[axis], tw__dot_halves(other_heading, mask));
+        }
+        count = tw__subtract_halves(count, mask);
+        if (has_fear) {
+            fear = tw__most_halves(fear, tw__and(tw__splat_pair(scratch->candidates[TW__PACKED_FEAR] + i), mask));
+        }
+    }
+
+    tw__neighbor_sums* sums = &scratch->chunk.sums;
+    const uint32_t at = first - scratch->chunk.first;
+    const float per_offset = members->weight / (1 << TW__ROW_BITS);
+    for (int axis = 0; axis < 3; axis++) {
+        tw__store(sums->offsets[axis] + at, times(tw__to_floats(offsets[axis]), -per_offset));
+        tw__store(sums->crowding[axis] + at, times(tw__to_floats(crowding[axis]), per_offset / 512));
+        tw__store(sums->headings[axis] + at, times(tw__to_floats(headings[axis]), -members->weight / TW__UNIT));
+    }
+    tw__store(sums->count + at, times(tw__to_floats(tw__dot_halves(count, tw__splat_halves(1))), members->weight));
+    const tw__ints highest = tw__shift_right(tw__most_halves(fear, tw__shift_left(fear, 16)), 16);
+    tw__store(sums->fear + at, times(tw__to_floats(highest), 1.0F / TW__UNIT));
+}
+
+/* Each kind of sum is a function of its own, which leaves its loop all the registers. */
+#define DEFINE_GROUP_SUM(name, has_fear, has_view)                                    \
+    TW__NOINLINE static void name(tw__flock_scratch* scratch, const group* members) { \
+        for (uint32_t done = 0; done < members->count; done += TW__LANES) {           \
+            sum_lanes(scratch, members, members->first + done, has_fear, has_view);   \
+        }                                                                             \
+    }
+
+DEFINE_GROUP_SUM(sum_calm_group, false, false)
+DEFINE_GROUP_SUM(sum_frightened_group, true, false)
+DEFINE_GROUP_SUM(sum_calm_group_in_view, false, true)
+DEFINE_GROUP_SUM(sum_frightened_group_in_view, true, true)
+
+static void sum_group(tw__flock_scratch* scratch, group* members, row_run* runs, uint32_t run_count) {
+    const tw__flock_plan* plan = scratch->chunk.plan;
+    const tw__flock* flock = plan->flock;
+    const bool has_view = flock->rules.view_cosine > -1;
+    candidate_block blocks[MAX_BLOCKS];
+    const uint32_t total = advance_runs(flock->sorted.x_cells, members, runs, run_count);
+    const uint32_t block_count = total <= flock->def.max_candidates
+                                     ? list_all_blocks(runs, run_count, blocks)
+                                     : sample_blocks(plan, runs, run_count, total, members, blocks);
+    if (flock->highest_fear > 0) {
+        collect_candidates(scratch, &flock->sorted, blocks, block_count, members, TW__PACKED_COLUMNS);
+        (has_view ? sum_frightened_group_in_view : sum_frightened_group)(scratch, members);
+    } else {
+        collect_candidates(scratch, &flock->sorted, blocks, block_count, members, TW__PACKED_FEAR);
+        (has_view ? sum_calm_group_in_view : sum_calm_group)(scratch, members);
+    }
+}
+
+static void sum_neighbors(tw__flock_scratch* scratch) {
+    const tw__chunk* chunk = &scratch->chunk;
+    const tw__grid* grid = &chunk->plan->grid;
+    const uint64_t* rows = chunk->plan->flock->sorted.keys[0];
+    const uint32_t* x_cells = chunk->plan->flock->sorted.x_cells;
+    uint32_t row = row_of_member(rows, grid->row_count, chunk->first);
+    uint32_t cursors[3];
+    for (uint32_t slab = 0; slab < 3; slab++) {
+        cursors[slab] = search_rows(rows, 0, grid->row_count, first_near_row(grid, rows[row] >> TW__INDEX_BITS, slab));
+    }
+    for (uint32_t next = chunk->first; next < chunk->first + chunk->count; row++) {
+        row_run runs[NEAR_ROWS];
+        const uint32_t run_count = find_near_rows(grid, rows, rows[row] >> TW__INDEX_BITS, cursors, runs);
+        const uint32_t end = tw__minu(rows[row + 1] & INDEX_MASK, chunk->first + chunk->count);
+        while (next < end) {
+            const uint32_t close = count_leading(x_cells + next, TW__GROUP, (int32_t)x_cells[next] + GROUP_SPAN);
+            group members = {.first = next, .count = tw__minu(close, end - next), .weight = 1};
+            sum_group(scratch, &members, runs, run_count);
+            next += members.count;
+        }
+    }
+}
+
+#endif

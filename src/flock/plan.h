@@ -1,0 +1,162 @@
+/* One step of one flock. The plan is made before any flock moves. Tasks then sort the members, and steer them a chunk
+ * at a time, from the sorted copy back into the flock. */
+#ifndef TW_FLOCK_PLAN_H
+#define TW_FLOCK_PLAN_H
+
+#include "flock/habitat.h"
+
+enum {
+    TW__CHUNK = 256,      /* members that are steered together */
+    TW__GROUP = 8,        /* members that share their candidates, at every width of lanes */
+    TW__ROW_BITS = 13,    /* a neighbor radius is 1 << this in packed positions, and a row is a radius high and deep */
+    TW__X_CELL_BITS = 10, /* along x a row is sorted by eighths of a radius */
+    TW__UNIT = 16384,     /* 1 in packed headings and fear */
+    TW__INDEX_BITS = 24,  /* a sort key is a row above a member's index */
+    TW__MAX_SORT_PARTS = 16,
+    TW__MAX_CANDIDATES = 1024
+};
+
+/* An obstacle about the flock's origin. */
+typedef struct tw__nearby_obstacle {
+    const tw_obstacle_def* def;
+    tw__vec3 center;
+    tw__vec3 axes[3]; /* of a box; a capsule has the vector to one end in the first */
+    float reach;      /* m from its center, beyond which no member heeds it in this step */
+} tw__nearby_obstacle;
+
+/* A range of slabs, which are rows of one z, that one task sorts. */
+typedef struct tw__sort_part {
+    uint32_t first_slab;
+    uint32_t end_slab;
+    uint32_t first_member; /* this and the next are filled by the task */
+    uint32_t row_count;
+} tw__sort_part;
+
+typedef struct tw__grid {
+    float scale;        /* from meters to packed positions */
+    uint32_t corner[3]; /* the box's least corner, packed */
+    uint32_t x_cells;
+    uint32_t rows_per_slab; /* with empty ones at the end, so that the rows of two slabs are never adjacent */
+    uint32_t slabs;
+    uint32_t row_count; /* of those that have members */
+} tw__grid;
+
+typedef struct tw__flock_plan {
+    const tw_world* world;
+    tw__flock* flock;
+    tw__vec3 home;
+    tw__habitat habitat;
+    float look_ahead; /* m, the farthest that any member looks or moves */
+    bool has_fear;    /* some member is afraid, or may take fright */
+    bool has_hazard;
+    bool has_smoke;
+    tw__grid grid;
+
+    const tw_flock_influence* influences;
+    uint32_t first_influence;
+    uint32_t influence_count;
+    const tw__nearby_obstacle* obstacles;
+    uint32_t first_obstacle;
+    uint32_t obstacle_count;
+} tw__flock_plan;
+
+enum { TW__CHUNK_ROOM = TW__CHUNK + 2 * TW__GROUP };
+
+/* What each member's neighbors add up to, itself included. Offsets are in radii. */
+typedef struct tw__neighbor_sums {
+    float offsets[3][TW__CHUNK_ROOM];
+    float crowding[3][TW__CHUNK_ROOM]; /* offsets, each weighted by (1 - distance^2)^2 */
+    float headings[3][TW__CHUNK_ROOM];
+    float count[TW__CHUNK_ROOM];
+    float fear[TW__CHUNK_ROOM]; /* the highest, if any member of the flock is afraid */
+} tw__neighbor_sums;
+
+/* What the rules ask of each member. All start at 0. */
+typedef struct tw__urges {
+    float wish[3][TW__CHUNK_ROOM];  /* where it would like to go, weighted */
+    float avoid[3][TW__CHUNK_ROOM]; /* away from what it is about to hit */
+    float urgency[TW__CHUNK_ROOM];  /* 0 to 1, turns harder */
+    float haste[TW__CHUNK_ROOM];    /* 0 to 1, speeds up */
+    float alarm[TW__CHUNK_ROOM];    /* 0 to 1, the fear that it has cause for */
+    float fear[TW__CHUNK_ROOM];     /* after this step */
+    float on_route[TW__CHUNK_ROOM]; /* 1 frees it from home and the vortex */
+    float drive[TW__CHUNK_ROOM];    /* 0 to 1, stops a herd from grazing */
+} tw__urges;
+
+typedef struct tw__chunk {
+    const tw__flock_plan* plan;
+    uint32_t first;
+    uint32_t count;
+    tw__members from;
+    tw__members to;
+    tw__box box; /* of `from`, and in the end of `to` */
+    float highest_fear;
+    tw__habitat habitat; /* near the chunk */
+    bool is_near_obstacles;
+    tw__neighbor_sums sums;
+    tw__urges urges;
+    float room[TW__CHUNK_ROOM]; /* m that a member can move without meeting an obstacle */
+} tw__chunk;
+
+/* For each choice of eight 16-bit numbers, the order of bytes that packs them together, and how many they are. */
+typedef struct tw__packing {
+    uint8_t orders[256][16];
+    uint8_t counts[256];
+} tw__packing;
+
+enum { TW__DIGIT_BITS = 12, TW__CANDIDATE_ROOM = TW__MAX_CANDIDATES + 32 };
+
+/* The memory of one thread. */
+typedef struct tw__flock_scratch {
+    tw__chunk chunk;
+    int16_t candidates[TW__PACKED_COLUMNS][TW__CANDIDATE_ROOM];
+    uint32_t digit_counts[1 << TW__DIGIT_BITS];
+    tw__packing packing;
+} tw__flock_scratch;
+
+/* The parts of a step that run in lanes, for one width. */
+typedef struct tw__flock_kernel {
+    void (*sort)(const tw__flock_plan* plan, tw__sort_part* part, tw__flock_scratch* scratch);
+    void (*sum_neighbors)(tw__flock_scratch* scratch);
+    void (*steer)(tw__chunk* chunk);
+} tw__flock_kernel;
+
+extern const tw__flock_kernel tw__flock_kernel_scalar, tw__flock_kernel_four, tw__flock_kernel_avx2;
+
+/* A coordinate in 8,192ths of a radius. What is more than 262,000 radii from the origin counts as being that far. */
+static inline uint32_t tw__pack_coordinate(float coordinate, float scale) {
+    return (uint32_t)(int32_t)tw__clampf(coordinate * scale, -2.147e9F, 2.147e9F);
+}
+
+static inline void tw__urge(float urge[3][TW__CHUNK_ROOM], uint32_t index, tw__vec3 direction, float weight) {
+    urge[0][index] += direction.x * weight;
+    urge[1][index] += direction.y * weight;
+    urge[2][index] += direction.z * weight;
+}
+
+typedef struct tw__flock_lists {
+    TW__ARRAY(uint32_t) hunters; /* indexes of the flocks that threaten others */
+    TW__ARRAY(tw_flock_influence) influences;
+    TW__ARRAY(tw__nearby_obstacle) obstacles;
+} tw__flock_lists;
+
+/* Plans a flock's step and appends what is near it to the lists. False means out of memory. */
+bool tw__flock_plan_step(tw_world* world, tw__flock* flock, tw__flock_lists* lists, tw__flock_plan* plan);
+
+/* The rules that look things up in the world, and so run a member at a time. */
+void tw__follow_routes(tw__chunk* chunk);
+void tw__flee_fire(tw__chunk* chunk);
+void tw__avoid_smoke(tw__chunk* chunk);
+void tw__avoid_ground(tw__chunk* chunk);
+
+/* Holds members that have moved out of obstacles, walls and the ground. Unless there are walls or hills, it need not
+ * look at them if none has moved as far as its room. */
+void tw__settle_chunk(tw__chunk* chunk, bool may_meet_obstacles);
+
+/* m that is taken off a member's room, for rounding. */
+#define TW__ROOM_MARGIN 0.01F
+
+/* The same for members that have just appeared, from `first` on. */
+void tw__settle_members(const tw_world* world, tw__flock* flock, uint32_t first);
+
+#endif

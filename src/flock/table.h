@@ -1,0 +1,12 @@
+/* The hooks of the flock table. */
+#ifndef TW_FLOCK_TABLE_H
+#define TW_FLOCK_TABLE_H
+
+#include "flock/plan.h"
+
+tw_result tw__flock_create(tw_world* world, tw_id id, void* item);
+tw_result tw__flock_change(tw_world* world, void* item, const void* def);
+tw_result tw__flock_remove(tw_world* world, tw_id id, void* item);
+void tw__flock_release(tw_world* world, void* item);
+
+#endif
