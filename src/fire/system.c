@@ -1,7 +1,95 @@
+/* Fire as a system of the world. */
 #include "fire/system.h"
 
-const tw__system tw__fire_system = {.name = "fire"};
+#include "fire/state.h"
+
+static tw_result create(tw_world* world) {
+    tw__fire* fire = tw__allocate_zeroed(tw__memory_of(world), sizeof *fire);
+    if (!fire) {
+        return tw__out_of_memory(world);
+    }
+    world->fire = fire;
+    tw_fire_settings_init(&fire->settings, sizeof fire->settings);
+    tw__pool_init(&fire->blazes, "fire", sizeof(tw__blaze));
+    tw__pool_init(&fire->sensors, "heat_sensor", sizeof(tw__sensor));
+    tw__events_init(&fire->events, sizeof(tw_fire_event));
+    for (uint32_t layer = 0; layer < TW_MAX_LAYERS; layer++) {
+        tw__cell_tiles_init(world, &fire->scars[layer]);
+    }
+    return TW_OK;
+}
+
+static void destroy(tw_world* world) {
+    tw__memory* memory = tw__memory_of(world);
+    tw__fire* fire = world->fire;
+    if (!fire) {
+        return;
+    }
+    while (fire->patches.count > 0) {
+        tw__patch_drop(world, fire->patches.count - 1);
+    }
+    for (uint32_t layer = 0; layer < TW_MAX_LAYERS; layer++) {
+        tw__tiles_free(memory, &fire->scars[layer]);
+    }
+    tw__pool_free(memory, &fire->blazes);
+    tw__pool_free(memory, &fire->sensors);
+    tw__events_free(memory, &fire->events);
+    TW__ARRAY_FREE(memory, &fire->patches);
+    TW__ARRAY_FREE(memory, &fire->embers);
+    TW__ARRAY_FREE(memory, &fire->queue);
+    TW__ARRAY_FREE(memory, &fire->reviews);
+    TW__ARRAY_FREE(memory, &fire->buckets);
+    TW__ARRAY_FREE(memory, &fire->moving);
+    tw__free(memory, fire->sheet, sizeof *fire->sheet);
+    tw__free(memory, fire->depths, TW__TILE_CELLS * sizeof *fire->depths);
+    tw__free(memory, fire, sizeof *fire);
+}
 
 void tw__fire_step(tw_world* world) {
-    (void)world;
+    tw__soak_ground(world);
+    tw__settle(world);
+    tw__advance_front(world);
+    tw__land_embers(world);
+    tw__drain_queue(world);
+    tw__tend_patches(world);
+    tw__review_scars(world);
+    tw__settle(world);
+    tw__read_sensors(world);
+    tw__blazes_end(world);
 }
+
+void tw__fire_raise(tw_world* world, const tw_fire_event* event) {
+    tw__fire* fire = world->fire;
+    if (!fire->is_forecast) {
+        tw__events_raise(world, &fire->events, event, fire->settings.max_events);
+    }
+}
+
+bool tw__fire_is_forecast(const tw_world* world) {
+    return world->fire->is_forecast;
+}
+
+static void publish_events(tw_world* world) {
+    tw__events_publish(world, &world->fire->events);
+}
+
+static const tw__table* const tables[] = {&tw__fire_settings_table, &tw__fire_table, &tw__heat_sensor_table, NULL};
+
+static const tw__call_type* const calls[] = {
+    &tw__fire_ignite_call,  &tw__fire_extend_call,        &tw__fire_stop_call,
+    &tw__fire_put_out_call, &tw__fire_douse_call,         &tw__fire_set_fuel_call,
+    &tw__fire_protect_call, &tw__fire_apply_changes_call, NULL,
+};
+
+const tw__system tw__fire_system = {
+    .name = "fire",
+    .tables = tables,
+    .calls = calls,
+    .create = create,
+    .destroy = destroy,
+    .transfer_state = tw__fire_transfer_state,
+    .transfer_working = tw__fire_transfer_working,
+    .rebuild_working = tw__fire_rebuild_working,
+    .ground_changed = tw__fire_ground_changed,
+    .publish_events = publish_events,
+};

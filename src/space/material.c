@@ -17,6 +17,19 @@ static const tw__row rows[] = {
     {ROW(wind_response, FLOAT, "Fire feels the wind's speed times this over 0.5."), .maximum = 2, .initial = {0.5}},
     {ROW(jitter, FLOAT, "How rough the fire's edge is."), .maximum = 1, .initial = {0.2}},
     {ROW(gap_chance, FLOAT, "The share of cells that never catch."), .maximum = 1},
+    {ROW(burn_variation, FLOAT, "A cell's burn time strays by up to this share either way."), .maximum = 0.9,
+     .initial = {0.2}},
+    {ROW(ignition_heat, FLOAT, "The outside heat that lights it. It smokes from half of that."), .minimum = 0.01,
+     .maximum = 100, .initial = {1}},
+    {ROW(flame_heat, FLOAT, "The heat of a cell in full flame."), .minimum = 0.01, .maximum = 100, .initial = {2}},
+    {ROW(moisture, FLOAT, "Fire crosses it at 1 - moisture times its speed."), .maximum = 1},
+    {ROW(smoke, FLOAT, "How much smoke it gives: 1 is thick."), .maximum = 10},
+    {ROW(embers, FLOAT, "How many embers it throws for each square meter that catches."), .unit = "1/m2",
+     .maximum = 10},
+    {ROW(ember_range, FLOAT, "The farthest that its embers fly in a wind of 10 m/s."), .unit = "m", .maximum = 1000,
+     .initial = {20}},
+    {ROW(regrow_time, FLOAT, "The time from burning out until it has fuel again, or 0 for never."), .unit = "s",
+     .maximum = 1e6},
 };
 
 static tw__pool* pool_of(const tw_world* world) {
@@ -54,17 +67,31 @@ typedef struct built_in {
     const char* name;
     float color[3];
     float height;
-    float spread_speed; /* 0 if it does not burn */
+    float spread_speed; /* 0 if it does not burn, which leaves the rest at their defaults */
     float burn_time;
+    float wind_response;
+    float ignition_heat;
+    float flame_heat;
+    float smoke;
+    float embers;
+    float ember_range;
 } built_in;
 
+/* clang-format off */
 static const built_in built_ins[] = {
-    {"dry_grass", {0.74F, 0.68F, 0.4F}, 0.5F, 1.1F, 6}, {"green_grass", {0.42F, 0.58F, 0.28F}, 0.4F, 0.35F, 5},
-    {"brush", {0.45F, 0.48F, 0.26F}, 1.5F, 0.7F, 18},   {"forest", {0.2F, 0.38F, 0.2F}, 0.6F, 0.4F, 40},
-    {"wood", {0.55F, 0.38F, 0.22F}, 0.2F, 0.25F, 60},   {"hay", {0.87F, 0.75F, 0.36F}, 1, 1.6F, 12},
-    {"oil", {0.13F, 0.12F, 0.14F}, 0, 5, 15},           {"dirt", {0.58F, 0.48F, 0.36F}, 0, 0, 0},
-    {"stone_wall", {0.6F, 0.6F, 0.58F}, 2.5F, 0, 0},    {"water", {0.22F, 0.44F, 0.62F}, 0, 0, 0},
+    /*               color                  height speed  burn wind   ignite flame smoke  embers range */
+    {"dry_grass",   {0.74F, 0.68F, 0.40F}, 0.5F,  1.1F,  6,   0.5F,  1,     2,    0.3F,  0,     20},
+    {"green_grass", {0.42F, 0.58F, 0.28F}, 0.4F,  0.35F, 8,   0.35F, 2,     2,    0.6F,  0,     20},
+    {"brush",       {0.45F, 0.48F, 0.26F}, 1.5F,  0.7F,  18,  0.4F,  1.5F,  3,    0.5F,  0.01F, 15},
+    {"forest",      {0.20F, 0.38F, 0.20F}, 0.6F,  0.4F,  40,  0.25F, 2,     4,    0.6F,  0.02F, 40},
+    {"wood",        {0.55F, 0.38F, 0.22F}, 0.2F,  0.25F, 60,  0.15F, 3,     5,    0.6F,  0.02F, 20},
+    {"hay",         {0.87F, 0.75F, 0.36F}, 1,     1.6F,  12,  0.4F,  0.6F,  3,    0.8F,  0.05F, 25},
+    {"oil",         {0.13F, 0.12F, 0.14F}, 0,     5,     15,  0.05F, 0.2F,  6,    1.5F,  0,     20},
+    {.name = "dirt",       .color = {0.58F, 0.48F, 0.36F}},
+    {.name = "stone_wall", .color = {0.60F, 0.60F, 0.58F}, .height = 2.5F},
+    {.name = "water",      .color = {0.22F, 0.44F, 0.62F}},
 };
+/* clang-format on */
 
 tw_result tw__add_built_in_materials(tw_world* world) {
     for (const built_in* source = built_ins; source < built_ins + TW__COUNT(built_ins); source++) {
@@ -79,6 +106,12 @@ tw_result tw__add_built_in_materials(tw_world* world) {
         if (def.flammable) {
             def.spread_speed = source->spread_speed;
             def.burn_time = source->burn_time;
+            def.wind_response = source->wind_response;
+            def.ignition_heat = source->ignition_heat;
+            def.flame_heat = source->flame_heat;
+            def.smoke = source->smoke;
+            def.embers = source->embers;
+            def.ember_range = source->ember_range;
         }
         tw_id id = 0;
         TW__TRY(tw__object_add(world, &tw__material_table, &def, &id));

@@ -1,0 +1,88 @@
+/* Heat from outside the front, which adds up, lights a cell at its threshold, and otherwise leaks away. */
+#include "fire/reading.h"
+#include "fire/site.h"
+
+#include "space/paint.h"
+
+void tw__set_heat(tw__place place, float heat) {
+    place.patch->data->heat[place.cell] = heat;
+    tw__mask_set(place.patch->data->warm, place.cell, heat > 0);
+    place.patch->is_warm |= heat > 0;
+}
+
+void tw__heat_cell(tw_world* world, tw__place place, uint32_t fire, float heat) {
+    tw__cell* cell = tw__cell_at(place);
+    const tw_material_def* material = tw__material_of(world, tw__site_at(world, place)->code);
+    if (tw__phase(cell) >= TW__WAITING || tw__is_wet(world, place)) {
+        return;
+    }
+    const float held = tw__minf(place.patch->data->heat[place.cell] + heat, TW_MAX_HEAT);
+    tw__set_heat(place, held);
+    if (tw__phase(cell) == TW__IDLE) {
+        cell->fire = (uint16_t)fire;
+    }
+    tw__fire_keep(world, tw__blaze_id(world, fire), (double)(held / world->fire->settings.cooling_rate));
+    const float from_front = tw__phase(cell) == TW__OFFERED ? tw__progress(world, cell) : 0;
+    if (tw__is_fresh(world, place) && held >= material->ignition_heat * (1 - from_front) &&
+        tw__would_catch(world, place, fire, tw__now(world), false)) {
+        tw__enqueue(world, place, fire);
+    }
+}
+
+static void cool_cell(tw_world* world, uint32_t layer, int32_t x, int32_t z) {
+    tw__patch* patch = tw__patch_find(world, layer, x >> TW__TILE_BITS, z >> TW__TILE_BITS);
+    const uint32_t cell = tw__cell_in_tile(x, z);
+    if (patch && patch->is_warm && tw__mask_has(patch->data->warm, cell) && tw__patch_own(world, patch)) {
+        tw__set_heat((tw__place){patch, cell}, 0);
+    }
+}
+
+void tw__cool_surroundings(tw_world* world, tw__place place) {
+    const bool is_inside = place.cell % TW__TILE - 1 < TW__TILE - 2 && place.cell / TW__TILE - 1 < TW__TILE - 2;
+    if (is_inside && !place.patch->is_warm) {
+        return;
+    }
+    for (int32_t i = 0; i < 9; i++) {
+        cool_cell(world, place.patch->layer, tw__place_x(place) + i % 3 - 1, tw__place_z(place) + i / 3 - 1);
+    }
+}
+
+void tw__cool_patch(tw_world* world, tw__patch* patch) {
+    const float loss = world->fire->settings.cooling_rate * world->step_seconds;
+    tw__patch_data* data = patch->data;
+    TW__MASK_EACH (data->warm, cell) {
+        data->heat[cell] -= loss;
+        if (data->heat[cell] <= 0) {
+            tw__set_heat((tw__place){patch, cell}, 0);
+        }
+    }
+    patch->is_warm = !tw__mask_is_empty(data->warm);
+}
+
+static tw__place reach(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z) {
+    const bool is_possible = tw__pool_has(&world->fire->blazes, fire) && tw__require_layer(world, layer) == TW_OK;
+    return is_possible ? tw__place_wake(world, layer, x, z) : (tw__place){0};
+}
+
+void tw__fire_add_heat(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z, float heat) {
+    const tw__place place = heat > 0 ? reach(world, fire, layer, x, z) : (tw__place){0};
+    if (place.patch) {
+        tw__heat_cell(world, place, tw__id_index(fire), heat);
+        tw__drain_queue(world);
+    }
+}
+
+void tw__light_cell(tw_world* world, tw__place place, uint32_t fire) {
+    if (tw__is_fresh(world, place) && !tw__is_wet(world, place) &&
+        tw__would_catch(world, place, fire, tw__now(world), false)) {
+        tw__enqueue(world, place, fire);
+    }
+}
+
+void tw__fire_light(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z) {
+    const tw__place place = reach(world, fire, layer, x, z);
+    if (place.patch) {
+        tw__light_cell(world, place, tw__id_index(fire));
+        tw__drain_queue(world);
+    }
+}

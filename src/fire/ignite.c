@@ -1,0 +1,189 @@
+/* Lighting and heating shapes. */
+#include "fire/state.h"
+
+#include "fire/burnable.h"
+#include "space/paint.h"
+#include "space/shape.h"
+
+#define MOST_SIGHT_STEPS 1e8 /* cells that the search for walls may pass in one call */
+
+typedef struct splash {
+    tw_world* world;
+    const tw_shape* shape;
+    float heat;
+    double source[2];
+    int32_t source_cell[2];
+    bool meets_walls;
+    uint32_t tiles;
+    uint32_t cells;
+    uint32_t patches_before;
+    uint32_t fire;
+} splash;
+
+static bool count_cells(void* user, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE]) {
+    splash* job = user;
+    (void)tile_x;
+    (void)tile_z;
+    TW__MASK_EACH (rows, cell) {
+        job->cells++;
+    }
+    return ++job->tiles <= TW_MAX_IGNITION_TILES;
+}
+
+static bool wake_tile(void* user, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE]) {
+    const splash* job = user;
+    (void)rows;
+    return tw__patch_wake(job->world, job->shape->layer, tile_x, tile_z) != NULL;
+}
+
+static bool splash_tile(void* user, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE]) {
+    const splash* job = user;
+    tw__patch* patch = tw__patch_find(job->world, job->shape->layer, tile_x, tile_z);
+    TW__MASK_EACH (rows, cell) {
+        const tw__place place = {patch, cell};
+        const int32_t target[2] = {tw__place_x(place), tw__place_z(place)};
+        if (job->meets_walls && tw__wall_between(job->world, patch->layer, job->source_cell, target, false)) {
+            continue;
+        }
+        if (job->heat > 0) {
+            tw__heat_cell(job->world, place, job->fire, job->heat);
+        } else {
+            tw__light_cell(job->world, place, job->fire);
+        }
+    }
+    return true;
+}
+
+static bool may_have_walls(const tw_world* world, uint32_t layer, tw__cell_rect cells) {
+    for (int32_t z = tw__maxi(cells.z0, 0) / TW__TILE; z * TW__TILE < tw__mini(cells.z1, world->space->rows); z++) {
+        for (int32_t x = tw__maxi(cells.x0, 0) / TW__TILE; x * TW__TILE < tw__mini(cells.x1, world->space->columns);
+             x++) {
+            if (tw__tile_may_have_walls(world, layer, x, z)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static tw_result look_for_walls(splash* job) {
+    const tw__cell_rect cells = tw__shape_cells(job->world, job->shape);
+    const int32_t* source = job->source_cell;
+    const tw__cell_rect all = {tw__mini(cells.x0, source[0]), tw__mini(cells.z0, source[1]),
+                               tw__maxi(cells.x1, source[0] + 1), tw__maxi(cells.z1, source[1] + 1)};
+    job->meets_walls = job->cells > 0 && may_have_walls(job->world, job->shape->layer, all);
+    if (job->meets_walls && (double)job->cells * tw__maxi(all.x1 - all.x0, all.z1 - all.z0) > MOST_SIGHT_STEPS) {
+        return tw__fail(job->world, TW_ERROR_LIMIT,
+                        "a shape of %u cells is too large to stop at walls: its cells times its width in cells must be "
+                        "at most %g; set stops_at_walls to 0, or light it in parts",
+                        job->cells, MOST_SIGHT_STEPS);
+    }
+    return TW_OK;
+}
+
+/* Drops the patches that a call woke before it failed. */
+static tw_result give_up(const splash* job, tw_result result) {
+    while (job->world->fire->patches.count > job->patches_before) {
+        tw__patch_drop(job->world, job->world->fire->patches.count - 1);
+    }
+    return result;
+}
+
+/* Does all that can fail. */
+static tw_result prepare(splash* job, bool stops_at_walls) {
+    tw_world* world = job->world;
+    tw__fire* fire = world->fire;
+    TW__TRY(tw__require_layer(world, job->shape->layer));
+    tw__shape_center(job->shape, job->source);
+    for (int axis = 0; axis < 2; axis++) {
+        job->source[axis] = job->shape->kind == TW_SHAPE_LINE ? job->shape->point[axis] : job->source[axis];
+        job->source_cell[axis] = tw__cell_of(world, axis, job->source[axis]);
+    }
+    if (!tw__shape_visit(world, job->shape, count_cells, job)) {
+        return tw__fail(world, TW_ERROR_LIMIT,
+                        "the shape is too large to light: it may touch at most %d tiles of %d x %d cells",
+                        TW_MAX_IGNITION_TILES, TW__TILE, TW__TILE);
+    }
+    TW__TRY(stops_at_walls ? look_for_walls(job) : TW_OK);
+    job->patches_before = fire->patches.count;
+    if (!TW__RESERVE(tw__memory_of(world), &fire->queue, (uint64_t)fire->queue.count + job->cells) ||
+        !tw__shape_visit(world, job->shape, wake_tile, job)) {
+        return give_up(job, tw__out_of_memory(world));
+    }
+    return TW_OK;
+}
+
+/* All cells queue up before any catches, so that only those on the rim throw rays. */
+static void finish(splash* job, tw_id fire, bool stops_at_walls) {
+    job->fire = tw__id_index(fire);
+    tw__shape_visit(job->world, job->shape, splash_tile, job);
+    tw__drain_queue(job->world);
+    tw__burnables_light(job->world, fire, job->shape, job->heat, stops_at_walls ? job->source : NULL);
+}
+
+static tw_result check_ignite(const tw_world* world, const tw__value* arguments) {
+    const tw_shape* shape = arguments[0].data;
+    const tw_world_def* def = &world->def;
+    const tw__cell_rect cells = tw__shape_cells(world, shape);
+    const bool is_on_ground =
+        tw__cell_exists(world, tw__cell_of(world, 0, shape->point[0]), tw__cell_of(world, 1, shape->point[1]));
+    if (!is_on_ground && (shape->kind == TW_SHAPE_POINT || cells.x0 >= cells.x1 || cells.z0 >= cells.z1)) {
+        return tw__fail(world, TW_ERROR_ARGUMENT,
+                        "the ignition at [%g, %g] lies off the terrain, which runs from [%g, %g] to [%g, %g]",
+                        shape->point[0], shape->point[1], def->origin[0], def->origin[1], def->origin[0] + def->size[0],
+                        def->origin[1] + def->size[1]);
+    }
+    return TW_OK;
+}
+
+static tw_result ignite(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    const tw_fire_def* def = arguments[1].data;
+    splash job = {.world = world, .shape = arguments[0].data, .heat = def->heat};
+    double origin[2];
+    tw__shape_center(job.shape, origin);
+    TW__TRY(prepare(&job, def->stops_at_walls));
+    const tw_result result = tw__fire_begin(world, def, origin, out_id);
+    if (result < 0) {
+        return give_up(&job, result);
+    }
+    finish(&job, *out_id, def->stops_at_walls);
+    return TW_OK;
+}
+
+static tw_result extend(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    tw__blaze* blaze = arguments[0].item;
+    splash job = {.world = world, .shape = arguments[1].data, .heat = (float)arguments[2].real};
+    (void)out_id;
+    TW__TRY(prepare(&job, blaze->def.stops_at_walls));
+    if (!blaze->has_origin) {
+        tw__shape_center(job.shape, blaze->origin);
+        blaze->has_origin = true;
+    }
+    tw__fire_keep(world, arguments[0].integer, 0);
+    finish(&job, arguments[0].integer, blaze->def.stops_at_walls);
+    return TW_OK;
+}
+
+const tw__call_type tw__fire_ignite_call = {
+    .name = "tw_fire_ignite",
+    .run = ignite,
+    .check = check_ignite,
+    .parameters = {TW__DEF("shape", &tw__shape_table), TW__OPTIONAL_DEF("def", &tw__fire_table)},
+};
+
+const tw__call_type tw__fire_extend_call = {
+    .name = "tw_fire_extend",
+    .run = extend,
+    .parameters = {TW__ID("fire", &tw__fire_table), TW__DEF("shape", &tw__shape_table),
+                   TW__REAL("heat", 0, TW_MAX_HEAT)},
+};
+
+tw_result tw_fire_ignite(tw_world* world, const tw_shape* shape, const tw_fire_def* def, tw_id* out_id) {
+    const tw__value arguments[] = {{.data = shape}, {.data = def}};
+    return tw__call(world, &tw__fire_ignite_call, arguments, out_id);
+}
+
+tw_result tw_fire_extend(tw_world* world, tw_id fire, const tw_shape* shape, float heat) {
+    const tw__value arguments[] = {{.integer = fire}, {.data = shape}, {.real = (double)heat}};
+    return tw__call(world, &tw__fire_extend_call, arguments, NULL);
+}
