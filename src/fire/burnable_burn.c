@@ -1,4 +1,5 @@
 /* The life of a burnable: warming, catching, burning, and being put out or blowing up. */
+#include "base/events.h"
 #include "fire/burnable_state.h"
 #include "fire/burnable_system.h"
 #include "space/barrier.h"

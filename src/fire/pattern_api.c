@@ -29,6 +29,10 @@ tw_result tw_pattern_get_info(const tw_world* world, tw_id pattern, tw_pattern_i
 }
 
 tw_result tw_pattern_bind(tw_world* world, const char* name, tw_pattern_fn* function, void* user) {
+    TW__TRY(tw__require(world, name, "name"));
+    if (name[0] == 0 || strlen(name) >= TW_NAME_SIZE) {
+        return tw__fail(world, TW_ERROR_ARGUMENT, "a pattern's name must have from 1 to %d bytes", TW_NAME_SIZE - 1);
+    }
     const tw__pattern_binding binding = {function, user};
     return tw__bind(world, tw__pattern_table.name, name, function ? &binding : NULL, sizeof binding);
 }
