@@ -312,7 +312,7 @@ TEST(bad_calls_are_refused) {
     assert_refused(world, tw_burnable_set_def(world, crate, &def), TW_ERROR_ARGUMENT, "half_size");
     def = crate_at(30, 30);
     def.layer = 2;
-    assert_refused(world, tw_burnable_create(world, &def, NULL), TW_ERROR_NOT_FOUND, "layer");
+    assert_refused(world, tw_burnable_create(world, &def, NULL), TW_ERROR_ARGUMENT, "layer");
     assert_refused(world, tw_burnable_move(world, crate, NAN, 0, 0), TW_ERROR_ARGUMENT, "x");
     assert_ok(tw_burnable_destroy(world, crate));
     float progress = 0;
