@@ -72,7 +72,8 @@ void main() {
     vec3 light = sun * max(dot(normal, frame.sun) * 0.8 + 0.2, 0.0) + ambient_light(normal);
     // Scales mirror the bright water above, so a school flashes as it turns.
     vec3 mirrored = reflect(direction, normal);
-    vec3 shine = ambient_light(mirrored) * (0.4 + 2.2 * smoothstep(-0.1, 0.9, mirrored.y));
+    vec3 shine = ambient_light(mirrored) * (0.4 + 2.0 * smoothstep(-0.1, 0.9, mirrored.y));
+    shine += frame.sunlight * 0.55 * smoothstep(-0.35, 0.5, mirrored.y);
     shine += sun * pow(max(dot(mirrored, frame.sun), 0.0), 10.0) * 1.5;
     vec3 color = skin.rgb * light * (1.0 - 0.5 * skin.a) + shine * (skin.rgb * 0.6 + 0.08) * skin.a;
 

@@ -2,7 +2,7 @@
 #include "frame.glsl"
 #include "tw_burn.glsl"
 
-const vec3 WATER_ABSORPTION = vec3(0.042, 0.021, 0.017); // 1/m
+const vec3 WATER_ABSORPTION = vec3(0.034, 0.02, 0.017); // 1/m
 
 vec3 sky_color(vec3 direction) {
     float toward_sun = max(dot(direction, frame.sun), 0.0);
@@ -15,13 +15,13 @@ vec3 sky_color(vec3 direction) {
 // The light that deep water scatters toward the eye: bright above, dark below, and streaked by shafts of sun.
 vec3 sea_color(vec3 direction) {
     float rise = direction.y * 0.5 + 0.5;
-    vec3 color = mix(vec3(0.001, 0.014, 0.05), vec3(0.004, 0.095, 0.2), smoothstep(0.25, 0.62, rise));
-    color = mix(color, vec3(0.06, 0.46, 0.66), smoothstep(0.5, 1.0, rise));
+    vec3 color = mix(vec3(0.001, 0.014, 0.05), vec3(0.003, 0.07, 0.19), smoothstep(0.25, 0.68, rise));
+    color = mix(color, vec3(0.03, 0.36, 0.64), smoothstep(0.55, 1.05, rise));
     vec3 source = normalize(frame.sun + vec3(0.0, 2.0, 0.0));
     vec2 fan = normalize((direction - source * dot(direction, source)).xz + 1e-5);
-    float shafts = textureLod(noise_map, fan * 0.62 + frame.time * 0.006, 1.0).r;
-    shafts = smoothstep(0.42, 0.8, shafts) * smoothstep(0.35, 0.85, rise) * frame.underwater;
-    return color + vec3(0.05, 0.2, 0.24) * shafts;
+    float shafts = textureLod(noise_map, fan * 1.1 + frame.time * 0.006, 1.0).r;
+    shafts = smoothstep(0.4, 0.85, shafts) * smoothstep(0.42, 0.9, rise) * frame.underwater;
+    return color + vec3(0.04, 0.2, 0.27) * shafts;
 }
 
 // What air or water lets through from a point to the eye, and the light that it adds on the way.
@@ -37,7 +37,9 @@ void medium(vec3 position, out vec3 through, out vec3 added) {
     // Seen from the air, water is as murky as a river.
     float sunk = range * clamp((frame.water_level - position.y) / max(-ray.y, 1e-3), 0.0, 1.0);
     vec3 clear = exp(-sunk * WATER_ABSORPTION * 18.0);
-    float air = exp(-range * frame.haze);
+    // Haze gathers slowly at first, which keeps the foreground crisp.
+    float depth = range * frame.haze;
+    float air = exp(-depth * depth / (depth + 0.6));
     through = clear * air;
     added = frame.zenith * vec3(0.08, 0.16, 0.13) * (1.0 - clear) * air;
     added += sky_color(normalize(vec3(direction.x, 1e-3, direction.z))) * (1.0 - air);
@@ -108,11 +110,11 @@ vec3 firelight(vec3 position, vec3 normal) {
 // The sky as ripples mirror it, with the share that they mirror in alpha.
 vec4 water_reflection(vec3 position) {
     vec2 slope = texture(noise_map, position.xz * 0.05 + frame.time * 0.02).rg;
-    slope += texture(noise_map, position.xz * 0.13 - frame.time * 0.03).gb - 1.0;
-    vec3 normal = normalize(vec3(slope.x, 3.0, slope.y));
+    slope += texture(noise_map, position.xz * 0.31 - frame.time * 0.03).gb - 1.0;
+    vec3 normal = normalize(vec3(slope.x, 2.2, slope.y));
     vec3 direction = normalize(position - frame.eye);
     vec3 mirrored = reflect(direction, normal);
-    float glint = pow(max(dot(mirrored, frame.sun), 0.0), 200.0);
+    float glint = pow(max(dot(mirrored, frame.sun), 0.0), 500.0);
     float grazing = 1.0 - abs(dot(direction, normal));
-    return vec4(sky_color(mirrored) + frame.sunlight * glint * 4.0, 0.12 + 0.7 * grazing * grazing * grazing * grazing);
+    return vec4(sky_color(mirrored) + frame.sunlight * glint * 2.0, 0.12 + 0.7 * grazing * grazing * grazing * grazing);
 }

@@ -17,8 +17,8 @@ vec3 ground_color(vec3 painted, vec3 normal, vec4 broad, vec4 middle, vec4 fine)
 
 void main() {
     vec4 broad = texture(noise_map, position.xz / 128.0);
-    vec4 middle = texture(noise_map, position.xz / 16.0);
-    vec4 fine = texture(noise_map, position.xz / 2.0);
+    vec4 middle = texture(noise_map, position.xz / 32.0 + broad.br * 0.3);
+    vec4 fine = texture(noise_map, position.xz / 4.0 + broad.gb * 1.5 + middle.rg * 0.2);
     vec2 exact = map_uv(position.xz);
     // Straying by a texel hides the squares of the cells. Beyond its edge the map is mirrored, as the hills are.
     vec2 uv = exact + (middle.rg + fine.gb - 1.0) * 2.0 / vec2(textureSize(burn_map, 0));

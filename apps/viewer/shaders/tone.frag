@@ -8,7 +8,7 @@ layout(location = 0) out vec4 result;
 // A toe and a shoulder for each channel, so that the hottest orange turns yellow, as on film.
 vec3 film(vec3 light) {
     vec3 shouldered = 1.0 - exp(-light * 1.35);
-    return shouldered * (shouldered + 0.012) / (shouldered + 0.045) * 1.03;
+    return shouldered * (shouldered + 0.04) / (shouldered + 0.16) * 1.115;
 }
 
 void main() {

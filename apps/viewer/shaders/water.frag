@@ -7,14 +7,15 @@ layout(location = 0) out vec4 result;
 
 // From below, the sky shows through the waves that tilt toward the eye, and the others mirror the deep.
 vec4 underside() {
-    vec2 slope = texture(noise_map, position.xz * 0.021 + frame.time * 0.012).rg;
-    slope += texture(noise_map, position.xz * 0.053 - frame.time * 0.02).gb - 1.0;
+    vec2 swell = texture(noise_map, position.xz * 0.03 + frame.time * 0.012).rg - 0.5;
+    float crests = texture(noise_map, position.xz * vec2(0.06, 0.09) + swell * 0.35 - frame.time * 0.02).a;
     vec3 direction = normalize(position - frame.eye);
-    float steepness = dot(direction, normalize(vec3(slope.x, 0.75, slope.y)));
+    float steepness = direction.y + swell.x * 0.5;
+    float shine = smoothstep(0.2, 0.9, steepness) * (0.12 + smoothstep(0.28, 0.0, crests));
     vec3 through;
     vec3 added;
     medium(position, through, added);
-    return vec4(vec3(0.5, 1.0, 1.1) * smoothstep(0.4, 0.95, steepness) * through, 0.0);
+    return vec4(vec3(0.35, 0.8, 0.95) * shine * through, 0.0);
 }
 
 void main() {

@@ -234,7 +234,8 @@ void blaze_draw(const blaze* fire, const land* ground, frame* picture) {
     add_emitters(fire, ground, picture);
     add_motes(fire, ground, picture);
     add_firebrands(ground, picture);
-    draw_gases(ground, picture);
+    /* The more smoke the motes stand for, the less of it is drawn again as a gas. */
+    draw_gases(ground, 1 / (1 + 0.015f * (float)fire->motes.count), picture);
     if (picture->constants.underwater > 0) {
         draw_plankton(picture);
     }

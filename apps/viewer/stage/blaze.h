@@ -32,8 +32,8 @@ void blaze_advance(blaze* fire, const tw_world* world, const camera* lens, float
 /* Adds the lights, and all particles in the order in which to blend them. */
 void blaze_draw(const blaze* fire, const land* ground, frame* picture);
 
-/* In gases.c: the gases, and the specks that drift in the sea. */
-void draw_gases(const land* ground, frame* picture);
+/* In gases.c: the gases, with only a share of the smoke, and the specks that drift in the sea. */
+void draw_gases(const land* ground, float smoke_share, frame* picture);
 void draw_plankton(frame* picture);
 
 #endif

@@ -8,7 +8,7 @@ static const double column_width = 2; /* m */
 static const float faintest = 0.02f;  /* density */
 
 /* A wide cloud is drawn from every second or fourth column, with larger puffs. */
-static void draw_gas(const land* ground, tw_id gas, frame* picture) {
+static void draw_gas(const land* ground, tw_id gas, float share, frame* picture) {
     tw_gas_def def;
     tw_gas_get_def(ground->world, gas, &def, sizeof def);
     ARRAY(tw_gas_column) columns = {0};
@@ -31,7 +31,7 @@ static void draw_gas(const land* ground, tw_id gas, frame* picture) {
         vec3s middle = along(relative_to(ground->origin, column->position), xyz(0, 1, 0), column->height / 2);
         middle.x += random_range(&seed, -0.4f, 0.4f) * width;
         middle.z += random_range(&seed, -0.4f, 0.4f) * width;
-        const float thickness = fminf(width, column->height) * 0.4f;
+        const float thickness = fminf(width, column->height) * 0.4f * share;
         frame_add_particle(picture,
                            (particle){.position = middle,
                                       .radius = width * 1.3f,
@@ -46,11 +46,13 @@ static void draw_gas(const land* ground, tw_id gas, frame* picture) {
     free(columns.items);
 }
 
-void draw_gases(const land* ground, frame* picture) {
+void draw_gases(const land* ground, float smoke_share, frame* picture) {
+    tw_id smoke = 0;
+    tw_object_find(ground->world, "gas", "smoke", &smoke);
     id_list gases = {0};
     list_objects(ground->world, "gas", &gases);
     for (uint32_t index = 0; index < gases.count; index++) {
-        draw_gas(ground, gases.items[index], picture);
+        draw_gas(ground, gases.items[index], gases.items[index] == smoke ? smoke_share : 1, picture);
     }
     free(gases.items);
 }
