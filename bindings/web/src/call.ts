@@ -111,7 +111,9 @@ export class Call {
 
   private checkLength(parameter: ParameterRow, length: number): void {
     if (parameter.needs && length < this.needed(parameter)) {
-      throw new RangeError(`${parameter.name} has ${String(length)} elements; it needs ${String(this.needed(parameter))}`);
+      throw new RangeError(
+        `${parameter.name} has ${String(length)} elements; it needs ${String(this.needed(parameter))}`,
+      );
     }
   }
 
@@ -183,7 +185,9 @@ export class Call {
 
   private readOutputs(): unknown {
     const outputs = this.row.parameters.filter((parameter) => parameter.role.startsWith("out"));
-    const entries = outputs.map((parameter) => [parameter.name.replace("out_", ""), this.readOutput(parameter)] as const);
+    const entries = outputs.map(
+      (parameter) => [parameter.name.replace("out_", ""), this.readOutput(parameter)] as const,
+    );
     return entries.length > 1 ? Object.fromEntries(entries) : entries[0]?.[1];
   }
 }

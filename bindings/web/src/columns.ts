@@ -36,7 +36,9 @@ function transfer(world: Handle, verb: string, key: string, agents: ArrayLike<Id
     const [ids, count] = writeArray(heap, "tw_id", agents, "agents");
     const text = heap.copy(encode(key, "key"));
     const address = heap.copy(column);
-    const result = Number(heap.call(`tw_blackboard_${verb}_column`, world.address, text, format[2], ids, count, address, 0));
+    const result = Number(
+      heap.call(`tw_blackboard_${verb}_column`, world.address, text, format[2], ids, count, address, 0),
+    );
     if (result < 0) {
       throw new TinderwildError(result, world.lastMessage() ?? "");
     }

@@ -50,7 +50,9 @@ async function fetchBytes(url: URL | string): Promise<BufferSource> {
 }
 
 /** Starts the WebAssembly module, from the package's own file unless given its address or its bytes. */
-export async function load(source: URL | string | BufferSource = new URL("tinderwild.wasm", import.meta.url)): Promise<Library> {
+export async function load(
+  source: URL | string | BufferSource = new URL("tinderwild.wasm", import.meta.url),
+): Promise<Library> {
   const bytes = typeof source === "string" || source instanceof URL ? await fetchBytes(source) : source;
   const heap = new Heap((await WebAssembly.instantiate(bytes)).instance.exports);
   heap.call("_initialize");

@@ -50,7 +50,13 @@ function numbersAt(heap: Heap, address: number, base: string, count: number): Re
   return new (kindOf(base))(heap.view.buffer, address, count);
 }
 
-export function writeNumbers(heap: Heap, address: number, base: string, values: ArrayLike<unknown>, name: string): void {
+export function writeNumbers(
+  heap: Heap,
+  address: number,
+  base: string,
+  values: ArrayLike<unknown>,
+  name: string,
+): void {
   const numbers = numbersAt(heap, address, base, values.length);
   for (let i = 0; i < values.length; i++) {
     numbers[i] = toNumber(base, values[i], name);
@@ -140,7 +146,9 @@ export function readValue(heap: Heap, [address, base, length]: FieldRow): unknow
     return length > 0 ? Array.from(numbers) : numbers[0];
   }
   const fields = Object.entries(struct.fields) as [string, FieldRow][];
-  return Object.fromEntries(fields.map(([key, [offset, ...rest]]) => [key, readValue(heap, [address + offset, ...rest])]));
+  return Object.fromEntries(
+    fields.map(([key, [offset, ...rest]]) => [key, readValue(heap, [address + offset, ...rest])]),
+  );
 }
 
 /** Copies an array out: structs as objects, and numbers as a typed array. */

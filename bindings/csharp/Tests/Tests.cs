@@ -1,0 +1,139 @@
+using System;
+using System.IO;
+using System.Linq;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Tinderwild.Tests
+{
+    internal static class Tests
+    {
+        public static void EveryStructIsBlittableAndLaidOutAsInC()
+        {
+            string[] lines = File.ReadAllLines(Program.LayoutsPath);
+            Require(lines.Length > 500, "the layouts are missing");
+            foreach (string[] words in lines.Select(line => line.Split(' ')))
+            {
+                string[] names = words[0].Substring("tw_".Length).Replace("_", "").Split('.');
+                Type type = typeof(World).Assembly.GetType($"Tinderwild.{names[0]}", true, true)!;
+                const BindingFlags anyCase = BindingFlags.Public | BindingFlags.Instance | BindingFlags.IgnoreCase;
+                long measure = names.Length == 1
+                    ? Marshal.SizeOf(type)
+                    : Marshal.OffsetOf(type, type.GetField(names[1], anyCase)!.Name).ToInt64();
+                Require($"{measure}" == words[1], $"{words[0]} is {measure} here and {words[1]} in C");
+                GCHandle.Alloc(Activator.CreateInstance(type), GCHandleType.Pinned).Free();
+            }
+        }
+
+        public static void EveryFunctionIsFoundInItsLibrary() => Marshal.PrelinkAll(typeof(Native));
+
+        public static void AFrameAllocatesNothing()
+        {
+            using World world = CreateField();
+            using View view = world.View.Create();
+            FlockId birds = world.Flock.Create(FlockDef.FromPreset(Tw.FlockBird));
+            var agents = new AgentId[50];
+            world.Agent.Spawn(AgentDef.Default, Shape.FromCircle(25, 25, 10), 0, 50, agents);
+            var health = new float[50];
+            var matrices = new Float12[100];
+            var events = new FireEvent[256];
+            var lights = new Light[32];
+            long before = 0;
+            for (int frame = 0; frame < 200; frame++)
+            {
+                before = frame == 100 ? GC.GetAllocatedBytesForCurrentThread() : before;
+                world.Fire.Ignite(Shape.FromPoint(frame / 5.0, 25));
+                world.Blackboard.WriteColumn<float>("health", agents, health);
+                world.Blackboard.SetReal(agents[0], "mana", frame);
+                world.Checkpoint.Save(0);
+                float fraction = world.Advance(1 / 50.0, 4).Fraction;
+                view.Update(new Double3(25, 10, 25), 1 / 50f);
+                view.ReadLights(lights);
+                world.Fire.ReadEvents(events);
+                Require(world.Flock.ReadMatrices(birds, null, fraction, matrices) == 100, "a bird is missing");
+            }
+            Require(GC.GetAllocatedBytesForCurrentThread() == before, "a frame made garbage");
+        }
+
+        public static void AnExceptionCarriesTheLibrarysMessage()
+        {
+            using World world = CreateField();
+            FlockDef def = FlockDef.Default;
+            def.Speed = -1;
+            var refusal = Throws<TinderwildException>(() => world.Flock.Create(def), "flock speed is -1");
+            Require(refusal.Result == Result.ErrorArgument, "the result is wrong");
+            Throws<TinderwildException>(() => World.Load("absent.yaml"), "absent.yaml");
+            Throws<ArgumentException>(() => world.Terrain.Set(3, 3, new float[8]), "needs 9");
+            Throws<ArgumentException>(() => def.Name = new string('é', 32), "too long");
+            Require(world.Object.Find("material", "cheese") == null, "a missing name is not an error");
+        }
+
+        public static void DisposingAWorldEndsWhatWasMadeFromIt()
+        {
+            World world = CreateField();
+            View view = world.View.Create();
+            world.Dispose();
+            world.Dispose();
+            Throws<ObjectDisposedException>(() => view.GetStats(), "View");
+            Throws<ObjectDisposedException>(() => world.Step(), "World");
+        }
+
+        public static void TextAndColumnsComeBackAsTheyWent()
+        {
+            using World world = CreateField();
+            AgentDef def = AgentDef.Default;
+            def.Name = "守卫 Zoë";
+            AgentId[] agents = { world.Agent.Create(def), world.Agent.Create(AgentDef.Default) };
+            Require(world.Agent.GetDef(AgentId.Named("守卫 Zoë")).Name.ToString() == "守卫 Zoë", "the name changed");
+            world.Blackboard.WriteColumn<int>("ammo", agents, new[] { 3, -4 });
+            var ammo = new double[2];
+            world.Blackboard.ReadColumn<double>("ammo", agents, ammo);
+            Require(ammo[0] == 3 && ammo[1] == -4, "the column changed");
+        }
+
+        public static void ASceneFromMemoryGoesOnAlikeFromItsSnapshot()
+        {
+            using Loader loader = Loader.Create();
+            using Scene scene = Scene.Create("field.yaml");
+            const string text = "{terrain: {size: [50, 50]}, timeline: [{at: 0, ignite: {point: [25, 25]}}]}";
+            loader.AddFile("field.yaml", Encoding.UTF8.GetBytes(text));
+            using World world = scene.Load(loader);
+            using World copy = World.Create();
+            world.Advance(1, 60);
+            copy.Snapshot.Load(world.Snapshot.Save());
+            world.Advance(1, 60);
+            copy.Advance(1, 60);
+            Require(copy.Hash() == world.Hash() && copy.Fire.ReadBurning(null).Length > 20, "the copy differs");
+        }
+
+        private static World CreateField()
+        {
+            WorldDef def = WorldDef.Default;
+            def.Size = new Double2(50, 50);
+            return World.Create(def);
+        }
+
+        private static void Require(bool condition, string message)
+        {
+            if (!condition)
+            {
+                throw new InvalidOperationException(message);
+            }
+        }
+
+        private static T Throws<T>(Action action, string words) where T : Exception
+        {
+            try
+            {
+                action();
+            }
+            catch (T exception)
+            {
+                Require(exception.Message.Contains(words), $"'{exception.Message}' lacks '{words}'");
+                return exception;
+            }
+            throw new InvalidOperationException($"nothing threw '{words}'");
+        }
+    }
+}
