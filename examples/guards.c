@@ -6,14 +6,14 @@
 
 enum { GUARDS = 20, MOST = 4 * GUARDS, SHOT_STEPS = 30 };
 
-typedef struct game {
+typedef struct match {
     tw_world* world;
     tw_id player;
     tw_action_result shots[GUARDS]; /* the run that each guard is in the middle of */
     int shot_ends[GUARDS];
     int fired;
     int interrupted;
-} game;
+} match;
 
 static void add_leaf(tw_tree_builder* builder, const char* type) {
     tw_tree_builder_begin_node(builder, type);
@@ -46,7 +46,7 @@ static tw_id create_tree(tw_world* world) {
     return tree;
 }
 
-static void spawn(game* game) {
+static void spawn(match* game) {
     tw_perception_def perception;
     tw_perception_def_init(&perception, sizeof perception);
     perception.tracer = TW_TRACER_HOST;
@@ -66,7 +66,7 @@ static void spawn(game* game) {
 }
 
 /* The game's physics: one pillar, 6 m wide, halfway between the guards and the player's path. */
-static void cast_rays(game* game) {
+static void cast_rays(match* game) {
     tw_sight_request requests[MOST];
     tw_sight_answer answers[MOST];
     uint32_t count = 0;
@@ -78,7 +78,7 @@ static void cast_rays(game* game) {
     tw_sight_answer_requests(game->world, answers, 0, count);
 }
 
-static void hear_actions(game* game, int step) {
+static void hear_actions(match* game, int step) {
     tw_action_event events[MOST];
     uint32_t count = 0;
     tw_action_read_events(game->world, 0, MOST, events, sizeof *events, &count);
@@ -94,7 +94,7 @@ static void hear_actions(game* game, int step) {
     }
 }
 
-static void finish_shots(game* game, int step) {
+static void finish_shots(match* game, int step) {
     for (int guard = 0; guard < GUARDS; guard++) {
         if (game->shot_ends[guard] == step) {
             tw_action_report(game->world, &game->shots[guard], 1, 0);
@@ -105,7 +105,7 @@ static void finish_shots(game* game, int step) {
 
 int main(void) {
     const double origin[3] = {0, 0, 0};
-    game game = {.world = create_world(0)};
+    match game = {.world = create_world(0)};
     spawn(&game);
     for (int step = 1; step <= 600; step++) {
         const tw_agent_pose pose = {{(float)step / 20 - 15, 0, 20}, 0};

@@ -8,6 +8,7 @@ import csharp_methods
 import csharp_types
 import headers
 import layout_check
+import random_callers
 import typescript
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -30,9 +31,13 @@ def main() -> None:
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if the C# files are stale")
     parser.add_argument("--web", action="store_true", help="write the web package's files, which are not committed")
     parser.add_argument("--layouts", type=int, metavar="POINTER_SIZE", help="print a C program that prints layouts")
+    parser.add_argument("--callers", type=Path, help="write the C file with which a test calls the API at random")
     options = parser.parse_args()
     core = headers.read([INCLUDE / "tinderwild.h"])
     api = headers.read([INCLUDE / "tinderwild.h", INCLUDE / "files.h"])
+    if options.callers:
+        options.callers.write_text(random_callers.program(core))
+        return
     if options.layouts:
         sys.stdout.write(layout_check.program(api, options.layouts))
         return

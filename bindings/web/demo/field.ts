@@ -1,7 +1,7 @@
 // A field to set alight. The burn map is a texture that both the ground and the flames read.
 import * as THREE from "three";
 import type * as tw from "tinderwild";
-import { gradient, type Stage } from "./stage.js";
+import { gradient, instanced, type Stage } from "./stage.js";
 
 const SIZE = 96;
 const CELLS = 2 * SIZE;
@@ -78,9 +78,8 @@ function tuftsShape(): THREE.BufferGeometry {
     const [x, z] = [SIZE / 2 + radius * Math.cos(turn), SIZE / 2 + radius * Math.sin(turn)];
     tufts.set([x, heightAt(x, z), z], 3 * i);
   }
-  const shape = new THREE.InstancedBufferGeometry();
-  shape.copy(new THREE.PlaneGeometry(2, 2) as THREE.BufferGeometry as THREE.InstancedBufferGeometry).instanceCount =
-    TUFTS;
+  const shape = instanced(new THREE.PlaneGeometry(2, 2));
+  shape.instanceCount = TUFTS;
   return shape.setAttribute("tuft", new THREE.InstancedBufferAttribute(tufts, 3));
 }
 

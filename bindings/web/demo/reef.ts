@@ -1,7 +1,7 @@
 // 3,000 fish in a tornado. The library's instance buffer goes to the GPU as it is.
 import * as THREE from "three";
 import * as tw from "tinderwild";
-import { gradient, type Stage } from "./stage.js";
+import { gradient, instanced, type Stage } from "./stage.js";
 
 const FISH = 3000;
 
@@ -62,7 +62,7 @@ export function createReef(library: tw.Library): Stage {
   const instances = new Float32Array(8 * FISH);
   const floats = new THREE.InstancedInterleavedBuffer(instances, 8);
   const halves = new THREE.InstancedInterleavedBuffer(new Uint16Array(instances.buffer), 16);
-  const geometry = new THREE.InstancedBufferGeometry().copy(fishShape() as THREE.InstancedBufferGeometry);
+  const geometry = instanced(fishShape());
   geometry.setAttribute("place", new THREE.InterleavedBufferAttribute(floats, 3, 0));
   geometry.setAttribute("heading", new THREE.InterleavedBufferAttribute(floats, 3, 4));
   geometry.setAttribute("look", new THREE.InterleavedBufferAttribute(halves, 2, 6));

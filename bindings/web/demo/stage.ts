@@ -28,3 +28,9 @@ export function gradient(colors: string[]): THREE.Texture {
   texture.colorSpace = THREE.SRGBColorSpace;
   return texture;
 }
+
+export function instanced(shape: THREE.BufferGeometry): THREE.InstancedBufferGeometry {
+  const geometry = new THREE.InstancedBufferGeometry().setIndex(shape.index);
+  geometry.attributes = shape.attributes;
+  return geometry;
+}

@@ -290,9 +290,9 @@ namespace Tinderwild
         public ulong Owner;
         /// <summary>m, of the agent</summary>
         public Double3 Position;
-        /// <summary>0 to 1, where 1 is full flame</summary>
+        /// <summary>for heat: 0.1 or more, where grass catches at 1 and its flames have 2</summary>
         public float Heat;
-        /// <summary>the time that this event stands for: damage is heat times this</summary>
+        /// <summary>for heat: the time that this event stands for, by which to scale damage</summary>
         public float Seconds;
         /// <summary>TW_AGENT_EVENT_*</summary>
         public uint Kind;
@@ -1850,8 +1850,8 @@ namespace Tinderwild
         public ulong Errors;
     }
 
-    /// <summary>Table "burn_map". Texel (0, 0) has the least x and z, and a row runs along x. What lies off the
-    /// ground is all 0.</summary>
+    /// <summary>Texel (0, 0) has the least x and z, and a row runs along x. What lies off the ground is all
+    /// 0.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct BurnMapDef
     {
@@ -1891,7 +1891,7 @@ namespace Tinderwild
         public byte Heat;
         /// <summary>the share of the fuel that is gone</summary>
         public byte Charred;
-        /// <summary>255 when just doused</summary>
+        /// <summary>255 while doused; rain is `soak` in tw_fire_stats</summary>
         public byte Wetness;
         /// <summary>the strength of its flames; above 0 exactly while it burns</summary>
         public byte Flame;
@@ -1907,7 +1907,6 @@ namespace Tinderwild
         public uint Height;
     }
 
-    /// <summary>Table "debug".</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct DebugDef
     {
@@ -1954,7 +1953,6 @@ namespace Tinderwild
         public ulong Value;
     }
 
-    /// <summary>Table "view".</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ViewDef
     {
