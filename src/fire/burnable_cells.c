@@ -94,8 +94,8 @@ bool tw__footprint_touches(const tw_world* world, const tw_burnable_def* def, co
 }
 
 static tw__hottest read_cell(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
-    const double center[2] = {tw__cell_center(world, 0, x), tw__cell_center(world, 1, z)};
-    return tw__fire_hottest(world, layer, center, 0);
+    const tw_fire_cell cell = tw__fire_cell_at(world, layer, x, z);
+    return (tw__hottest){cell.heat, cell.state == TW_CELL_BURNING, cell.fire, x, z};
 }
 
 /* Flames light it however weak they have become. */
@@ -103,9 +103,11 @@ static bool is_hot(const tw__hottest* cell) {
     return cell->is_burning || cell->heat >= 1;
 }
 
-static bool feels(const tw_world* world, const tw__footprint* footprint, int32_t x, int32_t z, float margin) {
-    return gap_to_cell(world, footprint, x, z) <= margin &&
-           !is_hidden(world, footprint->def->layer, footprint->cell, x, z);
+/* A wall that is only warm passes nothing on to its other side. */
+static bool feels(const tw_world* world, const tw__footprint* footprint, const tw__hottest* cell, float margin) {
+    const int32_t place[2] = {cell->x, cell->z};
+    return gap_to_cell(world, footprint, cell->x, cell->z) <= margin &&
+           !tw__wall_between(world, footprint->def->layer, footprint->cell, place, !cell->is_burning);
 }
 
 static bool may_light(const tw_world* world, const tw__footprint* footprint, const tw__hottest* cell) {
@@ -121,7 +123,7 @@ tw__hottest tw__burnable_sense(const tw_world* world, const tw_burnable_def* def
         return (tw__hottest){0};
     }
     const tw__footprint footprint = tw__footprint_of(world, def);
-    if (feels(world, &footprint, hottest.x, hottest.z, margin) && may_light(world, &footprint, &hottest)) {
+    if (feels(world, &footprint, &hottest, margin) && may_light(world, &footprint, &hottest)) {
         return hottest;
     }
     tw__hottest best = {0};
@@ -129,9 +131,12 @@ tw__hottest tw__burnable_sense(const tw_world* world, const tw_burnable_def* def
     const int32_t stride = stride_over(cells);
     for (int32_t z = cells.z0; z < cells.z1; z += stride) {
         for (int32_t x = cells.x0; x < cells.x1; x += stride) {
+            if (gap_to_cell(world, &footprint, x, z) > margin) {
+                continue;
+            }
             const tw__hottest cell = read_cell(world, def->layer, x, z);
             if (cell.heat > best.heat && may_light(world, &footprint, &cell) &&
-                feels(world, &footprint, x, z, margin)) {
+                feels(world, &footprint, &cell, margin)) {
                 best = cell;
             }
         }

@@ -68,7 +68,7 @@ static uint32_t random_walk(const tw_pattern_ring* ring, tw_pattern_spot* spots)
 }
 
 /* Gradient noise is spread about as a logistic curve of this width, which turns it into an even share. */
-#define NOISE_WIDTH 0.155
+#define NOISE_WIDTH 0.2
 
 static uint32_t noise(const tw_pattern_ring* ring, tw_pattern_spot* spots) {
     const tw_pattern_def* def = ring->def;

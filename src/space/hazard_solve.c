@@ -207,7 +207,8 @@ static tw__offset direction_in_open(const search* job, int32_t column) {
     const tw__vec3 slope = tw__normalize3((tw__vec3){(float)(2 * (cost[-1] - cost[1]) + diagonal + other), 0,
                                                      (float)(2 * (cost[-SIDE] - cost[SIDE]) + diagonal - other)},
                                           none);
-    const tw__vec3 direction = tw__dot3(move, slope) > 0.7F ? slope : move;
+    const bool is_nearly_safe = cost[0] <= TW__CORNER_STEP; /* several moves tie there */
+    const tw__vec3 direction = tw__dot3(move, slope) > (is_nearly_safe ? 0.1F : 0.7F) ? slope : move;
     return (tw__offset){(int8_t)(direction.x * 127), (int8_t)(direction.z * 127)};
 }
 

@@ -100,8 +100,9 @@ TEST(it_drifts_with_the_wind_in_every_direction) {
         const double amount = totals_of(world, fog).amount;
         run_seconds(world, 10);
         const cloud found = measure(world, fog);
-        assert_near(found.center[0] - 51, wind[0] * 10, speed * 10 * 0.09);
-        assert_near(found.center[1] - 51, wind[1] * 10, speed * 10 * 0.09);
+        const double lag = 0.3 + 0.25 * speed * (speed * 10 / 32 + 1); /* it may wait a period at each edge of a tile */
+        assert_near(found.center[0] - 51, wind[0] * 10, lag);
+        assert_near(found.center[1] - 51, wind[1] * 10, lag);
         assert_near(totals_of(world, fog).amount / amount, 1, 0.002);
         tw_world_destroy(world);
     }

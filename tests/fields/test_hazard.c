@@ -210,7 +210,7 @@ TEST(the_cost_grid_and_the_bulk_read_agree_with_single_points) {
     }
     assert_int_equal(costs[19][19], 255);
     assert_int_equal(costs[0][0], 0);
-    assert_refused(world, tw_hazard_read_costs(world, 3, (double[]){0, 0}, 1, 1, 1, costs[0], 0), TW_ERROR_NOT_FOUND,
+    assert_refused(world, tw_hazard_read_costs(world, 3, (double[]){0, 0}, 1, 1, 1, costs[0], 0), TW_ERROR_ARGUMENT,
                    "layer");
     tw_world_destroy(world);
 }
