@@ -12,10 +12,10 @@ static finish tinted(float mask) {
 static void add_roof(mesh* shape, finish wall) {
     enum { COURSES = 5 };
     for (uint32_t course = 0; course < COURSES; course++) {
-        const float inner = 1.16f * (float)course / COURSES;
-        const float outer = 1.16f * (float)(course + 1) / COURSES;
+        const float inner = 1.12f * (float)course / COURSES;
+        const float outer = 1.12f * ((float)course + 1.25f) / COURSES;
         const float top = 1.0f - 0.45f * inner;
-        const float bottom = 1.015f - 0.45f * outer;
+        const float bottom = 1.012f - 0.45f * outer;
         const vec3s corners[] = {xyz(inner, top, -1.1f), xyz(inner, top, 1.1f), xyz(outer, bottom, 1.1f),
                                  xyz(outer, bottom, -1.1f)};
         mesh_add_fan_pair(shape, corners, 4, (finish){rgba(course % 2 == 0 ? 0xffffff : 0xe4e4e4, 1), 0.5f});

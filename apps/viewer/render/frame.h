@@ -74,7 +74,7 @@ typedef struct particle {
     float radius;
     vec3s axis; /* its length and direction, or 0 if it is round */
     float ground;
-    vec3s color; /* linear; a flame has its heat in red */
+    vec3s color; /* linear; a flame has its heat in red, and the fineness of its tongues in green */
     float opacity;
     float kind;
     float seed;  /* 0 to 1 */

@@ -16,7 +16,7 @@ float spot(vec2 center, float radius) {
 // A color and, in alpha, how much it shines.
 vec4 fish_skin() {
     const vec3 backs[4] = {{0.01, 0.05, 0.11}, {0.015, 0.08, 0.09}, {0.02, 0.04, 0.08}, {0.05, 0.08, 0.06}};
-    const vec3 fins[4] = {{0.05, 0.1, 0.16}, {0.8, 0.5, 0.03}, {0.08, 0.12, 0.15}, {0.9, 0.62, 0.05}};
+    const vec3 fins[4] = {{0.3, 0.4, 0.5}, {0.8, 0.55, 0.05}, {0.35, 0.4, 0.42}, {0.9, 0.62, 0.05}};
     uint kind = variant % 4u;
     float height = body.y + 0.5 * (body.z - 0.15) * (body.z - 0.15) * 0.5;
     float back = smoothstep(0.025, 0.085, height);
@@ -27,7 +27,7 @@ vec4 fish_skin() {
     color *= 1.0 - 0.5 * (spot(vec2(0.42, 0.0), 0.135) - spot(vec2(0.42, 0.0), 0.12));
     color = mix(color, vec3(0.9), spot(vec2(0.405, 0.016), 0.03));
     float pupil = spot(vec2(0.405, 0.016), 0.02);
-    return mix(vec4(color, 1.0 - 0.6 * back) * (1.0 - pupil), vec4(fins[kind], 0.1), body.w);
+    return mix(vec4(color, 1.0 - 0.6 * back) * (1.0 - pupil), vec4(fins[kind], 0.6), body.w);
 }
 
 vec4 shark_skin() {

@@ -41,7 +41,7 @@ void medium(vec3 position, out vec3 through, out vec3 added) {
     float depth = range * frame.haze;
     float air = exp(-depth * depth / (depth + 0.6));
     through = clear * air;
-    added = frame.zenith * vec3(0.08, 0.16, 0.13) * (1.0 - clear) * air;
+    added = frame.zenith * vec3(0.09, 0.12, 0.07) * (1.0 - clear) * air;
     added += sky_color(normalize(vec3(direction.x, 1e-3, direction.z))) * (1.0 - air);
 }
 
@@ -107,14 +107,26 @@ vec3 firelight(vec3 position, vec3 normal) {
     return sum / (1.0 + 0.2 * sum.r);
 }
 
+// The share of flame that a ray from the water passes low over, from a blurred burn map.
+float mirrored_flames(vec3 position, vec3 direction) {
+    float flames = 0.0;
+    for (float height = 2.0; height < 9.0; height *= 1.6) {
+        vec2 uv = map_uv(position.xz + direction.xz * height / max(direction.y, 0.05));
+        flames += textureLod(burn_map, uv, 2.5).w * on_map(uv);
+    }
+    return smoothstep(0.3, 1.6, flames);
+}
+
 // The sky as ripples mirror it, with the share that they mirror in alpha.
 vec4 water_reflection(vec3 position) {
-    vec2 slope = texture(noise_map, position.xz * 0.05 + frame.time * 0.02).rg;
-    slope += texture(noise_map, position.xz * 0.31 - frame.time * 0.03).gb - 1.0;
-    vec3 normal = normalize(vec3(slope.x, 2.2, slope.y));
+    vec2 slope = texture(noise_map, position.xz * 0.11 + frame.time * 0.02).rg;
+    slope += texture(noise_map, position.xz * 0.23 - frame.time * 0.03).gb - 1.0;
+    vec3 normal = normalize(vec3(slope.x, 5.0, slope.y));
     vec3 direction = normalize(position - frame.eye);
     vec3 mirrored = reflect(direction, normal);
     float glint = pow(max(dot(mirrored, frame.sun), 0.0), 500.0);
     float grazing = 1.0 - abs(dot(direction, normal));
-    return vec4(sky_color(mirrored) + frame.sunlight * glint * 2.0, 0.12 + 0.7 * grazing * grazing * grazing * grazing);
+    float flames = mirrored_flames(position, mirrored) * smoothstep(-0.05, 0.2, slope.x + slope.y);
+    vec3 color = mix(sky_color(mirrored) + frame.sunlight * glint * 2.0, tw_burn_color(0.85) * 1.3, flames);
+    return vec4(color, 0.12 + 0.7 * grazing * grazing * grazing * grazing);
 }

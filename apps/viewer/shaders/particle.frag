@@ -11,29 +11,31 @@ layout(location = 3) flat in vec3 through;
 layout(location = 4) flat in vec3 added;
 layout(location = 0) out vec4 result;
 
-// A teardrop that rising noise bends and tears into tongues. Red is its heat, and `age` the noise's clock.
+// A teardrop that rising noise bends and tears into tongues. Red is its heat, and green how fine its tongues are.
 vec4 flame(float seed, float age) {
     float height = corner.y * 0.5 + 0.5;
-    vec2 place = vec2(corner.x * 0.1 + seed * 7.0, height * 0.22 - age * 0.3 + seed * 3.0);
+    vec2 place = vec2(corner.x * 0.13, height * 0.3) * color.g + vec2(seed * 7.0, seed * 3.0 - age * 0.35);
     vec4 swirl = coarse_noise(place) - 0.5;
-    float x = corner.x + swirl.r * 2.2 * height * (1.0 - 0.6 * abs(corner.x));
-    float lick = coarse_noise(vec2(x * 0.2 + seed * 5.0, height * 0.26 - age * 0.45) + swirl.gb * 0.1).g - 0.5;
-    float width = 0.9 * sqrt(min(height * 5.0, 1.0)) * (1.0 - 0.6 * height) + 1e-3;
-    float shape = (1.0 - x * x / (width * width)) * 0.75 - height * 0.72 + lick * (0.7 + 1.5 * height) + 0.1;
-    shape *= smoothstep(1.0, 0.85, height) * smoothstep(1.0, 0.85, abs(corner.x));
-    float cover = smoothstep(0.0, 0.16, shape) * smoothstep(0.0, 0.16, height) * color.a;
-    return vec4(tw_burn_color((0.3 + 0.85 * shape) * color.r) * cover, cover * 0.8);
+    float x = corner.x + swirl.r * 2.0 * height * (1.0 - 0.6 * abs(corner.x));
+    vec2 licks = vec2(x * 0.3, height * 0.32) * color.g + vec2(seed * 5.0, -age * 0.5) + swirl.gb * 0.2;
+    float lick = coarse_noise(licks).g - 0.5;
+    float width = 0.95 * sqrt(min(height * 5.0, 1.0)) * (1.0 - 0.5 * height) + 1e-3;
+    float shape = (1.0 - x * x / (width * width)) * 0.62 - height * 0.62 + lick * (1.2 + 1.2 * height) + 0.03;
+    shape *= (1.0 - smoothstep(0.8, 1.0, height)) * (1.0 - smoothstep(0.8, 1.0, abs(corner.x)));
+    float cover = smoothstep(0.0, 0.14, shape) * smoothstep(0.0, 0.2, height) * color.a;
+    float temperature = (0.24 + 1.05 * max(shape, 0.0)) * color.r;
+    return vec4(tw_burn_color(temperature) * (0.55 + temperature) * cover, cover * 0.85);
 }
 
 // A ragged ball, brighter on the side of the sun. The color is that of its shaded side.
 vec4 smoke(float seed, float age) {
-    vec2 place = corner.xy * 0.15 + vec2(seed * 9.0, seed * 5.0 - age * 0.012);
-    vec2 sun = vec2(dot(frame.sun, frame.right), dot(frame.sun, frame.up) + 0.4);
+    vec2 place = corner.xy * 0.19 + vec2(seed * 9.0, seed * 5.0 - age * 0.012);
+    vec2 sun = vec2(dot(frame.sun, frame.right), dot(frame.sun, frame.up) + 0.5);
     float billow = coarse_noise(place).b;
-    float relief = (billow - coarse_noise(place + sun * 0.025).b) * 2.5 + dot(corner.xy, sun) * 0.4;
+    float relief = (billow - coarse_noise(place + sun * 0.03).b) * 3.0 + dot(corner.xy, sun) * 0.6;
     float falloff = max(1.0 - dot(corner.xy, corner.xy), 0.0);
-    float cover = smoothstep(0.1, 1.0, falloff * (billow * 2.2 - 0.3)) * smoothstep(0.0, 0.5, corner.z) * color.a;
-    vec3 lit = color.rgb * (1.0 + frame.sunlight / frame.sunlight.r * clamp(0.4 + relief, 0.0, 1.2) * 0.9);
+    float cover = smoothstep(0.12, 0.7, falloff * (billow * 2.2 - 0.3)) * smoothstep(0.0, 0.5, corner.z) * color.a;
+    vec3 lit = color.rgb * (0.8 + frame.sunlight / frame.sunlight.r * clamp(0.3 + relief, 0.0, 1.4) * 1.1);
     return vec4(lit, 1.0) * cover;
 }
 

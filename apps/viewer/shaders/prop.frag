@@ -6,15 +6,24 @@ layout(location = 1) in vec3 in_normal;
 layout(location = 2) in vec4 albedo;
 layout(location = 3) in vec4 burn;
 layout(location = 4) in vec3 fire;
-layout(location = 5) in vec2 grain;
+layout(location = 5) in vec3 grain;
+layout(location = 6) in float ragged;
 layout(location = 0) out vec4 result;
 
+// One plane of noise would streak where the surface is edge on to it, so two are added.
+vec4 solid_noise(vec3 place) {
+    vec4 sum = texture(noise_map, place.xz + place.y * 0.3) + texture(noise_map, vec2(place.x - place.z, place.y * 1.3));
+    return sum * 0.7 - 0.2;
+}
+
 void main() {
-    vec4 mottle = texture(noise_map, grain);
-    vec4 specks = texture(noise_map, grain * 2.7);
+    vec4 mottle = solid_noise(grain);
+    vec4 specks = solid_noise(grain * 2.7);
     float order = clamp(0.5 + (mottle.g - 0.5) * 1.6 + (specks.g - 0.5), 0.0, 1.0);
     float leafy = step(0.9, albedo.a);
-    if (leafy * burn.y > 0.35 + 0.6 * order) {
+    // Foliage is ragged at its outline, and opens into holes as it burns.
+    float rim = 1.0 - abs(dot(normalize(in_normal), normalize(position - frame.eye)));
+    if (leafy * burn.y > 0.35 + 0.6 * order || (ragged > 0.0 && rim * rim > specks.r * 2.4 - 0.55)) {
         discard;
     }
     vec3 normal = normalize(in_normal + (specks.rgb - 0.5) * (0.5 + 1.3 * leafy));

@@ -16,7 +16,8 @@ layout(location = 1) out vec3 normal;
 layout(location = 2) out vec4 albedo; // and its fuel
 layout(location = 3) out vec4 burn;
 layout(location = 4) out vec3 fire;
-layout(location = 5) out vec2 grain;
+layout(location = 5) out vec3 grain;
+layout(location = 6) out float ragged;
 
 vec3 turn(vec3 v) {
     return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v);
@@ -40,7 +41,7 @@ void main() {
     normal = normalize(turn(scale.w > 0.0 ? in_normal : in_normal / scale.xyz));
     albedo = vec4(from_srgb(in_color.rgb) * mix(vec3(1.0), from_srgb(tint.rgb), in_color.a), in_fuel);
     fire = draw.for_shadow != 0u ? vec3(0.0) : firelight(position, normal);
-    vec3 local = in_position * scale.xyz;
-    grain = (local.xz + local.y * vec2(0.63, -0.81)) * 0.16 + tint.a * 7.3;
+    grain = in_position * scale.xyz * 0.16 + tint.a * 7.3;
+    ragged = leafy && scale.w < 0.2 ? 1.0 : 0.0; // grass and kelp sway more, and are too thin to fray
     gl_Position = project(position);
 }

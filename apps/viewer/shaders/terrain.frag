@@ -32,7 +32,7 @@ void main() {
 
     // A blurred burn map lights the ground along the whole front, where the pooled lights cannot all be.
     float flicker = tw_burn_flicker(position.xz, frame.time);
-    vec3 spill = vec3(3.0, 0.75, 0.12) * textureLod(burn_map, uv, 3.0).w * flicker * inside;
+    vec3 spill = vec3(2.4, 0.5, 0.06) * textureLod(burn_map, uv, 3.0).w * flicker * inside;
     vec3 sun = sunlight_at(position, in_normal) * max(dot(normal, frame.sun), 0.0);
     vec3 color = albedo * (sun + ambient_light(normal) + fire + spill);
     color += tw_burn_glow(burn, order) * flicker * 0.7;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 /* A large fire shares these out, so that it costs no more to draw than a small one. */
-static const float most_puffs_a_second = 70;
-static const float most_embers_a_second = 350;
+static const float most_puffs_a_second = 150;
+static const float most_embers_a_second = 600;
 
 void blaze_open(blaze* fire, const tw_world* world) {
     *fire = (blaze){0};
@@ -32,7 +32,7 @@ void blaze_close(blaze* fire) {
 static float rate_of(const tw_emitter* source, particle_kind kind) {
     const float size = source->intensity * source->area;
     if (kind == PARTICLE_SMOKE) {
-        return source->kind == TW_EMITTER_SMOKE ? size * 0.35f : 0;
+        return source->kind == TW_EMITTER_SMOKE ? size * (0.3f + 0.15f * source->height) : 0;
     }
     if (source->kind == TW_EMITTER_EMBERS) {
         return size * 1.5f;
@@ -45,16 +45,16 @@ static void start_mote(blaze* fire, const tw_emitter* source, particle_kind kind
     uint32_t* seed = &fire->seed;
     *started = (mote){.kind = kind, .seed = random_unit(seed), .strength = source->intensity};
     started->position[0] = source->position[0] + (double)(random_range(seed, -1, 1) * source->radius);
-    started->position[1] = source->position[1] + (double)(0.5f + source->height * random_range(seed, 0.4f, 1));
+    started->position[1] = source->position[1] + (double)(1 + source->height * random_range(seed, 0.7f, 1.2f));
     started->position[2] = source->position[2] + (double)(random_range(seed, -1, 1) * source->radius);
     const float lift = random_range(seed, 1.5f, 3.5f) + 0.25f * source->height;
     started->velocity = xyz(source->wind[0] * 0.3f, lift, source->wind[1] * 0.3f);
     if (kind == PARTICLE_SMOKE) {
         started->radius = random_range(seed, 0.6f, 1.1f) * fminf(sqrtf(crowding), 1.8f) + 0.12f * source->height;
-        started->strength = glm_clamp_zo(0.15f * source->intensity + source->height / 8);
+        started->strength = glm_clamp_zo(0.35f * source->intensity + source->height / 8);
         started->lifetime = random_range(seed, 6, 14);
     } else {
-        started->radius = random_range(seed, 0.03f, 0.06f);
+        started->radius = random_range(seed, 0.04f, 0.08f);
         started->velocity.y *= 1.6f;
         started->lifetime = random_range(seed, 1, 3.5f);
     }
@@ -123,8 +123,11 @@ static void add_spark(frame* picture, vec3s position, vec3s velocity, float radi
 static void add_flames(const tw_emitter* source, vec3s foot, frame* picture) {
     const float time = picture->constants.time;
     const float breadth = glm_clamp(sqrtf(source->area), 0.6f, 6);
-    const float vigor = 0.35f + 0.65f * source->intensity;
-    const uint32_t tongues = source->height > 2.5f ? 3 : 2;
+    /* Surges run along a front, so that it is not a level hedge. */
+    const float surge =
+        sinf(foot.x * 0.6f + time * 1.1f) * sinf(foot.z * 0.5f - time * 0.8f + 2 * sinf(foot.x * 0.17f));
+    const float vigor = (0.3f + 0.7f * source->intensity) * (1 + 0.35f * surge);
+    const uint32_t tongues = source->height > 2.5f ? 5 : 2;
     const vec3s wind = xyz(source->wind[0], 0, source->wind[1]);
     const vec3s lean = along(xyz(0, 1, 0), wind, 0.1f / (1 + 0.08f * glms_vec3_norm(wind)));
     const uint32_t place = mix_seed((uint32_t)(int32_t)(foot.x * 4), (uint32_t)(int32_t)(foot.z * 4));
@@ -136,20 +139,20 @@ static void add_flames(const tw_emitter* source, vec3s foot, frame* picture) {
         seed = mix_seed(place + tongue, (uint32_t)cycle);
         const float luck = random_unit(&seed);
         const float length =
-            vigor * (1.1f + 0.5f * breadth + 0.55f * source->height) * (0.6f + 1.1f * luck * luck * luck);
+            vigor * (1.1f + 0.5f * breadth + 0.5f * source->height) * (0.6f + 1.1f * luck * luck * luck);
         vec3s position = along(foot, lean, life * life * 0.25f * length);
         position.x += random_range(&seed, -1, 1) * source->radius;
         position.z += random_range(&seed, -1, 1) * source->radius;
-        position.y += source->height * 0.55f * (float)tongue / (float)tongues * random_unit(&seed);
-        frame_add_particle(picture,
-                           (particle){.position = position,
-                                      .radius = vigor * 0.3f * breadth + 0.2f * length,
-                                      .axis = glms_vec3_scale(lean, length * (0.8f + 0.4f * life)),
-                                      .color = xyz((0.6f + 0.45f * source->intensity) * (1.1f - 0.3f * life), 0, 0),
-                                      .opacity = fminf(4 * fminf(life, 1 - life), 1),
-                                      .kind = PARTICLE_FLAME,
-                                      .seed = random_unit(&seed),
-                                      .age = life});
+        position.y += source->height * 0.8f * (float)tongue / (float)tongues * random_unit(&seed);
+        frame_add_particle(picture, (particle){.position = position,
+                                               .radius = vigor * 0.3f * breadth + 0.2f * length,
+                                               .axis = glms_vec3_scale(lean, length * (0.8f + 0.4f * life)),
+                                               .color = xyz((0.6f + 0.45f * source->intensity) * (1.1f - 0.35f * life),
+                                                            0.55f + 0.08f * length, 0),
+                                               .opacity = fminf(4 * fminf(life, 1 - life), 1),
+                                               .kind = PARTICLE_FLAME,
+                                               .seed = random_unit(&seed),
+                                               .age = life});
     }
 }
 
@@ -169,15 +172,15 @@ static void add_emitters(const blaze* fire, const land* ground, frame* picture) 
 static void add_puff(const mote* puff, vec3s position, const land* ground, frame* picture) {
     const frame_constants* light = &picture->constants;
     const float life = puff->age / puff->lifetime;
-    const float albedo = glm_lerp(0.4f, 0.1f, puff->strength) + 0.22f * life;
+    const float albedo = glm_lerp(0.42f, 0.07f, puff->strength) * (0.7f + 0.6f * puff->seed) + 0.16f * life;
     const vec3s daylight = along(glms_vec3_lerp(light->zenith, light->horizon, 0.5f), light->sunlight, 0.1f);
     frame_add_particle(
         picture,
         (particle){.position = position,
                    .radius = puff->radius * (1 + 0.55f * puff->age),
                    .ground = land_height(ground, position.x, position.z),
-                   .color = along(glms_vec3_scale(daylight, albedo), xyz(0.4f, 0.1f, 0.015f), expf(-puff->age * 0.6f)),
-                   .opacity = (0.35f + 0.4f * puff->strength) * fminf(puff->age * 0.6f, 1) * (1 - life),
+                   .color = along(glms_vec3_scale(daylight, albedo), xyz(0.5f, 0.11f, 0.008f), expf(-puff->age * 0.9f)),
+                   .opacity = (0.16f + 0.4f * puff->strength) * glm_smoothstep(0.2f, 2.5f, puff->age) * (1 - life),
                    .kind = PARTICLE_SMOKE,
                    .seed = puff->seed,
                    .age = puff->age});
@@ -216,7 +219,7 @@ static void add_lights(const blaze* fire, const land* ground, frame_constants* o
         const tw_light* light = &lights[index];
         const vec3s color = vector_of(light->color);
         out->light_places[index] = glms_vec4(relative_to(ground->origin, light->position), fmaxf(light->range, 1));
-        out->light_colors[index] = glms_vec4(glms_vec3_scale(glms_vec3_mul(color, color), 5 * light->intensity), 0);
+        out->light_colors[index] = glms_vec4(glms_vec3_scale(glms_vec3_mul(color, color), 3.5f * light->intensity), 0);
     }
     tw_view_def def;
     tw_view_get_def(fire->view, &def, sizeof def);
@@ -235,7 +238,7 @@ void blaze_draw(const blaze* fire, const land* ground, frame* picture) {
     add_motes(fire, ground, picture);
     add_firebrands(ground, picture);
     /* The more smoke the motes stand for, the less of it is drawn again as a gas. */
-    draw_gases(ground, 1 / (1 + 0.015f * (float)fire->motes.count), picture);
+    draw_gases(ground, 1 / (1 + 0.03f * (float)fire->motes.count), picture);
     if (picture->constants.underwater > 0) {
         draw_plankton(picture);
     }

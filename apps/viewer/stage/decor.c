@@ -13,25 +13,30 @@ typedef struct sowing {
 } sowing;
 
 static const sowing sowings[] = {{GROWS_TREES, 4.5f, 420, SHADOW_MARGIN},
-                                 {GROWS_BUSHES, 2.0f, 190, 4},
+                                 {GROWS_BUSHES, 2.6f, 190, 4},
                                  {GROWS_GRASS, 0.55f, 70, 1},
                                  {GROWS_REEF, 1.7f, 75, 6}};
 
-static const float tree_height = 4; /* m; a material at least this tall is a wood */
+/* A word in a material's name says what grows on it. Any other that burns is grass. */
+static const struct {
+    const char* word;
+    growth kind;
+} words[] = {{"forest", GROWS_TREES},    {"brush", GROWS_BUSHES}, {"bush", GROWS_BUSHES}, {"scrub", GROWS_BUSHES},
+             {"woodland", GROWS_BUSHES}, {"wood", GROWS_NOTHING}, {"oil", GROWS_NOTHING}};
+
+static const float tree_height = 9; /* m */
 static const float reef_depth = 4;  /* m */
 
 static growth growth_of(const tw_material_def* material) {
     if (!material->flammable || material->blocks) {
         return GROWS_NOTHING;
     }
-    if (material->height >= tree_height) {
-        return GROWS_TREES;
+    for (size_t index = 0; index < COUNT_OF(words); index++) {
+        if (strstr(material->name, words[index].word) != NULL) {
+            return words[index].kind;
+        }
     }
-    if (strstr(material->name, "brush") != NULL || strstr(material->name, "bush") != NULL) {
-        return GROWS_BUSHES;
-    }
-    return strstr(material->name, "oil") != NULL || strstr(material->name, "wood") != NULL ? GROWS_NOTHING
-                                                                                           : GROWS_GRASS;
+    return GROWS_GRASS;
 }
 
 static uint32_t pick(const uint32_t* colors, size_t count, uint32_t* seed) {
@@ -85,7 +90,7 @@ static void add_growth(frame* picture, growth kind, const tw_material_def* mater
     const uint32_t tint = rgba(hex_of(material->color), random_unit(&seed));
     prop* plant = NULL;
     if (kind == GROWS_TREES) {
-        plant = add_tree(picture, foot, size * (1.2f + 0.12f * material->height), size * material->height, seed);
+        plant = add_tree(picture, foot, size * tree_height / 4, size * tree_height, seed);
     } else if (kind == GROWS_BUSHES) {
         plant = add_plant(picture, MODEL_BUSH, foot, size, size * fminf(material->height, 1.5f), tint, 0.1f);
     } else {

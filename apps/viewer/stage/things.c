@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const float mirror_reach = 500; /* m */
+
 static prop* add_burnable(const tw_burnable_info* thing, vec3s foot, frame* picture) {
     static const uint32_t roofs[] = {0xa8543a, 0x8f4a36, 0xb59352, 0x6c6660};
     static const model models[] = {[TW_BURNABLE_CRATE] = MODEL_CRATE,
@@ -30,6 +32,23 @@ static prop* add_burnable(const tw_burnable_info* thing, vec3s foot, frame* pict
     return frame_add_prop(picture, kind, foot, size, heading, rgba(color, random_unit(&seed)));
 }
 
+/* The mirrored ground beyond the world's edges gets copies of its trees, which never burn. */
+static void add_mirrored_trees(const land* ground, const tw_burnable_info* tree, frame* picture) {
+    const tw_world_def* def = &ground->def;
+    const double x = tree->position[0] - def->origin[0];
+    const double z = tree->position[2] - def->origin[1];
+    const double xs[3] = {x, -x, 2 * def->size[0] - x};
+    const double zs[3] = {z, -z, 2 * def->size[1] - z};
+    for (uint32_t copy = 1; copy < 9; copy++) {
+        const double position[3] = {def->origin[0] + xs[copy % 3], tree->position[1], def->origin[1] + zs[copy / 3]};
+        const vec3s foot = relative_to(ground->origin, position);
+        if (glms_vec3_distance(foot, picture->constants.eye) < mirror_reach &&
+            frame_sees(picture, foot, tree->height)) {
+            add_burnable(tree, foot, picture);
+        }
+    }
+}
+
 void draw_burnables(const land* ground, uint32_t top_layer, frame* picture) {
     ARRAY(tw_burnable_info) things = {0};
     READ_LIST(things, tw_burnable_read, ground->world, TW_BURNABLES_ALL);
@@ -40,6 +59,9 @@ void draw_burnables(const land* ground, uint32_t top_layer, frame* picture) {
             const float wetness = thing->state == TW_BURNABLE_COOLING ? 1.0f : 0.0f;
             add_burnable(thing, foot, picture)->burn =
                 burn_texel(thing->warmth, thing->progress, wetness, thing->flame);
+        }
+        if (thing->kind == TW_BURNABLE_TREE) {
+            add_mirrored_trees(ground, thing, picture);
         }
     }
     free(things.items);
