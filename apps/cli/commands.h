@@ -17,6 +17,9 @@ extern const command replay_command;
 extern const command init_command;
 extern const command schema_command;
 
+/* Adds the JSON Schema of scenes to a buffer. */
+bool write_schema(buffer* text);
+
 /* Whether a file is taken for a tree, and not for a scene. */
 bool is_tree_file(const char* path);
 

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-static const command* const commands[] = {&run_scene_command, &check_command, &bake_command,
-                                          &replay_command,    &trace_command, &model_command};
+static const command* const commands[] = {&init_command,   &run_scene_command, &check_command, &bake_command,
+                                          &replay_command, &trace_command,     &model_command, &schema_command};
 
 static void print_overview(FILE* stream) {
     fprintf(stream, "Usage: tinderwild COMMAND [ARGUMENT]...\n\n"

@@ -95,8 +95,7 @@ static void read_single_table(tw__reading* reading, const tw__fields* root, cons
 
 static void read_single_tables(tw__reading* reading, const tw__fields* root) {
     tw_table_info table;
-    uint32_t count = 0;
-    for (uint32_t i = 0; tw_table_list(i, 1, &table, sizeof table, &count) >= 0 && count > 0; i++) {
+    for (uint32_t i = 0; tw__table_at(i, &table); i++) {
         if (table.kind == TW_TABLE_SINGLE) {
             read_single_table(reading, root, &table);
         }

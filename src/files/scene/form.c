@@ -74,6 +74,16 @@ const tw__key* tw__form_key(const tw__form* form, const char* name) {
     return NULL;
 }
 
+bool tw__row_at(const char* table, uint32_t index, tw_param_info* row) {
+    uint32_t count = 0;
+    return tw_param_list(table, index, 1, row, sizeof *row, &count) >= 0 && count > 0;
+}
+
+bool tw__table_at(uint32_t index, tw_table_info* table) {
+    uint32_t count = 0;
+    return tw_table_list(index, 1, table, sizeof *table, &count) >= 0 && count > 0;
+}
+
 bool tw__is_removable(const char* table) {
     return strcmp(table, "material") != 0 && strcmp(table, "floor") != 0;
 }
@@ -114,8 +124,7 @@ static void add_keys(builder* build, const tw__key* keys) {
 
 static void add_rows(builder* build, const borrowing* wanted) {
     tw_param_info row;
-    uint32_t count = 0;
-    for (uint32_t i = 0; tw_param_list(wanted->table, i, 1, &row, sizeof row, &count) >= 0 && count > 0; i++) {
+    for (uint32_t i = 0; tw__row_at(wanted->table, i, &row); i++) {
         if (wanted->row && strcmp(wanted->row, row.name) != 0) {
             continue;
         }
@@ -224,8 +233,7 @@ static bool is_action(const char* table) {
 /* Adds the table of that name, or all of them. */
 static void add_table_forms(builder* build, const char* name) {
     tw_table_info table;
-    uint32_t count = 0;
-    for (uint32_t i = 0; tw_table_list(i, 1, &table, sizeof table, &count) >= 0 && count > 0; i++) {
+    for (uint32_t i = 0; tw__table_at(i, &table); i++) {
         const bool has_form = table.kind == TW_TABLE_ARGUMENT ? is_action(table.name) : !is_borrowed(table.name);
         if (!has_form || (name && strcmp(name, table.name) != 0)) {
             continue;

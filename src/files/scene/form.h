@@ -76,6 +76,10 @@ extern const tw__own_keys tw__scene_keys[];
 extern const tw__key tw__shape_keys[];
 extern const tw__key tw__group_keys[];
 
+/* The core's tables and their rows, one at a time. False past the last. */
+bool tw__table_at(uint32_t index, tw_table_info* table);
+bool tw__row_at(const char* table, uint32_t index, tw_param_info* row);
+
 /* Whether a table's objects can be destroyed. The others last as long as their world. */
 bool tw__is_removable(const char* table);
 

@@ -28,11 +28,6 @@ static bool names_its_own_kind(const tw_param_info* row) {
     return row->type == TW_PARAM_ID && strcmp(row->refers, row->table) == 0;
 }
 
-static bool row_at(const char* table, uint32_t index, tw_param_info* row) {
-    uint32_t count = 0;
-    return tw_param_list(table, index, 1, row, sizeof *row, &count) >= 0 && count > 0;
-}
-
 static void copy_row(const installer* install, tw__draft* draft, const void* def, const char* row) {
     tw_param_value value = {.count = 0};
     tw_def_get_param(draft->table, def, row, &value, NULL);
@@ -51,13 +46,13 @@ static void keep_fixed_row(installer* install, tw__thing* thing, const tw__thing
 /* The draft's names become the rows that differ from the old thing's, if there is one. */
 static void draft_changes(installer* install, tw__thing* thing, const tw__thing* old, tw__draft* draft) {
     tw_param_info row;
-    for (uint32_t i = 0; old && row_at(thing->table, i, &row); i++) {
+    for (uint32_t i = 0; old && tw__row_at(thing->table, i, &row); i++) {
         if ((row.flags & TW_PARAM_FIXED) && !tw__same_param(thing->table, row.name, thing->def, old->def)) {
             keep_fixed_row(install, thing, old, row.name);
         }
     }
     tw__draft_start(draft, thing->table, thing->def);
-    for (uint32_t i = 0; row_at(thing->table, i, &row); i++) {
+    for (uint32_t i = 0; tw__row_at(thing->table, i, &row); i++) {
         if (names_its_own_kind(&row)) {
             tw_def_set_param(thing->table, draft->def, row.name, &(tw_param_value){.count = 0}, NULL);
         } else if (old && !tw__is_member_row(thing, row.name) &&
@@ -140,7 +135,7 @@ static void link_thing(const installer* install, const tw__thing* thing, bool ha
     tw__draft draft;
     tw__draft_start(&draft, thing->table, thing->def);
     tw_param_info row;
-    for (uint32_t i = 0; row_at(thing->table, i, &row); i++) {
+    for (uint32_t i = 0; tw__row_at(thing->table, i, &row); i++) {
         tw_param_value value;
         if (!names_its_own_kind(&row) || tw_def_get_param(thing->table, thing->def, row.name, &value, NULL) < 0) {
             continue;

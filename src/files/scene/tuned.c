@@ -1,0 +1,266 @@
+/* Writes a world's tuned parameters into its scene's text. One edit may change other objects, through `like`, an alias
+ * or a preset, so the text is read again and edited until it says exactly what is wanted. */
+#include "files/patch.h"
+#include "files/scene/reading.h"
+
+#include <string.h>
+
+enum { MAX_ROUNDS = 8 };
+
+typedef struct tuning {
+    tw_loader* loader;
+    const tw_world* world;
+    const tw__plan* loaded; /* what the world was given */
+    tw__plan* wanted;       /* the file as it is now, with the tuned values in its definitions */
+} tuning;
+
+static bool is_moving(const char* table, const void* def) {
+    tw_param_value velocity = {.count = 0};
+    tw_def_get_param(table, def, "velocity", &velocity, NULL);
+    return velocity.numbers[0] != 0 || velocity.numbers[1] != 0 || velocity.numbers[2] != 0;
+}
+
+static bool is_moved_by_world(const tw__thing* thing, const char* row) {
+    const bool is_place = strcmp(row, "position") == 0 || strcmp(row, "point") == 0;
+    if (strcmp(thing->table, "agent") == 0) {
+        return is_place || strcmp(row, "heading") == 0 || strcmp(row, "target") == 0;
+    }
+    bool has_moved = is_place && is_moving(thing->table, thing->def);
+    for (const tw__later_def* later = thing->later; is_place && later; later = later->earlier) {
+        has_moved |= is_moving(thing->table, later->def);
+    }
+    return has_moved;
+}
+
+static bool is_in_scene(const tw__thing* thing, const char* row, const void* def) {
+    for (const tw__later_def* later = thing->later; later; later = later->earlier) {
+        if (tw__same_param(thing->table, row, later->def, def)) {
+            return true;
+        }
+    }
+    return tw__same_param(thing->table, row, thing->def, def);
+}
+
+/* Turns an id into the one that stands for its object's name. False if the scene has no such object. */
+static bool name_reference(const tuning* tune, const tw_param_info* row, void* def) {
+    tw_param_value value;
+    tw_param_value name;
+    if (row->type != TW_PARAM_ID || tw_def_get_param(row->table, def, row->name, &value, NULL) < 0 ||
+        value.integer == 0) {
+        return true;
+    }
+    if (tw_object_get_param(tune->world, row->refers, value.integer, "name", &name) < 0) {
+        return false;
+    }
+    const tw__thing* thing = tw__plan_find(tune->wanted, row->refers, name.text);
+    value.integer = tw_id_from_name(name.text);
+    return thing && thing->def && tw_def_set_param(row->table, def, row->name, &value, NULL) == TW_OK;
+}
+
+static void take_tuned_rows(const tuning* tune, const tw__thing* loaded, void* present, tw__thing* wanted) {
+    tw_param_info row;
+    for (uint32_t i = 0; tw__row_at(loaded->table, i, &row); i++) {
+        tw_param_value value;
+        if (!(row.flags & TW_PARAM_FIXED) && !tw__is_member_row(loaded, row.name) &&
+            !is_moved_by_world(loaded, row.name) && name_reference(tune, &row, present) &&
+            !is_in_scene(loaded, row.name, present) &&
+            tw_def_get_param(loaded->table, present, row.name, &value, NULL) == TW_OK) {
+            tw_def_set_param(loaded->table, wanted->def, row.name, &value, NULL);
+        }
+    }
+}
+
+/* A group takes what was tuned in any of its members. */
+static void take_tuned_values(const tuning* tune) {
+    for (uint32_t i = 0; i < tune->wanted->things.count; i++) {
+        tw__thing* wanted = tune->wanted->things.entries[i].value;
+        const tw__thing* loaded = wanted->def ? tw__plan_counterpart(tune->loaded, wanted) : NULL;
+        const uint32_t size = loaded ? tw__def_size_of(loaded->table) : 0;
+        for (uint32_t k = 0; loaded && !loaded->successor && k < tw__thing_count(loaded); k++) {
+            uint64_t present[TW_MAX_DEF_SIZE / 8];
+            tw_id id = 0;
+            if ((!loaded->form ||
+                 tw_object_find(tune->world, loaded->table, tw__thing_name(loaded, k).text, &id) == TW_OK) &&
+                tw_object_get_def(tune->world, loaded->table, id, present, size) == TW_OK) {
+                take_tuned_rows(tune, loaded, present, wanted);
+            }
+        }
+    }
+}
+
+static tw__patch* descend(const tuning* tune, tw__patch* patch, const char* path) {
+    while (*path) {
+        char part[TW_NAME_SIZE];
+        const size_t length = strcspn(path, ".");
+        snprintf(part, sizeof part, "%.*s", (int)length, path);
+        patch = tw__patch_child(tune->loader, patch, part);
+        path += length + (path[length] != 0);
+    }
+    return patch;
+}
+
+static tw__patch* patch_of_thing(const tuning* tune, tw__patch* root, const tw__thing* thing) {
+    tw__patch* holder = thing->owner ? patch_of_thing(tune, root, thing->owner) : root;
+    tw__patch* section = tw__patch_child(tune->loader, holder, thing->form->section);
+    return tw__patch_child(tune->loader, section, thing->label ? thing->label : thing->name);
+}
+
+/* The key that sets a row of a thing, and the form that has it. */
+static const tw__key* find_key(const tuning* tune, const tw__thing* thing, const char* row, const tw__form** out_form) {
+    const tw__grammar* grammar = &tune->wanted->grammar;
+    for (const tw__form* form = grammar->forms; form < grammar->forms + grammar->form_count; form++) {
+        for (const tw__key* key = form->keys; form->section && key < form->keys + form->key_count; key++) {
+            if (key->table && strcmp(key->table, thing->table) == 0 && strcmp(key->row, row) == 0) {
+                *out_form = form;
+                return key;
+            }
+        }
+    }
+    return NULL;
+}
+
+static void write_text(const tuning* tune, tw__patch* patch, const char* text, bool is_word) {
+    if (patch) {
+        patch->text = tw__loader_copy(tune->loader, text, strlen(text));
+        patch->is_word = is_word && patch->text;
+    }
+}
+
+/* The fewest digits that read back as the same value. */
+static void write_number(const tuning* tune, tw__patch* patch, const tw__key* key, double number) {
+    tw__number_text written;
+    for (int digits = 6; digits <= 17; digits++) {
+        double read = 0;
+        written = tw__write_decimal(tw__key_to_file(key, number), digits);
+        tw__read_decimal(written.text, &read);
+        read = tw__key_from_file(key, read);
+        if (key->type == TW_PARAM_FLOAT ? (float)read == (float)number : read == number) {
+            break;
+        }
+    }
+    write_text(tune, patch, written.text, false);
+}
+
+static void write_list(const tuning* tune, tw__patch* patch, const tw__key* key, const double* numbers,
+                       uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        write_number(tune, tw__patch_child(tune->loader, patch, NULL), key, numbers[i]);
+    }
+    if (patch) {
+        patch->is_list = true;
+    }
+}
+
+static const char* name_of_id(const tuning* tune, const char* table, tw_id id) {
+    const tw__form* form = tw__form_named(&tune->wanted->grammar, table);
+    for (const tw__thing* thing = form && id ? tune->wanted->lists[form->index].first : NULL; thing;
+         thing = thing->next) {
+        if (tw_id_from_name(thing->name) == id) {
+            return thing->name;
+        }
+    }
+    return "none";
+}
+
+static void write_value(const tuning* tune, tw__patch* patch, const tw__key* key, const tw_param_value* value) {
+    if (key->type == TW_PARAM_BOOL) {
+        write_text(tune, patch, value->numbers[0] != 0 ? "true" : "false", false);
+    } else if (key->type == TW_PARAM_CHOICE || key->type == TW_PARAM_TEXT) {
+        write_text(tune, patch, value->text, true);
+    } else if (key->type == TW_PARAM_ID) {
+        write_text(tune, patch, name_of_id(tune, key->refers, value->integer), true);
+    } else if (key->type == TW_PARAM_UINT64) {
+        char text[24];
+        snprintf(text, sizeof text, "%llu", (unsigned long long)value->integer);
+        write_text(tune, patch, text, false);
+    } else if (key->flags & TW__KEY_CORNERS) {
+        for (uint32_t first = 0; first < value->count; first += value->count / 2) {
+            write_list(tune, tw__patch_child(tune->loader, patch, NULL), key, value->numbers + first, value->count / 2);
+        }
+        write_list(tune, patch, key, NULL, 0);
+    } else if (key->count > 1) {
+        write_list(tune, patch, key, value->numbers, value->count);
+    } else {
+        write_number(tune, patch, key, value->numbers[0]);
+    }
+}
+
+/* Adds to a patch each row in which the text's plan is not as wanted. With no patch, it reports them. */
+static void compare_thing(const tuning* tune, const tw__thing* wanted, const tw__thing* written, tw__patch* root) {
+    tw_param_info row;
+    for (uint32_t i = 0; tw__row_at(wanted->table, i, &row); i++) {
+        const tw__form* form = NULL;
+        const bool is_same = tw__same_param(wanted->table, row.name, wanted->def, written->def);
+        const tw__key* key = is_same ? NULL : find_key(tune, wanted, row.name, &form);
+        tw_param_value value;
+        if (!key || tw_def_get_param(wanted->table, wanted->def, row.name, &value, NULL) < 0) {
+            continue;
+        }
+        if (!root) {
+            tw__error(tune->loader, written->place, "cannot write %s of %s '%s' into this file; set it by hand",
+                      key->name, form->name, wanted->name);
+            continue;
+        }
+        tw__patch* holder = wanted->form ? patch_of_thing(tune, root, written) : descend(tune, root, form->section);
+        write_value(tune, descend(tune, holder, key->name), key, &value);
+    }
+}
+
+static void compare_plans(const tuning* tune, const tw__plan* written, tw__patch* root) {
+    for (uint32_t i = 0; i < tune->wanted->things.count; i++) {
+        const tw__thing* wanted = tune->wanted->things.entries[i].value;
+        const tw__thing* counterpart = wanted->def ? tw__plan_counterpart(written, wanted) : NULL;
+        if (counterpart) {
+            compare_thing(tune, wanted, counterpart, root);
+        }
+    }
+}
+
+/* Reads a text into a plan, which is yours to destroy. Null if it has errors. */
+static tw__plan* read_plan(tw_loader* loader, const tw__source* source, const tw__yaml** out_root) {
+    tw__reading reading = {0};
+    *out_root = tw__yaml_parse(loader, source);
+    if (*out_root) {
+        tw__build(&reading, loader, source->path, *out_root, NULL);
+    }
+    tw__plan* plan = tw__loader_error_count(loader) == 0 ? reading.plan : NULL;
+    reading.plan = plan ? NULL : reading.plan;
+    tw__reading_free(&reading);
+    return plan;
+}
+
+static void edit_until_settled(const tuning* tune, tw__source* source) {
+    bool is_going = true;
+    for (int round = 0; is_going; round++) {
+        const tw__yaml* root = NULL;
+        tw__plan* written = read_plan(tune->loader, source, &root);
+        tw__patch patch = {.key = ""};
+        if (written) {
+            compare_plans(tune, written, round < MAX_ROUNDS ? &patch : NULL);
+        }
+        is_going = patch.first && tw__patch_apply(tune->loader, &patch, root, source);
+        tw__plan_destroy(written);
+    }
+}
+
+tw_result tw_scene_write_tuned(const tw_scene* scene, tw_loader* loader, const tw_world* world, char* text,
+                               uint64_t capacity, uint64_t* out_size) {
+    if (!scene || !loader || !world || !out_size) {
+        return TW_ERROR_ARGUMENT;
+    }
+    tw__loader_begin(loader);
+    tuning tune = {loader, world, scene->plan, NULL};
+    tw__source source = {0};
+    const tw__yaml* root = NULL;
+    if (!scene->plan) {
+        tw__error_of(loader, TW_ERROR_STATE, (tw__place){0}, "a scene must be loaded before it is written");
+    } else if (tw__read_scene_text(loader, scene->path, &source) && (tune.wanted = read_plan(loader, &source, &root))) {
+        take_tuned_values(&tune);
+        edit_until_settled(&tune, &source);
+    }
+    tw__plan_destroy(tune.wanted);
+    const bool is_good = tw__loader_error_count(loader) == 0;
+    const tw_result result = is_good ? tw__hand_over(source.bytes, source.size, text, capacity, out_size) : TW_OK;
+    const tw_result failure = tw__loader_end(loader);
+    return failure < 0 ? failure : result;
+}
