@@ -3,7 +3,7 @@
 
 #include <tinderwild/tinderwild.h>
 
-#define REACH 1e6
+#define REACH 1e5
 #define PLACE(numbers) .type = TW_PARAM_DOUBLE, .count = (numbers), .unit = "m", .minimum = -REACH, .maximum = REACH
 #define POINTS(numbers) .type = TW__KEY_POINTS, .count = (numbers), .unit = "m", .minimum = -REACH, .maximum = REACH
 #define LENGTH .type = TW_PARAM_DOUBLE, .unit = "m", .maximum = REACH

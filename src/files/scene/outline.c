@@ -17,7 +17,14 @@ static const struct {
     {"ring", "radius radii width rotation "},
 };
 
+static const char* const details[] = {"radius", "radii", "width", "rotation"};
+
 bool tw__has_outline(const tw__fields* fields) {
+    for (uint32_t i = 0; i < TW__LENGTH(details); i++) {
+        if (tw__field(fields, details[i])) {
+            return true;
+        }
+    }
     for (uint32_t kind = 0; kind < TW__LENGTH(kinds); kind++) {
         if (tw__field(fields, kinds[kind].key)) {
             return true;
@@ -45,7 +52,6 @@ static bool find_kind(tw__reading* reading, const tw__fields* fields, tw__outlin
 }
 
 static bool check_details(tw__reading* reading, const tw__fields* fields, uint32_t kind) {
-    static const char* const details[] = {"radius", "radii", "width", "rotation"};
     for (uint32_t i = 0; i < TW__LENGTH(details); i++) {
         const tw__yaml* node = tw__field(fields, details[i]);
         if (node && !strstr(kinds[kind].details, details[i])) {
