@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PNG_SIZE = 1024, GIF_SIZE = 640 };
+enum { PNG_SIZE = 1024, GIF_SIZE = 640, WIDE_GIF_SIZE = 800 };
 
 /* A GIF plays in real time if that takes no more than MOST_FRAMES, and faster if not. Times are in 1/100 s. */
 enum { MOST_FRAMES = 120, FRAME_TIME = 10, LAST_FRAME_TIME = 150 };
@@ -84,6 +84,9 @@ static bool prepare(map_recorder* map, tw_world* world_to_scout, uint32_t usual_
     } else if (!(world_to_scout ? map_frame_run(world_to_scout, map->options.step_count, size, window)
                                 : map_frame_now(map->world, size, window))) {
         return false;
+    }
+    if (!map->options.size && usual_size == GIF_SIZE && 2 * window->width >= 3 * window->height) {
+        *window = map_resize(window, WIDE_GIF_SIZE);
     }
     const size_t count = (size_t)window->width * (size_t)window->height;
     map->canvas.pixels = calloc(count, sizeof(map_color));

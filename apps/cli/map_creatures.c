@@ -36,7 +36,7 @@ static flock_look look_of(const map_window* window, const tw_flock_def* def, con
     }
     const float count = (float)info->member_count;
     const float least = (float)(window->width + window->height) / 1400 * (count < 20 ? 11 : count < 1000 ? 6 : 3.5F);
-    look.length = map_length(window, def->size * (def->kind == TW_FLOCK_HERD ? 1.6F : 0.45F), fmaxf(least, 2));
+    look.length = map_length(window, def->size, fmaxf(least, 2));
     const float room = (float)window->width * (float)window->height / 6;
     look.length = fminf(look.length, fmaxf(3 * sqrtf(room / count), 1));
     look.opacity = map_clamp(room / (count * look.length), 0.15F, 1);

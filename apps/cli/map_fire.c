@@ -10,7 +10,7 @@ enum { MOST_CELLS_PER_TEXEL = 256, DIRTY_PAGE = 256 };
 /* Glow is worked out on a grid of so many pixels, and blurred this many times. */
 enum { GLOW_PIXELS = 4, GLOW_BLURS = 2 };
 
-static const map_color ash = {0.17F, 0.155F, 0.15F};
+static const map_color ash = {0.235F, 0.21F, 0.2F};
 static const map_color wet = {0.2F, 0.42F, 0.66F};
 static const map_color coals = {0.72F, 0.13F, 0.04F};
 
@@ -223,8 +223,10 @@ void map_draw_scar(map_canvas* canvas, const map_fire* fire, const float* light)
             }
             const int index = y * canvas->window.width + x;
             map_color color = canvas->pixels[index];
-            color =
-                map_mix(color, map_shade(ash, light[index] * light[index]), 0.88F * map_ease(here.charred, 0, 0.7F));
+            const uint32_t scatter = ((uint32_t)(x / 2) * 0x9E3779B1U ^ (uint32_t)(y / 2) * 0x85EBCA77U) * 0xC2B2AE3DU;
+            const float grain = 0.96F + 0.08F * (float)(scatter >> 24) / 255;
+            color = map_mix(color, map_shade(ash, grain * light[index] * (0.4F + 0.6F * light[index])),
+                            0.9F * map_ease(here.charred, 0, 0.7F));
             color = map_mix(color, wet, 0.5F * here.wetness);
             canvas->pixels[index] = map_mix(color, coals, 0.6F * here.heat * here.heat);
         }

@@ -244,6 +244,12 @@ map_window map_frame_region(const double region[4], int size) {
     return window;
 }
 
+map_window map_resize(const map_window* window, int size) {
+    const double region[4] = {window->corner[0], window->corner[1], window->corner[0] + window->width * window->pixel,
+                              window->corner[1] + window->height * window->pixel};
+    return map_frame_region(region, size);
+}
+
 bool map_frame_now(const tw_world* world, int size, map_window* out_window) {
     scout watcher = scout_for(world);
     const bool has_memory = look_around(&watcher);

@@ -13,6 +13,9 @@
 /* Least x and z, then greatest. A very thin region is widened. */
 map_window map_frame_region(const double region[4], int size);
 
+/* The same part of the world at another size. */
+map_window map_resize(const map_window* window, int size);
+
 /* Around the fire, its scar, the flocks and the agents, or the whole ground if they take up much of it. */
 bool map_frame_now(const tw_world* world, int size, map_window* out_window);
 

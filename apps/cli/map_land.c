@@ -139,7 +139,7 @@ static void shade_relief(map_land* land) {
             const float levels_per_pixel = steepness * (float)window->pixel / interval;
             const float to_contour = fabsf(level - floorf(level) - 0.5F) / (levels_per_pixel + 1e-6F);
             const float contour = levels_per_pixel > 1e-4F ? map_clamp(1 - to_contour, 0, 1) : 0;
-            land->light[y * window->width + x] = (0.42F + 0.58F * map_clamp(facing, 0, 1.5F)) * (1 - 0.09F * contour);
+            land->light[y * window->width + x] = (0.5F + 0.5F * map_clamp(facing, 0, 1.5F)) * (1 - 0.09F * contour);
         }
     }
 }
@@ -240,8 +240,8 @@ static void redraw(map_land* land, const tw_world* world) {
         /* Sunlight is warm and shade is cool. */
         const float light = land->light[index];
         map_color* pixel = &land->pixels[index];
-        *pixel = (map_color){pixel->red * light, pixel->green * (0.1F + 0.9F * light),
-                             pixel->blue * (0.35F + 0.65F * light)};
+        *pixel = (map_color){pixel->red * light, pixel->green * (0.06F + 0.94F * light),
+                             pixel->blue * (0.2F + 0.8F * light)};
     }
 }
 

@@ -139,7 +139,7 @@ static map_color color_of(const tw_burnable_info* info) {
     const map_color* pair = pairs[info->kind < TW_BURNABLE_OTHER ? info->kind : TW_BURNABLE_OTHER];
     map_color color = map_mix(pair[0], pair[1], whim_of(info->id * 7 + 3));
     color = map_mix(color, (map_color){0.55F, 0.25F, 0.1F}, 0.6F * info->warmth);
-    color = map_mix(color, charcoal, map_ease(info->progress, 0, 0.45F));
+    color = map_mix(color, charcoal, map_ease(info->progress, 0, 0.55F));
     return info->state == TW_BURNABLE_COOLING ? map_mix(color, (map_color){0.2F, 0.42F, 0.66F}, 0.3F) : color;
 }
 
@@ -184,10 +184,11 @@ bool map_draw_burnables(map_canvas* canvas, const tw_world* world) {
     return infos != NULL;
 }
 
-/* A ragged ball of flame in its own glow. */
+/* A ragged ball of flame in its own glow. Neighbors share their noise, and so run together into one sheet. */
 static void draw_blaze(map_canvas* canvas, map_point center, float radius, float strength, float time) {
-    const float reach = 1.7F * radius + 1;
-    const float tongue = 1 / fmaxf(0.55F * radius, 3);
+    const float reach = 1.6F * radius + 1;
+    const float tongue = 1 / map_length(&canvas->window, 1.4F, 4.5F);
+    const float raggedness = map_clamp(1 / (tongue * radius), 0.2F, 0.5F) * map_ease(radius, 1, 6);
     const map_box box = map_box_around(&canvas->window, center, (map_point){reach, reach});
     for (int y = box.top; y < box.bottom; y++) {
         for (int x = box.left; x < box.right; x++) {
@@ -196,24 +197,28 @@ static void draw_blaze(map_canvas* canvas, map_point center, float radius, float
             if (distance >= reach) {
                 continue;
             }
-            const float depth = 1 - distance / radius + 0.3F * map_noise((float)x * tongue, (float)y * tongue, time);
+            const float flicker = map_noise((float)x * tongue, (float)y * tongue, time);
+            const float depth = 1 - distance / radius + raggedness * flicker;
+            const map_color flame = map_flame_color(strength * (0.55F + 0.4F * depth + 0.22F * flicker));
             map_color* pixel = &canvas->pixels[y * canvas->window.width + x];
-            *pixel =
-                map_mix(*pixel, map_flame_color(0.42F), 0.45F * strength * map_ease(distance, reach, 0.5F * radius));
-            *pixel = map_mix(*pixel, map_flame_color(strength * (0.35F + 0.8F * depth)), map_ease(depth, -0.1F, 0.25F));
+            const float glow = 0.5F * strength * map_ease(distance, reach, 0.5F * radius);
+            pixel->red += (1 - pixel->red) * glow;
+            pixel->blue *= 1 - glow;
+            *pixel = map_mix(*pixel, flame, map_ease(depth, -0.1F, 0.45F) * map_ease(strength, 0, 0.5F));
         }
     }
 }
 
 static void draw_blazes_on(map_canvas* canvas, const tw_burnable_info* info, float time) {
     const slab shape = footprint_of(&canvas->window, info);
-    const float growth = (0.45F + 0.55F * map_ease(info->progress, 0, 0.1F)) * (0.5F + 0.5F * info->flame);
+    const float growth = (0.6F + 0.55F * map_ease(info->progress, 0, 0.08F)) * (0.5F + 0.5F * info->flame);
     const float width = is_round(info) ? radius_of(&canvas->window, info) : hypotf(shape.across.x, shape.across.y);
     const float length = is_round(info) ? width : hypotf(shape.along.x, shape.along.y);
+    const float strength = (0.3F + 0.7F * info->flame) * (1 - 0.55F * info->progress);
     const int count = (int)map_clamp(ceilf(length / width - 0.1F), 1, 12);
     for (int index = 0; index < count; index++) {
         const map_point center = map_step(shape.center, shape.along, (float)(2 * index + 1) / (float)count - 1);
-        draw_blaze(canvas, center, fmaxf(1.05F * width * growth, 1.5F), 0.4F + 0.6F * info->flame, time);
+        draw_blaze(canvas, center, fmaxf(1.05F * width * growth, 1.5F), strength, time);
     }
 }
 

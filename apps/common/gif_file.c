@@ -10,6 +10,8 @@
 
 /* A pixel is stored again once it is this far, in squared steps of 8 bits, from what it was when last stored. */
 enum { VISIBLE_CHANGE = 110 };
+/* The error that a palette may have. What moves is seen only briefly, and fewer colors compress far better. */
+enum { FIRST_TOLERANCE = 10, LATER_TOLERANCE = 70 };
 enum { MOST_SIDE = 65535, MOST_HUNDREDTHS = 65535 };
 
 typedef struct frame_box {
@@ -111,7 +113,7 @@ static frame_box find_changes(gif_file* gif, const uint8_t* pixels) {
 
 static bool put_frame_header(gif_file* gif, frame_box box, uint32_t hundredths, uint8_t* out_clear_index) {
     uint8_t chosen[PALETTE_MOST_COLORS][3];
-    const uint32_t count = palette_choose(gif->colors, chosen);
+    const uint32_t count = palette_choose(gif->colors, gif->has_frame ? LATER_TOLERANCE : FIRST_TOLERANCE, chosen);
     GifColorType table[PALETTE_MOST_COLORS + 1] = {{0}};
     for (uint32_t index = 0; index < count; index++) {
         table[index] = (GifColorType){chosen[index][0], chosen[index][1], chosen[index][2]};

@@ -7,9 +7,6 @@
 
 enum { BIN_COUNT = 1 << 18 };
 
-/* A group whose colors lie this close to their mean, in squared steps of 8 bits, is not worth cutting. */
-#define CLOSE_ENOUGH 10.0
-
 typedef struct bin {
     uint64_t sums[3];
     uint32_t count;
@@ -31,6 +28,7 @@ struct palette {
     uint8_t indexes[BIN_COUNT];
     bin bins[BIN_COUNT];
     uint32_t bin_count;
+    double tolerance;
     group groups[PALETTE_MOST_COLORS];
 };
 
@@ -66,7 +64,8 @@ void palette_count(palette* colors, const uint8_t* pixel) {
     }
 }
 
-static group measure(const bin* bins, uint32_t first, uint32_t end) {
+static group measure(const palette* colors, uint32_t first, uint32_t end) {
+    const bin* bins = colors->bins;
     group result = {.first = first, .end = end};
     double weight = 0;
     for (uint32_t index = first; index < end; index++) {
@@ -88,7 +87,7 @@ static group measure(const bin* bins, uint32_t first, uint32_t end) {
         }
     }
     const double error = result.spread[0][0] + result.spread[1][1] + result.spread[2][2];
-    result.error = error > CLOSE_ENOUGH * weight ? error : 0;
+    result.error = error > colors->tolerance * weight ? error : 0;
     return result;
 }
 
@@ -132,7 +131,7 @@ static uint32_t cut(bin* bins, const group* whole) {
 
 static uint32_t split_into_groups(palette* colors) {
     group* groups = colors->groups;
-    groups[0] = measure(colors->bins, 0, colors->bin_count);
+    groups[0] = measure(colors, 0, colors->bin_count);
     uint32_t count = 1;
     while (count < PALETTE_MOST_COLORS) {
         group* worst = groups;
@@ -147,13 +146,13 @@ static uint32_t split_into_groups(palette* colors) {
             worst->error = 0;
             continue;
         }
-        groups[count++] = measure(colors->bins, boundary, worst->end);
-        *worst = measure(colors->bins, worst->first, boundary);
+        groups[count++] = measure(colors, boundary, worst->end);
+        *worst = measure(colors, worst->first, boundary);
     }
     return count;
 }
 
-uint32_t palette_choose(palette* colors, uint8_t chosen[PALETTE_MOST_COLORS][3]) {
+uint32_t palette_choose(palette* colors, double tolerance, uint8_t chosen[PALETTE_MOST_COLORS][3]) {
     if (colors->bin_count == 0) {
         return 0;
     }
@@ -165,6 +164,7 @@ uint32_t palette_choose(palette* colors, uint8_t chosen[PALETTE_MOST_COLORS][3])
             counted->color[channel] = (float)counted->sums[channel] / (float)counted->count;
         }
     }
+    colors->tolerance = tolerance;
     const uint32_t count = split_into_groups(colors);
     for (uint32_t index = 0; index < count; index++) {
         const group* one = &colors->groups[index];

@@ -16,8 +16,9 @@ void palette_destroy(palette* colors);
 void palette_clear(palette* colors);
 void palette_count(palette* colors, const uint8_t* pixel);
 
-/* Picks the colors, no more than the pixels need, and returns their number. */
-uint32_t palette_choose(palette* colors, uint8_t chosen[PALETTE_MOST_COLORS][3]);
+/* Picks the colors and returns their number. It stops early once each is within `tolerance` of its pixels, as a mean
+ * square in steps of 8 bits. */
+uint32_t palette_choose(palette* colors, double tolerance, uint8_t chosen[PALETTE_MOST_COLORS][3]);
 
 /* The chosen color that stands for a pixel that was counted. */
 uint8_t palette_index(const palette* colors, const uint8_t* pixel);

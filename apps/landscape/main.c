@@ -14,11 +14,12 @@ enum { WIDTH = 256, DEPTH = 160, CELLS_PER_METER = 2 };
 #define HIGHEST 40.0F
 #define WATER_LEVEL 3.0F
 
-enum { GRASS, MEADOW, BRUSH, WOODS, SAND, ROCK, COVER_COUNT };
+enum { GRASS, MEADOW, BRUSH, WOODS, SAND, ROCK, PASTURE, COVER_COUNT };
 
 static const uint8_t cover_colors[COVER_COUNT][3] = {
-    [GRASS] = {0xC8, 0xB4, 0x64}, [MEADOW] = {0x78, 0xA0, 0x46}, [BRUSH] = {0x82, 0x82, 0x3C},
-    [WOODS] = {0x28, 0x5A, 0x28}, [SAND] = {0xDC, 0xC8, 0xA0},   [ROCK] = {0x96, 0x96, 0x96},
+    [GRASS] = {0xC8, 0xB4, 0x64},   [MEADOW] = {0x78, 0xA0, 0x46}, [BRUSH] = {0x82, 0x82, 0x3C},
+    [WOODS] = {0x28, 0x5A, 0x28},   [SAND] = {0xDC, 0xC8, 0xA0},   [ROCK] = {0x96, 0x96, 0x96},
+    [PASTURE] = {0xA0, 0xB4, 0x50},
 };
 
 /* A rounded patch, in meters. */
@@ -96,13 +97,13 @@ static uint8_t cover_at(float x, float z) {
     if (trees > 0.42F) {
         return WOODS;
     }
-    if (slope + 0.3F * noise(x, z, 7, 37.5F) + height_at(x, z) / 60 > 0.95F) {
+    if (slope + 0.3F * noise(x, z, 7, 37.5F) + height_at(x, z) / 60 > 1.12F) {
         return ROCK;
     }
     if (trees > 0.31F || (bell(&village, x, z) < 0.25F && noise(x, z, 17, 41.5F) > 0.42F)) {
         return BRUSH;
     }
-    return GRASS;
+    return bell(&village, x, z) + 0.3F * noise(x, z, 21, 43.5F) > 0.45F ? PASTURE : GRASS;
 }
 
 static bool save(png_image* image, const char* folder, const char* name, const void* pixels, const void* colors) {

@@ -1,0 +1,11 @@
+# The tool's map is tested on its pixels, linked without the rest of the tool.
+if(NOT TW_BUILD_TESTS OR NOT TARGET tinderwild-tool)
+    return()
+endif()
+
+file(GLOB map_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/apps/cli/map*.c)
+add_library(test-map-subject STATIC ${map_sources})
+tw_configure(test-map-subject)
+target_link_libraries(test-map-subject PUBLIC app-common)
+target_include_directories(test-map-subject PUBLIC ${PROJECT_SOURCE_DIR}/apps/cli)
+tw_add_tests(map test-map-subject)
