@@ -50,7 +50,7 @@ typedef struct tw_burnable_def {
     float burn_time;     /* s, 0.1 to 100,000, default 20 */
     float heat;          /* to which it brings the cells under it, 0 to TW_MAX_HEAT, default 3 */
     float reach;         /* m beyond its footprint over which that heat falls to 0; 0 to 20, default 1.5 */
-    float smoke;         /* m3/s for each m2 of its footprint, 0 to 100, default 2 */
+    float smoke;         /* m3/s for each m2 of its footprint, 0 to 100, default 5 */
     float blast_radius;  /* m, 0 to 50; above the default of 0 it explodes, and lights all that it sees so far off */
     float blast_fuse;    /* s from catching to exploding, 0 to 3600, default 2 */
     uint32_t reserved;

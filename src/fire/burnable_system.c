@@ -34,7 +34,7 @@ static const tw__row rows[] = {
     {TW__ROW("reach", FLOAT, tw_burnable_def, reach, "How far beyond its footprint that heat falls to 0."), .unit = "m",
      .maximum = 20, .initial = {1.5}},
     {TW__ROW("smoke", FLOAT, tw_burnable_def, smoke, "The smoke from each square meter of its footprint."),
-     .unit = "m3/s", .maximum = 100, .initial = {2}},
+     .unit = "m3/s", .maximum = 100, .initial = {5}},
     {TW__ROW("blast.radius", FLOAT, tw_burnable_def, blast_radius, "If above 0 it explodes, and lights all this near."),
      .unit = "m", .maximum = 50},
     {TW__ROW("blast.fuse", FLOAT, tw_burnable_def, blast_fuse, "The time from catching to exploding."), .unit = "s",

@@ -18,10 +18,10 @@ extern const tw__table tw__gas_table, tw__gas_puff_table, tw__gas_emitter_table;
 /* Adds `amount` m3 at density 1 to the column at a point, between two heights above the terrain. */
 void tw__gas_add(tw_world* world, uint32_t gas, double x, double z, float base, float top, float amount);
 
-/* Adds the smoke of a tile of cells: for each bit x of rows[z], depths[z * TW__TILE + x] m3 for each m2 of the cell.
- * Other depths are not read. Flames that give 1 for each second make thick smoke. */
+/* Adds the smoke of a tile of cells: for each bit x of rows[z], doses[z * TW__TILE + x] is the material's smoke times
+ * the seconds of full flame. Other doses are not read. */
 void tw__smoke_add_cells(tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE],
-                         const float depths[TW__TILE_CELLS]);
+                         const float doses[TW__TILE_CELLS]);
 
 /* False only if no gas lies over a rectangle of x and z. */
 bool tw__gas_may_be_in(const tw_world* world, const double least[2], const double most[2]);

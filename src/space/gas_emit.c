@@ -3,6 +3,7 @@
 
 #define COLUMN_AREA ((float)(TW__COLUMN_SIZE * TW__COLUMN_SIZE))
 #define SMOKE_HEIGHT 2.0F
+#define SMOKE_YIELD 3.0F /* m3 from a square meter in a second, for a material whose smoke is 1 */
 
 /* The rows of the cylinder that a puff and an emitter share. */
 /* clang-format off */
@@ -93,17 +94,17 @@ void tw__gas_add(tw_world* world, uint32_t gas, double x, double z, float base, 
 }
 
 void tw__smoke_add_cells(tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE],
-                         const float depths[TW__TILE_CELLS]) {
+                         const float doses[TW__TILE_CELLS]) {
     pen writer = {world, &world->gases->fields[TW__SMOKE], NULL};
     const double spots_per_cell = world->def.cell_size / TW__SPOT_SIZE;
-    const float cell_share = (float)(world->def.cell_size * world->def.cell_size) / COLUMN_AREA;
+    const float cell_share = SMOKE_YIELD * (float)(world->def.cell_size * world->def.cell_size) / COLUMN_AREA;
     const float base = world->space->elevations[layer];
     for (int32_t z = 0; z < TW__TILE; z++) {
         const int32_t spot_z = (int32_t)((tile_z * TW__TILE + z + 0.5) * spots_per_cell);
         for (uint32_t bits = rows[z]; bits != 0; bits &= bits - 1) {
             const int32_t x = (int32_t)tw__lowest_bit(bits);
             const tw__place spot = {(int32_t)((tile_x * TW__TILE + x + 0.5) * spots_per_cell), spot_z};
-            pour_at_spot(&writer, spot, (parcel){depths[z * TW__TILE + x] * cell_share, base, base + SMOKE_HEIGHT});
+            pour_at_spot(&writer, spot, (parcel){doses[z * TW__TILE + x] * cell_share, base, base + SMOKE_HEIGHT});
         }
     }
 }

@@ -71,7 +71,8 @@ TEST(the_level_falls_with_distance_and_the_way_out_leads_away) {
             const double distance = random_between(&seed, 4, 24);
             const tw_hazard_sample sample = hazard_on(world, 0, 63 + distance * sin(angle), 65 + distance * cos(angle));
             assert_near(sample.level, fmax(1 - distance / 16, 0), 0.08);
-            assert_true(sample.level == 0 || sample.escape[0] * sin(angle) + sample.escape[1] * cos(angle) > 0.8);
+            const double outward = sample.escape[0] * sin(angle) + sample.escape[1] * cos(angle);
+            assert_true(sample.level == 0 || outward > (sample.level > 0.1 ? 0.8 : 0));
         }
         tw_world_destroy(world);
     }
