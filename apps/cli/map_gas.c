@@ -8,7 +8,7 @@ enum { SAMPLE_PIXELS = 4 };
 
 #define MOST_OPACITY 0.74F
 /* Of a gas's true opacity: seen from above, a tall plume would hide everything. */
-#define THINNING 0.8F
+#define THINNING 0.6F
 
 /* A gas at the corners of squares of SAMPLE_PIXELS, over a part of the picture. */
 typedef struct veil {
@@ -44,7 +44,7 @@ static void billow(veil* gas, const tw_gas_def* def, float time) {
             const float y = (float)(gas->box.top + row * SAMPLE_PIXELS) / 34;
             const float swell = map_noise(x, y, time) + 0.5F * map_noise(2.3F * x, 2.3F * y, time + 40);
             const float sunward = map_noise(x - 0.2F, y - 0.2F, time) - map_noise(x, y, time);
-            gas->opacities[index] = MOST_OPACITY * (1 - expf(-thickness * fmaxf(1 + 0.85F * swell, 0.15F)));
+            gas->opacities[index] = MOST_OPACITY * (1 - expf(-thickness * expf(0.8F * swell)));
             gas->lights[index] = 1.08F - 0.3F * sunward - 0.2F * map_ease(thickness, 0.5F, 4);
         }
     }

@@ -142,18 +142,18 @@ tw__cell_rect tw__tile_texels(const tw_burn_map* map, int32_t tile_x, int32_t ti
                            tw__mini(z + map->patch_side, within.z1)};
 }
 
-static const tw__patch* find_patch(const tw_burn_map* map, int32_t tile_x, int32_t tile_z) {
+static const tw__texel_patch* find_patch(const tw_burn_map* map, int32_t tile_x, int32_t tile_z) {
     const uint32_t index = tw__key_map_find(&map->patch_map, tw__grid_key(tile_x, tile_z));
     return index == TW__NO_INDEX ? NULL : &map->patches.items[index];
 }
 
 /* A texel wider than a tile, from all the tiles that it shares with one. */
-static tw_burn_texel combine_tiles(const tw_burn_map* map, const tw__patch* one) {
+static tw_burn_texel combine_tiles(const tw_burn_map* map, const tw__texel_patch* one) {
     const int32_t side_bits = map->texel_bits - TW__TILE_BITS;
     const int32_t side = 1 << side_bits;
     tw__texel_sum sum = {0};
     for (int32_t index = 0; index < side * side; index++) {
-        const tw__patch* patch =
+        const tw__texel_patch* patch =
             find_patch(map, (one->tile_x & -side) + index % side, (one->tile_z & -side) + index / side);
         if (patch) {
             tw__texel_sum_add(&sum, patch->texels[0]);
@@ -169,7 +169,7 @@ typedef struct target {
     size_t row_stride;
 } target;
 
-static void copy_patch(const tw_burn_map* map, const tw__patch* patch, const target* to) {
+static void copy_patch(const tw_burn_map* map, const tw__texel_patch* patch, const target* to) {
     int32_t first[2];
     const tw__cell_rect part = tw__tile_texels(map, patch->tile_x, patch->tile_z, to->rect, first);
     if (tw__rect_is_empty(part)) {
@@ -201,7 +201,7 @@ static void copy_patches(const tw_burn_map* map, const target* to) {
     }
     for (int32_t z = z0; z < z1; z++) {
         for (int32_t x = x0; x < x1; x++) {
-            const tw__patch* patch = find_patch(map, x, z);
+            const tw__texel_patch* patch = find_patch(map, x, z);
             if (patch) {
                 copy_patch(map, patch, to);
             }

@@ -9,11 +9,12 @@
 
 #include <tinderwild/burn_map.h>
 
-typedef struct tw__patch {
+typedef struct tw__texel_patch {
     tw_burn_texel* texels;
-    uint64_t visited_in; /* the last update that found its tile */
+    uint64_t fingerprint; /* of its tile when last read, or 0 if that could change by itself */
+    uint64_t visited_in;  /* the last update that found its tile */
     int32_t tile_x, tile_z;
-} tw__patch;
+} tw__texel_patch;
 
 struct tw_burn_map {
     tw__memory memory;
@@ -22,7 +23,7 @@ struct tw_burn_map {
     int32_t texel_bits; /* cells_per_texel is 2 to this */
     int32_t patch_side; /* texels */
 
-    TW__ARRAY(tw__patch) patches;
+    TW__ARRAY(tw__texel_patch) patches;
     tw__key_map patch_map;
     TW__ARRAY(tw_texel_rect) dirty;
     tw__key_map dirty_map;
@@ -30,7 +31,7 @@ struct tw_burn_map {
     uint64_t updates;  /* since the definition was set */
     uint64_t step;     /* the world's, at the last update */
     uint64_t restores; /* likewise */
-    bool reads_all;    /* stamps say nothing across a restore */
+    bool was_restored; /* stamps say nothing across a restore */
     bool is_all_dirty;
     bool lacks_memory;
 };

@@ -1,5 +1,7 @@
 /* Reads the tiles that may have changed, and compares them with their patches to find what is dirty. */
+#include "base/random.h"
 #include "fire/fire.h"
+#include "fire/reading.h"
 #include "view/burn_map.h"
 
 #include <string.h>
@@ -34,7 +36,7 @@ static void mark_dirty(tw_burn_map* map, tw__cell_rect changed) {
                                               (uint32_t)(changed.x1 - changed.x0), (uint32_t)(changed.z1 - changed.z0)};
 }
 
-static void replace_texels(tw_burn_map* map, tw__patch* patch, const tw_burn_texel* fresh) {
+static void replace_texels(tw_burn_map* map, tw__texel_patch* patch, const tw_burn_texel* fresh) {
     const int32_t side = map->patch_side;
     int32_t first[2];
     const tw__cell_rect part = tw__tile_texels(map, patch->tile_x, patch->tile_z, whole_map(map), first);
@@ -81,7 +83,7 @@ static void shrink(const tw_fire_look* looks, int32_t side_bits, tw_burn_texel* 
     }
 }
 
-static void read_patch(tw_burn_map* map, tw__patch* patch) {
+static void read_patch(tw_burn_map* map, tw__texel_patch* patch) {
     tw_fire_look looks[TW__TILE_CELLS];
     tw_burn_texel fresh[TW__TILE_CELLS];
     tw__fire_read_tile(map->world, map->def.layer, patch->tile_x, patch->tile_z, looks);
@@ -98,7 +100,7 @@ static void read_patch(tw_burn_map* map, tw__patch* patch) {
 static bool add_patch(tw_burn_map* map, int32_t tile_x, int32_t tile_z) {
     tw__memory* memory = &map->memory;
     const uint64_t size = (uint64_t)(map->patch_side * map->patch_side) * sizeof(tw_burn_texel);
-    const tw__patch patch = {.texels = tw__allocate_zeroed(memory, size), .tile_x = tile_x, .tile_z = tile_z};
+    const tw__texel_patch patch = {.texels = tw__allocate_zeroed(memory, size), .tile_x = tile_x, .tile_z = tile_z};
     if (!patch.texels || !TW__RESERVE(memory, &map->patches, map->patches.count + 1) ||
         !tw__key_map_add(memory, &map->patch_map, tw__grid_key(tile_x, tile_z), map->patches.count)) {
         tw__free(memory, patch.texels, size);
@@ -106,6 +108,15 @@ static bool add_patch(tw_burn_map* map, int32_t tile_x, int32_t tile_z) {
     }
     map->patches.items[map->patches.count++] = patch;
     return true;
+}
+
+/* Most of a large scar is the same after a rollback, and hashing a tile at rest is far quicker than reading it. */
+static uint64_t fingerprint_of(const tw_burn_map* map, int32_t tile_x, int32_t tile_z) {
+    const tw__scar* scar = tw__view_tile(map->world, map->def.layer, tile_x, tile_z).scar;
+    if (!scar || scar->wet_until > tw__this_moment(map->world)) {
+        return 0;
+    }
+    return tw__hash_bytes(0, scar, tw__shared_size(scar));
 }
 
 static void visit_tile(void* user, int32_t tile_x, int32_t tile_z, uint64_t stamp) {
@@ -122,9 +133,14 @@ static void visit_tile(void* user, int32_t tile_x, int32_t tile_z, uint64_t stam
             return;
         }
     }
-    tw__patch* patch = &map->patches.items[index];
-    if (map->reads_all || stamp > map->step || patch->visited_in + 1 != map->updates) {
-        read_patch(map, patch);
+    tw__texel_patch* patch = &map->patches.items[index];
+    const bool is_new = patch->visited_in == 0 || patch->visited_in + 1 != map->updates;
+    if (is_new || map->was_restored || stamp > map->step) {
+        const uint64_t fingerprint = fingerprint_of(map, tile_x, tile_z);
+        if (is_new || fingerprint == 0 || fingerprint != patch->fingerprint) {
+            read_patch(map, patch);
+        }
+        patch->fingerprint = fingerprint;
     }
     patch->visited_in = map->updates;
 }
@@ -145,7 +161,7 @@ tw_result tw_burn_map_update(tw_burn_map* map) {
     }
     const tw_world* world = map->world;
     map->is_all_dirty = map->updates == 0;
-    map->reads_all = map->updates == 0 || map->restores != world->host->restores;
+    map->was_restored = map->restores != world->host->restores;
     map->updates++;
     map->lacks_memory = false;
     map->dirty.count = 0;
