@@ -20,12 +20,11 @@ gases:
 
 materials:
   hill_grass: {like: dry_grass, color: "#b3ab62", spread_speed: 0.62, wind_response: 0.38, burn_time: 4, jitter: 0.6,
-               smoke: 2}
+               smoke: 0.8}
   meadow: {like: green_grass, color: "#7fa24f"}
-  scrub: {like: brush, color: "#808b49", spread_speed: 0.5, wind_response: 0.3, burn_time: 9, smoke: 2}
-  woodland: {like: forest, color: "#3d5c34", spread_speed: 0.45, wind_response: 0.25, burn_time: 14, smoke: 1.5,
-             ember_range: 80}
-  wheat: {like: hay, color: "#dfc062", spread_speed: 0.8, wind_response: 0.25, burn_time: 7, smoke: 3}
+  scrub: {like: brush, color: "#808b49", spread_speed: 0.5, wind_response: 0.3, burn_time: 9}
+  woodland: {like: forest, color: "#3d5c34", spread_speed: 0.45, wind_response: 0.25, burn_time: 14, ember_range: 80}
+  wheat: {like: hay, color: "#dfc062", spread_speed: 0.8, wind_response: 0.25, burn_time: 7}
   pasture: {like: hill_grass, color: "#98a857", spread_speed: 0.45, wind_response: 0.2}
   sand: {like: dirt, color: "#d3c39a"}
   rock: {like: dirt, color: "#a09c8c"}

@@ -101,7 +101,7 @@ static bool draw_layers(map_recorder* map) {
     map_canvas* canvas = &map->canvas;
     /* Flames flicker and smoke billows by the frame, so that they look the same at any speed. */
     const float beat = (float)map->frame_count;
-    if (!map_draw_land(canvas, world, map->land) || !map_fire_update(map->fire, world)) {
+    if (!map_draw_land(canvas, world, map->land) || !map_fire_update(map->fire)) {
         return false;
     }
     map_draw_scar(canvas, map->fire, map_land_light(map->land));

@@ -15,6 +15,7 @@ static const map_color wet = {0.2F, 0.42F, 0.66F};
 static const map_color coals = {0.72F, 0.13F, 0.04F};
 
 struct map_fire {
+    const tw_world* world;
     map_window window;
     tw_burn_map_def def; /* its width is 0 if no ground is in the picture */
     tw_burn_map* maps[TW_MAX_LAYERS];
@@ -63,6 +64,7 @@ map_fire* map_fire_create(const tw_world* world, const map_window* window) {
     if (!fire) {
         return NULL;
     }
+    fire->world = world;
     fire->window = *window;
     fit_texels(fire, world);
     fire->touched = (map_box){window->width, window->height, 0, 0};
@@ -108,19 +110,38 @@ static uint8_t greater(uint8_t a, uint8_t b) {
     return a > b ? a : b;
 }
 
+static bool is_blank(tw_burn_texel texel) {
+    return (texel.heat | texel.charred | texel.wetness | texel.flame) == 0;
+}
+
+static bool has_floor(const map_fire* fire, uint32_t layer, uint32_t x, uint32_t y) {
+    const map_window* window = &fire->window;
+    const double across = (double)(((float)x + 1 - fire->first_pixel.x) / fire->texels_per_pixel) + 0.5;
+    const double down = (double)(((float)y + 1 - fire->first_pixel.y) / fire->texels_per_pixel) + 0.5;
+    tw_id material = 0;
+    tw_ground_get_material(fire->world, window->corner[0] + across * window->pixel,
+                           window->corner[1] + down * window->pixel, layer, &material);
+    return material != 0;
+}
+
+/* Flames show through a floor, but it hides most of the char and the water under it. */
 static void merge_layers(map_fire* fire, const tw_texel_rect* line) {
     tw_burn_texel* merged = fire->texels + (size_t)(line->y + 1) * (fire->def.width + 2) + line->x + 1;
     memset(merged, 0, line->width * sizeof *merged);
-    for (int layer = 0; layer < TW_MAX_LAYERS; layer++) {
+    for (uint32_t layer = 0; layer < TW_MAX_LAYERS; layer++) {
         if (!fire->maps[layer] || tw_burn_map_read(fire->maps[layer], line, fire->row, 0) != TW_OK) {
             continue;
         }
         for (uint32_t x = 0; x < line->width; x++) {
             const tw_burn_texel one = fire->row[x];
-            if (one.heat | one.charred | one.wetness | one.flame) {
-                merged[x] =
-                    (tw_burn_texel){greater(merged[x].heat, one.heat), greater(merged[x].charred, one.charred),
-                                    greater(merged[x].wetness, one.wetness), greater(merged[x].flame, one.flame)};
+            tw_burn_texel* all = &merged[x];
+            if (!is_blank(*all) && has_floor(fire, layer, line->x + x, line->y)) {
+                all->charred /= 4;
+                all->wetness /= 4;
+            }
+            if (!is_blank(one)) {
+                *all = (tw_burn_texel){greater(all->heat, one.heat), greater(all->charred, one.charred),
+                                       greater(all->wetness, one.wetness), greater(all->flame, one.flame)};
                 touch(fire, line->x + x, line->y);
             }
         }
@@ -200,7 +221,8 @@ static void spread_glow(map_fire* fire) {
     }
 }
 
-bool map_fire_update(map_fire* fire, const tw_world* world) {
+bool map_fire_update(map_fire* fire) {
+    const tw_world* world = fire->world;
     const map_floors floors = map_list_floors(world);
     for (uint32_t floor = 0; floor < floors.count && fire->def.width > 0; floor++) {
         fire->def.layer = floors.floors[floor].layer;
@@ -208,7 +230,11 @@ bool map_fire_update(map_fire* fire, const tw_world* world) {
         if ((!*map && tw_burn_map_create(world, &fire->def, map) != TW_OK) || tw_burn_map_update(*map) != TW_OK) {
             return false;
         }
-        merge_changes(fire, *map);
+    }
+    for (int layer = 0; layer < TW_MAX_LAYERS; layer++) {
+        if (fire->maps[layer]) {
+            merge_changes(fire, fire->maps[layer]);
+        }
     }
     spread_glow(fire);
     return true;
@@ -228,7 +254,7 @@ void map_draw_scar(map_canvas* canvas, const map_fire* fire, const float* light)
             color = map_mix(color, map_shade(ash, grain * light[index] * (0.4F + 0.6F * light[index])),
                             0.9F * map_ease(here.charred, 0, 0.7F));
             color = map_mix(color, wet, 0.5F * here.wetness);
-            canvas->pixels[index] = map_mix(color, coals, 0.6F * here.heat * here.heat);
+            canvas->pixels[index] = map_mix(color, coals, 0.42F * here.heat * here.heat);
         }
     }
 }

@@ -11,8 +11,9 @@ enum { SCOUT_TEXELS = 1024, SCOUT_LOOKS = 60, LEAST_SIDE = 120, DIRTY_PAGE = 256
 #define MARGIN 0.14
 #define LEAST_CELLS 96
 #define LEAST_METERS 8.0
-/* A frame that is wider than this share of the ground shows all of it instead. */
+/* A frame that is wider than this share of the ground shows all of it instead. Fire needs its surroundings more. */
 #define MOST_SHARE 0.5
+#define MOST_SHARE_WITH_FIRE 0.35
 #define MOST_ASPECT 1.6
 
 /* Along x and z. It is empty until its least is no more than its most. */
@@ -204,7 +205,7 @@ static bool fills_ground(const scout* watcher) {
     extent both = watcher->action;
     include(&both, ground.least[0], ground.least[1], 0);
     include(&both, ground.most[0], ground.most[1], 0);
-    return longer_side_of(&frame) > MOST_SHARE * longer_side_of(&ground) &&
+    return longer_side_of(&frame) > (watcher->has_fire ? MOST_SHARE_WITH_FIRE : MOST_SHARE) * longer_side_of(&ground) &&
            longer_side_of(&both) < 1.3 * longer_side_of(&ground);
 }
 

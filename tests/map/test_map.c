@@ -114,6 +114,7 @@ TEST(fire_shows_as_a_scar_inside_flames_with_smoke_and_wet_ground) {
     puff.point[0] = 85;
     puff.point[1] = 25;
     puff.radius = puff.height = 6;
+    puff.density = 4;
     assert_ok(tw_gas_emit(world, &puff));
 
     const picture image = draw_region(world);
