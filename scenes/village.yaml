@@ -12,6 +12,7 @@ materials:
   garden: {like: dry_grass, spread_speed: 0.45, burn_time: 9, gap_chance: 0.08, color: "#a9a563"}
   stubble: {like: dry_grass, spread_speed: 0.6, color: "#c9b56c"}
   pasture: {like: green_grass, spread_speed: 0.12, gap_chance: 0.3}
+  rick: {like: hay, burn_time: 25, embers: 0.5, ember_range: 45}
   fence: {like: wood, blocks: true, height: 1.2, burn_time: 15, ignition_heat: 1.5}
 
 fire:
@@ -30,10 +31,10 @@ fire:
     - {material: dirt, circle: [84, 55], radius: 9}
     - {material: water, circle: [84, 55], radius: 1.2}
     - {material: hay, rect: [[30, 36], [41, 47]]}
-    - {material: hay, circle: [75, 36], radius: 3.5}    # ricks, whose embers cross the lane
-    - {material: hay, circle: [76, 43], radius: 2.5}
-    - {material: hay, circle: [81, 74], radius: 3}
-    - {material: hay, circle: [113, 78], radius: 3}
+    - {material: rick, circle: [75, 36], radius: 3.5}    # ricks, whose embers cross the lane
+    - {material: rick, circle: [76, 43], radius: 2.5}
+    - {material: rick, circle: [81, 74], radius: 3}
+    - {material: rick, circle: [113, 78], radius: 3}
     - {material: fence, line: [[33, 49], [28, 49], [28, 34], [43, 34], [43, 49], [37, 49]], width: 0.5}
     - {material: dirt, rect: [[99, 38], [113, 52]]}
     - {material: stone_wall, line: [[136, 48], [124, 48], [124, 20], [156, 20], [156, 48], [140, 48]], width: 1}

@@ -1,4 +1,4 @@
-/* Builds a patch's barrier from the painted cells. */
+/* Builds a plot's barrier from the painted cells. */
 #include "space/barrier.h"
 
 #include "space/paint.h"
@@ -8,7 +8,7 @@ enum { APRON_SPOTS = 4 * TW__APRON, FIRST_COLUMN = 0x1111, LAST_COLUMN = 0x8888 
 typedef struct survey {
     const tw_world* world;
     tw__barrier* barrier;
-    tw__place first_spot;
+    tw__coords first_spot;
     tw__cell_rect cells;
 } survey;
 
@@ -31,7 +31,7 @@ static void add_wall(const survey* job, int32_t cell_x, int32_t cell_z, float to
         for (int32_t x = along_x[0]; x < along_x[1]; x++) {
             const int32_t column = z / 4 * TW__APRON + x / 4;
             job->barrier->heights[column] = tw__maxf(job->barrier->heights[column], top);
-            job->barrier->open[column] &= (uint16_t) ~(closes ? tw__spot_bit((tw__place){x, z}) : 0);
+            job->barrier->open[column] &= (uint16_t) ~(closes ? tw__spot_bit((tw__coords){x, z}) : 0);
         }
     }
 }
@@ -142,8 +142,8 @@ static void connect_columns(tw__barrier* barrier) {
     }
 }
 
-static survey begin_survey(const tw_world* world, tw__place patch) {
-    survey job = {world, NULL, {patch.x * TW__PATCH_SPOTS - 4, patch.z * TW__PATCH_SPOTS - 4}, {0}};
+static survey begin_survey(const tw_world* world, tw__coords plot) {
+    survey job = {world, NULL, {plot.x * TW__PLOT_SPOTS - 4, plot.z * TW__PLOT_SPOTS - 4}, {0}};
     const double size = TW__SPOT_SIZE / world->def.cell_size;
     job.cells.x0 = tw__maxi(tw__floor(job.first_spot.x * size), 0);
     job.cells.z0 = tw__maxi(tw__floor(job.first_spot.z * size), 0);
@@ -152,8 +152,8 @@ static survey begin_survey(const tw_world* world, tw__place patch) {
     return job;
 }
 
-bool tw__barrier_create(tw_world* world, uint32_t layer, tw__place patch, const tw__barrier** out_barrier) {
-    survey job = begin_survey(world, patch);
+bool tw__barrier_create(tw_world* world, uint32_t layer, tw__coords plot, const tw__barrier** out_barrier) {
+    survey job = begin_survey(world, plot);
     *out_barrier = NULL;
     if (job.cells.x0 >= job.cells.x1 || job.cells.z0 >= job.cells.z1) {
         return true;

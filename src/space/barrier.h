@@ -4,11 +4,11 @@
 #ifndef TW_SPACE_BARRIER_H
 #define TW_SPACE_BARRIER_H
 
-#include "space/patches.h"
+#include "space/plots.h"
 
 enum { TW__ALL_SPOTS = 0xFFFF };
 
-/* The arrays cover a patch and its apron. */
+/* The arrays cover a plot and its apron. */
 struct tw__barrier {
     uint16_t open[TW__APRON_COLUMNS]; /* a bit for each spot without a wall */
     uint16_t main[TW__APRON_COLUMNS];
@@ -19,23 +19,24 @@ struct tw__barrier {
 };
 
 /* Gives a shared block, or null if there is nothing to hold. False means out of memory. */
-bool tw__barrier_create(tw_world* world, uint32_t layer, tw__place patch, const tw__barrier** out_barrier);
+bool tw__barrier_create(tw_world* world, uint32_t layer, tw__coords plot, const tw__barrier** out_barrier);
 
-tw__place tw__find_owner(const tw__barrier* barrier, tw__place spot);
+tw__coords tw__find_owner(const tw__barrier* barrier, tw__coords spot);
 
-/* The column that a spot belongs to. `barrier` is that of the spot's patch, and may be null. */
-static inline tw__place tw__owner_of(const tw__barrier* barrier, tw__place spot) {
-    const tw__place column = tw__column_of_spot(spot);
+/* The column that a spot belongs to. `barrier` is that of the spot's plot, and may be null. */
+static inline tw__coords tw__owner_of(const tw__barrier* barrier, tw__coords spot) {
+    const tw__coords column = tw__column_of_spot(spot);
     const bool is_main = !barrier || (barrier->main[tw__column_in_apron(column)] & tw__spot_bit(spot));
     return is_main ? column : tw__find_owner(barrier, spot);
 }
 
 /* A spot of a column's main part, near its middle. */
-tw__place tw__main_spot(const tw__barrier* barrier, tw__place column);
+tw__coords tw__main_spot(const tw__barrier* barrier, tw__coords column);
 
 /* The spot to walk to next, on the way from a spot of `column` into the main part of its neighbor `target`. `barrier`
- * is that of the column's patch. False if there is no such way. */
-bool tw__next_spot(const tw__barrier* barrier, tw__place spot, tw__place column, tw__place target, tw__place* out_spot);
+ * is that of the column's plot. False if there is no such way. */
+bool tw__next_spot(const tw__barrier* barrier, tw__coords spot, tw__coords column, tw__coords target,
+                   tw__coords* out_spot);
 
 /* Whether a wall lies on the straight way between two points, their own cells not counted. */
 bool tw__wall_between_points(const tw_world* world, uint32_t layer, const double from[2], const double to[2]);

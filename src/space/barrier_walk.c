@@ -11,11 +11,11 @@ typedef struct window {
 } window;
 
 /* Columns are chosen by a bit each, row by row. */
-static uint32_t column_bit(tw__place center, tw__place column) {
+static uint32_t column_bit(tw__coords center, tw__coords column) {
     return 1U << ((column.z - center.z + 1) * 3 + column.x - center.x + 1);
 }
 
-static window gather(const uint16_t* masks, tw__place center, uint32_t columns) {
+static window gather(const uint16_t* masks, tw__coords center, uint32_t columns) {
     window spots = {{0}};
     for (; columns != 0; columns &= columns - 1) {
         const int32_t i = (int32_t)tw__lowest_bit(columns);
@@ -27,8 +27,8 @@ static window gather(const uint16_t* masks, tw__place center, uint32_t columns) 
     return spots;
 }
 
-static tw__place in_window(tw__place center, tw__place spot) {
-    return (tw__place){spot.x - (center.x - 1) * 4 + 1, spot.z - (center.z - 1) * 4 + 1};
+static tw__coords in_window(tw__coords center, tw__coords spot) {
+    return (tw__coords){spot.x - (center.x - 1) * 4 + 1, spot.z - (center.z - 1) * 4 + 1};
 }
 
 static bool has(const window* spots, int32_t x, int32_t z) {
@@ -46,34 +46,35 @@ static bool grow(window* reached, const window* open) {
     return memcmp(&before, reached, sizeof before) != 0;
 }
 
-tw__place tw__find_owner(const tw__barrier* barrier, tw__place spot) {
-    const tw__place center = tw__column_of_spot(spot);
+tw__coords tw__find_owner(const tw__barrier* barrier, tw__coords spot) {
+    const tw__coords center = tw__column_of_spot(spot);
     const window open = gather(barrier->open, center, ALL_COLUMNS);
     const window mains = gather(barrier->main, center, ALL_COLUMNS);
-    const tw__place start = in_window(center, spot);
+    const tw__coords start = in_window(center, spot);
     window reached = {{0}};
     reached.rows[start.z] = (uint16_t)(1U << start.x);
     while (grow(&reached, &open)) {
         for (int32_t z = 1; z <= SIDE; z++) {
             const uint32_t found = reached.rows[z] & mains.rows[z];
             if (found != 0) {
-                return (tw__place){center.x - 1 + ((int32_t)tw__lowest_bit(found) - 1) / 4, center.z - 1 + (z - 1) / 4};
+                return (tw__coords){center.x - 1 + ((int32_t)tw__lowest_bit(found) - 1) / 4,
+                                    center.z - 1 + (z - 1) / 4};
             }
         }
     }
     return center;
 }
 
-tw__place tw__main_spot(const tw__barrier* barrier, tw__place column) {
+tw__coords tw__main_spot(const tw__barrier* barrier, tw__coords column) {
     const uint32_t spots = barrier ? barrier->main[tw__column_in_apron(column)] : TW__ALL_SPOTS;
     const uint32_t middle = spots == 0 ? MIDDLE_SPOTS : spots & MIDDLE_SPOTS;
     const int32_t bit = (int32_t)tw__lowest_bit(middle != 0 ? middle : spots);
-    return (tw__place){column.x * 4 + bit % 4, column.z * 4 + bit / 4};
+    return (tw__coords){column.x * 4 + bit % 4, column.z * 4 + bit / 4};
 }
 
 /* `nearer` holds the spots that are a step nearer the target than the start, and `nearest` those that are two. */
-static tw__place pick_step(const window* open, const window* nearer, const window* nearest, tw__place start) {
-    static const tw__place steps[] = {{1, 1}, {-1, 1}, {1, -1}, {-1, -1}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+static tw__coords pick_step(const window* open, const window* nearer, const window* nearest, tw__coords start) {
+    static const tw__coords steps[] = {{1, 1}, {-1, 1}, {1, -1}, {-1, -1}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}};
     for (uint32_t i = 0; i < TW__COUNT(steps); i++) {
         const int32_t x = start.x + steps[i].x;
         const int32_t z = start.z + steps[i].z;
@@ -81,14 +82,14 @@ static tw__place pick_step(const window* open, const window* nearer, const windo
             return steps[i];
         }
     }
-    return (tw__place){0, 0};
+    return (tw__coords){0, 0};
 }
 
-bool tw__next_spot(const tw__barrier* barrier, tw__place spot, tw__place column, tw__place target,
-                   tw__place* out_spot) {
+bool tw__next_spot(const tw__barrier* barrier, tw__coords spot, tw__coords column, tw__coords target,
+                   tw__coords* out_spot) {
     const uint32_t goal = column_bit(column, target);
     const uint32_t passed = column_bit(column, column) | column_bit(column, tw__column_of_spot(spot));
-    const tw__place start = in_window(column, spot);
+    const tw__coords start = in_window(column, spot);
     const bool is_near = target.x == column.x || target.z == column.z;
     window open = gather(barrier->open, column, is_near ? goal | passed : ALL_COLUMNS);
     open.rows[start.z] |= (uint16_t)(1U << start.x);
@@ -102,8 +103,8 @@ bool tw__next_spot(const tw__barrier* barrier, tw__place spot, tw__place column,
             return false;
         }
     }
-    const tw__place step = pick_step(&open, &nearer, &nearest, start);
-    *out_spot = (tw__place){spot.x + step.x, spot.z + step.z};
+    const tw__coords step = pick_step(&open, &nearer, &nearest, start);
+    *out_spot = (tw__coords){spot.x + step.x, spot.z + step.z};
     return step.x != 0 || step.z != 0;
 }
 

@@ -53,8 +53,8 @@ typedef struct parcel {
     float top;
 } parcel;
 
-static void pour(tw__gas_tile* tile, tw__place column, parcel added) {
-    const uint32_t i = tw__column_in_patch(column);
+static void pour(tw__gas_tile* tile, tw__coords column, parcel added) {
+    const uint32_t i = tw__column_in_plot(column);
     const float depth = tile->depths[i] + added.depth;
     const float share = added.depth / depth;
     tile->depths[i] = tw__minf(depth, TW__DEEPEST_GAS);
@@ -62,28 +62,28 @@ static void pour(tw__gas_tile* tile, tw__place column, parcel added) {
     tile->tops[i] = tw__clampf(tw__lerpf(tile->tops[i], added.top, share), 0, TW__HIGHEST_GAS);
 }
 
-/* Remembers the last patch that was written, as a source mostly stays within one. */
+/* Remembers the last plot that was written, as a source mostly stays within one. */
 typedef struct pen {
     tw_world* world;
-    tw__patches* field;
-    tw__patch* patch;
+    tw__plots* field;
+    tw__plot* plot;
 } pen;
 
-static bool move_pen(pen* writer, tw__place place) {
-    if (!writer->patch || !tw__same_place(writer->patch->place, place)) {
-        writer->patch = tw__patch_write(writer->world, writer->field, place, sizeof(tw__gas_tile));
+static bool move_pen(pen* writer, tw__coords place) {
+    if (!writer->plot || !tw__same_coords(writer->plot->place, place)) {
+        writer->plot = tw__plot_write(writer->world, writer->field, place, sizeof(tw__gas_tile));
     }
-    if (!writer->patch) {
+    if (!writer->plot) {
         tw__defer_work(writer->world);
     }
-    return writer->patch != NULL;
+    return writer->plot != NULL;
 }
 
-static void pour_at_spot(pen* writer, tw__place spot, parcel added) {
-    if (added.depth > 0 && move_pen(writer, tw__patch_of_spot(spot))) {
-        const tw__place column = tw__owner_of(writer->patch->barrier, spot);
-        if (move_pen(writer, tw__patch_of_column(column))) {
-            pour(writer->patch->tile, column, added);
+static void pour_at_spot(pen* writer, tw__coords spot, parcel added) {
+    if (added.depth > 0 && move_pen(writer, tw__plot_of_spot(spot))) {
+        const tw__coords column = tw__owner_of(writer->plot->barrier, spot);
+        if (move_pen(writer, tw__plot_of_column(column))) {
+            pour(writer->plot->tile, column, added);
         }
     }
 }
@@ -103,7 +103,7 @@ void tw__smoke_add_cells(tw_world* world, uint32_t layer, int32_t tile_x, int32_
         const int32_t spot_z = (int32_t)((tile_z * TW__TILE + z + 0.5) * spots_per_cell);
         for (uint32_t bits = rows[z]; bits != 0; bits &= bits - 1) {
             const int32_t x = (int32_t)tw__lowest_bit(bits);
-            const tw__place spot = {(int32_t)((tile_x * TW__TILE + x + 0.5) * spots_per_cell), spot_z};
+            const tw__coords spot = {(int32_t)((tile_x * TW__TILE + x + 0.5) * spots_per_cell), spot_z};
             pour_at_spot(&writer, spot, (parcel){doses[z * TW__TILE + x] * cell_share, base, base + SMOKE_HEIGHT});
         }
     }
@@ -118,22 +118,22 @@ typedef struct cylinder {
 /* The columns that it may fill, with one more on each side for a center that belongs to a neighbor. */
 static tw__cell_rect columns_of(const tw_world* world, const cylinder* shape) {
     const double reach = (double)shape->radius + TW__COLUMN_SIZE;
-    const tw__place first = tw__column_of_spot(tw__spot_at(world, shape->point[0] - reach, shape->point[1] - reach));
-    const tw__place last = tw__column_of_spot(tw__spot_at(world, shape->point[0] + reach, shape->point[1] + reach));
+    const tw__coords first = tw__column_of_spot(tw__spot_at(world, shape->point[0] - reach, shape->point[1] - reach));
+    const tw__coords last = tw__column_of_spot(tw__spot_at(world, shape->point[0] + reach, shape->point[1] + reach));
     return (tw__cell_rect){first.x, first.z, last.x + 1, last.z + 1};
 }
 
-/* Makes all of its patches ready to write, or leaves the field as it was. */
-static bool claim(tw_world* world, tw__patches* field, const cylinder* shape) {
+/* Makes all of its plots ready to write, or leaves the field as it was. */
+static bool claim(tw_world* world, tw__plots* field, const cylinder* shape) {
     const tw__cell_rect columns = columns_of(world, shape);
     const uint32_t count_before = field->list.count;
-    for (int32_t z = columns.z0 >> 4; z * TW__PATCH < columns.z1; z++) {
-        for (int32_t x = columns.x0 >> 4; x * TW__PATCH < columns.x1; x++) {
-            if (tw__patch_write(world, field, (tw__place){x, z}, sizeof(tw__gas_tile))) {
+    for (int32_t z = columns.z0 >> 4; z * TW__PLOT < columns.z1; z++) {
+        for (int32_t x = columns.x0 >> 4; x * TW__PLOT < columns.x1; x++) {
+            if (tw__plot_write(world, field, (tw__coords){x, z}, sizeof(tw__gas_tile))) {
                 continue;
             }
             while (field->list.count > count_before) {
-                tw__patch_remove(world, field, field->list.count - 1);
+                tw__plot_remove(world, field, field->list.count - 1);
             }
             return false;
         }
@@ -141,42 +141,42 @@ static bool claim(tw_world* world, tw__patches* field, const cylinder* shape) {
     return true;
 }
 
-static bool is_in_cylinder(const tw_world* world, const cylinder* shape, tw__place column) {
+static bool is_in_cylinder(const tw_world* world, const cylinder* shape, tw__coords column) {
     const double x = tw__column_center(world, 0, column.x) - shape->point[0];
     const double z = tw__column_center(world, 1, column.z) - shape->point[1];
     return x * x + z * z <= (double)(shape->radius * shape->radius);
 }
 
-static bool is_behind_wall(const tw_world* world, const cylinder* shape, const tw__patch* patch, tw__place column) {
-    const tw__place spot = tw__main_spot(patch->barrier, column);
+static bool is_behind_wall(const tw_world* world, const cylinder* shape, const tw__plot* plot, tw__coords column) {
+    const tw__coords spot = tw__main_spot(plot->barrier, column);
     const double target[2] = {tw__spot_center(world, 0, spot.x), tw__spot_center(world, 1, spot.z)};
-    return (patch->barrier && patch->barrier->main[tw__column_in_apron(column)] == 0) ||
+    return (plot->barrier && plot->barrier->main[tw__column_in_apron(column)] == 0) ||
            tw__wall_between_points(world, 0, shape->point, target);
 }
 
-static bool has_barrier(const tw__patch* patch) {
-    return patch->barrier != NULL;
+static bool has_barrier(const tw__plot* plot) {
+    return plot->barrier != NULL;
 }
 
-/* Pours into each column that it reaches, unless its depth is 0, and counts them. Its patches have been claimed. */
-static uint32_t fill(const tw_world* world, const tw__patches* field, const cylinder* shape) {
-    const tw__place spot = tw__spot_at(world, shape->point[0], shape->point[1]);
-    const tw__place center = tw__owner_of(tw__patch_find(field, tw__patch_of_spot(spot))->barrier, spot);
+/* Pours into each column that it reaches, unless its depth is 0, and counts them. Its plots have been claimed. */
+static uint32_t fill(const tw_world* world, const tw__plots* field, const cylinder* shape) {
+    const tw__coords spot = tw__spot_at(world, shape->point[0], shape->point[1]);
+    const tw__coords center = tw__owner_of(tw__plot_find(field, tw__plot_of_spot(spot))->barrier, spot);
     const double least[2] = {shape->point[0] - (double)shape->radius, shape->point[1] - (double)shape->radius};
     const double most[2] = {shape->point[0] + (double)shape->radius, shape->point[1] + (double)shape->radius};
     const bool minds_walls =
-        shape->gas.base < world->space->tallest_wall && tw__patches_overlap(world, field, least, most, has_barrier);
+        shape->gas.base < world->space->tallest_wall && tw__plots_overlap(world, field, least, most, has_barrier);
     const tw__cell_rect columns = columns_of(world, shape);
     uint32_t count = 0;
-    for (tw__place column = {0, columns.z0}; column.z < columns.z1; column.z++) {
+    for (tw__coords column = {0, columns.z0}; column.z < columns.z1; column.z++) {
         for (column.x = columns.x0; column.x < columns.x1; column.x++) {
-            const tw__patch* patch = tw__patch_find(field, tw__patch_of_column(column));
+            const tw__plot* plot = tw__plot_find(field, tw__plot_of_column(column));
             const bool is_reached =
-                tw__same_place(column, center) ||
-                (is_in_cylinder(world, shape, column) && !(minds_walls && is_behind_wall(world, shape, patch, column)));
+                tw__same_coords(column, center) ||
+                (is_in_cylinder(world, shape, column) && !(minds_walls && is_behind_wall(world, shape, plot, column)));
             count += is_reached;
             if (is_reached && shape->gas.depth > 0) {
-                pour(patch->tile, column, shape->gas);
+                pour(plot->tile, column, shape->gas);
             }
         }
     }
@@ -186,12 +186,12 @@ static uint32_t fill(const tw_world* world, const tw__patches* field, const cyli
 static tw_result emit(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     (void)out_id;
     const tw_gas_puff* puff = arguments[0].data;
-    tw__patches* field = &world->gases->fields[tw__id_index(puff->gas)];
+    tw__plots* field = &world->gases->fields[tw__id_index(puff->gas)];
     const cylinder shape = {
         puff->point, puff->radius, {puff->density * puff->height, puff->base, puff->base + puff->height}};
     if (!claim(world, field, &shape)) {
         return tw__fail(world, TW_ERROR_MEMORY, "out of memory, or a gas would cover more than %d tiles",
-                        TW__MAX_PATCHES);
+                        TW__MAX_PLOTS);
     }
     fill(world, field, &shape);
     return TW_OK;
@@ -204,7 +204,7 @@ const tw__call_type tw__gas_emit_call = {
 };
 
 static void run_emitter(tw_world* world, const tw_gas_emitter_def* def, uint64_t steps) {
-    tw__patches* field = &world->gases->fields[tw__id_index(def->gas)];
+    tw__plots* field = &world->gases->fields[tw__id_index(def->gas)];
     cylinder shape = {def->point, def->radius, {0, def->base, def->base + def->height}};
     if (!claim(world, field, &shape)) {
         tw__defer_work(world);

@@ -12,16 +12,16 @@
 /* What moves with a gas and adds up when two parcels meet: its depth, and that times its base and its top. */
 enum { TW__DEPTH, TW__BASE_MOMENT, TW__TOP_MOMENT, TW__MOMENTS };
 
-/* The gas that crosses one side of a patch. */
+/* The gas that crosses one side of a plot. */
 typedef struct tw__gas_edge {
-    float moments[TW__MOMENTS][TW__PATCH];
+    float moments[TW__MOMENTS][TW__PLOT];
 } tw__gas_edge;
 
 /* Tiles move in different steps. What crosses into one waits at its edge until its own turn, or seams would show. */
 typedef struct tw__gas_tile {
-    float depths[TW__PATCH_COLUMNS]; /* m, density times height; an empty column is 0 in all three */
-    float bases[TW__PATCH_COLUMNS];  /* m above the terrain */
-    float tops[TW__PATCH_COLUMNS];
+    float depths[TW__PLOT_COLUMNS]; /* m, density times height; an empty column is 0 in all three */
+    float bases[TW__PLOT_COLUMNS];  /* m above the terrain */
+    float tops[TW__PLOT_COLUMNS];
     tw__gas_edge arrivals[2][2]; /* by axis, then at the side of least and of greatest x or z */
 } tw__gas_tile;
 
@@ -33,7 +33,7 @@ typedef struct tw__gas_emitter {
 typedef struct tw__gases {
     tw__pool kinds;    /* of tw_gas_def */
     tw__pool emitters; /* of tw__gas_emitter */
-    tw__patches fields[TW_MAX_GASES];
+    tw__plots fields[TW_MAX_GASES];
 } tw__gases;
 
 extern const tw__call_type tw__gas_emit_call;
@@ -59,8 +59,8 @@ static inline uint32_t tw__gas_period(const tw_world* world) {
 /* The index of a caller's gas, where 0 means smoke. */
 tw_result tw__gas_index(const tw_world* world, tw_id gas, uint32_t* out_index);
 
-/* Moves a patch's gas on by one period. False if none is left there. */
-bool tw__gas_flow(tw_world* world, uint32_t gas, tw__place place);
+/* Moves a plot's gas on by one period. False if none is left there. */
+bool tw__gas_flow(tw_world* world, uint32_t gas, tw__coords place);
 
 void tw__gas_emitters_step(tw_world* world);
 

@@ -11,12 +11,12 @@
 #define MOST_DRIFT 0.95F   /* columns in one pass */
 #define WALL_MARGIN 0.01F  /* m, so that rounding cannot lift gas over a wall of its own height */
 
-enum { COLUMNS = TW__PATCH_COLUMNS, HALF = TW__PATCH / 2, BACK = 0, FORWARD = 1 };
+enum { COLUMNS = TW__PLOT_COLUMNS, HALF = TW__PLOT / 2, BACK = 0, FORWARD = 1 };
 
 typedef struct flow {
     const tw_world* world;
     const tw_gas_def* def;
-    const tw__patch* patch;
+    const tw__plot* plot;
     float seconds;
     uint32_t passes;
     float moments[TW__MOMENTS][COLUMNS];
@@ -26,20 +26,20 @@ typedef struct flow {
 
 /* A value for each column in each direction, with room on both ends for the neighbors of the first and last rows. */
 typedef struct handover {
-    float values[2][TW__PATCH + COLUMNS + TW__PATCH];
+    float values[2][TW__PLOT + COLUMNS + TW__PLOT];
 } handover;
 
 static uint32_t column_at(int axis, uint32_t along, uint32_t across) {
-    return axis == 0 ? across * TW__PATCH + along : along * TW__PATCH + across;
+    return axis == 0 ? across * TW__PLOT + along : along * TW__PLOT + across;
 }
 
 static int32_t apron_index(uint32_t column) {
-    return (int32_t)((column / TW__PATCH + 1) * TW__APRON + column % TW__PATCH + 1);
+    return (int32_t)((column / TW__PLOT + 1) * TW__APRON + column % TW__PLOT + 1);
 }
 
 /* m, the lowest floor that a column's gas lies wholly under, or 0. */
 static float ceiling_over(const flow* job, uint32_t column, float top) {
-    for (uint32_t floors = job->patch->barrier->floors[apron_index(column)]; floors != 0; floors &= floors - 1) {
+    for (uint32_t floors = job->plot->barrier->floors[apron_index(column)]; floors != 0; floors &= floors - 1) {
         const float elevation = job->world->space->elevations[tw__lowest_bit(floors)];
         if (top <= elevation + WALL_MARGIN) {
             return elevation;
@@ -49,16 +49,16 @@ static float ceiling_over(const flow* job, uint32_t column, float top) {
 }
 
 static void fill_drifts(float* drifts, const float samples[9]) {
-    float lines[3][TW__PATCH];
-    for (int32_t i = 0; i < 3 * TW__PATCH; i++) {
-        const int32_t x = i % TW__PATCH;
-        const float* left = &samples[i / TW__PATCH * 3 + x / HALF];
-        lines[i / TW__PATCH][x] = tw__lerpf(left[0], left[1], ((float)(x % HALF) + 0.5F) / HALF);
+    float lines[3][TW__PLOT];
+    for (int32_t i = 0; i < 3 * TW__PLOT; i++) {
+        const int32_t x = i % TW__PLOT;
+        const float* left = &samples[i / TW__PLOT * 3 + x / HALF];
+        lines[i / TW__PLOT][x] = tw__lerpf(left[0], left[1], ((float)(x % HALF) + 0.5F) / HALF);
     }
-    for (int32_t z = 0; z < TW__PATCH; z++) {
+    for (int32_t z = 0; z < TW__PLOT; z++) {
         const float fraction = ((float)(z % HALF) + 0.5F) / HALF;
-        for (int32_t x = 0; x < TW__PATCH; x++) {
-            drifts[z * TW__PATCH + x] = tw__lerpf(lines[z / HALF][x], lines[z / HALF + 1][x], fraction);
+        for (int32_t x = 0; x < TW__PLOT; x++) {
+            drifts[z * TW__PLOT + x] = tw__lerpf(lines[z / HALF][x], lines[z / HALF + 1][x], fraction);
         }
     }
 }
@@ -69,10 +69,10 @@ static float sample_wind(flow* job) {
     float samples[2][9];
     float greatest = 0;
     for (int32_t i = 0; i < 9; i++) {
-        const int32_t half_x = 2 * job->patch->place.x + i % 3;
-        const int32_t half_z = 2 * job->patch->place.z + i / 3;
-        const tw__vec2 wind = tw__wind_at(job->world, job->world->def.origin[0] + half_x * (TW__PATCH_SIZE / 2),
-                                          job->world->def.origin[1] + half_z * (TW__PATCH_SIZE / 2));
+        const int32_t half_x = 2 * job->plot->place.x + i % 3;
+        const int32_t half_z = 2 * job->plot->place.z + i / 3;
+        const tw__vec2 wind = tw__wind_at(job->world, job->world->def.origin[0] + half_x * (TW__PLOT_SIZE / 2),
+                                          job->world->def.origin[1] + half_z * (TW__PLOT_SIZE / 2));
         samples[0][i] = wind.x * scale;
         samples[1][i] = wind.z * scale;
         greatest = tw__maxf(greatest, tw__maxf(fabsf(samples[0][i]), fabsf(samples[1][i])));
@@ -87,7 +87,7 @@ static float variance_of(const flow* job) {
 }
 
 static void begin(flow* job) {
-    const tw__gas_tile* tile = job->patch->tile;
+    const tw__gas_tile* tile = job->plot->tile;
     for (uint32_t i = 0; i < COLUMNS; i++) {
         job->moments[TW__DEPTH][i] = tile->depths[i];
         job->moments[TW__BASE_MOMENT][i] = tile->depths[i] * tile->bases[i];
@@ -96,7 +96,7 @@ static void begin(flow* job) {
     memset(job->departures, 0, sizeof job->departures);
     const float drift = sample_wind(job);
     job->passes = 1 + (uint32_t)tw__clampf(drift / MOST_DRIFT + variance_of(job) / MOST_VARIANCE, 0, 1000);
-    for (uint32_t i = 0; job->patch->barrier && i < COLUMNS; i++) {
+    for (uint32_t i = 0; job->plot->barrier && i < COLUMNS; i++) {
         if (ceiling_over(job, i, tile->tops[i]) > 0) {
             job->drifts[0][i] = 0;
             job->drifts[1][i] = 0;
@@ -125,9 +125,9 @@ static void hold_back(const flow* job, uint32_t column, int side, float wall, ha
 }
 
 static void mind_walls(const flow* job, int axis, handover* shares, handover* walls) {
-    const tw__barrier* barrier = job->patch->barrier;
+    const tw__barrier* barrier = job->plot->barrier;
     memset(walls, 0, sizeof *walls);
-    for (uint32_t z = 0; z <= TW__PATCH; z++) {
+    for (uint32_t z = 0; z <= TW__PLOT; z++) {
         for (uint32_t cut = barrier->cut[axis][z]; cut != 0; cut &= cut - 1) {
             const uint32_t x = tw__lowest_bit(cut);
             const uint32_t along = axis == 0 ? x : z;
@@ -137,7 +137,7 @@ static void mind_walls(const flow* job, int axis, handover* shares, handover* wa
             if (across > 0 && along > 0) {
                 hold_back(job, column_at(axis, along - 1, across - 1), FORWARD, wall, shares, walls);
             }
-            if (across > 0 && along < TW__PATCH) {
+            if (across > 0 && along < TW__PLOT) {
                 hold_back(job, column_at(axis, along, across - 1), BACK, wall, shares, walls);
             }
         }
@@ -149,20 +149,20 @@ static void raise_bases(const flow* job, const handover* shares, const handover*
     for (int side = BACK; side <= FORWARD; side++) {
         for (uint32_t i = 0; i < COLUMNS; i++) {
             const float least = job->moments[TW__DEPTH][i] * shares->values[side][i] * walls->values[side][i];
-            moved->values[side][TW__PATCH + i] = tw__maxf(moved->values[side][TW__PATCH + i], least);
+            moved->values[side][TW__PLOT + i] = tw__maxf(moved->values[side][TW__PLOT + i], least);
         }
     }
 }
 
 /* Swaps what leaves the tile for what arrives from its neighbors. */
 static void cross_edges(flow* job, int axis, uint32_t moment, handover* moved) {
-    const tw__gas_tile* tile = job->patch->tile;
+    const tw__gas_tile* tile = job->plot->tile;
     const float part = 1 / (float)job->passes;
     for (int side = BACK; side <= FORWARD; side++) {
-        for (uint32_t across = 0; across < TW__PATCH; across++) {
-            const uint32_t column = column_at(axis, side == BACK ? 0 : TW__PATCH - 1, across);
-            job->departures[axis][side].moments[moment][across] += moved->values[side][TW__PATCH + column];
-            moved->values[side][TW__PATCH + column] = 0;
+        for (uint32_t across = 0; across < TW__PLOT; across++) {
+            const uint32_t column = column_at(axis, side == BACK ? 0 : TW__PLOT - 1, across);
+            job->departures[axis][side].moments[moment][across] += moved->values[side][TW__PLOT + column];
+            moved->values[side][TW__PLOT + column] = 0;
             job->moments[moment][column] += tile->arrivals[axis][side].moments[moment][across] * part;
         }
     }
@@ -173,20 +173,20 @@ static void pass(flow* job, int axis) {
     handover walls;
     handover moved = {{{0}}};
     find_shares(job, axis, &shares);
-    if (job->patch->barrier) {
+    if (job->plot->barrier) {
         mind_walls(job, axis, &shares, &walls);
     }
-    const float* from_ahead = &moved.values[BACK][TW__PATCH + column_at(axis, 1, 0)];
-    const float* from_behind = &moved.values[FORWARD][TW__PATCH - column_at(axis, 1, 0)];
+    const float* from_ahead = &moved.values[BACK][TW__PLOT + column_at(axis, 1, 0)];
+    const float* from_behind = &moved.values[FORWARD][TW__PLOT - column_at(axis, 1, 0)];
     /* The depths go last, as raise_bases needs them as they were. */
     for (uint32_t moment = TW__MOMENTS; moment-- > 0;) {
         float* values = job->moments[moment];
         for (uint32_t i = 0; i < COLUMNS; i++) {
-            moved.values[BACK][TW__PATCH + i] = values[i] * shares.values[BACK][i];
-            moved.values[FORWARD][TW__PATCH + i] = values[i] * shares.values[FORWARD][i];
+            moved.values[BACK][TW__PLOT + i] = values[i] * shares.values[BACK][i];
+            moved.values[FORWARD][TW__PLOT + i] = values[i] * shares.values[FORWARD][i];
             values[i] *= 1 - (shares.values[BACK][i] + shares.values[FORWARD][i]);
         }
-        if (moment == TW__BASE_MOMENT && job->patch->barrier) {
+        if (moment == TW__BASE_MOMENT && job->plot->barrier) {
             raise_bases(job, &shares, &walls, &moved);
         }
         cross_edges(job, axis, moment, &moved);
@@ -198,7 +198,7 @@ static void pass(flow* job, int axis) {
 
 /* Fades and lifts the gas as it goes back into the tile. Returns whether any is thick enough to keep. */
 static bool finish(const flow* job) {
-    tw__gas_tile* tile = job->patch->tile;
+    tw__gas_tile* tile = job->plot->tile;
     const float fade = (float)tw__pow(0.5, (double)(job->seconds / job->def->half_life));
     const float rise = job->def->rise * job->seconds;
     const float lift = job->def->lift * job->seconds;
@@ -210,7 +210,7 @@ static bool finish(const flow* job) {
         tile->tops[i] = job->moments[TW__TOP_MOMENT][i] * inverse;
         limits[i] = TW__HIGHEST_GAS;
     }
-    for (uint32_t i = 0; job->patch->barrier && i < COLUMNS; i++) {
+    for (uint32_t i = 0; job->plot->barrier && i < COLUMNS; i++) {
         const float ceiling = ceiling_over(job, i, tile->tops[i]);
         limits[i] = ceiling > 0 ? ceiling : limits[i];
     }
@@ -234,7 +234,7 @@ static bool finish(const flow* job) {
 /* Density is depth over height, and height is the difference of the moments over the depth. */
 static bool is_thicker(const tw__gas_edge* edge, float density) {
     bool is_thick = false;
-    for (uint32_t i = 0; i < TW__PATCH; i++) {
+    for (uint32_t i = 0; i < TW__PLOT; i++) {
         const float depth = edge->moments[TW__DEPTH][i];
         const float volume = edge->moments[TW__TOP_MOMENT][i] - edge->moments[TW__BASE_MOMENT][i];
         is_thick |= depth > LEAST_DEPTH && depth * depth > density * volume;
@@ -242,40 +242,40 @@ static bool is_thicker(const tw__gas_edge* edge, float density) {
     return is_thick;
 }
 
-static void send(tw_world* world, tw__patches* field, tw__place place, int axis, int side, const tw__gas_edge* edge) {
+static void send(tw_world* world, tw__plots* field, tw__coords place, int axis, int side, const tw__gas_edge* edge) {
     const int32_t step = side == BACK ? -1 : 1;
-    const tw__place next = {place.x + (axis == 0 ? step : 0), place.z + (axis == 1 ? step : 0)};
-    if (!is_thicker(edge, tw__patch_find(field, next) ? 0 : SPREADING_DENSITY)) {
+    const tw__coords next = {place.x + (axis == 0 ? step : 0), place.z + (axis == 1 ? step : 0)};
+    if (!is_thicker(edge, tw__plot_find(field, next) ? 0 : SPREADING_DENSITY)) {
         return;
     }
-    const tw__patch* patch = tw__patch_write(world, field, next, sizeof(tw__gas_tile));
-    if (!patch) {
+    const tw__plot* plot = tw__plot_write(world, field, next, sizeof(tw__gas_tile));
+    if (!plot) {
         tw__defer_work(world);
         return;
     }
-    tw__gas_edge* arrivals = &((tw__gas_tile*)patch->tile)->arrivals[axis][1 - side];
+    tw__gas_edge* arrivals = &((tw__gas_tile*)plot->tile)->arrivals[axis][1 - side];
     for (uint32_t moment = 0; moment < TW__MOMENTS; moment++) {
-        for (uint32_t i = 0; i < TW__PATCH; i++) {
+        for (uint32_t i = 0; i < TW__PLOT; i++) {
             arrivals->moments[moment][i] =
                 tw__clampf(arrivals->moments[moment][i] + edge->moments[moment][i], 0, 1e20F);
         }
     }
 }
 
-bool tw__gas_flow(tw_world* world, uint32_t gas, tw__place place) {
-    tw__patches* field = &world->gases->fields[gas];
-    tw__patch* patch = tw__patch_write(world, field, place, sizeof(tw__gas_tile));
-    if (patch && patch->is_stale) {
-        tw__patch_renew(world, field, patch);
+bool tw__gas_flow(tw_world* world, uint32_t gas, tw__coords place) {
+    tw__plots* field = &world->gases->fields[gas];
+    tw__plot* plot = tw__plot_write(world, field, place, sizeof(tw__gas_tile));
+    if (plot && plot->is_stale) {
+        tw__plot_renew(world, field, plot);
     }
-    if (!patch || patch->is_stale) {
+    if (!plot || plot->is_stale) {
         tw__defer_work(world);
         return true;
     }
     flow job;
     job.world = world;
     job.def = tw__gas_def_of(world, gas);
-    job.patch = patch;
+    job.plot = plot;
     job.seconds = (float)tw__gas_period(world) * world->step_seconds;
     begin(&job);
     for (uint32_t i = 0; i < 2 * job.passes; i++) {

@@ -35,29 +35,29 @@ tw_result tw_gas_get_transmittance(const tw_world* world, const double* from, co
     return TW_OK;
 }
 
-static float depth_of(const tw__patches* field, tw__place column) {
-    const tw__patch* patch = tw__patch_find(field, tw__patch_of_column(column));
-    return patch ? ((const tw__gas_tile*)patch->tile)->depths[tw__column_in_patch(column)] : 0;
+static float depth_of(const tw__plots* field, tw__coords column) {
+    const tw__plot* plot = tw__plot_find(field, tw__plot_of_column(column));
+    return plot ? ((const tw__gas_tile*)plot->tile)->depths[tw__column_in_plot(column)] : 0;
 }
 
-static bool is_beside_wall(const tw__barrier* barrier, tw__place column) {
-    const uint32_t* rows = &barrier->walled[column.z & (TW__PATCH - 1)];
-    return ((rows[0] | rows[1] | rows[2]) >> (column.x & (TW__PATCH - 1)) & 7) != 0;
+static bool is_beside_wall(const tw__barrier* barrier, tw__coords column) {
+    const uint32_t* rows = &barrier->walled[column.z & (TW__PLOT - 1)];
+    return ((rows[0] | rows[1] | rows[2]) >> (column.x & (TW__PLOT - 1)) & 7) != 0;
 }
 
 /* Bilinear between the columns' centers, except where that would carry gas through a wall. */
-static float smooth_depth(const tw_world* world, const tw__patches* field, double x, double z) {
-    const tw__place spot = tw__spot_at(world, x, z);
-    const tw__patch* patch = tw__patch_find(field, tw__patch_of_spot(spot));
-    if (!patch) {
+static float smooth_depth(const tw_world* world, const tw__plots* field, double x, double z) {
+    const tw__coords spot = tw__spot_at(world, x, z);
+    const tw__plot* plot = tw__plot_find(field, tw__plot_of_spot(spot));
+    if (!plot) {
         return 0;
     }
-    const tw__place first = tw__column_of_spot((tw__place){spot.x - 2, spot.z - 2});
-    const bool minds_walls = patch->barrier && is_beside_wall(patch->barrier, tw__column_of_spot(spot));
-    const float own = minds_walls ? depth_of(field, tw__owner_of(patch->barrier, spot)) : 0;
+    const tw__coords first = tw__column_of_spot((tw__coords){spot.x - 2, spot.z - 2});
+    const bool minds_walls = plot->barrier && is_beside_wall(plot->barrier, tw__column_of_spot(spot));
+    const float own = minds_walls ? depth_of(field, tw__owner_of(plot->barrier, spot)) : 0;
     float depths[4];
     for (int32_t i = 0; i < 4; i++) {
-        const tw__place column = {first.x + i % 2, first.z + i / 2};
+        const tw__coords column = {first.x + i % 2, first.z + i / 2};
         depths[i] = depth_of(field, column);
     }
     const float along_x = (float)((x - tw__column_center(world, 0, first.x)) / TW__COLUMN_SIZE);
@@ -84,13 +84,13 @@ tw_result tw_gas_read_depths(const tw_world* world, tw_id gas, const double* ori
     return TW_OK;
 }
 
-static void offer_columns(const tw_world* world, const tw__patch* patch, float least_density, tw__page* page) {
-    const tw__gas_tile* tile = patch->tile;
-    for (uint32_t i = 0; i < TW__PATCH_COLUMNS; i++) {
+static void offer_columns(const tw_world* world, const tw__plot* plot, float least_density, tw__page* page) {
+    const tw__gas_tile* tile = plot->tile;
+    for (uint32_t i = 0; i < TW__PLOT_COLUMNS; i++) {
         const float density = tw__column_density(tile, i);
         if (density > least_density) {
-            const double x = tw__column_center(world, 0, patch->place.x * TW__PATCH + (int32_t)(i % TW__PATCH));
-            const double z = tw__column_center(world, 1, patch->place.z * TW__PATCH + (int32_t)(i / TW__PATCH));
+            const double x = tw__column_center(world, 0, plot->place.x * TW__PLOT + (int32_t)(i % TW__PLOT));
+            const double z = tw__column_center(world, 1, plot->place.z * TW__PLOT + (int32_t)(i / TW__PLOT));
             const tw_gas_column column = {
                 {x, (double)(tw__height_at(world, x, z) + tile->bases[i]), z}, tile->tops[i] - tile->bases[i], density};
             tw__page_offer(page, &column);
@@ -107,7 +107,7 @@ tw_result tw_gas_read_columns(const tw_world* world, tw_id gas, float least_dens
     }
     tw__page page;
     TW__TRY(tw__page_begin(world, &page, first, capacity, columns, column_size, sizeof *columns));
-    const tw__patches* field = &world->gases->fields[index];
+    const tw__plots* field = &world->gases->fields[index];
     for (uint32_t i = 0; i < field->list.count; i++) {
         offer_columns(world, &field->list.items[i], least_density, &page);
     }
@@ -116,10 +116,10 @@ tw_result tw_gas_read_columns(const tw_world* world, tw_id gas, float least_dens
 
 static double amount_in(const tw__gas_tile* tile) {
     double depth = 0;
-    for (uint32_t i = 0; i < TW__PATCH_COLUMNS; i++) {
+    for (uint32_t i = 0; i < TW__PLOT_COLUMNS; i++) {
         depth += (double)tile->depths[i];
     }
-    for (uint32_t i = 0; i < 4 * TW__PATCH; i++) {
+    for (uint32_t i = 0; i < 4 * TW__PLOT; i++) {
         depth += (double)tile->arrivals[i % 2][i / 2 % 2].moments[TW__DEPTH][i / 4];
     }
     return depth * TW__COLUMN_SIZE * TW__COLUMN_SIZE;
@@ -128,16 +128,15 @@ static double amount_in(const tw__gas_tile* tile) {
 tw_result tw_gas_get_stats(const tw_world* world, tw_id gas, tw_gas_stats* stats, uint32_t size) {
     uint32_t index = 0;
     TW__TRY(tw__gas_index(world, gas, &index));
-    const tw__patches* field = &world->gases->fields[index];
+    const tw__plots* field = &world->gases->fields[index];
     tw_gas_stats totals = {.tiles = field->list.count};
     for (uint32_t i = 0; i < field->list.count; i++) {
-        const tw__patch* patch = &field->list.items[i];
-        totals.amount += amount_in(patch->tile);
+        const tw__plot* plot = &field->list.items[i];
+        totals.amount += amount_in(plot->tile);
         for (int axis = 0; axis < 2; axis++) {
-            const double side =
-                world->def.origin[axis] + (axis == 0 ? patch->place.x : patch->place.z) * TW__PATCH_SIZE;
+            const double side = world->def.origin[axis] + (axis == 0 ? plot->place.x : plot->place.z) * TW__PLOT_SIZE;
             totals.least[axis] = i == 0 ? side : tw__min(totals.least[axis], side);
-            totals.most[axis] = i == 0 ? side + TW__PATCH_SIZE : tw__max(totals.most[axis], side + TW__PATCH_SIZE);
+            totals.most[axis] = i == 0 ? side + TW__PLOT_SIZE : tw__max(totals.most[axis], side + TW__PLOT_SIZE);
         }
     }
     return tw__give_struct(world, &totals, sizeof totals, stats, size);

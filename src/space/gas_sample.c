@@ -5,17 +5,17 @@
 #define OPAQUE 12.0F /* the optical depth past which no light is left */
 
 /* The tile that holds the gas of a spot, or null, and the column in it. */
-static const tw__gas_tile* find_gas(const tw__patches* field, tw__place spot, uint32_t* out_column) {
-    const tw__patch* patch = tw__patch_find(field, tw__patch_of_spot(spot));
-    if (!patch) {
+static const tw__gas_tile* find_gas(const tw__plots* field, tw__coords spot, uint32_t* out_column) {
+    const tw__plot* plot = tw__plot_find(field, tw__plot_of_spot(spot));
+    if (!plot) {
         return NULL;
     }
-    const tw__place column = tw__owner_of(patch->barrier, spot);
-    if (!tw__same_place(tw__patch_of_column(column), patch->place)) {
-        patch = tw__patch_find(field, tw__patch_of_column(column));
+    const tw__coords column = tw__owner_of(plot->barrier, spot);
+    if (!tw__same_coords(tw__plot_of_column(column), plot->place)) {
+        plot = tw__plot_find(field, tw__plot_of_column(column));
     }
-    *out_column = tw__column_in_patch(column);
-    const tw__gas_tile* tile = patch ? patch->tile : NULL;
+    *out_column = tw__column_in_plot(column);
+    const tw__gas_tile* tile = plot ? plot->tile : NULL;
     return tile && tile->depths[*out_column] > 0 ? tile : NULL;
 }
 
@@ -31,7 +31,7 @@ static float density_of(const tw__gas_tile* tile, uint32_t column, float height)
 
 bool tw__gas_may_be_in(const tw_world* world, const double least[2], const double most[2]) {
     for (uint32_t gas = 0; gas < tw__gas_count(world); gas++) {
-        if (tw__patches_overlap(world, &world->gases->fields[gas], least, most, NULL)) {
+        if (tw__plots_overlap(world, &world->gases->fields[gas], least, most, NULL)) {
             return true;
         }
     }
@@ -49,19 +49,19 @@ float tw__gas_density_at(const tw_world* world, uint32_t gas, const double posit
 }
 
 /* Compares the columns two away on each side, which sees past the grain of a plume. */
-static tw__vec2 find_thinning(const tw__patches* field, tw__place spot, float height) {
-    static const tw__place offsets[] = {{-8, 0}, {8, 0}, {0, -8}, {0, 8}};
+static tw__vec2 find_thinning(const tw__plots* field, tw__coords spot, float height) {
+    static const tw__coords offsets[] = {{-8, 0}, {8, 0}, {0, -8}, {0, 8}};
     float densities[4];
     for (uint32_t i = 0; i < 4; i++) {
-        const tw__place column = tw__column_of_spot((tw__place){spot.x + offsets[i].x, spot.z + offsets[i].z});
-        const tw__patch* patch = tw__patch_find(field, tw__patch_of_column(column));
-        densities[i] = density_of(patch ? patch->tile : NULL, tw__column_in_patch(column), height);
+        const tw__coords column = tw__column_of_spot((tw__coords){spot.x + offsets[i].x, spot.z + offsets[i].z});
+        const tw__plot* plot = tw__plot_find(field, tw__plot_of_column(column));
+        densities[i] = density_of(plot ? plot->tile : NULL, tw__column_in_plot(column), height);
     }
     return (tw__vec2){densities[0] - densities[1], densities[2] - densities[3]};
 }
 
 float tw__haze_at(const tw_world* world, const double position[3], tw__vec2* out_away) {
-    const tw__place spot = tw__spot_at(world, position[0], position[2]);
+    const tw__coords spot = tw__spot_at(world, position[0], position[2]);
     tw__vec3 away = {0, 0, 0};
     float haze = 0;
     for (uint32_t gas = 0; gas < tw__gas_count(world); gas++) {
@@ -129,7 +129,7 @@ static void point_along(const sight_line* line, const stretch* walk, double out_
 }
 
 /* The density in a column, times the fraction of the line that runs through it between its base and its top. */
-static float cross_column(const sight_line* line, const tw__patches* field, const stretch* walk) {
+static float cross_column(const sight_line* line, const tw__plots* field, const stretch* walk) {
     double middle[3];
     point_along(line, walk, middle);
     uint32_t column = 0;
@@ -149,15 +149,15 @@ static float cross_column(const sight_line* line, const tw__patches* field, cons
 }
 
 /* The mean density along the line. It may stop once that passes `enough`. */
-static float cross_field(const sight_line* line, const tw__patches* field, float enough) {
+static float cross_field(const sight_line* line, const tw__plots* field, float enough) {
     float sum = 0;
-    for (stretch patches = begin_walk(line, TW__PATCH_SIZE, 0); sum < enough && walk_on(&patches, 1);) {
+    for (stretch plots = begin_walk(line, TW__PLOT_SIZE, 0); sum < enough && walk_on(&plots, 1);) {
         double middle[3];
-        point_along(line, &patches, middle);
-        if (!tw__patch_find(field, tw__patch_of_spot(tw__spot_at(line->world, middle[0], middle[2])))) {
+        point_along(line, &plots, middle);
+        if (!tw__plot_find(field, tw__plot_of_spot(tw__spot_at(line->world, middle[0], middle[2])))) {
             continue;
         }
-        for (stretch columns = begin_walk(line, TW__COLUMN_SIZE, patches.start); walk_on(&columns, patches.end);) {
+        for (stretch columns = begin_walk(line, TW__COLUMN_SIZE, plots.start); walk_on(&columns, plots.end);) {
             sum += cross_column(line, field, &columns);
         }
     }
@@ -168,7 +168,7 @@ float tw__gas_transmittance(const tw_world* world, const double from[3], const d
     const sight_line line = {world, from, {to[0] - from[0], to[1] - from[1], to[2] - from[2]}};
     float optical_depth = 0;
     for (uint32_t gas = 0; gas < tw__gas_count(world); gas++) {
-        const tw__patches* field = &world->gases->fields[gas];
+        const tw__plots* field = &world->gases->fields[gas];
         const float scale =
             field->list.count > 0 ? tw__gas_def_of(world, gas)->opacity * tw__length3(tw__offset3(to, from)) : 0;
         if (scale > 1e-12F) {

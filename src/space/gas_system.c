@@ -37,7 +37,7 @@ static tw_result remove_gas(tw_world* world, tw_id id, void* item) {
             tw__pool_remove(emitters, index);
         }
     }
-    tw__patches_free(world, &world->gases->fields[tw__id_index(id)]);
+    tw__plots_free(world, &world->gases->fields[tw__id_index(id)]);
     return TW_OK;
 }
 
@@ -63,7 +63,7 @@ static tw_result clear(tw_world* world, const tw__value* arguments, tw_id* out_i
     (void)out_id;
     uint32_t gas = 0;
     TW__TRY(tw__gas_index(world, arguments[0].integer, &gas));
-    tw__patches_free(world, &world->gases->fields[gas]);
+    tw__plots_free(world, &world->gases->fields[gas]);
     return TW_OK;
 }
 
@@ -99,13 +99,13 @@ tw_result tw_gas_destroy(tw_world* world, tw_id gas) {
 }
 
 static void step_field(tw_world* world, uint32_t gas) {
-    tw__patches* field = &world->gases->fields[gas];
+    tw__plots* field = &world->gases->fields[gas];
     const uint32_t period = tw__gas_period(world);
     const uint32_t turn = (uint32_t)(world->step % period);
     for (uint32_t i = field->list.count; i-- > 0;) {
-        const tw__place place = field->list.items[i].place;
+        const tw__coords place = field->list.items[i].place;
         if (tw__scatter(place, period) == turn && !tw__gas_flow(world, gas, place)) {
-            tw__patch_remove(world, field, i);
+            tw__plot_remove(world, field, i);
         }
     }
 }
@@ -149,7 +149,7 @@ static void destroy(tw_world* world) {
         return;
     }
     for (uint32_t gas = 0; gas < TW_MAX_GASES; gas++) {
-        tw__patches_free(world, &world->gases->fields[gas]);
+        tw__plots_free(world, &world->gases->fields[gas]);
     }
     tw__objects_free(world, &tw__gas_table);
     tw__objects_free(world, &tw__gas_emitter_table);
@@ -168,12 +168,12 @@ static void transfer_tile(tw__archive* archive, void* item) {
     if (!tw__archive_require(archive, tw__shared_size(tile) == sizeof *tile, "a tile of gas has the wrong size")) {
         return;
     }
-    transfer_amounts(archive, tile->depths, TW__PATCH_COLUMNS, TW__DEEPEST_GAS);
-    transfer_amounts(archive, tile->bases, TW__PATCH_COLUMNS, 2 * TW__HIGHEST_GAS);
-    transfer_amounts(archive, tile->tops, TW__PATCH_COLUMNS, 2 * TW__HIGHEST_GAS);
+    transfer_amounts(archive, tile->depths, TW__PLOT_COLUMNS, TW__DEEPEST_GAS);
+    transfer_amounts(archive, tile->bases, TW__PLOT_COLUMNS, 2 * TW__HIGHEST_GAS);
+    transfer_amounts(archive, tile->tops, TW__PLOT_COLUMNS, 2 * TW__HIGHEST_GAS);
     for (uint32_t side = 0; side < 4; side++) {
         for (uint32_t moment = 0; moment < TW__MOMENTS; moment++) {
-            transfer_amounts(archive, tile->arrivals[side / 2][side % 2].moments[moment], TW__PATCH, 1e24F);
+            transfer_amounts(archive, tile->arrivals[side / 2][side % 2].moments[moment], TW__PLOT, 1e24F);
         }
     }
 }
@@ -191,13 +191,13 @@ static void transfer_state(tw_world* world, tw__archive* archive) {
     tw__archive_require(archive, tw__pool_is_live(&gases->kinds, TW__SMOKE), "there is no smoke");
     tw__archive_objects(archive, &tw__gas_emitter_table, transfer_emitter);
     TW__POOL_EACH (&gases->kinds, gas) {
-        tw__archive_patches(archive, &gases->fields[gas], sizeof(tw__gas_tile), transfer_tile);
+        tw__archive_plots(archive, &gases->fields[gas], sizeof(tw__gas_tile), transfer_tile);
     }
 }
 
 static void ground_changed(tw_world* world, const tw__ground_change* change) {
     for (uint32_t gas = 0; gas < tw__gas_count(world); gas++) {
-        tw__patches_ground_changed(world, &world->gases->fields[gas], change);
+        tw__plots_ground_changed(world, &world->gases->fields[gas], change);
     }
 }
 

@@ -1,6 +1,6 @@
 /* How hazard is kept, for the files of the hazard system.
  *
- * Flames leave marks. In its turn, a tile copies the marks and the walls of the 3 x 3 patches around it into its
+ * Flames leave marks. In its turn, a tile copies the marks and the walls of the 3 x 3 plots around it into its
  * outlook, which is cheap. Levels and directions are a pure function of the outlook, and are worked out by whoever
  * first reads them, so no result depends on who has read what. */
 #ifndef TW_SPACE_HAZARD_FIELD_H
@@ -9,19 +9,19 @@
 #include "space/barrier.h"
 #include "space/hazard.h"
 
-enum { TW__OUTLOOK = 3 * TW__PATCH };
+enum { TW__OUTLOOK = 3 * TW__PLOT };
 
 /* Distances count 5 along a side of a column and 7 across it. */
 enum { TW__SIDE_STEP = 5, TW__CORNER_STEP = 7, TW__LONGEST_RANGE = 60 };
 
 typedef struct tw__flame_marks {
-    uint16_t spots[TW__PATCH_COLUMNS];
-    uint16_t columns[TW__PATCH]; /* bit x of row z: the column has such spots */
-    uint32_t owners[TW__APRON];  /* the same, over the apron too, for the columns that those spots belong to */
+    uint16_t spots[TW__PLOT_COLUMNS];
+    uint16_t columns[TW__PLOT]; /* bit x of row z: the column has such spots */
+    uint32_t owners[TW__APRON]; /* the same, over the apron too, for the columns that those spots belong to */
     uint32_t has_any;
 } tw__flame_marks;
 
-/* Bit x of row z, for a column of the 3 x 3 patches. */
+/* Bit x of row z, for a column of the 3 x 3 plots. */
 typedef struct tw__outlook {
     uint64_t flames[TW__OUTLOOK];
     uint64_t walled[TW__OUTLOOK];
@@ -42,7 +42,7 @@ typedef struct tw__hazard_column {
 
 typedef struct tw__hazard_map {
     uint8_t levels[TW__APRON_COLUMNS];
-    tw__hazard_column columns[TW__PATCH_COLUMNS];
+    tw__hazard_column columns[TW__PLOT_COLUMNS];
 } tw__hazard_map;
 
 enum { TW__UNSOLVED, TW__SOLVING, TW__SOLVED };
@@ -57,7 +57,7 @@ typedef struct tw__hazard_tile {
 
 typedef struct tw__hazard {
     tw_hazard_def def;
-    tw__patches layers[TW_MAX_LAYERS];
+    tw__plots layers[TW_MAX_LAYERS];
 } tw__hazard;
 
 /* The layer whose hazard serves a layer: itself if it is solid, or else the nearest solid one under it. */

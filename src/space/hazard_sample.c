@@ -4,35 +4,35 @@
 /* A point with the column that it belongs to. */
 typedef struct site {
     double point[2];
-    tw__place spot;
-    tw__place column;
-    const tw__patch* patch; /* the column's */
+    tw__coords spot;
+    tw__coords column;
+    const tw__plot* plot; /* the column's */
 } site;
 
-static bool is_near_flames(const tw__patch* patch) {
-    return patch && ((const tw__hazard_tile*)patch->tile)->is_near;
+static bool is_near_flames(const tw__plot* plot) {
+    return plot && ((const tw__hazard_tile*)plot->tile)->is_near;
 }
 
 /* False if there is no hazard there. */
 TW__INLINE bool find_site(const tw_world* world, uint32_t layer, double x, double z, site* here) {
-    const tw__patches* field = &world->hazard->layers[tw__hazard_layer(world, layer)];
+    const tw__plots* field = &world->hazard->layers[tw__hazard_layer(world, layer)];
     here->point[0] = x;
     here->point[1] = z;
     here->spot = tw__spot_at(world, x, z);
-    here->patch = tw__patch_find(field, tw__patch_of_spot(here->spot));
-    if (!is_near_flames(here->patch)) {
+    here->plot = tw__plot_find(field, tw__plot_of_spot(here->spot));
+    if (!is_near_flames(here->plot)) {
         return false;
     }
-    here->column = tw__owner_of(here->patch->barrier, here->spot);
-    if (!tw__same_place(tw__patch_of_column(here->column), here->patch->place)) {
-        here->patch = tw__patch_find(field, tw__patch_of_column(here->column));
+    here->column = tw__owner_of(here->plot->barrier, here->spot);
+    if (!tw__same_coords(tw__plot_of_column(here->column), here->plot->place)) {
+        here->plot = tw__plot_find(field, tw__plot_of_column(here->column));
     }
-    return is_near_flames(here->patch);
+    return is_near_flames(here->plot);
 }
 
 /* A reader that finds another at work does the same work for itself, so that none waits. */
-static const tw__hazard_map* map_of(const tw__patch* patch, tw__hazard_map* spare) {
-    tw__hazard_tile* tile = patch->tile;
+static const tw__hazard_map* map_of(const tw__plot* plot, tw__hazard_map* spare) {
+    tw__hazard_tile* tile = plot->tile;
     if (tw__atomic_load(&tile->progress) == TW__SOLVED) {
         return &tile->map;
     }
@@ -52,10 +52,10 @@ static tw__vec2 unit(float x, float z) {
 
 /* The direction in which to walk, around any wall, to reach a neighboring column. */
 static tw__vec2 direction_to(const tw_world* world, const site* here, tw__offset neighbor) {
-    const tw__place target = {here->column.x + neighbor.x, here->column.z + neighbor.z};
-    tw__place next;
-    if (tw__same_place(target, here->column) || !here->patch->barrier ||
-        !tw__next_spot(here->patch->barrier, here->spot, here->column, target, &next)) {
+    const tw__coords target = {here->column.x + neighbor.x, here->column.z + neighbor.z};
+    tw__coords next;
+    if (tw__same_coords(target, here->column) || !here->plot->barrier ||
+        !tw__next_spot(here->plot->barrier, here->spot, here->column, target, &next)) {
         return unit(neighbor.x, neighbor.z);
     }
     return unit((float)(tw__spot_center(world, 0, next.x) - here->point[0]),
@@ -79,11 +79,11 @@ static float smooth_level(const tw_world* world, const site* here, const uint8_t
 
 static TW__NOINLINE float read_site(const tw_world* world, const site* here, tw__vec2* out_escape) {
     tw__hazard_map spare;
-    const tw__hazard_map* map = map_of(here->patch, &spare);
-    const tw__hazard_column* column = &map->columns[tw__column_in_patch(here->column)];
+    const tw__hazard_map* map = map_of(here->plot, &spare);
+    const tw__hazard_column* column = &map->columns[tw__column_in_plot(here->column)];
     const uint8_t* own = &map->levels[tw__column_in_apron(here->column)];
     const bool is_smooth =
-        !column->is_beside_wall && *own < 255 && tw__same_place(here->column, tw__column_of_spot(here->spot));
+        !column->is_beside_wall && *own < 255 && tw__same_coords(here->column, tw__column_of_spot(here->spot));
     tw__vec2 direction = {0, 0};
     const float level = is_smooth ? smooth_level(world, here, own, &direction) : (float)*own;
     if (out_escape && level > 0) {
@@ -109,28 +109,28 @@ float tw__hazard_range(const tw_world* world) {
 }
 
 bool tw__hazard_may_be_in(const tw_world* world, uint32_t layer, const double least[2], const double most[2]) {
-    return tw__patches_overlap(world, &world->hazard->layers[tw__hazard_layer(world, layer)], least, most,
-                               is_near_flames);
+    return tw__plots_overlap(world, &world->hazard->layers[tw__hazard_layer(world, layer)], least, most,
+                             is_near_flames);
 }
 
 /* A search for the marked spot nearest to another. Distances are squared, in spots. */
 typedef struct hunt {
-    tw__place from;
-    tw__place nearest;
+    tw__coords from;
+    tw__coords nearest;
     int64_t distance;
     bool has_found;
 } hunt;
 
-static int64_t distance_to_square(tw__place from, tw__place corner, int32_t size) {
+static int64_t distance_to_square(tw__coords from, tw__coords corner, int32_t size) {
     const int64_t x = from.x - tw__clampi(from.x, corner.x, corner.x + size - 1);
     const int64_t z = from.z - tw__clampi(from.z, corner.z, corner.z + size - 1);
     return x * x + z * z;
 }
 
-static void search_column(hunt* job, tw__place corner, uint32_t spots) {
+static void search_column(hunt* job, tw__coords corner, uint32_t spots) {
     for (; spots != 0; spots &= spots - 1) {
         const int32_t bit = (int32_t)tw__lowest_bit(spots);
-        const tw__place spot = {corner.x + bit % 4, corner.z + bit / 4};
+        const tw__coords spot = {corner.x + bit % 4, corner.z + bit / 4};
         const int64_t distance = distance_to_square(job->from, spot, 1);
         if (distance < job->distance) {
             *job = (hunt){job->from, spot, distance, true};
@@ -138,47 +138,46 @@ static void search_column(hunt* job, tw__place corner, uint32_t spots) {
     }
 }
 
-static void search_patch(hunt* job, const tw__patch* patch) {
-    const tw__flame_marks* marks = ((const tw__hazard_tile*)patch->tile)->marks;
-    for (int32_t z = 0; z < TW__PATCH; z++) {
+static void search_plot(hunt* job, const tw__plot* plot) {
+    const tw__flame_marks* marks = ((const tw__hazard_tile*)plot->tile)->marks;
+    for (int32_t z = 0; z < TW__PLOT; z++) {
         for (uint32_t bits = marks[0].columns[z] | marks[1].columns[z]; bits != 0; bits &= bits - 1) {
             const int32_t x = (int32_t)tw__lowest_bit(bits);
-            const tw__place corner = {patch->place.x * TW__PATCH_SPOTS + 4 * x,
-                                      patch->place.z * TW__PATCH_SPOTS + 4 * z};
+            const tw__coords corner = {plot->place.x * TW__PLOT_SPOTS + 4 * x, plot->place.z * TW__PLOT_SPOTS + 4 * z};
             if (distance_to_square(job->from, corner, 4) < job->distance) {
-                search_column(job, corner, marks[0].spots[z * TW__PATCH + x] | marks[1].spots[z * TW__PATCH + x]);
+                search_column(job, corner, marks[0].spots[z * TW__PLOT + x] | marks[1].spots[z * TW__PLOT + x]);
             }
         }
     }
 }
 
-static int64_t distance_to_patch(tw__place from, const tw__patch* patch) {
-    const tw__place corner = {patch->place.x * TW__PATCH_SPOTS, patch->place.z * TW__PATCH_SPOTS};
-    return distance_to_square(from, corner, TW__PATCH_SPOTS);
+static int64_t distance_to_plot(tw__coords from, const tw__plot* plot) {
+    const tw__coords corner = {plot->place.x * TW__PLOT_SPOTS, plot->place.z * TW__PLOT_SPOTS};
+    return distance_to_square(from, corner, TW__PLOT_SPOTS);
 }
 
-/* The nearest patch goes first, so that most of the others need no look. */
-static bool find_nearest(const tw_world* world, const tw__patches* field, tw__place from, float reach,
+/* The nearest plot goes first, so that most of the others need no look. */
+static bool find_nearest(const tw_world* world, const tw__plots* field, tw__coords from, float reach,
                          double out_point[2]) {
     const double spots = tw__clamp((double)reach, 0, 4 * TW__REACH) / TW__SPOT_SIZE + 1;
     hunt job = {from, from, (int64_t)(spots * spots) + 1, false};
-    const tw__patch* first = NULL;
+    const tw__plot* first = NULL;
     int64_t least = job.distance;
     for (uint32_t i = 0; i < field->list.count; i++) {
-        const tw__patch* patch = &field->list.items[i];
-        if (distance_to_patch(from, patch) < least && tw__has_marks(patch->tile)) {
-            first = patch;
-            least = distance_to_patch(from, patch);
+        const tw__plot* plot = &field->list.items[i];
+        if (distance_to_plot(from, plot) < least && tw__has_marks(plot->tile)) {
+            first = plot;
+            least = distance_to_plot(from, plot);
         }
     }
     if (!first) {
         return false;
     }
-    search_patch(&job, first);
+    search_plot(&job, first);
     for (uint32_t i = 0; i < field->list.count; i++) {
-        const tw__patch* patch = &field->list.items[i];
-        if (patch != first && distance_to_patch(from, patch) < job.distance && tw__has_marks(patch->tile)) {
-            search_patch(&job, patch);
+        const tw__plot* plot = &field->list.items[i];
+        if (plot != first && distance_to_plot(from, plot) < job.distance && tw__has_marks(plot->tile)) {
+            search_plot(&job, plot);
         }
     }
     out_point[0] = tw__spot_center(world, 0, job.nearest.x);
@@ -195,13 +194,13 @@ static void aim(tw_hazard_flames* flames, double x, double z) {
 }
 
 /* Changes to the flames that are nearest on foot, if the map knows of a way to any. */
-static void go_around_walls(const tw_world* world, const tw__patches* field, const site* here,
-                            tw_hazard_flames* flames) {
+static void go_around_walls(const tw_world* world, const tw__plots* field, const site* here, tw_hazard_flames* flames) {
     tw__hazard_map spare;
-    const tw__hazard_map* map = map_of(here->patch, &spare);
-    const tw__hazard_column* column = &map->columns[tw__column_in_patch(here->column)];
+    const tw__hazard_map* map = map_of(here->plot, &spare);
+    const tw__hazard_column* column = &map->columns[tw__column_in_plot(here->column)];
     const uint8_t level = map->levels[tw__column_in_apron(here->column)];
-    const tw__place source = {(here->column.x + column->source.x) * 4 + 2, (here->column.z + column->source.z) * 4 + 2};
+    const tw__coords source = {(here->column.x + column->source.x) * 4 + 2,
+                               (here->column.z + column->source.z) * 4 + 2};
     double point[2];
     if (level == 0 || level == 255 || !find_nearest(world, field, source, 2 * (float)TW__COLUMN_SIZE, point)) {
         return;
@@ -216,7 +215,7 @@ static void go_around_walls(const tw_world* world, const tw__patches* field, con
 
 bool tw__hazard_find_flames(const tw_world* world, uint32_t layer, double x, double z, float max_distance,
                             tw_hazard_flames* out_flames) {
-    const tw__patches* field = &world->hazard->layers[tw__hazard_layer(world, layer)];
+    const tw__plots* field = &world->hazard->layers[tw__hazard_layer(world, layer)];
     tw_hazard_flames flames = {0};
     if (!find_nearest(world, field, tw__spot_at(world, x, z), max_distance, flames.point)) {
         return false;

@@ -128,7 +128,7 @@ static void measure_distances(search* job, const tw__outlook* outlook) {
 }
 
 static int32_t index_in_middle(uint32_t column) {
-    return index_of(TW__PATCH + (int32_t)(column % TW__PATCH), TW__PATCH + (int32_t)(column / TW__PATCH));
+    return index_of(TW__PLOT + (int32_t)(column % TW__PLOT), TW__PLOT + (int32_t)(column / TW__PLOT));
 }
 
 static tw__offset source_of(const search* job, int32_t column) {
@@ -143,12 +143,12 @@ static tw__offset source_of(const search* job, int32_t column) {
 static void write_levels(const search* job, tw__hazard_map* map) {
     const uint32_t scale = (255U << 16) / job->range + 1;
     for (int32_t z = 0; z < TW__APRON; z++) {
-        const uint8_t* distances = &job->distances[index_of(TW__PATCH - 1, TW__PATCH - 1 + z)];
+        const uint8_t* distances = &job->distances[index_of(TW__PLOT - 1, TW__PLOT - 1 + z)];
         for (int32_t x = 0; x < TW__APRON; x++) {
             map->levels[z * TW__APRON + x] = (uint8_t)((job->range - distances[x]) * scale >> 16);
         }
     }
-    for (uint32_t i = 0; i < TW__PATCH_COLUMNS; i++) {
+    for (uint32_t i = 0; i < TW__PLOT_COLUMNS; i++) {
         const int32_t column = index_in_middle(i);
         map->columns[i].approach = offsets[job->ways[column]];
         map->columns[i].is_beside_wall = job->moves[column] != ALL_MOVES;
@@ -220,11 +220,11 @@ void tw__hazard_solve(const tw__outlook* outlook, tw__hazard_map* map) {
     find_moves(&job, outlook);
     measure_distances(&job, outlook);
     write_levels(&job, map);
-    for (uint32_t i = 0; i < TW__PATCH_COLUMNS; i++) {
+    for (uint32_t i = 0; i < TW__PLOT_COLUMNS; i++) {
         map->columns[i].source = source_of(&job, index_in_middle(i));
     }
     find_escapes(&job);
-    for (uint32_t i = 0; i < TW__PATCH_COLUMNS; i++) {
+    for (uint32_t i = 0; i < TW__PLOT_COLUMNS; i++) {
         const int32_t column = index_in_middle(i);
         const bool is_plain = map->columns[i].is_beside_wall || job.ways[column] == NO_MOVE;
         map->columns[i].escape = is_plain ? offsets[job.ways[column]] : direction_in_open(&job, column);

@@ -16,7 +16,7 @@ static void* hazard_def(const tw_world* world) {
 
 static void free_layers(tw_world* world) {
     for (uint32_t layer = 0; layer < TW_MAX_LAYERS; layer++) {
-        tw__patches_free(world, &world->hazard->layers[layer]);
+        tw__plots_free(world, &world->hazard->layers[layer]);
     }
 }
 
@@ -44,50 +44,50 @@ tw_result tw_hazard_set_def(tw_world* world, const tw_hazard_def* def) {
     return tw__object_set_def(world, &tw__hazard_table, 0, def, NULL);
 }
 
-/* A row of a patch and its apron, moved to its place in the outlook. */
-static uint64_t place_row(uint32_t row, int32_t patch_x) {
-    return (uint64_t)row << patch_x * TW__PATCH >> 1 & ((1ULL << TW__OUTLOOK) - 1);
+/* A row of a plot and its apron, moved to its place in the outlook. */
+static uint64_t place_row(uint32_t row, int32_t plot_x) {
+    return (uint64_t)row << plot_x * TW__PLOT >> 1 & ((1ULL << TW__OUTLOOK) - 1);
 }
 
-static void copy_flames(tw__outlook* outlook, const tw__hazard_tile* tile, int32_t patch_x, int32_t patch_z) {
+static void copy_flames(tw__outlook* outlook, const tw__hazard_tile* tile, int32_t plot_x, int32_t plot_z) {
     for (int32_t row = 0; row < TW__APRON; row++) {
-        const int32_t z = patch_z * TW__PATCH + row - 1;
+        const int32_t z = plot_z * TW__PLOT + row - 1;
         if (z >= 0 && z < TW__OUTLOOK) {
-            outlook->flames[z] |= place_row(tile->marks[0].owners[row] | tile->marks[1].owners[row], patch_x);
+            outlook->flames[z] |= place_row(tile->marks[0].owners[row] | tile->marks[1].owners[row], plot_x);
         }
     }
 }
 
-static void copy_walls(tw__outlook* outlook, const tw__barrier* barrier, int32_t patch_x, int32_t patch_z) {
-    for (int32_t row = 1; row <= TW__PATCH; row++) {
-        const int32_t z = patch_z * TW__PATCH + row - 1;
-        outlook->walled[z] |= place_row(barrier->walled[row], patch_x);
-        outlook->cut[0][z] |= place_row(barrier->cut[0][row], patch_x);
-        outlook->cut[1][z] |= place_row(barrier->cut[1][row], patch_x);
+static void copy_walls(tw__outlook* outlook, const tw__barrier* barrier, int32_t plot_x, int32_t plot_z) {
+    for (int32_t row = 1; row <= TW__PLOT; row++) {
+        const int32_t z = plot_z * TW__PLOT + row - 1;
+        outlook->walled[z] |= place_row(barrier->walled[row], plot_x);
+        outlook->cut[0][z] |= place_row(barrier->cut[0][row], plot_x);
+        outlook->cut[1][z] |= place_row(barrier->cut[1][row], plot_x);
     }
 }
 
-/* Whether any flames are within some columns of the middle patch. */
+/* Whether any flames are within some columns of the middle plot. */
 static bool has_flames_within(const tw__outlook* outlook, int32_t margin) {
     uint64_t flames = 0;
-    for (int32_t z = TW__PATCH - margin; z < 2 * TW__PATCH + margin; z++) {
+    for (int32_t z = TW__PLOT - margin; z < 2 * TW__PLOT + margin; z++) {
         flames |= outlook->flames[z];
     }
-    return (flames >> (TW__PATCH - margin) & ((1ULL << (TW__PATCH + 2 * margin)) - 1)) != 0;
+    return (flames >> (TW__PLOT - margin) & ((1ULL << (TW__PLOT + 2 * margin)) - 1)) != 0;
 }
 
-/* Returns whether any of the patches around has marks. */
-static bool look_around(const tw_world* world, const tw__patches* field, tw__place place, tw__outlook* outlook) {
+/* Returns whether any of the plots around has marks. */
+static bool look_around(const tw_world* world, const tw__plots* field, tw__coords place, tw__outlook* outlook) {
     bool has_marks = false;
     memset(outlook, 0, sizeof *outlook);
     for (int32_t i = 0; i < 9; i++) {
-        const tw__patch* patch = tw__patch_find(field, (tw__place){place.x + i % 3 - 1, place.z + i / 3 - 1});
-        if (patch && tw__has_marks(patch->tile)) {
-            copy_flames(outlook, patch->tile, i % 3, i / 3);
+        const tw__plot* plot = tw__plot_find(field, (tw__coords){place.x + i % 3 - 1, place.z + i / 3 - 1});
+        if (plot && tw__has_marks(plot->tile)) {
+            copy_flames(outlook, plot->tile, i % 3, i / 3);
             has_marks = true;
         }
-        if (patch && patch->barrier) {
-            copy_walls(outlook, patch->barrier, i % 3, i / 3);
+        if (plot && plot->barrier) {
+            copy_walls(outlook, plot->barrier, i % 3, i / 3);
         }
     }
     const int32_t range = (int32_t)(world->hazard->def.range * (TW__SIDE_STEP / (float)TW__COLUMN_SIZE) + 0.5F);
@@ -95,24 +95,24 @@ static bool look_around(const tw_world* world, const tw__patches* field, tw__pla
     return has_marks;
 }
 
-/* False if the patch is no longer needed. */
-static bool take_turn(tw_world* world, tw__patches* field, tw__patch* patch, bool ages_marks) {
-    if (patch->is_stale) {
-        tw__patch_renew(world, field, patch);
+/* False if the plot is no longer needed. */
+static bool take_turn(tw_world* world, tw__plots* field, tw__plot* plot, bool ages_marks) {
+    if (plot->is_stale) {
+        tw__plot_renew(world, field, plot);
     }
     tw__outlook outlook;
-    if (!look_around(world, field, patch->place, &outlook)) {
+    if (!look_around(world, field, plot->place, &outlook)) {
         return false;
     }
-    const tw__hazard_tile* before = patch->tile;
+    const tw__hazard_tile* before = plot->tile;
     const bool differs =
         (outlook.range != 0 || before->is_near) && memcmp(&outlook, &before->outlook, sizeof outlook) != 0;
     ages_marks &= tw__has_marks(before);
-    if ((differs || ages_marks) && !tw__patch_write(world, field, patch->place, sizeof *before)) {
+    if ((differs || ages_marks) && !tw__plot_write(world, field, plot->place, sizeof *before)) {
         tw__defer_work(world);
         return true;
     }
-    tw__hazard_tile* tile = patch->tile;
+    tw__hazard_tile* tile = plot->tile;
     if (differs) {
         tile->outlook = outlook;
         tile->is_near = outlook.range != 0;
@@ -122,19 +122,19 @@ static bool take_turn(tw_world* world, tw__patches* field, tw__patch* patch, boo
         tile->marks[1] = tile->marks[0];
         memset(&tile->marks[0], 0, sizeof tile->marks[0]);
     }
-    patch->is_urgent = false;
+    plot->is_urgent = false;
     return true;
 }
 
 /* A turn comes every two periods of the marks, so that late ones leave no gap. */
-static void step_layer(tw_world* world, tw__patches* field) {
+static void step_layer(tw_world* world, tw__plots* field) {
     const uint32_t period = 2 * (uint32_t)tw__steps_for(world, TW__HAZARD_PERIOD);
     const uint32_t turn = (uint32_t)(world->step % period);
     for (uint32_t i = field->list.count; i-- > 0;) {
-        tw__patch* patch = &field->list.items[i];
-        const bool is_due = tw__scatter(patch->place, period) == turn;
-        if ((is_due || patch->is_urgent) && !take_turn(world, field, patch, is_due)) {
-            tw__patch_remove(world, field, i);
+        tw__plot* plot = &field->list.items[i];
+        const bool is_due = tw__scatter(plot->place, period) == turn;
+        if ((is_due || plot->is_urgent) && !take_turn(world, field, plot, is_due)) {
+            tw__plot_remove(world, field, i);
         }
     }
 }
@@ -185,13 +185,13 @@ static void transfer_tile(tw__archive* archive, void* item) {
 /* There is nothing to rebuild in its place: whatever burns marks itself again within a period. */
 static void transfer_working(tw_world* world, tw__archive* archive) {
     for (uint32_t layer = 0; layer < TW_MAX_LAYERS; layer++) {
-        tw__archive_patches(archive, &world->hazard->layers[layer], sizeof(tw__hazard_tile), transfer_tile);
+        tw__archive_plots(archive, &world->hazard->layers[layer], sizeof(tw__hazard_tile), transfer_tile);
     }
 }
 
 static void ground_changed(tw_world* world, const tw__ground_change* change) {
     for (uint32_t layer = 0; layer < TW_MAX_LAYERS; layer++) {
-        tw__patches_ground_changed(world, &world->hazard->layers[layer], change);
+        tw__plots_ground_changed(world, &world->hazard->layers[layer], change);
     }
 }
 
