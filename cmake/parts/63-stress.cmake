@@ -13,5 +13,5 @@ file(GLOB caller_inputs CONFIGURE_DEPENDS include/tinderwild/*.h bindings/genera
 set(callers ${PROJECT_BINARY_DIR}/random_callers.c)
 add_custom_command(OUTPUT ${callers} DEPENDS ${caller_inputs}
     COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/bindings/generator/generate.py --callers ${callers})
-tw_add_tests(stress tinderwild-files)
+tw_add_tests(stress tinderwild-files pthread)
 target_sources(stress-random_calls PRIVATE ${callers})
