@@ -9,7 +9,7 @@ option(TW_BUILD_SHARED "Build shared libraries beside the static ones" OFF)
 option(TW_CORE_ONLY "Leave out all but the core, which needs no other library" OFF)
 
 set(wants_all OFF)
-if(wants_all AND NOT TW_CORE_ONLY)
+if(PROJECT_IS_TOP_LEVEL AND NOT TW_CORE_ONLY)
     set(wants_all ON)
 endif()
 option(TW_BUILD_FILES "Build tinderwild-files, which needs libyaml, expat and libpng" ${PROJECT_IS_TOP_LEVEL})
