@@ -23,7 +23,7 @@ materials:
                smoke: 0.8}
   meadow: {like: green_grass, color: "#7fa24f"}
   scrub: {like: brush, color: "#808b49", spread_speed: 0.5, wind_response: 0.3, burn_time: 9}
-  woodland: {like: forest, color: "#3d5c34", spread_speed: 0.45, wind_response: 0.25, burn_time: 14, ember_range: 80}
+  woodland: {like: forest, color: "#3d5c34", spread_speed: 0.45, wind_response: 0.25, burn_time: 14, embers: 0.03, ember_range: 90}
   wheat: {like: hay, color: "#dfc062", spread_speed: 0.8, wind_response: 0.25, burn_time: 7}
   pasture: {like: hill_grass, color: "#98a857", spread_speed: 0.45, wind_response: 0.2}
   sand: {like: dirt, color: "#d3c39a"}
@@ -72,9 +72,9 @@ flocks:
   deer:
     kind: herd
     count: 36
-    home: [92, 98]
+    home: [100, 104]
     home_radius: 60
-    spawn: {sphere: [92, 98], radius: 10}
+    spawn: {sphere: [96, 100], radius: 10}
     bounds: [[2, 0, 2], [254, 60, 158]]
   birds:
     kind: bird
@@ -91,9 +91,9 @@ agents:
     team: 2
     user: 1
     speed: 3
-    position: [26, 104]
+    position: [38, 102]
     presence: {kind: threat, radius: 8}
-    blackboard: {fire: [26, 0, 92], first: [62, 0, 124], second: [100, 0, 138], hideout: [124, 0, 132]}
+    blackboard: {fire: [42, 0, 88], first: [66, 0, 124], second: [100, 0, 138], hideout: [124, 0, 132]}
   guards:
     tree: wildfire/guard.xml
     count: 8

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PNG_SIZE = 1024, GIF_SIZE = 640, WIDE_GIF_SIZE = 800 };
+enum { PNG_SIZE = 1024, GIF_SIZE = 640, WIDE_GIF_SIZE = 720 };
 
 /* A GIF plays in real time if that takes no more than MOST_FRAMES, and faster if not. Times are in 1/100 s. */
 enum { MOST_FRAMES = 120, FRAME_TIME = 10, LAST_FRAME_TIME = 150 };
@@ -106,7 +106,7 @@ static bool draw_layers(map_recorder* map) {
     }
     map_draw_scar(canvas, map->fire, map_land_light(map->land));
     if (!map_draw_obstacles(canvas, world) || !map_draw_burnables(canvas, world) ||
-        !map_draw_gases(canvas, world, 0.03F * beat + 0.5F)) {
+        !map_draw_gases(canvas, world, 0.02F * beat + 0.5F)) {
         return false;
     }
     map_draw_flames(canvas, map->fire, 0.35F * beat + 0.5F);
