@@ -150,11 +150,33 @@ static void draw_ring(const land* ground, const double* center, float radius, ui
     }
 }
 
+static void draw_edge(const land* ground, uint32_t color, frame* picture) {
+    enum { PIECES = 64 };
+    static const double corners[5][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}};
+    vec3s before = xyz(0, 0, 0);
+    for (uint32_t piece = 0; piece <= 4 * PIECES; piece++) {
+        const uint32_t side = piece < 4 * PIECES ? piece / PIECES : 3;
+        const double share = (double)(piece - side * PIECES) / PIECES;
+        double place[3] = {0, 0, 0};
+        for (size_t axis = 0; axis < 2; axis++) {
+            const double across = corners[side][axis] + (corners[side + 1][axis] - corners[side][axis]) * share;
+            place[2 * axis] = ground->def.origin[axis] + across * ground->def.size[axis];
+        }
+        vec3s point = relative_to(ground->origin, place);
+        point.y = land_height(ground, point.x, point.z) + 0.3f;
+        if (piece > 0) {
+            frame_add_line(picture, before, point, color);
+        }
+        before = point;
+    }
+}
+
 void tools_draw(const tools* kit, const land* ground, frame* picture) {
     const uint32_t chosen = rgba(0x40e0ff, 1);
     if (kit->hovers && kit->current <= TOOL_PAINT) {
         draw_ring(ground, kit->point, kit->current == TOOL_PATTERN ? kit->pattern.radius : kit->radius,
                   rgba(0xffffff, 0.6f), picture);
+        draw_edge(ground, rgba(0xffffff, 0.25f), picture);
     }
     if (kit->has_cell) {
         draw_ring(ground, kit->cell, (float)ground->def.cell_size, chosen, picture);

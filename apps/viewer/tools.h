@@ -37,7 +37,7 @@ void tools_press(tools* kit, session* run, const camera* lens, vec3s ray, uint32
 void tools_point(tools* kit, session* run, const camera* lens, vec3s ray, uint32_t layer);
 void tools_release(tools* kit, session* run);
 
-/* Outlines the brush and what is being inspected. */
+/* Outlines the brush, what is being inspected and, while a brush is on it, the edge of the ground. */
 void tools_draw(const tools* kit, const land* ground, frame* picture);
 
 #endif

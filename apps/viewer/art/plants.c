@@ -101,7 +101,7 @@ static void add_tuft(mesh* shape) {
         for (uint32_t corner = 1; corner <= 3; corner++) {
             vertex* added = &shape->vertices.items[shape->vertices.count - corner];
             added->normal = glms_vec3_normalize(around(angle, 0.3f, 1));
-            added->color = rgba(corner == 1 ? 0xffffff : 0xb8b8b8, 1);
+            added->color = rgba(corner == 1 ? 0xffffff : 0xd8d8d8, 1);
         }
     }
 }

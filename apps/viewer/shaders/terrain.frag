@@ -20,14 +20,18 @@ void main() {
     vec4 middle = texture(noise_map, position.xz / 32.0 + broad.br * 0.3);
     vec4 fine = texture(noise_map, position.xz / 4.0 + broad.gb * 1.5 + middle.rg * 0.2);
     vec2 exact = map_uv(position.xz);
-    // Straying by a texel hides the squares of the cells. Beyond its edge the map is mirrored, as the hills are.
+    // Straying by a texel hides the squares of the cells.
     vec2 uv = exact + (middle.rg + fine.gb - 1.0) * 2.0 / vec2(textureSize(burn_map, 0));
-    vec4 material = texture(material_map, 1.0 - abs(1.0 - mod(uv, 2.0)));
+    // Beyond its edge the map is mirrored, as the hills are, and blurred so that its roads and ponds do not repeat.
+    vec2 beyond = max(abs(exact - 0.5) - 0.5, 0.0) * vec2(textureSize(material_map, 0));
+    vec2 footprint = fwidth(exact) * vec2(textureSize(material_map, 0));
+    float blur = log2(1e-3 + length(beyond) * 0.3 + length(footprint) * 0.5);
+    vec4 material = textureLod(material_map, 1.0 - abs(1.0 - mod(uv, 2.0)), blur);
     float inside = on_map(exact);
     vec4 burn = texture(burn_map, uv) * inside;
 
     vec3 normal = normalize(in_normal + vec3(middle.r + fine.g - 1.0, 0.0, middle.g + fine.b - 1.0) * 0.35);
-    float order = clamp(0.5 + (fine.b - 0.5) * 1.3 + (middle.g - 0.5) * 1.3, 0.0, 1.0);
+    float order = clamp(0.5 + (fine.b - 0.5) * 1.6 + (middle.g - 0.5) * 0.7, 0.0, 1.0);
     vec3 albedo = tw_burn_albedo(ground_color(from_srgb(material.rgb), normal, broad, middle, fine), burn, order);
 
     // A blurred burn map lights the ground along the whole front, where the pooled lights cannot all be.

@@ -174,16 +174,16 @@ static void add_puff(const mote* puff, vec3s position, const land* ground, frame
     const float life = puff->age / puff->lifetime;
     const float albedo = glm_lerp(0.42f, 0.07f, puff->strength) * (0.7f + 0.6f * puff->seed) + 0.16f * life;
     const vec3s daylight = along(glms_vec3_lerp(light->zenith, light->horizon, 0.5f), light->sunlight, 0.1f);
-    frame_add_particle(
-        picture,
-        (particle){.position = position,
-                   .radius = puff->radius * (1 + 0.55f * puff->age),
-                   .ground = land_height(ground, position.x, position.z),
-                   .color = along(glms_vec3_scale(daylight, albedo), xyz(0.5f, 0.11f, 0.008f), expf(-puff->age * 0.9f)),
-                   .opacity = (0.16f + 0.4f * puff->strength) * glm_smoothstep(0.2f, 2.5f, puff->age) * (1 - life),
-                   .kind = PARTICLE_SMOKE,
-                   .seed = puff->seed,
-                   .age = puff->age});
+    frame_add_particle(picture, (particle){.position = position,
+                                           .radius = puff->radius * (1 + 0.55f * puff->age),
+                                           .ground = land_height(ground, position.x, position.z),
+                                           .color = along(glms_vec3_scale(daylight, albedo), xyz(0.5f, 0.11f, 0.008f),
+                                                          expf(-puff->age * 0.9f)),
+                                           .opacity = (0.16f + 0.4f * puff->strength) *
+                                                      glm_smoothstep(0.2f, 2.5f, puff->age) * powf(1 - life, 1.7f),
+                                           .kind = PARTICLE_SMOKE,
+                                           .seed = puff->seed,
+                                           .age = puff->age});
 }
 
 static void add_motes(const blaze* fire, const land* ground, frame* picture) {

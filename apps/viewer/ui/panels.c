@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MARGIN = 8, LEFT_WIDTH = 280, RIGHT_WIDTH = 310, NARROW_SCREEN = 900, MAX_MESSAGE_BYTES = 1500 };
+enum { MARGIN = 8, LEFT_WIDTH = 304, GRID_STEP = 94, RIGHT_WIDTH = 310, NARROW_SCREEN = 900, MAX_MESSAGE_BYTES = 1500 };
 
 static const float notice_seconds = 4;
 
@@ -98,7 +98,7 @@ static void show_layers(stage* scene, const tw_world* world) {
 static void show_tools(app* viewer) {
     for (tool kind = 0; kind < TOOL_COUNT; kind++) {
         if (kind % 3 != 0) {
-            ui_same_line(MARGIN + 88.0f * (float)(kind % 3));
+            ui_same_line(MARGIN + GRID_STEP * (float)(kind % 3));
         }
         if (ui_radio(tool_name(kind), viewer->kit.current == kind)) {
             viewer->kit.current = kind;
@@ -111,7 +111,7 @@ static void show_tools(app* viewer) {
 static void show_overlays(overlays* extras) {
     for (overlay kind = 0; kind < OVERLAY_COUNT; kind++) {
         if (kind % 3 != 0) {
-            ui_same_line(MARGIN + 88.0f * (float)(kind % 3));
+            ui_same_line(MARGIN + GRID_STEP * (float)(kind % 3));
         }
         bool is_on = overlay_is_on(extras, kind);
         if (ui_checkbox(overlay_name(kind), &is_on)) {
@@ -173,7 +173,7 @@ static void show_windows(app* viewer, float width, float height) {
     const bool is_narrow = width < NARROW_SCREEN;
     const float right = width - RIGHT_WIDTH - MARGIN;
     const float upper = floorf(height * 0.45f);
-    if (ui_begin_window("Tinderwild", MARGIN, MARGIN, LEFT_WIDTH, fminf(height - 2 * MARGIN, 540), is_narrow)) {
+    if (ui_begin_window("Tinderwild", MARGIN, MARGIN, LEFT_WIDTH, fminf(height - 2 * MARGIN, 610), is_narrow)) {
         show_controls(viewer);
     }
     ui_end_window();
