@@ -5,7 +5,7 @@
 #define OPAQUE 12.0F /* the optical depth past which no light is left */
 
 /* The tile that holds the gas of a spot, or null, and the column in it. */
-static const tw__gas_tile* find_gas(const tw__plots* field, tw__coords spot, uint32_t* out_column) {
+TW__INLINE const tw__gas_tile* find_gas(const tw__plots* field, tw__coords spot, uint32_t* out_column) {
     const tw__plot* plot = tw__plot_find(field, tw__plot_of_spot(spot));
     if (!plot) {
         return NULL;
@@ -21,7 +21,9 @@ static const tw__gas_tile* find_gas(const tw__plots* field, tw__coords spot, uin
 
 /* What lies under the terrain counts as on it, so that a point at someone's feet is in a gas that hugs the ground. */
 static float height_above_terrain(const tw_world* world, const double position[3]) {
-    const float height = (float)position[1] - tw__height_at(world, position[0], position[2]);
+    const float ground =
+        tw__terrain_is_flat(world) ? world->space->terrain.info.lowest : tw__height_at(world, position[0], position[2]);
+    const float height = (float)position[1] - ground;
     return height > -1 ? tw__maxf(height, 0) : height;
 }
 
@@ -48,16 +50,13 @@ float tw__gas_density_at(const tw_world* world, uint32_t gas, const double posit
     return tile ? density_of(tile, column, height_above_terrain(world, position)) : 0;
 }
 
-/* Compares the columns two away on each side, which sees past the grain of a plume. */
-static tw__vec2 find_thinning(const tw__plots* field, tw__coords spot, float height) {
-    static const tw__coords offsets[] = {{-8, 0}, {8, 0}, {0, -8}, {0, 8}};
-    float densities[4];
-    for (uint32_t i = 0; i < 4; i++) {
-        const tw__coords column = tw__column_of_spot((tw__coords){spot.x + offsets[i].x, spot.z + offsets[i].z});
-        const tw__plot* plot = tw__plot_find(field, tw__plot_of_column(column));
-        densities[i] = density_of(plot ? plot->tile : NULL, tw__column_in_plot(column), height);
-    }
-    return (tw__vec2){densities[0] - densities[1], densities[2] - densities[3]};
+/* Compares the depths two columns away on each side, which sees past the grain of a plume. It stays within the tile. */
+static tw__vec2 find_thinning(const tw__gas_tile* tile, uint32_t column) {
+    const int32_t x = (int32_t)(column % TW__PLOT);
+    const int32_t z = (int32_t)(column / TW__PLOT);
+    const float* along_x = &tile->depths[z * TW__PLOT + tw__clampi(x, 2, TW__PLOT - 3)];
+    const float* along_z = &tile->depths[tw__clampi(z, 2, TW__PLOT - 3) * TW__PLOT + x];
+    return (tw__vec2){along_x[-2] - along_x[2], along_z[-2 * TW__PLOT] - along_z[2 * TW__PLOT]};
 }
 
 float tw__haze_at(const tw_world* world, const double position[3], tw__vec2* out_away) {
@@ -75,7 +74,7 @@ float tw__haze_at(const tw_world* world, const double position[3], tw__vec2* out
         const float density = density_of(tile, column, height);
         haze += opacity * density;
         if (out_away && density > 0) {
-            const tw__vec2 thinning = find_thinning(&world->gases->fields[gas], spot, height);
+            const tw__vec2 thinning = find_thinning(tile, column);
             away = tw__add3(away, (tw__vec3){opacity * thinning.x, 0, opacity * thinning.z});
         }
     }

@@ -34,7 +34,7 @@ typedef struct tw__offset {
 } tw__offset;
 
 typedef struct tw__hazard_column {
-    tw__offset escape;   /* in the open, a direction 127 long; beside a wall, the neighbor to go to */
+    tw__offset escape;   /* the neighbor that leads to safety */
     tw__offset approach; /* the neighbor that leads to the nearest flames */
     tw__offset source;   /* the columns from here to those flames */
     bool is_beside_wall;
@@ -42,6 +42,7 @@ typedef struct tw__hazard_column {
 
 typedef struct tw__hazard_map {
     uint8_t levels[TW__APRON_COLUMNS];
+    tw__vec2 escapes[TW__PLOT_COLUMNS]; /* finer than a neighbor, for columns in the open; else 0 */
     tw__hazard_column columns[TW__PLOT_COLUMNS];
 } tw__hazard_map;
 
@@ -70,5 +71,8 @@ static inline bool tw__has_marks(const tw__hazard_tile* tile) {
 }
 
 void tw__hazard_solve(const tw__outlook* outlook, tw__hazard_map* map);
+
+/* The center of the marked spot that is nearest to another, if one is within about `reach` meters. */
+bool tw__nearest_mark(const tw_world* world, const tw__plots* field, tw__coords from, float reach, double out_point[2]);
 
 #endif

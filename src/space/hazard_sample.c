@@ -62,46 +62,65 @@ static tw__vec2 direction_to(const tw_world* world, const site* here, tw__offset
                 (float)(tw__spot_center(world, 1, next.z) - here->point[1]));
 }
 
-/* Bilinear between the columns' centers, from 0 to 255. */
-static float smooth_level(const tw_world* world, const site* here, const uint8_t* own, tw__vec2* out_downhill) {
-    const float x = (float)((here->point[0] - tw__column_center(world, 0, here->column.x)) / TW__COLUMN_SIZE);
-    const float z = (float)((here->point[1] - tw__column_center(world, 1, here->column.z)) / TW__COLUMN_SIZE);
-    const uint8_t* first = own - (x < 0 ? 1 : 0) - (z < 0 ? TW__APRON : 0);
-    const float along_x = x < 0 ? x + 1 : x;
-    const float along_z = z < 0 ? z + 1 : z;
+/* Bilinear between the columns' centers. */
+TW__INLINE float read_in_open(const tw_world* world, const tw__hazard_map* map, tw__coords column, double point_x,
+                              double point_z, tw__vec2* out_escape) {
+    const float x = (float)((point_x - tw__column_center(world, 0, column.x)) / TW__COLUMN_SIZE);
+    const float z = (float)((point_z - tw__column_center(world, 1, column.z)) / TW__COLUMN_SIZE);
+    const uint8_t* own = &map->levels[tw__column_in_apron(column)];
+    const int32_t is_west = x < 0;
+    const int32_t is_north = z < 0;
+    const uint8_t* first = own - is_west - is_north * TW__APRON;
+    const float along_x = x + (float)is_west;
+    const float along_z = z + (float)is_north;
     const float before = tw__lerpf(first[0], first[1], along_x);
     const float after = tw__lerpf(first[TW__APRON], first[TW__APRON + 1], along_x);
-    out_downhill->x =
-        tw__lerpf((float)(first[0] - first[1]), (float)(first[TW__APRON] - first[TW__APRON + 1]), along_z);
-    out_downhill->z = before - after;
-    return tw__clampf(tw__lerpf(before, after, along_z), 0, 255);
+    const float level = *own == 255 ? 1 : tw__clampf(tw__lerpf(before, after, along_z) * (1.0F / 255), 0, 1);
+    if (out_escape && *own > 0) {
+        *out_escape = map->escapes[tw__column_in_plot(column)];
+    } else if (out_escape && level > 0) {
+        const float west = tw__lerpf(first[0], first[TW__APRON], along_z);
+        *out_escape = unit(west - tw__lerpf(first[1], first[TW__APRON + 1], along_z), before - after);
+    }
+    return level;
 }
 
-static TW__NOINLINE float read_site(const tw_world* world, const site* here, tw__vec2* out_escape) {
-    tw__hazard_map spare;
-    const tw__hazard_map* map = map_of(here->plot, &spare);
-    const tw__hazard_column* column = &map->columns[tw__column_in_plot(here->column)];
-    const uint8_t* own = &map->levels[tw__column_in_apron(here->column)];
-    const bool is_smooth =
-        !column->is_beside_wall && *own < 255 && tw__same_coords(here->column, tw__column_of_spot(here->spot));
-    tw__vec2 direction = {0, 0};
-    const float level = is_smooth ? smooth_level(world, here, own, &direction) : (float)*own;
-    if (out_escape && level > 0) {
-        if (column->is_beside_wall) {
-            *out_escape = direction_to(world, here, column->escape);
-        } else {
-            *out_escape = *own > 0 ? unit(column->escape.x, column->escape.z) : unit(direction.x, direction.z);
-        }
+/* Takes walls and a map that is not yet solved into account. */
+static TW__NOINLINE float read_with_care(const tw_world* world, uint32_t layer, double x, double z,
+                                         tw__vec2* out_escape) {
+    site here;
+    if (!find_site(world, layer, x, z, &here)) {
+        return 0;
     }
-    return level / 255;
+    tw__hazard_map spare;
+    const tw__hazard_map* map = map_of(here.plot, &spare);
+    const tw__hazard_column* column = &map->columns[tw__column_in_plot(here.column)];
+    if (!column->is_beside_wall && tw__same_coords(here.column, tw__column_of_spot(here.spot))) {
+        return read_in_open(world, map, here.column, x, z, out_escape);
+    }
+    const uint8_t level = map->levels[tw__column_in_apron(here.column)];
+    if (out_escape && level > 0) {
+        *out_escape = direction_to(world, &here, column->escape);
+    }
+    return (float)level / 255;
 }
 
 float tw__hazard_at(const tw_world* world, uint32_t layer, double x, double z, tw__vec2* out_escape) {
     if (out_escape) {
         *out_escape = (tw__vec2){0, 0};
     }
-    site here;
-    return find_site(world, layer, x, z, &here) ? read_site(world, &here, out_escape) : 0;
+    const tw__coords column = tw__column_of_spot(tw__spot_at(world, x, z));
+    const tw__plot* plot =
+        tw__plot_find(&world->hazard->layers[tw__hazard_layer(world, layer)], tw__plot_of_column(column));
+    if (!is_near_flames(plot)) {
+        return 0;
+    }
+    tw__hazard_tile* tile = plot->tile;
+    if (tw__atomic_load(&tile->progress) != TW__SOLVED || plot->barrier ||
+        tile->map.columns[tw__column_in_plot(column)].is_beside_wall) {
+        return read_with_care(world, layer, x, z, out_escape);
+    }
+    return read_in_open(world, &tile->map, column, x, z, out_escape);
 }
 
 float tw__hazard_range(const tw_world* world) {
@@ -111,78 +130,6 @@ float tw__hazard_range(const tw_world* world) {
 bool tw__hazard_may_be_in(const tw_world* world, uint32_t layer, const double least[2], const double most[2]) {
     return tw__plots_overlap(world, &world->hazard->layers[tw__hazard_layer(world, layer)], least, most,
                              is_near_flames);
-}
-
-/* A search for the marked spot nearest to another. Distances are squared, in spots. */
-typedef struct hunt {
-    tw__coords from;
-    tw__coords nearest;
-    int64_t distance;
-    bool has_found;
-} hunt;
-
-static int64_t distance_to_square(tw__coords from, tw__coords corner, int32_t size) {
-    const int64_t x = from.x - tw__clampi(from.x, corner.x, corner.x + size - 1);
-    const int64_t z = from.z - tw__clampi(from.z, corner.z, corner.z + size - 1);
-    return x * x + z * z;
-}
-
-static void search_column(hunt* job, tw__coords corner, uint32_t spots) {
-    for (; spots != 0; spots &= spots - 1) {
-        const int32_t bit = (int32_t)tw__lowest_bit(spots);
-        const tw__coords spot = {corner.x + bit % 4, corner.z + bit / 4};
-        const int64_t distance = distance_to_square(job->from, spot, 1);
-        if (distance < job->distance) {
-            *job = (hunt){job->from, spot, distance, true};
-        }
-    }
-}
-
-static void search_plot(hunt* job, const tw__plot* plot) {
-    const tw__flame_marks* marks = ((const tw__hazard_tile*)plot->tile)->marks;
-    for (int32_t z = 0; z < TW__PLOT; z++) {
-        for (uint32_t bits = marks[0].columns[z] | marks[1].columns[z]; bits != 0; bits &= bits - 1) {
-            const int32_t x = (int32_t)tw__lowest_bit(bits);
-            const tw__coords corner = {plot->place.x * TW__PLOT_SPOTS + 4 * x, plot->place.z * TW__PLOT_SPOTS + 4 * z};
-            if (distance_to_square(job->from, corner, 4) < job->distance) {
-                search_column(job, corner, marks[0].spots[z * TW__PLOT + x] | marks[1].spots[z * TW__PLOT + x]);
-            }
-        }
-    }
-}
-
-static int64_t distance_to_plot(tw__coords from, const tw__plot* plot) {
-    const tw__coords corner = {plot->place.x * TW__PLOT_SPOTS, plot->place.z * TW__PLOT_SPOTS};
-    return distance_to_square(from, corner, TW__PLOT_SPOTS);
-}
-
-/* The nearest plot goes first, so that most of the others need no look. */
-static bool find_nearest(const tw_world* world, const tw__plots* field, tw__coords from, float reach,
-                         double out_point[2]) {
-    const double spots = tw__clamp((double)reach, 0, 4 * TW__REACH) / TW__SPOT_SIZE + 1;
-    hunt job = {from, from, (int64_t)(spots * spots) + 1, false};
-    const tw__plot* first = NULL;
-    int64_t least = job.distance;
-    for (uint32_t i = 0; i < field->list.count; i++) {
-        const tw__plot* plot = &field->list.items[i];
-        if (distance_to_plot(from, plot) < least && tw__has_marks(plot->tile)) {
-            first = plot;
-            least = distance_to_plot(from, plot);
-        }
-    }
-    if (!first) {
-        return false;
-    }
-    search_plot(&job, first);
-    for (uint32_t i = 0; i < field->list.count; i++) {
-        const tw__plot* plot = &field->list.items[i];
-        if (plot != first && distance_to_plot(from, plot) < job.distance && tw__has_marks(plot->tile)) {
-            search_plot(&job, plot);
-        }
-    }
-    out_point[0] = tw__spot_center(world, 0, job.nearest.x);
-    out_point[1] = tw__spot_center(world, 1, job.nearest.z);
-    return job.has_found;
 }
 
 static void aim(tw_hazard_flames* flames, double x, double z) {
@@ -202,7 +149,7 @@ static void go_around_walls(const tw_world* world, const tw__plots* field, const
     const tw__coords source = {(here->column.x + column->source.x) * 4 + 2,
                                (here->column.z + column->source.z) * 4 + 2};
     double point[2];
-    if (level == 0 || level == 255 || !find_nearest(world, field, source, 2 * (float)TW__COLUMN_SIZE, point)) {
+    if (level == 0 || level == 255 || !tw__nearest_mark(world, field, source, 2 * (float)TW__COLUMN_SIZE, point)) {
         return;
     }
     memcpy(flames->point, point, sizeof point);
@@ -217,7 +164,7 @@ bool tw__hazard_find_flames(const tw_world* world, uint32_t layer, double x, dou
                             tw_hazard_flames* out_flames) {
     const tw__plots* field = &world->hazard->layers[tw__hazard_layer(world, layer)];
     tw_hazard_flames flames = {0};
-    if (!find_nearest(world, field, tw__spot_at(world, x, z), max_distance, flames.point)) {
+    if (!tw__nearest_mark(world, field, tw__spot_at(world, x, z), max_distance, flames.point)) {
         return false;
     }
     aim(&flames, x, z);
