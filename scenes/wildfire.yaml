@@ -19,7 +19,7 @@ gases:
   smoke: {half_life: 25, diffusion: 0.6, wind_response: 0.7, rise: 0.9, opacity: 0.45}
 
 materials:
-  hill_grass: {like: dry_grass, color: "#b3ab62", spread_speed: 0.62, wind_response: 0.38, burn_time: 4, jitter: 0.6,
+  hill_grass: {like: dry_grass, color: "#b3ab62", spread_speed: 0.62, wind_response: 0.38, burn_time: 5.5, jitter: 0.6,
                smoke: 0.8}
   meadow: {like: green_grass, color: "#7fa24f"}
   scrub: {like: brush, color: "#808b49", spread_speed: 0.5, wind_response: 0.3, burn_time: 9}

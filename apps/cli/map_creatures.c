@@ -7,8 +7,12 @@
 /* With more lines of sight than this, they would hide the scene. */
 enum { MOST_SIGHT_LINES = 64, RING_DASHES = 24 };
 
+/* Beyond this many, members are too small for their order to show. */
+enum { MOST_SORTED = 50000 };
+
 static const map_color outline = {0.07F, 0.06F, 0.06F};
 static const map_color alarm = {1, 0.27F, 0.2F};
+static const map_color deep = {0.08F, 0.22F, 0.38F};
 static const map_color lure = {0.45F, 0.95F, 0.55F};
 
 /* How the members of one flock are drawn. */
@@ -66,13 +70,21 @@ static void draw_member(map_canvas* canvas, const flock_look* look, const tw_flo
     } else if (look->kind == TW_FLOCK_HERD) {
         map_draw_line(canvas, tail, head, 0.19F * look->length + (is_outline ? 0.9F : 0), color, look->opacity);
     } else {
-        /* Deeper ones are fainter. */
+        /* Deeper ones fade into the water, and each has a shade of its own to tell it from its neighbors. */
         const float height = map_clamp((member->position[1] - look->lowest) / look->span, 0, 1);
-        const float opacity = look->opacity * (0.4F + 0.6F * height);
-        map_draw_line(canvas, map_step(at, ahead, -0.5F * look->length), at, 0.05F * look->length + 0.1F, color,
-                      opacity);
-        map_draw_line(canvas, at, head, 0.1F * look->length + 0.2F, color, opacity);
+        const float shade = 0.7F + 0.3F * (float)(member->id * 5 % 8) / 7;
+        const map_color body = map_mix(deep, map_shade(color, shade), 0.3F + 0.7F * height);
+        map_draw_line(canvas, map_step(at, ahead, -0.5F * look->length), at, 0.05F * look->length + 0.1F, body,
+                      look->opacity);
+        map_draw_line(canvas, at, head, 0.1F * look->length + 0.2F, body, look->opacity);
     }
+}
+
+static int lower_first(const void* first, const void* second) {
+    const tw_flock_member* a = first;
+    const tw_flock_member* b = second;
+    return a->position[1] != b->position[1] ? (a->position[1] > b->position[1] ? 1 : -1)
+                                            : (a->id > b->id) - (a->id < b->id);
 }
 
 static bool draw_flock(map_canvas* canvas, const tw_world* world, tw_id flock, uint32_t place) {
@@ -89,6 +101,9 @@ static bool draw_flock(map_canvas* canvas, const tw_world* world, tw_id flock, u
     const double origin[3] = {canvas->window.corner[0], 0, canvas->window.corner[1]};
     uint32_t count = 0;
     tw_flock_read_members(world, flock, origin, 0, info.member_count, members, sizeof *members, &count);
+    if (count <= MOST_SORTED) {
+        qsort(members, count, sizeof *members, lower_first);
+    }
     const flock_look look = look_of(&canvas->window, &def, &info, place);
     const bool has_outline = (def.kind == TW_FLOCK_BIRD || def.kind == TW_FLOCK_HERD) && look.length > 2;
     for (uint32_t index = 0; index < count && has_outline; index++) {
