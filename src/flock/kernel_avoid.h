@@ -1,24 +1,25 @@
-/* Swerving from bounds and obstacles. A member starts to when the gap is less than its clearance plus what it would
- * close while looking ahead, and the urgency grows from 0 there to 1 at the surface. */
+/* Swerving from bounds and obstacles. The urgency grows from 0, where a member starts to, to 1 at the surface. */
 #ifndef TW_FLOCK_KERNEL_AVOID_H
 #define TW_FLOCK_KERNEL_AVOID_H
 
 #include "flock/kernel_lanes.h"
 
+/* It starts at the clearance plus the distance that would be closed while looking ahead. */
 TW__INLINE tw__floats urgency_of(const tw_flock_def* def, tw__floats gap, tw__floats closing_speed) {
     const tw__floats reach =
         plus(times(at_least(closing_speed, 0), def->avoid_look_ahead), def->avoid_clearance + 1e-6F);
     return clamped(one_minus(tw__divide(gap, reach)), 0, 1);
 }
 
-/* `side` is 1 for a plane that members stay above, and -1 for one that they stay below. */
+/* `side` is 1 for a plane that members stay above, and -1 for one that they stay below. Any heading toward it counts
+ * from the full distance: by the closing speed, the sides of a corner would each undo the swerve from the others. */
 static void avoid_plane(tw__chunk* chunk, int axis, float plane, float side) {
     const tw_flock_def* def = &chunk->plan->flock->def;
     for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
         const tw__floats gap = times(plus(tw__load(chunk->from.position[axis] + i), -plane), side);
-        const tw__floats velocity =
-            tw__multiply(tw__load(chunk->from.heading[axis] + i), tw__load(chunk->from.speed + i));
-        const tw__floats urgency = urgency_of(def, gap, times(velocity, -side));
+        const tw__floats toward = clamped(times(tw__load(chunk->from.heading[axis] + i), -2 * side), 0, 1);
+        const tw__floats approaching = tw__multiply(urgency_of(def, gap, tw__load(chunk->from.speed + i)), toward);
+        const tw__floats urgency = tw__most(approaching, urgency_of(def, gap, tw__splat(0)));
         float* avoid = chunk->urges.avoid[axis] + i;
         tw__store(avoid, tw__add(tw__load(avoid), times(urgency, side)));
         raise_to(chunk->urges.urgency + i, urgency);

@@ -44,15 +44,18 @@ TW__INLINE tw__floats approach(tw__floats x) {
     return tw__divide(grown, plus(grown, 1));
 }
 
-/* A wish that points straight back would never turn the heading, so it is bent to one side. */
-TW__INLINE vectors bend_if_opposed(vectors wish, vectors heading) {
-    const tw__ints is_opposed = tw__less(dot3(wish, heading), tw__splat(-0.98F));
+/* A wish that points straight back would never turn the heading, so it is replaced by one at a right angle, which turns
+ * it fastest. A member that is swerving does that with any wish that points behind it. */
+TW__INLINE vectors bend_if_opposed(vectors wish, vectors heading, tw__floats urgency) {
+    const tw__floats along = dot3(wish, heading);
+    const tw__ints is_opposed =
+        tw__less(along, tw__select(tw__less(tw__splat(0), urgency), tw__splat(0), tw__splat(-0.98F)));
     if (tw__lane_bits(is_opposed) == 0) {
         return wish;
     }
     const vectors side = {tw__add(heading.z, times(heading.y, 0.5F)), tw__splat(0), times(heading.x, -1)};
-    const tw__floats bend = tw__select(tw__less(dot3(wish, side), tw__splat(0)), tw__splat(-0.5F), tw__splat(0.5F));
-    return select3(is_opposed, add3(wish, scale3(side, bend)), wish);
+    const vectors across = add3(subtract3(wish, scale3(heading, along)), scale3(side, tw__splat(0.001F)));
+    return select3(is_opposed, unit3(across), wish);
 }
 
 TW__INLINE vectors limit_pitch(vectors heading, const tw__flock_rules* rules) {
@@ -81,8 +84,8 @@ static void turn(tw__chunk* chunk) {
     const float turn_per_step = def->turn_rate * chunk->plan->world->step_seconds;
     for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
         const vectors heading = load3(chunk->from.heading, i);
-        const vectors wish = bend_if_opposed(load3(chunk->to.heading, i), heading);
         const tw__floats urgency = tw__most(tw__load(urges->urgency + i), tw__load(urges->haste + i));
+        const vectors wish = bend_if_opposed(load3(chunk->to.heading, i), heading, urgency);
         tw__floats rate =
             tw__multiply(boost(tw__load(urges->fear + i), def->fear_turn_rate), boost(urgency, def->avoid_turn_rate));
         if (is_herd) {

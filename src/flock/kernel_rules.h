@@ -5,8 +5,9 @@
 #include "flock/kernel_lanes.h"
 
 #define FAINTEST_FEAR 0.001F
-#define VORTEX_COHESION 0.15F /* the share of it that a calm vortex keeps; all of it would tear the wall into clumps \
-                               */
+#define VORTEX_COHESION                                                                          \
+    0.15F /* the share of it that a calm vortex keeps; all of it would tear the wall into clumps \
+           */
 
 static void clear_urges(tw__chunk* chunk) {
     tw__urges* urges = &chunk->urges;

@@ -21,11 +21,13 @@ static sums sum_all_pairs(const tw__flock* flock, uint32_t self) {
         double squared = 0;
         double ahead = 0;
         for (int axis = 0; axis < 3; axis++) {
-            offset[axis] = ((double)all->position[axis][other] - all->position[axis][self]) / flock->def.neighbor_radius;
+            offset[axis] =
+                ((double)all->position[axis][other] - all->position[axis][self]) / flock->def.neighbor_radius;
             squared += offset[axis] * offset[axis];
             ahead += offset[axis] * all->heading[axis][self];
         }
-        const double inside_cone = cone > -0.9999 && other != self ? ahead * fabs(ahead) - cone * fabs(cone) * squared : 1;
+        const double inside_cone =
+            cone > -0.9999 && other != self ? ahead * fabs(ahead) - cone * fabs(cone) * squared : 1;
         found.borderline += fabs(squared - 1) < 0.004 || (squared < 1 && fabs(inside_cone) < 0.006);
         if (squared < 1 && inside_cone > 0) {
             for (int axis = 0; axis < 3; axis++) {

@@ -89,11 +89,6 @@ TEST(wander_bends_a_straight_flight) {
     assert_true(distance_between(pair_under(&def, along_z).members[0].heading, along_z) > 0.05);
 }
 
-static void set_turn_rate(tw_world* world, tw_id flock, float turn_rate) {
-    const tw_param_value value = {.numbers = {turn_rate}, .count = 1};
-    assert_ok(tw_object_set_param(world, "flock", flock, "turn_rate", &value));
-}
-
 TEST(a_low_turn_rate_makes_a_mill_that_lasts_and_widens_with_speed) {
     double spreads[2];
     for (int i = 0; i < 2; i++) {
@@ -114,17 +109,19 @@ TEST(a_low_turn_rate_makes_a_mill_that_lasts_and_widens_with_speed) {
     assert_near(spreads[1] / spreads[0], 1.5, 0.25);
 }
 
-TEST(a_high_turn_rate_makes_a_school_that_lasts_at_a_low_one) {
+TEST(a_high_turn_rate_makes_a_school_that_lasts_and_away_from_home_outlasts_the_rate) {
     tw_world* world = make_world(0);
     tw_flock_def def = flock_of(TW_FLOCK_FREE, 1000);
     def.turn_rate = 8;
     def.spawn_radius = 2.5F;
     const tw_id flock = add_flock(world, &def);
-    for (int phase = 0; phase < 2; phase++) {
-        run_seconds(world, 15);
+    for (int look = 0; look < 5; look++) {
+        run_seconds(world, look == 0 ? 25 : 10);
         const school all = read_school(world, flock, 0);
         assert_true(polarization_of(all) > 0.9 && milling_of(all) < 0.2);
-        set_turn_rate(world, flock, 1);
+        def.turn_rate = look < 2 ? 8 : 1;
+        def.home_weight = look < 2 ? 1 : 0;
+        assert_ok(tw_flock_set_def(world, flock, &def));
     }
     tw_world_destroy(world);
 }
@@ -226,7 +223,7 @@ int main(void) {
         cmocka_unit_test(home_pulls_only_beyond_its_radius_and_even_from_straight_behind),
         cmocka_unit_test(wander_bends_a_straight_flight),
         cmocka_unit_test(a_low_turn_rate_makes_a_mill_that_lasts_and_widens_with_speed),
-        cmocka_unit_test(a_high_turn_rate_makes_a_school_that_lasts_at_a_low_one),
+        cmocka_unit_test(a_high_turn_rate_makes_a_school_that_lasts_and_away_from_home_outlasts_the_rate),
         cmocka_unit_test(a_vortex_forms_from_any_start_with_the_shape_asked_for),
         cmocka_unit_test(a_flock_30_km_away_behaves_like_one_at_the_origin),
         cmocka_unit_test(the_origin_follows_a_flock_so_that_slow_motion_stays_exact),
