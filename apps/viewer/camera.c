@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const float steepest = 1.55f;
-static const float clearance = 0.5f; /* m */
+static const float clearance = 1.2f; /* m */
 
 static void look_at(camera* lens, const double* eye, const double* target) {
     const vec3s offset = relative_to(eye, target);

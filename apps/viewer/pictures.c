@@ -2,9 +2,13 @@
 #include "app.h"
 #include "image_file.h"
 
+#include <errno.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { MAX_DIGITS = 7, MAX_FRAMES = 1000000 };
 
 static const uint8_t* render(app* viewer) {
     app_compose(viewer, 0);
@@ -38,7 +42,7 @@ static bool write_animation(app* viewer, tw_error* error) {
     const options* chosen = viewer->run.chosen;
     const double rest = (viewer->run.info.duration - session_time(&viewer->run)) / chosen->speed;
     const uint32_t frames =
-        (uint32_t)fmin(fmax(round((chosen->seconds >= 0 ? chosen->seconds : rest) * chosen->fps), 1), 1e6);
+        (uint32_t)fmin(fmax(round((chosen->seconds >= 0 ? chosen->seconds : rest) * chosen->fps), 1), MAX_FRAMES);
     gif_file* gif = chosen->output == OUTPUT_GIF ? gif_file_create(chosen->width, chosen->height) : NULL;
     bool is_fine = gif != NULL || chosen->output != OUTPUT_GIF;
     for (uint32_t number = 0; is_fine && number < frames; number++) {
@@ -56,8 +60,23 @@ static bool write_animation(app* viewer, tw_error* error) {
     return is_fine;
 }
 
+/* Saves finding out after minutes of rendering. */
+static bool check_destination(const char* path) {
+    char folder[TW_PATH_SIZE];
+    errno = ENAMETOOLONG;
+    if (snprintf(folder, sizeof folder, "%s", path) >= TW_PATH_SIZE - MAX_DIGITS ||
+        access(dirname(folder), W_OK) != 0) {
+        fprintf(stderr, "tinderwild-view: cannot write %s: %s\n", path, strerror(errno));
+        return false;
+    }
+    return true;
+}
+
 bool write_pictures(app* viewer) {
     const options* chosen = viewer->run.chosen;
+    if (!check_destination(chosen->out)) {
+        return false;
+    }
     app_open(viewer, NULL);
     app_run_for(viewer, chosen->time >= 0 ? chosen->time : viewer->run.info.picture_time);
     /* A panel takes one frame to measure itself before it shows. */

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 void session_notify(session* run, const char* format, ...) {
@@ -41,16 +42,25 @@ static void take_messages(session* run) {
     fputs(run->messages.items, stderr);
 }
 
+/* A file that was watched already keeps its stamp from before the reading, so that an edit during it is not missed. */
+static void watch_what_was_read(session* run) {
+    ARRAY(tw_loader_path) paths = {0};
+    READ_LIST(paths, tw_loader_read_paths, run->loader);
+    const uint32_t known = run->files.count;
+    ARRAY_RESIZE(run->files, paths.count);
+    for (uint32_t index = 0; index < paths.count; index++) {
+        watched_file* file = &run->files.items[index];
+        if (index >= known || strcmp(file->name.path, paths.items[index].path) != 0) {
+            *file = (watched_file){paths.items[index], stamp_of(paths.items[index].path)};
+        }
+    }
+    free(paths.items);
+}
+
 static void after_reading(session* run, tw_result result) {
     take_messages(run);
     run->has_errors = result < 0;
-    ARRAY(tw_loader_path) paths = {0};
-    READ_LIST(paths, tw_loader_read_paths, run->loader);
-    ARRAY_RESIZE(run->files, paths.count);
-    for (uint32_t index = 0; index < paths.count; index++) {
-        run->files.items[index] = (watched_file){paths.items[index], stamp_of(paths.items[index].path)};
-    }
-    free(paths.items);
+    watch_what_was_read(run);
     if (result >= 0) {
         tw_scene_get_info(run->scene, &run->info, sizeof run->info);
         run->edits++;

@@ -84,7 +84,10 @@ static void take_event(window* screen, const SDL_Event* event) {
     if (event->type == SDL_QUIT) {
         screen->is_closing = true;
     } else if (event->type == SDL_KEYDOWN && !ui_wants_keys()) {
-        take_key(screen, event->key.keysym);
+        const SDL_Keysym key = event->key.keysym;
+        if (!event->key.repeat || key.sym == SDLK_PERIOD || key.sym == SDLK_BACKSPACE) {
+            take_key(screen, key);
+        }
     } else if (event->type == SDL_MOUSEMOTION) {
         take_motion(screen, &event->motion);
     } else if (event->type == SDL_MOUSEWHEEL && !ui_wants_mouse()) {

@@ -19,6 +19,8 @@ void main() {
     vec4 broad = texture(noise_map, position.xz / 128.0);
     vec4 middle = texture(noise_map, position.xz / 32.0 + broad.br * 0.3);
     vec4 fine = texture(noise_map, position.xz / 4.0 + broad.gb * 1.5 + middle.rg * 0.2);
+    // From afar the repeats would show, so a larger pattern takes over.
+    broad = mix(broad, texture(noise_map, position.xz / 1024.0), smoothstep(200.0, 900.0, distance(position, frame.eye)));
     vec2 exact = map_uv(position.xz);
     // Straying by a texel hides the squares of the cells.
     vec2 uv = exact + (middle.rg + fine.gb - 1.0) * 2.0 / vec2(textureSize(burn_map, 0));

@@ -50,7 +50,9 @@ void stage_draw(stage* scene, const session* run, const camera* lens, float aspe
     draw_agents(ground, run->fraction, picture);
     draw_figures(&scene->known, ground, picture);
     blaze_draw(&scene->fire, ground, picture);
-    if (!scene->shows_particles) {
+    /* Flames would hide the very cells that these two overlays color. */
+    if (!scene->shows_particles || overlay_is_on(&scene->extras, OVERLAY_HEAT) ||
+        overlay_is_on(&scene->extras, OVERLAY_STATES)) {
         picture->particles.count = 0;
     }
     overlays_draw(&scene->extras, ground, run->world, lens, scene->layer, run->chosen->output != OUTPUT_WINDOW,
