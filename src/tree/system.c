@@ -1,5 +1,67 @@
 #include "tree/system.h"
 
-#include "tree/runtime.h"
+#include "tree/calls.h"
+#include "tree/script.h"
 
-const tw__system tw__trees_system = {.name = "trees"};
+static tw_result create(tw_world* world) {
+    tw__trees* trees = tw__allocate_zeroed(tw__memory_of(world), sizeof *trees);
+    if (!trees) {
+        return tw__out_of_memory(world);
+    }
+    world->trees = trees;
+    trees->bindings_seen = world->host->binding_changes;
+    tw__pool_init(&trees->pool, tw__tree_table.name, sizeof(tw__brood));
+    tw__brood_init(&trees->treeless, &tw__empty_program);
+    tw__events_init(&trees->events, sizeof(tw_action_event));
+    return tw__def_init(&tw__tree_settings_table, &trees->settings, sizeof trees->settings);
+}
+
+static void destroy(tw_world* world) {
+    tw__trees* trees = world->trees;
+    tw__memory* memory = tw__memory_of(world);
+    if (!trees) {
+        return;
+    }
+    tw__objects_free(world, &tw__tree_table);
+    tw__brood_free(memory, &trees->treeless);
+    TW__ARRAY_FREE(memory, &trees->members);
+    TW__ARRAY_FREE(memory, &trees->ties);
+    TW__ARRAY_FREE(memory, &trees->timers);
+    TW__ARRAY_FREE(memory, &trees->groups);
+    TW__ARRAY_FREE(memory, &trees->shared);
+    TW__ARRAY_FREE(memory, &trees->urgent_keys);
+    TW__ARRAY_FREE(memory, &trees->heap);
+    tw__map_free(memory, &trees->shared_keys);
+    tw__events_free(memory, &trees->events);
+    tw__free(memory, trees->stack, TW__SCRIPT_STACK * sizeof *trees->stack);
+    tw__free(memory, trees, sizeof *trees);
+    world->trees = NULL;
+}
+
+static void publish_events(tw_world* world) {
+    tw__events_publish(world, &world->trees->events);
+}
+
+void tw__trees_add_library(tw_world* world, const tw__node_library* library) {
+    if (world->trees->library_count < TW__MAX_LIBRARIES) {
+        world->trees->libraries[world->trees->library_count++] = library;
+    }
+}
+
+static const tw__table* const tables[] = {&tw__tree_table, &tw__tree_settings_table, NULL};
+
+static const tw__call_type* const calls[] = {
+    &tw__tree_create_call, &tw__tree_replace_call, &tw__invalidate_call, &tw__set_entry_call,  &tw__push_item_call,
+    &tw__set_urgent_call,  &tw__write_column_call, &tw__report_call,     &tw__write_port_call, NULL};
+
+const tw__system tw__trees_system = {
+    .name = "trees",
+    .tables = tables,
+    .calls = calls,
+    .create = create,
+    .destroy = destroy,
+    .transfer_state = tw__trees_transfer_state,
+    .transfer_working = tw__trees_transfer_working,
+    .rebuild_working = tw__trees_rebuild_working,
+    .publish_events = publish_events,
+};

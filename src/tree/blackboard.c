@@ -1,0 +1,334 @@
+/* The host's calls on single entries. */
+#include "tree/calls.h"
+
+#include "base/output.h"
+#include "tree/text.h"
+
+#include <stdio.h>
+
+const char* tw__shared_name(const char* key) {
+    return tw__starts_with(key, "world.") ? strchr(key, '.') + 1 : NULL;
+}
+
+static tw_result refuse_key(const tw_world* world, const char* key) {
+    return tw__fail(world, TW_ERROR_ARGUMENT,
+                    "'%.80s' cannot be a key, which has 1 to %d bytes and does not start with @, target. or self.", key,
+                    TW_NAME_SIZE - 1);
+}
+
+tw_result tw__check_key(const tw_world* world, const char* key) {
+    TW__TRY(tw__require(world, key, "key"));
+    const char* shared = tw__shared_name(key);
+    const bool fits = shared ? *shared && strlen(key) < TW_NAME_SIZE : *key && strlen(key) < TW_TEXT_SIZE;
+    const bool is_reserved = *key == '@' || tw__starts_with(key, "target.") || tw__starts_with(key, "self.");
+    return fits && !is_reserved ? TW_OK : refuse_key(world, key);
+}
+
+tw_result tw__make_cell(tw_world* world, tw__brood* brood, const char* key, uint64_t hash, uint32_t* out_index) {
+    *out_index = tw__find_cell(brood, hash);
+    if (*out_index != TW__ABSENT) {
+        return TW_OK;
+    }
+    *out_index = tw__cell_count(brood);
+    return strlen(key) < TW_NAME_SIZE ? tw__brood_add_key(world, brood, key) : refuse_key(world, key);
+}
+
+static tw_result check_value(const tw_world* world, const tw_value* value) {
+    TW__TRY(tw__require(world, value, "value"));
+    if (value->type > TW_VALUE_QUEUE) {
+        return tw__fail(world, TW_ERROR_ARGUMENT, "the value's type is %u; it must be a TW_VALUE_*", value->type);
+    }
+    if (!tw__value_is_valid(value)) {
+        return tw__fail(world, TW_ERROR_ARGUMENT, "the value is not %s, as its type says",
+                        tw__type_phrase(value->type));
+    }
+    return TW_OK;
+}
+
+tw_result tw__pack_value(const tw_world* world, const tw_value* value, uint8_t* bytes, tw__value* out_argument) {
+    TW__TRY(check_value(world, value));
+    *out_argument = (tw__value){.data = bytes, .count = tw__item_write(value, bytes)};
+    return TW_OK;
+}
+
+tw_result tw__unpack_value(const tw_world* world, const tw__value* argument, tw_value* value) {
+    if (argument->count == 0 || tw__item_read(argument->data, argument->count, value) != argument->count) {
+        return tw__fail(world, TW_ERROR_DATA, "the call's value is malformed");
+    }
+    return TW_OK;
+}
+
+tw_result tw__explain_write(const tw_world* world, tw_result result, const char* key, const tw__cell* cell) {
+    if (result == TW_ERROR_MEMORY) {
+        return tw__out_of_memory(world);
+    }
+    if (result == TW_ERROR_LIMIT) {
+        return tw__fail(world, result, "there is no room in '%s': a queue holds %d bytes, and a world shares %d keys",
+                        key, TW_MAX_QUEUE_BYTES, TW_MAX_ENTRIES);
+    }
+    return tw__fail(world, result, "'%s' keeps the type of its first value, so it must be given %s", key,
+                    tw__type_phrase(cell ? cell->type : TW_VALUE_NONE));
+}
+
+static tw_result store(tw_world* world, tw__mind* mind, const tw__entry* entry, const char* key, tw_value* value) {
+    bool has_changed = false;
+    const tw_result result = tw__cell_store(world, entry->cell, value, &has_changed);
+    if (result < 0) {
+        return tw__explain_write(world, result, key, entry->cell);
+    }
+    tw__entry_written(world, mind, entry, has_changed);
+    return TW_OK;
+}
+
+tw_result tw__store_for_host(tw_world* world, tw__mind* mind, const tw__entry* entry, const char* key,
+                             const tw_value* value) {
+    TW__TRY(check_value(world, value));
+    tw_value copy = *value;
+    return store(world, mind, entry, key, &copy);
+}
+
+tw_result tw__write_for_host(tw__mind* mind, const tw__link* link, const tw_value* value) {
+    const char* port = mind->program->texts + link->name;
+    if (link->form == TW__UNSET) {
+        return TW_OK;
+    }
+    const tw__input* input = link->form == TW__ENTRY ? &mind->program->inputs[link->target] : NULL;
+    if (!input || (input->kind != TW__INPUT_OWN && input->kind != TW__INPUT_SHARED)) {
+        return tw__fail(mind->world, TW_ERROR_ARGUMENT, "the port '%s' names no entry that can be written", port);
+    }
+    tw__entry entry;
+    const tw_result result = tw__entry_to_write(mind, input, &entry);
+    const char* key = mind->program->texts + input->name;
+    return result < 0 ? tw__explain_write(mind->world, result, key, NULL)
+                      : tw__store_for_host(mind->world, mind, &entry, key, value);
+}
+
+/* Finds the entry of a key, whose cell is null if there is none. */
+static tw_result find_entry(const tw_world* world, tw_id agent, const char* key, tw__mind* mind, tw__entry* out_entry) {
+    TW__TRY(tw__check_key(world, key));
+    if (tw__shared_name(key)) {
+        *mind = (tw__mind){0};
+        *out_entry = tw__find_shared_entry(world->trees, tw__hash_text(tw__shared_name(key)));
+        return TW_OK;
+    }
+    uint32_t index = 0;
+    TW__TRY(tw__require_agent(world, agent, &index));
+    *mind = tw__mind_of(world, index);
+    *out_entry = tw__find_own_entry(mind, tw__hash_text(key));
+    return TW_OK;
+}
+
+static tw_result make_entry(tw_world* world, tw_id agent, const char* key, tw__mind* mind, tw__entry* out_entry) {
+    TW__TRY(find_entry(world, agent, key, mind, out_entry));
+    if (out_entry->cell) {
+        return TW_OK;
+    }
+    if (tw__shared_name(key)) {
+        const tw_result result = tw__add_shared_entry(world, tw__shared_name(key), out_entry);
+        return result < 0 ? tw__explain_write(world, result, key, NULL) : TW_OK;
+    }
+    uint32_t index = 0;
+    TW__TRY(tw__make_cell(world, mind->brood, key, out_entry->hash, &index));
+    return find_entry(world, agent, key, mind, out_entry);
+}
+
+static tw_result check_key_argument(const tw_world* world, const tw__value* arguments) {
+    return tw__check_key(world, arguments[1].data);
+}
+
+static tw_result set_entry(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    (void)out_id;
+    const char* key = arguments[1].data;
+    tw_value value;
+    tw__mind mind;
+    tw__entry entry;
+    TW__TRY(tw__unpack_value(world, &arguments[2], &value));
+    TW__TRY(value.type == TW_VALUE_NONE ? find_entry(world, arguments[0].integer, key, &mind, &entry)
+                                        : make_entry(world, arguments[0].integer, key, &mind, &entry));
+    const bool is_missing = !entry.cell || entry.cell->type == TW_VALUE_NONE;
+    return is_missing && value.type == TW_VALUE_NONE ? TW_OK : store(world, &mind, &entry, key, &value);
+}
+
+static tw_result push_item(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    (void)out_id;
+    const char* key = arguments[1].data;
+    tw_value item;
+    tw__mind mind;
+    tw__entry entry;
+    TW__TRY(tw__unpack_value(world, &arguments[2], &item));
+    if (item.type == TW_VALUE_NONE || item.type == TW_VALUE_QUEUE) {
+        return tw__fail(world, TW_ERROR_ARGUMENT, "an item of the queue '%s' must have a value, and not be a queue",
+                        key);
+    }
+    TW__TRY(make_entry(world, arguments[0].integer, key, &mind, &entry));
+    const tw_result result = tw__queue_push(world, entry.cell, &item);
+    if (result < 0) {
+        return tw__explain_write(world, result, key, entry.cell);
+    }
+    tw__entry_written(world, &mind, &entry, true);
+    return TW_OK;
+}
+
+const tw__call_type tw__set_entry_call = {
+    .name = "tw_blackboard_set",
+    .run = set_entry,
+    .check = check_key_argument,
+    .parameters = {TW__OPTIONAL_ID("agent", NULL), TW__TEXT("key"), TW__BYTES("value", 1)},
+};
+
+const tw__call_type tw__push_item_call = {
+    .name = "tw_blackboard_push",
+    .run = push_item,
+    .check = check_key_argument,
+    .parameters = {TW__OPTIONAL_ID("agent", NULL), TW__TEXT("key"), TW__BYTES("item", 1)},
+};
+
+static tw_result call_with_value(tw_world* world, const tw__call_type* type, tw_id agent, const char* key,
+                                 const tw_value* value) {
+    uint8_t bytes[TW__MAX_ITEM_BYTES];
+    tw__value arguments[3] = {{.integer = agent}, {.data = key}};
+    TW__TRY(tw__pack_value(world, value, bytes, &arguments[2]));
+    return tw__call(world, type, arguments, NULL);
+}
+
+tw_result tw_blackboard_set(tw_world* world, tw_id agent, const char* key, const tw_value* value) {
+    return call_with_value(world, &tw__set_entry_call, agent, key, value);
+}
+
+tw_result tw_blackboard_push(tw_world* world, tw_id agent, const char* key, const tw_value* item) {
+    return call_with_value(world, &tw__push_item_call, agent, key, item);
+}
+
+static tw_result set_number(tw_world* world, tw_id agent, const char* key, uint32_t type, double number) {
+    tw_value value;
+    tw__value_set_number(&value, type, number);
+    return tw_blackboard_set(world, agent, key, &value);
+}
+
+tw_result tw_blackboard_set_bool(tw_world* world, tw_id agent, const char* key, uint32_t value) {
+    return set_number(world, agent, key, TW_VALUE_BOOL, value != 0);
+}
+
+tw_result tw_blackboard_set_integer(tw_world* world, tw_id agent, const char* key, int32_t value) {
+    return set_number(world, agent, key, TW_VALUE_INTEGER, value);
+}
+
+tw_result tw_blackboard_set_real(tw_world* world, tw_id agent, const char* key, double value) {
+    return set_number(world, agent, key, TW_VALUE_REAL, value);
+}
+
+tw_result tw_blackboard_set_text(tw_world* world, tw_id agent, const char* key, const char* value) {
+    TW__TRY(tw__require(world, value, "value"));
+    tw_value text;
+    if (!tw__value_parse(value, TW_VALUE_TEXT, &text)) {
+        return tw__fail(world, TW_ERROR_LIMIT, "the text '%.40s...' is too long; it may have at most %d bytes", value,
+                        TW_TEXT_SIZE - 1);
+    }
+    return tw_blackboard_set(world, agent, key, &text);
+}
+
+static void describe_entry(const tw_world* world, const tw__entry* found, const char* name, tw_entry* entry) {
+    memset(entry, 0, sizeof *entry);
+    (void)snprintf(entry->key, sizeof entry->key, "%s%s", found->shared ? "world." : "", name);
+    tw__cell_read(world->trees, found->cell, &entry->value);
+    tw__value_tidy(&entry->value);
+    entry->changed_step = tw__cell_changed_step(world, found->cell);
+    entry->urgent = tw__is_urgent(world->trees, found->shared ? TW__INPUT_SHARED : TW__INPUT_OWN, found->hash);
+}
+
+tw_result tw_blackboard_get(const tw_world* world, tw_id agent, const char* key, tw_entry* entry, uint32_t size) {
+    tw__mind mind;
+    tw__entry found;
+    TW__TRY(find_entry(world, agent, key, &mind, &found));
+    if (!found.cell || found.cell->type == TW_VALUE_NONE) {
+        return TW_ERROR_NOT_FOUND;
+    }
+    tw_entry described;
+    describe_entry(world, &found, found.shared ? found.shared->key.name : key, &described);
+    return tw__give_struct(world, &described, sizeof described, entry, size);
+}
+
+static void offer_entry(const tw_world* world, tw__page* page, const tw__entry* found, const char* name) {
+    if (found->cell->type != TW_VALUE_NONE) {
+        tw_entry entry;
+        describe_entry(world, found, name, &entry);
+        tw__page_offer(page, &entry);
+    }
+}
+
+tw_result tw_blackboard_list(const tw_world* world, tw_id agent, uint32_t first, uint32_t capacity, tw_entry* entries,
+                             uint32_t entry_size, uint32_t* out_count) {
+    uint32_t index = 0;
+    tw__page page;
+    TW__TRY(agent != 0 || !world ? tw__require_agent(world, agent, &index) : TW_OK);
+    TW__TRY(tw__page_begin(world, &page, first, capacity, entries, entry_size, sizeof *entries));
+    for (uint32_t i = 0; agent == 0 && i < world->trees->shared.count; i++) {
+        tw__shared_entry* shared = &world->trees->shared.items[i];
+        const tw__entry found = {.cell = &shared->cell, .shared = shared, .hash = shared->key.hash};
+        offer_entry(world, &page, &found, shared->key.name);
+    }
+    if (agent != 0) {
+        const tw__mind mind = tw__mind_of(world, index);
+        for (uint32_t i = 0; i < tw__cell_count(mind.brood); i++) {
+            const tw__entry found = {.cell = tw__cell_at(mind.brood, mind.block, i),
+                                     .hash = tw__cell_hash(mind.brood, i)};
+            offer_entry(world, &page, &found, tw__cell_name(mind.brood, i));
+        }
+    }
+    return tw__page_finish(&page, out_count);
+}
+
+tw_result tw_blackboard_read_queue(const tw_world* world, tw_id agent, const char* key, uint32_t first,
+                                   uint32_t capacity, tw_value* items, uint32_t* out_count) {
+    tw__mind mind;
+    tw__entry found;
+    tw__page page;
+    TW__TRY(find_entry(world, agent, key, &mind, &found));
+    if (!found.cell || found.cell->type != TW_VALUE_QUEUE) {
+        return tw__fail(world, TW_ERROR_NOT_FOUND, "there is no queue '%s'", key);
+    }
+    TW__TRY(tw__page_begin(world, &page, first, capacity, items, sizeof *items, sizeof *items));
+    uint32_t size = 0;
+    const uint8_t* bytes = tw__cell_bytes(world->trees, found.cell, &size);
+    for (uint32_t at = 0; at < size;) {
+        tw_value item;
+        at += tw__item_read(bytes + at, size - at, &item);
+        tw__value_tidy(&item);
+        tw__page_offer(&page, &item);
+    }
+    return tw__page_finish(&page, out_count);
+}
+
+static tw_result set_urgent(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    (void)out_id;
+    const char* key = arguments[1].data;
+    const char* shared = tw__shared_name(key);
+    const uint64_t wanted =
+        tw__input_key(shared ? TW__INPUT_SHARED : TW__INPUT_OWN, tw__hash_text(shared ? shared : key));
+    tw__trees* trees = world->trees;
+    for (uint32_t i = 0; i < trees->urgent_keys.count; i++) {
+        if (trees->urgent_keys.items[i] == wanted) {
+            if (!arguments[0].integer) {
+                trees->urgent_keys.items[i] = trees->urgent_keys.items[--trees->urgent_keys.count];
+            }
+            return TW_OK;
+        }
+    }
+    if (arguments[0].integer && trees->urgent_keys.count >= TW__MAX_URGENT_KEYS) {
+        return tw__fail(world, TW_ERROR_LIMIT, "at most %d keys may be urgent", TW__MAX_URGENT_KEYS);
+    }
+    const bool is_done = !arguments[0].integer || TW__PUSH(tw__memory_of(world), &trees->urgent_keys, wanted);
+    return is_done ? TW_OK : tw__out_of_memory(world);
+}
+
+const tw__call_type tw__set_urgent_call = {
+    .name = "tw_blackboard_set_urgent",
+    .run = set_urgent,
+    .check = check_key_argument,
+    .parameters = {TW__INTEGER("urgent", 0, 1), TW__TEXT("key")},
+};
+
+tw_result tw_blackboard_set_urgent(tw_world* world, const char* key, uint32_t urgent) {
+    const tw__value arguments[] = {{.integer = urgent}, {.data = key}};
+    return tw__call(world, &tw__set_urgent_call, arguments, NULL);
+}

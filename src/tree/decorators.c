@@ -1,0 +1,164 @@
+/* The decorators that need no clock. */
+#include "tree/logic.h"
+
+static uint32_t* count_of(const tw__mind* mind, const tw__node* node) {
+    return (uint32_t*)(void*)tw__state_of(mind, node);
+}
+
+static uint32_t tick_mapping(tw__mind* mind, const tw__node* node) {
+    const uint32_t status = tw__tick(mind, node + 1);
+    return status == TW_STATUS_RUNNING ? status : 1 + (node->variant >> 2 * (status - TW_STATUS_SUCCESS) & 3U);
+}
+
+/* The variant is the answer that it counts. */
+static uint32_t tick_repeat(tw__mind* mind, const tw__node* node) {
+    uint32_t* count = count_of(mind, node);
+    const uint32_t count_before = *count;
+    double limit = 0;
+    uint32_t status = tw__link_number(mind, node, 0, &limit) ? node->variant : TW_STATUS_FAILURE;
+    while (limit == -1 || *count < limit) {
+        const bool is_fresh = !tw__is_running(mind, node + 1);
+        status = tw__tick_child(mind, node + 1);
+        if (status == TW_STATUS_RUNNING || status == TW_STATUS_SKIPPED) {
+            return status;
+        }
+        if (status != node->variant) {
+            break;
+        }
+        *count += limit != -1;
+        if (is_fresh && (limit == -1 || *count < limit)) {
+            mind->is_busy = true;
+            return TW_STATUS_RUNNING;
+        }
+    }
+    mind->is_restless |= count_before != 0;
+    *count = 0;
+    tw__halt(mind, node + 1);
+    return status;
+}
+
+static uint32_t tick_run_once(tw__mind* mind, const tw__node* node) {
+    uint8_t* result = tw__state_of(mind, node);
+    if (*result == TW_STATUS_SUCCESS || *result == TW_STATUS_FAILURE) {
+        double skips = 0;
+        if (!tw__link_number(mind, node, 0, &skips)) {
+            return TW_STATUS_FAILURE;
+        }
+        return skips != 0 ? TW_STATUS_SKIPPED : *result;
+    }
+    const uint32_t status = tw__tick_child(mind, node + 1);
+    if (status == TW_STATUS_SUCCESS || status == TW_STATUS_FAILURE) {
+        *result = (uint8_t)status;
+        mind->is_restless = true;
+    }
+    return status;
+}
+
+static uint32_t tick_precondition(tw__mind* mind, const tw__node* node) {
+    const uint32_t answer = tw__is_running(mind, node + 1)
+                                ? TW_STATUS_SUCCESS
+                                : tw__test(mind, node, node->links[0].target, node->memo, &mind->block[node->memo + 1]);
+    if (answer == TW_STATUS_SUCCESS) {
+        return tw__tick_child(mind, node + 1);
+    }
+    double otherwise = 0;
+    const bool is_good = answer == TW_STATUS_FAILURE && tw__link_number(mind, node, 1, &otherwise);
+    return is_good ? (uint32_t)otherwise : TW_STATUS_FAILURE;
+}
+
+enum { LOOP_QUEUE, LOOP_VALUE, LOOP_IF_EMPTY };
+typedef enum taking { TOOK_ITEM, FOUND_NOTHING, FOUND_ERROR } taking;
+
+static taking take_literal_item(tw__mind* mind, const tw__node* node, tw_value* item) {
+    const char* list = mind->program->texts + node->links[LOOP_QUEUE].target;
+    uint32_t* offset = count_of(mind, node);
+    return *offset <= strlen(list) && tw__list_next(list, offset, item) ? TOOK_ITEM : FOUND_NOTHING;
+}
+
+/* A text such as "1;2;3" serves as a queue too. */
+static taking take_entry_item(tw__mind* mind, const tw__node* node, tw_value* item) {
+    const tw__entry entry = tw__entry_of(mind, &mind->program->inputs[node->links[LOOP_QUEUE].target]);
+    const uint32_t type = entry.cell ? entry.cell->type : TW_VALUE_NONE;
+    tw__watch_inputs(mind, node);
+    if (type == TW_VALUE_QUEUE && tw__queue_pop(mind->world, entry.cell, item)) {
+        tw__entry_written(mind->world, mind, &entry, true);
+        return TOOK_ITEM;
+    }
+    if (type == TW_VALUE_NONE || type == TW_VALUE_QUEUE) {
+        return FOUND_NOTHING;
+    }
+    if (type != TW_VALUE_TEXT) {
+        tw__node_fails(mind, node, "its port queue names an entry that is %s", tw__type_phrase(type));
+        return FOUND_ERROR;
+    }
+    tw_value list;
+    uint32_t offset = 0;
+    tw__cell_read(mind->trees, entry.cell, &list);
+    if (!tw__list_next(list.text, &offset, item)) {
+        return FOUND_NOTHING;
+    }
+    tw__value_parse(list.text + offset, TW_VALUE_TEXT, &list);
+    return tw__link_write(mind, node, LOOP_QUEUE, &list) ? TOOK_ITEM : FOUND_ERROR;
+}
+
+static bool convert_item(tw_value* item, uint32_t type) {
+    return type == TW_VALUE_TEXT ? tw__value_to_text(item) : tw__value_convert(item, type);
+}
+
+static TW__NOINLINE taking take_item(tw__mind* mind, const tw__node* node) {
+    tw_value item;
+    const taking taken = node->links[LOOP_QUEUE].form == TW__ENTRY ? take_entry_item(mind, node, &item)
+                                                                   : take_literal_item(mind, node, &item);
+    if (taken != TOOK_ITEM) {
+        return taken;
+    }
+    mind->is_busy = true;
+    if (!convert_item(&item, node->variant)) {
+        tw__node_fails(mind, node, "an item of its queue is not %s", tw__type_phrase(node->variant));
+        return FOUND_ERROR;
+    }
+    return tw__link_write(mind, node, LOOP_VALUE, &item) ? TOOK_ITEM : FOUND_ERROR;
+}
+
+/* The variant is the type of its items, and the state is how far it has read a literal list. */
+static uint32_t tick_loop(tw__mind* mind, const tw__node* node) {
+    const taking taken = tw__is_running(mind, node + 1) ? TOOK_ITEM : take_item(mind, node);
+    uint32_t status = TW_STATUS_FAILURE;
+    double if_empty = 0;
+    if (taken == FOUND_NOTHING && tw__link_number(mind, node, LOOP_IF_EMPTY, &if_empty)) {
+        status = (uint32_t)if_empty;
+    } else if (taken == TOOK_ITEM) {
+        status = tw__tick_child(mind, node + 1);
+        mind->is_busy |= status != TW_STATUS_RUNNING;
+        status = status == TW_STATUS_FAILURE ? status : TW_STATUS_RUNNING;
+    }
+    if (status != TW_STATUS_RUNNING) {
+        *count_of(mind, node) = 0;
+    }
+    return status;
+}
+
+static const char* check_loop(const tw__node* node, const tw__link* links, const char* texts) {
+    tw_value item;
+    uint32_t offset = 0;
+    while (links[LOOP_QUEUE].form == TW__LITERAL && tw__list_next(texts + links[LOOP_QUEUE].target, &offset, &item)) {
+        if (!convert_item(&item, node->variant)) {
+            return "queue has an item of the wrong type; it must name an entry, or be a list such as \"1;2;3\"";
+        }
+    }
+    return NULL;
+}
+
+/* The variant is its answer while there is no update. */
+static uint32_t tick_update_gate(tw__mind* mind, const tw__node* node) {
+    const bool is_open = tw__is_running(mind, node + 1) || tw__take_update(mind, node);
+    return is_open ? tw__tick_child(mind, node + 1) : node->variant;
+}
+
+const tw__logic tw__mapping_logic = {.tick = tick_mapping, .flags = TW__IS_MEMORYLESS};
+const tw__logic tw__repeat_logic = {.tick = tick_repeat, .state_size = sizeof(uint32_t), .resets_on_halt = true};
+const tw__logic tw__run_once_logic = {.tick = tick_run_once, .state_size = 1};
+const tw__logic tw__precondition_logic = {.tick = tick_precondition};
+const tw__logic tw__loop_logic = {
+    .tick = tick_loop, .check = check_loop, .state_size = sizeof(uint32_t), .resets_on_halt = true};
+const tw__logic tw__update_gate_logic = {.tick = tick_update_gate, .state_size = sizeof(uint32_t)};
