@@ -8,7 +8,7 @@
 enum { SIDE = TW__OUTLOOK + 2, AREA = SIDE * SIDE, QUEUE_SIZE = 4096 };
 
 /* The costs of a step beside flames and through them, as factors, and of staying beside them and in them. */
-enum { BESIDE_FACTOR = 4, NEAR_FACTOR = 2, THROUGH_FACTOR = 40, STAYING_BESIDE = 800, STAYING_WITHIN = 20000 };
+enum { BESIDE_FACTOR = 4, NEAR_FACTOR = 2, THROUGH_FACTOR = 160, STAYING_BESIDE = 1600, STAYING_WITHIN = 60000 };
 
 /* Opposite moves differ in their lowest bit. */
 enum { EAST, WEST, SOUTH, NORTH, SOUTH_EAST, NORTH_WEST, SOUTH_WEST, NORTH_EAST, MOVES, NO_MOVE = MOVES };
@@ -42,25 +42,28 @@ static void forbid(search* job, int32_t from, uint32_t move) {
     job->moves[from + stride_of(move)] &= (uint8_t) ~(1U << (move ^ 1));
 }
 
-/* No move cuts a corner of a column with a wall. */
-static void forbid_corners(search* job, int32_t walled) {
-    static const int32_t squares[] = {0, -1, -SIDE, -SIDE - 1};
-    for (uint32_t i = 0; i < TW__COUNT(squares); i++) {
-        forbid(job, walled + squares[i], SOUTH_EAST);
-        forbid(job, walled + squares[i] + 1, SOUTH_WEST);
-    }
-}
-
 static uint64_t row_bits(const uint64_t* rows, int32_t z) {
     return rows[z] & ((1ULL << TW__OUTLOOK) - 1);
 }
 
+/* Forbids the moves that touch a corner of some columns. */
+static void forbid_corners(search* job, const uint64_t* rows) {
+    static const int32_t squares[] = {0, -1, -SIDE, -SIDE - 1};
+    for (int32_t z = 0; z < TW__OUTLOOK; z++) {
+        for (uint64_t bits = row_bits(rows, z); bits != 0; bits &= bits - 1) {
+            const int32_t column = index_of((int32_t)tw__lowest_bit(bits), z);
+            for (uint32_t i = 0; i < TW__COUNT(squares); i++) {
+                forbid(job, column + squares[i], SOUTH_EAST);
+                forbid(job, column + squares[i] + 1, SOUTH_WEST);
+            }
+        }
+    }
+}
+
 static void find_moves(search* job, const tw__outlook* outlook) {
     memset(job->moves, ALL_MOVES, sizeof job->moves);
+    forbid_corners(job, outlook->walled);
     for (int32_t z = 0; z < TW__OUTLOOK; z++) {
-        for (uint64_t bits = row_bits(outlook->walled, z); bits != 0; bits &= bits - 1) {
-            forbid_corners(job, index_of((int32_t)tw__lowest_bit(bits), z));
-        }
         for (int axis = 0; axis < 2; axis++) {
             for (uint64_t bits = row_bits(outlook->cut[axis], z); bits != 0; bits &= bits - 1) {
                 forbid(job, index_of((int32_t)tw__lowest_bit(bits), z), axis == 0 ? EAST : SOUTH);
@@ -223,6 +226,7 @@ void tw__hazard_solve(const tw__outlook* outlook, tw__hazard_map* map) {
     for (uint32_t i = 0; i < TW__PLOT_COLUMNS; i++) {
         map->columns[i].source = source_of(&job, index_in_middle(i));
     }
+    forbid_corners(&job, outlook->flames);
     find_escapes(&job);
     for (uint32_t i = 0; i < TW__PLOT_COLUMNS; i++) {
         const int32_t column = index_in_middle(i);

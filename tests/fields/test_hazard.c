@@ -96,7 +96,7 @@ TEST(a_wall_shields_the_spot_right_behind_it) {
 
 TEST(the_way_out_of_any_room_is_its_door) {
     uint64_t seed = 11;
-    for (int room = 0; room < 150; room++) {
+    for (int room = 0; room < 300; room++) {
         tw_world* world = make_yard(0.5);
         const double x = random_between(&seed, 50, 82);
         const double z = random_between(&seed, 50, 82);
@@ -115,12 +115,38 @@ TEST(the_way_out_of_any_room_is_its_door) {
                                      corners[0][1] + along * (corners[1][1] - corners[0][1]), 0.7),
                       "dirt");
         light(world, scenery_circle(x, z, 0.5));
-        run_steps(world, 20);
+        run_seconds(world, 1);
         for (int i = 0; i < 4; i++) {
             double point[2] = {x + 0.8 * (corners[i][0] - x), z + 0.8 * (corners[i][1] - z)};
             assert_true(level_at(world, point[0], point[1]) > 0.3);
             assert_true(flee(world, point) == 0);
             assert_true(hypot(point[0] - x, point[1] - z) > 6);
+        }
+        tw_world_destroy(world);
+    }
+}
+
+TEST(the_way_out_of_a_house_leads_through_its_corridor) {
+    uint64_t seed = 12;
+    for (int house = 0; house < 200; house++) {
+        tw_world* world = make_yard(0.5);
+        const double x = 0.25 + 0.5 * floor(random_between(&seed, 100, 140));
+        const double z = 0.25 + 0.5 * floor(random_between(&seed, 100, 140));
+        scenery_room(world, x, z, x + 10, z + 12);
+        scenery_wall(world, x, z + 5, x + 10, z + 5);
+        scenery_wall(world, x, z + 7, x + 10, z + 7);
+        for (int side = 0; side < 2; side++) {
+            const double door = x + 0.25 + 0.5 * floor(random_between(&seed, 0, 18));
+            scenery_paint(world, scenery_rect(door, z + 4.75 + 2 * side, door + 1, z + 5.25 + 2 * side), "dirt");
+        }
+        const double front = x + 10 * (house % 2);
+        scenery_paint(world, scenery_rect(front - 0.25, z + 5.25, front + 0.25, z + 6.25), "dirt");
+        light(world, scenery_circle(x + 1, z + 1, 0.4));
+        run_seconds(world, 1);
+        for (int start = 0; start < 6; start++) {
+            double point[2] = {x + random_between(&seed, 4, 9.7), z + random_between(&seed, 0.3, 4.7)};
+            assert_true(level_at(world, point[0], point[1]) > 0.1);
+            assert_true(flee(world, point) == 0);
         }
         tw_world_destroy(world);
     }
@@ -276,6 +302,7 @@ int main(void) {
         cmocka_unit_test(the_level_falls_with_distance_and_the_way_out_leads_away),
         cmocka_unit_test(a_wall_shields_the_spot_right_behind_it),
         cmocka_unit_test(the_way_out_of_any_room_is_its_door),
+        cmocka_unit_test(the_way_out_of_a_house_leads_through_its_corridor),
         cmocka_unit_test(the_way_out_of_a_horseshoe_of_flames_is_its_gap),
         cmocka_unit_test(whoever_is_shut_in_goes_to_the_far_corner_and_stays),
         cmocka_unit_test(the_nearest_flames_are_those_of_a_search_of_all),
