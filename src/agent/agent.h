@@ -4,7 +4,7 @@
 #define TW_AGENT_AGENT_H
 
 #include "base/events.h"
-#include "space/space.h"
+#include "space/ray_grid.h"
 
 #include <tinderwild/agent.h>
 
@@ -112,6 +112,7 @@ typedef struct tw__agents {
     tw_agent_stats stats;
 
     /* Scratch. */
+    tw__obstacle_grid obstacles; /* in use during the agents' step */
     TW__ARRAY(uint64_t) due;
     TW__ARRAY(tw_id) created; /* by the last bulk call */
 } tw__agents;

@@ -24,6 +24,7 @@ static tw__vec2 compass(int32_t point) {
 typedef struct surroundings {
     const tw_world* world;
     const tw_agent_def* def;
+    float length; /* m that it feels ahead */
     bool has_barred_cells;
     uint32_t obstacle_count;
     const tw_obstacle_def* obstacles[NEAR_OBSTACLES];
@@ -46,13 +47,12 @@ static bool tile_may_bar(const surroundings* near, int32_t tile_x, int32_t tile_
     return code_bars(near, near->world->space->ground_code);
 }
 
-static bool cells_may_bar(const surroundings* near, double reach) {
+static bool cells_may_bar(const surroundings* near, const double least[2], const double most[2]) {
     const tw_world* world = near->world;
-    const double* position = near->def->position;
-    const int32_t x0 = tw__cell_of(world, 0, position[0] - reach);
-    const int32_t z0 = tw__cell_of(world, 1, position[2] - reach);
-    const int32_t x1 = tw__cell_of(world, 0, position[0] + reach);
-    const int32_t z1 = tw__cell_of(world, 1, position[2] + reach);
+    const int32_t x0 = tw__cell_of(world, 0, least[0]);
+    const int32_t z0 = tw__cell_of(world, 1, least[1]);
+    const int32_t x1 = tw__cell_of(world, 0, most[0]);
+    const int32_t z1 = tw__cell_of(world, 1, most[1]);
     if (near->def->layer > 0 || world->space->ground.has_water || !tw__cell_exists(world, x0, z0) ||
         !tw__cell_exists(world, x1, z1) || x1 - x0 > TW__TILE) {
         return true;
@@ -74,22 +74,29 @@ static float gap_to(const surroundings* near, const tw_obstacle_def* obstacle, d
     return tw__obstacle_distance(obstacle, middle, &normal) - near->def->radius;
 }
 
+static void note_obstacle(void* user, const tw_obstacle_def* obstacle, uint32_t index) {
+    (void)index;
+    surroundings* near = user;
+    const tw_agent_def* def = near->def;
+    const double reach = (double)(tw__obstacle_reach(obstacle) + near->length + def->radius);
+    if (fabs(obstacle->position[0] - def->position[0]) <= reach &&
+        fabs(obstacle->position[2] - def->position[2]) <= reach && (obstacle->mask & def->mask) &&
+        near->obstacle_count < NEAR_OBSTACLES &&
+        gap_to(near, obstacle, def->position[0], def->position[2]) <= near->length) {
+        near->obstacles[near->obstacle_count++] = obstacle;
+    }
+}
+
 static void look_around(surroundings* near, const tw_world* world, const tw_agent_def* def, float length) {
-    const tw__pool* obstacles = &world->space->obstacles;
+    const double reach = (double)(length + def->radius);
+    const double least[2] = {def->position[0] - reach, def->position[2] - reach};
+    const double most[2] = {def->position[0] + reach, def->position[2] + reach};
     near->world = world;
     near->def = def;
-    near->has_barred_cells = tw__has_ground(world) && cells_may_bar(near, (double)(length + def->radius));
+    near->length = length;
+    near->has_barred_cells = tw__has_ground(world) && cells_may_bar(near, least, most);
     near->obstacle_count = 0;
-    TW__POOL_EACH (obstacles, index) {
-        const tw_obstacle_def* obstacle = tw__pool_at(obstacles, index);
-        const double reach = (double)(tw__obstacle_reach(obstacle) + length + def->radius);
-        if (fabs(obstacle->position[0] - def->position[0]) <= reach &&
-            fabs(obstacle->position[2] - def->position[2]) <= reach && (obstacle->mask & def->mask) &&
-            near->obstacle_count < NEAR_OBSTACLES &&
-            gap_to(near, obstacle, def->position[0], def->position[2]) <= length) {
-            near->obstacles[near->obstacle_count++] = obstacle;
-        }
-    }
+    tw__obstacles_over(world, &world->agents->obstacles, least, most, note_obstacle, near);
 }
 
 static bool point_is_barred(const surroundings* near, double x, double z) {
@@ -131,7 +138,6 @@ bool tw__has_room(const tw_world* world, const tw_agent_def* def) {
 typedef struct feeler {
     surroundings near;
     const tw__agent* agent;
-    float length;
     float overlap;     /* where it stands */
     float most_hazard; /* that it will walk into */
 } feeler;
@@ -142,10 +148,10 @@ static bool is_solid_ahead(const feeler* feel, tw__vec2 way) {
         return false;
     }
     const float spacing = tw__minf(0.25F, 0.5F * (float)near->world->def.cell_size);
-    const int32_t probes = tw__clampi(tw__floorf(feel->length / spacing - 1e-3F) + 1, 1, MOST_PROBES);
+    const int32_t probes = tw__clampi(tw__floorf(feel->near.length / spacing - 1e-3F) + 1, 1, MOST_PROBES);
     double last[2] = {near->def->position[0], near->def->position[2]};
     for (int32_t i = 1; i <= probes; i++) {
-        const float along = feel->length * (float)i / (float)probes;
+        const float along = feel->near.length * (float)i / (float)probes;
         const double x = near->def->position[0] + (double)(way.x * along);
         const double z = near->def->position[2] + (double)(way.z * along);
         /* It must not slip between two cells that touch at a corner. */
@@ -168,8 +174,8 @@ static bool is_hazard_at(const feeler* feel, double x, double z) {
 
 static bool is_hazard_ahead(const feeler* feel, tw__vec2 way) {
     const double* position = feel->agent->def.position;
-    return is_hazard_at(feel, position[0] + (double)(way.x * feel->length),
-                        position[2] + (double)(way.z * feel->length));
+    return is_hazard_at(feel, position[0] + (double)(way.x * feel->near.length),
+                        position[2] + (double)(way.z * feel->near.length));
 }
 
 static int32_t nearest_compass_point(tw__vec2 way) {
@@ -205,10 +211,10 @@ bool tw__steer(const tw_world* world, tw__agent* agent, float distance, float st
     tw__walk* walk = &agent->walk;
     feeler feel = {
         .agent = agent,
-        .length = tw__maxf(stride, tw__minf(distance, FEELER_LENGTH)),
+
         .most_hazard = hazard_it_will_bear(world, agent),
     };
-    look_around(&feel.near, world, &agent->def, feel.length);
+    look_around(&feel.near, world, &agent->def, tw__maxf(stride, tw__minf(distance, FEELER_LENGTH)));
     feel.overlap = overlap_at(&feel.near, agent->def.position[0], agent->def.position[2]);
     const bool meets_hazard = is_hazard_ahead(&feel, *direction);
     if (!meets_hazard && !is_solid_ahead(&feel, *direction)) {

@@ -44,6 +44,7 @@ static void destroy(tw_world* world) {
     tw__objects_free(world, &tw__focus_table);
     tw__events_free(memory, &agents->events);
     TW__ARRAY_FREE(memory, &agents->words);
+    tw__obstacle_grid_free(memory, &agents->obstacles);
     TW__ARRAY_FREE(memory, &agents->due);
     TW__ARRAY_FREE(memory, &agents->created);
     tw__free(memory, agents, sizeof *agents);
@@ -110,12 +111,16 @@ void tw__agents_announce(tw_world* world) {
 }
 
 void tw__agents_step(tw_world* world) {
+    if (world->agents->pool.live_count > 0) {
+        tw__obstacle_grid_fill(world, &world->agents->obstacles);
+    }
     tw__agents_follow_targets(world);
     tw__sight_step(world);
     tw__agents_feel(world);
     tw__bodies_review(world);
     tw__trees_tick(world, tw__agents_due(world));
     tw__bodies_move(world);
+    world->agents->obstacles.side = 0;
 }
 
 void tw__agents_after_step(tw_world* world) {

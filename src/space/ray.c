@@ -1,8 +1,8 @@
 #include "base/output.h"
 #include "space/ray_trace.h"
 
-static tw__trace trace_ray(const tw_world* world, const double from[3], const double to[3], uint32_t mask,
-                           bool takes_any_hit) {
+static tw__trace trace_ray(const tw_world* world, const tw__obstacle_grid* grid, const double from[3],
+                           const double to[3], uint32_t mask, bool takes_any_hit) {
     tw__trace trace = {.world = world, .mask = mask, .reach = 1};
     for (int axis = 0; axis < 3; axis++) {
         trace.from[axis] = from[axis];
@@ -15,17 +15,18 @@ static tw__trace trace_ray(const tw_world* world, const double from[3], const do
         }
     }
     if (!takes_any_hit || trace.hit.kind == TW_HIT_NONE) {
-        tw__trace_obstacles(&trace);
+        tw__trace_obstacles(&trace, grid);
     }
     return trace;
 }
 
-bool tw__ray_is_blocked(const tw_world* world, const double from[3], const double to[3], uint32_t mask) {
-    return trace_ray(world, from, to, mask, true).hit.kind != TW_HIT_NONE;
+bool tw__ray_is_blocked(const tw_world* world, const tw__obstacle_grid* grid, const double from[3], const double to[3],
+                        uint32_t mask) {
+    return trace_ray(world, grid, from, to, mask, true).hit.kind != TW_HIT_NONE;
 }
 
 bool tw__ray_cast(const tw_world* world, const double from[3], const double to[3], uint32_t mask, tw_ray_hit* out_hit) {
-    const tw__trace trace = trace_ray(world, from, to, mask, false);
+    const tw__trace trace = trace_ray(world, NULL, from, to, mask, false);
     double length_squared = 0;
     *out_hit = trace.hit;
     for (int axis = 0; axis < 3; axis++) {

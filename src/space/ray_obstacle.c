@@ -104,30 +104,34 @@ static bool may_touch(const tw_obstacle_def* obstacle, const local_ray* centered
     return true;
 }
 
-void tw__trace_obstacles(tw__trace* trace) {
-    const tw__pool* obstacles = &trace->world->space->obstacles;
-    TW__POOL_EACH (obstacles, index) {
-        const tw_obstacle_def* obstacle = tw__pool_at(obstacles, index);
-        local_ray centered;
-        for (int axis = 0; axis < 3; axis++) {
-            centered.from[axis] = trace->from[axis] - obstacle->position[axis];
-            centered.way[axis] = trace->way[axis];
-        }
-        if (!(obstacle->mask & trace->mask) || !may_touch(obstacle, &centered)) {
-            continue;
-        }
-        const double fraction = enter_obstacle(obstacle, &centered);
-        if (fraction > 0 && fraction < trace->reach) {
-            const double point[3] = {tw__trace_at(trace, 0, fraction), tw__trace_at(trace, 1, fraction),
-                                     tw__trace_at(trace, 2, fraction)};
-            tw__vec3 normal;
-            tw__obstacle_distance(obstacle, point, &normal);
-            trace->reach = fraction;
-            trace->hit = (tw_ray_hit){
-                .kind = TW_HIT_OBSTACLE,
-                .object = tw__pool_id(obstacles, index),
-                .normal = {normal.x, normal.y, normal.z},
-            };
-        }
+static void trace_obstacle(void* user, const tw_obstacle_def* obstacle, uint32_t index) {
+    tw__trace* trace = user;
+    local_ray centered;
+    for (int axis = 0; axis < 3; axis++) {
+        centered.from[axis] = trace->from[axis] - obstacle->position[axis];
+        centered.way[axis] = trace->way[axis];
     }
+    if (!(obstacle->mask & trace->mask) || !may_touch(obstacle, &centered)) {
+        return;
+    }
+    const double fraction = enter_obstacle(obstacle, &centered);
+    if (fraction > 0 && fraction < trace->reach) {
+        const double point[3] = {tw__trace_at(trace, 0, fraction), tw__trace_at(trace, 1, fraction),
+                                 tw__trace_at(trace, 2, fraction)};
+        tw__vec3 normal;
+        tw__obstacle_distance(obstacle, point, &normal);
+        trace->reach = fraction;
+        trace->hit = (tw_ray_hit){
+            .kind = TW_HIT_OBSTACLE,
+            .object = tw__pool_id(&trace->world->space->obstacles, index),
+            .normal = {normal.x, normal.y, normal.z},
+        };
+    }
+}
+
+void tw__trace_obstacles(tw__trace* trace, const tw__obstacle_grid* grid) {
+    const double end[2] = {tw__trace_at(trace, 0, trace->reach), tw__trace_at(trace, 2, trace->reach)};
+    const double least[2] = {tw__min(trace->from[0], end[0]), tw__min(trace->from[2], end[1])};
+    const double most[2] = {tw__max(trace->from[0], end[0]), tw__max(trace->from[2], end[1])};
+    tw__obstacles_over(trace->world, grid, least, most, trace_obstacle, trace);
 }

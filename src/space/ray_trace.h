@@ -20,7 +20,7 @@ static inline double tw__trace_at(const tw__trace* trace, int axis, double fract
 /* Each looks for a hit that is nearer than `reach`, and keeps it. */
 void tw__trace_walls(tw__trace* trace);
 void tw__trace_surfaces(tw__trace* trace);
-void tw__trace_obstacles(tw__trace* trace);
+void tw__trace_obstacles(tw__trace* trace, const tw__obstacle_grid* grid);
 
 /* Narrows a span to where `start + way * fraction` lies from `low` to `high`. False if nothing is left. */
 static inline bool tw__clip_span(double start, double way, double low, double high, double span[2]) {

@@ -195,6 +195,37 @@ TEST(the_budget_serves_the_oldest_first_and_forced_rays_pass_it) {
     tw_world_destroy(world);
 }
 
+TEST(sight_among_many_obstacles_agrees_with_single_casts) {
+    static tw_sight_line lines[500];
+    uint64_t seed = 8;
+    tw_world* world = make_world(0);
+    for (int i = 0; i < 500; i++) {
+        tw_obstacle_def rock;
+        assert_ok(tw_obstacle_def_init(&rock, sizeof rock));
+        rock.kind = i % 3;
+        rock.position[0] = random_between(&seed, 0, 300);
+        rock.position[2] = random_between(&seed, 0, 300);
+        rock.radius = rock.half_size[2] = rock.half_size[1] = (float)random_between(&seed, 1, 3);
+        rock.half_size[0] = i % 50 ? 2 : 40;
+        assert_ok(tw_obstacle_create(world, &rock, NULL));
+        tw_agent_def def = agent_at(random_between(&seed, 0, 300), 0);
+        def.position[2] = random_between(&seed, 0, 300);
+        def.target = add_agent(world, agent_at(def.position[0] + i % 20 - 10, def.position[2] + 15));
+        add_agent(world, def);
+    }
+    run_steps(world, 6);
+    uint32_t hidden = 0;
+    assert_ok(tw_sight_read_lines(world, 0, 500, lines, sizeof lines[0], NULL));
+    for (int i = 0; i < 500; i++) {
+        tw_ray_hit hit;
+        assert_ok(tw_ray_cast(world, lines[i].from, lines[i].to, 1, &hit, sizeof hit));
+        assert_int_equal(lines[i].sight, hit.kind == TW_HIT_NONE ? TW_SIGHT_VISIBLE : TW_SIGHT_HIDDEN);
+        hidden += hit.kind != TW_HIT_NONE;
+    }
+    assert_in_range(hidden, 100, 400);
+    tw_world_destroy(world);
+}
+
 TEST(gas_dims_sight_by_degrees) {
     double last_clarity = 2;
     uint32_t seen = 0;
@@ -234,6 +265,7 @@ int main(void) {
         cmocka_unit_test(load_is_even_and_results_fresh_as_agents_come_and_go),
         cmocka_unit_test(each_interval_spreads_its_own_rays),
         cmocka_unit_test(the_budget_serves_the_oldest_first_and_forced_rays_pass_it),
+        cmocka_unit_test(sight_among_many_obstacles_agrees_with_single_casts),
         cmocka_unit_test(gas_dims_sight_by_degrees),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
