@@ -79,6 +79,7 @@ void tw__set_burning(tw_world* world, tw__place place, uint32_t fire, tw__tick s
     tw__cell* cell = tw__cell_at(place);
     const bool is_new = tw__phase(cell) != TW__BURNING;
     set_phase(world, place, TW__BURNING, fire);
+    cell->flags |= TW__TOUCHED;
     cell->since = since;
     cell->due = due;
     cell->until = due;
@@ -101,7 +102,7 @@ void tw__set_burning(tw_world* world, tw__place place, uint32_t fire, tw__tick s
 
 static void ignite(tw_world* world, tw__place place, tw__tick time) {
     const tw__cell* cell = tw__cell_at(place);
-    const bool has_rays = cell->flags & TW__BY_RAY;
+    const bool has_rays = cell->flags & TW__TOUCHED;
     tw__set_burning(world, place, cell->fire, time, time + burn_ticks(world, place));
     tw__spread(world, place, time, !has_rays);
     if (material_at(world, place)->embers > 0) {

@@ -65,7 +65,7 @@ void tw__link(tw_world* world, const tw__cell* from, tw__place to, tw__tick star
     }
     const tw__tick due = start + tw__maxu(tw__whole_ticks(ticks), 1);
     if (tw__offer_is_best(tw__cell_at(to), due, from->until)) {
-        tw__take_offer(to, (tw__offer){start, due, from->until, from->fire, heading, 0});
+        tw__take_offer(to, (tw__offer){start, due, from->until, from->fire, heading});
     }
 }
 

@@ -17,7 +17,6 @@ typedef struct tw__offer {
     tw__tick until;
     uint16_t fire;
     uint8_t heading;
-    uint8_t flags; /* TW__BY_RAY or 0 */
 } tw__offer;
 
 /* `along` runs from -0.5 to 0.5. */
@@ -38,7 +37,8 @@ static inline bool tw__offer_is_best(const tw__cell* cell, tw__tick due, tw__tic
     const bool holds = tw__ticks_after(due, until) <= 0;
     const bool held = tw__ticks_after(cell->due, cell->until) <= 0;
     const bool is_sooner = tw__ticks_after(due, cell->due) < 0;
-    return (tw__phase(cell) == TW__IDLE) | (holds > held) | ((holds == held) & is_sooner);
+    const bool is_better = (holds > held) | ((holds == held) & is_sooner);
+    return (tw__phase(cell) == TW__IDLE) | ((tw__phase(cell) == TW__OFFERED) & is_better);
 }
 
 static inline void tw__take_offer(tw__place place, tw__offer offer) {
@@ -48,7 +48,7 @@ static inline void tw__take_offer(tw__place place, tw__offer offer) {
     cell->until = offer.until;
     cell->fire = offer.fire;
     cell->heading = offer.heading;
-    cell->flags = (uint8_t)((cell->flags & TW__TOUCHED) | TW__OFFERED | offer.flags);
+    cell->flags = (uint8_t)((cell->flags & TW__TOUCHED) | TW__OFFERED);
     tw__set_timer(place, tw__sooner(offer.due, offer.until));
 }
 

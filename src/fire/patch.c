@@ -88,6 +88,7 @@ tw__patch* tw__patch_add(tw_world* world, uint32_t key) {
         .x = tile.x,
         .z = tile.z,
         .head_pace = TW__LONGEST_WAIT,
+        .last_freedom = 1,
         .last_shape = tw__ellipse_in((tw__vec2){0, 0}),
     };
     fire->patches.items[fire->patches.count++] = patch;

@@ -15,9 +15,8 @@ enum {
     TW__WAITING, /* it has caught, and waits for room under the cap */
     TW__BURNING,
     TW__PHASE_BITS = 3,
-    TW__BY_RAY = 4,  /* a ray made the offer, so the front already has rays here */
-    TW__TOUCHED = 8, /* some ray has been here */
-    TW__REFUSED = 16 /* its fire turned it down, so that fire's rays end here */
+    TW__TOUCHED = 4, /* a ray has been here, or it has caught */
+    TW__REFUSED = 8 /* its fire turned it down, so that fire's rays end here */
 };
 
 typedef struct tw__cell {
@@ -30,13 +29,15 @@ typedef struct tw__cell {
 } tw__cell;
 
 enum { TW__SITE_KNOWN = 1, TW__SITE_WALL = 2, TW__SITE_SHELTERED = 4, TW__SITE_WET = 8 };
-enum { TW__SLOPE_SCALE = 1024, TW__RESPONSE_SCALE = 8192 };
+enum { TW__SLOPE_SCALE = 1024, TW__SHARE_SCALE = 8192 };
 
 /* What the ground means for fire in a cell. It is worked out when fire first comes near. */
 typedef struct tw__site {
     float pace;        /* ticks to cross it in calm, dry air; 0 if it cannot burn */
     int16_t slope[2];  /* as an uphill wind, in m/s times TW__SLOPE_SCALE */
-    uint16_t response; /* the share of the wind that it feels, times TW__RESPONSE_SCALE */
+    uint16_t response; /* the share of the wind that it feels, times TW__SHARE_SCALE */
+    uint16_t shortcut; /* the share of speed that a round front would gain from jitter, likewise */
+    uint16_t reserved;
     uint8_t code;      /* of its material */
     uint8_t flags;     /* TW__SITE_* */
 } tw__site;
@@ -67,7 +68,8 @@ typedef struct tw__ray {
     uint16_t cell;
     uint16_t fire;
     uint16_t side;   /* that it leaves by: see offer.h */
-    uint16_t misses; /* cells in a row where it was of no use */
+    uint8_t misses; /* cells in a row where it was of no use */
+    uint8_t fate; /* while it is being moved */
 } tw__ray;
 
 /* The weather that a patch's rays and offers were last aimed for. */
@@ -103,6 +105,7 @@ typedef struct tw__patch {
     bool has_even_wind;
     tw__vec2 last_wind;
     tw__ellipse last_shape;
+    float last_freedom; /* 1 / its ratio */
 } tw__patch;
 
 /* A cell of a patch, or none if that is null. */

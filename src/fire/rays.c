@@ -2,11 +2,15 @@
  * from there to the center. The first into a cell has a child, and one that is of no use for a while dies. */
 #include "fire/offer.h"
 
-enum { FAN = 16, MOST_MISSES = 4 };
+enum { FAN = 16, BATCH = 128 };
+
+/* These trade cost for accuracy. A long ellipse needs more rays than a round one. */
+enum { MOST_MISSES = 4, MOST_MISSES_IF_ROUND = 3 };
+#define ROUND_RATIO 1.5F
 
 #define CHILD_TURN 0.4F /* radians at most, in the frame where the ellipse is a circle */
 
-typedef enum fate { DIES, GOES_ON, HAS_CHILD, LEAVES } fate;
+typedef enum fate { GOES_ON, HAS_CHILD, DIES, LEAVES } fate;
 
 /* For each side: the step to the next cell, and the cells of a tile that have none beyond it. */
 static const struct {
@@ -50,22 +54,24 @@ static tw__ray child_of(const tw_world* world, tw__place place, tw__ray ray, con
     const tw__vec2 round = tw__round_normal(ellipse, ray.normal);
     const float turn = CHILD_TURN * draw * (round.x * round.x + round.z * round.z) / ellipse->ratio;
     ray.normal = unit((tw__vec2){ray.normal.x - turn * ray.normal.z, ray.normal.z + turn * ray.normal.x});
-    aim(&ray, ellipse);
     return ray;
 }
 
-/* Whether a ray can be in a surveyed cell. A burning one becomes what drives it. */
+/* Whether a ray can be in a surveyed cell. A cell that burns in the ray's own fire becomes what drives it. */
 TW__INLINE bool passes(const tw_world* world, tw__place place, tw__ray* ray) {
     const tw__cell* cell = tw__cell_at(place);
-    const bool is_burning = tw__phase(cell) == TW__BURNING;
-    const bool is_own = cell->fire == ray->fire;
-    ray->until = is_burning & is_own ? cell->until : ray->until;
-    const bool is_closed = (tw__phase(cell) == TW__WAITING) | ((cell->flags & TW__REFUSED) && is_own) |
-                           (is_burning & !is_own) | (place.patch->data->sites[place.cell].pace == 0);
-    return !is_closed && !tw__is_wet(world, place);
+    const tw__site* site = &place.patch->data->sites[place.cell];
+    const uint32_t is_own = cell->fire == ray->fire;
+    const uint32_t phase = tw__phase(cell);
+    const uint32_t drives = 0U - ((phase == TW__BURNING) & is_own);
+    ray->until ^= (ray->until ^ cell->until) & drives;
+    /* A bit for each phase that stops it, without a branch: a cell that waits, or burns in another fire. */
+    const uint32_t stopping = 1U << TW__WAITING | (is_own ^ 1) << TW__BURNING;
+    const uint32_t is_stopped = (stopping >> phase | (cell->flags / TW__REFUSED & is_own)) & 1;
+    return !is_stopped && site->pace > 0 && !tw__is_wet(world, place);
 }
 
-/* Makes the offer of a ray that has just entered an idle or offered cell. True if it is the best so far. */
+/* Makes the offer of a ray that has just entered a cell. True if it is the best so far. */
 TW__INLINE bool make_offer(tw__place place, const tw__ray* ray, const tw__ellipse* ellipse) {
     const tw__vec2 inward = {-ray->exit.x, -ray->exit.z};
     const tw__tick due = ray->due + tw__whole_ticks(tw__travel_time(ellipse, inward));
@@ -73,37 +79,32 @@ TW__INLINE bool make_offer(tw__place place, const tw__ray* ray, const tw__ellips
         return false;
     }
     const uint8_t heading = tw__heading_of(ray->side, ray->side < TW__TO_HIGH_Z ? inward.z : inward.x);
-    tw__take_offer(place, (tw__offer){ray->due, due, ray->until, ray->fire, heading, TW__BY_RAY});
+    tw__take_offer(place, (tw__offer){ray->due, due, ray->until, ray->fire, heading});
     return true;
 }
 
-/* Takes a ray over its side into a cell, and on to that cell's edge. */
-TW__INLINE fate enter(const tw_world* world, tw__place place, tw__ray* ray, tw__ray* out_child) {
+/* Takes a ray over its side into a cell, and gives the ellipse to aim it by. */
+TW__INLINE fate enter(const tw_world* world, tw__place place, tw__ray* ray, tw__ellipse* out_ellipse) {
     tw__site_at(world, place);
     if (!passes(world, place, ray)) {
         return DIES;
     }
     ray->cell = (uint16_t)place.cell;
     ray->exit = (tw__vec2){ray->exit.x * sides[ray->side].flip.x, ray->exit.z * sides[ray->side].flip.z};
+    *out_ellipse = tw__ellipse_at(place);
     tw__cell* cell = tw__cell_at(place);
-    const tw__ellipse ellipse = tw__ellipse_at(place);
-    const bool is_idle = tw__phase(cell) != TW__BURNING;
-    const bool is_first = is_idle & !(cell->flags & TW__TOUCHED);
-    const bool is_best = is_idle && make_offer(place, ray, &ellipse);
-    ray->misses = (uint16_t)(is_first | is_best ? 0 : ray->misses + 1);
-    if (ray->misses >= MOST_MISSES) {
-        return DIES;
-    }
-    if (is_first) {
+    const uint8_t misses = ray->misses;
+    ray->misses = make_offer(place, ray, out_ellipse) ? 0 : misses + 1;
+    if (!(cell->flags & TW__TOUCHED)) {
         cell->flags |= TW__TOUCHED;
-        place.patch->head_pace = tw__minf(place.patch->head_pace, tw__head_pace(&ellipse));
-        *out_child = child_of(world, place, *ray, &ellipse);
+        ray->misses = 0;
+        place.patch->head_pace = tw__minf(place.patch->head_pace, tw__head_pace(out_ellipse));
+        return HAS_CHILD;
     }
-    aim(ray, &ellipse);
-    return is_first ? HAS_CHILD : GOES_ON;
+    return ray->misses < (out_ellipse->ratio < ROUND_RATIO ? MOST_MISSES_IF_ROUND : MOST_MISSES) ? GOES_ON : DIES;
 }
 
-TW__INLINE fate cross(const tw_world* world, tw__patch* patch, tw__ray* ray, tw__ray* out_child) {
+TW__INLINE fate cross(const tw_world* world, tw__patch* patch, tw__ray* ray, tw__ellipse* out_ellipse) {
     if (!passes(world, (tw__place){patch, ray->cell}, ray) || tw__ticks_after(ray->due, ray->until) > 0) {
         return DIES;
     }
@@ -111,41 +112,89 @@ TW__INLINE fate cross(const tw_world* world, tw__patch* patch, tw__ray* ray, tw_
         return LEAVES;
     }
     const int32_t next = ray->cell + sides[ray->side].x + sides[ray->side].z * TW__TILE;
-    return enter(world, (tw__place){patch, (uint32_t)next}, ray, out_child);
+    return enter(world, (tw__place){patch, (uint32_t)next}, ray, out_ellipse);
 }
 
-/* The rays that are leaving come after the others, so each of these moves one of them to keep the list whole. */
-static void add_ray(tw__patch* patch, const tw__ray* ray) {
-    if (patch->leaving > 0) {
-        patch->rays[patch->ray_count + patch->leaving] = patch->rays[patch->ray_count];
+/* Rays move a batch at a time, in stages, so that the long arithmetic of one overlaps with that of the next and no
+ * branch waits on it. */
+typedef struct batch {
+    uint32_t count;
+    uint32_t indexes[BATCH];
+    tw__ellipse ellipses[BATCH];
+} batch;
+
+/* Crosses each ray of `due`, and lists in `entered` those that go on, and their children. */
+static void cross_batch(const tw_world* world, tw__patch* patch, uint32_t room, const uint32_t* due, uint32_t count,
+                        batch* entered) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        tw__ray* ray = &patch->rays[due[i]];
+        const fate outcome = cross(world, patch, ray, &entered->ellipses[kept]);
+        ray->fate = (uint8_t)outcome;
+        entered->indexes[kept] = due[i];
+        kept += outcome <= HAS_CHILD;
+        if (outcome == HAS_CHILD && patch->ray_count < room && kept + (count - i) < BATCH) {
+            entered->ellipses[kept] = entered->ellipses[kept - 1];
+            entered->indexes[kept] = patch->ray_count;
+            patch->rays[patch->ray_count++] = child_of(world, (tw__place){patch, ray->cell}, *ray, &entered->ellipses[kept]);
+            kept++;
+        }
     }
-    patch->rays[patch->ray_count++] = *ray;
+    entered->count = kept;
 }
 
-static void remove_ray(tw__patch* patch, uint32_t index, bool leaves) {
-    const tw__ray ray = patch->rays[index];
-    patch->rays[index] = patch->rays[--patch->ray_count];
-    patch->rays[patch->ray_count] = leaves ? ray : patch->rays[patch->ray_count + patch->leaving];
-    patch->leaving += leaves;
+/* Returns how many are still due, and lists them. */
+static uint32_t aim_batch(tw__ray* rays, const batch* entered, tw__tick now, uint32_t* due) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < entered->count; i++) {
+        aim(&rays[entered->indexes[i]], &entered->ellipses[i]);
+    }
+    for (uint32_t i = 0; i < entered->count; i++) {
+        due[count] = entered->indexes[i];
+        count += tw__ticks_after(rays[entered->indexes[i]].due, now) <= 0;
+    }
+    return count;
+}
+
+/* Drops the dead, and puts those that leave after the rest. */
+static void sort_out(tw__patch* patch) {
+    tw__ray* rays = patch->rays;
+    for (uint32_t i = patch->ray_count; i-- > 0;) {
+        if (rays[i].fate > HAS_CHILD) {
+            const tw__ray ray = rays[i];
+            rays[i] = rays[--patch->ray_count];
+            rays[patch->ray_count] = ray.fate == LEAVES ? ray : rays[patch->ray_count + patch->leaving];
+            patch->leaving += ray.fate == LEAVES;
+        }
+    }
 }
 
 void tw__move_rays(const tw_world* world, tw__patch* patch) {
     const tw__tick now = tw__now(world);
     const uint32_t room = tw__ray_room(patch);
-    for (uint32_t i = 0; i < patch->ray_count;) {
-        tw__ray* ray = &patch->rays[i];
-        if (tw__ticks_after(ray->due, now) > 0) {
-            i++;
-            continue;
+    const uint32_t end = patch->ray_count;
+    uint32_t due[BATCH];
+    uint32_t count = 0;
+    batch entered;
+    for (uint32_t next = 0; next < end || count > 0;) {
+        for (; next < end && count < BATCH / 2; next++) {
+            due[count] = next;
+            count += tw__ticks_after(patch->rays[next].due, now) <= 0;
         }
-        tw__ray child;
-        const fate outcome = cross(world, patch, ray, &child);
-        if (outcome == DIES || outcome == LEAVES) {
-            remove_ray(patch, i, outcome == LEAVES);
-        } else if (outcome == HAS_CHILD && patch->ray_count + patch->leaving < room) {
-            add_ray(patch, &child);
-        }
+        cross_batch(world, patch, room, due, count, &entered);
+        count = aim_batch(patch->rays, &entered, now, due);
     }
+    sort_out(patch);
+}
+
+/* The rays that are leaving come after the others, so the first of them moves to the end. */
+static void add_ray(tw__patch* patch, tw__ray ray, const tw__ellipse* ellipse) {
+    if (patch->leaving > 0) {
+        patch->rays[patch->ray_count + patch->leaving] = patch->rays[patch->ray_count];
+    }
+    ray.fate = GOES_ON;
+    aim(&ray, ellipse);
+    patch->rays[patch->ray_count++] = ray;
 }
 
 void tw__hand_over_ray(tw_world* world, const tw__patch* from, tw__ray ray) {
@@ -155,13 +204,13 @@ void tw__hand_over_ray(tw_world* world, const tw__patch* from, tw__ray ray) {
     if (!to.patch || !tw__patch_own_rays(world, to.patch, to.patch->ray_count + to.patch->leaving + 2)) {
         return;
     }
-    tw__ray child;
-    const fate outcome = enter(world, to, &ray, &child);
+    tw__ellipse ellipse;
+    const fate outcome = enter(world, to, &ray, &ellipse);
     if (outcome != DIES) {
-        add_ray(to.patch, &ray);
+        add_ray(to.patch, ray, &ellipse);
     }
     if (outcome == HAS_CHILD) {
-        add_ray(to.patch, &child);
+        add_ray(to.patch, child_of(world, to, ray, &ellipse), &ellipse);
     }
 }
 
@@ -201,8 +250,7 @@ void tw__throw_rays(tw_world* world, tw__place from, tw__tick time, uint32_t fre
         ray.normal = unit(tw__from_axis(&ellipse, cosines[i], ellipse.ratio * sine));
         const int32_t faced = (int32_t)(ray.normal.z + 1.5F) * 3 + (int32_t)(ray.normal.x + 1.5F);
         if (fresh >> faced & 1) {
-            aim(&ray, &ellipse);
-            add_ray(patch, &ray);
+            add_ray(patch, ray, &ellipse);
         }
     }
 }

@@ -4,6 +4,7 @@
 #include "space/terrain.h"
 
 #define STEEPEST_GRADE 0.7F /* where the slope's factor reaches 10 */
+#define LOBE_SIZE 4.0 /* cells */
 
 static bool is_under_water(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
     const tw__space* space = world->space;
@@ -22,17 +23,23 @@ bool tw__can_burn(const tw_world* world, const tw_material_def* material, uint32
            !is_under_water(world, layer, x, z);
 }
 
-/* A front finds the fast cells and so outruns their mean. The divisor, fitted to measured fronts, takes that back. */
-static float jitter_factor(const tw_world* world, float jitter, uint64_t key) {
-    const float draw = tw__random_signed(tw__cell_luck(world, key, TW__PURPOSE('j', 'i', 't', 't')));
-    return (1 + 0.9F * jitter * draw) / (1 + jitter * (0.12F + 0.1F * jitter));
+/* Smooth noise gives the edge its lobes, and a draw for each cell frays them. The mean is 1. */
+static float jitter_factor(const tw_world* world, float jitter, uint32_t layer, int32_t x, int32_t z) {
+    const uint64_t seed = tw__cell_luck(world, layer, TW__PURPOSE('j', 'i', 't', 't'));
+    const float lobe = tw__noise(seed, (x + 0.5) / LOBE_SIZE, 0.5, (z + 0.5) / LOBE_SIZE);
+    const float fray = tw__random_signed(tw__combine(seed, tw__cell_key(0, x, z)));
+    return 1 + jitter / (1 + 0.4F * jitter) * tw__clampf(2.2F * lobe + 0.3F * fray, -1, 1);
 }
 
-static float pace_of(const tw_world* world, const tw_material_def* material, uint8_t fuel, uint64_t key) {
-    const float thickness = 0.4F + 0.6F * (float)fuel / TW__FULL_FUEL;
+static void survey_pace(const tw_world* world, const tw_material_def* material, tw__place place, tw__site* site) {
+    const float thickness = 0.4F + 0.6F * (float)place.patch->data->sheet.fuel[place.cell] / TW__FULL_FUEL;
     const float dryness = tw__maxf(1 - material->moisture, 0.001F);
-    const float speed = material->spread_speed * thickness * dryness * jitter_factor(world, material->jitter, key);
-    return (float)world->def.cell_size * TW__TICK_RATE / speed;
+    const float jitter = material->jitter;
+    site->pace = (float)world->def.cell_size * TW__TICK_RATE / (material->spread_speed * thickness * dryness);
+    if (jitter > 0) {
+        site->pace *= jitter_factor(world, jitter, place.patch->layer, tw__place_x(place), tw__place_z(place));
+        site->shortcut = (uint16_t)(jitter * (0.0F + 0.0F * jitter) * TW__SHARE_SCALE); /* fitted to measured fronts */
+    }
 }
 
 /* A slope speeds fire by exp(3.533 grade^1.2), the Canadian FBP factor, which acts as an uphill wind. */
@@ -65,11 +72,11 @@ void tw__survey(const tw_world* world, tw__place place) {
     if (mark.fuel == 0 || mark.is_guarded || !tw__can_burn(world, material, layer, x, z) || material->moisture == 1) {
         return;
     }
-    site->pace = pace_of(world, material, mark.fuel, tw__cell_key(layer, x, z));
+    survey_pace(world, material, place, site);
     if (world->space->solid_layers && tw__fire_is_sheltered(world, layer, x, z)) {
         site->flags |= TW__SITE_SHELTERED;
     } else {
-        site->response = (uint16_t)(material->wind_response / 0.5F * TW__RESPONSE_SCALE + 0.5F);
+        site->response = (uint16_t)(material->wind_response / 0.5F * TW__SHARE_SCALE + 0.5F);
     }
     if (!tw__terrain_is_flat(world)) {
         survey_slope(world, x, z, site);

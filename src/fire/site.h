@@ -40,15 +40,18 @@ TW__INLINE tw__ellipse tw__ellipse_at(tw__place place) {
     tw__patch* patch = place.patch;
     const tw__site* site = &patch->data->sites[place.cell];
     const tw__vec2 wind = tw__wind_in_patch(patch, place.cell);
-    const float response = (float)site->response * (1.0F / TW__RESPONSE_SCALE);
+    const float response = (float)site->response * (1.0F / TW__SHARE_SCALE);
     const tw__vec2 felt = {wind.x * response + (float)site->slope[0] * (1.0F / TW__SLOPE_SCALE),
                            wind.z * response + (float)site->slope[1] * (1.0F / TW__SLOPE_SCALE)};
     if (felt.x != patch->last_wind.x || felt.z != patch->last_wind.z) {
         patch->last_wind = felt;
         patch->last_shape = tw__ellipse_in(felt);
+        patch->last_freedom = 1 / patch->last_shape.ratio;
     }
     tw__ellipse ellipse = patch->last_shape;
-    ellipse.pace *= site->pace * patch->weather.slowness[(site->flags & TW__SITE_SHELTERED) != 0];
+    /* A front finds the fast cells and outruns their mean, the more so the more freely it can swerve. */
+    const float fairness = 1 + (float)site->shortcut * (1.0F / TW__SHARE_SCALE) * patch->last_freedom;
+    ellipse.pace *= site->pace * fairness * patch->weather.slowness[(site->flags & TW__SITE_SHELTERED) != 0];
     return ellipse;
 }
 
