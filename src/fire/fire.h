@@ -41,6 +41,12 @@ void tw__fire_light(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int3
 /* Adds heat to a dry cell of any material, which catches at its threshold. Heat leaks away at the `cooling_rate`. */
 void tw__fire_add_heat(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z, float heat);
 
+/* Adds as much heat as brings what a cell holds up to `level`, but no more than `most`. */
+void tw__fire_top_up(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z, float level, float most);
+
+/* Takes away the heat that a cell holds. */
+void tw__fire_cool(tw_world* world, uint32_t layer, int32_t x, int32_t z);
+
 /* Adds to the fire's events. The caller fills in all of it, the identity (tw__event_identity) included. */
 void tw__fire_raise(tw_world* world, const tw_fire_event* event);
 

@@ -29,7 +29,7 @@ void tw__heat_cell(tw_world* world, tw__place place, uint32_t fire, float heat) 
     }
 }
 
-static void cool_cell(tw_world* world, uint32_t layer, int32_t x, int32_t z) {
+void tw__fire_cool(tw_world* world, uint32_t layer, int32_t x, int32_t z) {
     tw__patch* patch = tw__patch_find(world, layer, x >> TW__TILE_BITS, z >> TW__TILE_BITS);
     const uint32_t cell = tw__cell_in_tile(x, z);
     if (patch && patch->is_warm && tw__mask_has(patch->data->warm, cell) && tw__patch_own(world, patch)) {
@@ -43,7 +43,7 @@ void tw__cool_surroundings(tw_world* world, tw__place place) {
         return;
     }
     for (int32_t i = 0; i < 9; i++) {
-        cool_cell(world, place.patch->layer, tw__place_x(place) + i % 3 - 1, tw__place_z(place) + i / 3 - 1);
+        tw__fire_cool(world, place.patch->layer, tw__place_x(place) + i % 3 - 1, tw__place_z(place) + i / 3 - 1);
     }
 }
 
@@ -60,16 +60,20 @@ void tw__cool_patch(tw_world* world, tw__patch* patch) {
 }
 
 static tw__place reach(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z) {
-    const bool is_possible = tw__pool_has(&world->fire->blazes, fire) && tw__require_layer(world, layer) == TW_OK;
+    const bool is_possible = tw__pool_has(&world->fire->blazes, fire) && (world->space->layers >> layer & 1);
     return is_possible ? tw__place_wake(world, layer, x, z) : (tw__place){0};
 }
 
-void tw__fire_add_heat(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z, float heat) {
-    const tw__place place = heat > 0 ? reach(world, fire, layer, x, z) : (tw__place){0};
-    if (place.patch) {
-        tw__heat_cell(world, place, tw__id_index(fire), heat);
+void tw__fire_top_up(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z, float level, float most) {
+    const tw__place place = level > 0 && most > 0 ? reach(world, fire, layer, x, z) : (tw__place){0};
+    if (place.patch && place.patch->data->heat[place.cell] < level) {
+        tw__heat_cell(world, place, tw__id_index(fire), tw__minf(level - place.patch->data->heat[place.cell], most));
         tw__drain_queue(world);
     }
+}
+
+void tw__fire_add_heat(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z, float heat) {
+    tw__fire_top_up(world, fire, layer, x, z, 2 * TW_MAX_HEAT, heat);
 }
 
 void tw__light_cell(tw_world* world, tw__place place, uint32_t fire) {

@@ -6,7 +6,7 @@
 
 /* Anything above 0 stays so. */
 static uint8_t byte_of(float share) {
-    return share > 0 ? (uint8_t)tw__clampf(share * UINT8_MAX + 0.5F, 1, UINT8_MAX) : 0;
+    return (uint8_t)tw__clampf(share * UINT8_MAX + 0.5F, share > 0 ? 1 : 0, UINT8_MAX);
 }
 
 static tw_fire_look look_of(const tw_world* world, const tw__tile_view* view, uint32_t cell, uint8_t code) {
@@ -22,55 +22,72 @@ static tw_fire_look look_of(const tw_world* world, const tw__tile_view* view, ui
     };
 }
 
-static bool is_all_burnt(const tw_world* world, const tw__scar* scar) {
-    if (!scar || (scar->planes & TW__PLANE_FUEL) || scar->fuel > 0 || scar->wet_until > tw__this_moment(world)) {
-        return false;
+/* The look of a cell that is neither hot nor wet, which most are. */
+static tw_fire_look cold_look(bool has_burned, uint8_t fuel) {
+    return (tw_fire_look){.state = has_burned & (fuel == 0) ? TW_CELL_BURNT : TW_CELL_IDLE,
+                          .charred = has_burned ? TW__FULL_FUEL - fuel : 0};
+}
+
+/* These two fill in the cold looks, and mark the cells that have another. */
+static void read_cold_patch(const tw_world* world, const tw__patch* patch, tw_fire_look* looks, uint32_t* others) {
+    const tw__patch_data* data = patch->data;
+    const tw__moment now = tw__this_moment(world);
+    uint32_t wet = 0;
+    for (uint32_t cell = 0; cell < TW__TILE_CELLS; cell++) {
+        looks[cell] = cold_look(data->sheet.lit[cell] != 0, data->sheet.fuel[cell]);
     }
-    uint32_t cell = 0;
-    while (cell < TW__TILE_CELLS && tw__scar_mark(scar, cell).lit != 0) {
-        cell++;
+    for (uint32_t cell = 0; cell < TW__TILE_CELLS; cell++) {
+        wet += data->sheet.dry[cell] > now;
     }
-    return cell == TW__TILE_CELLS;
+    tw__hot_mask(patch, others);
+    for (uint32_t cell = 0; wet > 0 && cell < TW__TILE_CELLS; cell++) {
+        others[cell / TW__TILE] |= (uint32_t)(data->sheet.dry[cell] > now) << cell % TW__TILE;
+    }
+}
+
+static void read_cold_scar(const tw_world* world, const tw__scar* scar, tw_fire_look* looks, uint32_t* others) {
+    const uint16_t* lit = tw__scar_plane(scar, TW__PLANE_LIT);
+    const uint8_t* fuel = tw__scar_plane(scar, TW__PLANE_FUEL);
+    for (uint32_t cell = 0; cell < TW__TILE_CELLS; cell++) {
+        looks[cell] = cold_look(lit ? lit[cell] != 0 : scar->lit.first != 0, fuel ? fuel[cell] : scar->fuel);
+    }
+    memset(others, scar->wet_until > tw__this_moment(world) ? 0xFF : 0, TW__TILE * sizeof *others);
+}
+
+static uint8_t code_of(const tw_world* world, const tw__tile_view* view, uint32_t cell) {
+    if (view->patch && view->patch->data->sites[cell].flags) {
+        return view->patch->data->sites[cell].code;
+    }
+    return tw__material_code(world, view->layer, tw__view_x(view, cell), tw__view_z(view, cell));
 }
 
 void tw__fire_read_tile(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z,
                         tw_fire_look looks[TW__TILE_CELLS]) {
     const tw__tile_view view = tw__view_tile(world, layer, tile_x, tile_z);
-    if (!view.patch && !view.scar) {
+    uint32_t others[TW__TILE] = {0};
+    if (view.patch) {
+        read_cold_patch(world, view.patch, looks, others);
+    } else if (view.scar) {
+        read_cold_scar(world, view.scar, looks, others);
+    } else {
         memset(looks, 0, TW__TILE_CELLS * sizeof *looks);
-        return;
     }
-    if (is_all_burnt(world, view.scar)) {
-        for (uint32_t cell = 0; cell < TW__TILE_CELLS; cell++) {
-            looks[cell] = (tw_fire_look){.state = TW_CELL_BURNT, .charred = UINT8_MAX};
-        }
-        return;
-    }
-    uint8_t codes[TW__TILE_CELLS];
-    tw__material_codes(world, layer, tile_x, tile_z, codes);
-    for (uint32_t cell = 0; cell < TW__TILE_CELLS; cell++) {
-        looks[cell] = look_of(world, &view, cell, codes[cell]);
+    TW__MASK_EACH (others, cell) {
+        looks[cell] = look_of(world, &view, cell, code_of(world, &view, cell));
     }
 }
 
 static void visit_hot_in(const tw_world* world, const tw__patch* patch, tw__hot_cell_fn* visit, void* user) {
     const tw__tile_view view = {patch->layer, patch->x, patch->z, patch, NULL};
     uint32_t hot[TW__TILE];
-    for (uint32_t row = 0; row < TW__TILE; row++) {
-        hot[row] = patch->data->timed[row] | patch->data->warm[row];
-    }
+    tw__hot_mask(patch, hot);
     TW__MASK_EACH (hot, cell) {
-        const tw__site* site = &patch->data->sites[cell];
-        tw__hot_cell found = {
-            .x = patch->x * TW__TILE + (int32_t)(cell % TW__TILE),
-            .z = patch->z * TW__TILE + (int32_t)(cell / TW__TILE),
-            .layer = (uint8_t)patch->layer,
-        };
-        found.code = site->flags ? site->code : tw__material_code(world, patch->layer, found.x, found.z);
-        const tw__reading reading = tw__read_cell(world, &view, cell, tw__material_of(world, found.code));
-        found.flame = reading.flame;
-        found.smoke = reading.smoke;
-        if (found.smoke > 0 && found.code != 0) {
+        const uint8_t code = code_of(world, &view, cell);
+        const tw__reading reading = tw__read_cell(world, &view, cell, tw__material_of(world, code));
+        if (reading.smoke > 0 && code != 0) {
+            const tw__hot_cell found = {tw__view_x(&view, cell), tw__view_z(&view, cell),
+                                        (uint8_t)patch->layer,   code,
+                                        reading.flame,           reading.smoke};
             visit(user, &found);
         }
     }
@@ -127,8 +144,8 @@ static void copy_looks(void* user, const tw__tile_view* view, const uint32_t row
     tw_fire_look looks[TW__TILE_CELLS];
     tw__fire_read_tile(job->world, view->layer, view->x, view->z, looks);
     TW__MASK_EACH (rows, cell) {
-        const size_t column = (size_t)(view->x * TW__TILE + (int32_t)(cell % TW__TILE) - job->cells.x0);
-        const size_t row = (size_t)(view->z * TW__TILE + (int32_t)(cell / TW__TILE) - job->cells.z0);
+        const size_t column = (size_t)(tw__view_x(view, cell) - job->cells.x0);
+        const size_t row = (size_t)(tw__view_z(view, cell) - job->cells.z0);
         memcpy(job->looks + row * job->row_stride + column * job->look_size, &looks[cell], job->look_size);
     }
 }

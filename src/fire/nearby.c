@@ -39,12 +39,13 @@ static void find_hottest(void* user, const tw__tile_view* view, const uint32_t r
     search* job = user;
     const tw_world* world = job->world;
     uint32_t hot[TW__TILE];
+    tw__hot_mask(view->patch, hot);
     for (uint32_t row = 0; row < TW__TILE; row++) {
-        hot[row] = rows[row] & (view->patch->data->timed[row] | view->patch->data->warm[row]);
+        hot[row] &= rows[row];
     }
     TW__MASK_EACH (hot, cell) {
-        const int32_t x = view->x * TW__TILE + (int32_t)(cell % TW__TILE);
-        const int32_t z = view->z * TW__TILE + (int32_t)(cell / TW__TILE);
+        const int32_t x = tw__view_x(view, cell);
+        const int32_t z = tw__view_z(view, cell);
         if (squared_distance(job, x, z) > job->reach) {
             continue;
         }
@@ -103,7 +104,8 @@ bool tw__fire_is_active(const tw_world* world) {
 }
 
 static bool is_hot(const tw__patch* patch) {
-    return patch && (patch->burning > 0 || patch->is_warm || !tw__mask_is_empty(patch->data->timed));
+    return patch &&
+           (patch->burning > 0 || patch->waiting > 0 || patch->is_warm || !tw__mask_is_empty(patch->data->timed));
 }
 
 bool tw__fire_tile_is_hot(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z) {

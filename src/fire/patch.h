@@ -16,7 +16,7 @@ enum {
     TW__BURNING,
     TW__PHASE_BITS = 3,
     TW__TOUCHED = 4, /* a ray has been here, or it has caught */
-    TW__REFUSED = 8 /* its fire turned it down, so that fire's rays end here */
+    TW__REFUSED = 8  /* its fire turned it down, so that fire's rays end here */
 };
 
 typedef struct tw__cell {
@@ -38,8 +38,8 @@ typedef struct tw__site {
     uint16_t response; /* the share of the wind that it feels, times TW__SHARE_SCALE */
     uint16_t shortcut; /* the share of speed that a round front would gain from jitter, likewise */
     uint16_t reserved;
-    uint8_t code;      /* of its material */
-    uint8_t flags;     /* TW__SITE_* */
+    uint8_t code;  /* of its material */
+    uint8_t flags; /* TW__SITE_* */
 } tw__site;
 
 /* A shared block. */
@@ -67,9 +67,9 @@ typedef struct tw__ray {
     tw__tick until;    /* when the last burning cell that it passed burns out */
     uint16_t cell;
     uint16_t fire;
-    uint16_t side;   /* that it leaves by: see offer.h */
+    uint16_t side;  /* that it leaves by: see offer.h */
     uint8_t misses; /* cells in a row where it was of no use */
-    uint8_t fate; /* while it is being moved */
+    uint8_t fate;   /* while it is being moved */
 } tw__ray;
 
 /* The weather that a patch's rays and offers were last aimed for. */

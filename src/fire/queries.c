@@ -79,8 +79,8 @@ static void list_cells(void* user, const tw__tile_view* view, const uint32_t row
             page->offered++;
             continue;
         }
-        const int32_t x = view->x * TW__TILE + (int32_t)(cell % TW__TILE);
-        const int32_t z = view->z * TW__TILE + (int32_t)(cell / TW__TILE);
+        const int32_t x = tw__view_x(view, cell);
+        const int32_t z = tw__view_z(view, cell);
         const tw_fire_cell found = tw__fire_cell_at(job->world, view->layer, x, z);
         tw__page_offer(page, &found);
     }

@@ -136,7 +136,8 @@ static void cross_batch(const tw_world* world, tw__patch* patch, uint32_t room, 
         if (outcome == HAS_CHILD && patch->ray_count < room && kept + (count - i) < BATCH) {
             entered->ellipses[kept] = entered->ellipses[kept - 1];
             entered->indexes[kept] = patch->ray_count;
-            patch->rays[patch->ray_count++] = child_of(world, (tw__place){patch, ray->cell}, *ray, &entered->ellipses[kept]);
+            patch->rays[patch->ray_count++] =
+                child_of(world, (tw__place){patch, ray->cell}, *ray, &entered->ellipses[kept]);
             kept++;
         }
     }

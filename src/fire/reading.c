@@ -4,9 +4,6 @@
 #include "space/paint.h"
 #include "space/terrain.h"
 
-#define DRYING_TIME 10.0F /* s over which a doused cell's wetness fades */
-#define SMOLDER 0.5F      /* the smoke of a cell that is about to catch */
-
 enum { MOST_TILES_LOOKED_UP = 256 };
 
 tw__tile_view tw__view_tile(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z) {
@@ -20,50 +17,13 @@ tw__mark tw__mark_at(const tw_world* world, uint32_t layer, int32_t x, int32_t z
     return tw__view_mark(&view, tw__cell_in_tile(x, z));
 }
 
-static float wetness_of(const tw_world* world, tw__mark mark) {
-    const tw__moment now = tw__this_moment(world);
-    return mark.dry > now ? tw__minf((float)(mark.dry - now) / (DRYING_TIME * TW__MOMENT_RATE), 1) : 0;
-}
-
-static void read_heat(const tw_world* world, const tw__patch_data* data, uint32_t index,
-                      const tw_material_def* material, tw__reading* reading) {
-    const tw__cell* cell = &data->cells[index];
-    const float threshold = material ? material->ignition_heat : 1;
-    reading->heat = data->heat[index];
-    if (tw__phase(cell) == TW__BURNING) {
-        reading->state = TW_CELL_BURNING;
-        reading->fuel = tw__fuel_left(world, data, index);
-        reading->flame = tw__flame_of(reading->fuel);
-        reading->smoke = reading->flame;
-        reading->heat = reading->flame * (material ? material->flame_heat : 1);
-    } else {
-        if (tw__phase(cell) != TW__IDLE) {
-            const float share = tw__phase(cell) == TW__WAITING ? 1 : tw__progress(world, cell);
-            reading->heat = tw__minf(reading->heat + share * threshold, threshold);
-        }
-        const bool has_fuel = material && material->flammable && reading->mark.fuel > 0;
-        reading->smoke = has_fuel ? SMOLDER * tw__clampf(2 * reading->heat / threshold - 1, 0, 1) : 0;
+void tw__hot_mask(const tw__patch* patch, uint32_t rows[TW__TILE]) {
+    for (uint32_t row = 0; row < TW__TILE; row++) {
+        rows[row] = patch->data->timed[row] | patch->data->warm[row];
     }
-    reading->fire = reading->heat > 0 ? cell->fire : TW__NO_FIRE;
-}
-
-tw__reading tw__read_cell(const tw_world* world, const tw__tile_view* view, uint32_t cell,
-                          const tw_material_def* material) {
-    const tw__mark mark = tw__view_mark(view, cell);
-    tw__reading reading = {
-        .mark = mark,
-        .state = tw__mark_is_burnt(mark) ? TW_CELL_BURNT : TW_CELL_IDLE,
-        .fire = TW__NO_FIRE,
-        .fuel = (float)mark.fuel / TW__FULL_FUEL,
-        .wetness = wetness_of(world, mark),
-    };
-    if (reading.wetness > 0 && mark.fuel > 0 && material && material->flammable) {
-        reading.state = TW_CELL_COOLING;
+    for (uint32_t cell = 0; patch->waiting > 0 && cell < TW__TILE_CELLS; cell++) {
+        rows[cell / TW__TILE] |= (uint32_t)(tw__phase(&patch->data->cells[cell]) == TW__WAITING) << cell % TW__TILE;
     }
-    if (view->patch) {
-        read_heat(world, view->patch->data, cell, material, &reading);
-    }
-    return reading;
 }
 
 void tw__cell_position(const tw_world* world, uint32_t layer, int32_t x, int32_t z, double position[3]) {
@@ -77,7 +37,7 @@ static float soak_at(const tw_world* world, uint32_t layer, int32_t x, int32_t z
 }
 
 float tw__fire_wetness(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
-    return tw__maxf(wetness_of(world, tw__mark_at(world, layer, x, z)), soak_at(world, layer, x, z));
+    return tw__maxf(tw__wetness_of(world, tw__mark_at(world, layer, x, z)), soak_at(world, layer, x, z));
 }
 
 bool tw__fire_is_protected(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {

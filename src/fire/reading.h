@@ -4,6 +4,9 @@
 
 #include "fire/state.h"
 
+#define TW__DRYING_TIME 10.0F /* s over which a doused cell's wetness fades */
+#define TW__SMOLDER 0.5F      /* the smoke of a cell that is about to catch */
+
 typedef struct tw__tile_view {
     uint32_t layer;
     int32_t x, z;
@@ -39,15 +42,69 @@ static inline float tw__flame_of(float fuel_left) {
 
 tw__tile_view tw__view_tile(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z);
 
+static inline int32_t tw__view_x(const tw__tile_view* view, uint32_t cell) {
+    return view->x * TW__TILE + (int32_t)(cell % TW__TILE);
+}
+
+static inline int32_t tw__view_z(const tw__tile_view* view, uint32_t cell) {
+    return view->z * TW__TILE + (int32_t)(cell / TW__TILE);
+}
+
 static inline tw__mark tw__view_mark(const tw__tile_view* view, uint32_t cell) {
     return view->patch ? tw__sheet_mark(&view->patch->data->sheet, cell) : tw__scar_mark(view->scar, cell);
 }
 
 tw__mark tw__mark_at(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
 
+static inline float tw__wetness_of(const tw_world* world, tw__mark mark) {
+    const tw__moment now = tw__this_moment(world);
+    return mark.dry > now ? tw__minf((float)(mark.dry - now) / (TW__DRYING_TIME * TW__MOMENT_RATE), 1) : 0;
+}
+
+TW__INLINE void tw__read_heat(const tw_world* world, const tw__patch_data* data, uint32_t index,
+                              const tw_material_def* material, tw__reading* reading) {
+    const tw__cell* cell = &data->cells[index];
+    const float threshold = material ? material->ignition_heat : 1;
+    reading->heat = data->heat[index];
+    if (tw__phase(cell) == TW__BURNING) {
+        reading->state = TW_CELL_BURNING;
+        reading->fuel = tw__fuel_left(world, data, index);
+        reading->flame = tw__flame_of(reading->fuel);
+        reading->smoke = reading->flame;
+        reading->heat = reading->flame * (material ? material->flame_heat : 1);
+    } else {
+        if (tw__phase(cell) != TW__IDLE) {
+            const float share = tw__phase(cell) == TW__WAITING ? 1 : tw__progress(world, cell);
+            reading->heat = tw__minf(reading->heat + share * threshold, threshold);
+        }
+        const bool has_fuel = material && material->flammable && reading->mark.fuel > 0;
+        reading->smoke = has_fuel ? TW__SMOLDER * tw__clampf(2 * reading->heat / threshold - 1, 0, 1) : 0;
+    }
+    reading->fire = reading->heat > 0 ? cell->fire : TW__NO_FIRE;
+}
+
 /* `material` is the cell's, or null. */
-tw__reading tw__read_cell(const tw_world* world, const tw__tile_view* view, uint32_t cell,
-                          const tw_material_def* material);
+TW__INLINE tw__reading tw__read_cell(const tw_world* world, const tw__tile_view* view, uint32_t cell,
+                                     const tw_material_def* material) {
+    const tw__mark mark = tw__view_mark(view, cell);
+    tw__reading reading = {
+        .mark = mark,
+        .state = tw__mark_is_burnt(mark) ? TW_CELL_BURNT : TW_CELL_IDLE,
+        .fire = TW__NO_FIRE,
+        .fuel = (float)mark.fuel / TW__FULL_FUEL,
+        .wetness = tw__wetness_of(world, mark),
+    };
+    if (reading.wetness > 0 && mark.fuel > 0 && material && material->flammable) {
+        reading.state = TW_CELL_COOLING;
+    }
+    if (view->patch) {
+        tw__read_heat(world, view->patch->data, cell, material, &reading);
+    }
+    return reading;
+}
+
+/* The cells of a patch that warm, wait, burn or cool. */
+void tw__hot_mask(const tw__patch* patch, uint32_t rows[TW__TILE]);
 
 /* The center of a cell, on the terrain or on its floor. */
 void tw__cell_position(const tw_world* world, uint32_t layer, int32_t x, int32_t z, double position[3]);

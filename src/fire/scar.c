@@ -13,8 +13,7 @@ static uint32_t size_with(uint32_t planes) {
     return (uint32_t)sizeof(tw__scar) + offset_of(planes, ALL_PLANES + 1);
 }
 
-/* Null if the plane is left out. */
-static void* plane_of(const tw__scar* scar, uint32_t plane) {
+void* tw__scar_plane(const tw__scar* scar, uint32_t plane) {
     return scar->planes & plane ? (void*)(scar->bytes + offset_of(scar->planes, plane)) : NULL;
 }
 
@@ -29,11 +28,11 @@ tw__mark tw__scar_mark(const tw__scar* scar, uint32_t cell) {
     if (!scar) {
         return (tw__mark){.fuel = TW__FULL_FUEL};
     }
-    const uint8_t* fuel = plane_of(scar, TW__PLANE_FUEL);
-    const uint32_t* guarded = plane_of(scar, TW__PLANE_GUARDED);
+    const uint8_t* fuel = tw__scar_plane(scar, TW__PLANE_FUEL);
+    const uint32_t* guarded = tw__scar_plane(scar, TW__PLANE_GUARDED);
     return (tw__mark){
-        .lit = decode(scar->lit, plane_of(scar, TW__PLANE_LIT), cell),
-        .dry = decode(scar->dry, plane_of(scar, TW__PLANE_DRY), cell),
+        .lit = decode(scar->lit, tw__scar_plane(scar, TW__PLANE_LIT), cell),
+        .dry = decode(scar->dry, tw__scar_plane(scar, TW__PLANE_DRY), cell),
         .fuel = fuel ? fuel[cell] : scar->fuel,
         .is_guarded = guarded ? tw__mask_has(guarded, cell) : scar->is_guarded != 0,
     };
@@ -56,10 +55,10 @@ static void unpack_bytes(const void* plane, int alike, void* bytes, size_t size)
 void tw__scar_unpack(const tw__scar* scar, tw__sheet* sheet) {
     static const tw__scar untouched = {.fuel = TW__FULL_FUEL};
     scar = scar ? scar : &untouched;
-    unpack_moments(scar->lit, plane_of(scar, TW__PLANE_LIT), sheet->lit);
-    unpack_moments(scar->dry, plane_of(scar, TW__PLANE_DRY), sheet->dry);
-    unpack_bytes(plane_of(scar, TW__PLANE_FUEL), scar->fuel, sheet->fuel, sizeof sheet->fuel);
-    unpack_bytes(plane_of(scar, TW__PLANE_GUARDED), scar->is_guarded ? 0xFF : 0, sheet->guarded, GUARDED_BYTES);
+    unpack_moments(scar->lit, tw__scar_plane(scar, TW__PLANE_LIT), sheet->lit);
+    unpack_moments(scar->dry, tw__scar_plane(scar, TW__PLANE_DRY), sheet->dry);
+    unpack_bytes(tw__scar_plane(scar, TW__PLANE_FUEL), scar->fuel, sheet->fuel, sizeof sheet->fuel);
+    unpack_bytes(tw__scar_plane(scar, TW__PLANE_GUARDED), scar->is_guarded ? 0xFF : 0, sheet->guarded, GUARDED_BYTES);
 }
 
 uint32_t tw__sheet_count_burnt(const tw__sheet* sheet) {
@@ -123,8 +122,8 @@ tw__scar* tw__scar_pack(tw__memory* memory, const tw__sheet* sheet, tw__moment n
     scar->planes = (uint8_t)planes;
     scar->fuel = sheet->fuel[0];
     scar->is_guarded = sheet->guarded[0] & 1;
-    pack_moments(sheet->lit, lit.code, plane_of(scar, TW__PLANE_LIT));
-    pack_moments(sheet->dry, dry.code, plane_of(scar, TW__PLANE_DRY));
+    pack_moments(sheet->lit, lit.code, tw__scar_plane(scar, TW__PLANE_LIT));
+    pack_moments(sheet->dry, dry.code, tw__scar_plane(scar, TW__PLANE_DRY));
     if (planes & TW__PLANE_FUEL) {
         memcpy(scar->bytes + offset_of(planes, TW__PLANE_FUEL), sheet->fuel, sizeof sheet->fuel);
     }

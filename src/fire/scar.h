@@ -87,6 +87,9 @@ static inline bool tw__mark_is_burnt(tw__mark mark) {
 
 uint32_t tw__sheet_count_burnt(const tw__sheet* sheet);
 
+/* A plane's bytes, or null if it is left out. */
+void* tw__scar_plane(const tw__scar* scar, uint32_t plane);
+
 /* A null scar is untouched ground in both. */
 tw__mark tw__scar_mark(const tw__scar* scar, uint32_t cell);
 void tw__scar_unpack(const tw__scar* scar, tw__sheet* sheet);

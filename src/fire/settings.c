@@ -20,7 +20,8 @@ static const tw__row rows[] = {
      .initial = {10}},
     {ROW(max_burning, UINT32, "The most cells that burn at once, or 0 for no cap. Further ignitions wait their turn.")},
     {ROW(max_embers, UINT32, "The most embers in the air at once."), .maximum = 1e6, .initial = {4096}},
-    {ROW(max_events, UINT32, "The most events kept from one step."), .maximum = 1e7, .initial = {65536}},
+    {ROW(max_events, UINT32, "The most events of single cells that are kept from one step."), .maximum = 1e7,
+     .initial = {65536}},
     {ROW(cell_events, BOOL, "Whether single cells raise events."), .initial = {1}},
 };
 

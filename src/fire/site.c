@@ -4,7 +4,7 @@
 #include "space/terrain.h"
 
 #define STEEPEST_GRADE 0.7F /* where the slope's factor reaches 10 */
-#define LOBE_SIZE 4.0 /* cells */
+#define LOBE_SIZE 4.0       /* cells */
 
 static bool is_under_water(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
     const tw__space* space = world->space;
@@ -38,7 +38,7 @@ static void survey_pace(const tw_world* world, const tw_material_def* material, 
     site->pace = (float)world->def.cell_size * TW__TICK_RATE / (material->spread_speed * thickness * dryness);
     if (jitter > 0) {
         site->pace *= jitter_factor(world, jitter, place.patch->layer, tw__place_x(place), tw__place_z(place));
-        site->shortcut = (uint16_t)(jitter * (0.0F + 0.0F * jitter) * TW__SHARE_SCALE); /* fitted to measured fronts */
+        site->shortcut = (uint16_t)(jitter * (0.12F + 0.5F * jitter) * TW__SHARE_SCALE); /* fitted to measured fronts */
     }
 }
 

@@ -3,6 +3,8 @@
 
 #include "fire/state.h"
 
+enum { SPARE_EVENTS = 1 << 20 };
+
 static tw_result create(tw_world* world) {
     tw__fire* fire = tw__allocate_zeroed(tw__memory_of(world), sizeof *fire);
     if (!fire) {
@@ -58,10 +60,12 @@ void tw__fire_step(tw_world* world) {
     tw__blazes_end(world);
 }
 
+/* A flood of cells must not crowd out the end of a fire or an explosion, so those have room of their own. */
 void tw__fire_raise(tw_world* world, const tw_fire_event* event) {
     tw__fire* fire = world->fire;
+    const bool is_of_cell = event->object == 0 && event->kind != TW_FIRE_EVENT_ENDED;
     if (!fire->is_forecast) {
-        tw__events_raise(world, &fire->events, event, fire->settings.max_events);
+        tw__events_raise(world, &fire->events, event, fire->settings.max_events + (is_of_cell ? 0U : SPARE_EVENTS));
     }
 }
 
@@ -69,8 +73,16 @@ bool tw__fire_is_forecast(const tw_world* world) {
     return world->fire->is_forecast;
 }
 
+/* Once all is out, the lists that grew with the fire are given back. */
 static void publish_events(tw_world* world) {
-    tw__events_publish(world, &world->fire->events);
+    tw__fire* fire = world->fire;
+    tw__events_publish(world, &fire->events);
+    if (fire->patches.count == 0 && fire->events.list.count == 0 && fire->events.list.capacity > 0) {
+        tw__events_free(tw__memory_of(world), &fire->events);
+    }
+    if (fire->patches.count == 0 && fire->queue.count == 0 && fire->queue.capacity > 0) {
+        TW__ARRAY_FREE(tw__memory_of(world), &fire->queue);
+    }
 }
 
 static const tw__table* const tables[] = {&tw__fire_settings_table, &tw__fire_table, &tw__heat_sensor_table, NULL};

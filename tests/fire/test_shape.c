@@ -1,6 +1,5 @@
 /* The shape and speed of the front, against closed forms. */
 #include "fire/field.h"
-#include <stdio.h> // TUNE
 
 #define SIZE 160.0
 #define START 80.25
@@ -53,7 +52,6 @@ static double mismatch_after(tw_world* world, double seconds) {
     run_seconds(world, seconds);
     const double error = mismatch(world);
     tw_world_destroy(world);
-    printf("   %.2f\n", error); // TUNE
     return error;
 }
 
@@ -132,7 +130,8 @@ TEST(a_fire_spreads_as_far_each_way) {
     tw_world_destroy(world);
 }
 
-/* The scar of two spells is the sum of their ellipses, so a cell is inside if it is behind every line that bounds it. */
+/* The scar of two spells is the sum of their ellipses, so a cell is inside if it is behind every line that bounds it.
+ */
 TEST(a_wind_that_rises_on_a_calm_fire_adds_its_ellipse) {
     const double head = 1 / travel(1, 3, 3, sqrt(0.5), sqrt(0.5));
     const double back = 1 / travel(1, 3, 3, -sqrt(0.5), -sqrt(0.5));
@@ -140,8 +139,8 @@ TEST(a_wind_that_rises_on_a_calm_fire_adds_its_ellipse) {
     for (int i = 0; i < 360; i++) {
         const double turn = i * PI / 180;
         const double normal[2] = {cos(turn + PI / 4), sin(turn + PI / 4)};
-        const double support = (head - back) / 2 * cos(turn) +
-                               hypot((head + back) / 2 * cos(turn), sqrt(head * back) * sin(turn));
+        const double support =
+            (head - back) / 2 * cos(turn) + hypot((head + back) / 2 * cos(turn), sqrt(head * back) * sin(turn));
         for (int z = 0; z < SIDE; z++) {
             for (int x = 0; x < SIDE; x++) {
                 const double out = (center_of(x) - START) * normal[0] + (center_of(z) - START) * normal[1];
@@ -155,7 +154,6 @@ TEST(a_wind_that_rises_on_a_calm_fire_adds_its_ellipse) {
     run_seconds(world, 15);
     blow(world, 3, 3, 0);
     run_seconds(world, 15);
-    printf("   rise %.2f\n", mismatch(world)); // TUNE
     assert_near(mismatch(world), 0, 2.5);
     tw_world_destroy(world);
 }
@@ -199,7 +197,7 @@ TEST(the_front_refracts_at_a_boundary) {
     assert_near(mismatch_after(world, 35), 0, 2);
 }
 
-TEST(jitter_roughens_the_edge_and_keeps_the_mean_speed) {
+TEST(jitter_keeps_the_mean_speed) {
     const float jitters[] = {0.1F, 0.2F, 0.4F, 0.7F, 1};
     for (size_t i = 0; i < sizeof jitters / sizeof *jitters; i++) {
         for (int wind = 0; wind <= 4; wind += 2) {
@@ -213,11 +211,36 @@ TEST(jitter_roughens_the_edge_and_keeps_the_mean_speed) {
             const double back = 1 / travel(1, wind, 0, -1, 0);
             const double area = PI * (head + back) / 2 * sqrt(head * back) * 24 * 24;
             const double speed = sqrt((double)fire_stats(world).ignitions * CELL * CELL / area);
-            printf("   jitter %.1f wind %d: %.3f\n", jitters[i], wind, speed); // TUNE
-            assert_near(speed, 1, 0.5);
+            assert_near(speed, 1, 0.015 + 0.06 * jitters[i]);
             tw_world_destroy(world);
         }
     }
+}
+
+/* The spread of the times at which a circle of 30 m was reached. */
+static double roughness_with(float jitter) {
+    tw_material_def fuel = plain_fuel(1, 6);
+    fuel.jitter = jitter;
+    tw_world* world = make_field(SIZE, fuel);
+    light(world, point(START, START));
+    run_seconds(world, 40);
+    double least = INFINITY;
+    double most = -INFINITY;
+    for (int degrees = 0; degrees < 360; degrees++) {
+        const tw_fire_cell cell =
+            cell_at(world, START + 30 * cos(degrees * PI / 180), START + 30 * sin(degrees * PI / 180));
+        const double lateness = cell.ignited_at - hypot(cell.position[0] - START, cell.position[2] - START);
+        least = fmin(least, lateness);
+        most = fmax(most, lateness);
+    }
+    tw_world_destroy(world);
+    return most - least;
+}
+
+TEST(jitter_roughens_the_edge) {
+    assert_true(roughness_with(0) < 0.3);
+    assert_true(roughness_with(0.2F) > 1);
+    assert_true(roughness_with(0.6F) > 3);
 }
 
 TEST(gaps_are_the_share_of_cells_that_never_catch) {
@@ -243,7 +266,8 @@ int main(void) {
         cmocka_unit_test(a_wind_that_rises_on_a_calm_fire_adds_its_ellipse),
         cmocka_unit_test(fire_takes_the_shortest_way_around_a_wall),
         cmocka_unit_test(the_front_refracts_at_a_boundary),
-        cmocka_unit_test(jitter_roughens_the_edge_and_keeps_the_mean_speed),
+        cmocka_unit_test(jitter_keeps_the_mean_speed),
+        cmocka_unit_test(jitter_roughens_the_edge),
         cmocka_unit_test(gaps_are_the_share_of_cells_that_never_catch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
