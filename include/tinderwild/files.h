@@ -4,5 +4,6 @@
 
 #include "loader.h"
 #include "scene.h"
+#include "tree_files.h"
 
 #endif
