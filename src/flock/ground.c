@@ -3,6 +3,9 @@
 
 enum { MOST_PROBES = 48 };
 
+#define BAND_PULL 0.5F /* the weight toward the middle of the band, without which a flock lies flat against its edges \
+                        */
+
 typedef struct mover {
     tw__chunk* chunk;
     uint32_t index;
@@ -36,6 +39,9 @@ static void hold_altitude(const mover* self, float ground, float ground_ahead, f
     const float climb = urgency_of(altitude - def->altitude[0], altitude_ahead - def->altitude[0], margin);
     const float sink = urgency_of(def->altitude[1] - altitude, def->altitude[1] - altitude_ahead, margin);
     self->chunk->urges.avoid[1][self->index] += (climb - sink) / 2;
+    const float off_middle = (altitude - (def->altitude[0] + def->altitude[1]) / 2) / (4 * margin);
+    const float pull = BAND_PULL * (1 - self->chunk->urges.on_route[self->index]);
+    self->chunk->urges.wish[1][self->index] -= def->vortex_radius > 0 ? 0 : pull * tw__clampf(off_middle, -1, 1);
 }
 
 static void avoid_terrain(const mover* self) {
@@ -54,24 +60,57 @@ static void avoid_terrain(const mover* self) {
     }
 }
 
-/* A herd turns uphill from water, and back from a steep slope. One that is already on such a slope walks down it. */
+static bool is_bad_footing(const tw__habitat* habitat, tw__vec3 point) {
+    tw__vec2 slope;
+    const float ground = tw__ground_under(habitat, point, &slope);
+    return tw__is_off_limits(habitat, ground, slope);
+}
+
+/* The nearest look is at the next step, or a member would run on the spot before a strip that it looks over. */
+static bool is_bad_way(const mover* self, tw__vec3 way, float look) {
+    const tw__chunk* chunk = self->chunk;
+    const float distances[] = {look, look / 3,
+                               1.5F * chunk->from.speed[self->index] * chunk->plan->world->step_seconds};
+    for (uint32_t i = 0; i < TW__COUNT(distances); i++) {
+        if (is_bad_footing(&chunk->habitat, tw__add3(self->position, tw__scale3(way, distances[i])))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A member of a herd takes the good way that is nearest to its heading, and so follows the edge of water or of a steep
+ * slope until it can pass. One that is already in the water walks uphill, and one on such a slope downhill. */
 static void avoid_bad_footing(const mover* self) {
+    static const tw__vec2 turns[] = {{0.5F, 0.866F}, {0.866F, 0.5F}, {1, 0}, {0.707F, -0.707F}}; /* sine, cosine */
     const tw__habitat* habitat = &self->chunk->habitat;
     const float look = self->look + habitat->flock->def.avoid_clearance;
-    for (int32_t probe = 0; probe < 3; probe++) {
-        tw__vec2 slope;
-        const float ground = tw__ground_under(habitat, ahead_of(self, look * (float)probe / 2), &slope);
-        if (tw__is_off_limits(habitat, ground, slope)) {
-            const tw__vec3 uphill = tw__normalize3((tw__vec3){slope.x, 0, slope.z}, (tw__vec3){0, 0, 0});
-            const bool goes_up = ground < habitat->water || (probe > 0 && tw__dot3(uphill, self->heading) < 0);
-            swerve(self, tw__scale3(uphill, goes_up ? 1.0F : -1.0F), probe < 2 ? 0.8F : 0.4F);
-            self->chunk->urges.drive[self->index] += probe == 0 ? 1.0F : 0.0F;
+    if (!is_bad_way(self, self->heading, look)) {
+        return;
+    }
+    tw__vec2 slope;
+    const float ground = tw__ground_under(habitat, self->position, &slope);
+    if (tw__is_off_limits(habitat, ground, slope)) {
+        const float up = ground < habitat->water ? 1.0F : -1.0F;
+        swerve(self, tw__normalize3((tw__vec3){up * slope.x, 0, up * slope.z}, self->heading), 0.8F);
+        self->chunk->urges.drive[self->index] = 1;
+        return;
+    }
+    const tw__vec3 ahead = self->heading;
+    for (uint32_t i = 0; i < 2 * TW__COUNT(turns); i++) {
+        const float sine = (i + self->chunk->from.id[self->index]) % 2 ? turns[i / 2].x : -turns[i / 2].x;
+        const float cosine = turns[i / 2].z;
+        const tw__vec3 way = {ahead.x * cosine + ahead.z * sine, 0, ahead.z * cosine - ahead.x * sine};
+        if (!is_bad_way(self, way, look)) {
+            swerve(self, way, 0.8F);
             return;
         }
     }
+    swerve(self, tw__scale3(ahead, -1), 0.8F);
 }
 
-/* Away from the barriers in the eight cells around a free point. What can fly also rises to clear them. */
+/* Away from the barriers in the eight cells around a free point, and along them on the side that the member is already
+ * heading for. What can fly also rises to clear them. */
 static tw__vec3 away_from_barriers(const mover* self, tw__vec3 point, float cell_size) {
     const tw__habitat* habitat = &self->chunk->habitat;
     tw__vec3 away = tw__scale3(self->heading, -0.5F * cell_size);
@@ -81,8 +120,10 @@ static tw__vec3 away_from_barriers(const mover* self, tw__vec3 point, float cell
             away = tw__is_barrier(habitat, tw__add3(point, offset), true) ? tw__subtract3(away, offset) : away;
         }
     }
-    away.y = habitat->flock->def.kind == TW_FLOCK_HERD ? 0 : cell_size;
-    return tw__normalize3(away, tw__scale3(self->heading, -1));
+    const float side = away.z * self->heading.x - away.x * self->heading.z < 0 ? -0.7F : 0.7F;
+    const float rise = habitat->flock->def.kind == TW_FLOCK_HERD ? 0 : cell_size;
+    return tw__normalize3((tw__vec3){away.x + side * away.z, rise, away.z - side * away.x},
+                          tw__scale3(self->heading, -1));
 }
 
 static void avoid_barriers(const mover* self) {

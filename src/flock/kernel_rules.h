@@ -5,6 +5,7 @@
 #include "flock/kernel_lanes.h"
 
 #define FAINTEST_FEAR 0.001F
+#define VORTEX_PANIC 0.1F /* the share of its hold that a vortex keeps on a member at half fear or more */
 #define VORTEX_COHESION                                                                          \
     0.15F /* the share of it that a calm vortex keeps; all of it would tear the wall into clumps \
            */
@@ -193,7 +194,8 @@ static void circle_vortex(tw__chunk* chunk) {
         const tw__floats lag =
             tw__divide(times(tw__load(chunk->from.speed + i), lean), at_least(tw__most(ring, distance), 1e-3F));
 
-        const tw__floats share = one_minus(tw__load(chunk->urges.on_route + i));
+        const tw__floats hold = boost(tw__least(times(tw__load(chunk->urges.fear + i), 2), tw__splat(1)), VORTEX_PANIC);
+        const tw__floats share = tw__multiply(hold, one_minus(tw__load(chunk->urges.on_route + i)));
         const tw__floats weight = times(share, def->vortex_weight);
         const tw__floats inward =
             tw__multiply(tw__least(lag, tw__splat(4)), times(share, tw__minf(def->vortex_weight * 10, 1)));
