@@ -10,10 +10,10 @@ layout(location = 5) in vec3 grain;
 layout(location = 6) in float ragged;
 layout(location = 0) out vec4 result;
 
-// One plane of noise would streak where the surface is edge on to it, so two are added.
+// One plane of noise would streak where the surface is edge on to it, so tops and sides each have their own.
 vec4 solid_noise(vec3 place) {
-    vec4 sum = texture(noise_map, place.xz + place.y * 0.3) + texture(noise_map, vec2(place.x - place.z, place.y * 1.3));
-    return sum * 0.7 - 0.2;
+    vec4 side = texture(noise_map, vec2(place.x - 0.7 * place.z, place.y + 0.4 * place.z));
+    return mix(side, texture(noise_map, place.xz), smoothstep(0.5, 0.7, abs(in_normal.y)));
 }
 
 void main() {

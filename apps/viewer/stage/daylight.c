@@ -65,7 +65,7 @@ static void set_air(const tw_scene_info* info, const camera* lens, frame_constan
     out->sunlight =
         glms_vec3_scale(glms_vec3_lerp(xyz(1.9f, 0.95f, 0.42f), xyz(1.75f, 1.58f, 1.3f), day), 0.01f + dusk * dusk);
     out->zenith =
-        glms_vec3_scale(glms_vec3_lerp(xyz(0.075f, 0.125f, 0.27f), xyz(0.14f, 0.3f, 0.68f), day), 0.15f + 0.85f * dusk);
+        glms_vec3_scale(glms_vec3_lerp(xyz(0.09f, 0.15f, 0.31f), xyz(0.14f, 0.3f, 0.68f), day), 0.15f + 0.85f * dusk);
     out->horizon =
         glms_vec3_scale(glms_vec3_lerp(xyz(0.5f, 0.34f, 0.27f), xyz(0.58f, 0.68f, 0.8f), day), 0.08f + 0.92f * dusk);
     out->haze = 3 / (info->haze > 0 ? info->haze : fmaxf(3000, lens->distance * 20));
