@@ -94,9 +94,10 @@ static uint32_t flood(uint32_t seeds, uint32_t open) {
     return reached;
 }
 
-static uint32_t count_bits(uint32_t bits) {
+/* The middle spots count twice, since a strip along a side is as well served by the neighbor there. */
+static uint32_t weight_of(uint32_t spots) {
     uint32_t count = 0;
-    for (; bits != 0; bits &= bits - 1) {
+    for (uint32_t bits = spots << 16 | (spots & TW__MIDDLE_SPOTS); bits != 0; bits &= bits - 1) {
         count++;
     }
     return count;
@@ -106,7 +107,7 @@ static uint16_t largest_part(uint32_t open) {
     uint32_t largest = 0;
     while (open != 0) {
         const uint32_t part = flood(1U << tw__lowest_bit(open), open);
-        largest = count_bits(part) > count_bits(largest) ? part : largest;
+        largest = weight_of(part) > weight_of(largest) ? part : largest;
         open &= ~part;
     }
     return (uint16_t)largest;

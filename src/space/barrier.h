@@ -6,7 +6,7 @@
 
 #include "space/plots.h"
 
-enum { TW__ALL_SPOTS = 0xFFFF };
+enum { TW__ALL_SPOTS = 0xFFFF, TW__MIDDLE_SPOTS = 0x0660 };
 
 /* The arrays cover a plot and its apron. */
 struct tw__barrier {

@@ -3,7 +3,7 @@
 
 #include "space/paint.h"
 
-enum { SIDE = 12, MIDDLE_SPOTS = 0x0660, ALL_COLUMNS = 0x1FF };
+enum { SIDE = 12, ALL_COLUMNS = 0x1FF };
 
 /* Spot (x, z) is bit x + 1 of rows[z + 1], so that every spot has neighbors to look at. */
 typedef struct window {
@@ -67,7 +67,7 @@ tw__coords tw__find_owner(const tw__barrier* barrier, tw__coords spot) {
 
 tw__coords tw__main_spot(const tw__barrier* barrier, tw__coords column) {
     const uint32_t spots = barrier ? barrier->main[tw__column_in_apron(column)] : TW__ALL_SPOTS;
-    const uint32_t middle = spots == 0 ? MIDDLE_SPOTS : spots & MIDDLE_SPOTS;
+    const uint32_t middle = spots == 0 ? TW__MIDDLE_SPOTS : spots & TW__MIDDLE_SPOTS;
     const int32_t bit = (int32_t)tw__lowest_bit(middle != 0 ? middle : spots);
     return (tw__coords){column.x * 4 + bit % 4, column.z * 4 + bit / 4};
 }
