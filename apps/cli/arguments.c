@@ -88,6 +88,23 @@ bool real_option(const arguments* given, const char* name, double least, double 
     return true;
 }
 
+/* It suggests the option that starts most like the word. */
+static int report_unknown_option(const arguments* given, const char* word, size_t length) {
+    const char* letters = word + strspn(word, "-");
+    const char* nearest = NULL;
+    size_t most_shared = 2;
+    for (const option* known = given->command->options; known->name; known++) {
+        size_t shared = 0;
+        while (letters[shared] && letters[shared] == known->name[shared + 2]) {
+            shared++;
+        }
+        nearest = shared > most_shared ? known->name : nearest;
+        most_shared = shared > most_shared ? shared : most_shared;
+    }
+    return bad_usage(given, "unknown option '%.*s'%s%s%s", (int)length, word, nearest ? "; did you mean '" : "",
+                     nearest ? nearest : "", nearest ? "'?" : "");
+}
+
 /* Reads "--name", "--name VALUE" or "--name=VALUE". `next` is null after the last word. */
 static int read_option(const arguments* given, const char* word, const char* next, argument* item) {
     const size_t length = strcspn(word, "=");
@@ -96,7 +113,7 @@ static int read_option(const arguments* given, const char* word, const char* nex
         known++;
     }
     if (!known->name) {
-        return bad_usage(given, "unknown option '%.*s'", (int)length, word);
+        return report_unknown_option(given, word, length);
     }
     if (!known->repeats && option_of(given, known->name)) {
         return bad_usage(given, "%s is given twice", known->name);

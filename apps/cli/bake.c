@@ -2,8 +2,6 @@
 #include "stage.h"
 #include "tree_commands.h"
 
-#include <string.h>
-
 static bool bake_tree(const arguments* given, const char* path, const char* output) {
     tw_loader* loader = NULL;
     buffer blob = {0};
@@ -17,12 +15,8 @@ static bool bake_tree(const arguments* given, const char* path, const char* outp
 static int bake(const arguments* given) {
     const char* path = operand_at(given, 0);
     const char* output = operand_at(given, 1);
-    if (is_tree_file(output) || has_extension(output, ".yaml") || has_extension(output, ".yml") ||
-        strcmp(path, output) == 0) {
-        return bad_usage(given, "the blob would overwrite '%s'; give it a name such as world.blob", output);
-    }
     stage set = {0};
-    if (!stage_read_options(&set, given)) {
+    if (would_overwrite_source(given, output) || !stage_read_options(&set, given)) {
         return STATUS_USAGE;
     }
     const bool is_baked = is_tree_file(path)

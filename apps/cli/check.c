@@ -2,8 +2,19 @@
 #include "stage.h"
 #include "tree_commands.h"
 
+#include <string.h>
+
 bool is_tree_file(const char* path) {
     return has_extension(path, ".xml") || has_extension(path, ".btproj");
+}
+
+bool would_overwrite_source(const arguments* given, const char* output) {
+    const bool is_source = output && (is_tree_file(output) || has_extension(output, ".yaml") ||
+                                      has_extension(output, ".yml") || strcmp(output, operand_at(given, 0)) == 0);
+    if (is_source) {
+        bad_usage(given, "binary output would overwrite '%s'; give it another name or extension", output);
+    }
+    return is_source;
 }
 
 static bool check_scene(const arguments* given, const char* path) {

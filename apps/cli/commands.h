@@ -23,4 +23,8 @@ bool write_schema(buffer* text);
 /* Whether a file is taken for a tree, and not for a scene. */
 bool is_tree_file(const char* path);
 
+/* Whether a path for binary output, which may be null, is named like a scene or a tree. That is reported as bad usage.
+ */
+bool would_overwrite_source(const arguments* given, const char* output);
+
 #endif

@@ -54,7 +54,7 @@ static bool print_verdict(const arguments* given, tw_world* world, const tw_repl
 
 static int replay(const arguments* given) {
     stage set = {0};
-    if (!stage_read_options(&set, given)) {
+    if (would_overwrite_source(given, option_of(given, "--save")) || !stage_read_options(&set, given)) {
         return STATUS_USAGE;
     }
     bool agrees = stage_create_empty(&set) && stage_read_file(&set, operand_at(given, 0), tw_replay_open);

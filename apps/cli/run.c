@@ -63,6 +63,13 @@ static int read_options(run* job) {
         if (!strchr(pose, '=') || !strchr(pose, '=')[1]) {
             return bad_usage(given, "--save-pose is '%s'; it must be FLOCK=FILE", pose);
         }
+        if (would_overwrite_source(given, strchr(pose, '=') + 1)) {
+            return STATUS_USAGE;
+        }
+    }
+    if (would_overwrite_source(given, option_of(given, "--save")) ||
+        would_overwrite_source(given, option_of(given, "--record"))) {
+        return STATUS_USAGE;
     }
     const bool are_good = stage_read_options(&job->set, given) &&
                           real_option(given, "--seconds", 0, 1e9, &job->seconds) &&

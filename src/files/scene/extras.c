@@ -57,12 +57,19 @@ static void read_obstacle_shape(tw__reading* reading, const tw__fields* fields, 
     }
 }
 
+/* A flock may give both shapes if `spawn.shape` chooses between them. */
 static void read_spawn_shape(tw__reading* reading, const tw__fields* fields, bool is_new, tw__draft* draft) {
     static const char* const shapes[] = {"spawn.sphere", "spawn.box"};
     tw_param_value value;
-    const uint32_t shape = read_one_of(reading, fields, shapes, TW__LENGTH(shapes), &value);
-    if (shape < TW__LENGTH(shapes)) {
-        set_number(reading, draft, fields->place, "spawn.shape", shape == 0 ? TW_SPAWN_SPHERE : TW_SPAWN_BOX);
+    uint32_t first = 0;
+    uint32_t count = TW__LENGTH(shapes);
+    if (tw__field_value(reading, fields, "spawn.shape", &value)) {
+        first = value.numbers[0] == TW_SPAWN_BOX;
+        count = value.numbers[0] != TW_SPAWN_HOME;
+    }
+    const uint32_t found = read_one_of(reading, fields, shapes + first, count, &value);
+    if (found < count) {
+        set_number(reading, draft, fields->place, "spawn.shape", first + found == 0 ? TW_SPAWN_SPHERE : TW_SPAWN_BOX);
         center_corners(&value);
         if (is_new) {
             tw__draft_set_numbers(reading, draft, fields->place, "home", value.numbers, 3);

@@ -185,13 +185,19 @@ static void write_value(const tuning* tune, tw__patch* patch, const tw__key* key
     }
 }
 
+/* Writing the sphere or the box of a flock would choose that shape, unless the file says which it is. */
+static bool needs_writing(const tw__thing* wanted, const tw__thing* written, const char* row) {
+    return !tw__same_param(wanted->table, row, wanted->def, written->def) ||
+           (strcmp(row, "spawn.shape") == 0 &&
+            (needs_writing(wanted, written, "spawn.sphere") || needs_writing(wanted, written, "spawn.box")));
+}
+
 /* Adds to a patch each row in which the text's plan is not as wanted. With no patch, it reports them. */
 static void compare_thing(const tuning* tune, const tw__thing* wanted, const tw__thing* written, tw__patch* root) {
     tw_param_info row;
     for (uint32_t i = 0; tw__row_at(wanted->table, i, &row); i++) {
         const tw__form* form = NULL;
-        const bool is_same = tw__same_param(wanted->table, row.name, wanted->def, written->def);
-        const tw__key* key = is_same ? NULL : find_key(tune, wanted, row.name, &form);
+        const tw__key* key = needs_writing(wanted, written, row.name) ? find_key(tune, wanted, row.name, &form) : NULL;
         tw_param_value value;
         if (!key || tw_def_get_param(wanted->table, wanted->def, row.name, &value, NULL) < 0) {
             continue;

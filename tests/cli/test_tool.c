@@ -1,0 +1,260 @@
+/* The tool as a user runs it, in a scratch folder. */
+#include "support/support.h"
+
+#include <tinderwild/files.h>
+
+#include <jansson.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { TEXT_SIZE = 1 << 20 };
+
+static const char scene[] = "duration: 1\n"
+                            "terrain: {size: [40, 40]}\n"
+                            "flocks: {'sea/bass': {count: 30}, \xe9\xb1\xbc: {count: 20, home: [9, 9, 9]}}\n"
+                            "agents: {'=cmd, \"x\"': {position: [3, 4], heading: 90}}\n"
+                            "timeline: [{at: 0.5, ignite: {point: [20.1, 20.1]}}]\n";
+
+static char folder[] = TW_BINARY_DIR "/tool-XXXXXX";
+static char output[TEXT_SIZE];
+static char errors[TEXT_SIZE];
+
+static size_t read_file(const char* path, char* text) {
+    uint64_t size = 0;
+    assert_ok(tw_file_load(path, text, TEXT_SIZE - 1, &size, NULL));
+    text[size] = 0;
+    return size;
+}
+
+static void write_file(const char* path, const char* text) {
+    assert_ok(tw_file_save(path, text, strlen(text), NULL));
+}
+
+static void tool(int status, const char* words) {
+    char line[1024];
+    snprintf(line, sizeof line, "'%s/tinderwild' >out 2>err %s", TW_BINARY_DIR, words);
+    const int outcome = system(line);
+    read_file("out", output);
+    read_file("err", errors);
+    if (!WIFEXITED(outcome) || WEXITSTATUS(outcome) != status) {
+        fail_msg("'%s' gave %d, not %d:\n%s", words, WEXITSTATUS(outcome), status, errors);
+    }
+}
+
+static void assert_has(const char* text, const char* words) {
+    if (!strstr(text, words)) {
+        fail_msg("'%s' is not in:\n%.2000s", words, text);
+    }
+}
+
+static void assert_file_has(const char* path, const char* words) {
+    read_file(path, output);
+    assert_has(output, words);
+}
+
+static uint64_t hash_from(const char* words) {
+    tool(0, words);
+    json_t* report = json_loads(output, 0, NULL);
+    const char* hash = json_string_value(json_object_get(report, "hash"));
+    assert_non_null(hash);
+    const uint64_t number = strtoull(hash, NULL, 16);
+    json_decref(report);
+    return number;
+}
+
+TEST(every_command_has_help_with_examples) {
+    static const char* const names[] = {"init", "run", "check", "bake", "replay", "trace", "model", "schema"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        char words[64];
+        tool(0, "--help");
+        assert_has(output, names[i]);
+        snprintf(words, sizeof words, "%s --help", names[i]);
+        tool(0, words);
+        snprintf(words, sizeof words, "  tinderwild %s", names[i]);
+        assert_has(output, words);
+    }
+    tool(0, "--version");
+    assert_has(output, tw_version());
+}
+
+TEST(bad_usage_is_2_and_bad_input_is_1) {
+    static const struct {
+        int status;
+        const char* words;
+        const char* message;
+    } cases[] = {
+        {2, "", "Usage"},
+        {2, "walk", "unknown command"},
+        {2, "run", "needs SCENE"},
+        {2, "run a.yaml b.yaml", "unexpected argument"},
+        {2, "run a.yaml --step 3", "did you mean '--steps'?"},
+        {2, "run a.yaml --steps", "needs a value"},
+        {2, "run a.yaml --save --json", "needs a value"},
+        {2, "run a.yaml --steps=-1", "whole number"},
+        {2, "run a.yaml --steps 1 --steps 2", "twice"},
+        {2, "run a.yaml --steps 1 --seconds 2", "not both"},
+        {2, "run a.yaml --seconds nan", "must be a number"},
+        {2, "run a.yaml --threads 0", "from 1 to 64"},
+        {2, "run a.yaml --simd mmx", "--simd"},
+        {2, "run a.yaml --set seed", "KEY.PATH=VALUE"},
+        {2, "run a.yaml --map a.jpg", ".png or .gif"},
+        {2, "run a.yaml --map a.png --map-region 1,2,3", "X0,Z0,X1,Z1"},
+        {2, "bake a.yaml b.yaml", "would overwrite"},
+        {2, "run a.yaml --save a.yaml", "would overwrite"},
+        {1, "run absent.yaml", "cannot read 'absent.yaml'"},
+        {1, "run a.yaml --set wind.gust=2", "gust is '2'"},
+        {1, "run a.yaml --load a.yaml", "a.yaml: error: "},
+        {1, "run a.yaml --steps 4000000000 --save absent/a", "its folder does not exist"},
+        {1, "run a.yaml --dump a.yaml", "cannot create the folder"},
+        {1, "run a.yaml --save-pose cod=a.pose", "no flock named 'cod'"},
+        {1, "replay a.yaml", "a.yaml: error: "},
+        {1, "schema >/dev/full", "standard output"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        tool(cases[i].status, cases[i].words);
+        assert_has(errors, cases[i].message);
+        assert_string_equal(output, "");
+    }
+}
+
+TEST(the_report_counts_the_world) {
+    tool(0, "run a.yaml --json --threads 3 --simd scalar");
+    assert_string_equal(errors, "");
+    json_t* report = json_loads(output, 0, NULL);
+    int steps = 0;
+    int threads = 0;
+    int burning = 0;
+    int members = 0;
+    int agents = 0;
+    double time = 0;
+    double p99 = 0;
+    double longest = 0;
+    const char* simd = NULL;
+    assert_int_equal(json_unpack(report, "{si sf si ss s{sfsf} s{si} s{si} s{si}}", "steps", &steps, "time", &time,
+                                 "threads", &threads, "simd", &simd, "step_ms", "p99", &p99, "max", &longest, "fire",
+                                 "burning", &burning, "flocks", "members", &members, "agents", "count", &agents),
+                     0);
+    assert_true(steps == 60 && time == 1 && threads == 3 && burning > 0 && members == 50 && agents == 1);
+    assert_true(p99 > 0 && p99 == longest);
+    assert_string_equal(simd, "scalar");
+    json_decref(report);
+    tool(0, "run a.yaml --seconds 0.35");
+    assert_has(output, "after 21 steps");
+    assert_has(output, "50 members in 2 flocks");
+}
+
+TEST(saves_blobs_and_replays_go_on_exactly) {
+    const uint64_t straight = hash_from("run a.yaml --json --seed 5");
+    assert_int_not_equal(hash_from("run a.yaml --json"), straight);
+    assert_int_equal(hash_from("run a.yaml --json --set seed=5"), straight);
+    tool(0, "run a.yaml --seed 5 --steps 20 --save a.snapshot");
+    assert_int_equal(hash_from("run a.yaml --json --load a.snapshot --steps 40 --record a.replay"), straight);
+    assert_int_equal(hash_from("replay a.replay --json --simd scalar"), straight);
+    tool(0, "bake a.yaml a.blob --seed 5");
+    tw_world* world = make_world(0);
+    assert_ok(tw_snapshot_load(world, output, read_file("a.blob", output)));
+    run_steps(world, 60);
+    assert_int_equal(hash_of(world), straight);
+    tw_world_destroy(world);
+}
+
+static uint32_t place_one_flame(const tw_pattern_ring* ring, tw_pattern_spot* spots) {
+    spots[0] = (tw_pattern_spot){.offset = {ring->distance, 0}};
+    return 1;
+}
+
+/* The tool has no function for the custom pattern, so it parts from the recording once that is cast. */
+TEST(a_replay_names_where_it_diverges) {
+    tw_world* world = make_world(40);
+    tw_pattern_def def;
+    assert_ok(tw_pattern_def_init(&def, sizeof def));
+    def.kind = TW_PATTERN_CUSTOM;
+    strcpy(def.custom, "mine");
+    assert_ok(tw_pattern_bind(world, "mine", place_one_flame, NULL));
+    assert_ok(tw_replay_record(world, 1));
+    run_steps(world, 7);
+    assert_ok(tw_pattern_create(world, &def, NULL));
+    run_steps(world, 7);
+    uint64_t size = 0;
+    assert_ok(tw_replay_save(world, output, sizeof output, &size));
+    assert_ok(tw_file_save("b.replay", output, size, NULL));
+    tw_world_destroy(world);
+    tool(1, "replay b.replay");
+    assert_has(output, "Diverged at step 8, first in the system '");
+}
+
+TEST(dumps_and_poses) {
+    tool(0, "run a.yaml --steps 31 --dump deep/er --save-pose sea/bass=bass.pose");
+    assert_file_has("deep/er/fire.csv", "x,z,layer,state,ignited_at,fuel\n20.25,20.25,0,burning,0.5,");
+    assert_file_has("deep/er/flock-\xe9\xb1\xbc.csv", "id,x,y,z,vx,vy,vz,fear\n");
+    assert_file_has("deep/er/flock-sea_bass~1.csv", "\n30,");
+    assert_file_has("deep/er/agents.csv", "\n\"'=cmd, \"\"x\"\"\",3.0000,0.0000,4.0000,90.00,");
+    write_file("deep/b.yaml", "flocks: {fish: {pose: ../bass.pose}}");
+    tool(0, "run deep/b.yaml --steps 0");
+    assert_has(output, "30 members");
+}
+
+TEST(init_writes_a_scene_that_runs_and_overwrites_nothing) {
+    tool(0, "init new/meadow");
+    tool(0, "check new/meadow/scene.yaml new/meadow/villager.xml");
+    assert_string_equal(errors, "");
+    assert_has(output, "Villager");
+    tool(0, "run new/meadow/scene.yaml --seconds 2 --map meadow.png");
+    assert_string_equal(errors, "");
+    assert_file_has("meadow.png", "PNG");
+    tool(0, "bake new/meadow/villager.xml villager.blob");
+    write_file("new/meadow/scene.yaml", "agents: {bob: {tree: ../../villager.blob}}");
+    tool(1, "init new/meadow");
+    assert_has(errors, "exists already");
+    tool(0, "check new/meadow/scene.yaml");
+    assert_has(output, "1 tree, 1 agent");
+}
+
+TEST(check_goes_on_after_a_bad_file) {
+    write_file("bad.yaml", "wind:\n  gst: 1\n");
+    tool(1, "check bad.yaml a.yaml");
+    assert_string_equal(errors, "bad.yaml:2:3: error: unknown key 'gst' in wind; did you mean 'gust'?\n");
+    assert_has(output, "a.yaml: a scene of 1 s, 2 flocks, 1 agent\n");
+}
+
+TEST(the_schema_follows_the_tables) {
+    tool(0, "schema");
+    json_t* schema = json_loads(output, JSON_REJECT_DUPLICATES, NULL);
+    double most = 0;
+    double initial = 0;
+    assert_int_equal(json_unpack(schema, "{s{s{s{s{s{s{sFsF}}}}}}}", "definitions", "agent", "properties", "sight",
+                                 "properties", "cone", "maximum", &most, "default", &initial),
+                     0);
+    assert_true(most == 360 && initial == 120);
+    json_decref(schema);
+    tool(0, "schema --markdown");
+    assert_has(output, "| `sight.cone` | number | 0 to 360 degrees | 120 | ");
+}
+
+static int enter_folder(void** state) {
+    (void)state;
+    return !mkdtemp(folder) || chdir(folder) != 0 || tw_file_save("a.yaml", scene, strlen(scene), NULL) != TW_OK;
+}
+
+static int remove_folder(void** state) {
+    (void)state;
+    char line[sizeof folder + 16];
+    snprintf(line, sizeof line, "rm -r '%s'", folder);
+    return chdir("..") != 0 || system(line) != 0;
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_command_has_help_with_examples),
+        cmocka_unit_test(bad_usage_is_2_and_bad_input_is_1),
+        cmocka_unit_test(the_report_counts_the_world),
+        cmocka_unit_test(saves_blobs_and_replays_go_on_exactly),
+        cmocka_unit_test(a_replay_names_where_it_diverges),
+        cmocka_unit_test(dumps_and_poses),
+        cmocka_unit_test(init_writes_a_scene_that_runs_and_overwrites_nothing),
+        cmocka_unit_test(check_goes_on_after_a_bad_file),
+        cmocka_unit_test(the_schema_follows_the_tables),
+    };
+    return cmocka_run_group_tests(tests, enter_folder, remove_folder);
+}

@@ -1,0 +1,145 @@
+/* Groups of objects, and the trees and blackboards of agents. */
+#include "scenes.h"
+
+static double member_number(const stage* set, const char* table, uint32_t index, const char* row, uint32_t axis) {
+    char name[32];
+    snprintf(name, sizeof name, "it#%u", index + 1);
+    return number_of(set, table, name, row, axis);
+}
+
+TEST(members_fill_their_shape_evenly) {
+    static const struct {
+        const char* shape;
+        double mean[2];
+        double variance[2];
+    } cases[] = {
+        {"circle: [20, 30], radius: 10", {20, 30}, {25, 25}},
+        {"rect: [[19, 19], [31, 25]], rotation: 90", {25, 22}, {3, 12}},
+        {"ring: [25, 25], radii: [10, 4]", {25, 25}, {50, 8}},
+        {"line: [[10, 20], [12, 20], [40, 20]], width: 6", {25, 20}, {75, 3}},
+        {"", {25, 25}, {2500.0 / 12, 2500.0 / 12}},
+    };
+    enum { COUNT = 3000 };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char text[256];
+        snprintf(text, sizeof text, GROUND "heat_sensors: {it: {count: %d, spawn: {%s}}}", COUNT, cases[i].shape);
+        stage* set = stage_of(text);
+        for (uint32_t axis = 0; axis < 2; axis++) {
+            double sum = 0;
+            double squares = 0;
+            for (uint32_t k = 0; k < COUNT; k++) {
+                const double offset = member_number(set, "heat_sensor", k, "point", axis) - cases[i].mean[axis];
+                sum += offset;
+                squares += offset * offset;
+            }
+            assert_near(sum / COUNT, 0, 4 * sqrt(cases[i].variance[axis] / COUNT));
+            assert_near(squares / COUNT, cases[i].variance[axis], 0.08 * cases[i].variance[axis]);
+        }
+        close_stage(set);
+    }
+}
+
+TEST(members_keep_to_their_materials_and_apart) {
+    stage* set = stage_of(GROUND "fire: {areas: [{material: forest, circle: [15, 15], radius: 12}, "
+                                 "{material: stone_wall, rect: [[30, 0], [40, 50]]}, "
+                                 "{material: water, rect: [[40, 0], [50, 50]]}]}\n"
+                                 "burnables: {it: {kind: tree, count: 50, spawn: {on: forest, spacing: 2}}}\n"
+                                 "agents: {it: {count: 300, radius: 0.5, heading: 90, spawn: {heading_spread: 10}}}");
+    double points[50][2];
+    for (uint32_t i = 0; i < 50; i++) {
+        points[i][0] = member_number(set, "burnable", i, "point", 0);
+        points[i][1] = member_number(set, "burnable", i, "point", 1);
+        assert_string_equal(material_at(set, points[i][0], points[i][1], 0), "forest");
+        for (uint32_t k = 0; k < i; k++) {
+            assert_true(hypot(points[i][0] - points[k][0], points[i][1] - points[k][1]) >= 2);
+        }
+    }
+    for (uint32_t i = 0; i < 300; i++) {
+        assert_true(member_number(set, "agent", i, "position", 0) < 29.5);
+        assert_near(member_number(set, "agent", i, "heading", 0), 1.5708, 0.1746);
+    }
+    close_stage(set);
+}
+
+TEST(places_follow_the_seed_and_the_name_alone) {
+    static const char* const texts[] = {GROUND "burnables: {it: {count: 3}}",
+                                        GROUND "burnables: {other: {count: 9}, it: {count: 5}}",
+                                        GROUND "seed: 2\nburnables: {it: {count: 3}}"};
+    double places[3];
+    for (int i = 0; i < 3; i++) {
+        stage* set = stage_of(texts[i]);
+        places[i] = member_number(set, "burnable", 2, "point", 0);
+        close_stage(set);
+    }
+    assert_true(places[0] == places[1] && places[0] != places[2]);
+}
+
+TEST(agents_name_each_other_in_any_order) {
+    stage* set = stage_of(GROUND "agents:\n"
+                                 "  it: {positions: [[1, 2], [3, 4]], target: Thief}\n"
+                                 "  thief: {position: [9, 9], target: 'it#2'}\n");
+    tw_agent_def guard;
+    tw_agent_def thief;
+    assert_ok(tw_agent_get_def(set->world, id_of(set, "agent", "it#2"), &guard, sizeof guard));
+    assert_ok(tw_agent_get_def(set->world, guard.target, &thief, sizeof thief));
+    assert_string_equal(guard.group, "it");
+    assert_string_equal(thief.name, "thief");
+    assert_int_equal(thief.target, id_of(set, "agent", "it#2"));
+    assert_near(guard.position[2], 4, 0);
+    close_stage(set);
+}
+
+static tw_entry entry_of(const stage* set, const char* agent, const char* key) {
+    tw_entry entry;
+    assert_ok(tw_blackboard_get(set->world, id_of(set, "agent", agent), key, &entry, sizeof entry));
+    return entry;
+}
+
+#define TREE(code) "<root BTCPP_format='4'><BehaviorTree ID='Main'><Script code='" code "'/></BehaviorTree></root>"
+
+TEST(trees_and_blackboards) {
+    stage* set = open_stage();
+    add_text(set, "maps/ai/count.xml", TREE("hp += 1"));
+    add_text(set, "maps/double.xml", TREE("hp *= 2"));
+    load(set, "urgent: hp\n"
+              "blackboard: {alarm: TRUE}\n"
+              "trees: {twice: {file: double.xml}}\n"
+              "agents:\n"
+              "  it: {positions: [[0, 0], [1, 1]], tree: ai\\count.xml, blackboard: {hp: 10}}\n"
+              "  bob: {tree: twice, blackboard: {hp: 1.5, code: '12', post: [1, 2, 3], jobs: {queue: [a, 2]}}}\n"
+              "timeline:\n"
+              "  - {at: 0.02, agent: {name: it, tree: twice, blackboard: {hp: 3}}, blackboard: {alarm: false}}\n");
+    assert_int_equal(entry_of(set, NULL, "world.alarm").value.type, TW_VALUE_BOOL);
+    assert_int_equal(entry_of(set, "bob", "code").value.type, TW_VALUE_TEXT);
+    assert_near(entry_of(set, "bob", "post").value.vector[2], 3, 0);
+    assert_int_equal(entry_of(set, "bob", "jobs").value.count, 2);
+    assert_true(entry_of(set, "bob", "hp").urgent);
+    run_steps(set->world, 2);
+    assert_near(entry_of(set, "it#2", "hp").value.number, 12, 0);
+    run_steps(set->world, 1);
+    assert_near(entry_of(set, "it#2", "hp").value.number, 6, 0);
+    assert_near(entry_of(set, NULL, "world.alarm").value.number, 0, 0);
+
+    add_text(set, "maps/double.xml", TREE("hp := (1"));
+    const uint64_t hash = hash_of(set->world);
+    assert_int_equal(try_reload(set, NULL), TW_ERROR_DATA);
+    assert_has(set->messages, "maps/double.xml:1:");
+    assert_int_equal(hash_of(set->world), hash);
+    add_text(set, "maps/double.xml", TREE("hp *= 10"));
+    reload(set, NULL);
+    run_steps(set->world, 1);
+    assert_near(entry_of(set, "bob", "hp").value.number, 120, 0);
+    assert_int_equal(set->logged, 0);
+    close_stage(set);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(members_fill_their_shape_evenly),
+        cmocka_unit_test(members_keep_to_their_materials_and_apart),
+        cmocka_unit_test(places_follow_the_seed_and_the_name_alone),
+        cmocka_unit_test(agents_name_each_other_in_any_order),
+        cmocka_unit_test(trees_and_blackboards),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
