@@ -91,7 +91,7 @@ static bool draw_flock(map_canvas* canvas, const tw_world* world, tw_id flock, u
     tw_flock_def def;
     tw_flock_info info;
     if (tw_flock_get_def(world, flock, &def, sizeof def) != TW_OK ||
-        tw_flock_get_info(world, flock, &info, sizeof info) != TW_OK || info.member_count == 0) {
+        tw_flock_get_info(world, flock, &info, sizeof info) != TW_OK || info.member_count == 0 || info.is_external) {
         return true;
     }
     tw_flock_member* members = calloc(info.member_count, sizeof *members);
@@ -185,6 +185,9 @@ static void draw_agent(map_canvas* canvas, const tw_agent_state* agent, float ra
     map_draw_line(canvas, at, map_step(at, ahead, 1.8F * radius), 0.3F * radius, outline, 0.9F);
     map_draw_disc(canvas, at, radius + 1, outline, 0.9F);
     map_draw_disc(canvas, at, radius, teams[agent->team % 6], 1);
+    if (agent->sight == TW_SIGHT_VISIBLE) {
+        map_draw_disc(canvas, at, 0.5F * radius, (map_color){1, 1, 1}, 1);
+    }
 }
 
 bool map_draw_agents(map_canvas* canvas, const tw_world* world) {

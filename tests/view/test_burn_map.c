@@ -153,6 +153,38 @@ TEST(only_what_changed_is_dirty) {
     tw_world_destroy(world);
 }
 
+TEST(a_map_and_a_view_follow_a_load_of_another_world) {
+    static texture copy;
+    tw_world* worlds[3] = {make_field(CELLS / 2.0, 1), make_field(CELLS / 2.0, 1), make_world(0)};
+    ignite_circle(worlds[0], 20, 20, 3);
+    ignite_circle(worlds[1], 22, 50, 3);
+    run_seconds(worlds[0], 5);
+    run_seconds(worlds[1], 5);
+    open_texture(&copy, worlds[0], 1, 0, CELLS);
+    tw_view* view = make_view(worlds[0], NULL);
+    for (int index = 0; index < 3; index++) {
+        static uint8_t bytes[1 << 22];
+        uint64_t size = 0;
+        assert_ok(tw_snapshot_save(worlds[index], bytes, sizeof bytes, &size));
+        assert_ok(tw_snapshot_load(worlds[0], bytes, size));
+        assert_ok(tw_burn_map_update(copy.map));
+        upload(&copy);
+        look_from(view, 20, 2, 35, 1);
+        assert_int_equal(copy.texels[40 * CELLS + 40].charred, index == 0 ? 255 : 0);
+        assert_int_equal(copy.texels[100 * CELLS + 44].charred, index == 1 ? 255 : 0);
+        const emitter_list* list = emitters_of(view);
+        assert_int_equal(list->count > 0, index < 2);
+        for (uint32_t slot = 0; slot < list->count; slot++) {
+            assert_int_equal(list->items[slot].position[2] > 35, index == 1);
+        }
+    }
+    tw_view_destroy(view);
+    tw_burn_map_destroy(copy.map);
+    for (int index = 0; index < 3; index++) {
+        tw_world_destroy(worlds[index]);
+    }
+}
+
 TEST(a_map_of_8_km_takes_memory_only_where_it_burns) {
     counting_allocator allocator = {.allowed = -1};
     const tw_world_hooks hooks = hooks_with_allocator(&allocator);
@@ -203,6 +235,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dirty_rectangles_keep_a_texture_equal_to_the_cells),
         cmocka_unit_test(only_what_changed_is_dirty),
+        cmocka_unit_test(a_map_and_a_view_follow_a_load_of_another_world),
         cmocka_unit_test(a_map_of_8_km_takes_memory_only_where_it_burns),
         cmocka_unit_test(bad_input_is_refused),
     };
