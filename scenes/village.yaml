@@ -1,5 +1,6 @@
 # A fire bottle thrown into a village on a windy day. It lands in a hay yard; the wind carries the fire through the
 # gardens, a burning cart takes it over the street and embers over the lane, and the powder store goes up.
+# The villagers run for the walled churchyard.
 #   tinderwild run scenes/village.yaml --map village.gif
 version: 1
 seed: 4
@@ -67,6 +68,13 @@ burnables:
     blast: {radius: 5, fuse: 0.6}
     positions: [[101.6, 43], [104, 42], [104, 45], [107, 41], [107, 44], [107, 47], [110, 43], [110, 46], [111, 49]]
   cart: {kind: cart, point: [45, 50.5], half_size: [1.4, 0.9], height: 1.5, ignition_time: 0.5, burn_time: 35, reach: 2.5}
+
+agents:
+  villagers:
+    tree: village/villager.xml
+    count: 16
+    spawn: {line: [[36, 57], [84, 55], [110, 56]], width: 4}
+    blackboard: {gate: [138, 0, 52], refuge: [138, 0, 42]}
 
 timeline:
   - {at: 1, paint: {material: oil, circle: [34, 42], radius: 2}}

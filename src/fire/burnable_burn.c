@@ -2,7 +2,6 @@
 #include "base/events.h"
 #include "fire/burnable_state.h"
 #include "fire/burnable_system.h"
-#include "space/barrier.h"
 #include "space/gas.h"
 #include "space/shape.h"
 #include "space/terrain.h"
@@ -35,6 +34,9 @@ static void raise_event(tw_world* world, uint32_t index, uint32_t kind, float va
 
 static void become(tw_world* world, uint32_t index, uint32_t state, uint64_t due) {
     tw__burnable* burnable = tw__burnable_at(world, index);
+    if (burnable->state == TW_BURNABLE_BURNING && state != TW_BURNABLE_EXPLODED) {
+        tw__burnable_cool(world, &burnable->def);
+    }
     burnable->state = state;
     burnable->due = due;
     burnable->warmth = 0;
@@ -55,7 +57,7 @@ static float wetness_under(const tw_world* world, const tw_burnable_def* def) {
                             tw__cell_of(world, 1, def->point[1]));
 }
 
-static bool can_catch(const tw_world* world, const tw__burnable* burnable, tw_id fire) {
+bool tw__burnable_can_catch(const tw_world* world, const tw__burnable* burnable, tw_id fire) {
     const tw_burnable_def* def = &burnable->def;
     return tw__burnable_state(world, burnable) == TW_BURNABLE_IDLE && wetness_under(world, def) < 1 &&
            tw__fire_may_light(world, fire, def->layer, tw__cell_of(world, 0, def->point[0]),
@@ -64,7 +66,7 @@ static bool can_catch(const tw_world* world, const tw__burnable* burnable, tw_id
 
 void tw__burnable_catch(tw_world* world, uint32_t index, tw_id fire) {
     tw__burnable* burnable = tw__burnable_at(world, index);
-    if (can_catch(world, burnable, fire)) {
+    if (tw__burnable_can_catch(world, burnable, fire)) {
         burnable->fire = fire;
         become(world, index, TW_BURNABLE_BURNING, world->step);
         tw__fire_keep(world, fire, 2 * TW__BURNABLE_PERIOD);
@@ -84,10 +86,9 @@ void tw__burnable_wet(tw_world* world, uint32_t index, double seconds) {
     }
 }
 
-/* `dose` is in seconds among flames. */
-static void warm(tw_world* world, uint32_t index, tw_id fire, float dose) {
+void tw__burnable_warm(tw_world* world, uint32_t index, tw_id fire, float dose) {
     tw__burnable* burnable = tw__burnable_at(world, index);
-    burnable->warmth = tw__minf(burnable->warmth + dose / tw__maxf(burnable->def.ignition_time, 1e-6F), 1);
+    burnable->warmth = tw__minf(burnable->warmth + dose / FLAME_HEAT / tw__maxf(burnable->def.ignition_time, 1e-6F), 1);
     burnable->fire = fire;
     tw__burnable_settle(world, index);
     if (burnable->warmth == 1) {
@@ -98,9 +99,9 @@ static void warm(tw_world* world, uint32_t index, tw_id fire, float dose) {
 static void warm_or_cool(tw_world* world, uint32_t index, float seconds) {
     tw__burnable* burnable = tw__burnable_at(world, index);
     const tw__hottest cell = tw__burnable_sense(world, &burnable->def);
-    if (cell.fire != 0 && can_catch(world, burnable, cell.fire)) {
+    if (cell.fire != 0 && tw__burnable_can_catch(world, burnable, cell.fire)) {
         const float dryness = 1 - wetness_under(world, &burnable->def);
-        warm(world, index, cell.fire, seconds * dryness * tw__maxf(cell.heat, 1) / FLAME_HEAT);
+        tw__burnable_warm(world, index, cell.fire, seconds * dryness * tw__maxf(cell.heat, 1));
         return;
     }
     burnable->warmth = tw__maxf(burnable->warmth - seconds / COOLING_SECONDS, 0);
@@ -233,82 +234,4 @@ void tw__burnables_step(tw_world* world) {
             warm_or_cool(world, index, clock.seconds);
         }
     }
-}
-
-typedef struct splash {
-    const tw_shape* shape;
-    const double* seen_from;
-    tw_id fire;
-    float amount; /* heat, or seconds of wetness */
-} splash;
-
-static void visit_shape(tw_world* world, tw__burnable_fn* visit, splash* job) {
-    if (world->burnables->pool.live_count == 0) {
-        return;
-    }
-    const tw__cell_rect cells = tw__shape_cells(world, job->shape);
-    const double least[2] = {tw__cell_center(world, 0, cells.x0 - 1), tw__cell_center(world, 1, cells.z0 - 1)};
-    const double most[2] = {tw__cell_center(world, 0, cells.x1), tw__cell_center(world, 1, cells.z1)};
-    tw__burnables_visit(world, job->shape->layer, least, most, visit, job);
-}
-
-/* The heat of flames counts as a second among them. */
-static void light(tw_world* world, uint32_t index, void* user) {
-    const splash* job = user;
-    const tw__burnable* burnable = tw__burnable_at(world, index);
-    if (!can_catch(world, burnable, job->fire) ||
-        !tw__footprint_touches(world, &burnable->def, job->shape, job->seen_from)) {
-        return;
-    }
-    if (job->amount > 0) {
-        warm(world, index, job->fire, job->amount / FLAME_HEAT);
-    } else {
-        tw__burnable_catch(world, index, job->fire);
-    }
-}
-
-void tw__burnables_light(tw_world* world, tw_id fire, const tw_shape* shape, float heat, const double* seen_from) {
-    splash job = {shape, seen_from, fire, heat};
-    visit_shape(world, light, &job);
-}
-
-static void douse(tw_world* world, uint32_t index, void* user) {
-    const splash* job = user;
-    if (tw__footprint_touches(world, &tw__burnable_at(world, index)->def, job->shape, NULL)) {
-        tw__burnable_wet(world, index, (double)job->amount);
-    }
-}
-
-void tw__burnables_douse(tw_world* world, const tw_shape* shape, float wet_time) {
-    splash job = {shape, NULL, 0, wet_time};
-    visit_shape(world, douse, &job);
-}
-
-typedef struct touch {
-    const double* point;
-    float gap;
-    uint32_t nearest;
-} touch;
-
-static void measure(tw_world* world, uint32_t index, void* user) {
-    touch* job = user;
-    const tw__burnable* burnable = tw__burnable_at(world, index);
-    const tw__footprint footprint = tw__footprint_of(world, &burnable->def);
-    const float gap = tw__footprint_gap(&footprint, job->point[0], job->point[1]);
-    if (gap <= job->gap && burnable->state != TW_BURNABLE_EXPLODED &&
-        !tw__wall_between_points(world, burnable->def.layer, job->point, burnable->def.point)) {
-        *job = (touch){job->point, gap, index};
-    }
-}
-
-tw_id tw__burnables_touch(tw_world* world, tw_id fire, uint32_t layer, const double point[2], float radius) {
-    const double least[2] = {point[0] - (double)radius, point[1] - (double)radius};
-    const double most[2] = {point[0] + (double)radius, point[1] + (double)radius};
-    touch job = {point, radius, UINT32_MAX};
-    tw__burnables_visit(world, layer, least, most, measure, &job);
-    if (job.nearest == UINT32_MAX) {
-        return 0;
-    }
-    tw__burnable_catch(world, job.nearest, fire);
-    return tw__pool_id(&world->burnables->pool, job.nearest);
 }

@@ -144,15 +144,6 @@ tw__hottest tw__burnable_sense(const tw_world* world, const tw_burnable_def* def
     return best;
 }
 
-/* Heat is topped up to a level and not simply added, or the ground would stay hot for minutes afterward. */
-static void heat_cell(tw_world* world, const tw__burnable* burnable, int32_t x, int32_t z, float level, float seconds) {
-    const tw__hottest cell = read_cell(world, burnable->def.layer, x, z);
-    if (!cell.is_burning && cell.heat < level) {
-        tw__fire_add_heat(world, burnable->fire, burnable->def.layer, x, z,
-                          tw__minf(level - cell.heat, level * seconds));
-    }
-}
-
 static void give_off(tw_world* world, const tw__burnable* burnable, int32_t x, int32_t z, float smoke) {
     const tw_burnable_def* def = &burnable->def;
     const double point[2] = {tw__cell_center(world, 0, x), tw__cell_center(world, 1, z)};
@@ -161,6 +152,7 @@ static void give_off(tw_world* world, const tw__burnable* burnable, int32_t x, i
     tw__gas_add(world, TW__SMOKE, point[0], point[1], base, base + tw__maxf(def->height, 2), smoke);
 }
 
+/* Heat is topped up to a level and not simply added, or the ground would stay hot for minutes afterward. */
 void tw__burnable_radiate(tw_world* world, const tw__burnable* burnable, float seconds) {
     const tw_burnable_def* def = &burnable->def;
     const tw__footprint footprint = tw__footprint_of(world, def);
@@ -179,7 +171,8 @@ void tw__burnable_radiate(tw_world* world, const tw__burnable* burnable, float s
             if ((gap > 0 && gap >= def->reach) || (minds_walls && is_hidden(world, def->layer, footprint.cell, x, z))) {
                 continue;
             }
-            heat_cell(world, burnable, x, z, gap > 0 ? level * (1 - gap / def->reach) : level, seconds);
+            const float heat = gap > 0 ? level * (1 - gap / def->reach) : level;
+            tw__fire_top_up(world, burnable->fire, def->layer, x, z, heat, heat * seconds);
             if (gap <= 0 && is_seen) {
                 give_off(world, burnable, x, z, smoke * side * side);
                 area += side * side;
@@ -188,5 +181,18 @@ void tw__burnable_radiate(tw_world* world, const tw__burnable* burnable, float s
     }
     if (area < LEAST_SMOKING_AREA && is_seen) {
         give_off(world, burnable, footprint.cell[0], footprint.cell[1], smoke * (LEAST_SMOKING_AREA - area));
+    }
+}
+
+void tw__burnable_cool(tw_world* world, const tw_burnable_def* def) {
+    const tw__footprint footprint = tw__footprint_of(world, def);
+    const tw__cell_rect cells = cells_around(world, &footprint, def->reach);
+    const int32_t stride = stride_over(cells);
+    for (int32_t z = cells.z0; z < cells.z1; z += stride) {
+        for (int32_t x = cells.x0; x < cells.x1; x += stride) {
+            if (gap_to_cell(world, &footprint, x, z) <= def->reach) {
+                tw__fire_cool(world, def->layer, x, z);
+            }
+        }
     }
 }

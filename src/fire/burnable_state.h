@@ -93,9 +93,18 @@ tw__hottest tw__burnable_sense(const tw_world* world, const tw_burnable_def* def
 /* Gives heat, hazard and smoke for some seconds of burning. */
 void tw__burnable_radiate(tw_world* world, const tw__burnable* burnable, float seconds);
 
+/* Takes its heat back out of the cells, so that nothing relights by itself. */
+void tw__burnable_cool(tw_world* world, const tw_burnable_def* def);
+
 /* ---- burnable_burn.c */
 
 float tw__burnable_flame(const tw__burnable* burnable);
+bool tw__burnable_can_catch(const tw_world* world, const tw__burnable* burnable, tw_id fire);
+
+/* `dose` is heat times seconds. */
+void tw__burnable_warm(tw_world* world, uint32_t index, tw_id fire, float dose);
+
+/* Lights it if it can catch, and puts it out and keeps it wet. */
 void tw__burnable_catch(tw_world* world, uint32_t index, tw_id fire);
 void tw__burnable_wet(tw_world* world, uint32_t index, double seconds);
 
