@@ -19,6 +19,7 @@ tw__graded_grid tw__graded_grid_for(const tw_view* view, double unit, double mer
     const tw_world* world = view->world;
     tw__graded_grid grid = {.origin = {world->def.origin[0], world->def.origin[1]},
                             .unit = unit,
+                            .units_per_meter = 1 / unit,
                             .merge_distance = merge_distance,
                             .camera = {view->camera[0], view->camera[2]}};
     const double rise = view->camera[1] - (double)tw__height_at(world, view->camera[0], view->camera[2]);
@@ -40,7 +41,8 @@ static double squared_distance(const tw__graded_grid* grid, uint32_t layer, int3
 }
 
 static int32_t unit_of(const tw__graded_grid* grid, int axis, double coordinate) {
-    return tw__floor((tw__clamp(coordinate, -2 * TW__REACH, 2 * TW__REACH) - grid->origin[axis]) / grid->unit);
+    return tw__floor((tw__clamp(coordinate, -2 * TW__REACH, 2 * TW__REACH) - grid->origin[axis]) *
+                     grid->units_per_meter);
 }
 
 /* If a square is far enough to be used whole, so are its quarters, and so every point of it ends at the same one. */
@@ -113,10 +115,13 @@ static tw__cluster* cluster_for(tw_view* view, const tw__source* source) {
     return &view->clusters.items[index];
 }
 
+static bool comes_before(const tw__source* a, const tw__source* b) {
+    return a->x != b->x ? a->x < b->x : a->z < b->z;
+}
+
 /* Ties go by place, so that the order of the sources does not matter. */
 static void join(tw__blaze* blaze, const tw__source* anchor, float miss, float area, float power) {
-    const bool comes_first = anchor->x != blaze->anchor.x ? anchor->x < blaze->anchor.x : anchor->z < blaze->anchor.z;
-    if (blaze->area == 0 || miss < blaze->miss || (miss == blaze->miss && comes_first)) {
+    if (miss < blaze->miss || blaze->area == 0 || (miss == blaze->miss && comes_before(anchor, &blaze->anchor))) {
         blaze->anchor = *anchor;
         blaze->miss = miss;
     }

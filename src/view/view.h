@@ -45,6 +45,7 @@ typedef struct tw__square {
 typedef struct tw__graded_grid {
     double origin[2];
     double unit;
+    double units_per_meter;
     double merge_distance;
     double camera[2];
     double rises[TW_MAX_LAYERS]; /* m from each layer up to the camera */
