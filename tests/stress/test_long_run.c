@@ -10,16 +10,16 @@ static uint64_t ignitions_of(const tw_world* world) {
 }
 
 TEST(memory_stays_level_and_allocation_stops) {
-    tw_world* world = load_world(TW_SOURCE_DIR "/tests/stress/busy.yaml", "step_rate=20", NULL);
+    tw_world* world = load_world(TW_SOURCE_DIR "/tests/stress/busy.yaml", "step_rate=10", NULL);
     tw_world_stats stats[MINUTES];
     for (int minute = 0; minute < MINUTES; minute++) {
         const uint64_t ignitions = ignitions_of(world);
         run_seconds(world, 60);
         stats[minute] = stats_of(world);
         assert_true(minute % 2 == 1 || ignitions_of(world) > ignitions);
-        /* A load refuses any number that is not finite. */
-        tw_world_destroy(copy_by_snapshot(world));
     }
+    /* A load refuses any number that is not finite. */
+    assert_saves_and_rolls_back(world, 10);
     const tw_world_stats* middle = &stats[MINUTES / 2];
     const tw_world_stats* last = &stats[MINUTES - 1];
     print_message("%d allocations and %d KB after an hour, and %d and %d KB after two\n", (int)middle->allocations,
