@@ -223,14 +223,11 @@ void tw__fire_transfer_working(tw_world* world, tw__archive* archive) {
     tw__archive_events(archive, &fire->events);
 }
 
-/* The offers are there, and the cells that they light throw new rays. */
+/* The offers are there, links carry on from them, and the first cells that no ray has touched throw new rays. */
 tw_result tw__fire_rebuild_working(tw_world* world) {
     tw__fire* fire = world->fire;
     for (uint32_t i = 0; i < fire->patches.count; i++) {
         tw__patch* patch = fire->patches.items[i];
-        for (uint32_t cell = 0; cell < TW__TILE_CELLS; cell++) {
-            patch->data->cells[cell].flags &= TW__PHASE_BITS;
-        }
         patch->is_smoky = true;
         tw__weather_init(world, patch);
         tw__mark_patch_stale(world, patch);

@@ -70,13 +70,15 @@ static uint32_t burn_ticks(const tw_world* world, tw__place place) {
     const float draw = tw__random_signed(tw__cell_luck(world, tw__place_key(place), TW__PURPOSE('b', 'u', 'r', 'n')));
     const float load = (float)place.patch->data->sheet.fuel[place.cell] / TW__FULL_FUEL;
     const float seconds = material->burn_time * (1 + material->burn_variation * draw) * load;
-    const float crossing = place.patch->data->sites[place.cell].pace * (1 - material->moisture);
+    const tw__site* site = &place.patch->data->sites[place.cell];
+    const float crossing = site->pace * (1 + (float)site->shortcut / TW__SHARE_SCALE) * (1 - material->moisture);
     return tw__whole_ticks(tw__maxf(seconds * TW__TICK_RATE, 2 * crossing));
 }
 
 void tw__set_burning(tw_world* world, tw__place place, uint32_t fire, tw__tick since, tw__tick due) {
     tw__patch* patch = place.patch;
     tw__cell* cell = tw__cell_at(place);
+    const tw_material_def* material = material_at(world, place); /* a client may lack what its server has */
     const bool is_new = tw__phase(cell) != TW__BURNING;
     set_phase(world, place, TW__BURNING, fire);
     cell->flags |= TW__TOUCHED;
@@ -85,7 +87,7 @@ void tw__set_burning(tw_world* world, tw__place place, uint32_t fire, tw__tick s
     cell->until = due;
     tw__set_timer(place, due);
     patch->data->sheet.lit[place.cell] = tw__moment_of(tw__clock_of(world, since));
-    patch->is_smoky |= material_at(world, place)->smoke > 0;
+    patch->is_smoky |= material && material->smoke > 0;
     if (patch->is_warm) {
         tw__set_heat(place, 0);
     }

@@ -86,7 +86,7 @@ static void land(tw_world* world, const tw__ember* ember) {
     const float dryness = (1 - material->moisture) * (1 - fire->settings.moisture) * (1 - (float)fire->soak);
     const uint64_t bits =
         tw__random(world->def.seed, world->step, tw__cell_key(layer, x, z), TW__PURPOSE('l', 'a', 'n', 'd'));
-    const bool takes = ember->is_debris || tw__random_unit(bits) < dryness;
+    const bool takes = ember->is_debris || tw__random_unit(bits) < dryness * tw__minf(1 / material->ignition_heat, 1);
     if (takes && tw__blaze_allows(world, tw__blaze_at(world, ember->fire), x, z, tw__now(world), true)) {
         const tw__place place = tw__place_wake(world, layer, x, z);
         if (place.patch) {

@@ -10,6 +10,7 @@
 typedef struct splash {
     tw_world* world;
     const tw_shape* shape;
+    tw_shape outline; /* of the cells: the shape, or its center if it is too small to hold a cell's */
     float heat;
     double source[2];
     int32_t source_cell[2];
@@ -67,7 +68,7 @@ static bool may_have_walls(const tw_world* world, uint32_t layer, tw__cell_rect 
 }
 
 static tw_result look_for_walls(splash* job) {
-    const tw__cell_rect cells = tw__shape_cells(job->world, job->shape);
+    const tw__cell_rect cells = tw__shape_cells(job->world, &job->outline);
     const int32_t* source = job->source_cell;
     const tw__cell_rect all = {tw__mini(cells.x0, source[0]), tw__mini(cells.z0, source[1]),
                                tw__maxi(cells.x1, source[0] + 1), tw__maxi(cells.z1, source[1] + 1)};
@@ -89,6 +90,22 @@ static tw_result give_up(const splash* job, tw_result result) {
     return result;
 }
 
+static tw_result measure(splash* job) {
+    const tw_world* world = job->world;
+    job->outline = *job->shape;
+    if (!tw__shape_visit(world, &job->outline, count_cells, job)) {
+        return tw__fail(world, TW_ERROR_LIMIT,
+                        "the shape is too large to light: it may touch at most %d tiles of %d x %d cells",
+                        TW_MAX_IGNITION_TILES, TW__TILE, TW__TILE);
+    }
+    if (job->cells == 0 && (job->shape->kind == TW_SHAPE_CIRCLE || job->shape->kind == TW_SHAPE_RECT)) {
+        job->outline.kind = TW_SHAPE_POINT;
+        tw__shape_center(job->shape, job->outline.point);
+        tw__shape_visit(world, &job->outline, count_cells, job);
+    }
+    return TW_OK;
+}
+
 /* Does all that can fail. */
 static tw_result prepare(splash* job, bool stops_at_walls) {
     tw_world* world = job->world;
@@ -99,15 +116,11 @@ static tw_result prepare(splash* job, bool stops_at_walls) {
         job->source[axis] = job->shape->kind == TW_SHAPE_LINE ? job->shape->point[axis] : job->source[axis];
         job->source_cell[axis] = tw__cell_of(world, axis, job->source[axis]);
     }
-    if (!tw__shape_visit(world, job->shape, count_cells, job)) {
-        return tw__fail(world, TW_ERROR_LIMIT,
-                        "the shape is too large to light: it may touch at most %d tiles of %d x %d cells",
-                        TW_MAX_IGNITION_TILES, TW__TILE, TW__TILE);
-    }
+    TW__TRY(measure(job));
     TW__TRY(stops_at_walls ? look_for_walls(job) : TW_OK);
     job->patches_before = fire->patches.count;
     if (!TW__RESERVE(tw__memory_of(world), &fire->queue, (uint64_t)fire->queue.count + job->cells) ||
-        !tw__shape_visit(world, job->shape, wake_tile, job)) {
+        !tw__shape_visit(world, &job->outline, wake_tile, job)) {
         return give_up(job, tw__out_of_memory(world));
     }
     return TW_OK;
@@ -116,7 +129,7 @@ static tw_result prepare(splash* job, bool stops_at_walls) {
 /* All cells queue up before any catches, so that only those on the rim throw rays. */
 static void finish(splash* job, tw_id fire, bool stops_at_walls) {
     job->fire = tw__id_index(fire);
-    tw__shape_visit(job->world, job->shape, splash_tile, job);
+    tw__shape_visit(job->world, &job->outline, splash_tile, job);
     tw__drain_queue(job->world);
     tw__burnables_light(job->world, fire, job->shape, job->heat, stops_at_walls ? job->source : NULL);
 }

@@ -107,7 +107,7 @@ typedef struct region_visit {
 
 static void visit_view(const region_visit* job, tw__tile_view view) {
     uint32_t rows[TW__TILE];
-    if ((view.patch || (view.scar && job->includes_scars)) && tw__rect_mask(job->cells, view.x, view.z, rows)) {
+    if ((view.patch || view.scar) && tw__rect_mask(job->cells, view.x, view.z, rows)) {
         job->visit(job->user, &view, rows);
     }
 }
@@ -126,7 +126,9 @@ static void visit_layer(region_visit* job) {
     if ((tiles.x1 - tiles.x0) * (tiles.z1 - tiles.z0) <= MOST_TILES_LOOKED_UP) {
         for (int32_t z = tiles.z0; z < tiles.z1; z++) {
             for (int32_t x = tiles.x0; x < tiles.x1; x++) {
-                visit_view(job, tw__view_tile(job->world, job->layer, x, z));
+                if (job->includes_scars || tw__patch_find(job->world, job->layer, x, z)) {
+                    visit_view(job, tw__view_tile(job->world, job->layer, x, z));
+                }
             }
         }
         return;

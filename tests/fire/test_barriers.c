@@ -78,6 +78,13 @@ TEST(a_splash_does_not_reach_behind_a_wall) {
     }
 }
 
+TEST(a_splash_smaller_than_a_cell_lights_that_cell) {
+    tw_world* world = make_yard();
+    light(world, circle(10.05, 10.05, 0.1));
+    assert_true(fire_stats(world).burning == 1 && cell_at(world, 10.25, 10.25).state == TW_CELL_BURNING);
+    tw_world_destroy(world);
+}
+
 TEST(a_ring_lights_its_rim_alone) {
     tw_world* world = make_yard();
     tw_shape ring;
@@ -228,6 +235,7 @@ int main(void) {
         cmocka_unit_test(fire_comes_through_a_door_when_it_opens),
         cmocka_unit_test(a_wooden_wall_delays_fire_and_burns),
         cmocka_unit_test(a_splash_does_not_reach_behind_a_wall),
+        cmocka_unit_test(a_splash_smaller_than_a_cell_lights_that_cell),
         cmocka_unit_test(a_ring_lights_its_rim_alone),
         cmocka_unit_test(embers_start_spot_fires_beyond_a_road_downwind),
         cmocka_unit_test(embers_fly_within_their_range_and_their_cap),

@@ -269,6 +269,22 @@ TEST(changes_can_be_limited_to_a_block) {
     tw_world_destroy(client);
 }
 
+TEST(a_client_shows_no_flames_where_it_has_no_fuel) {
+    tw_world* server = make_world(30);
+    tw_world* client = make_world(30);
+    add_floor(server, 1, 3, true);
+    paint(server, on_layer(rect(5, 5, 10, 10), 1), named(server, "wood"));
+    light(server, on_layer(circle(7, 7, 2), 1));
+    uint64_t size = 0;
+    assert_ok(tw_fire_export_changes(server, 0, NULL, message, sizeof message, &size));
+    assert_refused(client, tw_fire_apply_changes(client, message, size), TW_ERROR_DATA, "floor");
+    add_floor(client, 1, 3, true);
+    assert_ok(tw_fire_apply_changes(client, message, size));
+    assert_int_equal(fire_stats(client).burning, 0);
+    tw_world_destroy(server);
+    tw_world_destroy(client);
+}
+
 TEST(wrong_or_damaged_changes_are_refused) {
     tw_world* server = make_busy_field();
     tw_world* other = make_world(30);
@@ -295,6 +311,7 @@ int main(void) {
         cmocka_unit_test(a_forecast_without_fire_is_complete_at_once),
         cmocka_unit_test(a_client_follows_a_server_by_its_changes),
         cmocka_unit_test(changes_can_be_limited_to_a_block),
+        cmocka_unit_test(a_client_shows_no_flames_where_it_has_no_fuel),
         cmocka_unit_test(wrong_or_damaged_changes_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -114,6 +114,21 @@ TEST(a_slow_fire_does_not_stall_at_a_small_step) {
     tw_world_destroy(world);
 }
 
+TEST(a_brief_fuel_does_not_stall_on_coarse_cells) {
+    tw_world_def def;
+    tw_world* world = NULL;
+    tw_material_def fuel = plain_fuel(1, 0.5F);
+    assert_ok(tw_world_def_init(&def, sizeof def));
+    def.size[0] = def.size[1] = 500;
+    def.cell_size = 10;
+    assert_ok(tw_world_create(&def, NULL, &world, NULL));
+    fuel.jitter = 1;
+    light(cover(world, fuel), point(250, 250));
+    burn_out(world, 600);
+    assert_in_range(fire_stats(world).burnt, 2490, 2500);
+    tw_world_destroy(world);
+}
+
 TEST(a_fire_spreads_as_far_each_way) {
     tw_world* world = make_field(SIZE, plain_fuel(1.1F, 6));
     light(world, point(START, START));
@@ -130,32 +145,66 @@ TEST(a_fire_spreads_as_far_each_way) {
     tw_world_destroy(world);
 }
 
-/* The scar of two spells is the sum of their ellipses, so a cell is inside if it is behind every line that bounds it.
- */
-TEST(a_wind_that_rises_on_a_calm_fire_adds_its_ellipse) {
-    const double head = 1 / travel(1, 3, 3, sqrt(0.5), sqrt(0.5));
-    const double back = 1 / travel(1, 3, 3, -sqrt(0.5), -sqrt(0.5));
+enum { NORMALS = 180 };
+
+/* In a wind that changes, the scar is the sum of each step's ellipse: its reach along each normal adds up. */
+static void run_and_add_reach(tw_world* world, double seconds, double reach[NORMALS]) {
+    for (long step = lround(seconds * 60); step > 0; step--) {
+        float wind[2];
+        assert_ok(tw_wind_get_velocity(world, START, START, wind));
+        const double speed = hypot(wind[0], wind[1]);
+        const double head = 1 / travel(1, speed, 0, 1, 0);
+        const double back = 1 / travel(1, speed, 0, -1, 0);
+        for (int i = 0; i < NORMALS; i++) {
+            const double turn = 2 * PI * i / NORMALS - atan2(wind[1], wind[0]);
+            const double from_center = hypot((head + back) / 2 * cos(turn), sqrt(head * back) * sin(turn));
+            reach[i] += ((head - back) / 2 * cos(turn) + from_center) / 60;
+        }
+        run_steps(world, 1);
+    }
+}
+
+static double mismatch_with_reach(tw_world* world, const double reach[NORMALS]) {
     memset(arrivals, 0, sizeof arrivals);
-    for (int i = 0; i < 360; i++) {
-        const double turn = i * PI / 180;
-        const double normal[2] = {cos(turn + PI / 4), sin(turn + PI / 4)};
-        const double support =
-            (head - back) / 2 * cos(turn) + hypot((head + back) / 2 * cos(turn), sqrt(head * back) * sin(turn));
+    for (int i = 0; i < NORMALS; i++) {
+        const double normal[2] = {cos(2 * PI * i / NORMALS), sin(2 * PI * i / NORMALS)};
         for (int z = 0; z < SIDE; z++) {
             for (int x = 0; x < SIDE; x++) {
                 const double out = (center_of(x) - START) * normal[0] + (center_of(z) - START) * normal[1];
-                const double time = 15 + (out - 15) / support;
-                arrivals[z][x] = time > arrivals[z][x] ? time : arrivals[z][x];
+                arrivals[z][x] = out > reach[i] ? INFINITY : arrivals[z][x];
             }
         }
     }
+    const double error = mismatch(world);
+    tw_world_destroy(world);
+    return error;
+}
+
+TEST(a_wind_that_rises_and_turns_adds_its_ellipses) {
+    double reach[NORMALS] = {0};
     tw_world* world = make_field(SIZE, plain_fuel(1, 600));
     light(world, point(START, START));
-    run_seconds(world, 15);
+    run_and_add_reach(world, 8, reach);
     blow(world, 3, 3, 0);
-    run_seconds(world, 15);
-    assert_near(mismatch(world), 0, 2.5);
-    tw_world_destroy(world);
+    run_and_add_reach(world, 10, reach);
+    blow(world, -4, 1, 0);
+    run_and_add_reach(world, 10, reach);
+    assert_near(mismatch_with_reach(world, reach), 0, 2.5);
+}
+
+TEST(gusts_add_up_as_the_host_samples_them) {
+    double reach[NORMALS] = {0};
+    tw_world* world = make_field(SIZE, plain_fuel(1, 600));
+    tw_wind_def wind;
+    assert_ok(tw_wind_def_init(&wind, sizeof wind));
+    wind.velocity[1] = -2.5F;
+    wind.gust = 1;
+    wind.gust_size = 10000; /* so that it is the same all over the fire */
+    wind.gust_time = 4;
+    assert_ok(tw_wind_set_def(world, &wind));
+    light(world, point(START, START));
+    run_and_add_reach(world, 28, reach);
+    assert_near(mismatch_with_reach(world, reach), 0, 3);
 }
 
 TEST(fire_takes_the_shortest_way_around_a_wall) {
@@ -262,8 +311,10 @@ int main(void) {
         cmocka_unit_test(speed_does_not_depend_on_the_step_rate),
         cmocka_unit_test(a_fire_that_crosses_many_cells_in_a_step_stays_round),
         cmocka_unit_test(a_slow_fire_does_not_stall_at_a_small_step),
+        cmocka_unit_test(a_brief_fuel_does_not_stall_on_coarse_cells),
         cmocka_unit_test(a_fire_spreads_as_far_each_way),
-        cmocka_unit_test(a_wind_that_rises_on_a_calm_fire_adds_its_ellipse),
+        cmocka_unit_test(a_wind_that_rises_and_turns_adds_its_ellipses),
+        cmocka_unit_test(gusts_add_up_as_the_host_samples_them),
         cmocka_unit_test(fire_takes_the_shortest_way_around_a_wall),
         cmocka_unit_test(the_front_refracts_at_a_boundary),
         cmocka_unit_test(jitter_keeps_the_mean_speed),

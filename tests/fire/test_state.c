@@ -2,6 +2,7 @@
 #include "fire/field.h"
 
 #include "base/envelope.h"
+#include "base/random.h"
 
 enum { SIZE = 50 };
 
@@ -277,6 +278,32 @@ TEST(a_front_that_runs_out_of_memory_goes_on_later) {
     tw_world_destroy(world);
 }
 
+/* Such a snapshot keeps its cells, and loses its rays and whatever else only served to go on bit for bit. */
+TEST(a_fire_from_another_simulation_version_goes_on_much_the_same) {
+    static uint8_t bytes[1 << 21];
+    tw_material_def fuel = plain_fuel(1, 4);
+    fuel.regrow_time = 30;
+    tw_world* worlds[2] = {make_field(100, fuel), make_world(0)};
+    uint64_t size = 0;
+    blow(worlds[0], 2, 1, 0);
+    light(worlds[0], point(20, 30));
+    run_seconds(worlds[0], 20);
+    assert_ok(tw_snapshot_save(worlds[0], bytes, sizeof bytes, &size));
+    bytes[offsetof(tw__envelope, simulation_version)] ^= 0x80;
+    const uint64_t start = tw__hash_bytes(0, bytes, offsetof(tw__envelope, checksum));
+    const uint64_t checksum = tw__hash_bytes(start, bytes + sizeof(tw__envelope), size - sizeof(tw__envelope));
+    memcpy(bytes + offsetof(tw__envelope, checksum), &checksum, sizeof checksum);
+    assert_ok(tw_snapshot_load(worlds[1], bytes, size));
+    assert_true(fire_stats(worlds[1]).rays == 0 && hash_of(worlds[1]) == hash_of(worlds[0]));
+    run_seconds(worlds[0], 25);
+    run_seconds(worlds[1], 25);
+    const tw_fire_stats stats[2] = {fire_stats(worlds[0]), fire_stats(worlds[1])};
+    assert_near((double)stats[1].ignitions / (double)stats[0].ignitions, 1, 0.02);
+    assert_near((double)stats[1].burnt / (double)stats[0].burnt, 1, 0.02);
+    tw_world_destroy(worlds[0]);
+    tw_world_destroy(worlds[1]);
+}
+
 /* Changes a few bytes after the envelope, and makes the checksum right again. */
 static void damage(uint8_t* bytes, uint64_t size, uint64_t* seed) {
     tw__blob_kind kind = {.name = ""};
@@ -328,6 +355,7 @@ int main(void) {
         cmocka_unit_test(fire_keeps_its_speed_where_its_clock_wraps),
         cmocka_unit_test(a_call_that_runs_out_of_memory_changes_nothing),
         cmocka_unit_test(a_front_that_runs_out_of_memory_goes_on_later),
+        cmocka_unit_test(a_fire_from_another_simulation_version_goes_on_much_the_same),
         cmocka_unit_test(damage_behind_the_checksum_is_refused_or_harmless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
