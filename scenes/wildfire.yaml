@@ -4,8 +4,8 @@
 #     tinderwild run scenes/wildfire.yaml --map wildfire.gif
 #     tinderwild-view scenes/wildfire.yaml
 version: 1
-seed: 3
-duration: 120
+seed: 5
+duration: 100
 
 terrain:                               # both pictures come from apps/landscape
   size: [256, 160]
@@ -23,9 +23,9 @@ materials:
                smoke: 0.8}
   meadow: {like: green_grass, color: "#7fa24f"}
   scrub: {like: brush, color: "#808b49", spread_speed: 0.5, wind_response: 0.3, burn_time: 9}
-  woodland: {like: forest, color: "#3d5c34", spread_speed: 0.45, wind_response: 0.25, burn_time: 14, embers: 0.03, ember_range: 90}
+  woodland: {like: forest, color: "#3d5c34", spread_speed: 0.45, wind_response: 0.25, burn_time: 14, embers: 0.055, ember_range: 120}
   wheat: {like: hay, color: "#dfc062", spread_speed: 0.8, wind_response: 0.25, burn_time: 7}
-  pasture: {like: hill_grass, color: "#98a857", spread_speed: 0.45, wind_response: 0.2}
+  pasture: {like: hill_grass, color: "#98a857", spread_speed: 0.35, wind_response: 0.2}
   sand: {like: dirt, color: "#d3c39a"}
   rock: {like: dirt, color: "#a09c8c"}
   road: {like: dirt, color: "#c2a47c"}
@@ -114,7 +114,7 @@ agents:
     blackboard: {water: [147, 0, 84], buckets: 8}
 
 timeline:
-  - {at: 45, wind: {velocity: [6.5, 1.5], blend: 15}}
+  - {at: 35, wind: {velocity: [6.5, 2], blend: 15}}      # the wind swings toward the village
 
 viewer:
   camera: {position: [215, 42, 150], target: [135, 6, 78], fov: 45}

@@ -12,7 +12,7 @@ enum { LETTER_HEIGHT = 7 };
 static int scale_of(const map_window* window) {
     const int shorter = window->width < window->height ? window->width : window->height;
     const int longer = window->width + window->height - shorter;
-    return shorter < 200 ? 1 : 1 + (longer + 200) / 700;
+    return shorter < 200 ? 1 : 1 + (longer + 100) / 700;
 }
 
 /* A dark strip with round ends, behind something `width` long that is centered on `start.y`. */
