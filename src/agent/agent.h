@@ -47,9 +47,11 @@ typedef struct tw__walk {
     float speed;
     float search_range;    /* m, for flames */
     uint32_t steps;        /* since it began */
+    double barred_at[3];   /* where the detour began */
     uint32_t detour_steps; /* since the straight way was first barred */
     uint32_t clear_steps;  /* since it last was */
     int32_t side;          /* 1 or -1 on a detour, and otherwise 0 */
+    int32_t bearing;       /* of the detour, in sixteenths of a turn */
 } tw__walk;
 
 typedef struct tw__turn {

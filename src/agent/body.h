@@ -11,6 +11,10 @@ static inline tw__vec2 tw__heading_vector(float heading) {
     return (tw__vec2){(float)tw__sin((double)heading), (float)tw__cos((double)heading)};
 }
 
+static inline double tw__distance_on_map(const double from[3], const double to[3]) {
+    return sqrt((to[0] - from[0]) * (to[0] - from[0]) + (to[2] - from[2]) * (to[2] - from[2]));
+}
+
 /* The heading from an agent to a point, or its present one if it stands there. */
 float tw__heading_toward(const tw__agent* agent, const double point[3]);
 

@@ -5,9 +5,8 @@
 /* m that a fleeing agent's goal lies ahead of it. */
 #define FLIGHT_LEAD 4.0
 
-static double distance_on_map(const double from[3], const double to[3]) {
-    return sqrt((to[0] - from[0]) * (to[0] - from[0]) + (to[2] - from[2]) * (to[2] - from[2]));
-}
+/* The cosine of the angle beyond which a body turns before it walks. */
+#define TURNS_ON_THE_SPOT 0.5F
 
 static void aim_along(const tw_world* world, const tw__agent* agent, tw__walk* walk, tw__vec2 direction,
                       double length) {
@@ -25,7 +24,7 @@ static uint32_t aim_at_safety(const tw_world* world, const tw__agent* agent, tw_
 
 static uint32_t aim_at_flames(const tw_world* world, const tw__agent* agent, tw__walk* walk) {
     const double* position = agent->def.position;
-    const bool seems_there = distance_on_map(position, walk->point) <= (double)walk->order.tolerance;
+    const bool seems_there = tw__distance_on_map(position, walk->point) <= (double)walk->order.tolerance;
     if (!seems_there && walk->steps % tw__steps_for(world, TW__HAZARD_PERIOD) != 0) {
         return TW__ORDER_UNDER_WAY;
     }
@@ -61,7 +60,7 @@ static uint32_t aim_walk(const tw_world* world, const tw__agent* agent, tw__walk
     default:
         break;
     }
-    const bool is_there = distance_on_map(agent->def.position, walk->point) <= (double)walk->order.tolerance + 1e-3;
+    const bool is_there = tw__distance_on_map(agent->def.position, walk->point) <= (double)walk->order.tolerance + 1e-3;
     return is_there ? TW__ORDER_DONE : TW__ORDER_UNDER_WAY;
 }
 
@@ -130,13 +129,13 @@ static float turned_toward(const tw_world* world, const tw__agent* agent, float 
 /* Takes one step of a walk, and turns that way unless a turn is under way. False if the walk must be given up. */
 static bool take_stride(const tw_world* world, tw__agent* agent, double position[3], float* heading) {
     const tw__walk* walk = &agent->walk;
-    const double distance = distance_on_map(position, walk->point);
+    const double distance = tw__distance_on_map(position, walk->point);
     if (distance < 1e-6) {
         return true;
     }
     const float left = tw__maxf((float)distance - walk->order.tolerance, 0);
-    /* It aims a little inside the tolerance, so that rounding cannot leave it just outside. */
-    float stride = tw__minf(walk->speed * world->step_seconds, tw__minf(left + 0.01F, (float)distance));
+    /* It goes well inside the tolerance, so that a target that walks away cannot keep just outside. */
+    const float stride = tw__minf(walk->speed * world->step_seconds, (float)distance - walk->order.tolerance / 2);
     tw__vec2 way = {(float)((walk->point[0] - position[0]) / distance),
                     (float)((walk->point[2] - position[2]) / distance)};
     if (!tw__steer(world, agent, left, stride, &way)) {
@@ -147,7 +146,9 @@ static bool take_stride(const tw_world* world, tw__agent* agent, double position
     if (agent->turn.order.status != TW__ORDER_UNDER_WAY && ahead < 0.999999F) {
         const float wanted = (float)tw__atan2((double)way.x, (double)way.z);
         *heading = turned_toward(world, agent, wanted);
-        stride *= *heading == wanted ? 1 : tw__maxf(ahead, 0);
+        if (*heading != wanted && ahead < TURNS_ON_THE_SPOT) {
+            return true;
+        }
     }
     position[0] = tw__clamp(position[0] + (double)(way.x * stride), -TW__REACH, TW__REACH);
     position[2] = tw__clamp(position[2] + (double)(way.z * stride), -TW__REACH, TW__REACH);

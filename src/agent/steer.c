@@ -24,6 +24,7 @@ static tw__vec2 compass(int32_t point) {
 typedef struct surroundings {
     const tw_world* world;
     const tw_agent_def* def;
+    float radius; /* m, enough for cells that no corner comes between two probes */
     float length; /* m that it feels ahead */
     bool has_barred_cells;
     uint32_t obstacle_count;
@@ -88,7 +89,8 @@ static void note_obstacle(void* user, const tw_obstacle_def* obstacle, uint32_t 
 }
 
 static void look_around(surroundings* near, const tw_world* world, const tw_agent_def* def, float length) {
-    const double reach = (double)(length + def->radius);
+    near->radius = tw__maxf(def->radius, 0.3F * (float)world->def.cell_size);
+    const double reach = (double)(length + near->radius);
     const double least[2] = {def->position[0] - reach, def->position[2] - reach};
     const double most[2] = {def->position[0] + reach, def->position[2] + reach};
     near->world = world;
@@ -119,8 +121,7 @@ static float overlap_at(const surroundings* near, double x, double z) {
         overlap += is_flooded(near, x, z) ? 100.0F : 0;
         for (int32_t point = 0; point < COMPASS_POINTS; point += 2) {
             const tw__vec2 rim = compass(point);
-            overlap +=
-                point_is_barred(near, x + (double)(rim.x * near->def->radius), z + (double)(rim.z * near->def->radius));
+            overlap += point_is_barred(near, x + (double)(rim.x * near->radius), z + (double)(rim.z * near->radius));
         }
     }
     for (uint32_t i = 0; i < near->obstacle_count; i++) {
@@ -138,6 +139,7 @@ bool tw__has_room(const tw_world* world, const tw_agent_def* def) {
 typedef struct feeler {
     surroundings near;
     const tw__agent* agent;
+    float stride;
     float overlap;     /* where it stands */
     float most_hazard; /* that it will walk into */
 } feeler;
@@ -163,7 +165,8 @@ static bool is_solid_ahead(const feeler* feel, tw__vec2 way) {
         last[0] = x;
         last[1] = z;
     }
-    return false;
+    return overlap_at(near, near->def->position[0] + (double)(way.x * feel->stride),
+                      near->def->position[2] + (double)(way.z * feel->stride)) > feel->overlap;
 }
 
 static bool is_hazard_at(const feeler* feel, double x, double z) {
@@ -182,16 +185,28 @@ static int32_t nearest_compass_point(tw__vec2 way) {
     return tw__floor(tw__atan2((double)way.x, (double)way.z) * COMPASS_POINTS / (2 * TW__PI) + 0.5);
 }
 
+/* How many compass points off the straight way a detour looks first: one less than it took last. Swinging back by
+ * degrees, and never past something in the way, is what gets a body out of a nook. */
+static int32_t least_turn(const tw__walk* walk, tw__vec2 direction) {
+    if (walk->side == 0 || walk->clear_steps > 0) {
+        return 0;
+    }
+    const uint32_t turn = (uint32_t)(walk->side * (walk->bearing - nearest_compass_point(direction))) % COMPASS_POINTS;
+    return turn > 0 && turn < COMPASS_POINTS - 2 ? (int32_t)turn - 1 : 0;
+}
+
 /* Takes the open way that is nearest to the straight one, and keeps to one side so as not to dither. */
-static bool find_detour(const feeler* feel, int32_t* side, tw__vec2* direction) {
+static bool find_detour(const feeler* feel, tw__walk* walk, int32_t first, tw__vec2* direction) {
     const int32_t straight = nearest_compass_point(*direction);
     const tw__vec2 nearest = compass(straight);
     const int32_t leaning = direction->x * nearest.z - direction->z * nearest.x < 0 ? -1 : 1;
-    for (int32_t i = 0; i < COMPASS_POINTS; i++) {
-        const int32_t turn = *side != 0 ? *side * i : i % 2 ? leaning * (i + 1) / 2 : -leaning * i / 2;
+    for (int32_t i = first; i < first + COMPASS_POINTS; i++) {
+        const int32_t either_side = i % 2 ? leaning * (i + 1) / 2 : -leaning * i / 2;
+        const int32_t turn = walk->side != 0 ? walk->side * i : either_side;
         const tw__vec2 way = compass(straight + turn);
         if (!is_solid_ahead(feel, way) && !is_hazard_ahead(feel, way)) {
-            *side = *side != 0 ? *side : (turn > 0) - (turn < 0);
+            walk->side = walk->side != 0 ? walk->side : (turn > 0) - (turn < 0);
+            walk->bearing = (int32_t)((uint32_t)(straight + turn) % COMPASS_POINTS);
             *direction = way;
             return true;
         }
@@ -207,18 +222,28 @@ static float hazard_it_will_bear(const tw_world* world, const tw__agent* agent) 
                     tw__agent_hazard_at(world, agent, agent->def.position[0], agent->def.position[2], NULL));
 }
 
+/* Crossing a closed room is no progress. */
+static bool has_got_past(const tw__agent* agent) {
+    const tw__walk* walk = &agent->walk;
+    return tw__distance_on_map(agent->def.position, walk->point) + 2 * (double)FEELER_LENGTH <
+           tw__distance_on_map(walk->barred_at, walk->point);
+}
+
 bool tw__steer(const tw_world* world, tw__agent* agent, float distance, float stride, tw__vec2* direction) {
     tw__walk* walk = &agent->walk;
     feeler feel = {
         .agent = agent,
+        .stride = stride,
 
         .most_hazard = hazard_it_will_bear(world, agent),
     };
     look_around(&feel.near, world, &agent->def, tw__maxf(stride, tw__minf(distance, FEELER_LENGTH)));
     feel.overlap = overlap_at(&feel.near, agent->def.position[0], agent->def.position[2]);
     const bool meets_hazard = is_hazard_ahead(&feel, *direction);
-    if (!meets_hazard && !is_solid_ahead(&feel, *direction)) {
-        if (walk->detour_steps > 0 && ++walk->clear_steps >= tw__steps_for(world, SETTLING_TIME)) {
+    const int32_t first_turn = least_turn(walk, *direction);
+    if (first_turn == 0 && !meets_hazard && !is_solid_ahead(&feel, *direction)) {
+        walk->clear_steps = walk->detour_steps > 0 ? walk->clear_steps + 1 : 0;
+        if (walk->clear_steps >= tw__steps_for(world, SETTLING_TIME) && has_got_past(agent)) {
             walk->detour_steps = 0;
             walk->side = 0;
         }
@@ -229,10 +254,13 @@ bool tw__steer(const tw_world* world, tw__agent* agent, float distance, float st
         return false;
     }
     walk->clear_steps = 0;
+    if (walk->detour_steps == 0) {
+        memcpy(walk->barred_at, agent->def.position, sizeof walk->barred_at);
+    }
     if (++walk->detour_steps > tw__steps_for(world, PATIENCE)) {
         walk->detour_steps = 0;
         walk->side = -walk->side;
         return false;
     }
-    return find_detour(&feel, &walk->side, direction);
+    return find_detour(&feel, walk, first_turn, direction);
 }

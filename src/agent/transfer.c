@@ -41,10 +41,13 @@ static void transfer_walk(tw__archive* archive, tw__walk* walk) {
     transfer_amount(archive, &walk->speed, 100);
     transfer_amount(archive, &walk->search_range, TW__MAX_SIGHT_RANGE);
     tw__archive_u32(archive, &walk->steps);
+    transfer_position(archive, walk->barred_at);
     tw__archive_u32(archive, &walk->detour_steps);
     tw__archive_u32(archive, &walk->clear_steps);
     tw__archive_i32(archive, &walk->side);
     tw__archive_require(archive, walk->side >= -1 && walk->side <= 1, "a detour has no side");
+    tw__archive_i32(archive, &walk->bearing);
+    tw__archive_require(archive, walk->bearing >= 0 && walk->bearing < 16, "a detour has no bearing");
 }
 
 static void transfer_agent(tw__archive* archive, void* item) {
