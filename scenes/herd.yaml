@@ -28,6 +28,7 @@ flocks:
     kind: herd
     count: 5
     speed: 5
+    speed_variation: 0.03
     neighbor_radius: 5
     max_slope: 55
     home: [8, 130]

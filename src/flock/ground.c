@@ -1,10 +1,7 @@
-/* Swerving from the terrain and from walls, and holding a bird's altitude. */
+/* Swerving from the terrain and from walls. */
 #include "flock/plan.h"
 
 enum { MOST_PROBES = 48 };
-
-#define BAND_PULL 0.5F /* the weight toward the middle of the band, without which a flock lies flat against its edges \
-                        */
 
 typedef struct mover {
     tw__chunk* chunk;
@@ -29,21 +26,6 @@ static float urgency_of(float gap, float gap_ahead, float clearance) {
     return tw__clampf(1 - gap / (tw__maxf(gap - gap_ahead, 0) + clearance + 1e-6F), 0, 1);
 }
 
-/* The band follows the terrain, but its floor wins where the ground ahead rises. */
-static void hold_altitude(const mover* self, float ground, float ground_ahead, float y_ahead) {
-    const tw_flock_def* def = &self->chunk->plan->flock->def;
-    const float water = self->chunk->habitat.water;
-    const float altitude = self->position.y - tw__maxf(ground, water);
-    const float altitude_ahead = y_ahead - tw__maxf(ground_ahead, water);
-    const float margin = tw__maxf((def->altitude[1] - def->altitude[0]) / 8, 0.1F);
-    const float climb = urgency_of(altitude - def->altitude[0], altitude_ahead - def->altitude[0], margin);
-    const float sink = urgency_of(def->altitude[1] - altitude, def->altitude[1] - altitude_ahead, margin);
-    self->chunk->urges.avoid[1][self->index] += (climb - sink) / 2;
-    const float off_middle = (altitude - (def->altitude[0] + def->altitude[1]) / 2) / (4 * margin);
-    const float pull = BAND_PULL * (1 - self->chunk->urges.on_route[self->index]);
-    self->chunk->urges.wish[1][self->index] -= def->vortex_radius > 0 ? 0 : pull * tw__clampf(off_middle, -1, 1);
-}
-
 static void avoid_terrain(const mover* self) {
     const tw__habitat* habitat = &self->chunk->habitat;
     const tw_flock_def* def = &habitat->flock->def;
@@ -52,12 +34,11 @@ static void avoid_terrain(const mover* self) {
     const float ground = tw__ground_under(habitat, self->position, &slope);
     const float ground_ahead = tw__ground_under(habitat, ahead, &slope);
     const float urgency = urgency_of(self->position.y - ground, ahead.y - ground_ahead, def->avoid_clearance);
-    if (habitat->has_hills && urgency > 0) {
+    if (urgency > 0) {
         swerve(self, tw__normalize3((tw__vec3){-slope.x, 1, -slope.z}, (tw__vec3){0, 1, 0}), urgency);
     }
-    if (def->kind == TW_FLOCK_BIRD) {
-        hold_altitude(self, ground, ground_ahead, ahead.y);
-    }
+    self->chunk->ground[0][self->index] = ground;
+    self->chunk->ground[1][self->index] = ground_ahead;
 }
 
 static bool is_bad_footing(const tw__habitat* habitat, tw__vec3 point) {
@@ -148,16 +129,38 @@ static void avoid_barriers(const mover* self) {
     }
 }
 
+static mover mover_at(tw__chunk* chunk, uint32_t index) {
+    return (mover){chunk, index, tw__column_vector(chunk->from.position, index),
+                   tw__column_vector(chunk->from.heading, index),
+                   chunk->from.speed[index] * chunk->plan->flock->def.avoid_look_ahead};
+}
+
+/* Well above the terrain, birds need only its rough height. */
+static void survey_ground(tw__chunk* chunk) {
+    const bool is_flat = !chunk->plan->habitat.has_hills;
+    for (uint32_t first = 0, end = 0; first < chunk->count; first = end) {
+        end = is_flat ? chunk->count : tw__end_of_huddle(chunk, first);
+        const mover middle = mover_at(chunk, (first + end) / 2);
+        tw__vec2 slope;
+        const float ground = tw__ground_under(&chunk->habitat, middle.position, &slope);
+        const float ground_ahead = tw__ground_under(&chunk->habitat, ahead_of(&middle, middle.look), &slope);
+        for (uint32_t i = first; i < end; i++) {
+            chunk->ground[0][i] = ground;
+            chunk->ground[1][i] = ground_ahead;
+        }
+    }
+}
+
 void tw__avoid_ground(tw__chunk* chunk) {
-    chunk->habitat = tw__habitat_near(&chunk->plan->habitat, &chunk->box, chunk->plan->look_ahead);
     const tw__habitat* habitat = &chunk->habitat;
-    const tw_flock_def* def = &habitat->flock->def;
-    const bool heeds_terrain = habitat->has_hills || def->kind == TW_FLOCK_BIRD;
-    for (uint32_t i = 0; (heeds_terrain || habitat->has_barriers) && i < chunk->count; i++) {
-        const mover self = {chunk, i, tw__column_vector(chunk->from.position, i),
-                            tw__column_vector(chunk->from.heading, i), chunk->from.speed[i] * def->avoid_look_ahead};
-        if (heeds_terrain) {
-            (def->kind == TW_FLOCK_HERD ? avoid_bad_footing : avoid_terrain)(&self);
+    const uint32_t kind = habitat->flock->def.kind;
+    if (kind == TW_FLOCK_BIRD && !habitat->has_hills) {
+        survey_ground(chunk);
+    }
+    for (uint32_t i = 0; (habitat->has_hills || habitat->has_barriers) && i < chunk->count; i++) {
+        const mover self = mover_at(chunk, i);
+        if (habitat->has_hills) {
+            (kind == TW_FLOCK_HERD ? avoid_bad_footing : avoid_terrain)(&self);
         }
         if (habitat->has_barriers) {
             avoid_barriers(&self);

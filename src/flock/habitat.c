@@ -21,7 +21,9 @@ static tw__box bounds_of(const tw_world* world, const tw__flock* flock) {
     } else if (ground->has_water && kind == TW_FLOCK_BIRD) {
         bounds[1] = tw__clamp((double)ground->water_level, bounds[1], bounds[4]);
     }
-    if (tw__has_ground(world) && tw__terrain_is_flat(world)) {
+    if (kind == TW_FLOCK_HERD && tw__terrain_is_flat(world)) {
+        bounds[1] = bounds[4] = (double)world->space->terrain.info.lowest;
+    } else if (tw__has_ground(world) && tw__terrain_is_flat(world)) {
         bounds[1] = tw__max(bounds[1], (double)world->space->terrain.info.lowest);
     }
     for (int k = 0; tw__has_ground(world) && kind == TW_FLOCK_HERD && k < 2; k++) {

@@ -14,6 +14,7 @@ static void steer(tw__chunk* chunk) {
     const tw_flock_def* def = &plan->flock->def;
     clear_urges(chunk);
     chunk->box = measure_box(&chunk->from, chunk->count);
+    chunk->habitat = tw__habitat_near(&plan->habitat, &chunk->box, plan->look_ahead);
     if (plan->flock->route_slots > 0) {
         tw__follow_routes(chunk);
     }
@@ -35,6 +36,9 @@ static void steer(tw__chunk* chunk) {
     avoid_bounds(chunk);
     avoid_obstacles(chunk);
     tw__avoid_ground(chunk);
+    if (def->kind == TW_FLOCK_BIRD) {
+        hold_altitude(chunk);
+    }
 
     turn(chunk);
     advance(chunk);

@@ -1,8 +1,12 @@
-/* Swerving from bounds and obstacles. The urgency grows from 0, where a member starts to, to 1 at the surface. */
+/* Swerving from bounds, obstacles and the edges of a band of altitude. The urgency grows from 0, where a member starts
+ * to, to 1 at the surface. */
 #ifndef TW_FLOCK_KERNEL_AVOID_H
 #define TW_FLOCK_KERNEL_AVOID_H
 
 #include "flock/kernel_lanes.h"
+
+#define BAND_PULL 0.5F /* the weight toward the middle of the band, without which a flock lies flat against its edges \
+                        */
 
 /* It starts at the clearance plus the distance that would be closed while looking ahead. */
 TW__INLINE tw__floats urgency_of(const tw_flock_def* def, tw__floats gap, tw__floats closing_speed) {
@@ -20,8 +24,7 @@ static void avoid_plane(tw__chunk* chunk, int axis, float plane, float side) {
         const tw__floats toward = clamped(times(tw__load(chunk->from.heading[axis] + i), -2 * side), 0, 1);
         const tw__floats approaching = tw__multiply(urgency_of(def, gap, tw__load(chunk->from.speed + i)), toward);
         const tw__floats urgency = tw__most(approaching, urgency_of(def, gap, tw__splat(0)));
-        float* avoid = chunk->urges.avoid[axis] + i;
-        tw__store(avoid, tw__add(tw__load(avoid), times(urgency, side)));
+        add_to(chunk->urges.avoid[axis] + i, times(urgency, side));
         raise_to(chunk->urges.urgency + i, urgency);
     }
 }
@@ -35,6 +38,32 @@ static void avoid_bounds(tw__chunk* chunk) {
         if (chunk->box.most[axis] + plan->look_ahead > plan->habitat.bounds.most[axis]) {
             avoid_plane(chunk, axis, plan->habitat.bounds.most[axis], -1);
         }
+    }
+}
+
+TW__INLINE tw__floats urgency_at_edge(tw__floats gap, tw__floats closing, float margin) {
+    return clamped(one_minus(tw__divide(gap, plus(at_least(closing, 0), margin))), 0, 1);
+}
+
+/* The band follows the terrain, or the water where that is higher. */
+static void hold_altitude(tw__chunk* chunk) {
+    const tw_flock_def* def = &chunk->plan->flock->def;
+    const float water = chunk->habitat.water;
+    const float margin = tw__maxf((def->altitude[1] - def->altitude[0]) / 8, 0.1F);
+    const float pull = def->vortex_radius > 0 ? 0 : BAND_PULL;
+    for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
+        const tw__floats ground = at_least(tw__load(chunk->ground[0] + i), water);
+        const tw__floats rise = tw__subtract(at_least(tw__load(chunk->ground[1] + i), water), ground);
+        const tw__floats look = times(tw__load(chunk->from.speed + i), def->avoid_look_ahead);
+        const tw__floats gain = tw__subtract(tw__multiply(tw__load(chunk->from.heading[1] + i), look), rise);
+        const tw__floats altitude = tw__subtract(tw__load(chunk->from.position[1] + i), ground);
+        const tw__floats climb = urgency_at_edge(plus(altitude, -def->altitude[0]), times(gain, -1), margin);
+        const tw__floats sink = urgency_at_edge(plus(times(altitude, -1), def->altitude[1]), gain, margin);
+        add_to(chunk->urges.avoid[1] + i, times(tw__subtract(climb, sink), 0.5F));
+
+        const tw__floats off_middle = times(plus(altitude, -(def->altitude[0] + def->altitude[1]) / 2), 0.25F / margin);
+        const tw__floats weight = times(one_minus(tw__load(chunk->urges.on_route + i)), -pull);
+        add_to(chunk->urges.wish[1] + i, tw__multiply(clamped(off_middle, -1, 1), weight));
     }
 }
 

@@ -42,6 +42,10 @@ TW__INLINE bool any_below(tw__floats a, float limit) {
     return tw__lane_bits(tw__less(a, tw__splat(limit))) != 0;
 }
 
+TW__INLINE void add_to(float* values, tw__floats amount) {
+    tw__store(values, tw__add(tw__load(values), amount));
+}
+
 TW__INLINE void raise_to(float* values, tw__floats floor) {
     tw__store(values, tw__most(tw__load(values), floor));
 }
@@ -62,7 +66,7 @@ static uint32_t phase_of(double turns) {
     return (uint32_t)(uint64_t)((turns - floor(turns)) * 4294967296.0);
 }
 
-/* A wave that each member is at its own point of, with a period in seconds. */
+/* A wave that each member is at its own point of. */
 TW__INLINE tw__floats own_wave(tw__ints ids, uint32_t trait, uint32_t phase) {
     return wave(tw__add_ints(tw__multiply_ints(ids, tw__splat_int(trait)), tw__splat_int(phase)));
 }
@@ -87,9 +91,9 @@ TW__INLINE vectors load_urge(float urge[3][TW__CHUNK_ROOM], uint32_t index) {
 }
 
 TW__INLINE void add_urge(float urge[3][TW__CHUNK_ROOM], uint32_t index, vectors a) {
-    tw__store(urge[0] + index, tw__add(tw__load(urge[0] + index), a.x));
-    tw__store(urge[1] + index, tw__add(tw__load(urge[1] + index), a.y));
-    tw__store(urge[2] + index, tw__add(tw__load(urge[2] + index), a.z));
+    add_to(urge[0] + index, a.x);
+    add_to(urge[1] + index, a.y);
+    add_to(urge[2] + index, a.z);
 }
 
 TW__INLINE vectors add3(vectors a, vectors b) {

@@ -5,7 +5,8 @@
 #include "flock/kernel_lanes.h"
 
 #define FAINTEST_FEAR 0.001F
-#define VORTEX_PANIC 0.1F /* the share of its hold that a vortex keeps on a member at half fear or more */
+#define COHESION_SOFTNESS 3.0F /* radii, divided by the number of neighbors */
+#define VORTEX_PANIC 0.1F      /* the share of its hold that a vortex keeps on a member at half fear or more */
 #define VORTEX_COHESION                                                                          \
     0.15F /* the share of it that a calm vortex keeps; all of it would tear the wall into clumps \
            */
@@ -139,7 +140,7 @@ TW__INLINE vectors way_home(const tw__chunk* chunk, uint32_t index) {
 }
 
 /* Separation, alignment and cohesion. Home is one more neighbor in the last, whose length is that of the two weights,
- * mixed by how much each has to say. */
+ * mixed by how much each has to say. Among few neighbors it fades close in, or a pair would merge into one point. */
 static void follow_neighbors(tw__chunk* chunk) {
     const tw_flock_def* def = &chunk->plan->flock->def;
     const bool has_vortex = def->vortex_radius > 0;
@@ -155,11 +156,13 @@ static void follow_neighbors(tw__chunk* chunk) {
         const vectors to_home = scale3(way_home(chunk, i), home_weight);
         const tw__floats home_say = dot3(to_home, to_home);
         const tw__floats home_share = tw__divide(home_say, plus(tw__add(home_say, dot3(to_others, to_others)), 1e-20F));
-        const vectors together = resized(add3(to_others, to_home), blend(cohesion, home_weight, home_share));
+        const tw__floats per_neighbor = tw__divide(tw__splat(1), at_least(tw__load(chunk->sums.count + i), 1));
+        const tw__floats softness = times(tw__multiply(cohesion, per_neighbor), COHESION_SOFTNESS);
+        const vectors sum = add3(to_others, to_home);
+        const tw__floats length = length_from(tw__add(dot3(sum, sum), tw__multiply(softness, softness)));
+        const vectors together = scale3(sum, tw__divide(blend(cohesion, home_weight, home_share), length));
 
-        const tw__floats count = at_least(tw__load(chunk->sums.count + i), 1);
-        const vectors along =
-            scale3(load_urge(chunk->sums.headings, i), tw__divide(tw__splat(def->alignment_weight), count));
+        const vectors along = scale3(load_urge(chunk->sums.headings, i), times(per_neighbor, def->alignment_weight));
         const vectors apart = scale3(load_urge(chunk->sums.crowding, i), tw__splat(-def->separation_weight));
         add_urge(chunk->urges.wish, i, add3(add3(together, along), apart));
     }

@@ -95,7 +95,9 @@ typedef struct tw__chunk {
     bool is_near_obstacles;
     tw__neighbor_sums sums;
     tw__urges urges;
-    float room[TW__CHUNK_ROOM]; /* m that a member can move without meeting an obstacle */
+    float ground[2]
+                [TW__CHUNK_ROOM]; /* the height of the terrain under each bird, and under the point that it looks at */
+    float room[TW__CHUNK_ROOM];   /* m that a member can move without meeting an obstacle */
 } tw__chunk;
 
 /* For each choice of eight 16-bit numbers, the order of bytes that packs them together, and how many they are. */
@@ -132,6 +134,22 @@ static inline void tw__urge(float urge[3][TW__CHUNK_ROOM], uint32_t index, tw__v
     urge[0][index] += direction.x * weight;
     urge[1][index] += direction.y * weight;
     urge[2][index] += direction.z * weight;
+}
+
+/* m. Members that follow each other in the sorted order and are this close share one look at a smooth field. */
+#define TW__HUDDLE_SIZE 6.0F
+
+/* The end of such a run of members. */
+static inline uint32_t tw__end_of_huddle(const tw__chunk* chunk, uint32_t first) {
+    const tw__vec3 start = tw__column_vector(chunk->from.position, first);
+    uint32_t end = first + 1;
+    for (; end < chunk->count; end++) {
+        const tw__vec3 offset = tw__subtract3(tw__column_vector(chunk->from.position, end), start);
+        if (tw__maxf(fabsf(offset.x), tw__maxf(fabsf(offset.y), fabsf(offset.z))) > TW__HUDDLE_SIZE) {
+            break;
+        }
+    }
+    return end;
 }
 
 typedef struct tw__flock_lists {

@@ -73,7 +73,7 @@ typedef struct place {
 static place place_at(const tw__habitat* habitat, tw__vec3 point) {
     const bool walks = habitat->flock->def.kind == TW_FLOCK_HERD;
     place at = {.point = tw__nearest_in_box(&habitat->bounds, point)};
-    if (walks || habitat->has_hills) {
+    if (habitat->has_hills) {
         const float ground = tw__ground_under(habitat, at.point, &at.slope);
         at.point.y = walks ? ground : tw__maxf(at.point.y, ground);
         at.is_off_limits = tw__is_off_limits(habitat, ground, at.slope);
@@ -207,8 +207,7 @@ static bool has_left_its_room(const tw__chunk* chunk, uint32_t index, tw__vec3 f
 
 void tw__settle_chunk(tw__chunk* chunk, bool may_meet_obstacles) {
     const tw__flock_plan* plan = chunk->plan;
-    const bool heeds_ground =
-        chunk->habitat.has_hills || chunk->habitat.has_barriers || plan->flock->def.kind == TW_FLOCK_HERD;
+    const bool heeds_ground = chunk->habitat.has_hills || chunk->habitat.has_barriers;
     for (uint32_t i = 0; (heeds_ground || may_meet_obstacles) && i < chunk->count; i++) {
         const tw__vec3 from = tw__column_vector(chunk->from.position, i);
         place to = {.point = tw__column_vector(chunk->to.position, i)};

@@ -35,6 +35,19 @@ TEST(separation_parts_and_cohesion_draws) {
     assert_true(gap_of(pair_under(&def, along_z)) < 0.3);
 }
 
+TEST(a_lone_pair_keeps_its_distance) {
+    for (uint32_t kind = 0; kind < 4; kind++) {
+        tw_world* world = make_world(0);
+        tw_flock_def def = flock_of(kind, 2);
+        def.spawn_radius = 0.2F * def.neighbor_radius;
+        def.home_weight = def.wander_weight = def.speed_variation = 0;
+        const tw_id flock = add_flock(world, &def);
+        run_seconds(world, 20);
+        assert_true(gap_of(read_school(world, flock, 0)) > 0.2 * def.neighbor_radius);
+        tw_world_destroy(world);
+    }
+}
+
 TEST(alignment_brings_headings_together) {
     tw_flock_def def = aimless(0);
     def.alignment_weight = 1;
@@ -217,6 +230,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(without_rules_members_fly_straight),
         cmocka_unit_test(separation_parts_and_cohesion_draws),
+        cmocka_unit_test(a_lone_pair_keeps_its_distance),
         cmocka_unit_test(alignment_brings_headings_together),
         cmocka_unit_test(a_neighbor_outside_the_field_of_view_is_not_seen),
         cmocka_unit_test(home_turns_a_member_at_the_turn_rate_at_any_step_rate),
