@@ -224,7 +224,7 @@ static void wander(tw__chunk* chunk) {
     const float size = flock->def.wander_size;
     uint32_t phases[TW__COUNT(drifts)];
     for (uint32_t k = 0; k < TW__COUNT(drifts); k++) {
-        phases[k] = phase_of(tw__time(chunk->plan->world) * drifts[k]) + (uint32_t)(flock->seed >> 4 * k);
+        phases[k] = phase_of(tw__time(chunk->plan->world) * drifts[k]) + k * TW__TRAIT_HEIGHT;
     }
     for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
         const tw__ints ids = tw__load_ints(chunk->from.id + i);
