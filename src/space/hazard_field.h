@@ -37,10 +37,10 @@ typedef struct tw__hazard_column {
     tw__offset escape;   /* the neighbor that leads to safety */
     tw__offset approach; /* the neighbor that leads to the nearest flames */
     tw__offset source;   /* the columns from here to those flames */
-    bool is_beside_wall;
 } tw__hazard_column;
 
 typedef struct tw__hazard_map {
+    uint16_t beside_wall[TW__PLOT]; /* bit x of row z: the column or one of its neighbors has a wall */
     uint8_t levels[TW__APRON_COLUMNS];
     tw__vec2 escapes[TW__PLOT_COLUMNS]; /* finer than a neighbor, for columns in the open; else 0 */
     tw__hazard_column columns[TW__PLOT_COLUMNS];

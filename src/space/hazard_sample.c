@@ -13,6 +13,10 @@ static bool is_near_flames(const tw__plot* plot) {
     return plot && ((const tw__hazard_tile*)plot->tile)->is_near;
 }
 
+static bool is_beside_wall(const tw__hazard_map* map, tw__coords column) {
+    return map->beside_wall[column.z & (TW__PLOT - 1)] >> (column.x & (TW__PLOT - 1)) & 1;
+}
+
 /* False if there is no hazard there. */
 TW__INLINE bool find_site(const tw_world* world, uint32_t layer, double x, double z, site* here) {
     const tw__plots* field = &world->hazard->layers[tw__hazard_layer(world, layer)];
@@ -95,7 +99,7 @@ static TW__NOINLINE float read_with_care(const tw_world* world, uint32_t layer, 
     tw__hazard_map spare;
     const tw__hazard_map* map = map_of(here.plot, &spare);
     const tw__hazard_column* column = &map->columns[tw__column_in_plot(here.column)];
-    if (!column->is_beside_wall && tw__same_coords(here.column, tw__column_of_spot(here.spot))) {
+    if (!is_beside_wall(map, here.column) && tw__same_coords(here.column, tw__column_of_spot(here.spot))) {
         return read_in_open(world, map, here.column, x, z, out_escape);
     }
     const uint8_t level = map->levels[tw__column_in_apron(here.column)];
@@ -116,8 +120,7 @@ float tw__hazard_at(const tw_world* world, uint32_t layer, double x, double z, t
         return 0;
     }
     tw__hazard_tile* tile = plot->tile;
-    if (tw__atomic_load(&tile->progress) != TW__SOLVED || plot->barrier ||
-        tile->map.columns[tw__column_in_plot(column)].is_beside_wall) {
+    if (tw__atomic_load(&tile->progress) != TW__SOLVED || plot->barrier || is_beside_wall(&tile->map, column)) {
         return read_with_care(world, layer, x, z, out_escape);
     }
     return read_in_open(world, &tile->map, column, x, z, out_escape);

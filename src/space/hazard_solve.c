@@ -143,7 +143,7 @@ static tw__offset source_of(const search* job, int32_t column) {
     return source;
 }
 
-static void write_levels(const search* job, tw__hazard_map* map) {
+static void write_distances(const search* job, tw__hazard_map* map) {
     const uint32_t scale = (255U << 16) / job->range + 1;
     for (int32_t z = 0; z < TW__APRON; z++) {
         const uint8_t* distances = &job->distances[index_of(TW__PLOT - 1, TW__PLOT - 1 + z)];
@@ -151,10 +151,12 @@ static void write_levels(const search* job, tw__hazard_map* map) {
             map->levels[z * TW__APRON + x] = (uint8_t)((job->range - distances[x]) * scale >> 16);
         }
     }
+    memset(map->beside_wall, 0, sizeof map->beside_wall);
     for (uint32_t i = 0; i < TW__PLOT_COLUMNS; i++) {
         const int32_t column = index_in_middle(i);
         map->columns[i].approach = offsets[job->ways[column]];
-        map->columns[i].is_beside_wall = job->moves[column] != ALL_MOVES;
+        map->columns[i].source = source_of(job, column);
+        map->beside_wall[i / TW__PLOT] |= (uint16_t)((job->moves[column] != ALL_MOVES) << i % TW__PLOT);
     }
 }
 
@@ -222,15 +224,13 @@ void tw__hazard_solve(const tw__outlook* outlook, tw__hazard_map* map) {
     job.range = (uint32_t)outlook->range;
     find_moves(&job, outlook);
     measure_distances(&job, outlook);
-    write_levels(&job, map);
-    for (uint32_t i = 0; i < TW__PLOT_COLUMNS; i++) {
-        map->columns[i].source = source_of(&job, index_in_middle(i));
-    }
+    write_distances(&job, map);
+
     forbid_corners(&job, outlook->flames);
     find_escapes(&job);
     for (uint32_t i = 0; i < TW__PLOT_COLUMNS; i++) {
         const int32_t column = index_in_middle(i);
-        const bool is_plain = map->columns[i].is_beside_wall || job.ways[column] == NO_MOVE;
+        const bool is_plain = (map->beside_wall[i / TW__PLOT] >> i % TW__PLOT & 1) || job.ways[column] == NO_MOVE;
         map->columns[i].escape = offsets[job.ways[column]];
         map->escapes[i] = is_plain ? (tw__vec2){0, 0} : direction_in_open(&job, column);
     }
