@@ -75,7 +75,7 @@ static void add_broadleaf(mesh* shape) {
     const uint32_t crown = shape->vertices.count;
     for (uint32_t bough = 0; bough < BOUGHS; bough++) {
         const float size = random_range(&seed, 0.4f, 0.52f);
-        mesh_add_blob(shape, ends[bough], xyz(size, size * 0.36f, size), 3, 0.18f, foliage());
+        mesh_add_blob(shape, ends[bough], xyz(size, size * 0.36f, size), 4, 0.2f, foliage());
     }
     soften_crown(shape, crown, 0.58f);
 }

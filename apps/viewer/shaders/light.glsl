@@ -75,10 +75,12 @@ float caustics(vec3 position) {
 // The sun's light at a point, after shadows and waves.
 vec3 sunlight_at(vec3 position, vec3 normal) {
     float share = sun_share(position, normal);
-    if (frame.underwater > 0.0) {
-        share = (0.3 + 0.7 * share) * caustics(position);
+    if (frame.underwater == 0.0) {
+        return frame.sunlight * share;
     }
-    return frame.sunlight * share;
+    // Only what lies below the eye dims, so that any depth is bright enough to work in.
+    vec3 left = exp(-clamp(frame.eye.y - position.y, 0.0, 30.0) * WATER_ABSORPTION * vec3(2.4, 2.0, 1.2));
+    return frame.sunlight * left * (0.3 + 0.7 * share) * mix(1.0, caustics(position), smoothstep(0.0, 0.8, normal.y));
 }
 
 vec3 ambient_light(vec3 normal) {

@@ -32,10 +32,10 @@ vec4 smoke(float seed, float age) {
     vec2 place = corner.xy * 0.19 + vec2(seed * 9.0, seed * 5.0 - age * 0.012);
     vec2 sun = vec2(dot(frame.sun, frame.right), dot(frame.sun, frame.up) + 0.5);
     float billow = coarse_noise(place).b;
-    float relief = (billow - coarse_noise(place + sun * 0.03).b) * 3.0 + dot(corner.xy, sun) * 0.6;
+    float relief = (billow - coarse_noise(place + sun * 0.03).b) * 4.5 + dot(corner.xy, sun) * 0.9;
     float falloff = max(1.0 - dot(corner.xy, corner.xy), 0.0);
-    float cover = smoothstep(0.12, 0.7, falloff * (billow * 2.2 - 0.3)) * smoothstep(0.0, 0.5, corner.z) * color.a;
-    vec3 lit = color.rgb * (0.8 + frame.sunlight / frame.sunlight.r * clamp(0.3 + relief, 0.0, 1.4) * 1.1);
+    float cover = smoothstep(0.15, 0.55, falloff * (billow * 2.2 - 0.3)) * smoothstep(0.0, 0.5, corner.z) * color.a;
+    vec3 lit = color.rgb * (0.65 + frame.sunlight / frame.sunlight.r * clamp(0.25 + relief, 0.0, 1.6) * 1.3);
     return vec4(lit, 1.0) * cover;
 }
 

@@ -12,8 +12,8 @@ layout(location = 0) out vec4 result;
 
 // One plane of noise would streak where the surface is edge on to it, so tops and sides each have their own.
 vec4 solid_noise(vec3 place) {
-    vec4 side = texture(noise_map, vec2(place.x - 0.7 * place.z, place.y + 0.4 * place.z));
-    return mix(side, texture(noise_map, place.xz), smoothstep(0.5, 0.7, abs(in_normal.y)));
+    vec4 side = texture(noise_map, vec2(place.x - 0.7 * place.z, place.y * 1.3 + 0.2 * place.z));
+    return mix(side, texture(noise_map, place.xz), albedo.a > 0.9 ? 0.45 : smoothstep(0.5, 0.7, abs(in_normal.y)));
 }
 
 void main() {

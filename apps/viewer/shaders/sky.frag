@@ -10,7 +10,8 @@ vec3 clouded_sky(vec3 direction) {
     float shaded = coarse_noise(place + frame.sun.xz * 0.012).r - coarse_noise(place).r;
     float cover = smoothstep(0.5, 0.72, cloud) * smoothstep(0.01, 0.14, direction.y);
     vec3 lit = mix(frame.zenith, frame.horizon, 0.5) * 0.8 + frame.sunlight * clamp(0.12 - shaded * 1.6, 0.0, 0.3);
-    float disc = smoothstep(0.9996, 0.9998, dot(direction, frame.sun));
+    float closeness = 1.0 - dot(direction, frame.sun);
+    float disc = 1.0 - smoothstep(0.0001, 0.00016, closeness) + 0.05 / (1.0 + 500.0 * closeness);
     return mix(sky_color(direction) + frame.sunlight * disc * 8.0, lit, cover * 0.85);
 }
 

@@ -11,11 +11,11 @@ vec4 underside() {
     float crests = texture(noise_map, position.xz * vec2(0.06, 0.09) + swell * 0.35 - frame.time * 0.02).a;
     vec3 direction = normalize(position - frame.eye);
     float steepness = direction.y + swell.x * 0.5;
-    float shine = smoothstep(0.2, 0.9, steepness) * (0.12 + smoothstep(0.28, 0.0, crests));
+    float shine = smoothstep(0.2, 0.9, steepness) * (0.6 - 0.5 * smoothstep(0.0, 0.35, crests));
     vec3 through;
     vec3 added;
     medium(position, through, added);
-    return vec4(vec3(0.35, 0.8, 0.95) * shine * through, 0.0);
+    return vec4(vec3(0.22, 0.6, 0.8) * shine * through, 0.0);
 }
 
 void main() {

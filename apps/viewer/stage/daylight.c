@@ -74,7 +74,7 @@ static void set_air(const tw_scene_info* info, const camera* lens, frame_constan
 static void set_sea(const tw_scene_info* info, frame_constants* out) {
     /* The surface bends the sun toward the zenith. */
     out->sun = glms_vec3_normalize(xyz(out->sun.x, fmaxf(out->sun.y, 0) + 0.7f, out->sun.z));
-    out->sunlight = xyz(1.75f, 1.9f, 1.8f);
+    out->sunlight = xyz(2.0f, 2.15f, 2.05f);
     out->zenith = xyz(0.1f, 0.32f, 0.46f);
     out->horizon = xyz(0.06f, 0.24f, 0.4f);
     out->haze = fmaxf(3 / (info->haze > 0 ? info->haze : 125) - 0.017f, 0);

@@ -67,14 +67,14 @@ static void add_reef(frame* picture, vec3s foot, float scale, uint32_t seed) {
     static const uint32_t stones[] = {0x6a6660, 0x585c54, 0x7a6c68};
     const float patch =
         sinf(foot.x * 0.23f + 2 * sinf(foot.z * 0.11f)) * sinf(foot.z * 0.19f + 2 * sinf(foot.x * 0.13f));
-    if (random_unit(&seed) > patch * 1.3f - 0.1f) {
+    if (random_unit(&seed) > patch * 1.3f + 0.05f) {
         return;
     }
     const float choice = random_unit(&seed);
     const float size = scale * random_range(&seed, 0.5f, 1.2f);
     if (choice < 0.38f) {
-        add_plant(picture, MODEL_ROCK, foot, size * (0.6f + patch), size * patch, pick(stones, COUNT_OF(stones), &seed),
-                  0);
+        add_plant(picture, MODEL_ROCK, foot, size * (0.6f + patch), size * (0.3f + patch),
+                  pick(stones, COUNT_OF(stones), &seed), 0);
     } else if (choice < 0.5f) {
         add_plant(picture, MODEL_BUSH, foot, size * 0.8f, size, pick(corals, COUNT_OF(corals), &seed), 0);
     } else if (choice < 0.86f) {

@@ -74,7 +74,7 @@ void draw_plankton(frame* picture) {
             frame_add_particle(picture, (particle){.position = glms_vec3_add(eye, offset),
                                                    .radius = 0.012f + 0.001f * distance,
                                                    .color = xyz(0.3f, 0.5f, 0.55f),
-                                                   .opacity = 1 - distance / (side / 2),
+                                                   .opacity = fminf(1 - distance / (side / 2), 0.3f * (distance - 1)),
                                                    .kind = PARTICLE_SPARK});
         }
     }
