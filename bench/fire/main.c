@@ -14,11 +14,13 @@
 #define SPEED 1.1
 #define PI 3.14159265358979
 
-enum { RATE = 60, RADIUS = 450, SAMPLES = 600 };
+enum { RATE = 60, RADIUS = 450, SAMPLES = 600, REPEATS = 3 };
 
 typedef struct costs {
     double mean; /* microseconds */
     double p99;
+    unsigned long long burning; /* after the last step */
+    uint64_t hash;
 } costs;
 
 static void check(tw_result result) {
@@ -88,33 +90,55 @@ static double bytes_in_use(const tw_world* world) {
     return (double)stats.bytes_in_use;
 }
 
-static costs time_steps(tw_world* world, double (*clock)(void)) {
+typedef struct setup {
+    int side;
+    uint32_t threads;
+    bool has_gusts;
+    bool has_scar;
+} setup;
+
+/* Every run does the same work in each step, so the least of a few runs leaves out what other programs added. */
+static costs time_steps(tw_world* (*make)(setup), setup how, double (*clock)(void)) {
     double samples[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++) {
-        const double start = clock();
-        check(tw_world_step(world));
-        samples[i] = (clock() - start) * 1e6;
+    costs found = {0};
+    for (int repeat = 0; repeat < REPEATS; repeat++) {
+        tw_world* world = make(how);
+        for (int i = 0; i < SAMPLES; i++) {
+            const double start = clock();
+            check(tw_world_step(world));
+            const double micros = (clock() - start) * 1e6;
+            samples[i] = repeat == 0 ? micros : fmin(samples[i], micros);
+        }
+        found.burning = fire_stats(world).burning;
+        check(tw_world_hash(world, &found.hash));
+        tw_world_destroy(world);
     }
-    return (costs){bench_mean(samples, SAMPLES), bench_percentile(samples, SAMPLES, 0.99)};
+    found.mean = bench_mean(samples, SAMPLES);
+    found.p99 = bench_percentile(samples, SAMPLES, 0.99);
+    return found;
 }
 
-/* The timed steps lie evenly around the radius. */
-static tw_world* make_large_fire(int side, uint32_t threads) {
-    tw_world* world = make_field(side, threads, 0);
+/* The timed steps of a calm fire lie evenly around the radius. */
+static tw_world* make_large_fire(setup how) {
+    tw_world* world = make_field(how.side, how.threads, 0);
     grow_fire(world, RADIUS - SAMPLES / 2.0 / RATE * SPEED / CELL);
+    if (how.has_gusts) {
+        blow(world, 3, 0.5F);
+        run(world, 10);
+    }
     return world;
 }
 
 static void calm_on(int side, double target) {
-    tw_world* world = make_large_fire(side, 1);
-    const costs step = time_steps(world, bench_thread_seconds);
-    const tw_fire_stats stats = fire_stats(world);
-    const double sweep = sweep_step_seconds(side, RADIUS) * 1e6;
-    printf("calm, radius %d on %d x %d: %.0f us a step (%llu burning, %u rays), the sweep %.0f us: %.1f times faster, "
+    const costs step = time_steps(make_large_fire, (setup){.side = side, .threads = 1}, bench_thread_seconds);
+    double sweep = INFINITY;
+    for (int repeat = 0; repeat < REPEATS; repeat++) {
+        sweep = fmin(sweep, sweep_step_seconds(side, RADIUS) * 1e6);
+    }
+    printf("calm, radius %d on %d x %d (%llu burning): %.0f us a step, the sweep %.0f us: %.1f times faster, "
            "target %.0f: %s\n",
-           RADIUS, side, side, step.mean, (unsigned long long)stats.burning, stats.rays, sweep, sweep / step.mean,
-           target, verdict(sweep / step.mean >= target));
-    tw_world_destroy(world);
+           RADIUS, side, side, step.burning, step.mean, sweep, sweep / step.mean, target,
+           verdict(sweep / step.mean >= target));
 }
 
 static void calm(void) {
@@ -122,33 +146,23 @@ static void calm(void) {
     calm_on(4096, 50);
 }
 
-static void report_evenness(const char* name, const tw_world* world, costs step) {
+static void report_evenness(const char* name, costs step) {
     printf("%s (%llu burning): %.0f us a step, 99th percentile %.0f us: %.2f times the mean, target 2 at most: %s\n",
-           name, (unsigned long long)fire_stats(world).burning, step.mean, step.p99, step.p99 / step.mean,
-           verdict(step.p99 <= 2 * step.mean));
+           name, step.burning, step.mean, step.p99, step.p99 / step.mean, verdict(step.p99 <= 2 * step.mean));
 }
 
 static void gusts(void) {
-    tw_world* world = make_large_fire(4096, 1);
-    blow(world, 3, 0.5F);
-    run(world, 10);
-    report_evenness("gusts on the same fire", world, time_steps(world, bench_thread_seconds));
-    tw_world_destroy(world);
+    const setup how = {.side = 4096, .threads = 1, .has_gusts = true};
+    report_evenness("gusts on the same fire", time_steps(make_large_fire, how, bench_thread_seconds));
 }
 
 static void threads(void) {
-    double means[2];
-    uint64_t hashes[2];
-    for (uint32_t i = 0; i < 2; i++) {
-        tw_world* world = make_large_fire(4096, i + 1);
-        blow(world, 3, 0.5F);
-        run(world, 10);
-        means[i] = time_steps(world, bench_wall_seconds).mean;
-        check(tw_world_hash(world, &hashes[i]));
-        tw_world_destroy(world);
+    for (int has_gusts = 0; has_gusts < 2; has_gusts++) {
+        const costs one = time_steps(make_large_fire, (setup){4096, 1, has_gusts, false}, bench_wall_seconds);
+        const costs two = time_steps(make_large_fire, (setup){4096, 2, has_gusts, false}, bench_wall_seconds);
+        printf("threads, %s: %.0f us on one and %.0f us on two: %.2f times faster, with the same hash: %s\n",
+               has_gusts ? "in gusts" : "calm", one.mean, two.mean, one.mean / two.mean, verdict(one.hash == two.hash));
     }
-    printf("threads, in gusts: %.0f us on one and %.0f us on two: %.2f times faster, with the same hash: %s\n",
-           means[0], means[1], means[0] / means[1], verdict(hashes[0] == hashes[1]));
 }
 
 /* A square with so many cells along its side, lit at once and left to burn out and rest. */
@@ -175,39 +189,18 @@ static void memory(void) {
     check(tw_fire_set_settings(world, &settings));
     run(world, 30);
     const double each = (bytes_in_use(world) - empty) / (double)fire_stats(world).burnt;
-    const costs step = time_steps(world, bench_thread_seconds);
+    const double start = bench_thread_seconds();
+    run(world, 10);
+    const double idle = (bench_thread_seconds() - start) * 1e6 / (10 * RATE);
     printf("an 8 km map: %.0f KB empty; %llu burnt cells take %.2f bytes each, target 4 at most: %s; a step then takes "
            "%.1f us\n",
-           empty / 1024, (unsigned long long)fire_stats(world).burnt, each, verdict(each <= 4), step.mean);
+           empty / 1024, (unsigned long long)fire_stats(world).burnt, each, verdict(each <= 4), idle);
     tw_world_destroy(world);
 }
 
-/* Microseconds for a save and a restore with a step between them, and for a hash after a step. */
-static double time_rollback(tw_world* world, double* out_hash_cost) {
-    double samples[SAMPLES];
-    double hash_samples[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++) {
-        uint64_t hash = 0;
-        const double start = bench_thread_seconds();
-        check(tw_checkpoint_save(world, 0));
-        const double saved = bench_thread_seconds();
-        check(tw_world_step(world));
-        const double stepped = bench_thread_seconds();
-        check(tw_checkpoint_restore(world, 0));
-        const double restored = bench_thread_seconds();
-        check(tw_world_step(world));
-        const double before_hash = bench_thread_seconds();
-        check(tw_world_hash(world, &hash));
-        hash_samples[i] = (bench_thread_seconds() - before_hash) * 1e6;
-        samples[i] = (saved - start + restored - stepped) * 1e6;
-    }
-    *out_hash_cost = bench_percentile(hash_samples, SAMPLES, 0.5);
-    return bench_percentile(samples, SAMPLES, 0.5);
-}
-
-static tw_world* make_smoky_fire(bool has_scar) {
+static tw_world* make_smoky_fire(setup how) {
     tw_world* world = make_field(16384, 1, 0.3F);
-    if (has_scar) {
+    if (how.has_scar) {
         burn_square(world, 100, 1000);
         run(world, 120);
     }
@@ -218,23 +211,37 @@ static tw_world* make_smoky_fire(bool has_scar) {
 }
 
 static void smoke(void) {
-    tw_world* world = make_smoky_fire(false);
-    report_evenness("smoke and gusts", world, time_steps(world, bench_thread_seconds));
+    report_evenness("smoke and gusts", time_steps(make_smoky_fire, (setup){0}, bench_thread_seconds));
+}
+
+static void rollback_with(setup how) {
+    enum { SAVE, STEP, RESTORE, STEP_AGAIN, HASH, PARTS };
+    static double samples[PARTS][SAMPLES];
+    double medians[PARTS];
+    tw_world* world = make_smoky_fire(how);
+    for (int i = 0; i < SAMPLES * PARTS; i++) {
+        const int part = i % PARTS;
+        uint64_t hash = 0;
+        const double start = bench_thread_seconds();
+        check(part == SAVE      ? tw_checkpoint_save(world, 0)
+              : part == RESTORE ? tw_checkpoint_restore(world, 0)
+              : part == HASH    ? tw_world_hash(world, &hash)
+                                : tw_world_step(world));
+        samples[part][i / PARTS] = (bench_thread_seconds() - start) * 1e6;
+    }
+    for (int part = 0; part < PARTS; part++) {
+        medians[part] = bench_percentile(samples[part], SAMPLES, 0.5);
+    }
+    printf("rollback of that fire%s: a save and a restore %.0f us, a step that copies the tiles it shares %.0f us, "
+           "a hash after it %.0f us\n",
+           how.has_scar ? " beside a million burnt cells" : "", medians[SAVE] + medians[RESTORE], medians[STEP],
+           medians[HASH]);
     tw_world_destroy(world);
 }
 
 static void rollback(void) {
-    double rollbacks[2];
-    double hashes[2];
-    for (int has_scar = 0; has_scar < 2; has_scar++) {
-        tw_world* world = make_smoky_fire(has_scar);
-        rollbacks[has_scar] = time_rollback(world, &hashes[has_scar]);
-        tw_world_destroy(world);
-    }
-    printf(
-        "a save and a restore of that fire: %.0f us, and %.0f us beside a million burnt cells; a hash after each step: "
-        "%.0f us and %.0f us\n",
-        rollbacks[0], rollbacks[1], hashes[0], hashes[1]);
+    rollback_with((setup){.has_scar = false});
+    rollback_with((setup){.has_scar = true});
 }
 
 int main(int count, char** arguments) {

@@ -24,7 +24,7 @@ static tw_fire_look look_of(const tw_world* world, const tw__tile_view* view, ui
 
 /* The look of a cell that is neither hot nor wet, which most are. */
 static tw_fire_look cold_look(bool has_burned, uint8_t fuel) {
-    return (tw_fire_look){.state = has_burned & (fuel == 0) ? TW_CELL_BURNT : TW_CELL_IDLE,
+    return (tw_fire_look){.state = has_burned && fuel == 0 ? TW_CELL_BURNT : TW_CELL_IDLE,
                           .charred = has_burned ? TW__FULL_FUEL - fuel : 0};
 }
 

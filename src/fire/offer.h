@@ -38,7 +38,8 @@ static inline bool tw__offer_is_best(const tw__cell* cell, tw__tick due, tw__tic
     const bool held = tw__ticks_after(cell->due, cell->until) <= 0;
     const bool is_sooner = tw__ticks_after(due, cell->due) < 0;
     const bool is_better = (holds > held) | ((holds == held) & is_sooner);
-    return (tw__phase(cell) == TW__IDLE) | ((tw__phase(cell) == TW__OFFERED) & is_better);
+    const uint32_t phase = tw__phase(cell);
+    return (phase == TW__IDLE) | ((phase == TW__OFFERED) & is_better);
 }
 
 static inline void tw__take_offer(tw__place place, tw__offer offer) {

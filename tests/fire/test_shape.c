@@ -152,11 +152,11 @@ static void run_and_add_reach(tw_world* world, double seconds, double reach[NORM
     for (long step = lround(seconds * 60); step > 0; step--) {
         float wind[2];
         assert_ok(tw_wind_get_velocity(world, START, START, wind));
-        const double speed = hypot(wind[0], wind[1]);
+        const double speed = hypotf(wind[0], wind[1]);
         const double head = 1 / travel(1, speed, 0, 1, 0);
         const double back = 1 / travel(1, speed, 0, -1, 0);
         for (int i = 0; i < NORMALS; i++) {
-            const double turn = 2 * PI * i / NORMALS - atan2(wind[1], wind[0]);
+            const double turn = 2 * PI * i / NORMALS - atan2f(wind[1], wind[0]);
             const double from_center = hypot((head + back) / 2 * cos(turn), sqrt(head * back) * sin(turn));
             reach[i] += ((head - back) / 2 * cos(turn) + from_center) / 60;
         }
