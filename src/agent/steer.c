@@ -27,6 +27,7 @@ typedef struct surroundings {
     float radius; /* m, enough for cells that no corner comes between two probes */
     float length; /* m that it feels ahead */
     bool has_barred_cells;
+    bool may_flood;
     uint32_t obstacle_count;
     const tw_obstacle_def* obstacles[NEAR_OBSTACLES];
 } surroundings;
@@ -36,31 +37,43 @@ static bool code_bars(const surroundings* near, uint8_t code) {
     return !material || material->is_water || (material->blocks && (material->mask & near->def->mask));
 }
 
-static bool tile_may_bar(const surroundings* near, int32_t tile_x, int32_t tile_z) {
-    const tw__paint_tile* tile = tw__tiles_read(&near->world->space->paint[0], tile_x, tile_z);
-    for (uint32_t word = 0; tile && word < 4; word++) {
-        for (uint64_t codes = tile->present[word] & (word == 0 ? ~1ULL : ~0ULL); codes; codes &= codes - 1) {
-            if (code_bars(near, (uint8_t)(word << 6 | tw__lowest_bit(codes)))) {
+static bool stored_code_bars(const surroundings* near, uint8_t stored) {
+    return code_bars(near, stored == 0 && near->def->layer == 0 ? near->world->space->ground_code : stored);
+}
+
+/* Looks at the part of a rectangle that lies in one tile. Neighbors are mostly alike, so it asks only at a change. */
+static bool tile_bars(const surroundings* near, int32_t tile_x, int32_t tile_z, tw__cell_rect cells) {
+    const tw__paint_tile* tile = tw__tiles_read(&near->world->space->paint[near->def->layer], tile_x, tile_z);
+    if (!tile) {
+        return stored_code_bars(near, 0);
+    }
+    const int32_t x0 = tw__maxi(cells.x0, tile_x * TW__TILE);
+    const int32_t x1 = tw__mini(cells.x1, (tile_x + 1) * TW__TILE);
+    const int32_t z1 = tw__mini(cells.z1, (tile_z + 1) * TW__TILE);
+    int32_t last = -1;
+    for (int32_t z = tw__maxi(cells.z0, tile_z * TW__TILE); z < z1; z++) {
+        for (int32_t x = x0; x < x1; x++) {
+            const uint8_t stored = tile->cells[tw__cell_in_tile(x, z) & tile->index_mask];
+            if (stored != last && stored_code_bars(near, stored)) {
                 return true;
             }
+            last = stored;
         }
     }
-    return code_bars(near, near->world->space->ground_code);
+    return false;
 }
 
 static bool cells_may_bar(const surroundings* near, const double least[2], const double most[2]) {
     const tw_world* world = near->world;
-    const int32_t x0 = tw__cell_of(world, 0, least[0]);
-    const int32_t z0 = tw__cell_of(world, 1, least[1]);
-    const int32_t x1 = tw__cell_of(world, 0, most[0]);
-    const int32_t z1 = tw__cell_of(world, 1, most[1]);
-    if (near->def->layer > 0 || world->space->ground.has_water || !tw__cell_exists(world, x0, z0) ||
-        !tw__cell_exists(world, x1, z1) || x1 - x0 > TW__TILE) {
+    const tw__cell_rect cells = {tw__cell_of(world, 0, least[0]), tw__cell_of(world, 1, least[1]),
+                                 tw__cell_of(world, 0, most[0]) + 1, tw__cell_of(world, 1, most[1]) + 1};
+    if (!tw__cell_exists(world, cells.x0, cells.z0) || !tw__cell_exists(world, cells.x1 - 1, cells.z1 - 1) ||
+        cells.x1 - cells.x0 > TW__TILE) {
         return true;
     }
-    for (int32_t z = z0 >> TW__TILE_BITS; z <= z1 >> TW__TILE_BITS; z++) {
-        for (int32_t x = x0 >> TW__TILE_BITS; x <= x1 >> TW__TILE_BITS; x++) {
-            if (tile_may_bar(near, x, z)) {
+    for (int32_t z = cells.z0 >> TW__TILE_BITS; z * TW__TILE < cells.z1; z++) {
+        for (int32_t x = cells.x0 >> TW__TILE_BITS; x * TW__TILE < cells.x1; x++) {
+            if (tile_bars(near, x, z, cells)) {
                 return true;
             }
         }
@@ -97,6 +110,7 @@ static void look_around(surroundings* near, const tw_world* world, const tw_agen
     near->def = def;
     near->length = length;
     near->has_barred_cells = tw__has_ground(world) && cells_may_bar(near, least, most);
+    near->may_flood = tw__has_ground(world) && world->space->ground.has_water && def->layer == 0;
     near->obstacle_count = 0;
     tw__obstacles_over(world, &world->agents->obstacles, least, most, note_obstacle, near);
 }
@@ -107,18 +121,14 @@ static bool point_is_barred(const surroundings* near, double x, double z) {
                      tw__material_code(world, near->def->layer, tw__cell_of(world, 0, x), tw__cell_of(world, 1, z)));
 }
 
-static bool is_flooded(const surroundings* near, double x, double z) {
-    const tw_ground_def* ground = &near->world->space->ground;
-    return ground->has_water && near->def->layer == 0 && tw__height_at(near->world, x, z) < ground->water_level;
-}
-
 /* How badly a body would be placed at a point: 0 if it has room. One that starts badly may go wherever it is no worse,
  * and so works its way out. */
 static float overlap_at(const surroundings* near, double x, double z) {
-    float overlap = 0;
+    float overlap =
+        near->may_flood && tw__height_at(near->world, x, z) < near->world->space->ground.water_level ? 100.0F : 0;
     if (near->has_barred_cells) {
         overlap += point_is_barred(near, x, z) ? 1000.0F : 0;
-        overlap += is_flooded(near, x, z) ? 100.0F : 0;
+
         for (int32_t point = 0; point < COMPASS_POINTS; point += 2) {
             const tw__vec2 rim = compass(point);
             overlap += point_is_barred(near, x + (double)(rim.x * near->radius), z + (double)(rim.z * near->radius));
@@ -146,7 +156,7 @@ typedef struct feeler {
 
 static bool is_solid_ahead(const feeler* feel, tw__vec2 way) {
     const surroundings* near = &feel->near;
-    if (!near->has_barred_cells && near->obstacle_count == 0) {
+    if (!near->has_barred_cells && !near->may_flood && near->obstacle_count == 0) {
         return false;
     }
     const float spacing = tw__minf(0.25F, 0.5F * (float)near->world->def.cell_size);
