@@ -24,7 +24,7 @@ obstacles:
 
 burnables:
   trees: {kind: tree, radius: 1.2, height: 7, positions: [[96, 47], [107, 43], [111, 32], [84, 20]]}
-  kegs: {kind: barrel, blast: {radius: 4, fuse: 1}, positions: [[33, 110], [35, 113], [38, 115]]}
+  kegs: {kind: barrel, blast: {radius: 4, fuse: 1}, positions: [[35.1, 109.7], [36, 112.5], [38.5, 114.5]]}
 
 timeline:
   - at: 0
@@ -82,5 +82,5 @@ timeline:
       flame: {lifetime: 12}
 
 viewer:
-  camera: {position: [96, 85, 175], target: [96, 0, 68]}
+  camera: {position: [96, 118, 160], target: [96, 0, 70]}
   time: 10

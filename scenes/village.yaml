@@ -83,5 +83,5 @@ timeline:
   - {at: 26, burnable: {name: cart, velocity: [0, 0]}}
 
 viewer:
-  camera: {position: [50, 42, 125], target: [76, 0, 52]}
-  time: 35
+  camera: {position: [30, 30, 104], target: [68, 0, 50]}
+  time: 24

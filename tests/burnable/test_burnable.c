@@ -161,8 +161,8 @@ TEST(a_splash_lights_exactly_those_that_it_touches) {
     for (int i = 0; i < 3000; i++) {
         const double x = 90 - defs[i].point[0];
         const double z = 110 - defs[i].point[1];
-        const double along = fabs(x * sin(defs[i].rotation) + z * cos(defs[i].rotation)) - defs[i].half_size[1];
-        const double across = fabs(x * cos(defs[i].rotation) - z * sin(defs[i].rotation)) - defs[i].half_size[0];
+        const double along = fabs(x * sinf(defs[i].rotation) + z * cosf(defs[i].rotation)) - defs[i].half_size[1];
+        const double across = fabs(x * cosf(defs[i].rotation) - z * sinf(defs[i].rotation)) - defs[i].half_size[0];
         const double gap = hypot(fmax(along, 0), fmax(across, 0)) - 20;
         assert_true(fabs(gap) < 0.5 || (info_of(world, ids[i]).state == TW_BURNABLE_BURNING) == (gap < 0));
     }

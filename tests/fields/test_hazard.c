@@ -48,7 +48,7 @@ static float flee(const tw_world* world, double point[2]) {
         if (sample.escape[0] == 0 && sample.escape[1] == 0) {
             return sample.level;
         }
-        assert_near(hypot(sample.escape[0], sample.escape[1]), 1, 1e-4);
+        assert_near(hypotf(sample.escape[0], sample.escape[1]), 1, 1e-4);
         point[0] += 0.1 * sample.escape[0];
         point[1] += 0.1 * sample.escape[1];
         assert_false(is_wall(world, point));
@@ -100,7 +100,7 @@ TEST(the_way_out_of_any_room_is_its_door) {
         tw_world* world = make_yard(0.5);
         const double x = random_between(&seed, 50, 82);
         const double z = random_between(&seed, 50, 82);
-        const double turn = room % 2 ? M_PI / 4 + room / 2 * M_PI / 2 : random_between(&seed, 0, 2 * M_PI);
+        const double turn = room % 2 ? room * M_PI / 4 : random_between(&seed, 0, 2 * M_PI);
         double corners[4][2];
         for (int i = 0; i < 4; i++) {
             corners[i][0] = x + 8 * sin(turn + i * M_PI / 2);
@@ -229,7 +229,7 @@ TEST(the_cost_grid_and_the_bulk_read_agree_with_single_points) {
     uint8_t costs[40][48];
     assert_ok(tw_hazard_read_costs(world, 0, (double[]){40, 40}, 1.25, 40, 40, costs[0], 48));
     for (int i = 0; i < 1600; i++) {
-        const float point[2] = {1.25F * (i % 40), 1.25F * (int)(i / 40)};
+        const float point[2] = {1.25F * (i % 40), 1.25F * floorf(i / 40.0F)};
         tw_hazard_sample sample;
         assert_ok(tw_hazard_sample_points(world, 0, (double[]){40, 40}, point, 0, 1, &sample, sizeof sample));
         assert_true(sample.level == level_at(world, 40 + point[0], 40 + point[1]));
