@@ -23,9 +23,9 @@ materials:
                smoke: 0.8}
   meadow: {like: green_grass, color: "#7fa24f"}
   scrub: {like: brush, color: "#808b49", spread_speed: 0.5, wind_response: 0.3, burn_time: 9}
-  woodland: {like: forest, color: "#3d5c34", spread_speed: 0.45, wind_response: 0.25, burn_time: 14, embers: 0.055, ember_range: 120}
+  woodland: {like: forest, color: "#3d5c34", spread_speed: 0.45, wind_response: 0.25, burn_time: 14, embers: 0.06, ember_range: 130}
   wheat: {like: hay, color: "#dfc062", spread_speed: 0.8, wind_response: 0.25, burn_time: 7}
-  pasture: {like: hill_grass, color: "#98a857", spread_speed: 0.35, wind_response: 0.2}
+  pasture: {like: hill_grass, color: "#98a857", spread_speed: 0.4, wind_response: 0.2}
   sand: {like: dirt, color: "#d3c39a"}
   rock: {like: dirt, color: "#a09c8c"}
   road: {like: dirt, color: "#c2a47c"}
@@ -38,6 +38,7 @@ fire:
       key: {"#c8b464": keep, "#78a046": meadow, "#82823c": scrub, "#285a28": woodland, "#a0b450": pasture,
             "#dcc8a0": sand, "#969696": rock}
     - {material: wheat, rect: [[164, 46], [188, 64]], rotation: -20}
+    - {material: wheat, rect: [[203, 46], [226, 62]], rotation: 8}
     - {material: wheat, rect: [[166, 122], [196, 140]], rotation: 6}
     - {material: field_wall, line: [[164, 120], [194, 117], [198, 138]], width: 0.8}
     - {material: road, line: [[72, 160], [88, 138], [112, 120], [138, 108]], width: 3}
@@ -47,6 +48,16 @@ fire:
 
 obstacles:
   bridge: {kind: box, position: [147, 3.8, 106], half_size: [10, 0.3, 1.8], rotation: [0, 0.11, 0, 0.99]}
+  # A stone core in each house, which people walk around and which is left when it has burned.
+  walls_of_the_west_road:
+    {kind: box, half_size: [4.1, 2, 2.6], rotation: [0, 0.156, 0, 0.988],
+     positions: &west [[170, 91], [182, 87], [175, 106], [187, 102]]}
+  walls_of_the_east_road:
+    {like: walls_of_the_west_road, rotation: [0, 0.07, 0, 0.998],
+     positions: &east [[213, 80], [225, 78], [214, 96], [227, 95]]}
+  walls_of_the_north_road:
+    {like: walls_of_the_west_road, rotation: [0, 0.669, 0, 0.743],
+     positions: &north [[192, 73], [208, 68], [201, 106]]}
 
 burnables:
   pines:
@@ -57,11 +68,11 @@ burnables:
      count: 70, spawn: {rect: [[0, 0], [256, 160]], on: [scrub, meadow], spacing: 6}}
   houses_of_the_west_road:
     {kind: building, half_size: [4.5, 3], height: 5, rotation: 18, burn_time: 50, ignition_time: 4, reach: 3,
-     positions: [[170, 91], [182, 87], [175, 106], [187, 102]]}
+     positions: *west}
   houses_of_the_east_road:
-    {like: houses_of_the_west_road, rotation: 8, positions: [[213, 80], [225, 78], [214, 96], [227, 95]]}
+    {like: houses_of_the_west_road, rotation: 8, positions: *east}
   houses_of_the_north_road:
-    {like: houses_of_the_west_road, rotation: 84, positions: [[192, 73], [208, 68], [201, 106]]}
+    {like: houses_of_the_west_road, rotation: 84, positions: *north}
   haystacks:
     {kind: other, radius: 1.5, height: 2.5, burn_time: 18, ignition_time: 0.5,
      positions: [[168, 74], [173, 77], [179, 74], [204, 124], [208, 128], [203, 132]]}

@@ -176,7 +176,7 @@ bool map_finish(map_recorder* map, tw_error* error) {
             return out_of_memory(error);
         }
         const map_window* window = &map->canvas.window;
-        return png_file_save(map->path, (uint32_t)window->width, (uint32_t)window->height, map->bytes, error);
+        return png_file_save_small(map->path, (uint32_t)window->width, (uint32_t)window->height, map->bytes, error);
     }
     if ((map->steps_since_frame > 0 && !draw_frame(map)) || !gif_file_add(map->gif, map->bytes, LAST_FRAME_TIME)) {
         return out_of_memory(error);

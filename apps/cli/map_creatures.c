@@ -21,7 +21,7 @@ typedef struct flock_look {
     map_color color;
     float length;  /* pixels */
     float opacity; /* below 1 in a crowd, so that its density shows */
-    float lowest;  /* m, for shading by height */
+    float lowest;  /* m, for shading by height; a few members are all bright */
     float span;
 } flock_look;
 
@@ -43,7 +43,11 @@ static flock_look look_of(const map_window* window, const tw_flock_def* def, con
     look.length = map_length(window, def->size, fmaxf(least, 2));
     const float room = (float)window->width * (float)window->height / 6;
     look.length = fminf(look.length, fmaxf(3 * sqrtf(room / count), 1));
-    look.opacity = map_clamp(room / (count * look.length), 0.15F, 1);
+    const float box_width = map_length(window, (float)(info->box[3] - info->box[0]), look.length);
+    const float box_height = map_length(window, (float)(info->box[5] - info->box[2]), look.length);
+    const float layers = count * look.length * (def->kind == TW_FLOCK_BIRD ? 3 : 0.2F) / (box_width * box_height);
+    look.opacity = count < 500 ? 1 : map_clamp(1 / layers, 0.03F, 1);
+    look.lowest -= count < 20 ? 10 * look.span : 0;
     return look;
 }
 
@@ -105,7 +109,7 @@ static bool draw_flock(map_canvas* canvas, const tw_world* world, tw_id flock, u
         qsort(members, count, sizeof *members, lower_first);
     }
     const flock_look look = look_of(&canvas->window, &def, &info, place);
-    const bool has_outline = (def.kind == TW_FLOCK_BIRD || def.kind == TW_FLOCK_HERD) && look.length > 2;
+    const bool has_outline = (def.kind == TW_FLOCK_BIRD || def.kind == TW_FLOCK_HERD) && look.opacity > 0.8F;
     for (uint32_t index = 0; index < count && has_outline; index++) {
         draw_member(canvas, &look, &members[index], true);
     }

@@ -31,6 +31,7 @@ typedef struct scout {
     tw_burn_map* maps[TW_MAX_LAYERS];
     extent action;
     extent scenery; /* framed only if nothing happens */
+    uint32_t largest_flock;
     bool has_fire;
 } scout;
 
@@ -93,9 +94,19 @@ static bool note_fire(scout* watcher, uint32_t layer) {
     return true;
 }
 
+static void count_flock(scout* watcher, tw_id id) {
+    tw_flock_info info;
+    if (tw_flock_get_info(watcher->world, id, &info, sizeof info) == TW_OK &&
+        info.member_count > watcher->largest_flock) {
+        watcher->largest_flock = info.member_count;
+    }
+}
+
+/* A lone hunter that roams far from a great flock may leave the picture. */
 static void note_flock(scout* watcher, tw_id id) {
     tw_flock_info info;
-    if (tw_flock_get_info(watcher->world, id, &info, sizeof info) == TW_OK && info.member_count > 0) {
+    if (tw_flock_get_info(watcher->world, id, &info, sizeof info) == TW_OK &&
+        info.member_count > watcher->largest_flock / 200) {
         include(&watcher->action, info.box[0], info.box[2], 0);
         include(&watcher->action, info.box[3], info.box[5], 0);
     }
@@ -161,9 +172,10 @@ static bool look_around(scout* watcher) {
             return false;
         }
     }
-    return note_each(watcher, "flock", note_flock) && note_each(watcher, "agent", note_agent) &&
-           note_each(watcher, "gas", note_gas) && note_each(watcher, "obstacle", note_obstacle) &&
-           note_each(watcher, "burnable", note_burnable) && note_pattern_flames(watcher);
+    return note_each(watcher, "flock", count_flock) && note_each(watcher, "flock", note_flock) &&
+           note_each(watcher, "agent", note_agent) && note_each(watcher, "gas", note_gas) &&
+           note_each(watcher, "obstacle", note_obstacle) && note_each(watcher, "burnable", note_burnable) &&
+           note_pattern_flames(watcher);
 }
 
 static scout scout_for(const tw_world* world) {

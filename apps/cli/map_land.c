@@ -202,9 +202,10 @@ static void color_row(map_land* land, int y, double grid_spacing) {
             map_noise((float)x / 3.1F, (float)y / 3.1F, 0.5F) + map_noise((float)x / 23, (float)y / 23, 7.5F);
         land->pixels[index] = map_shade(mean.color, 1 + mean.roughness * grain);
         land->tops[index] = mean.top;
-        /* Water and roofs are flat, whatever lies under them. */
+        /* Water mutes the relief under it, and roofs all but hide it. */
         const float depth = cells->ground.has_water ? cells->ground.water_level - land->heights[index] : 0;
-        land->light[index] += (1 - land->light[index]) * 0.75F * map_ease(fmaxf(depth, mean.top), 0, 0.3F);
+        land->light[index] +=
+            (1 - land->light[index]) * fmaxf(0.35F * map_ease(depth, 0, 0.3F), 0.75F * map_ease(mean.top, 0, 0.3F));
     }
 }
 

@@ -8,8 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A pixel is stored again once it is this far, in squared steps of 8 bits, from what it was when last stored. */
-enum { VISIBLE_CHANGE = 110 };
+/* A pixel is stored again once it is this far, in squared steps of 8 bits, from what it was when last stored. One that
+ * has come to rest needs less, or what moves would leave faint trails. */
+enum { VISIBLE_CHANGE = 130, VISIBLE_AT_REST = 12 };
 /* The error that a palette may have. What moves is seen only briefly, and fewer colors compress far better. */
 enum { FIRST_TOLERANCE = 10, LATER_TOLERANCE = 70 };
 enum { MOST_SIDE = 65535, MOST_HUNDREDTHS = 65535 };
@@ -24,6 +25,7 @@ struct gif_file {
     uint32_t width;
     uint32_t height;
     uint8_t* stored;  /* each pixel as it was given when last stored */
+    uint8_t* latest;  /* and as it was given in the last frame */
     uint8_t* changed; /* a flag for each pixel of this frame */
     uint8_t* row;
     bool has_frame;
@@ -73,21 +75,23 @@ gif_file* gif_file_create(uint32_t width, uint32_t height) {
     gif->height = height;
     gif->colors = palette_create();
     gif->stored = calloc((size_t)width * height, 4);
+    gif->latest = calloc((size_t)width * height, 4);
     gif->changed = calloc(width, height);
     gif->row = malloc(width);
     gif->encoder = EGifOpen(gif, write_bytes, NULL);
-    if (!gif->colors || !gif->stored || !gif->changed || !gif->row || !gif->encoder || !put_header(gif)) {
+    if (!gif->colors || !gif->stored || !gif->latest || !gif->changed || !gif->row || !gif->encoder ||
+        !put_header(gif)) {
         gif_file_destroy(gif);
         return NULL;
     }
     return gif;
 }
 
-static bool differs(const uint8_t* a, const uint8_t* b) {
+static int distance(const uint8_t* a, const uint8_t* b) {
     const int red = a[0] - b[0];
     const int green = a[1] - b[1];
     const int blue = a[2] - b[2];
-    return red * red + green * green + blue * blue > VISIBLE_CHANGE;
+    return red * red + green * green + blue * blue;
 }
 
 /* Flags and counts the pixels to store, and returns a box around them that is never empty. */
@@ -97,7 +101,9 @@ static frame_box find_changes(gif_file* gif, const uint8_t* pixels) {
     for (uint32_t y = 0; y < gif->height; y++) {
         for (uint32_t x = 0; x < gif->width; x++) {
             const size_t index = (size_t)y * gif->width + x;
-            gif->changed[index] = !gif->has_frame || differs(pixels + 4 * index, gif->stored + 4 * index);
+            const int visible =
+                memcmp(pixels + 4 * index, gif->latest + 4 * index, 3) == 0 ? VISIBLE_AT_REST : VISIBLE_CHANGE;
+            gif->changed[index] = !gif->has_frame || distance(pixels + 4 * index, gif->stored + 4 * index) > visible;
             if (gif->changed[index]) {
                 memcpy(gif->stored + 4 * index, pixels + 4 * index, 4);
                 palette_count(gif->colors, pixels + 4 * index);
@@ -108,6 +114,7 @@ static frame_box find_changes(gif_file* gif, const uint8_t* pixels) {
             }
         }
     }
+    memcpy(gif->latest, pixels, (size_t)gif->width * gif->height * 4);
     return box.right ? box : (frame_box){0, 0, 1, 1};
 }
 
@@ -176,6 +183,7 @@ void gif_file_destroy(gif_file* gif) {
     palette_destroy(gif->colors);
     free(gif->bytes);
     free(gif->stored);
+    free(gif->latest);
     free(gif->changed);
     free(gif->row);
     free(gif);

@@ -9,6 +9,9 @@
 
 bool png_file_save(const char* path, uint32_t width, uint32_t height, const uint8_t* pixels, tw_error* error);
 
+/* The same with a palette, in about a third of the bytes. */
+bool png_file_save_small(const char* path, uint32_t width, uint32_t height, const uint8_t* pixels, tw_error* error);
+
 /* An animation that loops. Each frame has a palette of its own, and stores only the pixels that visibly changed. */
 typedef struct gif_file gif_file;
 

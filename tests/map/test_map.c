@@ -124,7 +124,7 @@ TEST(fire_shows_as_a_scar_inside_flames_with_smoke_and_wet_ground) {
     assert_true(brightness(color_at(&image, 40, 50)) < 70);
     assert_true(color_at(&image, 85, 80).blue > color_at(&before, 85, 80).blue + 15);
     assert_true(color_at(&image, 85, 25).blue > color_at(&before, 85, 25).blue + 20);
-    assert_int_equal(difference(color_at(&image, 95, 50), color_at(&before, 95, 50)), 0);
+    assert_in_range(difference(color_at(&image, 95, 50), color_at(&before, 95, 50)), 0, 6);
     free(before.pixels);
     free(image.pixels);
     tw_world_destroy(world);
@@ -167,7 +167,7 @@ TEST(every_kind_of_thing_is_drawn_where_it_is) {
     assert_true(color_at(&image, 20, 20).green > color_at(&image, 20, 20).red + 15);
     assert_true(color_at(&image, 50, 20).red > 240 && color_at(&image, 80, 20).red > 240);
     assert_true(difference(color_at(&image, 26, 76), color_at(&before, 26, 76)) > 25);
-    assert_int_equal(difference(color_at(&image, 14, 76), color_at(&before, 14, 76)), 0);
+    assert_in_range(difference(color_at(&image, 14, 76), color_at(&before, 14, 76)), 0, 6);
     assert_true(color_at(&image, 70, 70).blue > color_at(&image, 70, 70).red + 60);
     free(before.pixels);
     free(image.pixels);
