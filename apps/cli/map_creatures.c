@@ -13,6 +13,7 @@ enum { MOST_SORTED = 50000 };
 static const map_color outline = {0.07F, 0.06F, 0.06F};
 static const map_color alarm = {1, 0.27F, 0.2F};
 static const map_color deep = {0.08F, 0.22F, 0.38F};
+static const map_color starling = {0.05F, 0.05F, 0.1F};
 static const map_color lure = {0.45F, 0.95F, 0.55F};
 
 /* How the members of one flock are drawn. */
@@ -60,27 +61,41 @@ static void draw_bird(map_canvas* canvas, map_point at, map_point ahead, float l
     map_draw_line(canvas, beak, map_step(back, side, -0.45F * length), radius, color, opacity);
 }
 
+static void draw_fish(map_canvas* canvas, map_point at, map_point ahead, float length, map_color color, float opacity) {
+    const map_point side = {-ahead.y, ahead.x};
+    const map_point chest = map_step(at, ahead, 0.2F * length);
+    const map_point tail = map_step(at, ahead, -0.5F * length);
+    if (length < 14) {
+        map_draw_line(canvas, tail, at, 0.05F * length + 0.1F, color, opacity);
+        map_draw_line(canvas, at, map_step(at, ahead, 0.3F * length), 0.1F * length + 0.2F, color, opacity);
+        return;
+    }
+    const map_point body[] = {map_step(at, ahead, 0.5F * length), map_step(chest, side, 0.12F * length), tail,
+                              map_step(chest, side, -0.12F * length)};
+    const map_point fin[] = {map_step(at, ahead, -0.3F * length), map_step(tail, side, 0.1F * length),
+                             map_step(tail, side, -0.1F * length)};
+    map_draw_polygon(canvas, body, 4, color, opacity);
+    map_draw_polygon(canvas, fin, 3, color, opacity);
+}
+
 static void draw_member(map_canvas* canvas, const flock_look* look, const tw_flock_member* member, bool is_outline) {
     const float pixel = (float)canvas->window.pixel;
     const map_point at = {member->position[0] / pixel, member->position[2] / pixel};
     const float level = hypotf(member->heading[0], member->heading[2]) + 1e-6F;
     const map_point ahead = {member->heading[0] / level, member->heading[2] / level};
-    const map_point head = map_step(at, ahead, 0.3F * look->length);
-    const map_point tail = map_step(at, ahead, -0.3F * look->length);
     const map_color color = is_outline ? outline : map_mix(look->color, alarm, 0.85F * member->fear);
     if (look->kind == TW_FLOCK_BIRD) {
         const map_point place = is_outline ? map_step(at, (map_point){1, 1}, 1) : at;
         draw_bird(canvas, place, ahead, look->length, color, look->opacity * (is_outline ? 0.6F : 1));
     } else if (look->kind == TW_FLOCK_HERD) {
-        map_draw_line(canvas, tail, head, 0.19F * look->length + (is_outline ? 0.9F : 0), color, look->opacity);
+        map_draw_line(canvas, map_step(at, ahead, -0.3F * look->length), map_step(at, ahead, 0.3F * look->length),
+                      0.19F * look->length + (is_outline ? 0.9F : 0), color, look->opacity);
     } else {
         /* Deeper ones fade into the water, and each has a shade of its own to tell it from its neighbors. */
         const float height = map_clamp((member->position[1] - look->lowest) / look->span, 0, 1);
         const float shade = 0.7F + 0.3F * (float)(member->id * 5 % 8) / 7;
         const map_color body = map_mix(deep, map_shade(color, shade), 0.3F + 0.7F * height);
-        map_draw_line(canvas, map_step(at, ahead, -0.5F * look->length), at, 0.05F * look->length + 0.1F, body,
-                      look->opacity);
-        map_draw_line(canvas, at, head, 0.1F * look->length + 0.2F, body, look->opacity);
+        draw_fish(canvas, at, ahead, look->length, body, look->opacity);
     }
 }
 
@@ -108,7 +123,11 @@ static bool draw_flock(map_canvas* canvas, const tw_world* world, tw_id flock, u
     if (count <= MOST_SORTED) {
         qsort(members, count, sizeof *members, lower_first);
     }
-    const flock_look look = look_of(&canvas->window, &def, &info, place);
+    flock_look look = look_of(&canvas->window, &def, &info, place);
+    if (def.kind == TW_FLOCK_BIRD && count >= 2000 && map_list_floors(world).count > 0) {
+        look.color = starling;
+        look.opacity *= 0.55F;
+    }
     const bool has_outline = (def.kind == TW_FLOCK_BIRD || def.kind == TW_FLOCK_HERD) && look.opacity > 0.8F;
     for (uint32_t index = 0; index < count && has_outline; index++) {
         draw_member(canvas, &look, &members[index], true);
