@@ -157,6 +157,10 @@ TW__INLINE tw__ints tw__and(tw__ints a, tw__ints b) {
     return TW__PICK((a & b), _mm_and_si128(a, b), _mm256_and_si256(a, b), vandq_u32(a, b), wasm_v128_and(a, b));
 }
 
+TW__INLINE tw__ints tw__xor(tw__ints a, tw__ints b) {
+    return TW__PICK(a ^ b, _mm_xor_si128(a, b), _mm256_xor_si256(a, b), veorq_u32(a, b), wasm_v128_xor(a, b));
+}
+
 TW__INLINE tw__ints tw__shift_left(tw__ints a, int32_t bits) {
     return TW__PICK(a << bits, _mm_slli_epi32(a, bits), _mm256_slli_epi32(a, bits), vshlq_u32(a, vdupq_n_s32(bits)),
                     wasm_i32x4_shl(a, (uint32_t)bits));
@@ -287,12 +291,38 @@ TW__INLINE uint32_t tw__half_bits(tw__ints mask) {
         tw__neon_half_bits(mask), wasm_i16x8_bitmask(mask));
 }
 
+/* The greatest first half and the greatest second half of all lanes, in every lane. */
+TW__INLINE tw__ints tw__most_halves_across(tw__ints a) {
+    a = tw__most_halves(a, TW__PICK(a, a, _mm256_permute2x128_si256(a, a, 1), a, a));
+    a = tw__most_halves(a, TW__PICK(a, _mm_shuffle_epi32(a, 0x4E), _mm256_shuffle_epi32(a, 0x4E), vextq_u32(a, a, 2),
+                                    wasm_i32x4_shuffle(a, a, 2, 3, 0, 1)));
+    return tw__most_halves(a, TW__PICK(a, _mm_shuffle_epi32(a, 0xB1), _mm256_shuffle_epi32(a, 0xB1), vrev64q_u32(a),
+                                       wasm_i32x4_shuffle(a, a, 1, 0, 3, 2)));
+}
+
+/* ---- Parts of 16 bytes, where the CPU can shuffle them. Only eight lanes have a second part. */
+
 #if defined(TW__SHUFFLES_BYTES)
-/* Copies 16 bytes, each from the place, 0 to 15, that `order` gives. */
-TW__INLINE void tw__shuffle_bytes(void* to, const void* from, const uint8_t order[16]) {
-    TW__PICK(, , _mm_storeu_si128(to, _mm_shuffle_epi8(_mm_loadu_si128(from), _mm_loadu_si128((const void*)order))),
-             vst1q_u8(to, vqtbl1q_u8(vld1q_u8(from), vld1q_u8(order))),
-             wasm_v128_store(to, wasm_i8x16_swizzle(wasm_v128_load(from), wasm_v128_load(order))));
+TW__INLINE tw__ints tw__load_parts(const void* first, const void* second) {
+    (void)second;
+    return TW__PICK(, ,
+                    _mm256_inserti128_si256(_mm256_castsi128_si256(_mm_loadu_si128(first)), _mm_loadu_si128(second), 1),
+                    tw__load_ints(first), tw__load_ints(first));
+}
+
+TW__INLINE void tw__store_parts(void* first, void* second, tw__ints a) {
+    (void)second;
+    TW__PICK(
+        , ,
+        (_mm_storeu_si128(first, _mm256_castsi256_si128(a)), _mm_storeu_si128(second, _mm256_extracti128_si256(a, 1))),
+        tw__store_ints(first, a), tw__store_ints(first, a));
+}
+
+/* Each byte comes from the place in its part, 0 to 15, that `order` gives. */
+TW__INLINE tw__ints tw__shuffle_bytes(tw__ints a, tw__ints order) {
+    return TW__PICK(, , _mm256_shuffle_epi8(a, order),
+                    vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(a), vreinterpretq_u8_u32(order))),
+                    wasm_i8x16_swizzle(a, order));
 }
 #endif
 

@@ -13,7 +13,7 @@ static void steer(tw__chunk* chunk) {
     const tw__flock_plan* plan = chunk->plan;
     const tw_flock_def* def = &plan->flock->def;
     clear_urges(chunk);
-    chunk->box = measure_box(&chunk->from, chunk->count);
+    chunk->box = plan->is_alone ? plan->flock->box : measure_box(&chunk->from, chunk->count);
     chunk->habitat = tw__habitat_near(&plan->habitat, &chunk->box, plan->look_ahead);
     if (plan->flock->route_slots > 0) {
         tw__follow_routes(chunk);

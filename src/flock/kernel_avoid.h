@@ -5,8 +5,9 @@
 
 #include "flock/kernel_lanes.h"
 
-#define BAND_PULL 0.5F /* the weight toward the middle of the band, without which a flock lies flat against its edges \
-                        */
+#define BAND_PULL                                                                                       \
+    0.5F /* the weight toward the middle of the band, without which a flock lies flat against its edges \
+          */
 
 /* It starts at the clearance plus the distance that would be closed while looking ahead. */
 TW__INLINE tw__floats urgency_of(const tw_flock_def* def, tw__floats gap, tw__floats closing_speed) {

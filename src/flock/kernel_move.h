@@ -8,25 +8,26 @@
 #define GRAZE_PERIOD 9.0  /* s in which a grazer walks a little and stands a little */
 #define GRAVITY 9.81F
 
+/* The last lanes are read so that they end with the last member, and none past it can widen the box. */
 static tw__box measure_box(const tw__members* members, uint32_t count) {
     tw__box box;
     for (int axis = 0; axis < 3; axis++) {
         const float* values = members->position[axis];
-        const uint32_t whole = count - count % TW__LANES;
-        tw__floats least = tw__splat(values[0]);
-        tw__floats most = least;
-        for (uint32_t i = 0; i < whole; i += TW__LANES) {
-            least = tw__least(least, tw__load(values + i));
-            most = tw__most(most, tw__load(values + i));
-        }
         float lanes[2][TW__LANES];
-        tw__store(lanes[0], least);
-        tw__store(lanes[1], most);
+        if (count >= TW__LANES) {
+            tw__floats least = tw__load(values + count - TW__LANES);
+            tw__floats most = least;
+            for (uint32_t i = 0; i + TW__LANES < count; i += TW__LANES) {
+                least = tw__least(least, tw__load(values + i));
+                most = tw__most(most, tw__load(values + i));
+            }
+            tw__store(lanes[0], least);
+            tw__store(lanes[1], most);
+        }
         box.least[axis] = box.most[axis] = values[0];
-        for (uint32_t i = 0; i < TW__LANES; i++) {
-            const float rest = values[tw__minu(whole + i, count - 1)];
-            box.least[axis] = tw__minf(box.least[axis], tw__minf(lanes[0][i], rest));
-            box.most[axis] = tw__maxf(box.most[axis], tw__maxf(lanes[1][i], rest));
+        for (uint32_t i = 0; i < tw__minu(count, TW__LANES); i++) {
+            box.least[axis] = tw__minf(box.least[axis], count >= TW__LANES ? lanes[0][i] : values[i]);
+            box.most[axis] = tw__maxf(box.most[axis], count >= TW__LANES ? lanes[1][i] : values[i]);
         }
     }
     return box;

@@ -14,6 +14,7 @@ enum {
     GROUP_SPAN = 4 * X_CELLS_PER_RADIUS, /* keeps every offset well short of where packed positions wrap */
     RADIUS_SQUARED = 1023,               /* 1,024, less what rounding three squares down takes off on average */
     NEAR_ROWS = 9,
+    FEW = 16,       /* members that are compared at once with an end of a run */
     BLOCK = 16,     /* candidates that are filtered together */
     SAMPLE_RUN = 8, /* candidates side by side in a sample of a clump */
     MAX_BLOCKS = TW__MAX_CANDIDATES / SAMPLE_RUN + NEAR_ROWS
@@ -28,7 +29,7 @@ typedef struct row_run {
 
 typedef struct candidate_block {
     uint32_t first;
-    uint32_t count; /* only the first BLOCK count */
+    uint32_t bits; /* one for each of the BLOCK members from there that belongs to it */
 } candidate_block;
 
 typedef struct group {
@@ -83,27 +84,26 @@ static uint32_t find_near_rows(const tw__grid* grid, const uint64_t* rows, uint6
     return run_count;
 }
 
-TW__NOINLINE static uint32_t search_cells(const uint32_t* x_cells, uint32_t low, uint32_t high, int32_t cell) {
-    while (low < high) {
-        const uint32_t middle = (low + high) / 2;
-        low = (int32_t)x_cells[middle] < cell ? middle + 1 : low;
-        high = (int32_t)x_cells[middle] < cell ? high : middle;
-    }
-    return low;
-}
-
 /* How many of `count` members in a row come before the first whose cell is not below `cell`. */
 TW__INLINE uint32_t count_leading(const uint32_t* x_cells, uint32_t count, int32_t cell) {
     uint32_t below = 0;
     for (uint32_t i = 0; i < count; i += TW__LANES) {
         below |= tw__lane_bits(tw__less_ints(tw__load_ints(x_cells + i), tw__splat_int((uint32_t)cell))) << i;
     }
-    return tw__lowest_bit(~below);
+    return tw__lowest_bit(~(uint64_t)below);
+}
+
+TW__NOINLINE static uint32_t search_cells(const uint32_t* x_cells, uint32_t low, uint32_t high, int32_t cell) {
+    while (high - low > 2 * FEW) {
+        const uint32_t middle = (int32_t)x_cells[low + FEW] < cell ? (low + high) / 2 : low + FEW;
+        low = (int32_t)x_cells[middle] < cell ? middle + 1 : low;
+        high = (int32_t)x_cells[middle] < cell ? high : middle;
+    }
+    return tw__minu(low + count_leading(x_cells + low, 2 * FEW, cell), high);
 }
 
 /* The first member from `from` on whose cell is not below `cell`. It is nearly always one of the next few. */
 TW__INLINE uint32_t skip_cells(const uint32_t* x_cells, uint32_t from, uint32_t row_end, int32_t cell) {
-    enum { FEW = 24 };
     const uint32_t skipped = tw__minu(count_leading(x_cells + from, FEW, cell), row_end - from);
     return skipped < FEW ? from + skipped : search_cells(x_cells, from + FEW, row_end, cell);
 }
@@ -123,18 +123,19 @@ TW__INLINE uint32_t advance_runs(const uint32_t* x_cells, const group* members, 
 
 /* Most runs fit two blocks, which are written without a branch to mispredict. */
 TW__INLINE uint32_t list_all_blocks(const row_run* runs, uint32_t run_count, candidate_block* blocks) {
-    uint32_t block_count = 0;
+    candidate_block* next = blocks;
     for (const row_run* run = runs; run < runs + run_count; run++) {
-        const uint32_t count = run->end - run->begin;
-        candidate_block* next = blocks + block_count;
-        next[0] = (candidate_block){run->begin, count};
-        next[1] = (candidate_block){run->begin + BLOCK, count - BLOCK};
-        for (uint32_t done = 2 * BLOCK; done < count; done += BLOCK) {
-            next[done / BLOCK] = (candidate_block){run->begin + done, count - done};
+        uint32_t first = run->begin;
+        for (; run->end - first > 2 * BLOCK; first += BLOCK) {
+            *next++ = (candidate_block){first, UINT32_MAX};
         }
-        block_count += (count + BLOCK - 1) / BLOCK;
+        const uint32_t count = run->end - first;
+        const uint32_t bits = (uint32_t)((1ULL << count) - 1);
+        next[0] = (candidate_block){first, bits};
+        next[1] = (candidate_block){first + BLOCK, bits >> BLOCK};
+        next += (count + BLOCK - 1) / BLOCK;
     }
-    return block_count;
+    return (uint32_t)(next - blocks);
 }
 
 /* Takes short runs at even strides from a random start. The first ones alone would pull the flock toward a corner. */
@@ -152,7 +153,7 @@ static uint32_t sample_blocks(const tw__flock_plan* plan, const row_run* runs, u
             const int32_t first = tw__maxi(start, 0);
             const int32_t end = tw__mini(start + SAMPLE_RUN, length);
             if (first < end) {
-                blocks[block_count++] = (candidate_block){run->begin + (uint32_t)first, (uint32_t)(end - first)};
+                blocks[block_count++] = (candidate_block){run->begin + (uint32_t)first, (1U << (end - first)) - 1};
             }
             if (start + SAMPLE_RUN > length) {
                 break; /* the rest of this sample is in the next run */
@@ -170,75 +171,99 @@ typedef struct packed_extent {
     tw__ints half;
 } packed_extent;
 
+/* The low half of each lane in both of its halves. */
+TW__INLINE tw__ints doubled(tw__ints a) {
+    return tw__xor(tw__and(a, tw__splat_int(0xFFFF)), tw__shift_left(a, 16));
+}
+
+/* With the offsets from the first member in one half and their complements in the other, one maximum finds both ends.
+ */
 TW__INLINE packed_extent measure_group(const int16_t* values, uint32_t count) {
-    static const int16_t masks[2 * TW__GROUP] = {-1, -1, -1, -1, -1, -1, -1, -1};
-    const int16_t* mask = masks + TW__GROUP - count;
-    int16_t least = 0;
-    int16_t most = 0;
-    for (uint32_t i = 0; i < TW__GROUP; i++) {
-        const int16_t offset = (int16_t)((values[i] - values[0]) & mask[i]);
-        least = offset < least ? offset : least;
-        most = offset > most ? offset : most;
+    static const int32_t masks[2 * TW__GROUP] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    const tw__ints first = tw__splat_halves(values[0]);
+    tw__ints ends = tw__splat_int(0xFFFF0000);
+    for (uint32_t i = 0; i < TW__GROUP; i += TW__LANES) {
+        const tw__ints offsets = tw__subtract_halves(tw__load_doubled(values + i), first);
+        const tw__ints kept = tw__and(offsets, tw__load_ints(masks + TW__GROUP - count + i));
+        ends = tw__most_halves(ends, tw__xor(kept, tw__splat_int(0xFFFF0000)));
     }
-    const int32_t half = (most - least + 1) / 2;
-    return (packed_extent){tw__splat_halves(values[0] + least + half), tw__splat_halves(half)};
+    ends = tw__most_halves_across(ends);
+    const tw__ints half =
+        doubled(tw__shift_right(tw__add_ints(tw__dot_halves(ends, tw__splat_halves(1)), tw__splat_int(2)), 1));
+    return (packed_extent){tw__subtract_halves(tw__add_halves(first, doubled(ends)), half), half};
 }
 
-/* A bit for each candidate of a block that is within a radius of the box. */
-TW__INLINE uint32_t filter_block(const int16_t* packed, size_t stride, const packed_extent box[3], uint32_t count) {
-    uint32_t bits = 0;
-    for (uint32_t i = 0; i < BLOCK; i += 2 * TW__LANES) {
-        tw__ints spare = tw__splat_halves(RADIUS_SQUARED);
-        for (size_t axis = 0; axis < 3; axis++) {
-            const tw__ints offset = tw__subtract_halves(tw__load_ints(packed + axis * stride + i), box[axis].center);
-            const tw__ints gap = tw__deduct_halves(tw__absolute_halves(offset), box[axis].half);
-            spare = tw__deduct_halves(spare, tw__multiply_halves(gap, gap));
-        }
-        bits |= tw__half_bits(tw__less_halves(tw__splat_int(0), spare)) << i;
+/* A bit for each of 2 * TW__LANES candidates that is within a radius of the box. */
+TW__INLINE uint32_t filter_candidates(const int16_t* packed, size_t stride, const packed_extent box[3]) {
+    tw__ints spare = tw__splat_halves(RADIUS_SQUARED);
+    for (size_t axis = 0; axis < 3; axis++) {
+        const tw__ints offset = tw__subtract_halves(tw__load_ints(packed + axis * stride), box[axis].center);
+        const tw__ints gap = tw__deduct_halves(tw__absolute_halves(offset), box[axis].half);
+        spare = tw__deduct_halves(spare, tw__multiply_halves(gap, gap));
     }
-    return bits & ((1U << tw__minu(count, BLOCK)) - 1);
+    return tw__half_bits(tw__less_halves(tw__splat_int(0), spare));
 }
 
-/* Appends the chosen candidates of a block, and returns the new count. */
-TW__INLINE uint32_t keep_candidates(tw__flock_scratch* scratch, uint32_t kept, const int16_t* packed, size_t stride,
+/* Appends the chosen ones, and returns the new end of the first column. */
+TW__INLINE int16_t* keep_candidates(int16_t* end, const tw__packing* packing, const int16_t* packed, size_t stride,
                                     uint32_t bits, size_t columns) {
 #if defined(TW__SHUFFLES_BYTES)
-    for (uint32_t half = 0; half < BLOCK; half += 8) {
-        const uint32_t choice = bits >> half & 255;
-        uint8_t order[16];
-        memcpy(order, scratch->packing.orders[choice], sizeof order);
-        for (size_t k = 0; k < columns; k++) {
-            tw__shuffle_bytes(scratch->candidates[k] + kept, packed + k * stride + half, order);
-        }
-        kept += scratch->packing.counts[choice];
+    const tw__ints order = tw__load_parts(packing->orders[bits & 255], packing->orders[bits >> 8]);
+    int16_t* second = end + packing->counts[bits & 255];
+    const size_t second_count = packing->counts[bits >> 8];
+    for (size_t k = 0; k < columns; k++) {
+        tw__store_parts(end + k * TW__CANDIDATE_ROOM, second + k * TW__CANDIDATE_ROOM,
+                        tw__shuffle_bytes(tw__load_ints(packed + k * stride), order));
     }
+    return second + second_count;
 #else
+    (void)packing;
     for (; bits != 0; bits &= bits - 1) {
         for (size_t k = 0; k < columns; k++) {
-            scratch->candidates[k][kept] = packed[k * stride + tw__lowest_bit(bits)];
+            end[k * TW__CANDIDATE_ROOM] = packed[k * stride + tw__lowest_bit(bits)];
         }
-        kept++;
+        end++;
     }
+    return end;
 #endif
-    return kept;
 }
 
-TW__INLINE void collect_candidates(tw__flock_scratch* scratch, const tw__sorted* sorted, const candidate_block* blocks,
-                                   uint32_t block_count, group* members, size_t columns) {
+TW__INLINE void collect_candidates(tw__flock_scratch* scratch, candidate_block* blocks, uint32_t block_count,
+                                   group* members, size_t columns) {
+    const tw__sorted* sorted = &scratch->chunk.plan->flock->sorted;
     const int16_t* packed = sorted->packed[0];
     const size_t stride = sorted->members.stride;
     packed_extent box[3];
     for (size_t axis = 0; axis < 3; axis++) {
         box[axis] = measure_group(packed + axis * stride + members->first, members->count);
     }
-    uint32_t kept = 0;
+    for (candidate_block* block = blocks; block < blocks + block_count; block++) {
+        uint32_t bits = 0;
+        for (uint32_t i = 0; i < BLOCK; i += 2 * TW__LANES) {
+            bits |= filter_candidates(packed + block->first + i, stride, box) << i;
+        }
+        block->bits &= bits;
+    }
+    int16_t* end = scratch->candidates;
     for (const candidate_block* block = blocks; block < blocks + block_count; block++) {
-        const uint32_t bits = filter_block(packed + block->first, stride, box, block->count);
-        kept = keep_candidates(scratch, kept, packed + block->first, stride, bits, columns);
+        for (uint32_t i = 0; i < BLOCK; i += 2 * TW__LANES) {
+            const uint32_t bits = block->bits >> i & ((1U << 2 * TW__LANES) - 1);
+            end = keep_candidates(end, &scratch->packing, packed + block->first + i, stride, bits, columns);
+        }
     }
     /* An odd count is evened out by a candidate four radii above the group. */
-    scratch->candidates[1][kept] = (int16_t)(packed[stride + members->first] ^ INT16_MIN);
-    members->candidate_count = kept;
+    end[TW__CANDIDATE_ROOM] = (int16_t)(packed[stride + members->first] ^ INT16_MIN);
+    members->candidate_count = (uint32_t)(end - scratch->candidates);
+}
+
+TW__NOINLINE static void collect_calm(tw__flock_scratch* scratch, candidate_block* blocks, uint32_t block_count,
+                                      group* members) {
+    collect_candidates(scratch, blocks, block_count, members, TW__PACKED_FEAR);
+}
+
+TW__NOINLINE static void collect_frightened(tw__flock_scratch* scratch, candidate_block* blocks, uint32_t block_count,
+                                            group* members) {
+    collect_candidates(scratch, blocks, block_count, members, TW__PACKED_COLUMNS);
 }
 
 /* Whether offsets lie in the cone about a heading. Both sides are signed squares, which saves the root. */
@@ -270,11 +295,11 @@ TW__INLINE void sum_lanes(tw__flock_scratch* scratch, const group* members, uint
     tw__ints headings[3] = {zero, zero, zero};
     tw__ints count = zero;
     tw__ints fear = zero;
-    for (size_t i = 0; i < members->candidate_count; i += 2) {
+    for (const int16_t* pair = scratch->candidates; pair < scratch->candidates + members->candidate_count; pair += 2) {
         tw__ints offset[3];
         tw__ints closeness = tw__splat_halves(RADIUS_SQUARED);
         for (int axis = 0; axis < 3; axis++) {
-            offset[axis] = tw__subtract_halves(tw__splat_pair(scratch->candidates[axis] + i), position[axis]);
+            offset[axis] = tw__subtract_halves(tw__splat_pair(pair + axis * TW__CANDIDATE_ROOM), position[axis]);
             closeness = tw__deduct_halves(closeness, tw__multiply_halves(offset[axis], offset[axis]));
         }
         if (has_view) {
@@ -283,14 +308,14 @@ TW__INLINE void sum_lanes(tw__flock_scratch* scratch, const group* members, uint
         const tw__ints mask = tw__less_halves(zero, closeness);
         const tw__ints weight = tw__multiply_halves(tw__shift_halves_left(closeness, 5), closeness);
         for (int axis = 0; axis < 3; axis++) {
-            const tw__ints other_heading = tw__splat_pair(scratch->candidates[TW__PACKED_HEADING + axis] + i);
+            const tw__ints other_heading = tw__splat_pair(pair + (TW__PACKED_HEADING + axis) * TW__CANDIDATE_ROOM);
             offsets[axis] = tw__add_ints(offsets[axis], tw__dot_halves(offset[axis], mask));
             crowding[axis] = tw__add_ints(crowding[axis], tw__dot_halves(offset[axis], weight));
             headings[axis] = tw__add_ints(headings[axis], tw__dot_halves(other_heading, mask));
         }
         count = tw__subtract_halves(count, mask);
         if (has_fear) {
-            fear = tw__most_halves(fear, tw__and(tw__splat_pair(scratch->candidates[TW__PACKED_FEAR] + i), mask));
+            fear = tw__most_halves(fear, tw__and(tw__splat_pair(pair + TW__PACKED_FEAR * TW__CANDIDATE_ROOM), mask));
         }
     }
 
@@ -330,10 +355,10 @@ static void sum_group(tw__flock_scratch* scratch, group* members, row_run* runs,
                                      ? list_all_blocks(runs, run_count, blocks)
                                      : sample_blocks(plan, runs, run_count, total, members, blocks);
     if (flock->highest_fear > 0) {
-        collect_candidates(scratch, &flock->sorted, blocks, block_count, members, TW__PACKED_COLUMNS);
+        collect_frightened(scratch, blocks, block_count, members);
         (has_view ? sum_frightened_group_in_view : sum_frightened_group)(scratch, members);
     } else {
-        collect_candidates(scratch, &flock->sorted, blocks, block_count, members, TW__PACKED_FEAR);
+        collect_calm(scratch, blocks, block_count, members);
         (has_view ? sum_calm_group_in_view : sum_calm_group)(scratch, members);
     }
 }

@@ -129,5 +129,9 @@ bool tw__flock_plan_step(tw_world* world, tw__flock* flock, tw__flock_lists* lis
     };
     look_for_fire(plan);
     plan->has_fear = flock->highest_fear > 0 || plan->has_hazard;
-    return list_influences(world, lists, plan) && list_obstacles(world, lists, plan);
+    if (!list_influences(world, lists, plan) || !list_obstacles(world, lists, plan)) {
+        return false;
+    }
+    plan->is_alone = plan->influence_count + plan->obstacle_count == 0 && !tw__has_ground(world);
+    return true;
 }

@@ -50,6 +50,7 @@ typedef struct tw__flock_plan {
     bool has_fear;    /* some member is afraid, or may take fright */
     bool has_hazard;
     bool has_smoke;
+    bool is_alone; /* nothing is near that a chunk could rule out by its own box */
     tw__grid grid;
 
     const tw_flock_influence* influences;
@@ -111,7 +112,7 @@ enum { TW__DIGIT_BITS = 12, TW__CANDIDATE_ROOM = TW__MAX_CANDIDATES + 32 };
 /* The memory of one thread. */
 typedef struct tw__flock_scratch {
     tw__chunk chunk;
-    int16_t candidates[TW__PACKED_COLUMNS][TW__CANDIDATE_ROOM];
+    int16_t candidates[TW__PACKED_COLUMNS * TW__CANDIDATE_ROOM]; /* column after column */
     uint32_t digit_counts[1 << TW__DIGIT_BITS];
     tw__packing packing;
 } tw__flock_scratch;
