@@ -23,7 +23,8 @@ materials:
                smoke: 0.8}
   meadow: {like: green_grass, color: "#7fa24f"}
   scrub: {like: brush, color: "#808b49", spread_speed: 0.5, wind_response: 0.3, burn_time: 9}
-  woodland: {like: forest, color: "#3d5c34", spread_speed: 0.45, wind_response: 0.25, burn_time: 14, embers: 0.06, ember_range: 130}
+  woodland: {like: forest, color: "#3d5c34", spread_speed: 0.45, wind_response: 0.25, burn_time: 14,
+             embers: 0.06, ember_range: 130}
   wheat: {like: hay, color: "#dfc062", spread_speed: 0.8, wind_response: 0.25, burn_time: 7}
   pasture: {like: hill_grass, color: "#98a857", spread_speed: 0.4, wind_response: 0.2}
   sand: {like: dirt, color: "#d3c39a"}

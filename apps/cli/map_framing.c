@@ -22,7 +22,7 @@ typedef struct extent {
     double most[2];
 } extent;
 
-static const extent nowhere = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+static const extent nowhere = {{1e300, 1e300}, {-1e300, -1e300}};
 
 /* Watches a world, and notes where things happen. */
 typedef struct scout {
