@@ -48,11 +48,22 @@ static const char starter_scene[] =
     "  - {at: 0, ignite: {point: [25, 60]}}\n"
     "  - {at: 20, wind: {velocity: [2, 2], blend: 5}}\n";
 
-static const char starter_tree[] = "<root BTCPP_format=\"4\" main_tree_to_execute=\"Villager\">\n"
-                                   "  <BehaviorTree ID=\"Villager\">\n"
-                                   "    <AlwaysSuccess/>\n"
-                                   "  </BehaviorTree>\n"
-                                   "</root>\n";
+static const char starter_tree[] =
+    "<root BTCPP_format=\"4\" main_tree_to_execute=\"Villager\">\n"
+    "  <!-- Strolls about, and runs when fire comes near. 'tinderwild model' lists the other nodes. -->\n"
+    "  <BehaviorTree ID=\"Villager\">\n"
+    "    <ReactiveFallback>\n"
+    "      <ReactiveSequence name=\"escape\">\n"
+    "        <FireIsNear/>\n"
+    "        <FleeHazard speed=\"4\"/>\n"
+    "      </ReactiveSequence>\n"
+    "      <Sequence name=\"stroll\">\n"
+    "        <Wander radius=\"10\"/>\n"
+    "        <Wait seconds=\"2\"/>\n"
+    "      </Sequence>\n"
+    "    </ReactiveFallback>\n"
+    "  </BehaviorTree>\n"
+    "</root>\n";
 
 static const char* const file_names[] = {"scene.yaml", "villager.xml", "scene.schema.json"};
 

@@ -19,8 +19,5 @@ if(UNIX)
     list(APPEND files_links m)
 endif()
 
-add_library(files-pending STATIC cmake/pending.c)
-set_target_properties(files-pending PROPERTIES POSITION_INDEPENDENT_CODE ON)
-list(APPEND files_links $<BUILD_INTERFACE:files-pending>)
 tw_sources(files_sources src/files)
 tw_add_library(tinderwild-files SOURCES ${files_sources} USES tinderwild LINKS ${files_links} INCLUDES ${files_includes})

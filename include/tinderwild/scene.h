@@ -37,7 +37,7 @@ TW_API void tw_scene_destroy(tw_scene* scene);
 TW_API tw_result tw_scene_override(tw_scene* scene, const char* assignment);
 
 /* Reads the scene and creates its world, which is yours to destroy. `hooks` may be null. If it fails, the loader has
- * every error that was found. */
+ * every error that was found; the log hook also hears those that the world itself raised. */
 TW_API tw_result tw_scene_load(tw_scene* scene, tw_loader* loader, const tw_world_hooks* hooks, tw_world** out_world);
 
 /* Reads the scene again and applies to a running world what has changed in the files since they were last read:

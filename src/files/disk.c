@@ -145,18 +145,22 @@ static tw_result fail(tw_error* error, tw_result result, const char* action, con
 }
 
 tw_result tw_file_load(const char* path, void* bytes, uint64_t capacity, uint64_t* out_size, tw_error* error) {
-    if (!path || !out_size) {
+    if (!path || (!bytes && !out_size)) {
         return fail(error, TW_ERROR_ARGUMENT, "read", path, "an argument is null");
     }
     tw_result result = TW_OK;
     const char* cause = "";
-    FILE* file = tw__disk_open(path, out_size, &result, &cause);
+    uint64_t size = 0;
+    FILE* file = tw__disk_open(path, &size, &result, &cause);
     if (!file) {
         return fail(error, TW_ERROR_FILE, "read", path, cause);
     }
-    if (bytes && capacity < *out_size) {
+    if (out_size) {
+        *out_size = size;
+    }
+    if (bytes && capacity < size) {
         result = fail(error, TW_ERROR_LIMIT, "read", path, "the buffer is too small");
-    } else if (bytes && fread(bytes, 1, (size_t)*out_size, file) != *out_size) {
+    } else if (bytes && fread(bytes, 1, (size_t)size, file) != size) {
         result = fail(error, TW_ERROR_FILE, "read", path, "it ended early");
     }
     fclose(file);

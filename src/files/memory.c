@@ -109,10 +109,12 @@ void tw__buffer_free(tw__buffer* buffer) {
 }
 
 tw_result tw__hand_over(const void* bytes, size_t size, void* out, uint64_t capacity, uint64_t* out_size) {
-    if (!out_size) {
+    if (!out && !out_size) {
         return TW_ERROR_ARGUMENT;
     }
-    *out_size = size;
+    if (out_size) {
+        *out_size = size;
+    }
     if (out && capacity < size) {
         return TW_ERROR_LIMIT;
     }

@@ -1,7 +1,6 @@
 /* The keys of objects that are not rows: shorthands that set rows, and keys that make calls of their own. */
 #include "files/scene/reading.h"
-bool tw__tree_bake(tw_loader* loader, const tw__place* from, const char* path, const char* main_tree,
-                   const char* const* models, uint32_t model_count, bool allow_unknown, tw__buffer* out);
+#include "files/tree.h"
 
 #include <math.h>
 #include <string.h>

@@ -251,7 +251,7 @@ static void edit_until_settled(const tuning* tune, tw__source* source) {
 
 tw_result tw_scene_write_tuned(const tw_scene* scene, tw_loader* loader, const tw_world* world, char* text,
                                uint64_t capacity, uint64_t* out_size) {
-    if (!scene || !loader || !world || !out_size) {
+    if (!scene || !loader || !world) {
         return TW_ERROR_ARGUMENT;
     }
     tw__loader_begin(loader);
