@@ -18,6 +18,7 @@ typedef struct app {
     render_size size;
     profile times;
     slider_choices choices;
+    vec2s layout; /* of the panels on the right, which are placed again when it changes */
     bool shows_panels;
     uint32_t notices_seen;
     float notice_age; /* s */

@@ -9,6 +9,7 @@ static const char scene[] =
     "materials: {turf: {color: '%s', spread_speed: 0.05, burn_time: 600, smoke: 0, height: 0.1}}\n"
     "fire: {ground: turf}\n"
     "agents: {intruder: {position: [22, 36], tree: idle.xml}}\n"
+    "flocks: {shark: {count: 1, speed: 0.01, home: [44, 3, 24], spawn: {radius: 0}}}\n"
     "viewer: {camera: {position: [30, 30, 60], target: [30, 0, 30], fov: 45}}\n";
 
 static void write_scene(const char* wind, const char* color) {
@@ -39,6 +40,10 @@ static pixel pixel_of(double x, double y, double z) {
 
 static void click(pixel place) {
     xdo("mousemove %d %d click 1", place.x, place.y);
+}
+
+static void drag(pixel from, pixel to) {
+    xdo("mousemove %d %d mousedown 1 mousemove %d %d mouseup 1", from.x, from.y, to.x, to.y);
 }
 
 static int open_window(void** state) {
@@ -115,8 +120,9 @@ TEST(the_other_tools_work_where_they_are_used) {
     click(pixel_of(36, 0, 42));
     xdo("key 2");
     click(pixel_of(30, 0, 20));
-    xdo("key 5 mousemove %d %d mousedown 1", pixel_of(22, 1, 36).x, pixel_of(22, 1, 36).y);
-    xdo("mousemove %d %d mouseup 1", pixel_of(18, 0, 24).x, pixel_of(18, 0, 24).y);
+    xdo("key 5");
+    drag(pixel_of(22, 1, 36), pixel_of(18, 0, 24));
+    drag(pixel_of(44, 3, 24), pixel_of(50, 3, 24));
     xdo("key 6");
     click(pixel_of(18, 1, 24));
     EVENTUALLY(screen_share(SCREEN_WIDTH - 40, SCREEN_HEIGHT - 30, 10, is_char) > 0.9);
@@ -166,6 +172,10 @@ static void check_edits(const tw_world* world) {
     tw_agent_state intruder;
     assert_ok(tw_agent_get_state(world, tw_id_from_name("intruder"), &intruder, sizeof intruder));
     assert_near(hypot(intruder.position[0] - 18, intruder.position[2] - 24), 0, 0.3);
+    tw_flock_info shark;
+    assert_ok(tw_flock_get_info(world, tw_id_from_name("shark"), &shark, sizeof shark));
+    assert_int_equal(shark.member_count, 1);
+    assert_near(shark.box[0], 50, 0.5);
     tw_entry mood;
     assert_ok(tw_blackboard_get(world, intruder.agent, "mood", &mood, sizeof mood));
     assert_near(mood.value.number, 2, 0);

@@ -35,7 +35,7 @@ static void show_tree(const tw_world* world, tw_id agent, const tw_tree_state* s
     }
     for (uint32_t index = 0; index < count && index < MAX_NODES_SHOWN; index++) {
         const tw_node_info* node = &nodes.items[index];
-        ui_text(color_of(statuses[index]), "%-7s %*s%s", tw_status_name(statuses[index]), (int)node->depth, "",
+        ui_text(color_of(statuses[index]), "%-7s %*s%s", tw_status_name(statuses[index]), 2 * (int)node->depth, "",
                 node->name);
         ui_tooltip(node->type);
     }

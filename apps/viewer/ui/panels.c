@@ -157,9 +157,9 @@ static void show_controls(app* viewer) {
     }
 }
 
-static void show_inspector(app* viewer, float x, float y, float height) {
+static void show_inspector(app* viewer, float x, float y, float height, bool rearranged) {
     tools* kit = &viewer->kit;
-    if (ui_begin_window("Inspector", x, y, RIGHT_WIDTH, height, false)) {
+    if (ui_begin_window("Inspector", x, y, RIGHT_WIDTH, height, false, rearranged)) {
         if (kit->has_cell) {
             inspect_cell(viewer->run.world, kit->cell, viewer->scene.layer);
         } else if (!inspect_agent(viewer->run.world, kit->agent)) {
@@ -172,20 +172,24 @@ static void show_inspector(app* viewer, float x, float y, float height) {
 static void show_windows(app* viewer, float width, float height) {
     const bool is_narrow = width < NARROW_SCREEN;
     const float right = width - RIGHT_WIDTH - MARGIN;
-    const float upper = floorf(height * 0.45f);
-    if (ui_begin_window("Tinderwild", MARGIN, MARGIN, LEFT_WIDTH, fminf(height - 2 * MARGIN, 610), is_narrow)) {
+    const bool inspects = viewer->kit.has_cell || viewer->kit.agent != 0;
+    const float upper = inspects ? floorf(height * 0.45f) : height - 2 * MARGIN;
+    const vec2s layout = {{right, upper}};
+    const bool rearranged = !glms_vec2_eqv(layout, viewer->layout);
+    viewer->layout = layout;
+    if (ui_begin_window("Tinderwild", MARGIN, MARGIN, LEFT_WIDTH, fminf(height - 2 * MARGIN, 610), is_narrow, false)) {
         show_controls(viewer);
     }
     ui_end_window();
-    if (ui_begin_window("Parameters", right, MARGIN, RIGHT_WIDTH, upper, is_narrow)) {
+    if (ui_begin_window("Parameters", right, MARGIN, RIGHT_WIDTH, upper, is_narrow, rearranged)) {
         if (ui_button("Save to the scene file")) {
             session_save_tuned(&viewer->run);
         }
         show_world_sliders(&viewer->run, &viewer->choices);
     }
     ui_end_window();
-    if (viewer->kit.has_cell || viewer->kit.agent != 0) {
-        show_inspector(viewer, right, upper + 2 * MARGIN, height - upper - 3 * MARGIN);
+    if (inspects) {
+        show_inspector(viewer, right, upper + 2 * MARGIN, height - upper - 3 * MARGIN, rearranged);
     }
 }
 

@@ -183,9 +183,10 @@ ui_batch ui_get_batch(uint32_t list, uint32_t batch) {
     return {{clip.x, clip.y, clip.z, clip.w}, command.VtxOffset, command.IdxOffset, command.ElemCount};
 }
 
-bool ui_begin_window(const char* title, float x, float y, float width, float height, bool collapsed) {
-    ImGui::SetNextWindowPos(ImVec2(x, y), ImGuiCond_Once);
-    ImGui::SetNextWindowSize(ImVec2(width, height), ImGuiCond_Once);
+bool ui_begin_window(const char* title, float x, float y, float width, float height, bool collapsed, bool rearranged) {
+    const ImGuiCond when = rearranged ? ImGuiCond_Always : ImGuiCond_FirstUseEver;
+    ImGui::SetNextWindowPos(ImVec2(x, y), when);
+    ImGui::SetNextWindowSize(ImVec2(width, height), when);
     ImGui::SetNextWindowCollapsed(collapsed, ImGuiCond_Once);
     const bool is_open = ImGui::Begin(title, nullptr, ImGuiWindowFlags_NoFocusOnAppearing);
     ImGui::PushItemWidth(ImGui::GetWindowWidth() * 0.48F);

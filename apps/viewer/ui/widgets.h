@@ -40,9 +40,9 @@ uint32_t ui_end_frame(void);
 ui_list ui_get_list(uint32_t list);
 ui_batch ui_get_batch(uint32_t list, uint32_t batch);
 
-/* Call ui_end_window whatever either returns. A window is placed so once. A banner has no title, fits its text, and
- * keeps the middle of its top edge, or of its bottom edge, at a point. */
-bool ui_begin_window(const char* title, float x, float y, float width, float height, bool collapsed);
+/* Call ui_end_window whatever either returns. A window is placed so at first, and again if it is `rearranged`. A banner
+ * has no title, fits its text, and keeps the middle of its top edge, or of its bottom edge, at a point. */
+bool ui_begin_window(const char* title, float x, float y, float width, float height, bool collapsed, bool rearranged);
 bool ui_begin_banner(const char* name, float x, float y, float width, bool hangs, uint32_t color);
 void ui_end_window(void);
 
