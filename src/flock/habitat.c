@@ -99,21 +99,21 @@ static bool may_have_barriers(const tw__habitat* habitat, const double least[2],
 }
 
 tw__habitat tw__habitat_near(const tw__habitat* habitat, const tw__box* box, float margin) {
-    tw__habitat near = *habitat;
-    if (!near.has_hills && !near.has_barriers) {
-        return near;
+    tw__habitat narrowed = *habitat;
+    if (!narrowed.has_hills && !narrowed.has_barriers) {
+        return narrowed;
     }
-    const tw__space* space = near.world->space;
+    const tw__space* space = narrowed.world->space;
     double least[2];
     double most[2];
-    tw__flock_rectangle(near.flock, box, margin, least, most);
-    const double lowest = near.flock->origin[1] + (double)(box->least[1] - margin);
-    const bool walks = near.flock->def.kind == TW_FLOCK_HERD;
-    const float above = walks ? -1 : (float)lowest - tw__highest_in(near.world, least, most);
+    tw__flock_rectangle(narrowed.flock, box, margin, least, most);
+    const double lowest = narrowed.flock->origin[1] + (double)(box->least[1] - margin);
+    const bool walks = narrowed.flock->def.kind == TW_FLOCK_HERD;
+    const float above = walks ? -1 : (float)lowest - tw__highest_in(narrowed.world, least, most);
     const float tallest = space->tallest_wall + space->elevations[tw__highest_bit(space->layers | 1)];
-    near.has_hills = near.has_hills && above <= 0;
-    near.has_barriers = near.has_barriers && above <= tallest && may_have_barriers(&near, least, most);
-    return near;
+    narrowed.has_hills = narrowed.has_hills && above <= 0;
+    narrowed.has_barriers = narrowed.has_barriers && above <= tallest && may_have_barriers(&narrowed, least, most);
+    return narrowed;
 }
 
 float tw__ground_under(const tw__habitat* habitat, tw__vec3 point, tw__vec2* out_slope) {

@@ -69,65 +69,68 @@ static void hold_altitude(tw__chunk* chunk) {
 }
 
 /* From the nearest point of an obstacle's core, which is a point, a segment or the whole box. */
-TW__INLINE vectors offset_from_core(const tw__nearby_obstacle* obstacle, uint32_t kind, vectors offset) {
-    const float* half_size = obstacle->def->half_size;
-    if (kind == TW_OBSTACLE_CAPSULE) {
-        const vectors half = splat3(obstacle->axes[0]);
-        const float inverse = 1 / (tw__dot3(obstacle->axes[0], obstacle->axes[0]) + 1e-12F);
-        return subtract3(offset, scale3(half, clamped(times(dot3(offset, half), inverse), -1, 1)));
-    }
+TW__INLINE vectors offset_from_core(const tw__nearby_obstacle* obstacle, vectors offset) {
     vectors outside = offset;
-    for (int k = 0; kind == TW_OBSTACLE_BOX && k < 3; k++) {
+    for (uint32_t k = 0; k < obstacle->axis_count; k++) {
         const vectors axis = splat3(obstacle->axes[k]);
-        const float half = fabsf(half_size[k]);
-        outside = subtract3(outside, scale3(axis, clamped(dot3(offset, axis), -half, half)));
+        const tw__floats along = clamped(dot3(offset, axis), -obstacle->half_size[k], obstacle->half_size[k]);
+        outside = subtract3(outside, scale3(axis, along));
     }
     return outside;
 }
 
-TW__INLINE void avoid_obstacle(tw__chunk* chunk, const tw__nearby_obstacle* obstacle, uint32_t kind) {
+/* Sums the swerves from some obstacles for the members in one set of lanes. */
+TW__INLINE void swerve_lanes(tw__chunk* chunk, uint32_t index, const tw__nearby_obstacle* const* obstacles,
+                             uint32_t count) {
     const tw_flock_def* def = &chunk->plan->flock->def;
-    const float radius = kind == TW_OBSTACLE_BOX ? 0 : obstacle->def->radius;
-    const vectors center = splat3(obstacle->center);
-    const vectors velocity = splat3(tw__vector_of(obstacle->def->velocity));
-    const tw__floats reach_squared = tw__splat(obstacle->reach * obstacle->reach);
-    for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
-        const vectors offset = subtract3(load3(chunk->from.position, i), center);
-        const tw__ints is_near = tw__less(dot3(offset, offset), reach_squared);
+    const vectors position = load3(chunk->from.position, index);
+    const tw__floats speed = tw__load(chunk->from.speed + index);
+    const vectors velocity = scale3(load3(chunk->from.heading, index), speed);
+    const float seconds = tw__maxf(def->avoid_look_ahead, 2 * chunk->plan->world->step_seconds);
+    const tw__floats look = tw__least(plus(times(speed, seconds), def->avoid_clearance + 2 * TW__ROOM_MARGIN),
+                                      tw__splat(chunk->plan->look_ahead));
+    vectors avoid = splat3((tw__vec3){0, 0, 0});
+    tw__floats haste = tw__splat(0);
+    tw__floats room = chunk->is_near_obstacles ? tw__load(chunk->room + index) : look;
+    for (uint32_t k = 0; k < count; k++) {
+        const tw__nearby_obstacle* obstacle = obstacles[k];
+        const vectors offset = subtract3(position, splat3(obstacle->center));
+        const tw__floats reach = plus(look, obstacle->reach);
+        const tw__ints is_near = tw__less(dot3(offset, offset), tw__multiply(reach, reach));
         if (tw__lane_bits(is_near) == 0) {
             continue;
         }
-        const vectors away = offset_from_core(obstacle, kind, offset);
+        const vectors away = offset_from_core(obstacle, offset);
         const tw__floats distance = length_from(dot3(away, away));
-        const vectors normal = scale3(away, tw__divide(tw__splat(1), distance));
-        const tw__floats gap = tw__select(is_near, plus(distance, -radius), tw__splat(1e30F));
-        const vectors own_velocity = scale3(load3(chunk->from.heading, i), tw__load(chunk->from.speed + i));
-        const tw__floats urgency = urgency_of(def, gap, dot3(normal, subtract3(velocity, own_velocity)));
-        add_urge(chunk->urges.avoid, i, scale3(normal, urgency));
-        raise_to(chunk->urges.haste + i, urgency);
-        tw__store(chunk->room + i, tw__least(tw__load(chunk->room + i), gap));
+        const tw__floats inverse = tw__divide(tw__splat(1), distance);
+        const tw__floats gap = tw__select(is_near, plus(distance, -obstacle->rounding), tw__splat(1e30F));
+        const vectors approach = subtract3(splat3(tw__vector_of(obstacle->def->velocity)), velocity);
+        const tw__floats urgency = urgency_of(def, gap, tw__multiply(dot3(away, approach), inverse));
+        avoid = add3(avoid, scale3(away, tw__multiply(urgency, inverse)));
+        haste = tw__most(haste, urgency);
+        room = tw__least(room, gap);
     }
+    add_urge(chunk->urges.avoid, index, avoid);
+    raise_to(chunk->urges.haste + index, haste);
+    tw__store(chunk->room + index, room);
 }
 
 static void avoid_obstacles(tw__chunk* chunk) {
+    enum { BATCH = 32 };
     const tw__flock_plan* plan = chunk->plan;
     chunk->is_near_obstacles = false;
-    for (uint32_t k = 0; k < plan->obstacle_count; k++) {
-        const tw__nearby_obstacle* obstacle = &plan->obstacles[k];
-        if (tw__box_gap_squared(&chunk->box, obstacle->center) >= obstacle->reach * obstacle->reach) {
-            continue;
+    for (uint32_t next = 0; next < plan->obstacle_count;) {
+        const tw__nearby_obstacle* batch[BATCH];
+        uint32_t count = 0;
+        for (; next < plan->obstacle_count && count < BATCH; next++) {
+            const float reach = plan->obstacles[next].reach + plan->look_ahead;
+            batch[count] = &plan->obstacles[next];
+            count += tw__box_gap_squared(&chunk->box, plan->obstacles[next].center) < reach * reach;
         }
-        for (uint32_t i = 0; !chunk->is_near_obstacles && i < chunk->count; i += TW__LANES) {
-            tw__store(chunk->room + i, tw__splat(plan->look_ahead));
+        for (uint32_t i = 0; count > 0 && i < chunk->count; i += TW__LANES) {
+            swerve_lanes(chunk, i, batch, count);
         }
-        chunk->is_near_obstacles = true;
-        if (obstacle->def->kind == TW_OBSTACLE_SPHERE) {
-            avoid_obstacle(chunk, obstacle, TW_OBSTACLE_SPHERE);
-        } else if (obstacle->def->kind == TW_OBSTACLE_CAPSULE) {
-            avoid_obstacle(chunk, obstacle, TW_OBSTACLE_CAPSULE);
-        } else {
-            avoid_obstacle(chunk, obstacle, TW_OBSTACLE_BOX);
-        }
+        chunk->is_near_obstacles |= count > 0;
     }
 }
 

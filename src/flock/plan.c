@@ -76,28 +76,37 @@ static bool list_influences(tw_world* world, tw__flock_lists* lists, tw__flock_p
     return !self.has_failed;
 }
 
+static void describe_core(tw__nearby_obstacle* obstacle) {
+    const tw_obstacle_def* def = obstacle->def;
+    tw__vec3* axes = obstacle->axes;
+    tw__obstacle_axes(def, axes);
+    memcpy(obstacle->half_size, def->half_size, sizeof obstacle->half_size);
+    obstacle->rounding = def->kind == TW_OBSTACLE_BOX ? 0 : def->radius;
+    obstacle->axis_count = def->kind == TW_OBSTACLE_BOX ? 3 : def->kind == TW_OBSTACLE_CAPSULE;
+    if (def->kind == TW_OBSTACLE_CAPSULE) {
+        const tw__vec3 end =
+            tw__add3(tw__add3(tw__scale3(axes[0], def->half_size[0]), tw__scale3(axes[1], def->half_size[1])),
+                     tw__scale3(axes[2], def->half_size[2]));
+        axes[0] = tw__normalize3(end, axes[0]);
+        obstacle->half_size[0] = tw__length3(end);
+    }
+}
+
 static bool list_obstacles(tw_world* world, tw__flock_lists* lists, tw__flock_plan* plan) {
     const tw__flock* flock = plan->flock;
     plan->first_obstacle = lists->obstacles.count;
     TW__POOL_EACH (&world->space->obstacles, index) {
         const tw_obstacle_def* def = tw__pool_at(&world->space->obstacles, index);
-        const float approach = tw__length3(tw__vector_of(def->velocity)) * flock->def.avoid_look_ahead;
-        tw__nearby_obstacle near = {
-            .def = def,
-            .center = tw__offset3(def->position, flock->origin),
-            .reach = tw__obstacle_reach(def) + approach + plan->look_ahead,
-        };
-        if (!(def->mask & flock->def.mask) ||
-            tw__box_gap_squared(&flock->box, near.center) >= near.reach * near.reach) {
+        const tw__vec3 center = tw__offset3(def->position, flock->origin);
+        const float reach =
+            tw__obstacle_reach(def) + tw__length3(tw__vector_of(def->velocity)) * flock->def.avoid_look_ahead;
+        const float heeded = reach + plan->look_ahead;
+        if (!(def->mask & flock->def.mask) || tw__box_gap_squared(&flock->box, center) >= heeded * heeded) {
             continue;
         }
-        tw__obstacle_axes(def, near.axes);
-        if (def->kind == TW_OBSTACLE_CAPSULE) {
-            const float* half = def->half_size;
-            near.axes[0] = tw__add3(tw__add3(tw__scale3(near.axes[0], half[0]), tw__scale3(near.axes[1], half[1])),
-                                    tw__scale3(near.axes[2], half[2]));
-        }
-        if (!TW__PUSH(tw__memory_of(world), &lists->obstacles, near)) {
+        tw__nearby_obstacle obstacle = {.def = def, .center = center, .reach = reach};
+        describe_core(&obstacle);
+        if (!TW__PUSH(tw__memory_of(world), &lists->obstacles, obstacle)) {
             return false;
         }
         plan->obstacle_count++;

@@ -16,12 +16,15 @@ enum {
     TW__MAX_CANDIDATES = 1024
 };
 
-/* An obstacle about the flock's origin. */
+/* An obstacle about the flock's origin, as a core that is grown by a radius. */
 typedef struct tw__nearby_obstacle {
     const tw_obstacle_def* def;
     tw__vec3 center;
-    tw__vec3 axes[3]; /* of a box; a capsule has the vector to one end in the first */
-    float reach;      /* m from its center, beyond which no member heeds it in this step */
+    tw__vec3 axes[3]; /* of its core: none for a sphere, one for a capsule and three for a box */
+    float half_size[3];
+    uint32_t axis_count;
+    float rounding;
+    float reach; /* m from its center that it covers, or will while a member looks ahead */
 } tw__nearby_obstacle;
 
 /* A range of slabs, which are rows of one z, that one task sorts. */
@@ -175,7 +178,10 @@ void tw__settle_chunk(tw__chunk* chunk, bool may_meet_obstacles);
 /* m that is taken off a member's room, for rounding. */
 #define TW__ROOM_MARGIN 0.01F
 
-/* The same for members that have just appeared, from `first` on. */
+/* Whether a point is inside any obstacle that the flock heeds. */
+bool tw__is_in_obstacle(const tw__habitat* habitat, tw__vec3 point);
+
+/* Settles members that have just appeared, from `first` on. */
 void tw__settle_members(const tw_world* world, tw__flock* flock, uint32_t first);
 
 #endif

@@ -53,6 +53,11 @@ static bool find_way_out(const surroundings* around, tw__vec3 point, tw__vec3* o
     return false;
 }
 
+bool tw__is_in_obstacle(const tw__habitat* habitat, tw__vec3 point) {
+    tw__vec3 way;
+    return find_way_out(&(surroundings){habitat, NULL}, point, &way);
+}
+
 static bool is_in_wall(const tw__habitat* habitat, tw__vec3 point) {
     return habitat->has_barriers && tw__is_barrier(habitat, point, false);
 }

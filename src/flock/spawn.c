@@ -87,7 +87,7 @@ void tw__members_spawn(const tw_world* world, tw__flock* flock, uint32_t count) 
         do {
             const uint64_t bits = tw__random(flock->seed, tries, flock->next_id, TW__PURPOSE('s', 'p', 'w', 'n'));
             place = tw__add3(middle, spawn_offset(&flock->def, bits));
-        } while (++tries < SPAWN_TRIES && !tw__is_good_place(&habitat, place));
+        } while (++tries < SPAWN_TRIES && (!tw__is_good_place(&habitat, place) || tw__is_in_obstacle(&habitat, place)));
         tw__member_append(flock, flock->next_id, place, (tw__vec3){0, 0, 0});
     }
     tw__members_admit(world, flock, first);
