@@ -42,7 +42,7 @@ typedef struct tw__hazard_column {
 typedef struct tw__hazard_map {
     uint16_t beside_wall[TW__PLOT]; /* bit x of row z: the column or one of its neighbors has a wall */
     uint8_t levels[TW__APRON_COLUMNS];
-    tw__vec2 escapes[TW__PLOT_COLUMNS]; /* finer than a neighbor, for columns in the open; else 0 */
+    tw__offset escapes[TW__PLOT_COLUMNS]; /* for columns in the open, a finer direction than a neighbor; else 0 */
     tw__hazard_column columns[TW__PLOT_COLUMNS];
 } tw__hazard_map;
 

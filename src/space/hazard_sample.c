@@ -81,7 +81,8 @@ TW__INLINE float read_in_open(const tw_world* world, const tw__hazard_map* map, 
     const float after = tw__lerpf(first[TW__APRON], first[TW__APRON + 1], along_x);
     const float level = *own == 255 ? 1 : tw__clampf(tw__lerpf(before, after, along_z) * (1.0F / 255), 0, 1);
     if (out_escape && *own > 0) {
-        *out_escape = map->escapes[tw__column_in_plot(column)];
+        const tw__offset escape = map->escapes[tw__column_in_plot(column)];
+        *out_escape = unit(escape.x, escape.z);
     } else if (out_escape && level > 0) {
         const float west = tw__lerpf(first[0], first[TW__APRON], along_z);
         *out_escape = unit(west - tw__lerpf(first[1], first[TW__APRON + 1], along_z), before - after);

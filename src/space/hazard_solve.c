@@ -202,7 +202,7 @@ static void find_escapes(search* job) {
 
 /* The slope of the cost is smoother than eight moves, but on a ridge it points along it, and then the move is better.
  */
-static tw__vec2 direction_in_open(const search* job, int32_t column) {
+static tw__offset direction_in_open(const search* job, int32_t column) {
     const uint16_t* cost = &job->costs[column];
     const tw__offset way = offsets[job->ways[column]];
     const int32_t diagonal = cost[-SIDE - 1] - cost[SIDE + 1];
@@ -214,7 +214,7 @@ static tw__vec2 direction_in_open(const search* job, int32_t column) {
                                           none);
     const bool is_nearly_safe = cost[0] <= TW__CORNER_STEP; /* several moves tie there */
     const tw__vec3 direction = tw__dot3(move, slope) > (is_nearly_safe ? 0.1F : 0.7F) ? slope : move;
-    return (tw__vec2){direction.x, direction.z};
+    return (tw__offset){(int8_t)(direction.x * INT8_MAX), (int8_t)(direction.z * INT8_MAX)};
 }
 
 void tw__hazard_solve(const tw__outlook* outlook, tw__hazard_map* map) {
@@ -232,6 +232,6 @@ void tw__hazard_solve(const tw__outlook* outlook, tw__hazard_map* map) {
         const int32_t column = index_in_middle(i);
         const bool is_plain = (map->beside_wall[i / TW__PLOT] >> i % TW__PLOT & 1) || job.ways[column] == NO_MOVE;
         map->columns[i].escape = offsets[job.ways[column]];
-        map->escapes[i] = is_plain ? (tw__vec2){0, 0} : direction_in_open(&job, column);
+        map->escapes[i] = is_plain ? offsets[NO_MOVE] : direction_in_open(&job, column);
     }
 }

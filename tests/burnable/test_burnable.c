@@ -288,6 +288,41 @@ TEST(a_fire_s_limit_holds_for_a_chain) {
     tw_world_destroy(world);
 }
 
+TEST(it_belongs_to_its_floor) {
+    tw_world* world = scenery_world(64, 0.5, "dry_grass");
+    scenery_floor(world, 1, 12, true);
+    tw_shape loft = scenery_rect(20, 20, 40, 40);
+    loft.layer = 1;
+    scenery_paint(world, loft, "dirt");
+    tw_burnable_def def = crate_at(30, 30);
+    const tw_id below = add(world, def);
+    def.layer = 1;
+    const tw_id above = add(world, def);
+    assert_ok(tw_fire_ignite(world, &loft, NULL, NULL));
+    run_seconds(world, 5);
+    assert_true(info_of(world, above).flame == 1 && info_of(world, above).position[1] == 12);
+    assert_true(info_of(world, below).warmth == 0 && cell_at(world, 30, 30).heat == 0);
+    tw_world_destroy(world);
+}
+
+TEST(a_forecast_knows_of_fuses) {
+    tw_world* world = scenery_world(64, 0.5, "dirt");
+    scenery_paint(world, scenery_circle(38, 30, 2), "dry_grass");
+    add(world, barrel_at(34, 30, 5, 2));
+    assert_ok(tw_burnable_ignite(world, add(world, barrel_at(30, 30, 5, 3)), NULL, NULL));
+    const uint64_t before = hash_of(world);
+    tw_forecast* forecast = NULL;
+    assert_ok(tw_forecast_create(world, (double[]){38, 30}, (float[]){0, 0}, 0, 1, 0, 10, &forecast));
+    assert_ok(tw_forecast_advance(forecast, 1000));
+    float seconds = 0;
+    uint32_t count = 0;
+    assert_ok(tw_forecast_read(forecast, 0, 1, &seconds, &count));
+    assert_near(seconds, 5, 0.1);
+    assert_int_equal(hash_of(world), before);
+    tw_forecast_destroy(forecast);
+    tw_world_destroy(world);
+}
+
 TEST(only_trees_near_the_fire_are_awake_and_all_of_it_saves) {
     tw_world* world = scenery_world(256, 0.5, "dry_grass");
     uint64_t seed = 8;
@@ -351,6 +386,8 @@ int main(void) {
         cmocka_unit_test(water_stops_a_fuse_and_it_can_burn_again_once_dry),
         cmocka_unit_test(putting_out_protecting_dousing_and_rain_each_end_it_for_good),
         cmocka_unit_test(a_fire_s_limit_holds_for_a_chain),
+        cmocka_unit_test(it_belongs_to_its_floor),
+        cmocka_unit_test(a_forecast_knows_of_fuses),
         cmocka_unit_test(only_trees_near_the_fire_are_awake_and_all_of_it_saves),
         cmocka_unit_test(bad_calls_are_refused),
         cmocka_unit_test(it_survives_running_out_of_memory),

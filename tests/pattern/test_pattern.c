@@ -231,6 +231,19 @@ TEST(arms_stop_at_walls_obstacles_cliffs_and_edges_and_skip_water) {
     tw_world_destroy(world);
 }
 
+TEST(on_a_floor_it_stops_at_the_edge) {
+    tw_world* world = make_arena("dirt");
+    scenery_floor(world, 1, 4, true);
+    tw_shape terrace = scenery_circle(50, 50, 9);
+    terrace.layer = 1;
+    scenery_paint(world, terrace, "dirt");
+    tw_pattern_def def = quick(TW_PATTERN_RADIAL);
+    def.layer = 1;
+    assert_int_equal(cast(world, &def), 8 * 7);
+    assert_true(flames.items[0].position[1] == 4 && flames.items[0].layer == 1);
+    tw_world_destroy(world);
+}
+
 TEST(flames_light_fuel_if_told_to_and_always_write_hazard) {
     for (uint32_t lights = 0; lights < 2; lights++) {
         tw_world* world = make_arena("dry_grass");
@@ -397,6 +410,7 @@ int main(void) {
         cmocka_unit_test(noise_covers_about_its_share),
         cmocka_unit_test(no_kind_lights_a_spot_twice),
         cmocka_unit_test(arms_stop_at_walls_obstacles_cliffs_and_edges_and_skip_water),
+        cmocka_unit_test(on_a_floor_it_stops_at_the_edge),
         cmocka_unit_test(flames_light_fuel_if_told_to_and_always_write_hazard),
         cmocka_unit_test(a_flame_lights_what_it_lands_on_and_takes_its_type),
         cmocka_unit_test(past_the_cap_the_oldest_go_out),
