@@ -442,6 +442,47 @@ namespace Tinderwild
             this.Check(result);
             return info;
         }
+
+        /// <summary>Adds a file's trees and models to a builder, without checking the trees: use it to declare
+        /// types in C, to read models from other files, or to pick another tree. `flags` are TW_TREE_FILE_* bits. A
+        /// model adds to a type that is already declared only the ports that it lacks. After a failure the builder
+        /// may hold part of the file.</summary>
+        public Result TreeRead(Loader loader, string? path, uint flags)
+        {
+            using var pathText = new Utf8(path, stackalloc byte[Utf8.StackSize]);
+            Result result = Native.tw_tree_read(this.Address, loader.Address, pathText.Address, flags);
+            return loader.Check(result);
+        }
+
+        /// <summary>Makes what a builder's last check found the loader's messages. Any error among them gives
+        /// TW_ERROR_DATA.</summary>
+        public Result TreeReportProblems(Loader loader)
+        {
+            Result result = Native.tw_tree_report_problems(this.Address, loader.Address);
+            return loader.Check(result);
+        }
+
+        /// <summary>Writes the TreeNodesModel of a builder's types, beyond the standard ones, for Groot2's palette.
+        /// `out_size` gets its bytes, with a final zero; with a null buffer that is all it does, and with too small
+        /// a one it is TW_ERROR_LIMIT.</summary>
+        public int TreeWriteModel(Span<byte> text)
+        {
+            ulong written = 0;
+            fixed (byte* textPointer = text)
+            {
+                Result result = Native.tw_tree_write_model(this.Address, (byte*)textPointer, (ulong)text.Length, &written);
+                this.Check(result);
+                return checked((int)written);
+            }
+        }
+
+        /// <summary>The same, whole, in new memory.</summary>
+        public string TreeWriteModel()
+        {
+            var text = new byte[TreeWriteModel(Span<byte>.Empty)];
+            TreeWriteModel(text.AsSpan());
+            return Utf8.Decode(text);
+        }
     }
 
     public sealed unsafe partial class BurnMap : Handle
@@ -3381,6 +3422,26 @@ namespace Tinderwild
             Result result = Native.tw_tree_get_stats(world.Address, &stats, (uint)sizeof(TreeStats));
             world.Check(result);
             return stats;
+        }
+
+        /// <summary>Reads a file's main tree into a world, under a `name` that may be null. `out_tree` may be
+        /// null.</summary>
+        public TreeId Load(Loader loader, string? path, string? name)
+        {
+            using var pathText = new Utf8(path, stackalloc byte[Utf8.StackSize]);
+            using var nameText = new Utf8(name, stackalloc byte[Utf8.StackSize]);
+            TreeId outTree = default;
+            Result result = Native.tw_tree_load(world.Address, loader.Address, pathText.Address, nameText.Address, (ulong*)&outTree);
+            loader.Check(result);
+            return outTree;
+        }
+
+        /// <summary>The same as tw_tree_replace from a file. A bad file leaves the old tree running.</summary>
+        public Result Reload(Loader loader, string? path, TreeId tree)
+        {
+            using var pathText = new Utf8(path, stackalloc byte[Utf8.StackSize]);
+            Result result = Native.tw_tree_reload(world.Address, loader.Address, pathText.Address, tree);
+            return loader.Check(result);
         }
     }
 

@@ -395,6 +395,15 @@ namespace Tinderwild
         public const int MaxMessages = 1000;
         /// <summary>never look on the disk</summary>
         public const uint LoaderNoDisk = 1;
+        /// <summary>bytes</summary>
+        public const int MaxTreeFileSize = 33554432;
+        /// <summary>that one file includes, directly or not</summary>
+        public const int MaxTreeFiles = 1000;
+        public const int MaxIncludeDepth = 32;
+        /// <summary>take the TreeNodesModel, and leave the trees</summary>
+        public const uint TreeFileModelOnly = 1;
+        /// <summary>declare unknown types and ports as the trees use them, with a warning each</summary>
+        public const uint TreeFileDeclareUnknown = 2;
     }
 
     /// <summary>Every function of the C API, as it is.</summary>
@@ -1100,5 +1109,15 @@ namespace Tinderwild
         public static extern Result tw_scene_write_tuned(IntPtr scene, IntPtr loader, IntPtr world, byte* text, ulong capacity, ulong* outSize);
         [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_scene_write_schema(byte* text, ulong capacity, ulong* outSize);
+        [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_tree_load(IntPtr world, IntPtr loader, byte* path, byte* name, ulong* outTree);
+        [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_tree_reload(IntPtr world, IntPtr loader, byte* path, ulong tree);
+        [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_tree_read(IntPtr builder, IntPtr loader, byte* path, uint flags);
+        [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_tree_report_problems(IntPtr builder, IntPtr loader);
+        [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_tree_write_model(IntPtr builder, byte* text, ulong capacity, ulong* outSize);
     }
 }

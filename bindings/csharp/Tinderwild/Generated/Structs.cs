@@ -435,7 +435,7 @@ namespace Tinderwild
         public uint MaxBurning;
         /// <summary>in the air at once, up to 1,000,000, default 4096</summary>
         public uint MaxEmbers;
-        /// <summary>kept from one step, default 65,536; the rest are counted as dropped</summary>
+        /// <summary>of single cells in a step, default 65,536; the rest are counted as dropped</summary>
         public uint MaxEvents;
         /// <summary>default 1; 0 leaves out the events of single cells</summary>
         public uint CellEvents;
@@ -672,7 +672,7 @@ namespace Tinderwild
         public float Heat;
         /// <summary>m beyond its footprint over which that heat falls to 0; 0 to 20, default 1.5</summary>
         public float Reach;
-        /// <summary>m3/s for each m2 of its footprint, 0 to 100, default 2</summary>
+        /// <summary>m3/s for each m2 of its footprint, 0 to 100, default 5</summary>
         public float Smoke;
         /// <summary>m, 0 to 50; above the default of 0 it explodes, and lights all that it sees so far
         /// off</summary>
@@ -953,7 +953,7 @@ namespace Tinderwild
         public float NeighborRadius;
         /// <summary>radians, 0 to 2 pi, default 2 pi: neighbors outside this cone are not seen</summary>
         public float FieldOfView;
-        /// <summary>32 to 2,048, default 512: in a denser clump, members look at a sample of this many</summary>
+        /// <summary>32 to 1,024, default 512: in a denser clump, members look at a sample of this many</summary>
         public uint MaxCandidates;
         /// <summary>away from close neighbors, default 1</summary>
         public float SeparationWeight;
@@ -965,8 +965,10 @@ namespace Tinderwild
         public float HomeWeight;
         /// <summary>toward the next waypoint, default 2; a member on a route ignores home</summary>
         public float RouteWeight;
-        /// <summary>a slowly changing whim of each member, default 0</summary>
+        /// <summary>slow eddies that bend and fold the flock, and each member's own whim; default 0</summary>
         public float WanderWeight;
+        /// <summary>m across one eddy, 0.1 to 100,000, default 30</summary>
+        public float WanderSize;
         /// <summary>m, 0 to 10,000; with the default of 0 there is no vortex</summary>
         public float VortexRadius;
         /// <summary>m, 0 to 10,000, default 10</summary>
@@ -1007,11 +1009,15 @@ namespace Tinderwild
         public float FearFlee;
         /// <summary>0 to 1, default 0: how much fire frightens it; birds and herds have 1</summary>
         public float FearHazard;
+        /// <summary>m above the terrain at which fire no longer does, 0.1 to 10,000, default 100</summary>
+        public float FearHazardHeight;
         /// <summary>m, 0 to 10,000: each member is a threat of this radius to other flocks; default 0,
         /// none</summary>
         public float HuntRadius;
         /// <summary>toward the nearest of those flocks' members, default 2</summary>
         public float HuntWeight;
+        /// <summary>m, 0 to 100,000, default 100: prey farther than this is left alone</summary>
+        public float HuntRange;
         /// <summary>it threatens and chases the flocks whose mask shares a bit with this; default 1</summary>
         public uint HuntMask;
         /// <summary>m above the terrain or the water, the band that birds hold; default 10 to 60</summary>
@@ -1030,6 +1036,7 @@ namespace Tinderwild
         public float BeatLength;
         /// <summary>radians that a member leans into a turn, 0 to pi/2, default 0</summary>
         public float MaxBank;
+        public uint Reserved;
 
         /// <summary>The library's defaults.</summary>
         public static FlockDef Default
