@@ -6,6 +6,8 @@
 #include <string.h>
 #include <yaml.h>
 
+enum { LINES_SEARCHED = 3 };
+
 typedef struct parser {
     tw_loader* loader;
     const tw__source* source;
@@ -36,13 +38,28 @@ static bool report_bad_byte(const parser* parse) {
                      parse->yaml.problem);
 }
 
-static bool is_indented_by_tab(const parser* parse, size_t line) {
+static const char* start_of_line(const parser* parse, size_t line) {
     const char* text = parse->source->bytes;
     for (; line > 0 && *text; line--) {
         text += strcspn(text, "\r\n");
         text += text[0] == '\r' && text[1] == '\n' ? 2 : text[0] != 0;
     }
-    return text[strspn(text, " -")] == '\t';
+    return text;
+}
+
+/* The parser may trip a few lines after such a character. False if it reported one. */
+static bool check_look_alikes(const parser* parse, size_t last_line) {
+    for (size_t line = last_line > LINES_SEARCHED ? last_line - LINES_SEARCHED : 0; line <= last_line; line++) {
+        tw__place place = {parse->source->path, (uint32_t)line + 1, 1};
+        for (const char* text = start_of_line(parse, line); !strchr("#\r\n", *text); text++) {
+            if (tw__name_look_alike(text)) {
+                return tw__error(parse->loader, place, "malformed YAML: there is %s here; type the plain one",
+                                 tw__name_look_alike(text));
+            }
+            place.column += ((uint8_t)*text & 0xc0) != 0x80;
+        }
+    }
+    return true;
 }
 
 static bool report_problem(const parser* parse) {
@@ -54,11 +71,18 @@ static bool report_problem(const parser* parse) {
         return report_bad_byte(parse);
     }
     const tw__place place = place_of(parse, yaml->problem_mark);
-    if (yaml->error == YAML_SCANNER_ERROR && is_indented_by_tab(parse, yaml->problem_mark.line)) {
+    const char* line = start_of_line(parse, yaml->problem_mark.line);
+    if (strncmp(line, "```", 3) == 0) {
+        return tw__error(parse->loader, place, "this line is a Markdown fence, not YAML; remove it");
+    }
+    if (yaml->error == YAML_SCANNER_ERROR && line[strspn(line, " -")] == '\t') {
         return tw__error(parse->loader, place, "this line is indented with a tab; YAML needs spaces");
     }
     if (strstr(yaml->problem, "unknown escape") || strstr(yaml->problem, "expected hex")) {
         return tw__error(parse->loader, place, "a backslash starts an escape in double quotes; use single quotes");
+    }
+    if (!check_look_alikes(parse, yaml->problem_mark.line)) {
+        return false;
     }
     if (!yaml->context) {
         return tw__error(parse->loader, place, "malformed YAML: %s", yaml->problem);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FILES = 4096, MAX_TOTAL_MEGABYTES = 2000 };
+enum { MAX_FILES = 4096, MAX_TOTAL_MEGABYTES = 2000, MAX_SCRATCH_MEGABYTES = 4000 };
 
 typedef struct added_file {
     char path[TW_PATH_SIZE];
@@ -97,8 +97,10 @@ static void forget_last_call(tw_loader* loader) {
     tw__buffer_free(&loader->messages);
     tw__arena_free(&loader->kept);
     loader->bytes_read = 0;
+    loader->bytes_taken = 0;
     loader->stats = (tw_loader_stats){0};
     loader->failures = 0;
+    loader->has_hit_limit = false;
     loader->result = TW_OK;
 }
 
@@ -153,6 +155,12 @@ static void* require_memory(tw_loader* loader, void* memory) {
 }
 
 void* tw__loader_take(tw_loader* loader, size_t size) {
+    loader->bytes_taken += size;
+    if (loader->bytes_taken > (uint64_t)MAX_SCRATCH_MEGABYTES << 20) {
+        tw__error_of(loader, TW_ERROR_LIMIT, (tw__place){0}, "reading these files takes more than the limit of %d MB",
+                     MAX_SCRATCH_MEGABYTES);
+        return NULL;
+    }
     return require_memory(loader, tw__arena_take(&loader->scratch, size));
 }
 

@@ -56,7 +56,10 @@ void tw__warning(tw_loader* loader, tw__place place, const char* format, ...) TW
 void tw__report(tw_loader* loader, tw_result kind, tw__place place, const char* format, va_list arguments)
     TW__FORMAT(4, 0);
 
-/* Errors since the outermost begin, repeats included. Past TW_MAX_MESSAGES a reader may as well stop. */
+/* Errors since the outermost begin, repeats included. */
 uint32_t tw__loader_error_count(const tw_loader* loader);
+
+/* Whether a reader should stop looking for more errors: a limit was passed, or no more would be kept. */
+bool tw__loader_gives_up(const tw_loader* loader);
 
 #endif

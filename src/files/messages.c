@@ -33,6 +33,18 @@ static void make_printable(char* text) {
     }
 }
 
+/* What a message quotes may look right and be wrong. */
+static void point_out_look_alike(char* text, size_t capacity) {
+    const size_t length = strlen(text);
+    for (size_t i = 0; i < length; i++) {
+        const char* name = tw__name_look_alike(text + i);
+        if (name) {
+            snprintf(text + length, capacity - length, " (the text has %s)", name);
+            return;
+        }
+    }
+}
+
 static bool comes_before(tw__place one, tw__place other) {
     return one.line < other.line || (one.line == other.line && one.column < other.column);
 }
@@ -70,6 +82,7 @@ static void keep(tw_loader* loader, uint32_t position, tw__message message) {
 void tw__report(tw_loader* loader, tw_result kind, tw__place place, const char* format, va_list arguments) {
     uint32_t* count = kind < 0 ? &loader->stats.error_count : &loader->stats.warning_count;
     loader->failures += kind < 0;
+    loader->has_hit_limit |= kind == TW_ERROR_LIMIT || kind == TW_ERROR_MEMORY;
     loader->result = loader->result < 0 ? loader->result : kind;
     if (*count >= TW_MAX_MESSAGES) {
         ++*count;
@@ -77,6 +90,9 @@ void tw__report(tw_loader* loader, tw_result kind, tw__place place, const char* 
     }
     char text[TW_MESSAGE_SIZE];
     vsnprintf(text, sizeof text, format, arguments);
+    if (kind == TW_ERROR_DATA) {
+        point_out_look_alike(text, sizeof text);
+    }
     make_printable(text);
     place.path = place.path ? place.path : "";
     const uint32_t position = find_position(loader, place, text);
@@ -111,6 +127,10 @@ void tw__warning(tw_loader* loader, tw__place place, const char* format, ...) {
 
 uint32_t tw__loader_error_count(const tw_loader* loader) {
     return loader->failures;
+}
+
+bool tw__loader_gives_up(const tw_loader* loader) {
+    return loader->has_hit_limit || loader->stats.error_count > TW_MAX_MESSAGES;
 }
 
 tw_result tw_loader_get_stats(const tw_loader* loader, tw_loader_stats* stats, uint32_t size) {

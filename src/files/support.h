@@ -62,6 +62,9 @@ typedef struct tw__number_text {
 /* Writes a number to so many digits, with a point whatever the locale. */
 tw__number_text tw__write_decimal(double number, int digits);
 
+/* Names a character that passes for a plain one, such as a no-break space, if the text starts with one. Else null. */
+const char* tw__name_look_alike(const char* text);
+
 /* Finds the known word that is nearest to a wrong one. Set `word`, offer each known word, then ask for the hint. */
 typedef struct tw__suggestion {
     const char* word;

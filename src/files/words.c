@@ -72,6 +72,23 @@ tw__number_text tw__write_decimal(double number, int digits) {
     return written;
 }
 
+const char* tw__name_look_alike(const char* text) {
+    static const char* const kinds[][2] = {
+        {"\xc2\xa0", "a no-break space"},       {"\xe2\x80\xaf", "a no-break space"},
+        {"\xe3\x80\x80", "a full-width space"}, {"\xe2\x80\x8b", "a zero-width space"},
+        {"\xef\xbb\xbf", "a byte order mark"},  {"\xe2\x80\x9c", "a curly quote"},
+        {"\xe2\x80\x98", "a curly quote"},      {"\xe2\x88\x92", "a typeset minus sign"},
+        {"\xe2\x80\x93", "a typeset dash"},     {"\xef\xbc", "a full-width character"},
+        {"\xef\xbd", "a full-width character"},
+    };
+    for (uint32_t i = 0; (uint8_t)*text >= 0x80 && i < TW__LENGTH(kinds); i++) {
+        if (strncmp(text, kinds[i][0], strlen(kinds[i][0])) == 0) {
+            return kinds[i][1];
+        }
+    }
+    return NULL;
+}
+
 static uint32_t least(uint32_t one, uint32_t other) {
     return one < other ? one : other;
 }

@@ -105,7 +105,7 @@ static void read_single_tables(tw__reading* reading, const tw__fields* root) {
 static void read_areas(tw__reading* reading, const tw__fields* fire) {
     const tw__yaml* areas = tw__field(fire, "areas");
     const uint32_t count = tw__list_length(reading, areas, "areas");
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count && !tw__loader_gives_up(reading->loader); i++) {
         const tw__area area = tw__read_area(reading, areas->items[i]);
         if (!tw__buffer_add(&reading->plan->areas, &area, sizeof area)) {
             tw__reading_out_of_memory(reading);

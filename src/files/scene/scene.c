@@ -51,6 +51,9 @@ bool tw__build_scene(tw__reading* reading, const tw_scene* scene, tw_loader* loa
     for (size_t offset = 0; offset < overrides->size; offset += strlen(overrides->bytes + offset) + 1) {
         root = tw__yaml_override(loader, root, overrides->bytes + offset);
     }
+    if (root->kind == TW__YAML_EMPTY) {
+        tw__warning(loader, root->place, "the scene is empty");
+    }
     tw__build(reading, loader, source.path, root, hooks);
     return tw__loader_error_count(loader) == 0;
 }

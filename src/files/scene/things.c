@@ -216,7 +216,7 @@ static void read_thing(tw__reading* reading, tw__thing* thing) {
 void tw__read_things(tw__reading* reading, const tw__form* form) {
     const tw__lookup* things = &reading->plan->things;
     /* Reading one may declare others, which join the end. */
-    for (uint32_t i = 0; i < things->count; i++) {
+    for (uint32_t i = 0; i < things->count && !tw__loader_gives_up(reading->loader); i++) {
         tw__thing* thing = things->entries[i].value;
         if (thing->progress == TW__DECLARED && (!form || thing->form == form)) {
             read_thing(reading, thing);

@@ -111,7 +111,7 @@ void tw__read_timeline(tw__reading* reading, const tw__yaml* timeline) {
         order[i] = (timed_entry){step_at(reading->plan->world.step_rate, time_of(reading, timeline->items[i])), i};
     }
     qsort(order, count, sizeof *order, compare_entries);
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count && !tw__loader_gives_up(reading->loader); i++) {
         read_entry(reading, timeline->items[order[i].index], order[i].index);
     }
     if (reading->cues.has_failed) {
