@@ -127,7 +127,7 @@ static void add_flames(const tw_emitter* source, vec3s foot, frame* picture) {
     const float surge =
         sinf(foot.x * 0.6f + time * 1.1f) * sinf(foot.z * 0.5f - time * 0.8f + 2 * sinf(foot.x * 0.17f));
     const float vigor = (0.3f + 0.7f * source->intensity) * (1 + 0.35f * surge);
-    const uint32_t tongues = source->height > 2.5f ? 5 : 2;
+    const uint32_t tongues = source->height > 2.5f ? 4 + (uint32_t)fminf(source->area / 4, 12) : 2;
     const vec3s wind = xyz(source->wind[0], 0, source->wind[1]);
     const vec3s lean = along(xyz(0, 1, 0), wind, 0.1f / (1 + 0.08f * glms_vec3_norm(wind)));
     const uint32_t place = mix_seed((uint32_t)(int32_t)(foot.x * 4), (uint32_t)(int32_t)(foot.z * 4));

@@ -75,6 +75,12 @@ static tw_burn_texel burn_of(const land* ground, const block* piece) {
     return burn_texel(cell.heat, cell.ignited_at >= 0 ? 1 - cell.fuel : 0, cell.wetness, cell.flame);
 }
 
+static void add_trunk(const land* ground, vec3s top, frame* picture) {
+    const float half_height = (top.y - land_height(ground, top.x, top.z)) / 2;
+    frame_add_prop(picture, MODEL_CYLINDER, xyz(top.x, top.y - half_height, top.z), xyz(0.2f, half_height, 0.2f), 0,
+                   rgba(0x40342a, 0));
+}
+
 void draw_blocks(const land* ground, uint32_t top_layer, frame* picture) {
     for (uint32_t index = 0; index < ground->blocks.count; index++) {
         const block* piece = &ground->blocks.items[index];
@@ -89,6 +95,9 @@ void draw_blocks(const land* ground, uint32_t top_layer, frame* picture) {
                                      piece->is_foliage ? (float)index : 0, tint);
         if (material->flammable) {
             drawn->burn = burn_of(ground, piece);
+        }
+        if (piece->is_foliage && random_unit(&seed) < 0.3f) {
+            add_trunk(ground, piece->center, picture);
         }
     }
 }

@@ -74,6 +74,17 @@ static bool is_a_body(const tw_world* world, const tw_obstacle_def* def) {
                                     tw_object_find(world, "attractor", def->name, &other) == TW_OK);
 }
 
+/* Likewise one that stands where a house does. */
+static bool is_a_house(const frame* picture, vec3s center) {
+    for (uint32_t index = 0; index < picture->props[MODEL_HOUSE].count; index++) {
+        const vec3s foot = picture->props[MODEL_HOUSE].items[index].position;
+        if (hypotf(foot.x - center.x, foot.z - center.z) < 0.5f) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_turned(frame* picture, model kind, vec3s center, vec3s size, versors rotation) {
     prop* solid = frame_add_prop(picture, kind, center, size, 0, rgba(0x7c7870, 0));
     memcpy(solid->rotation, rotation.raw, sizeof solid->rotation);
@@ -103,8 +114,11 @@ void draw_obstacles(const land* ground, frame* picture) {
     for (const tw_id* id = ids.items; id < ids.items + ids.count; id++) {
         tw_obstacle_def def;
         tw_obstacle_get_def(ground->world, *id, &def, sizeof def);
-        if (!is_a_body(ground->world, &def)) {
-            add_obstacle(&def, relative_to(ground->origin, def.position), picture);
+        const vec3s center = relative_to(ground->origin, def.position);
+        const float reach = def.radius + glms_vec3_norm(vector_of(def.half_size));
+        if (frame_sees(picture, center, SHADOW_MARGIN + reach) && !is_a_body(ground->world, &def) &&
+            !is_a_house(picture, center)) {
+            add_obstacle(&def, center, picture);
         }
     }
     free(ids.items);

@@ -4,6 +4,7 @@
 
 #include "stage/land.h"
 
+/* Draw the burnables first, since they hide some obstacles. */
 void draw_burnables(const land* ground, uint32_t top_layer, frame* picture);
 void draw_obstacles(const land* ground, frame* picture);
 
