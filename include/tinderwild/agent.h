@@ -61,9 +61,9 @@ typedef struct tw_agent_pose {
 enum {
     TW_AGENT_WALKING = 1,     /* a leaf wants it at `goal` */
     TW_AGENT_TURNING = 2,     /* a leaf wants it to face `goal_heading` */
-    TW_AGENT_ALARMED = 4,     /* hazard has reached its alarm level, and has not yet fallen to its calm one */
+    TW_AGENT_ALARMED = 4,     /* hazard has reached its alarm level and not yet its calm one; only if its tree asks */
     TW_AGENT_HAS_SEEN = 8,    /* it has seen its present target */
-    TW_AGENT_SEES_FLAMES = 16 /* only if its tree asks */
+    TW_AGENT_SEES_FLAMES = 16 /* likewise only if its tree asks */
 };
 
 /* An agent as it is now. */
@@ -125,7 +125,7 @@ TW_API tw_result tw_agent_create(tw_world* world, const tw_agent_def* def, tw_id
 TW_API tw_result tw_agent_get_def(const tw_world* world, tw_id agent, tw_agent_def* def, uint32_t size);
 TW_API tw_result tw_agent_set_def(tw_world* world, tw_id agent, const tw_agent_def* def);
 
-/* Halts what it runs. Those whose target it was are left with none. */
+/* Halts what it runs. Those whose target it was drop it in the next step, and their states show none at once. */
 TW_API tw_result tw_agent_destroy(tw_world* world, tw_id agent);
 
 /* Creates `count` agents from one definition, all or none. `poses`, against `origin` (three doubles), may be null for

@@ -114,6 +114,7 @@ typedef struct tw__agents {
     tw_agent_stats stats;
 
     /* Scratch. */
+    bool are_poses_fixed;        /* from when agents sense until they move */
     tw__obstacle_grid obstacles; /* in use during the agents' step */
     TW__ARRAY(uint64_t) due;
     TW__ARRAY(tw_id) created; /* by the last bulk call */

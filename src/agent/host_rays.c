@@ -87,11 +87,8 @@ void tw__sight_run_hook(tw_world* world) {
     tw__sight* sight = world->agents->sight;
     const uint32_t count = sight->new_requests;
     const void* bound = count > 0 && !world->host->is_replaying ? tw__find_binding(world, "sight", "hook") : NULL;
-    if (!bound) {
-        return;
-    }
-    if (!TW__RESERVE(tw__memory_of(world), &sight->answers, count)) {
-        tw__defer_work(world);
+    /* If memory runs out here or below, the rays are asked for again. */
+    if (!bound || !TW__RESERVE(tw__memory_of(world), &sight->answers, count)) {
         return;
     }
     const tw_sight_request* requests =
@@ -104,9 +101,7 @@ void tw__sight_run_hook(tw_world* world) {
     world->host->is_busy = true;
     hook.cast(requests, sizeof *requests, count, sight->answers.items, hook.user);
     world->host->is_busy = false;
-    if (tw_sight_answer_requests(world, sight->answers.items, 0, count) < 0) {
-        tw__defer_work(world);
-    }
+    tw_sight_answer_requests(world, sight->answers.items, 0, count);
 }
 
 static void offer_line(const tw_world* world, const tw__check* check, tw__page* page) {

@@ -5,7 +5,7 @@
 #include "space/paint.h"
 #include "space/terrain.h"
 
-enum { COMPASS_POINTS = 16, NEAR_OBSTACLES = 16, MOST_PROBES = 64 };
+enum { COMPASS_POINTS = 16, NEAR_OBSTACLES = 16 };
 
 #define FEELER_LENGTH 0.5F /* m */
 #define PATIENCE 10.0      /* s on a detour */
@@ -160,7 +160,7 @@ static bool is_solid_ahead(const feeler* feel, tw__vec2 way) {
         return false;
     }
     const float spacing = tw__minf(0.25F, 0.5F * (float)near->world->def.cell_size);
-    const int32_t probes = tw__clampi(tw__floorf(feel->near.length / spacing - 1e-3F) + 1, 1, MOST_PROBES);
+    const int32_t probes = tw__maxi(tw__floorf(feel->near.length / spacing - 1e-3F) + 1, 1);
     double last[2] = {near->def->position[0], near->def->position[2]};
     for (int32_t i = 1; i <= probes; i++) {
         const float along = feel->near.length * (float)i / (float)probes;

@@ -114,11 +114,13 @@ void tw__agents_step(tw_world* world) {
     if (world->agents->pool.live_count > 0) {
         tw__obstacle_grid_fill(world, &world->agents->obstacles);
     }
+    world->agents->are_poses_fixed = true;
     tw__agents_follow_targets(world);
     tw__sight_step(world);
     tw__agents_feel(world);
     tw__bodies_review(world);
     tw__trees_tick(world, tw__agents_due(world));
+    world->agents->are_poses_fixed = false;
     tw__bodies_move(world);
     world->agents->obstacles.side = 0;
 }

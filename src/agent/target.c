@@ -55,7 +55,8 @@ const tw__facts* tw__facts_of(tw_world* world, tw__agent* agent) {
         agent->facts.distance_squared = way[0] * way[0] + way[1] * way[1] + way[2] * way[2];
         agent->facts.facing = tw__facing(agent->forward, from, to);
         agent->facts.target_facing = tw__facing(target->forward, to, from);
-        agent->facts_stamp = world->step + 1;
+        /* Between steps, as in a halt, either may yet move. */
+        agent->facts_stamp = world->agents->are_poses_fixed ? world->step + 1 : 0;
         world->agents->stats.facts++;
     }
     return &agent->facts;

@@ -147,6 +147,22 @@ TEST(answers_apply_in_the_next_step_unless_they_are_overtaken) {
     tw_world_destroy(world);
 }
 
+TEST(the_hosts_rays_are_as_even_and_as_fresh) {
+    tw_world* world = make_world(100);
+    tw_agent_def def = agent_at(50, 40);
+    def.target = add_agent(world, agent_at(50, 50));
+    set_perception(world, "tracer", TW_TRACER_HOST);
+    assert_ok(tw_agent_create_many(world, &def, NULL, NULL, 0, 600, NULL));
+    for (int step = 0; step < 60; step++) {
+        run_steps(world, 1);
+        answer_requests(world);
+        assert_in_range(agent_stats(world).rays_last_step, 100, 105);
+        assert_true(agent_stats(world).oldest_result <= 0.1F);
+    }
+    assert_near(agent_stats(world).oldest_result, 0.1, 1e-6);
+    tw_world_destroy(world);
+}
+
 TEST(a_request_outlasts_a_snapshot) {
     tw_world* world = make_world(0);
     set_perception(world, "tracer", TW_TRACER_HOST);
@@ -196,6 +212,7 @@ int main(void) {
         cmocka_unit_test(each_picks_the_nearest_visible_enemy_as_brute_force_does),
         cmocka_unit_test(a_picked_target_costs_one_ray_an_interval_and_is_dropped_after_the_memory),
         cmocka_unit_test(answers_apply_in_the_next_step_unless_they_are_overtaken),
+        cmocka_unit_test(the_hosts_rays_are_as_even_and_as_fresh),
         cmocka_unit_test(a_request_outlasts_a_snapshot),
         cmocka_unit_test(the_hook_and_requests_agree_and_a_replay_needs_neither),
     };

@@ -168,6 +168,26 @@ TEST(igniting_takes_effect_in_the_next_step_and_heat_names_the_owner) {
     tw_world_destroy(world);
 }
 
+TEST(a_placed_flame_gives_heat_in_its_owners_name) {
+    tw_world* world = make_yard(state);
+    const tw_id victim = add_agent(world, agent_at(50, 50));
+    add_agent(world, agent_at(53, 50));
+    tw_flame_def flame;
+    assert_ok(tw_flame_def_init(&flame, sizeof flame));
+    flame.point[0] = flame.point[1] = 50;
+    flame.owner = 5;
+    assert_ok(tw_flame_place(world, &flame, NULL));
+    run_steps(world, 1);
+    uint32_t count = 0;
+    tw_agent_event event = {0};
+    for (int step = 0; step < 60; step++) {
+        run_steps(world, 1);
+        count += count_agent_events(world, TW_AGENT_EVENT_HEAT, &event);
+    }
+    assert_true(count == 4 && event.agent == victim && event.owner == 5 && event.heat == 2);
+    tw_world_destroy(world);
+}
+
 TEST(flames_are_seen_in_range_cone_and_line_of_sight) {
     tw_world* world = make_yard(state);
     paint_line_of(world, "stone_wall", 70, 40, 70, 60);
@@ -218,6 +238,7 @@ int main(void) {
         BOTH_WAYS(fire_is_near_within_a_distance),
         BOTH_WAYS(a_firefighter_walks_up_and_puts_the_flames_out),
         BOTH_WAYS(igniting_takes_effect_in_the_next_step_and_heat_names_the_owner),
+        BOTH_WAYS(a_placed_flame_gives_heat_in_its_owners_name),
         BOTH_WAYS(flames_are_seen_in_range_cone_and_line_of_sight),
         BOTH_WAYS(an_agent_notices_the_gas_that_it_stands_in),
     };

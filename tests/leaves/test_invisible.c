@@ -1,9 +1,11 @@
-/* Random trees of the built-in leaves, under random calls: caching, snapshots and rollbacks must not show. */
+/* Random trees of the built-in leaves, under random calls: caching, snapshots and rollbacks must not show, and a
+ * damaged snapshot must do no harm. */
+#include "base/envelope.h"
 #include "trees.h"
 
 #include <stdio.h>
 
-enum { AGENTS = 24, TREES = 6, WORLDS = 3, TEXT_SIZE = 8192 };
+enum { SEEDS = 16, DAMAGES = 600, AGENTS = 24, TREES = 6, WORLDS = 3, TEXT_SIZE = 8192 };
 
 static const char* const conditions[] = {
     "HasTarget",
@@ -184,9 +186,9 @@ static void reload(stage* play, int step) {
 }
 
 TEST(caching_and_loading_change_nothing) {
-    const char* wanted = getenv("TW_TEST_SEEDS");
+
     uint64_t ticks[WORLDS] = {0};
-    for (uint64_t seed = 1; seed <= (wanted ? strtoull(wanted, NULL, 10) : 16); seed++) {
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
         stage plays[WORLDS];
         for (int i = 0; i < WORLDS; i++) {
             set_stage(&plays[i], seed, i > 0);
@@ -212,7 +214,47 @@ TEST(caching_and_loading_change_nothing) {
     assert_true(ticks[1] < 0.85 * (double)ticks[0]);
 }
 
+TEST(a_damaged_snapshot_is_refused_or_runs) {
+    stage play;
+    set_stage(&play, 2, 1);
+    for (int step = 0; step < 150; step++) {
+        set_perception(play.world, "tracer", step > 145);
+        make_random_call(&play);
+        run_steps(play.world, 1);
+    }
+    uint64_t size = 0;
+    assert_ok(tw_snapshot_save(play.world, NULL, 0, &size));
+    uint8_t* bytes = malloc(size);
+    assert_ok(tw_snapshot_save(play.world, bytes, size, &size));
+    tw__blob_kind kind = {0};
+    memcpy(kind.magic, bytes, 8);
+    uint32_t loaded = 0;
+    for (int i = 0; i < DAMAGES; i++) {
+        /* Agents are near the end. */
+        uint8_t* place = &bytes[size - 1 - random_bits(&play.seed) % 20000];
+        const uint8_t before = *place;
+        *place = i % 2 ? (uint8_t)random_bits(&play.seed) : before ^ 1 << i / 2 % 8;
+        tw__envelope_seal(&kind, bytes, size);
+        if (tw_snapshot_load(play.world, bytes, size) == TW_OK) {
+            tw_agent_state states[AGENTS];
+            tw_sight_line lines[AGENTS];
+            assert_true(tw_agent_read_states(play.world, 0, AGENTS, states, sizeof states[0], NULL) >= 0);
+            assert_true(tw_sight_read_lines(play.world, 0, AGENTS, lines, sizeof lines[0], NULL) >= 0);
+            run_steps(play.world, 4);
+            tw_world_destroy(copy_by_snapshot(play.world));
+            loaded++;
+        }
+        *place = before;
+    }
+    assert_in_range(loaded, DAMAGES / 10, DAMAGES - DAMAGES / 10);
+    free(bytes);
+    tw_world_destroy(play.world);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(caching_and_loading_change_nothing)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(caching_and_loading_change_nothing),
+        cmocka_unit_test(a_damaged_snapshot_is_refused_or_runs),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

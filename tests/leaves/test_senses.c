@@ -79,6 +79,19 @@ TEST(each_sight_node_has_its_own_interval_mask_and_heights) {
     tw_world_destroy(world);
 }
 
+TEST(an_urgent_entry_forces_a_ray) {
+    tw_world* world = make_test_world(state, 100);
+    const tw_id target = add_agent(world, agent_at(50, 60));
+    const tw_id agent = add_hunter(world, target, "ReactiveSequence(CanSeeTarget interval=60, Wait)");
+    assert_ok(tw_blackboard_set_urgent(world, "hp", 1));
+    run_steps(world, 3);
+    paint_line_of(world, "stone_wall", 40, 55, 60, 55);
+    assert_int_equal(status_after_step(world, agent), TW_STATUS_RUNNING);
+    assert_ok(tw_blackboard_set_integer(world, agent, "hp", 1));
+    assert_int_equal(status_after_step(world, agent), TW_STATUS_FAILURE);
+    tw_world_destroy(world);
+}
+
 TEST(sight_that_is_not_yet_known_fails) {
     tw_world* world = make_test_world(state, 0);
     set_perception(world, "tracer", TW_TRACER_HOST);
@@ -152,6 +165,7 @@ int main(void) {
         BOTH_WAYS(conditions_and_facts_follow_the_geometry),
         BOTH_WAYS(facts_are_worked_out_once_a_step_and_only_on_demand),
         BOTH_WAYS(each_sight_node_has_its_own_interval_mask_and_heights),
+        BOTH_WAYS(an_urgent_entry_forces_a_ray),
         BOTH_WAYS(sight_that_is_not_yet_known_fails),
         BOTH_WAYS(a_guard_goes_to_where_it_last_saw_its_target_and_then_forgets),
         BOTH_WAYS(a_hot_reload_brings_its_own_sight_nodes),
