@@ -233,7 +233,8 @@ TEST(the_cost_grid_and_the_bulk_read_agree_with_single_points) {
         tw_hazard_sample sample;
         assert_ok(tw_hazard_sample_points(world, 0, (double[]){40, 40}, point, 0, 1, &sample, sizeof sample));
         assert_true(sample.level == level_at(world, 40 + point[0], 40 + point[1]));
-        assert_near(costs[i / 40][i % 40], 255 * sample.level, 0.51);
+        const double cost = costs[i / 40][i % 40];
+        assert_near(cost, 255 * sample.level, 0.51);
     }
     assert_int_equal(costs[19][19], 255);
     assert_int_equal(costs[0][0], 0);
