@@ -4,9 +4,9 @@
 
 enum { FAN = 16, BATCH = 128 };
 
-/* These trade cost for accuracy. A long ellipse needs more rays than a round one. */
-enum { MOST_MISSES = 4, MOST_MISSES_IF_ROUND = 3 };
-#define ROUND_RATIO 1.5F
+/* A ray dies after this many useless cells in a row, times its ellipse's ratio, since the flanks of a long one need
+ * more rays. It trades cost for accuracy. */
+#define MISSES_FOR_A_RATIO 2.01F
 
 #define CHILD_TURN 0.4F /* radians at most, in the frame where the ellipse is a circle */
 
@@ -101,7 +101,7 @@ TW__INLINE fate enter(const tw_world* world, tw__place place, tw__ray* ray, tw__
         place.patch->head_pace = tw__minf(place.patch->head_pace, tw__head_pace(out_ellipse));
         return HAS_CHILD;
     }
-    return ray->misses < (out_ellipse->ratio < ROUND_RATIO ? MOST_MISSES_IF_ROUND : MOST_MISSES) ? GOES_ON : DIES;
+    return (float)ray->misses < MISSES_FOR_A_RATIO * out_ellipse->ratio ? GOES_ON : DIES;
 }
 
 TW__INLINE fate cross(const tw_world* world, tw__patch* patch, tw__ray* ray, tw__ellipse* out_ellipse) {

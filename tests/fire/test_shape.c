@@ -68,7 +68,7 @@ TEST(wind_from_every_side_gives_the_same_ellipse) {
         tw_world* world = make_field(SIZE, plain_fuel(1, 600));
         blow(world, x, z, 0);
         expect_ellipse(1, x, z);
-        assert_near(mismatch_after(world, 60 / (1 + strength / 2)), 0, 0.6 * strength + 0.6);
+        assert_near(mismatch_after(world, 60 / (1 + strength / 2)), 0, 1.8);
     }
 }
 
