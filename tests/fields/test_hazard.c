@@ -229,12 +229,12 @@ TEST(the_cost_grid_and_the_bulk_read_agree_with_single_points) {
     uint8_t costs[40][48];
     assert_ok(tw_hazard_read_costs(world, 0, (double[]){40, 40}, 1.25, 40, 40, costs[0], 48));
     for (int i = 0; i < 1600; i++) {
-        const float point[2] = {1.25F * (i % 40), 1.25F * floorf(i / 40.0F)};
+        const int row = i / 40;
+        const float point[2] = {1.25F * (i % 40), 1.25F * row};
         tw_hazard_sample sample;
         assert_ok(tw_hazard_sample_points(world, 0, (double[]){40, 40}, point, 0, 1, &sample, sizeof sample));
         assert_true(sample.level == level_at(world, 40 + point[0], 40 + point[1]));
-        const double cost = costs[i / 40][i % 40];
-        assert_near(cost, 255 * sample.level, 0.51);
+        assert_near(costs[row][i % 40], 255 * sample.level, 0.51);
     }
     assert_int_equal(costs[19][19], 255);
     assert_int_equal(costs[0][0], 0);
