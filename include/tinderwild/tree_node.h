@@ -89,7 +89,7 @@ typedef struct tw_action_result {
     uint32_t reserved;
 } tw_action_result;
 
-/* Lists the requests of the last step in order. A pre-empting start comes before the halt that it causes. */
+/* Lists the requests of the last step in order. A pre-empting start may come before the halt that it causes. */
 TW_API tw_result tw_action_read_events(const tw_world* world, uint32_t first, uint32_t capacity,
                                        tw_action_event* events, uint32_t event_size, uint32_t* out_count);
 
