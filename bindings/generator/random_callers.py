@@ -13,7 +13,7 @@ def element_size(parameter: Parameter) -> str:
 def length(signature: Signature, array: Parameter) -> str:
     if not array.needs:
         return next(each.name for each in signature.having(Role.LENGTH) if each.of == array.name)
-    factors = [f"({need.split('.')[0]} ? {need.replace('.', '->')} : 0)" if "." in need else need for need in array.needs]
+    factors = [f"({need.split('.')[0]} ? {need.replace('.', '->')} : UINT32_MAX)" if "." in need else need for need in array.needs]
     return "(uint64_t)" + " * ".join(factors)
 
 

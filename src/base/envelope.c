@@ -20,8 +20,12 @@ void tw__envelope_seal(const tw__blob_kind* kind, uint8_t* blob, uint64_t size) 
     };
     memcpy(envelope.magic, kind->magic, sizeof envelope.magic);
     memcpy(blob, &envelope, sizeof envelope);
-    envelope.checksum = checksum_of(blob, size);
-    memcpy(blob, &envelope, sizeof envelope);
+    tw__envelope_checksum(blob, size);
+}
+
+void tw__envelope_checksum(uint8_t* blob, uint64_t size) {
+    const uint64_t checksum = checksum_of(blob, size);
+    memcpy(blob + offsetof(tw__envelope, checksum), &checksum, sizeof checksum);
 }
 
 tw_result tw__envelope_open(const tw_world* world, const tw__blob_kind* kind, tw__reader* blob,

@@ -21,6 +21,9 @@ typedef struct tw__blob_kind {
 tw_result tw__envelope_begin(tw_world* world, tw__bytes* blob);
 void tw__envelope_seal(const tw__blob_kind* kind, uint8_t* blob, uint64_t size);
 
+/* Makes the checksum right for the blob as it stands. */
+void tw__envelope_checksum(uint8_t* blob, uint64_t size);
+
 /* Checks a blob, and leaves `blob` at its contents. */
 tw_result tw__envelope_open(const tw_world* world, const tw__blob_kind* kind, tw__reader* blob,
                             tw__envelope* out_envelope);

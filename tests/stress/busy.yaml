@@ -1,5 +1,5 @@
 # A small world in which every system is at work, again and again.
-terrain: {size: [60, 60], heightmap: ../../scenes/wildfire/heights.png, height_range: [0, 8], water_level: 0.8}
+terrain: {size: [60, 60], heightmap: busy.raw, height_range: [0, 8], water_level: 0.8}
 wind: {velocity: [2, 1], gust: 0.5}
 
 materials:

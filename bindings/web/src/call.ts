@@ -39,7 +39,8 @@ export class Call {
     }
     const result = this.invoke();
     if (this.row.result !== "tw_result") {
-      return this.row.result === "char" ? this.heap.text(Number(result)) : result;
+      const unsigned = typeof result === "bigint" ? BigInt.asUintN(64, result) : result >>> 0;
+      return this.row.result === "char" ? this.heap.text(Number(unsigned)) : unsigned;
     }
     if (result === ERROR_NOT_FOUND && this.row.mayMiss) {
       return undefined;
@@ -99,8 +100,11 @@ export class Call {
     const [name = "", key = ""] = path.split(".");
     const parameter = this.row.parameters.find((each) => each.name === name);
     const field = structs[parameter?.base ?? ""]?.fields[key];
+    if (field && !this.address(name)) {
+      throw new TypeError(`${name} must be an object`);
+    }
     if (field) {
-      return this.address(name) ? this.heap.view.getUint32(this.address(name) + field[0], true) : 0;
+      return this.heap.view.getUint32(this.address(name) + field[0], true);
     }
     return parameter?.of ? (this.lengths.get(parameter.of) ?? 0) : this.address(name);
   }

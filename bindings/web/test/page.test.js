@@ -16,7 +16,7 @@ before(async () => {
     args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"],
   });
   page = await browser.newPage({ viewport: { width, height } });
-  page.setDefaultTimeout(180000);
+  page.setDefaultTimeout(90000);
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   // A software renderer draws few frames, so each is allowed to cover more time.
