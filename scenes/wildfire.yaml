@@ -129,6 +129,6 @@ timeline:
   - {at: 35, wind: {velocity: [6.5, 2], blend: 15}}      # the wind swings toward the village
 
 viewer:
-  camera: {position: [215, 42, 150], target: [135, 6, 78], fov: 45}
-  sun: {azimuth: 235, elevation: 24}
-  time: 70
+  camera: {position: [205, 44, 172], target: [128, 8, 84], fov: 45}
+  sun: {azimuth: 335, elevation: 12}
+  time: 50
