@@ -92,7 +92,10 @@ static void add_growth(frame* picture, growth kind, const tw_material_def* mater
     if (kind == GROWS_TREES) {
         plant = add_tree(picture, foot, size * tree_height / 4, size * tree_height, seed);
     } else if (kind == GROWS_BUSHES) {
-        plant = add_plant(picture, MODEL_BUSH, foot, size, size * fminf(material->height, 1.5f), tint, 0.1f);
+        const vec3s leaves =
+            glms_vec3_mul(vector_of(material->color), xyz(random_range(&seed, 0.65f, 0.9f), 0.85f, 0.7f));
+        plant = add_plant(picture, MODEL_BUSH, foot, size * 1.3f, size * fminf(material->height, 1.3f),
+                          rgba(hex_of(leaves.raw), random_unit(&seed)), 0.1f);
     } else {
         plant = add_plant(picture, MODEL_TUFT, foot, 0.4f, size * fminf(material->height, 0.6f), tint, 0.7f);
     }
