@@ -119,11 +119,12 @@ agents:
     tree: wildfire/villager.xml
     count: 36
     spawn: {circle: [200, 90], radius: 22}
-  brigade:
+  brigade:                             # braver than the rest, and spread out between the river and the houses
     tree: wildfire/brigade.xml
-    count: 12
-    spawn: {line: [[163, 72], [162, 94]], width: 6}
-    blackboard: {water: [147, 0, 84], buckets: 8}
+    count: 20
+    spawn: {rect: [[158, 58], [196, 86]]}
+    hazard: {alarm: 0.85, calm: 0.75}
+    blackboard: {water: [147, 0, 84], buckets: 16}
 
 timeline:
   - {at: 35, wind: {velocity: [6.5, 2], blend: 15}}      # the wind swings toward the village

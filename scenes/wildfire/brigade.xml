@@ -13,10 +13,10 @@
         <Sequence name="fetch water" _skipIf="buckets > 0">
           <MoveTo goal="{water}" within="2" speed="4"/>
           <Wait seconds="1"/>
-          <Script code="buckets = 8"/>
+          <Script code="buckets = 16"/>
         </Sequence>
         <Sequence name="fight the fire" _skipIf="buckets == 0">
-          <GoToFlames range="30" within="4" speed="4"/>
+          <GoToFlames range="22" within="4" speed="4"/>
           <Douse reach="6" radius="3" _onSuccess="buckets -= 1"/>
           <Wait seconds="0.6"/>
         </Sequence>

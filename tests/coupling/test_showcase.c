@@ -91,7 +91,7 @@ TEST(less_is_seen_through_smoke) {
 
 TEST(less_burns_where_villagers_douse) {
     const outcome* coupled = *state;
-    assert_true(coupled->village_burned < 0.9 * play("perception", "coupling.affects_fire").village_burned);
+    assert_true(coupled->village_burned < 0.8 * play("perception", "coupling.affects_fire").village_burned);
 }
 
 int main(void) {
