@@ -33,15 +33,13 @@ uint64_t tw__fire_owner(const tw_world* world, tw_id fire);
 /* Whether a fire may light something on a cell: it spreads, is within its limits, and the cell is not protected. */
 bool tw__fire_may_light(const tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z);
 
-/* ---- Changing cells. Neither looks for walls on the way. */
+/* ---- Changing cells. None looks for walls on the way. */
 
 /* Lights a cell if it can burn and the fire may light it. */
 void tw__fire_light(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z);
 
-/* Adds heat to a dry cell of any material, which catches at its threshold. Heat leaks away at the `cooling_rate`. */
-void tw__fire_add_heat(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z, float heat);
-
-/* Adds as much heat as brings what a cell holds up to `level`, but no more than `most`. */
+/* Adds as much heat as brings what a dry cell of any material holds up to `level`, but no more than `most`. It
+ * catches at its threshold, and otherwise heat leaks away at the `cooling_rate`. */
 void tw__fire_top_up(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z, float level, float most);
 
 /* Takes away the heat that a cell holds. */
@@ -52,15 +50,10 @@ void tw__fire_raise(tw_world* world, const tw_fire_event* event);
 
 /* ---- Reading cells */
 
-const tw_fire_settings* tw__fire_settings_of(const tw_world* world);
-
 /* False if no cell anywhere is hot. */
 bool tw__fire_is_active(const tw_world* world);
 
-/* False if no cell of a tile is hot. It is one lookup. */
-bool tw__fire_tile_is_hot(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z);
-
-/* Visits each tile for which that is true. The fire must not be changed meanwhile. */
+/* Visits each tile with a cell that may be hot. The fire must not be changed meanwhile. */
 typedef void tw__hot_tile_fn(void* user, uint32_t layer, int32_t tile_x, int32_t tile_z);
 void tw__fire_visit_hot_tiles(const tw_world* world, tw__hot_tile_fn* visit, void* user);
 
@@ -109,9 +102,6 @@ void tw__fire_visit_hot(const tw_world* world, tw__hot_cell_fn* visit, void* use
  * `step` only if `stamp` is above `step`. */
 typedef void tw__fire_tile_fn(void* user, int32_t tile_x, int32_t tile_z, uint64_t stamp);
 void tw__fire_visit_tiles(const tw_world* world, uint32_t layer, tw__fire_tile_fn* visit, void* user);
-
-/* The same stamp for one tile, and 0 if it is untouched. */
-uint64_t tw__fire_tile_stamp(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z);
 
 /* The looks of a whole tile, row by row. */
 void tw__fire_read_tile(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z,

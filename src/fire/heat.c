@@ -20,8 +20,9 @@ void tw__heat_cell(tw_world* world, tw__place place, uint32_t fire, float heat) 
     tw__set_heat(place, held);
     if (tw__phase(cell) == TW__IDLE) {
         cell->fire = (uint16_t)fire;
+        cell->flags = TW__HEATED;
     }
-    tw__fire_keep(world, tw__blaze_id(world, fire), (double)(held / world->fire->settings.cooling_rate));
+    tw__fire_keep(world, tw__blaze_id(world, fire), 0);
     const float from_front = tw__phase(cell) == TW__OFFERED ? tw__progress(world, cell) : 0;
     if (tw__is_fresh(world, place) && held >= material->ignition_heat * (1 - from_front) &&
         tw__would_catch(world, place, fire, tw__now(world), false)) {
@@ -50,10 +51,14 @@ void tw__cool_surroundings(tw_world* world, tw__place place) {
 void tw__cool_patch(tw_world* world, tw__patch* patch) {
     const float loss = world->fire->settings.cooling_rate * world->step_seconds;
     tw__patch_data* data = patch->data;
+    uint32_t kept = TW__NO_FIRE;
     TW__MASK_EACH (data->warm, cell) {
         data->heat[cell] -= loss;
         if (data->heat[cell] <= 0) {
             tw__set_heat((tw__place){patch, cell}, 0);
+        } else if ((data->cells[cell].flags & TW__HEATED) && data->cells[cell].fire != kept) {
+            kept = data->cells[cell].fire;
+            tw__fire_keep(world, tw__blaze_id(world, kept), 0);
         }
     }
     patch->is_warm = !tw__mask_is_empty(data->warm);
@@ -70,10 +75,6 @@ void tw__fire_top_up(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int
         tw__heat_cell(world, place, tw__id_index(fire), tw__minf(level - place.patch->data->heat[place.cell], most));
         tw__drain_queue(world);
     }
-}
-
-void tw__fire_add_heat(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z, float heat) {
-    tw__fire_top_up(world, fire, layer, x, z, 2 * TW_MAX_HEAT, heat);
 }
 
 void tw__light_cell(tw_world* world, tw__place place, uint32_t fire) {

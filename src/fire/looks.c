@@ -108,11 +108,6 @@ static uint64_t stamp_of(const tw_world* world, const tw__tile_view* view) {
     return drying > view->scar->stamp ? drying : view->scar->stamp;
 }
 
-uint64_t tw__fire_tile_stamp(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z) {
-    const tw__tile_view view = tw__view_tile(world, layer, tile_x, tile_z);
-    return stamp_of(world, &view);
-}
-
 typedef struct stamp_visit {
     const tw_world* world;
     tw__fire_tile_fn* visit;

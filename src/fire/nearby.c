@@ -9,6 +9,7 @@ typedef struct search {
     double reach;     /* cells, squared */
     int32_t home[2];  /* the cell that holds the point */
     tw__hottest best;
+    float peak;
 } search;
 
 static void search_around(search* job, uint32_t layer, const double point[2], double radius, tw__view_fn* visit) {
@@ -55,15 +56,23 @@ static void find_hottest(void* user, const tw__tile_view* view, const uint32_t r
         if (is_burning == job->best.is_burning ? reading.heat > job->best.heat : is_burning) {
             job->best = (tw__hottest){reading.heat, is_burning, tw__blaze_id(world, reading.fire), x, z};
         }
+        job->peak = tw__maxf(job->peak, reading.heat);
     }
 }
 
-tw__hottest tw__fire_hottest(const tw_world* world, uint32_t layer, const double point[2], double radius) {
+tw__hottest tw__find_hottest(const tw_world* world, uint32_t layer, const double point[2], double radius,
+                             float* out_peak) {
     search job = {.world = world};
     if (tw__fire_is_active(world)) {
         search_around(&job, layer, point, radius, find_hottest);
     }
+    *out_peak = job.peak;
     return job.best;
+}
+
+tw__hottest tw__fire_hottest(const tw_world* world, uint32_t layer, const double point[2], double radius) {
+    float peak = 0;
+    return tw__find_hottest(world, layer, point, radius, &peak);
 }
 
 static void find_nearest(void* user, const tw__tile_view* view, const uint32_t rows[TW__TILE]) {
@@ -103,19 +112,10 @@ bool tw__fire_is_active(const tw_world* world) {
     return world->fire->patches.count > 0;
 }
 
-static bool is_hot(const tw__patch* patch) {
-    return patch &&
-           (patch->burning > 0 || patch->waiting > 0 || patch->is_warm || !tw__mask_is_empty(patch->data->timed));
-}
-
-bool tw__fire_tile_is_hot(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z) {
-    return is_hot(tw__patch_find(world, layer, tile_x, tile_z));
-}
-
 void tw__fire_visit_hot_tiles(const tw_world* world, tw__hot_tile_fn* visit, void* user) {
     for (uint32_t i = 0; i < world->fire->patches.count; i++) {
         const tw__patch* patch = world->fire->patches.items[i];
-        if (is_hot(patch)) {
+        if (tw__patch_is_hot(patch)) {
             visit(user, patch->layer, patch->x, patch->z);
         }
     }

@@ -16,7 +16,8 @@ enum {
     TW__BURNING,
     TW__PHASE_BITS = 3,
     TW__TOUCHED = 4, /* a ray has been here, or it has caught */
-    TW__REFUSED = 8  /* its fire turned it down, so that fire's rays end here */
+    TW__REFUSED = 8, /* its fire turned it down, so that fire's rays end here */
+    TW__HEATED = 16  /* its heat came from outside, and keeps that fire from ending */
 };
 
 typedef struct tw__cell {
@@ -159,6 +160,10 @@ static inline void tw__set_timer(tw__place place, tw__tick due) {
     data->timed[row] |= 1U << place.cell % TW__TILE;
     data->row_due[row] = tw__sooner(data->row_due[row], due);
     place.patch->due = tw__sooner(place.patch->due, due);
+}
+
+static inline bool tw__patch_is_hot(const tw__patch* patch) {
+    return patch->burning > 0 || patch->waiting > 0 || patch->is_warm || !tw__mask_is_empty(patch->data->timed);
 }
 
 /* The patch of a tile, or null. */

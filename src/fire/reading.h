@@ -109,6 +109,10 @@ void tw__hot_mask(const tw__patch* patch, uint32_t rows[TW__TILE]);
 /* The center of a cell, on the terrain or on its floor. */
 void tw__cell_position(const tw_world* world, uint32_t layer, int32_t x, int32_t z, double position[3]);
 
+/* As tw__fire_hottest, with the most heat of any cell there, burning or not. */
+tw__hottest tw__find_hottest(const tw_world* world, uint32_t layer, const double point[2], double radius,
+                             float* out_peak);
+
 /* Cells on some layers. */
 typedef struct tw__region {
     tw__cell_rect cells;

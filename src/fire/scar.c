@@ -61,14 +61,6 @@ void tw__scar_unpack(const tw__scar* scar, tw__sheet* sheet) {
     unpack_bytes(tw__scar_plane(scar, TW__PLANE_GUARDED), scar->is_guarded ? 0xFF : 0, sheet->guarded, GUARDED_BYTES);
 }
 
-uint32_t tw__sheet_count_burnt(const tw__sheet* sheet) {
-    uint32_t count = 0;
-    for (uint32_t cell = 0; cell < TW__TILE_CELLS; cell++) {
-        count += (uint32_t)(sheet->lit[cell] != 0) & (uint32_t)(sheet->fuel[cell] == 0);
-    }
-    return count;
-}
-
 typedef struct moment_range {
     tw__moment_code code;
     tw__moment last;

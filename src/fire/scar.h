@@ -85,8 +85,6 @@ static inline bool tw__mark_is_burnt(tw__mark mark) {
     return mark.lit != 0 && mark.fuel == 0;
 }
 
-uint32_t tw__sheet_count_burnt(const tw__sheet* sheet);
-
 /* A plane's bytes, or null if it is left out. */
 void* tw__scar_plane(const tw__scar* scar, uint32_t plane);
 

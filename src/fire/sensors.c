@@ -1,5 +1,5 @@
 /* Sensors, which raise an event when the heat around them crosses a threshold. */
-#include "fire/state.h"
+#include "fire/reading.h"
 
 #include "base/output.h"
 #include "space/terrain.h"
@@ -56,7 +56,10 @@ const tw__table tw__heat_sensor_table = {
 };
 
 static tw__hottest sense(const tw_world* world, const tw_heat_sensor_def* def) {
-    return tw__fire_hottest(world, def->layer, def->point, (double)def->radius);
+    float peak = 0;
+    tw__hottest hottest = tw__find_hottest(world, def->layer, def->point, (double)def->radius, &peak);
+    hottest.heat = peak;
+    return hottest;
 }
 
 static void announce(tw_world* world, tw_id id, const tw__sensor* sensor, tw__hottest hottest) {

@@ -42,10 +42,6 @@ const tw__table tw__fire_settings_table = {
     .changed = changed,
 };
 
-const tw_fire_settings* tw__fire_settings_of(const tw_world* world) {
-    return &world->fire->settings;
-}
-
 tw_result tw_fire_settings_init(tw_fire_settings* settings, uint32_t size) {
     return tw__def_init(&tw__fire_settings_table, settings, size);
 }

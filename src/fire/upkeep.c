@@ -78,8 +78,7 @@ static void tend(tw_world* world, tw__patch* patch, uint64_t round, float second
         tw__shared_release(tw__memory_of(world), patch->rays);
         patch->rays = NULL;
     }
-    const bool is_busy = patch->waiting > 0 || patch->is_warm || !tw__mask_is_empty(patch->data->timed);
-    patch->quiet_rounds = is_busy ? 0 : patch->quiet_rounds + 1;
+    patch->quiet_rounds = tw__patch_is_hot(patch) ? 0 : patch->quiet_rounds + 1;
 }
 
 /* Resting moves the last patch into the gap, where it has just missed its turn. */

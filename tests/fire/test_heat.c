@@ -92,6 +92,18 @@ TEST(undriven_heat_decays_and_its_fire_ends) {
     tw_world_destroy(world);
 }
 
+TEST(a_fire_lasts_no_longer_than_its_heat) {
+    tw_world* world = make_field(2, plain_fuel(1, 2));
+    heat_up(world, rect(0, 0, 2, 2), TW_MAX_HEAT);
+    burn_out(world, 2.1);
+    const tw_id fire = heat_up(world, rect(0, 0, 2, 2), TW_MAX_HEAT);
+    run_seconds(world, 10);
+    assert_int_equal(cell_at(world, 1, 1).fire, fire);
+    douse(world, rect(0, 0, 2, 2), 0);
+    burn_out(world, 0.1);
+    tw_world_destroy(world);
+}
+
 TEST(heat_is_clamped) {
     tw_world* world = make_world(20);
     const tw_shape spot = point(5, 5);
@@ -234,6 +246,7 @@ int main(void) {
         cmocka_unit_test(the_threshold_does_not_change_the_speed),
         cmocka_unit_test(outside_heat_adds_up_to_the_threshold),
         cmocka_unit_test(undriven_heat_decays_and_its_fire_ends),
+        cmocka_unit_test(a_fire_lasts_no_longer_than_its_heat),
         cmocka_unit_test(heat_is_clamped),
         cmocka_unit_test(a_cell_that_burns_out_cools_its_surroundings),
         cmocka_unit_test(nothing_relights_by_itself),

@@ -119,6 +119,10 @@ TEST(the_nearest_and_the_hottest_cell_match_brute_force) {
     tw_world_destroy(world);
 }
 
+static void note_stamp(void* stamps, int32_t tile_x, int32_t tile_z, uint64_t stamp) {
+    ((uint64_t*)stamps)[tile_z * 5 + tile_x] = stamp;
+}
+
 TEST(a_tile_whose_looks_change_has_a_new_stamp) {
     static tw_fire_look before[25][TW__TILE_CELLS];
     tw_fire_look now[TW__TILE_CELLS];
@@ -132,9 +136,11 @@ TEST(a_tile_whose_looks_change_has_a_new_stamp) {
             tw__fire_read_tile(world, 0, tile % 5, tile / 5, before[tile]);
         }
         run_steps(world, 1 + round % 13);
+        uint64_t stamps[25] = {0};
+        tw__fire_visit_tiles(world, 0, note_stamp, stamps);
         for (int32_t tile = 0; tile < 25; tile++) {
             tw__fire_read_tile(world, 0, tile % 5, tile / 5, now);
-            if (tw__fire_tile_stamp(world, 0, tile % 5, tile / 5) <= step) {
+            if (stamps[tile] <= step) {
                 assert_memory_equal(now, before[tile], sizeof now);
                 quiet++;
             }
