@@ -1,99 +1,111 @@
-/* Fleeing fire and avoiding smoke. Both fields are smooth, so a huddle of members shares the look of its middle one. */
+/* Looking at fire and smoke. Both fields are smooth and slow, so a huddle of members shares the look of its middle one,
+ * and remembers it for a few steps. */
 #include "flock/plan.h"
 #include "space/gas.h"
 #include "space/hazard.h"
 
+enum { LOOKS_PER_SECOND = 12 };
+
 #define THICK_HAZE 0.1F /* 1/m, which is avoided with the full weight */
 #define THIN_HAZE 0.01F /* 1/m, which is ignored */
 
-typedef struct danger {
+typedef struct flames {
     float level;
     tw__vec2 escape;
-} danger;
+} flames;
 
-static danger danger_at(const tw__chunk* chunk, uint32_t index) {
+/* What a chunk has near it. */
+typedef struct lookout {
+    const tw__chunk* chunk;
+    bool sees_fire;
+    bool sees_smoke;
+    float close_level; /* of hazard, from which each member of a herd finds its own way out */
+} lookout;
+
+static flames flames_at(const lookout* self, uint32_t index) {
+    const tw__flock_plan* plan = self->chunk->plan;
     double at[3];
-    danger found = {0, {0, 0}};
-    tw__flock_to_world(chunk->plan->flock, tw__column_vector(chunk->from.position, index), at);
-    found.level = tw__hazard_at(chunk->plan->world, 0, at[0], at[2], &found.escape);
+    flames found = {0, {0, 0}};
+    tw__flock_to_world(plan->flock, tw__column_vector(self->chunk->from.position, index), at);
+    found.level = self->sees_fire ? tw__hazard_at(plan->world, 0, at[0], at[2], &found.escape) : 0;
     return found;
 }
 
-/* Fear is full halfway to the flames. */
-static void take_fright(tw__chunk* chunk, uint32_t first, uint32_t end, danger found, float share) {
-    const tw_flock_def* def = &chunk->plan->flock->def;
-    const float alarm = def->fear_hazard * tw__minf(2 * found.level, 1) * share;
-    const float weight = alarm * def->fear_flee;
-    for (uint32_t i = first; i < end; i++) {
-        chunk->urges.alarm[i] = tw__maxf(chunk->urges.alarm[i], alarm);
-        chunk->urges.wish[0][i] += found.escape.x * weight;
-        chunk->urges.wish[2][i] += found.escape.z * weight;
-    }
-}
-
-static void flee_together(tw__chunk* chunk, uint32_t first, uint32_t end, float close_level) {
-    const tw_flock_def* def = &chunk->plan->flock->def;
-    const uint32_t middle = (first + end) / 2;
-    const danger found = danger_at(chunk, middle);
-    if (found.level <= 0) {
-        return;
-    }
-    if (def->kind != TW_FLOCK_HERD) {
-        const tw__vec3 position = tw__column_vector(chunk->from.position, middle);
-        tw__vec2 slope;
-        const float height = position.y - tw__ground_under(&chunk->habitat, position, &slope);
-        take_fright(chunk, first, end, found, tw__clampf(1 - height / def->fear_hazard_height, 0, 1));
-    } else if (found.level < close_level) {
-        take_fright(chunk, first, end, found, 1);
-    } else {
-        for (uint32_t i = first; i < end; i++) {
-            take_fright(chunk, i, i + 1, i == middle ? found : danger_at(chunk, i), 1);
-        }
-    }
-}
-
-void tw__flee_fire(tw__chunk* chunk) {
-    const tw__flock_plan* plan = chunk->plan;
-    double least[2];
-    double most[2];
-    tw__flock_rectangle(plan->flock, &chunk->box, 0, least, most);
-    if (!tw__hazard_may_be_in(plan->world, 0, least, most)) {
-        return;
-    }
-    /* Walls or close flames may run through a huddle on the ground, and then each member finds its own way out. */
-    const float close_level = chunk->habitat.has_barriers ? 0 : 1 - TW__HUDDLE_SIZE / tw__hazard_range(plan->world);
-    for (uint32_t first = 0, end = 0; first < chunk->count; first = end) {
-        end = tw__end_of_huddle(chunk, first);
-        flee_together(chunk, first, end, close_level);
-    }
-}
-
 /* Toward thinner air, and a little upward, which is the way out where the smoke is even. */
-static void avoid_smoke_together(tw__chunk* chunk, uint32_t first, uint32_t end) {
+static tw__vec3 urge_from_smoke(const tw__chunk* chunk, uint32_t index) {
     const tw__flock* flock = chunk->plan->flock;
-    const uint32_t middle = (first + end) / 2;
-    const float look = chunk->from.speed[middle] * flock->def.avoid_look_ahead;
-    const tw__vec3 ahead = tw__scale3(tw__column_vector(chunk->from.heading, middle), look);
+    const float look = chunk->from.speed[index] * flock->def.avoid_look_ahead;
+    const tw__vec3 ahead = tw__scale3(tw__column_vector(chunk->from.heading, index), look);
     double at[3];
     tw__vec2 away = {0, 0};
-    tw__flock_to_world(flock, tw__add3(tw__column_vector(chunk->from.position, middle), ahead), at);
-    const float share =
-        tw__minf((tw__haze_at(chunk->plan->world, at, &away) - THIN_HAZE) / (THICK_HAZE - THIN_HAZE), 1);
-    for (uint32_t i = first; share > 0 && i < end; i++) {
-        tw__urge(chunk->urges.wish, i, (tw__vec3){away.x, 0.3F, away.z}, share * flock->def.avoid_smoke);
+    tw__flock_to_world(flock, tw__add3(tw__column_vector(chunk->from.position, index), ahead), at);
+    const float share = (tw__haze_at(chunk->plan->world, at, &away) - THIN_HAZE) / (THICK_HAZE - THIN_HAZE);
+    return tw__scale3((tw__vec3){away.x, 0.3F, away.z}, tw__clampf(share, 0, 1) * flock->def.avoid_smoke);
+}
+
+/* Fear is full halfway to the flames, and fades with height. */
+static float alarm_from(const tw__chunk* chunk, uint32_t index, float level) {
+    const tw_flock_def* def = &chunk->plan->flock->def;
+    const float alarm = def->fear_hazard * tw__minf(2 * level, 1);
+    if (level <= 0 || def->kind == TW_FLOCK_HERD) {
+        return alarm;
+    }
+    const tw__vec3 position = tw__column_vector(chunk->from.position, index);
+    tw__vec2 slope;
+    const float height = position.y - tw__ground_under(&chunk->habitat, position, &slope);
+    return alarm * tw__clampf(1 - height / def->fear_hazard_height, 0, 1);
+}
+
+static uint32_t signed_byte(float value) {
+    return (uint32_t)(int32_t)(tw__clampf(value, -1, 1) * 127) & 255;
+}
+
+static uint32_t danger_word(const tw__chunk* chunk, uint32_t index, flames found, tw__vec3 from_smoke) {
+    const tw_flock_def* def = &chunk->plan->flock->def;
+    const float alarm = alarm_from(chunk, index, found.level);
+    const tw__vec3 from_fire = tw__scale3((tw__vec3){found.escape.x, 0, found.escape.z}, alarm * def->fear_flee);
+    const tw__vec3 urge = tw__scale3(tw__add3(from_fire, from_smoke), 1 / tw__danger_weight(def));
+    return signed_byte(urge.x) | signed_byte(urge.y) << 8 | signed_byte(urge.z) << 16 | signed_byte(alarm) << 24;
+}
+
+static void look_together(const lookout* self, uint32_t first, uint32_t end) {
+    const tw__chunk* chunk = self->chunk;
+    const uint32_t middle = (first + end) / 2;
+    const tw__vec3 from_smoke = self->sees_smoke ? urge_from_smoke(chunk, middle) : (tw__vec3){0, 0, 0};
+    const flames found = flames_at(self, middle);
+    const uint32_t shared = danger_word(chunk, middle, found, from_smoke);
+    for (uint32_t i = first; i < end; i++) {
+        const bool looks_alone = found.level > self->close_level && i != middle;
+        chunk->to.danger[i] = looks_alone ? danger_word(chunk, i, flames_at(self, i), from_smoke) : shared;
     }
 }
 
-void tw__avoid_smoke(tw__chunk* chunk) {
+static lookout lookout_of(const tw__chunk* chunk) {
     const tw__flock_plan* plan = chunk->plan;
     double least[2];
     double most[2];
     tw__flock_rectangle(plan->flock, &chunk->box, plan->look_ahead, least, most);
-    if (!tw__gas_may_be_in(plan->world, least, most)) {
+    /* On the ground, walls or close flames may run through a huddle. */
+    const float close = chunk->habitat.has_barriers ? 0 : 1 - TW__HUDDLE_SIZE / tw__hazard_range(plan->world);
+    return (lookout){
+        .chunk = chunk,
+        .sees_fire = plan->has_hazard && tw__hazard_may_be_in(plan->world, 0, least, most),
+        .sees_smoke = plan->has_smoke && tw__gas_may_be_in(plan->world, least, most),
+        .close_level = plan->flock->def.kind == TW_FLOCK_HERD ? tw__maxf(close, 0) : 2,
+    };
+}
+
+void tw__look_for_danger(tw__chunk* chunk) {
+    const tw__flock_plan* plan = chunk->plan;
+    const uint32_t period = tw__maxu(plan->world->def.step_rate / LOOKS_PER_SECOND, 1);
+    if ((plan->world->step + plan->flock->seed % period + chunk->first / TW__CHUNK) % period != 0) {
+        memcpy(chunk->to.danger, chunk->from.danger, chunk->count * sizeof(uint32_t));
         return;
     }
-    for (uint32_t first = 0, end = 0; first < chunk->count; first = end) {
+    const lookout self = lookout_of(chunk);
+    memset(chunk->to.danger, 0, chunk->count * sizeof(uint32_t));
+    for (uint32_t first = 0, end = 0; (self.sees_fire || self.sees_smoke) && first < chunk->count; first = end) {
         end = tw__end_of_huddle(chunk, first);
-        avoid_smoke_together(chunk, first, end);
+        look_together(&self, first, end);
     }
 }

@@ -19,11 +19,11 @@ static void steer(tw__chunk* chunk) {
         tw__follow_routes(chunk);
     }
     heed_influences(chunk);
-    if (plan->has_hazard) {
-        tw__flee_fire(chunk);
-    }
-    if (plan->has_smoke) {
-        tw__avoid_smoke(chunk);
+    if (plan->has_hazard || plan->has_smoke) {
+        tw__look_for_danger(chunk);
+        flee_danger(chunk);
+    } else {
+        memset(chunk->to.danger, 0, chunk->count * sizeof(uint32_t));
     }
     chunk->highest_fear = plan->has_fear ? update_fear(chunk) : 0;
     follow_neighbors(chunk);

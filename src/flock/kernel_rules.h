@@ -97,6 +97,20 @@ static void heed_influences(tw__chunk* chunk) {
     }
 }
 
+TW__INLINE tw__floats byte_of(tw__ints words, int32_t byte) {
+    return times(tw__to_floats(tw__shift_right(tw__shift_left(words, 24 - 8 * byte), 24)), 1.0F / 127);
+}
+
+static void flee_danger(tw__chunk* chunk) {
+    const tw__floats weight = tw__splat(tw__danger_weight(&chunk->plan->flock->def));
+    for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
+        const tw__ints words = tw__load_ints(chunk->to.danger + i);
+        add_urge(chunk->urges.wish, i,
+                 scale3((vectors){byte_of(words, 0), byte_of(words, 1), byte_of(words, 2)}, weight));
+        raise_to(chunk->urges.alarm + i, tw__least(byte_of(words, 3), tw__splat(1)));
+    }
+}
+
 /* Fear rises toward its cause, and otherwise fades. What is caught has faded too, so no flock can stay afraid of
  * nothing but itself. Returns the highest. */
 static float update_fear(tw__chunk* chunk) {

@@ -172,6 +172,9 @@ static void gather_block(const tw__flock_plan* plan, const uint64_t* keys, uint3
         gather_columns(flock, keys, first, count, TW__COLUMN_FEAR, 1);
         pack_fractions(sorted->packed[TW__PACKED_FEAR] + first, sorted->members.fear + first, count);
     }
+    if (plan->has_hazard || plan->has_smoke) {
+        gather_columns(flock, keys, first, count, TW__COLUMN_DANGER, 1);
+    }
     if (flock->route_slots > 0) {
         gather_columns(flock, keys, first, count, TW__COLUMN_ROUTE, 1);
     }

@@ -24,6 +24,7 @@ static tw__members members_in(float* block, uint32_t stride) {
     members.motion = tw__column(&members, TW__COLUMN_MOTION);
     members.fear = tw__column(&members, TW__COLUMN_FEAR);
     members.route = tw__column(&members, TW__COLUMN_ROUTE);
+    members.danger = tw__column(&members, TW__COLUMN_DANGER);
     return members;
 }
 
@@ -35,7 +36,7 @@ bool tw__members_reserve(tw__memory* memory, tw__flock* flock, uint32_t count) {
     if (count + TW__COLUMN_SLACK <= flock->members.stride) {
         return true;
     }
-    const uint32_t stride = stride_for(tw__maxu(count, flock->count + flock->count / 8));
+    const uint32_t stride = stride_for(tw__maxu(count, flock->count + flock->count / 16));
     float* block = tw__allocate_zeroed(memory, (uint64_t)stride * MEMBER_BYTES);
     if (!block) {
         return false;

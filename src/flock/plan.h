@@ -115,8 +115,10 @@ enum { TW__DIGIT_BITS = 12, TW__CANDIDATE_ROOM = TW__MAX_CANDIDATES + 32 };
 /* The memory of one thread. */
 typedef struct tw__flock_scratch {
     tw__chunk chunk;
-    int16_t candidates[TW__PACKED_COLUMNS * TW__CANDIDATE_ROOM]; /* column after column */
-    uint32_t digit_counts[1 << TW__DIGIT_BITS];
+    union {
+        uint32_t digit_counts[1 << TW__DIGIT_BITS];                  /* while sorting */
+        int16_t candidates[TW__PACKED_COLUMNS * TW__CANDIDATE_ROOM]; /* while summing, column after column */
+    };
     tw__packing packing;
 } tw__flock_scratch;
 
@@ -156,6 +158,11 @@ static inline uint32_t tw__end_of_huddle(const tw__chunk* chunk, uint32_t first)
     return end;
 }
 
+/* The weight of the strongest urge that a member's danger word can hold. */
+static inline float tw__danger_weight(const tw_flock_def* def) {
+    return def->fear_flee * def->fear_hazard + def->avoid_smoke + 1e-6F;
+}
+
 typedef struct tw__flock_lists {
     TW__ARRAY(uint32_t) hunters; /* indexes of the flocks that threaten others */
     TW__ARRAY(tw_flock_influence) influences;
@@ -167,8 +174,7 @@ bool tw__flock_plan_step(tw_world* world, tw__flock* flock, tw__flock_lists* lis
 
 /* The rules that look things up in the world, and so run a member at a time. */
 void tw__follow_routes(tw__chunk* chunk);
-void tw__flee_fire(tw__chunk* chunk);
-void tw__avoid_smoke(tw__chunk* chunk);
+void tw__look_for_danger(tw__chunk* chunk);
 void tw__avoid_ground(tw__chunk* chunk);
 
 /* Holds members that have moved out of obstacles, walls and the ground. Unless there are walls or hills, it need not

@@ -41,6 +41,7 @@ void tw__member_append(tw__flock* flock, uint32_t id, tw__vec3 position, tw__vec
     members->motion[index] = id * TW__TRAIT_PHASE >> 16;
     members->fear[index] = 0;
     members->route[index] = 0;
+    members->danger[index] = 0;
     flock->next_id = tw__maxu(flock->next_id, id + 1);
 }
 

@@ -9,7 +9,7 @@
 /* Columns can be read and written this far past their capacity, so that lanes need no tail. */
 enum { TW__COLUMN_SLACK = 32 };
 
-/* The order of the columns in their block. The last two are all zeros in a calm flock without routes. */
+/* The order of the columns in their block. A step copies the last three only if they are in use. */
 enum {
     TW__COLUMN_POSITION = 0,
     TW__COLUMN_HEADING = 3,
@@ -18,6 +18,7 @@ enum {
     TW__COLUMN_MOTION,
     TW__COLUMN_FEAR,
     TW__COLUMN_ROUTE,
+    TW__COLUMN_DANGER,
     TW__COLUMNS
 };
 
@@ -37,6 +38,7 @@ typedef struct tw__members {
     uint32_t* motion; /* as in tw_flock_instance */
     float* fear;
     uint32_t* route;
+    uint32_t* danger; /* what it last saw of fire and smoke, in 127ths: an urge along x, y and z, and its alarm */
     uint32_t stride;
 } tw__members;
 
