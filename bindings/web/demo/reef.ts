@@ -16,7 +16,7 @@ const vertexShader = `
     float sway = 0.13 * toTail * toTail * sin(6.2832 * motion.x / 65536.0 - 4.0 * toTail);
     vec3 side = normalize(cross(vec3(0.0, 1.0, 0.001), heading));
     mat3 turn = mat3(side, cross(heading, side), heading);
-    worldPlace = place + turn * (position + vec3(sway, 0.0, 0.0)) * 0.85 * look.y / 1024.0;
+    worldPlace = place + turn * (position + vec3(sway, 0.0, 0.0)) * 0.8 * look.y / 1024.0;
     worldNormal = turn * normalize(normal + vec3(0.0, 0.0, 4.0 * sway * normal.x));
     back = normal.y + 0.08 * look.x;
     gl_Position = projectionMatrix * viewMatrix * vec4(worldPlace, 1.0);
@@ -32,7 +32,7 @@ const fragmentShader = `
     vec3 skin = mix(vec3(0.85, 0.93, 0.96), vec3(0.1, 0.3, 0.48), smoothstep(0.35, 0.85, back));
     float light = 0.55 + 0.45 * dot(normal, sun) + 0.012 * worldPlace.y;
     float glint = 0.6 * pow(max(dot(normal, normalize(sun + toEye)), 0.0), 24.0);
-    float murk = smoothstep(22.0, 46.0, distance(cameraPosition, worldPlace));
+    float murk = smoothstep(27.0, 52.0, distance(cameraPosition, worldPlace));
     gl_FragColor = vec4(mix(skin * light + glint, vec3(0.03, 0.27, 0.42), 0.85 * murk), 1.0);
   }`;
 
@@ -55,7 +55,10 @@ function fishShape(): THREE.BufferGeometry {
 export function createReef(library: tw.Library): Stage {
   const world = library.worldCreate();
   const preset = library.flockDefPreset(tw.FLOCK_FISH);
-  const flock = world.flock.create({ ...preset, count: FISH, vortexRadius: 6, vortexHeight: 17, vortexFlare: 0.35 });
+  const vortex = { vortexRadius: 5.5, vortexHeight: 16, vortexThickness: 2, vortexFlare: 0.35 };
+  const flock = world.flock.create({ ...preset, ...vortex, count: FISH, speed: 7, size: 1 });
+  const home = new THREE.Vector3();
+  const goal = new THREE.Vector3();
   world.advance(6, 360);
 
   // One instance is 8 floats, of which the fourth and the last are pairs of 16-bit numbers.
@@ -88,13 +91,21 @@ export function createReef(library: tw.Library): Stage {
     point(ray, isPressed) {
       const spot = ray.ray.intersectPlane(facing, new THREE.Vector3());
       if (spot) {
-        world.flock.moveHome(flock, [spot.x, 0.3 * spot.y, 0]);
+        goal.set(spot.x, 0.3 * spot.y, 0);
       }
       if (spot && isPressed) {
         world.threat.create({ position: [spot.x, spot.y, 4], radius: 6, duration: 0.4 });
       }
     },
-    show(fraction) {
+    show(fraction, seconds) {
+      // Home glides, well below the speed of the fish, so that the tornado keeps its shape on the way.
+      home.add(
+        goal
+          .clone()
+          .sub(home)
+          .clampLength(0, 2.2 * seconds),
+      );
+      world.flock.moveHome(flock, home.toArray());
       geometry.instanceCount = world.flock.readInstancesInto(instances, flock, null, fraction);
       floats.needsUpdate = halves.needsUpdate = true;
       return `${geometry.instanceCount.toLocaleString("en-US")} fish`;

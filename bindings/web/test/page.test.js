@@ -5,7 +5,7 @@ import { after, before, test } from "node:test";
 import { chromium } from "playwright-core";
 import { serve } from "../demo/serve.js";
 
-const [width, height] = [960, 540];
+const [width, height] = [720, 405];
 const errors = [];
 let server, browser, page;
 
@@ -16,11 +16,11 @@ before(async () => {
     args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"],
   });
   page = await browser.newPage({ viewport: { width, height } });
-  page.setDefaultTimeout(90000);
+  page.setDefaultTimeout(150000);
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   // A software renderer draws few frames, so each is allowed to cover more time.
-  await page.goto(`http://127.0.0.1:${server.address().port}/demo/?speed=8`);
+  await page.goto(`http://127.0.0.1:${server.address().port}/demo/?speed=12`);
 });
 
 after(async () => {
@@ -59,10 +59,10 @@ async function measure(name, kind) {
 
 test("the tornado follows the pointer", async () => {
   await page.mouse.move(0.25 * width, height / 2);
-  await simulate(14);
+  await simulate(8);
   const left = await measure("tornado-left", "fish");
   await page.mouse.move(0.75 * width, height / 2);
-  await simulate(18);
+  await simulate(13);
   const right = await measure("tornado-right", "fish");
   assert.ok(left.share > 0.005 && left.x < 0.4 && right.x > 0.6, JSON.stringify({ left, right }));
 });
