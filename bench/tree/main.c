@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { AGENTS = 10000, MANY_AGENTS = 100000, WARM_UP = 60, ROUNDS = 41, BASELINE_ROUNDS = 5 };
+enum { AGENTS = 10000, MANY_AGENTS = 100000, WARM_UP = 60, ROUNDS = 15, BASELINE_ROUNDS = 5 };
 
 typedef struct figures {
     double nanoseconds; /* these four for each agent and step */

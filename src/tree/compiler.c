@@ -7,7 +7,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MAX_WORK = 16 << 20, MAX_STATE_BYTES = 1 << 20 };
+enum { MAX_WORK = 16 << 20, MAX_CHECK_WORK = 128 << 20, MAX_STATE_BYTES = 1 << 20 };
 
 static const char* const guard_names[TW__GUARD_COUNT] = {"_failureIf", "_successIf", "_skipIf", "_while",
                                                          "_onSuccess", "_onFailure", "_post",   "_onHalted"};
@@ -30,8 +30,10 @@ bool tw__node_error(tw__compiler* compiler, const char* format, ...) {
 
 bool tw__compiler_spend(tw__compiler* compiler, size_t bytes) {
     compiler->work += bytes;
-    if (compiler->work > MAX_WORK) {
-        tw__node_error(compiler, "the tree is too large; with its subtrees, its ports and scripts may take 16 MB");
+    compiler->builder->work += bytes;
+    if (compiler->work > MAX_WORK || compiler->builder->work > MAX_CHECK_WORK) {
+        tw__node_error(compiler, "the tree is too large; with its subtrees, its ports and scripts may take 16 MB, and "
+                                 "those of all trees 128 MB");
         compiler->has_stopped = true;
     }
     return !compiler->has_stopped;
@@ -202,6 +204,7 @@ static void choose_logic(tw__compiler* compiler, const tw__node_type* type, tw__
     }
     node->state_size += node->logic->state_size + node->logic->state_per_child * node->child_count;
     node->kind = (uint8_t)type->kind;
+    tw__digest_number(compiler, type->origin == TW_NODE_DECLARED);
     node->flags = (uint8_t)(node->logic->flags | (type->kind == TW_NODE_CONDITION ? TW__IS_CONDITION : 0) |
                             (type->kind == TW_NODE_ACTION ? TW__IS_ACTION : 0));
     place_state(compiler, node);

@@ -97,6 +97,7 @@ struct tw_tree_builder {
     uint32_t open_node;
 
     TW__ARRAY(tw__problem) problems;
+    uint64_t work; /* bytes that this check has compiled */
     uint32_t error_count;
     uint32_t warning_count;
     bool allows_unknown;

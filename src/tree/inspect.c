@@ -27,7 +27,8 @@ tw_result tw_tree_list_nodes(const tw_world* world, tw_id tree, uint32_t first, 
     tw__page page;
     TW__TRY(require_tree(world, tree, &brood));
     TW__TRY(tw__page_begin(world, &page, first, capacity, nodes, node_size, sizeof *nodes));
-    for (uint32_t i = 0; i < brood->program->node_count; i++) {
+    page.offered = first;
+    for (uint32_t i = first; i < brood->program->node_count && i - first < page.capacity; i++) {
         const tw__node* node = &brood->program->nodes[i];
         tw_node_info info = {
             .kind = node->kind, .parent = node->parent, .depth = node->depth, .child_count = node->child_count};
@@ -35,6 +36,7 @@ tw_result tw_tree_list_nodes(const tw_world* world, tw_id tree, uint32_t first, 
         tw__copy_text(info.name, sizeof info.name, brood->program->texts + node->name);
         tw__page_offer(&page, &info);
     }
+    page.offered = brood->program->node_count;
     return tw__page_finish(&page, out_count);
 }
 

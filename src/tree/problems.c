@@ -57,6 +57,7 @@ bool tw__builder_has_room(const tw_tree_builder* builder) {
 
 void tw__problems_begin(tw_tree_builder* builder, uint32_t flags) {
     builder->problems.count = 0;
+    builder->work = 0;
     builder->error_count = 0;
     builder->warning_count = 0;
     builder->allows_unknown = flags & TW_TREE_ALLOW_UNKNOWN;
@@ -95,12 +96,14 @@ tw_result tw_tree_builder_read_problems(const tw_tree_builder* builder, uint32_t
     }
     tw__page page;
     TW__TRY(tw__page_begin(builder->world, &page, first, capacity, problems, problem_size, sizeof *problems));
-    for (uint32_t i = 0; i < builder->problems.count; i++) {
+    page.offered = first;
+    for (uint32_t i = first; i < builder->problems.count && i - first < page.capacity; i++) {
         const tw__problem* from = &builder->problems.items[i];
         tw_tree_problem problem = {.line = from->spot.line, .column = from->spot.column, .level = from->level};
         tw__copy_text(problem.file, sizeof problem.file, tw__builder_text(builder, from->spot.file));
         tw__copy_text(problem.message, sizeof problem.message, from->message);
         tw__page_offer(&page, &problem);
     }
+    page.offered = builder->problems.count;
     return tw__page_finish(&page, out_count);
 }
