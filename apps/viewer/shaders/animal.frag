@@ -31,7 +31,7 @@ vec4 fish_skin() {
 }
 
 vec4 shark_skin() {
-    float belly = smoothstep(-0.008, -0.022, body.y + 0.004 * sin(body.z * 40.0)) * (1.0 - body.w);
+    float belly = smoothstep(0.008, 0.022, -body.y - 0.004 * sin(body.z * 40.0)) * (1.0 - body.w);
     float gills = step(0.8, sin(body.z * 330.0)) * step(abs(body.z - 0.3), 0.04) * step(abs(body.y), 0.03);
     vec3 color = mix(vec3(0.085, 0.105, 0.125), vec3(0.8), belly);
     return vec4(color * (1.0 - 0.6 * gills) * (1.0 - spot(vec2(0.43, 0.01), 0.008)), 0.2);
@@ -39,13 +39,14 @@ vec4 shark_skin() {
 
 vec4 plumage() {
     const vec3 colors[4] = {{0.025, 0.025, 0.035}, {0.06, 0.04, 0.03}, {0.04, 0.045, 0.055}, {0.11, 0.085, 0.06}};
-    float breast = smoothstep(0.0, -0.08, body.y);
+    float breast = smoothstep(0.0, 0.08, -body.y);
     return vec4(colors[variant % 4u] * (1.0 + 2.5 * breast) * (1.2 - 0.8 * abs(body.x)), 0.03);
 }
 
 vec4 hide() {
     const vec3 colors[4] = {{0.3, 0.13, 0.045}, {0.22, 0.11, 0.05}, {0.38, 0.2, 0.08}, {0.16, 0.09, 0.05}};
-    float pale = max(smoothstep(0.48, 0.42, body.y) * (1.0 - body.w), smoothstep(-0.33, -0.4, body.z) * step(0.45, body.y));
+    float belly = (1.0 - smoothstep(0.42, 0.48, body.y)) * (1.0 - body.w);
+    float pale = max(belly, smoothstep(0.33, 0.4, -body.z) * step(0.45, body.y));
     return vec4(mix(colors[variant % 4u], vec3(0.65, 0.58, 0.46), pale) * (0.45 + body.y), 0.0);
 }
 

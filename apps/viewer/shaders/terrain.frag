@@ -8,8 +8,8 @@ layout(location = 0) out vec4 result;
 
 vec3 ground_color(vec3 painted, vec3 normal, vec4 broad, vec4 middle, vec4 fine) {
     vec3 color = painted * mix(vec3(0.72, 0.84, 0.7), vec3(1.15, 1.04, 0.95), smoothstep(0.3, 0.7, broad.r));
-    color = mix(color, vec3(0.17, 0.15, 0.13), smoothstep(0.78, 0.66, normal.y + (middle.g - 0.5) * 0.3));
-    float shore = smoothstep(0.5, 0.1, position.y - frame.water_level + (middle.r - 0.5));
+    color = mix(color, vec3(0.17, 0.15, 0.13), smoothstep(0.22, 0.34, 1.0 - normal.y - (middle.g - 0.5) * 0.3));
+    float shore = 1.0 - smoothstep(0.1, 0.5, position.y - frame.water_level + (middle.r - 0.5));
     float ripples = sin((position.x + position.z * 0.4 + middle.b * 2.0 + broad.g * 30.0) * 5.0) * fine.g;
     color = mix(color, vec3(0.4, 0.35, 0.24) * (0.85 + 0.2 * ripples), shore);
     return color * (0.5 + 0.5 * middle.b + 0.5 * fine.r);
@@ -20,7 +20,8 @@ void main() {
     vec4 middle = texture(noise_map, position.xz / 32.0 + broad.br * 0.3);
     vec4 fine = texture(noise_map, position.xz / 4.0 + broad.gb * 1.5 + middle.rg * 0.2);
     // From afar the repeats would show, so a larger pattern takes over.
-    broad = mix(broad, texture(noise_map, position.xz / 1024.0), smoothstep(200.0, 900.0, distance(position, frame.eye)));
+    float range = distance(position, frame.eye);
+    broad = mix(broad, texture(noise_map, position.xz / 1024.0), smoothstep(200.0, 900.0, range));
     vec2 exact = map_uv(position.xz);
     // Straying by a texel hides the squares of the cells.
     vec2 uv = exact + (middle.rg + fine.gb - 1.0) * 2.0 / vec2(textureSize(burn_map, 0));
@@ -42,7 +43,7 @@ void main() {
     vec3 sun = sunlight_at(position, in_normal) * max(dot(normal, frame.sun), 0.0);
     vec3 color = albedo * (sun + ambient_light(normal) + fire + spill);
     color += tw_burn_glow(burn, order) * flicker * 0.7;
-    color += tw_burn_distant(burn, position.xz, frame.time, distance(position, frame.eye), frame.glow_distance);
+    color += tw_burn_distant(burn, position.xz, frame.time, range, frame.glow_distance);
 
     float painted_water = smoothstep(0.4, 0.6, material.a) * step(frame.water_level, position.y);
     vec4 mirrored = water_reflection(position);

@@ -6,6 +6,7 @@ layout(location = 0) out vec3 position;
 
 void main() {
     vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 2.0 - 1.0;
-    position = vec3(frame.eye.x, frame.water_level, frame.eye.z) + vec3(corner.x, 0.0, corner.y) * 3.0 * frame.map_size.x;
+    vec2 place = frame.eye.xz + corner * 3.0 * max(frame.map_size.x, frame.map_size.y);
+    position = vec3(place.x, frame.water_level, place.y);
     gl_Position = project(position);
 }
