@@ -54,8 +54,9 @@ typedef struct tw_flock_def {
     float speed;             /* m/s when cruising, 0.01 to 500, default 4 */
     float speed_variation;   /* 0 to 0.9, default 0.1: each member's own speed is within this share of it */
     float acceleration_time; /* s, 0 to 60, default 0.3: how long a change of speed takes */
-    float turn_rate;         /* 1/s, 0 to 1,000, default 2: how fast a heading follows the rules */
-    float max_pitch;         /* radians that a member may climb or dive, 0 to pi/2, default pi/2 */
+    float turn_rate; /* 1/s, 0 to 1,000, default 2: how fast a heading follows the rules; a vortex raises it to what its
+                        radius needs */
+    float max_pitch; /* radians that a member may climb or dive, 0 to pi/2, default pi/2 */
     float neighbor_radius;   /* m, 0.01 to 1,000, default 1 */
     float field_of_view;     /* radians, 0 to 2 pi, default 2 pi: neighbors outside this cone are not seen */
     uint32_t max_candidates; /* 32 to 1,024, default 512: in a denser clump, members look at a sample of this many */

@@ -12,6 +12,13 @@ static float rise_per_step(const tw_world* world, float seconds) {
     return seconds > 0 ? (float)(1 - tw__exp(-1.0 / world->def.step_rate / (double)seconds)) : 1;
 }
 
+/* A member can turn no faster than its turn rate, and needs some to spare to hold the narrowest ring. */
+static float turn_rate_of(const tw_flock_def* def) {
+    const float ring = def->vortex_radius * tw__maxf(1 - fabsf(def->vortex_flare), 0.3F);
+    const bool circles = def->vortex_radius > 0 && def->vortex_weight > 0;
+    return circles ? tw__clampf(2.5F * def->speed / tw__maxf(ring, 1e-3F), def->turn_rate, 1000) : def->turn_rate;
+}
+
 void tw__flock_derive_rules(const tw_world* world, tw__flock* flock) {
     const tw_flock_def* def = &flock->def;
     const double pitch = def->kind == TW_FLOCK_HERD ? 0 : (double)def->max_pitch;
@@ -22,6 +29,7 @@ void tw__flock_derive_rules(const tw_world* world, tw__flock* flock) {
         .speed_rise = rise_per_step(world, def->acceleration_time),
         .bank_rise = rise_per_step(world, BANK_TIME),
         .fear_decay = tw__minf(1 - rise_per_step(world, def->fear_fade_time), 0.9999998F),
+        .turn_rate = turn_rate_of(def),
         .pitch_sine = (float)tw__sin(pitch),
         .pitch_cosine = (float)tw__cos(pitch),
         .view_cosine = (float)tw__cos((double)def->field_of_view / 2),

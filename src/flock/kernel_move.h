@@ -82,7 +82,7 @@ static void turn(tw__chunk* chunk) {
         const tw__floats length = at_least(length_from(dot3(wish, wish)), 1e-6F);
         store3(chunk->to.heading, i, unit3(add3(wish, scale3(avoid, length))));
     }
-    const float turn_per_step = def->turn_rate * chunk->plan->world->step_seconds;
+    const float turn_per_step = flock->rules.turn_rate * chunk->plan->world->step_seconds;
     for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
         const vectors heading = load3(chunk->from.heading, i);
         const tw__floats urgency = tw__most(tw__load(urges->urgency + i), tw__load(urges->haste + i));

@@ -191,7 +191,7 @@ static void circle_vortex(tw__chunk* chunk) {
     const vectors home = splat3(chunk->plan->home);
     const vectors side = splat3(tw__scale3(flock->rules.vortex_side, 1e-4F * def->vortex_radius));
     const float sense = def->vortex_direction == TW_VORTEX_CLOCKWISE ? -1.0F : 1.0F;
-    const float turn_rate = tw__maxf(def->turn_rate, 1e-3F);
+    const float turn_rate = tw__maxf(flock->rules.turn_rate, 1e-3F);
     const float stiffness = tw__minf(turn_rate / def->speed, 2 / def->neighbor_radius);
     const float lean = (def->vortex_weight + def->alignment_weight) / turn_rate;
     for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {

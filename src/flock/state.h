@@ -60,6 +60,7 @@ typedef struct tw__flock_rules {
     float speed_rise;
     float bank_rise;
     float fear_decay;
+    float turn_rate; /* 1/s, at least what it takes to follow the vortex */
     float pitch_sine;
     float pitch_cosine;
     float view_cosine;

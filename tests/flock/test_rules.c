@@ -182,7 +182,7 @@ TEST(a_vortex_forms_from_any_start_with_the_shape_asked_for) {
         def.vortex_height = random_between(&seed, 6, 20);
         def.vortex_thickness = random_between(&seed, 1, 3);
         def.vortex_direction = round % 2;
-        def.turn_rate = random_between(&seed, 1.5, 8);
+        def.turn_rate = round == 0 ? 0.2 : random_between(&seed, 1.5, 8);
         def.home[1] = 100;
         memcpy(def.vortex_axis, round < 3 ? (float[]){0, 1, 0} : (float[]){0.6F, 0, -0.8F}, sizeof def.vortex_axis);
         def.spawn_shape = round % 3 == 2 ? TW_SPAWN_SPHERE : TW_SPAWN_HOME;
