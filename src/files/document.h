@@ -37,7 +37,7 @@ tw__yaml* tw__yaml_parse(tw_loader* loader, const tw__source* source);
 
 /* The tree with an assignment such as "flocks.fish.count=5" made, which leaves `root` as it was. A bad one is reported
  * and changes nothing. */
-tw__yaml* tw__yaml_override(tw_loader* loader, tw__yaml* root, const char* assignment);
+tw__yaml* tw__yaml_override(tw_loader* loader, tw__yaml* root, const char* text);
 
 /* The place of a key in a map, in any letter case, or the map's count if it has none. */
 uint32_t tw__yaml_find(const tw__yaml* map, const char* key);

@@ -74,9 +74,10 @@ const tw__key* tw__form_key(const tw__form* form, const char* name) {
     return NULL;
 }
 
-bool tw__row_at(const char* table, uint32_t index, tw_param_info* row) {
+void tw__list_rows(const char* table, tw__row_list* rows) {
     uint32_t count = 0;
-    return tw_param_list(table, index, 1, row, sizeof *row, &count) >= 0 && count > 0;
+    tw_param_list(table, 0, TW__LENGTH(rows->items), rows->items, sizeof *rows->items, &count);
+    rows->end = rows->items + count;
 }
 
 bool tw__table_at(uint32_t index, tw_table_info* table) {
@@ -123,24 +124,25 @@ static void add_keys(builder* build, const tw__key* keys) {
 }
 
 static void add_rows(builder* build, const borrowing* wanted) {
-    tw_param_info row;
-    for (uint32_t i = 0; tw__row_at(wanted->table, i, &row); i++) {
-        if (wanted->row && strcmp(wanted->row, row.name) != 0) {
+    tw__row_list rows;
+    tw__list_rows(wanted->table, &rows);
+    for (const tw_param_info* row = rows.items; row < rows.end; row++) {
+        if (wanted->row && strcmp(wanted->row, row->name) != 0) {
             continue;
         }
-        const bool is_box = row.count == 6 && !(row.flags & TW_PARAM_LIST);
-        add_key(build, (tw__key){.name = wanted->key ? wanted->key : row.name,
-                                 .type = row.type,
-                                 .meaning = row.meaning,
-                                 .unit = row.unit,
-                                 .choices = row.choices,
-                                 .refers = row.refers,
-                                 .table = row.table,
-                                 .row = row.name,
-                                 .minimum = row.minimum,
-                                 .maximum = row.maximum,
-                                 .flags = row.flags | (is_box ? TW__KEY_CORNERS : 0),
-                                 .count = row.count});
+        const bool is_box = row->count == 6 && !(row->flags & TW_PARAM_LIST);
+        add_key(build, (tw__key){.name = wanted->key ? wanted->key : row->name,
+                                 .type = row->type,
+                                 .meaning = row->meaning,
+                                 .unit = row->unit,
+                                 .choices = row->choices,
+                                 .refers = row->refers,
+                                 .table = row->table,
+                                 .row = row->name,
+                                 .minimum = row->minimum,
+                                 .maximum = row->maximum,
+                                 .flags = row->flags | (is_box ? TW__KEY_CORNERS : 0),
+                                 .count = row->count});
     }
 }
 

@@ -76,9 +76,15 @@ extern const tw__own_keys tw__scene_keys[];
 extern const tw__key tw__shape_keys[];
 extern const tw__key tw__group_keys[];
 
-/* The core's tables and their rows, one at a time. False past the last. */
+/* The core's tables, one at a time. False past the last. */
 bool tw__table_at(uint32_t index, tw_table_info* table);
-bool tw__row_at(const char* table, uint32_t index, tw_param_info* row);
+
+typedef struct tw__row_list {
+    tw_param_info items[TW__MAX_FORM_KEYS];
+    const tw_param_info* end;
+} tw__row_list;
+
+void tw__list_rows(const char* table, tw__row_list* rows);
 
 /* Whether a table's objects can be destroyed. The others last as long as their world. */
 bool tw__is_removable(const char* table);

@@ -45,19 +45,20 @@ static void keep_fixed_row(installer* install, tw__thing* thing, const tw__thing
 
 /* The draft's names become the rows that differ from the old thing's, if there is one. */
 static void draft_changes(installer* install, tw__thing* thing, const tw__thing* old, tw__draft* draft) {
-    tw_param_info row;
-    for (uint32_t i = 0; old && tw__row_at(thing->table, i, &row); i++) {
-        if ((row.flags & TW_PARAM_FIXED) && !tw__same_param(thing->table, row.name, thing->def, old->def)) {
-            keep_fixed_row(install, thing, old, row.name);
+    tw__row_list rows;
+    tw__list_rows(thing->table, &rows);
+    for (const tw_param_info* row = rows.items; old && row < rows.end; row++) {
+        if ((row->flags & TW_PARAM_FIXED) && !tw__same_param(thing->table, row->name, thing->def, old->def)) {
+            keep_fixed_row(install, thing, old, row->name);
         }
     }
     tw__draft_start(draft, thing->table, thing->def);
-    for (uint32_t i = 0; tw__row_at(thing->table, i, &row); i++) {
-        if (names_its_own_kind(&row)) {
-            tw_def_set_param(thing->table, draft->def, row.name, &(tw_param_value){.count = 0}, NULL);
-        } else if (old && !tw__is_member_row(thing, row.name) &&
-                   !tw__same_param(thing->table, row.name, thing->def, old->def)) {
-            copy_row(install, draft, thing->def, row.name);
+    for (const tw_param_info* row = rows.items; row < rows.end; row++) {
+        if (names_its_own_kind(row)) {
+            tw_def_set_param(thing->table, draft->def, row->name, &(tw_param_value){.count = 0}, NULL);
+        } else if (old && !tw__is_member_row(thing, row->name) &&
+                   !tw__same_param(thing->table, row->name, thing->def, old->def)) {
+            copy_row(install, draft, thing->def, row->name);
         }
     }
 }
@@ -97,12 +98,10 @@ static void change_thing(const installer* install, const tw__thing* thing, const
 static void do_deeds(const installer* install, const tw__thing* thing) {
     for (const tw__deed* deed = thing->deeds; deed; deed = deed->next) {
         tw_id id = 0;
-        if (thing->is_new) {
+        if (thing->is_new || (!was_done(install, deed) && !thing->is_group && exists(install, thing, 0, &id))) {
             apply_calls(install, deed->calls, deed->place);
         } else if (!was_done(install, deed) && thing->is_group) {
-            tw_journal_apply(install->world, deed->calls.bytes, deed->calls.size);
-        } else if (!was_done(install, deed) && exists(install, thing, 0, &id)) {
-            apply_calls(install, deed->calls, deed->place);
+            tw_journal_apply(install->world, deed->calls.bytes, deed->calls.size); /* some members may be gone */
         }
     }
 }
@@ -134,15 +133,16 @@ static void link_thing(const installer* install, const tw__thing* thing, bool ha
     const tw__thing* old = tw__plan_counterpart(install->previous, thing);
     tw__draft draft;
     tw__draft_start(&draft, thing->table, thing->def);
-    tw_param_info row;
-    for (uint32_t i = 0; tw__row_at(thing->table, i, &row); i++) {
+    tw__row_list rows;
+    tw__list_rows(thing->table, &rows);
+    for (const tw_param_info* row = rows.items; row < rows.end; row++) {
         tw_param_value value;
-        if (!names_its_own_kind(&row) || tw_def_get_param(thing->table, thing->def, row.name, &value, NULL) < 0) {
+        if (!names_its_own_kind(row) || tw_def_get_param(thing->table, thing->def, row->name, &value, NULL) < 0) {
             continue;
         }
-        const bool has_changed = old && !tw__same_param(thing->table, row.name, thing->def, old->def);
+        const bool has_changed = old && !tw__same_param(thing->table, row->name, thing->def, old->def);
         if (has_changed || (value.integer != 0 && has_new_ones)) {
-            copy_row(install, &draft, thing->def, row.name);
+            copy_row(install, &draft, thing->def, row->name);
         }
     }
     /* In a running world, the other may have been destroyed. That is no fault of the file. */

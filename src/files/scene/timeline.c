@@ -67,7 +67,8 @@ static void add_cues(tw__reading* reading, const tw__fields* fields, tw__cue cue
         tw__error(reading->loader, tw__field(fields, "until")->place, "until must not be before at");
     }
     const double repeats = interval > 0 ? floor(fmax(until.numbers[0] - cue.time, 0) / interval + 1e-9) : 0;
-    if (repeats >= (double)(MAX_CUES - reading->cues.size / sizeof cue)) {
+    const size_t room = MAX_CUES - reading->cues.size / sizeof cue;
+    if (repeats >= (double)room) {
         tw__error_of(reading->loader, TW_ERROR_LIMIT, cue.place,
                      "with its repeats, the timeline has more than %d entries", MAX_CUES);
         return;

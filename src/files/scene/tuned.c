@@ -58,14 +58,15 @@ static bool name_reference(const tuning* tune, const tw_param_info* row, void* d
 }
 
 static void take_tuned_rows(const tuning* tune, const tw__thing* loaded, void* present, tw__thing* wanted) {
-    tw_param_info row;
-    for (uint32_t i = 0; tw__row_at(loaded->table, i, &row); i++) {
+    tw__row_list rows;
+    tw__list_rows(loaded->table, &rows);
+    for (const tw_param_info* row = rows.items; row < rows.end; row++) {
         tw_param_value value;
-        if (!(row.flags & TW_PARAM_FIXED) && !tw__is_member_row(loaded, row.name) &&
-            !is_moved_by_world(loaded, row.name) && name_reference(tune, &row, present) &&
-            !is_in_scene(loaded, row.name, present) &&
-            tw_def_get_param(loaded->table, present, row.name, &value, NULL) == TW_OK) {
-            tw_def_set_param(loaded->table, wanted->def, row.name, &value, NULL);
+        if (!(row->flags & TW_PARAM_FIXED) && !tw__is_member_row(loaded, row->name) &&
+            !is_moved_by_world(loaded, row->name) && name_reference(tune, row, present) &&
+            !is_in_scene(loaded, row->name, present) &&
+            tw_def_get_param(loaded->table, present, row->name, &value, NULL) == TW_OK) {
+            tw_def_set_param(loaded->table, wanted->def, row->name, &value, NULL);
         }
     }
 }
@@ -194,12 +195,14 @@ static bool needs_writing(const tw__thing* wanted, const tw__thing* written, con
 
 /* Adds to a patch each row in which the text's plan is not as wanted. With no patch, it reports them. */
 static void compare_thing(const tuning* tune, const tw__thing* wanted, const tw__thing* written, tw__patch* root) {
-    tw_param_info row;
-    for (uint32_t i = 0; tw__row_at(wanted->table, i, &row); i++) {
+    tw__row_list rows;
+    tw__list_rows(wanted->table, &rows);
+    for (const tw_param_info* row = rows.items; row < rows.end; row++) {
         const tw__form* form = NULL;
-        const tw__key* key = needs_writing(wanted, written, row.name) ? find_key(tune, wanted, row.name, &form) : NULL;
+        const tw__key* key =
+            needs_writing(wanted, written, row->name) ? find_key(tune, wanted, row->name, &form) : NULL;
         tw_param_value value;
-        if (!key || tw_def_get_param(wanted->table, wanted->def, row.name, &value, NULL) < 0) {
+        if (!key || tw_def_get_param(wanted->table, wanted->def, row->name, &value, NULL) < 0) {
             continue;
         }
         if (!root) {
