@@ -148,6 +148,9 @@ static bool begin_outputs(run* job) {
 }
 
 static bool take_step(run* job, progress* bar) {
+    tw_world_stats stats;
+    tw_world_get_stats(job->set.world, &stats, sizeof stats);
+    job->set.log_time = stats.time;
     job->set.prints_log = true;
     const double start = platform_seconds();
     const tw_result result = tw_world_step(job->set.world);

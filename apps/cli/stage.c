@@ -14,7 +14,7 @@ static void print_log(uint32_t level, const char* message, void* user) {
         return;
     }
     progress_erase(set);
-    fprintf(stderr, "tinderwild: warning: %s\n",
+    fprintf(stderr, "tinderwild: warning: at %.2f s: %s\n", set->log_time,
             ++set->logged > MOST_LOG_LINES ? "further warnings are left out" : message);
 }
 

@@ -19,6 +19,7 @@ typedef struct stage {
     tw_world* world;
     tw_scene_info info;
     bool prints_log;       /* set it around steps, whose refusals nobody else reports */
+    double log_time;       /* s, the world's time at the start of that step */
     bool has_progress_bar; /* on the last line of the terminal */
     uint32_t logged;
 } stage;

@@ -152,6 +152,8 @@ TEST(saves_blobs_and_replays_go_on_exactly) {
     assert_int_equal(hash_from("run a.yaml --json --load a.snapshot --steps 40 --record a.replay"), straight);
     assert_int_equal(hash_from("replay a.replay --json --simd scalar"), straight);
     tool(0, "bake a.yaml a.blob --seed 5");
+    tool(1, "run a.blob");
+    assert_has(errors, "a baked scene");
     tw_world* world = make_world(0);
     assert_ok(tw_snapshot_load(world, output, read_file("a.blob", output)));
     run_steps(world, 60);
@@ -211,6 +213,12 @@ TEST(init_writes_a_scene_that_runs_and_overwrites_nothing) {
     assert_has(output, "1 tree, 1 agent");
 }
 
+TEST(a_refused_action_is_a_warning_with_its_time) {
+    write_file("late.yaml", "threats: {a: {duration: 1}}\ntimeline: [{at: 2, remove: {threat: a}}]");
+    tool(0, "run late.yaml");
+    assert_has(errors, "warning: at 2.00 s: no threat");
+}
+
 TEST(check_goes_on_after_a_bad_file) {
     write_file("bad.yaml", "wind:\n  gst: 1\n");
     tool(1, "check bad.yaml a.yaml");
@@ -253,6 +261,7 @@ int main(void) {
         cmocka_unit_test(a_replay_names_where_it_diverges),
         cmocka_unit_test(dumps_and_poses),
         cmocka_unit_test(init_writes_a_scene_that_runs_and_overwrites_nothing),
+        cmocka_unit_test(a_refused_action_is_a_warning_with_its_time),
         cmocka_unit_test(check_goes_on_after_a_bad_file),
         cmocka_unit_test(the_schema_follows_the_tables),
     };

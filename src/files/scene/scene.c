@@ -37,6 +37,10 @@ bool tw__read_scene_text(tw_loader* loader, const char* path, tw__source* out) {
     if (!tw__loader_read(loader, NULL, path, TW__MAX_DOCUMENT_SIZE, out)) {
         return false;
     }
+    if (strncmp(out->bytes, "TWSNAP", 6) == 0) {
+        return tw__error(loader, (tw__place){out->path, 1, 1},
+                         "this is a snapshot or a baked scene, which tw_snapshot_load and 'run --load' take");
+    }
     return tw__loader_decode_text(loader, out);
 }
 
