@@ -121,7 +121,7 @@ agents:
     spawn: {circle: [200, 90], radius: 22}
   brigade:                             # braver than the rest, and spread out between the river and the houses
     tree: wildfire/brigade.xml
-    count: 20
+    count: 13
     spawn: {rect: [[158, 58], [196, 86]]}
     hazard: {alarm: 0.85, calm: 0.75}
     blackboard: {water: [147, 0, 84], buckets: 16}

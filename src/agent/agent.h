@@ -17,7 +17,8 @@ enum {
     TW__INPUT_ORDERS = 16, /* a walk or a turn ended */
     TW__INPUT_HAZARD = 32,
     TW__INPUT_GAS = 64,
-    TW__INPUT_MEMORY = 128 /* where it last saw its target */
+    TW__INPUT_MEMORY = 128,      /* where it last saw its target */
+    TW__INPUT_HAZARD_LEVEL = 256 /* any change of it; read it together with TW__INPUT_HAZARD */
 };
 
 typedef enum tw__agent_set {
@@ -66,7 +67,8 @@ typedef struct tw__facts {
     float target_facing;     /* of the angle from the target's heading to it */
 } tw__facts;
 
-/* A stamp is 1 + the index of the first step that notices something, or 0 for never. */
+/* A stamp is 1 + the index of the first step that notices something, or 0 for never. What each step reads comes first.
+ */
 typedef struct tw__agent {
     tw_agent_def def;
     tw__vec2 forward; /* the heading as a unit vector */
@@ -74,29 +76,28 @@ typedef struct tw__agent {
     uint64_t teleported_stamp;
     uint64_t facts_stamp;
     tw__facts facts;
-
-    double home[3];     /* where it was created, or last teleported to */
-    double previous[3]; /* its pose before the step `previous_stamp` - 1, for interpolation */
-    float previous_heading;
-    uint64_t previous_stamp;
-    tw__walk walk;
-    tw__turn turn;
-
-    uint64_t targeted_at; /* the step when it got its target */
     uint64_t seen_stamp;
-    double seen_position[3];
-    bool has_contact; /* its last event of this target was that it saw it */
-    bool remembers;   /* it saw its target within its `memory` */
-    bool is_alarmed;
-
-    /* Working state. */
-    bool is_in_gas;
-    bool sees_flames;
-    float hazard;
-    uint32_t sight;  /* TW_SIGHT_*, over all its checks of the target */
-    uint32_t inputs; /* that its tree uses */
     uint32_t first_check;
     uint32_t check_count;
+    uint32_t sight;   /* TW_SIGHT_*, over all its checks of the target */
+    uint32_t inputs;  /* that its tree uses */
+    float hazard;     /* the level where it stands */
+    bool has_contact; /* its last event of this target was that it saw it */
+    bool remembers;   /* it saw its target within its `memory` */
+    bool sees_flames;
+    bool is_alarmed;
+    bool minds_level; /* a node has asked how near flames are, so the alarm is not all that it must be told of */
+    bool is_in_gas;   /* or at least near some */
+
+    tw__turn turn;
+    tw__walk walk;
+    float previous_heading;
+    double previous[3]; /* its pose before the step `previous_stamp` - 1, for interpolation */
+    uint64_t previous_stamp;
+
+    double seen_position[3];
+    uint64_t targeted_at; /* the step when it got its target */
+    double home[3];       /* where it was created, or last teleported to */
 } tw__agent;
 
 typedef struct tw__agent_word {

@@ -7,6 +7,9 @@
 /* The same angle from -pi to pi. It must lie within 1e9 either way. */
 float tw__wrap_angle(double angle);
 
+/* The heading of a vector that is not 0, as good as a float can hold and much sooner than by tw__atan2. */
+float tw__heading_of(tw__vec2 way);
+
 static inline tw__vec2 tw__heading_vector(float heading) {
     return (tw__vec2){(float)tw__sin((double)heading), (float)tw__cos((double)heading)};
 }

@@ -24,7 +24,8 @@ static void feel_hazard(tw_world* world, tw__agent* agent) {
     const float level = tw__agent_hazard_at(world, agent, agent->def.position[0], agent->def.position[2], NULL);
     const bool is_alarmed = level > agent->def.hazard_calm && (agent->is_alarmed || level >= agent->def.hazard_alarm);
     /* Above 0 the distance to the flames may change with the hazard's range, even if the level does not. */
-    if (level > 0 || agent->hazard > 0 || agent->is_alarmed) {
+    const bool minds_level = agent->minds_level || (agent->inputs & TW__INPUT_HAZARD_LEVEL);
+    if (is_alarmed != agent->is_alarmed || (minds_level && (level > 0 || agent->hazard > 0))) {
         tw__agent_notify(world, agent, TW__INPUT_HAZARD);
     }
     agent->hazard = level;

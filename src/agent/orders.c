@@ -79,7 +79,7 @@ static uint32_t aim_turn(const tw_world* world, const tw__agent* agent, tw__turn
 float tw__heading_toward(const tw__agent* agent, const double point[3]) {
     const double x = point[0] - agent->def.position[0];
     const double z = point[2] - agent->def.position[2];
-    return x * x + z * z > 1e-12 ? (float)tw__atan2(x, z) : agent->def.heading;
+    return x * x + z * z > 1e-12 ? tw__heading_of((tw__vec2){(float)x, (float)z}) : agent->def.heading;
 }
 
 static void tell_of_takeover(tw_world* world, const tw__agent* agent, const tw__order* old) {
@@ -144,7 +144,7 @@ static bool take_stride(const tw_world* world, tw__agent* agent, double position
     }
     const float ahead = agent->forward.x * way.x + agent->forward.z * way.z;
     if (agent->turn.order.status != TW__ORDER_UNDER_WAY && ahead < 0.999999F) {
-        const float wanted = (float)tw__atan2((double)way.x, (double)way.z);
+        const float wanted = tw__heading_of(way);
         *heading = turned_toward(world, agent, wanted);
         if (*heading != wanted && ahead < TURNS_ON_THE_SPOT) {
             return true;

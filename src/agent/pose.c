@@ -10,6 +10,22 @@ float tw__wrap_angle(double angle) {
     return (float)(angle - 2 * TW__PI * tw__floor(angle / (2 * TW__PI) + 0.5));
 }
 
+float tw__heading_of(tw__vec2 way) {
+    /* The angle from the nearer axis is pi / 8 and at most that much more or less, where Taylor's series is quick. */
+    const float middle = 0.41421356F;
+    const float least = tw__minf(fabsf(way.x), fabsf(way.z));
+    const float most = tw__maxf(fabsf(way.x), fabsf(way.z));
+    const float tangent = (least - middle * most) / (most + middle * least);
+    const float square = tangent * tangent;
+    const float tail = 1.0F / 9 - square * (1.0F / 11 - square * (1.0F / 13));
+    const float series =
+        tangent * (1 - square * (1.0F / 3 - square * (1.0F / 5 - square * (1.0F / 7 - square * tail))));
+    const float from_axis = least > 0 ? tw__maxf((float)(TW__PI / 8) + series, 0) : 0;
+    const float from_z = fabsf(way.x) > fabsf(way.z) ? (float)(TW__PI / 2) - from_axis : from_axis;
+    const float from_ahead = way.z < 0 ? (float)TW__PI - from_z : from_z;
+    return way.x < 0 ? -from_ahead : from_ahead;
+}
+
 double tw__footing(const tw_world* world, const tw_agent_def* def, double x, double z) {
     if (!tw__has_ground(world)) {
         return def->position[1];

@@ -5,7 +5,7 @@
 #include "space/hazard.h"
 #include "space/terrain.h"
 
-#define SQUARE_SIZE 8.0  /* m, of the hashed grid that enemies are sorted into */
+#define SQUARE_SIZE 12.0 /* m, of the hashed grid that enemies are sorted into */
 #define FLAME_HEIGHT 1.0 /* m above its floor at which a flame is looked at */
 #define NOBODY UINT64_MAX
 
@@ -68,12 +68,10 @@ static void consider(enemy_search* search, uint32_t first, uint32_t end) {
     const tw_agent_def* def = &search->agent->def;
     for (uint32_t i = first; i < end; i++) {
         const tw__enemy* enemy = &search->sight->enemies.items[i];
-        if (enemy->team == def->team) {
-            continue;
-        }
+
         const tw__vec3 way = tw__offset3(enemy->position, def->position);
         const float distance_squared = tw__dot3(way, way);
-        if (distance_squared > search->reach_squared) {
+        if ((enemy->team == def->team ? INFINITY : distance_squared) > search->reach_squared) {
             continue;
         }
         const uint64_t rank = (uint64_t)tw__float_order(distance_squared) << 32 | enemy->index;
@@ -85,9 +83,21 @@ static void consider(enemy_search* search, uint32_t first, uint32_t end) {
     }
 }
 
-static void consider_square(enemy_search* search, int32_t x, int32_t z) {
-    const uint32_t bucket = bucket_of(search->sight, x, z);
-    consider(search, search->sight->buckets.items[bucket], search->sight->buckets.items[bucket + 1]);
+/* Passes over a square that is wholly out of reach, or wholly outside a cone of less than half a turn. */
+TW__INLINE void consider_square(enemy_search* search, int32_t x, int32_t z) {
+    const tw__agent* agent = search->agent;
+    const float half = (float)(SQUARE_SIZE / 2) + 0.01F;
+    const tw__vec2 way = {(float)((x + 0.5) * SQUARE_SIZE - agent->def.position[0]),
+                          (float)((z + 0.5) * SQUARE_SIZE - agent->def.position[2])};
+    const tw__vec2 gap = {tw__maxf(fabsf(way.x) - half, 0), tw__maxf(fabsf(way.z) - half, 0)};
+    const float gap_squared = gap.x * gap.x + gap.z * gap.z;
+    const float most_ahead = way.x * agent->forward.x + way.z * agent->forward.z +
+                             half * (fabsf(agent->forward.x) + fabsf(agent->forward.z));
+    const float limit = search->check->cone_limit;
+    if (gap_squared <= search->reach_squared && (limit < 0 || most_ahead * fabsf(most_ahead) >= limit * gap_squared)) {
+        const uint32_t bucket = bucket_of(search->sight, x, z);
+        consider(search, search->sight->buckets.items[bucket], search->sight->buckets.items[bucket + 1]);
+    }
 }
 
 /* Goes outward ring by ring, until one lies out of reach or a look at everyone is cheaper. */

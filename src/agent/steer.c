@@ -150,8 +150,8 @@ typedef struct feeler {
     surroundings near;
     const tw__agent* agent;
     float stride;
-    float overlap;     /* where it stands */
-    float most_hazard; /* that it will walk into */
+    float overlap; /* where it stands */
+
 } feeler;
 
 static bool is_solid_ahead(const feeler* feel, tw__vec2 way) {
@@ -179,10 +179,16 @@ static bool is_solid_ahead(const feeler* feel, tw__vec2 way) {
                       near->def->position[2] + (double)(way.z * feel->stride)) > feel->overlap;
 }
 
+/* One who is already past its calm level may go wherever it is no worse. */
 static bool is_hazard_at(const feeler* feel, double x, double z) {
-    return feel->most_hazard < 1 &&
-           tw__agent_hazard_at(feel->near.world, feel->agent, tw__clamp(x, -TW__REACH, TW__REACH),
-                               tw__clamp(z, -TW__REACH, TW__REACH), NULL) > feel->most_hazard;
+    const tw__agent* agent = feel->agent;
+    if (agent->walk.order.goal == TW__GOAL_SAFETY || agent->walk.order.goal == TW__GOAL_FLAMES) {
+        return false;
+    }
+    const float level = tw__agent_hazard_at(feel->near.world, agent, tw__clamp(x, -TW__REACH, TW__REACH),
+                                            tw__clamp(z, -TW__REACH, TW__REACH), NULL);
+    return level > agent->def.hazard_calm &&
+           level > tw__agent_hazard_at(feel->near.world, agent, agent->def.position[0], agent->def.position[2], NULL);
 }
 
 static bool is_hazard_ahead(const feeler* feel, tw__vec2 way) {
@@ -192,7 +198,7 @@ static bool is_hazard_ahead(const feeler* feel, tw__vec2 way) {
 }
 
 static int32_t nearest_compass_point(tw__vec2 way) {
-    return tw__floor(tw__atan2((double)way.x, (double)way.z) * COMPASS_POINTS / (2 * TW__PI) + 0.5);
+    return tw__floorf(tw__heading_of(way) * (float)(COMPASS_POINTS / (2 * TW__PI)) + 0.5F);
 }
 
 /* How many compass points off the straight way a detour looks first: one less than it took last. Swinging back by
@@ -224,14 +230,6 @@ static bool find_detour(const feeler* feel, tw__walk* walk, int32_t first, tw__v
     return false;
 }
 
-static float hazard_it_will_bear(const tw_world* world, const tw__agent* agent) {
-    if (agent->walk.order.goal == TW__GOAL_SAFETY || agent->walk.order.goal == TW__GOAL_FLAMES) {
-        return 1;
-    }
-    return tw__maxf(agent->def.hazard_calm,
-                    tw__agent_hazard_at(world, agent, agent->def.position[0], agent->def.position[2], NULL));
-}
-
 /* Crossing a closed room is no progress. */
 static bool has_got_past(const tw__agent* agent) {
     const tw__walk* walk = &agent->walk;
@@ -245,7 +243,6 @@ bool tw__steer(const tw_world* world, tw__agent* agent, float distance, float st
         .agent = agent,
         .stride = stride,
 
-        .most_hazard = hazard_it_will_bear(world, agent),
     };
     look_around(&feel.near, world, &agent->def, tw__maxf(stride, tw__minf(distance, FEELER_LENGTH)));
     feel.overlap = overlap_at(&feel.near, agent->def.position[0], agent->def.position[2]);

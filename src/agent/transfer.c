@@ -151,6 +151,7 @@ static void make_room_for_checks(tw__archive* archive, tw__agent* agent, uint32_
 static void transfer_senses(tw__archive* archive, uint32_t index) {
     tw_world* world = archive->world;
     tw__agent* agent = tw__agent_at(world, index);
+    tw__archive_bool(archive, &agent->minds_level);
     tw__archive_bool(archive, &agent->is_in_gas);
     tw__archive_bool(archive, &agent->sees_flames);
     transfer_amount(archive, &agent->hazard, 1);

@@ -112,7 +112,7 @@ const tw__fact tw__agent_facts[TW__AGENT_FACT_COUNT] = {
     {"self.home", TW__INPUT_POSES, read_home},
     {"self.heading", TW__INPUT_POSES, read_heading},
     {"self.has_target", TW__INPUT_TARGET, read_has_target},
-    {"self.hazard", TW__INPUT_HAZARD, read_hazard},
+    {"self.hazard", TW__INPUT_HAZARD | TW__INPUT_HAZARD_LEVEL, read_hazard},
     {"self.alarmed", TW__INPUT_HAZARD, read_alarmed},
     {"self.flames", TW__INPUT_FLAMES, read_flames},
     {"target.id", TW__INPUT_TARGET, read_target_id},

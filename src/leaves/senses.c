@@ -113,7 +113,7 @@ static const tw__port near_ports[] = {
 };
 
 static uint32_t fire_is_near(tw_world* world, const tw_node_call* call) {
-    const tw__agent* agent = tw__caller(world, call);
+    tw__agent* agent = tw__caller(world, call);
     double distance = -1;
     if (!tw__take_number(call, 0, &distance)) {
         return TW_STATUS_FAILURE;
@@ -121,6 +121,7 @@ static uint32_t fire_is_near(tw_world* world, const tw_node_call* call) {
     if (distance < 0) {
         return tw__status_of(agent->is_alarmed);
     }
+    agent->minds_level = true;
     return tw__status_of(agent->hazard > 0 && (double)((1 - agent->hazard) * tw__hazard_range(world)) <= distance);
 }
 
@@ -174,7 +175,7 @@ const tw__node_library tw__sense_leaves = {
     .leaf_count = TW__COUNT(leaves),
     .facts = tw__agent_facts,
     .fact_count = TW__AGENT_FACT_COUNT,
-    .input_names = {"target", "pose", "sight", "flames", "movement", "hazard", "gas", "memory"},
+    .input_names = {"target", "pose", "sight", "flames", "movement", "hazard", "gas", "memory", "hazard"},
 };
 
 typedef struct plan {

@@ -1,4 +1,5 @@
 /* Creating, placing and reading agents. */
+#include "agent/body.h"
 #include "support/agents.h"
 
 static const double zero[3] = {0, 0, 0};
@@ -151,6 +152,14 @@ TEST(a_crowd_is_created_whole_or_not_at_all_as_memory_runs_out) {
     }
 }
 
+TEST(headings_agree_with_the_c_library) {
+    for (int i = -3599; i <= 3600; i++) {
+        const tw__vec2 way = {(float)(3 * sin(i * M_PI / 3600)), (float)(3 * cos(i * M_PI / 3600))};
+        assert_near(tw__heading_of(way), atan2((double)way.x, (double)way.z), 6e-7);
+        assert_true(fabsf(tw__heading_of(way)) <= (float)M_PI);
+    }
+}
+
 TEST(a_target_that_ends_is_dropped) {
     tw_world* world = make_world(100);
     const tw_id target = add_agent(world, agent_at(50, 60));
@@ -172,6 +181,7 @@ int main(void) {
         cmocka_unit_test(groups_follow_lines_rings_and_turned_rectangles),
         cmocka_unit_test(bad_calls_are_refused_whole),
         cmocka_unit_test(a_crowd_is_created_whole_or_not_at_all_as_memory_runs_out),
+        cmocka_unit_test(headings_agree_with_the_c_library),
         cmocka_unit_test(a_target_that_ends_is_dropped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
