@@ -47,11 +47,16 @@ fire:
     - {material: planks, circle: [30, 36], radius: 7, layer: third}
     - {material: masonry, ring: [30, 36], radius: 7, width: 1, layer: third}
     - {material: none, rect: [[33, 35], [35, 37]], layer: third}
+    - {material: planks, line: [[24.5, 41.5], [25.5, 40.5]], width: 1.5, layer: first}    # windows
+    - {material: planks, line: [[30, 43.5], [30, 42]], width: 1.5, layer: second}
+    - {material: planks, line: [[24.5, 41.5], [25.5, 40.5]], width: 1.5, layer: third}
     - {material: thatch, circle: [30, 36], radius: 8, layer: roof}
     - {material: none, circle: [26, 36], radius: 0.8, layer: roof}    # the smoke hole
 
     # The stable, with straw spilling from under its roof
     - {material: straw, rect: [[24, 47], [40, 51]]}
+    - {material: masonry, line: [[23.75, 51.25], [23.75, 46.75], [34.75, 46.75]]}
+    - {material: masonry, point: [34.75, 51.25]}
     - {material: slate, rect: [[23.5, 46.5], [35, 51.5]], layer: first}
 
     # The pines
