@@ -1,9 +1,11 @@
 /* Writing tuned parameters back into a scene's text. */
 #include "scenes.h"
 
+#include <glob.h>
+
 /* It lasts until the next call. */
 static const char* tuned_text(stage* set) {
-    static char text[16384];
+    static char text[65536];
     uint64_t size = 0;
     if (tw_scene_write_tuned(set->scene, set->loader, set->world, text, sizeof text - 1, &size) != TW_OK) {
         tw_loader_format_messages(set->loader, text, sizeof text, &size);
@@ -123,11 +125,34 @@ TEST(a_tuned_scene_loads_with_the_tuned_values) {
     }
 }
 
+TEST(shipped_scenes_write_and_reload_unchanged) {
+    static char original[65536];
+    glob_t found;
+    assert_int_equal(glob(TW_SOURCE_DIR "/scenes/*.yaml", 0, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        stage* set = calloc(1, sizeof *set);
+        assert_ok(tw_loader_create(NULL, &set->loader));
+        assert_ok(tw_scene_create(found.gl_pathv[i], &set->scene));
+        load(set, NULL);
+        run_steps(set->world, 90);
+        memset(original, 0, sizeof original);
+        assert_ok(tw_file_load(found.gl_pathv[i], original, sizeof original - 1, NULL, NULL));
+        assert_string_equal(tuned_text(set), original);
+        const uint64_t hash = hash_of(set->world);
+        reload(set, NULL);
+        assert_int_equal(hash_of(set->world), hash);
+        assert_int_equal(set->logged, 0);
+        close_stage(set);
+    }
+    globfree(&found);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_edit_fits_its_surroundings),
         cmocka_unit_test(missing_sections_are_added),
         cmocka_unit_test(what_the_world_moves_is_left_alone),
+        cmocka_unit_test(shipped_scenes_write_and_reload_unchanged),
         cmocka_unit_test(edits_on_the_disk_are_kept),
         cmocka_unit_test(a_tuned_scene_loads_with_the_tuned_values),
     };

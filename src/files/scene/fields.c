@@ -191,7 +191,7 @@ bool tw__field_require(tw__reading* reading, const tw__fields* fields, const cha
 void tw__fields_refuse_fixed(tw__reading* reading, const tw__fields* fields) {
     for (uint32_t i = 0; i < fields->form->key_count; i++) {
         const tw__key* key = &fields->form->keys[i];
-        if (fields->values[i] && (key->flags & TW_PARAM_FIXED) && strcmp(key->name, "name") != 0) {
+        if (fields->values[i] && (key->flags & (TW_PARAM_FIXED | TW__KEY_AT_START)) && strcmp(key->name, "name") != 0) {
             tw__error(reading->loader, fields->values[i]->place, "the timeline cannot change %s %s", fields->form->name,
                       key->name);
         }

@@ -74,6 +74,17 @@ const tw__key* tw__form_key(const tw__form* form, const char* name) {
     return NULL;
 }
 
+const tw__key* tw__place_row(const tw__form* form) {
+    const tw__key* position = tw__form_key(form, "position");
+    return position ? position : tw__form_key(form, "point");
+}
+
+const tw__key* tw__heading_row(const tw__form* form) {
+    const tw__key* heading = tw__form_key(form, "heading");
+    heading = heading ? heading : tw__form_key(form, "rotation");
+    return heading && (heading->flags & TW_PARAM_ANGLE) ? heading : NULL;
+}
+
 void tw__list_rows(const char* table, tw__row_list* rows) {
     uint32_t count = 0;
     tw_param_list(table, 0, TW__LENGTH(rows->items), rows->items, sizeof *rows->items, &count);
@@ -148,10 +159,11 @@ static void add_rows(builder* build, const borrowing* wanted) {
 
 static void add_object_keys(builder* build) {
     const tw__form* form = build->form;
-    add_key(build,
-            (tw__key){"like", TW_PARAM_ID, "Takes its defaults from another of its kind.", .refers = form->name});
-    const bool has_place = tw__form_key(form, "position") || tw__form_key(form, "point");
-    if (has_place && !tw__form_key(form, "count")) {
+    if (form->table.param_count > 1) {
+        add_key(build, (tw__key){"like", TW_PARAM_ID, "Starts from the parameters of another of its kind.",
+                                 .refers = form->name});
+    }
+    if (tw__place_row(form) && !tw__form_key(form, "count")) {
         add_keys(build, tw__group_keys);
     }
 }

@@ -22,8 +22,11 @@ enum {
     TW__KEY_OBJECTS, /* such maps, by name or in a list, each an object of the table of the same name */
 };
 
-/* A flag beside TW_PARAM_*: the numbers are written as two corners. */
-enum { TW__KEY_CORNERS = 1 << 16 };
+/* The flags of a key, beside TW_PARAM_*. */
+enum {
+    TW__KEY_CORNERS = 1 << 16, /* the numbers are written as two corners */
+    TW__KEY_AT_START = 1 << 17 /* the timeline does it another way */
+};
 
 /* In a form no text is null but `table`, `row` and `initial`. */
 typedef struct tw__key {
@@ -85,6 +88,10 @@ typedef struct tw__row_list {
 } tw__row_list;
 
 void tw__list_rows(const char* table, tw__row_list* rows);
+
+/* The row that gives an object of a form its place, and the one that gives its heading. Null if there is none. */
+const tw__key* tw__place_row(const tw__form* form);
+const tw__key* tw__heading_row(const tw__form* form);
 
 /* Whether a table's objects can be destroyed. The others last as long as their world. */
 bool tw__is_removable(const char* table);

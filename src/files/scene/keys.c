@@ -59,8 +59,10 @@ static const tw__key terrain_keys[] = {
 };
 
 static const tw__key fire_keys[] = {
-    {"areas", TW__KEY_LIST, .refers = "area", .flags = TW_PARAM_FIXED, .meaning = "Painted over the ground, in order."},
-    {"protected", TW__KEY_LIST, .refers = "shape", .flags = TW_PARAM_FIXED, .meaning = "Zones that never burn."},
+    {"areas", TW__KEY_LIST, .refers = "area", .flags = TW__KEY_AT_START,
+     .meaning = "Painted over the ground at the start, in order."},
+    {"protected", TW__KEY_LIST, .refers = "shape", .flags = TW__KEY_AT_START,
+     .meaning = "Zones that never burn, from the start."},
     {0},
 };
 
@@ -157,7 +159,7 @@ static const tw__key obstacle_keys[] = {
 };
 
 static const tw__key flock_keys[] = {
-    {"routes", TW__KEY_OBJECTS, .refers = "route", .flags = TW_PARAM_FIXED, .meaning = "The routes of this flock."},
+    {"routes", TW__KEY_OBJECTS, .refers = "route", .flags = TW__KEY_AT_START, .meaning = "The routes of this flock."},
     {"pose", TW__KEY_PATH, .meaning = "A file from `run --save-pose`, whose members replace the spawned ones at home."},
     {"pose_rotation", DEGREES(-3600, 3600), .initial = "0", .meaning = "Turns the pose from +z toward +x."},
     {0},

@@ -102,17 +102,6 @@ bool tw__same_param(const char* table, const char* row, const void* one, const v
     return memcmp(&values[0], &values[1], sizeof values[0]) == 0;
 }
 
-const tw__key* tw__place_row(const tw__form* form) {
-    const tw__key* position = tw__form_key(form, "position");
-    return position ? position : tw__form_key(form, "point");
-}
-
-const tw__key* tw__heading_row(const tw__form* form) {
-    const tw__key* heading = tw__form_key(form, "heading");
-    heading = heading ? heading : tw__form_key(form, "rotation");
-    return heading && (heading->flags & TW_PARAM_ANGLE) ? heading : NULL;
-}
-
 bool tw__is_member_row(const tw__thing* thing, const char* row) {
     if (!thing->is_group) {
         return false;

@@ -129,10 +129,6 @@ uint32_t tw__def_size_of(const char* table);
 /* Whether two definitions of a table agree in a row. */
 bool tw__same_param(const char* table, const char* row, const void* one, const void* other);
 
-/* The row that gives an object of a form its place, and the one that gives its heading. Null if there is none. */
-const tw__key* tw__place_row(const tw__form* form);
-const tw__key* tw__heading_row(const tw__form* form);
-
 /* Whether a thing is a group whose members each have their own value in a row. */
 bool tw__is_member_row(const tw__thing* thing, const char* row);
 

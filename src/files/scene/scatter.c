@@ -171,8 +171,9 @@ static void choose_materials(scatter* place, const tw__yaml* listed) {
     tw_world* world = place->reading->world;
     for (uint32_t i = 0; i < tw__item_count(listed) && i < TW_MAX_MATERIALS; i++) {
         const tw__thing* material = tw__read_thing_name(place->reading, "material", tw__item_at(listed, i));
-        if (material) {
-            tw_object_find(world, "material", material->name, &place->allowed[place->allowed_count++]);
+        if (material &&
+            tw_object_find(world, "material", material->name, &place->allowed[place->allowed_count]) == TW_OK) {
+            place->allowed_count++;
         }
     }
     if (listed) {
