@@ -148,8 +148,18 @@ static inline bool tw__link_number(tw__mind* mind, const tw__node* node, uint32_
     return node->links[link].form == TW__LITERAL || tw__link_entry_number(mind, node, link, out_number);
 }
 
-/* The link with this name, or null. */
-const tw__link* tw__find_link(const tw__program* program, const tw__node* node, const char* name);
+/* The link with this name, or null. Names are too short to be worth a call to strcmp. */
+static inline const tw__link* tw__find_link(const tw__program* program, const tw__node* node, const char* name) {
+    for (const tw__link* link = node->links; link < node->links + node->link_count; link++) {
+        const char* known = program->texts + link->name;
+        for (size_t i = 0; known[i] == name[i]; i++) {
+            if (!name[i]) {
+                return link;
+            }
+        }
+    }
+    return NULL;
+}
 
 bool tw__port_allows(const tw__port* port, const tw_value* value);
 bool tw__parse_status(const char* text, tw_value* value);

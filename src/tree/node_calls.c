@@ -186,16 +186,32 @@ tw_result tw_node_read(const tw_node_call* call, const char* name, tw_value* val
     return result;
 }
 
-tw_result tw_node_read_number(const tw_node_call* call, const char* name, double* out_number) {
-    TW__TRY(require_call(call, name, "name"));
-    TW__TRY(require_call(call, out_number, "out_number"));
+static TW__NOINLINE tw_result convert_to_number(const frame* running, const char* name, double* out_number) {
     tw_value value;
-    TW__TRY(read_by_name(frame_of(call), name, &value));
+    TW__TRY(read_by_name(running, name, &value));
     if (!tw__is_number_type(value.type) && !tw__value_convert(&value, TW_VALUE_REAL)) {
         return TW_ERROR_DATA;
     }
     *out_number = value.number;
     return TW_OK;
+}
+
+/* Most reads are of a number in one of the agent's own entries, which needs no conversion. */
+tw_result tw_node_read_number(const tw_node_call* call, const char* name, double* out_number) {
+    TW__TRY(require_call(call, name, "name"));
+    TW__TRY(require_call(call, out_number, "out_number"));
+    const frame* running = frame_of(call);
+    const tw__mind* mind = running->mind;
+    const tw__link* link = tw__find_link(mind->program, running->node, name);
+    if (link && link->form == TW__ENTRY && (link->type == TW_VALUE_NONE || link->type == TW_VALUE_REAL)) {
+        const tw__input* input = &mind->program->inputs[link->target];
+        const tw__cell* cell = (const tw__cell*)(mind->block + input->cell);
+        if (input->kind == TW__INPUT_OWN && tw__is_number_type(cell->type)) {
+            *out_number = tw__cell_number(cell);
+            return TW_OK;
+        }
+    }
+    return convert_to_number(running, name, out_number);
 }
 
 tw_result tw_node_write(const tw_node_call* call, const char* name, const tw_value* value) {

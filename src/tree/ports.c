@@ -28,16 +28,6 @@ bool tw__port_allows(const tw__port* port, const tw_value* value) {
     return true;
 }
 
-const tw__link* tw__find_link(const tw__program* program, const tw__node* node, const char* name) {
-    for (uint32_t i = 0; i < node->link_count; i++) {
-        const char* known = program->texts + node->links[i].name;
-        if (known[0] == name[0] && strcmp(known, name) == 0) {
-            return &node->links[i];
-        }
-    }
-    return NULL;
-}
-
 static tw_result read_literal(const tw__program* program, const tw__link* link, tw_value* value) {
     if (tw__is_number_type(link->type) || link->type == TW__PORT_STATUS) {
         tw__value_set_number(value, link->type == TW__PORT_STATUS ? TW_VALUE_INTEGER : link->type, link->numbers[0]);

@@ -246,17 +246,25 @@ static void ring_timers(tw__trees* trees, uint32_t group_index, uint32_t now) {
     group->next_timer = now + (uint32_t)soonest;
 }
 
-/* Sleepers lie far apart in memory, so their blocks are fetched a little ahead. */
-static void prefetch_group(const tw__trees* trees, uint32_t group_index) {
+/* Agents that wake lie far apart in memory, so first their places and then their blocks are fetched a few groups ahead.
+ * These must be inlined: GCC drops a call that only prefetches. */
+enum { PLACES_AHEAD = 4, BLOCKS_AHEAD = 2, CACHE_LINE = 64 };
+
+TW__INLINE void prefetch_places(const tw__trees* trees, uint32_t group_index) {
+    for (uint64_t bits = trees->groups.items[group_index].awake; bits; bits &= bits - 1) {
+        TW__PREFETCH(&trees->members.items[group_index * 64 + tw__lowest_bit(bits)]);
+    }
+}
+
+TW__INLINE void prefetch_blocks(const tw__trees* trees, uint32_t group_index) {
     for (uint64_t bits = trees->groups.items[group_index].awake; bits; bits &= bits - 1) {
         const tw__member* member = &trees->members.items[group_index * 64 + tw__lowest_bit(bits)];
         if (member->brood != TW__DETACHED) {
             const tw__brood* brood = tw__brood_at(trees, member->brood);
             const uint8_t* block = tw__block_at(brood, member->slot);
-            TW__PREFETCH(block);
-            TW__PREFETCH(block + tw__minu(64, brood->stride - 1));
-            TW__PREFETCH(block + tw__minu(128, brood->stride - 1));
-            TW__PREFETCH(block + tw__minu(192, brood->stride - 1));
+            for (uint32_t line = 0; line < 4; line++) {
+                TW__PREFETCH(block + tw__minu(line * CACHE_LINE, brood->stride - 1));
+            }
         }
     }
 }
@@ -290,8 +298,9 @@ void tw__trees_tick(tw_world* world, const uint64_t* due) {
     }
     tw__mind mind = {.world = world, .trees = trees, .caches = trees->settings.caching, .is_running = true};
     for (uint32_t i = 0; i < trees->groups.count; i++) {
-        if (mind.caches && i + 1 < trees->groups.count) {
-            prefetch_group(trees, i + 1);
+        if (mind.caches && i + PLACES_AHEAD < trees->groups.count) {
+            prefetch_places(trees, i + PLACES_AHEAD);
+            prefetch_blocks(trees, i + BLOCKS_AHEAD);
         }
         const tw__group* group = &trees->groups.items[i];
         if (group->awake | group->forced) {
