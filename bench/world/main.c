@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { STEPS = 600, SETTLING_STEPS = 30, PASSES = 4, MOST_PHASES = 24, BURNING_AT_START = 9000, ROLLBACKS = 200 };
+enum { STEPS = 600, SETTLING_STEPS = 30, PASSES = 8, MOST_PHASES = 24, BURNING_AT_START = 9000, ROLLBACKS = 200 };
 
 typedef struct run {
     const char* name;

@@ -5,11 +5,8 @@
 #define OPAQUE 12.0F /* the optical depth past which no light is left */
 
 /* The tile that holds the gas of a spot, or null, and the column in it. */
-TW__INLINE const tw__gas_tile* find_gas(const tw__plots* field, tw__coords spot, uint32_t* out_column) {
-    const tw__plot* plot = tw__plot_find(field, tw__plot_of_spot(spot));
-    if (!plot) {
-        return NULL;
-    }
+TW__INLINE const tw__gas_tile* find_gas_in(const tw__plots* field, const tw__plot* plot, tw__coords spot,
+                                           uint32_t* out_column) {
     const tw__coords column = tw__owner_of(plot->barrier, spot);
     if (!tw__same_coords(tw__plot_of_column(column), plot->place)) {
         plot = tw__plot_find(field, tw__plot_of_column(column));
@@ -17,6 +14,11 @@ TW__INLINE const tw__gas_tile* find_gas(const tw__plots* field, tw__coords spot,
     *out_column = tw__column_in_plot(column);
     const tw__gas_tile* tile = plot ? plot->tile : NULL;
     return tile && tile->depths[*out_column] > 0 ? tile : NULL;
+}
+
+TW__INLINE const tw__gas_tile* find_gas(const tw__plots* field, tw__coords spot, uint32_t* out_column) {
+    const tw__plot* plot = tw__plot_find(field, tw__plot_of_spot(spot));
+    return plot ? find_gas_in(field, plot, spot, out_column) : NULL;
 }
 
 /* What lies under the terrain counts as on it, so that a point at someone's feet is in a gas that hugs the ground. */
@@ -99,7 +101,7 @@ typedef struct stretch {
     double strides[2];
 } stretch;
 
-static stretch begin_walk(const sight_line* line, double size, double start) {
+TW__INLINE stretch begin_walk(const sight_line* line, double size, double start) {
     stretch walk = {start, start, {2, 2}, {0, 0}};
     for (int axis = 0; axis < 2; axis++) {
         const double span = line->span[2 * axis] / size;
@@ -114,10 +116,12 @@ static stretch begin_walk(const sight_line* line, double size, double start) {
 }
 
 static bool walk_on(stretch* walk, double limit) {
-    const int axis = walk->crossings[1] < walk->crossings[0];
+    const double next = tw__min(walk->crossings[0], walk->crossings[1]);
     walk->start = walk->end;
-    walk->end = tw__min(walk->crossings[axis], limit);
-    walk->crossings[axis] += walk->strides[axis];
+    walk->end = tw__min(next, limit);
+    for (int axis = 0; axis < 2; axis++) {
+        walk->crossings[axis] += walk->crossings[axis] == next ? walk->strides[axis] : 0;
+    }
     return walk->start < limit;
 }
 
@@ -128,11 +132,14 @@ static void point_along(const sight_line* line, const stretch* walk, double out_
 }
 
 /* The density in a column, times the fraction of the line that runs through it between its base and its top. */
-static float cross_column(const sight_line* line, const tw__plots* field, const stretch* walk) {
+static float cross_column(const sight_line* line, const tw__plots* field, const tw__plot* plot, const stretch* walk) {
     double middle[3];
     point_along(line, walk, middle);
     uint32_t column = 0;
-    const tw__gas_tile* tile = find_gas(field, tw__spot_at(line->world, middle[0], middle[2]), &column);
+    const tw__coords spot = tw__spot_at(line->world, middle[0], middle[2]);
+    const bool is_inside =
+        tw__same_coords(tw__plot_of_spot(spot), plot->place); /* rounding may say otherwise at an edge */
+    const tw__gas_tile* tile = is_inside ? find_gas_in(field, plot, spot, &column) : NULL;
     if (!tile) {
         return 0;
     }
@@ -153,11 +160,12 @@ static float cross_field(const sight_line* line, const tw__plots* field, float e
     for (stretch plots = begin_walk(line, TW__PLOT_SIZE, 0); sum < enough && walk_on(&plots, 1);) {
         double middle[3];
         point_along(line, &plots, middle);
-        if (!tw__plot_find(field, tw__plot_of_spot(tw__spot_at(line->world, middle[0], middle[2])))) {
+        const tw__plot* plot = tw__plot_find(field, tw__plot_of_spot(tw__spot_at(line->world, middle[0], middle[2])));
+        if (!plot) {
             continue;
         }
         for (stretch columns = begin_walk(line, TW__COLUMN_SIZE, plots.start); walk_on(&columns, plots.end);) {
-            sum += cross_column(line, field, &columns);
+            sum += cross_column(line, field, plot, &columns);
         }
     }
     return sum;

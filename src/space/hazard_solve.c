@@ -160,39 +160,50 @@ static void write_distances(const search* job, tw__hazard_map* map) {
     }
 }
 
+/* Few columns are seeds, so they are sought eight at a time. */
+static void seed_row(search* job, int32_t z, const uint8_t is_seed[TW__OUTLOOK]) {
+    for (int32_t x = 0; x < TW__OUTLOOK; x += 8) {
+        uint64_t seeds = 0;
+        memcpy(&seeds, &is_seed[x], sizeof seeds);
+        for (; seeds != 0; seeds &= seeds - 1) {
+            enqueue(job, index_of(x + (int32_t)tw__lowest_bit(seeds) / 8, z), NO_MOVE);
+        }
+    }
+}
+
 static void seed_safety(search* job) {
     for (int32_t z = 0; z < TW__OUTLOOK; z++) {
-        for (int32_t column = index_of(0, z); column < index_of(TW__OUTLOOK, z); column++) {
-            const uint16_t* cost = &job->costs[column];
-            if (cost[0] == 0 && (cost[-1] | cost[1] | cost[-SIDE] | cost[SIDE]) != 0) {
-                enqueue(job, column, NO_MOVE);
-            }
+        uint8_t is_seed[TW__OUTLOOK];
+        for (int32_t x = 0; x < TW__OUTLOOK; x++) {
+            const uint16_t* cost = &job->costs[index_of(x, z)];
+            is_seed[x] = (uint8_t)((cost[0] == 0) & ((cost[-1] | cost[1] | cost[-SIDE] | cost[SIDE]) != 0));
         }
+        seed_row(job, z, is_seed);
     }
 }
 
 /* Every column is a place to stay, but most are beaten by a way to safety. Seeding those last saves most of the work.
  */
 static void seed_refuges(search* job) {
-    for (int32_t column = 0; column < AREA; column++) {
-        if (job->costs[column] != 0 && job->ways[column] == NO_MOVE) {
-            enqueue(job, column, NO_MOVE);
+    for (int32_t z = 0; z < TW__OUTLOOK; z++) {
+        uint8_t is_seed[TW__OUTLOOK];
+        for (int32_t x = 0; x < TW__OUTLOOK; x++) {
+            is_seed[x] = (uint8_t)((job->costs[index_of(x, z)] != 0) & (job->ways[index_of(x, z)] == NO_MOVE));
         }
+        seed_row(job, z, is_seed);
     }
 }
 
 static void find_escapes(search* job) {
-    uint16_t staying[TW__LONGEST_RANGE + 1];
-    for (uint32_t distance = 0; distance <= job->range; distance++) {
-        staying[distance] = (uint16_t)(STAYING_BESIDE * (job->range - distance) / job->range);
-    }
-    staying[0] = STAYING_WITHIN;
+    const uint16_t range = (uint16_t)job->range;
+    const uint16_t slope = STAYING_BESIDE / range;
     memset(job->factors, NEAR_FACTOR, 2 * TW__CORNER_STEP + 1);
     memset(job->factors, BESIDE_FACTOR, TW__CORNER_STEP + 1);
     job->factors[0] = THROUGH_FACTOR;
     memset(job->ways, NO_MOVE, sizeof job->ways);
     for (int32_t column = 0; column < AREA; column++) {
-        job->costs[column] = staying[job->distances[column]];
+        const uint16_t beside = (uint16_t)((range - job->distances[column]) * slope);
+        job->costs[column] = job->distances[column] == 0 ? STAYING_WITHIN : beside;
     }
     seed_safety(job);
     spread(job);
