@@ -30,6 +30,9 @@ static void avoid_terrain(const mover* self) {
     const tw__habitat* habitat = &self->chunk->habitat;
     const tw_flock_def* def = &habitat->flock->def;
     const tw__vec3 ahead = ahead_of(self, self->look);
+    if (tw__minf(self->position.y, ahead.y) - def->avoid_clearance > habitat->highest) {
+        return;
+    }
     tw__vec2 slope;
     const float ground = tw__ground_under(habitat, self->position, &slope);
     const float ground_ahead = tw__ground_under(habitat, ahead, &slope);
@@ -135,7 +138,7 @@ static mover mover_at(tw__chunk* chunk, uint32_t index) {
                    chunk->from.speed[index] * chunk->plan->flock->def.avoid_look_ahead};
 }
 
-/* Well above the terrain, birds need only its rough height. */
+/* Birds need only the rough height of the terrain. Those that come close to it then look for themselves. */
 static void survey_ground(tw__chunk* chunk) {
     const bool is_flat = !chunk->plan->habitat.has_hills;
     for (uint32_t first = 0, end = 0; first < chunk->count; first = end) {
@@ -154,7 +157,7 @@ static void survey_ground(tw__chunk* chunk) {
 void tw__avoid_ground(tw__chunk* chunk) {
     const tw__habitat* habitat = &chunk->habitat;
     const uint32_t kind = habitat->flock->def.kind;
-    if (kind == TW_FLOCK_BIRD && !habitat->has_hills) {
+    if (kind == TW_FLOCK_BIRD) {
         survey_ground(chunk);
     }
     for (uint32_t i = 0; (habitat->has_hills || habitat->has_barriers) && i < chunk->count; i++) {
@@ -162,7 +165,7 @@ void tw__avoid_ground(tw__chunk* chunk) {
         if (habitat->has_hills) {
             (kind == TW_FLOCK_HERD ? avoid_bad_footing : avoid_terrain)(&self);
         }
-        if (habitat->has_barriers) {
+        if (tw__may_meet_barriers(habitat, self.position, self.look + habitat->flock->def.avoid_clearance)) {
             avoid_barriers(&self);
         }
     }

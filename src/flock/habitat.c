@@ -11,6 +11,10 @@ static float rounded_toward(double offset, float side) {
     return ((double)rounded - offset) * (double)side < 0 ? rounded + side * fabsf(rounded) * 1.2e-7F : rounded;
 }
 
+static float height_about(const tw__flock* flock, float height) {
+    return (float)((double)height - flock->origin[1]);
+}
+
 static tw__box bounds_of(const tw_world* world, const tw__flock* flock) {
     const uint32_t kind = flock->def.kind;
     const tw_ground_def* ground = &world->space->ground;
@@ -45,7 +49,8 @@ tw__habitat tw__habitat_of(const tw_world* world, const tw__flock* flock) {
         .world = world,
         .flock = flock,
         .bounds = bounds_of(world, flock),
-        .water = space->ground.has_water ? (float)((double)space->ground.water_level - flock->origin[1]) : -1e30F,
+        .water = space->ground.has_water ? height_about(flock, space->ground.water_level) : -1e30F,
+        .highest = height_about(flock, space->terrain.info.highest),
         .has_hills = tw__has_ground(world) && !tw__terrain_is_flat(world),
     };
     for (uint32_t code = 1; tw__has_ground(world) && code <= space->materials.live_count; code++) {
@@ -98,29 +103,41 @@ static bool may_have_barriers(const tw__habitat* habitat, const double least[2],
     return found;
 }
 
-tw__habitat tw__habitat_near(const tw__habitat* habitat, const tw__box* box, float margin) {
-    tw__habitat narrowed = *habitat;
-    if (!narrowed.has_hills && !narrowed.has_barriers) {
-        return narrowed;
+bool tw__may_meet_barriers(const tw__habitat* habitat, tw__vec3 point, float distance) {
+    if (!habitat->has_barriers) {
+        return false;
     }
-    const tw__space* space = narrowed.world->space;
+    const tw__box box = {{point.x, point.y, point.z}, {point.x, point.y, point.z}};
     double least[2];
     double most[2];
-    tw__flock_rectangle(narrowed.flock, box, margin, least, most);
-    const double lowest = narrowed.flock->origin[1] + (double)(box->least[1] - margin);
-    const bool walks = narrowed.flock->def.kind == TW_FLOCK_HERD;
-    const float above = walks ? -1 : (float)lowest - tw__highest_in(narrowed.world, least, most);
-    const float tallest = space->tallest_wall + space->elevations[tw__highest_bit(space->layers | 1)];
-    narrowed.has_hills = narrowed.has_hills && above <= 0;
-    narrowed.has_barriers = narrowed.has_barriers && above <= tallest && may_have_barriers(&narrowed, least, most);
-    return narrowed;
+    tw__flock_rectangle(habitat->flock, &box, distance, least, most);
+    return may_have_barriers(habitat, least, most);
+}
+
+tw__habitat tw__habitat_near(const tw__habitat* habitat, const tw__box* box, float margin) {
+    tw__habitat local = *habitat;
+    if (!local.has_hills && !local.has_barriers) {
+        return local;
+    }
+    double least[2];
+    double most[2];
+    tw__flock_rectangle(local.flock, box, margin, least, most);
+    if (local.flock->def.kind != TW_FLOCK_HERD) {
+        const tw__space* space = local.world->space;
+        local.highest = height_about(local.flock, tw__highest_in(local.world, least, most));
+        const float above = box->least[1] - margin - local.highest;
+        local.has_hills &= above <= 0;
+        local.has_barriers &= above <= space->tallest_wall + space->elevations[tw__highest_bit(space->layers | 1)];
+    }
+    local.has_barriers = local.has_barriers && may_have_barriers(&local, least, most);
+    return local;
 }
 
 float tw__ground_under(const tw__habitat* habitat, tw__vec3 point, tw__vec2* out_slope) {
     const double* origin = habitat->flock->origin;
     const float height =
         tw__height_and_slope_at(habitat->world, origin[0] + (double)point.x, origin[2] + (double)point.z, out_slope);
-    return rounded_toward((double)height - origin[1], 1);
+    return height_about(habitat->flock, height);
 }
 
 bool tw__is_barrier(const tw__habitat* habitat, tw__vec3 point, bool counts_water) {

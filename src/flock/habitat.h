@@ -9,6 +9,7 @@ typedef struct tw__habitat {
     const tw__flock* flock;
     tw__box bounds;       /* its own, cut by the water's surface, by flat ground, and for a herd by the ground's edge */
     float water;          /* the height of the surface, or far below everything */
+    float highest;        /* no terrain that it can meet is higher */
     bool has_hills;       /* terrain that the bounds do not already stand for */
     bool has_barriers;    /* false if there is no cell to look at */
     uint64_t barriers[4]; /* a bit for each material code that stops it: walls, and for a herd water */
@@ -24,6 +25,9 @@ void tw__flock_rectangle(const tw__flock* flock, const tw__box* box, float margi
 
 /* The height of the terrain under a point, and its rise over run. Without ground it is that of y = 0. */
 float tw__ground_under(const tw__habitat* habitat, tw__vec3 point, tw__vec2* out_slope);
+
+/* False only if no barrier is within a distance of a point, along x and z. It looks at whole tiles. */
+bool tw__may_meet_barriers(const tw__habitat* habitat, tw__vec3 point, float distance);
 
 /* Whether the cell under a point stops a member there. Water counts only if `counts_water`. */
 bool tw__is_barrier(const tw__habitat* habitat, tw__vec3 point, bool counts_water);

@@ -210,16 +210,24 @@ static bool has_left_its_room(const tw__chunk* chunk, uint32_t index, tw__vec3 f
     return room <= 0 || tw__dot3(move, move) >= room * room;
 }
 
+static place pass_ground(const tw__chunk* chunk, tw__vec3 from, tw__vec3 to) {
+    tw__habitat local = chunk->habitat;
+    local.has_barriers =
+        tw__may_meet_barriers(&local, from, fabsf(to.x - from.x) + fabsf(to.z - from.z) + TW__ROOM_MARGIN);
+    if (!local.has_barriers && local.flock->def.kind != TW_FLOCK_HERD && to.y > local.highest) {
+        return (place){.point = to};
+    }
+    const place at = slide_along_ground(&local, from, to);
+    return is_in_wall(&local, at.point) ? escape(&chunk->plan->habitat, at.point) : at;
+}
+
 void tw__settle_chunk(tw__chunk* chunk, bool may_meet_obstacles) {
     const tw__flock_plan* plan = chunk->plan;
     const bool heeds_ground = chunk->habitat.has_hills || chunk->habitat.has_barriers;
     for (uint32_t i = 0; (heeds_ground || may_meet_obstacles) && i < chunk->count; i++) {
         const tw__vec3 from = tw__column_vector(chunk->from.position, i);
-        place to = {.point = tw__column_vector(chunk->to.position, i)};
-        if (heeds_ground) {
-            to = slide_along_ground(&chunk->habitat, from, to.point);
-            to = is_in_wall(&chunk->habitat, to.point) ? escape(&plan->habitat, to.point) : to;
-        }
+        const tw__vec3 moved = tw__column_vector(chunk->to.position, i);
+        place to = heeds_ground ? pass_ground(chunk, from, moved) : (place){.point = moved};
         if (has_left_its_room(chunk, i, from, to.point)) {
             to = pass_obstacles(plan, from, to);
         }
