@@ -3,7 +3,7 @@
 #ifndef TW_FLOCK_KERNEL_AVOID_H
 #define TW_FLOCK_KERNEL_AVOID_H
 
-#include "flock/kernel_lanes.h"
+#include "flock/lanes.h"
 
 #define BAND_PULL                                                                                       \
     0.5F /* the weight toward the middle of the band, without which a flock lies flat against its edges \

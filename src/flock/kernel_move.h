@@ -2,7 +2,7 @@
 #ifndef TW_FLOCK_KERNEL_MOVE_H
 #define TW_FLOCK_KERNEL_MOVE_H
 
-#include "flock/kernel_lanes.h"
+#include "flock/lanes.h"
 
 #define AVOID_WEIGHT 3.0F /* against a wish of length 1 */
 #define GRAZE_PERIOD 9.0  /* s in which a grazer walks a little and stands a little */

@@ -2,7 +2,7 @@
 #ifndef TW_FLOCK_KERNEL_RULES_H
 #define TW_FLOCK_KERNEL_RULES_H
 
-#include "flock/kernel_lanes.h"
+#include "flock/lanes.h"
 
 #define FAINTEST_FEAR 0.001F
 #define COHESION_SOFTNESS 3.0F /* radii, divided by the number of neighbors */

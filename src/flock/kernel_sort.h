@@ -6,7 +6,7 @@
 #include "flock/members.h"
 #include "flock/plan.h"
 
-enum { SORT_BLOCK = 256, INDEX_MASK = (1 << TW__INDEX_BITS) - 1 };
+enum { SORT_BLOCK = 256 };
 
 TW__INLINE uint32_t grid_offset(const tw__grid* grid, int axis, float coordinate) {
     return tw__pack_coordinate(coordinate, grid->scale) - grid->corner[axis];
@@ -117,7 +117,7 @@ static void sort_keys(const tw__flock_plan* plan, const tw__sort_part* part, sor
     const uint32_t x_digit = digit_bits(x_bits, self->count);
     for (uint32_t shift = 0; shift < x_bits; shift += x_digit) {
         for (uint32_t i = 0; shift > 0 && i < self->count; i++) {
-            const float x = plan->flock->members.position[0][self->keys[i] & INDEX_MASK];
+            const float x = plan->flock->members.position[0][self->keys[i] & TW__INDEX_MASK];
             self->x_cells[i] = grid_offset(grid, 0, x) >> TW__X_CELL_BITS;
         }
         sort_by_digit(self, true, shift, x_digit);
@@ -136,7 +136,7 @@ TW__INLINE void gather_columns(const tw__flock* flock, const uint64_t* keys, uin
     const size_t from_stride = flock->members.stride;
     const size_t to_stride = flock->sorted.members.stride;
     for (size_t i = 0; i < count; i++) {
-        const size_t source = keys[i] & INDEX_MASK;
+        const size_t source = keys[i] & TW__INDEX_MASK;
         for (size_t k = 0; k < column_count; k++) {
             memcpy(to + k * to_stride + i, from + k * from_stride + source, sizeof *to);
         }

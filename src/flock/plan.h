@@ -12,6 +12,7 @@ enum {
     TW__X_CELL_BITS = 10, /* along x a row is sorted by eighths of a radius */
     TW__UNIT = 16384,     /* 1 in packed headings and fear */
     TW__INDEX_BITS = 24,  /* a sort key is a row above a member's index */
+    TW__INDEX_MASK = (1 << TW__INDEX_BITS) - 1,
     TW__MAX_SORT_PARTS = 16,
     TW__MAX_CANDIDATES = 1024
 };

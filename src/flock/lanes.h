@@ -1,6 +1,6 @@
 /* Vectors in lanes, one member to a lane, and the small functions that the rules are written in. */
-#ifndef TW_FLOCK_KERNEL_LANES_H
-#define TW_FLOCK_KERNEL_LANES_H
+#ifndef TW_FLOCK_LANES_H
+#define TW_FLOCK_LANES_H
 
 #include "base/simd.h"
 #include "flock/plan.h"
@@ -62,7 +62,7 @@ TW__INLINE tw__floats wave(tw__ints phase) {
 }
 
 /* Turns as such a phase. */
-static uint32_t phase_of(double turns) {
+static inline uint32_t phase_of(double turns) {
     return (uint32_t)(uint64_t)((turns - floor(turns)) * 4294967296.0);
 }
 
