@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { AGENTS = 10000, MANY_AGENTS = 100000, WARM_UP = 60, ROUNDS = 15, BASELINE_ROUNDS = 5 };
+enum { AGENTS = 10000, MANY_AGENTS = 100000, WARM_UP = 60, ROUNDS = 15, REPEATS = 5, BASELINE_ROUNDS = 5 };
 
 typedef struct figures {
     double nanoseconds; /* these four for each agent and step */
@@ -50,6 +50,19 @@ static figures measure(uint32_t count, bool caches, bool uses_code) {
     return found;
 }
 
+/* Runs with caching are short, so the two sizes take turns, and a noisy moment cannot fall on only one of them. */
+static void measure_cached(figures* few, figures* many) {
+    double samples[2][REPEATS];
+    for (int i = 0; i < REPEATS; i++) {
+        *few = measure(AGENTS, true, false);
+        *many = measure(MANY_AGENTS, true, false);
+        samples[0][i] = few->nanoseconds;
+        samples[1][i] = many->nanoseconds;
+    }
+    few->nanoseconds = bench_percentile(samples[0], REPEATS, 0.5);
+    many->nanoseconds = bench_percentile(samples[1], REPEATS, 0.5);
+}
+
 static figures measure_baseline(void) {
     char command[200];
     snprintf(command, sizeof command,
@@ -85,11 +98,12 @@ int main(int count, char** words) {
     }
     const figures uncached = measure(AGENTS, false, false);
     print_row("caching off, 10,000", uncached, baseline, "(target 60x)");
-    const figures cached = measure(AGENTS, true, false);
+    figures cached;
+    figures many_cached;
+    measure_cached(&cached, &many_cached);
     print_row("caching on, 10,000", cached, baseline, "(target 300x)");
     const figures many_uncached = measure(MANY_AGENTS, false, false);
     print_row("caching off, 100,000", many_uncached, none, "");
-    const figures many_cached = measure(MANY_AGENTS, true, false);
     print_row("caching on, 100,000", many_cached, none, "");
     const figures coded_uncached = measure(AGENTS, false, true);
     print_row("caching off, 10,000, conditions in C", coded_uncached, baseline, "");

@@ -7,6 +7,8 @@ static const uint32_t element_sizes[] = {1, 4, 4, 8, TW__VECTOR_BYTES, 8, TW_TEX
 static const uint8_t element_types[] = {TW_VALUE_BOOL,   TW_VALUE_INTEGER, TW_VALUE_REAL, TW_VALUE_REAL,
                                         TW_VALUE_VECTOR, TW_VALUE_ID,      TW_VALUE_TEXT};
 
+enum { PLACES_AHEAD = 48, CELLS_AHEAD = 24 };
+
 typedef struct column {
     tw_world* world;
     const char* key;
@@ -132,6 +134,23 @@ TW__INLINE void write_number(const column* written, double number, uint32_t agen
     written->world->trees->groups.items[agent / 64].awake |= (uint64_t)(any != 0) << agent % 64;
 }
 
+/* Fetches the place of one agent further on, and the cell and memos of a nearer one, which is probably in this brood.
+ */
+TW__INLINE void prefetch_ahead(const column* written, uint32_t index) {
+    const tw__trees* trees = written->world->trees;
+    uint32_t farther = 0;
+    uint32_t nearer = 0;
+    tw__element(written->agents, index + PLACES_AHEAD, &farther, sizeof farther);
+    tw__element(written->agents, index + CELLS_AHEAD, &nearer, sizeof nearer);
+    if (farther < trees->members.count && nearer < trees->members.count &&
+        trees->members.items[nearer].brood == written->brood_number) {
+        const uint8_t* block = tw__block_at(written->brood, trees->members.items[nearer].slot);
+        TW__PREFETCH(&trees->members.items[farther]);
+        TW__PREFETCH(block + written->cell + offsetof(tw__cell, type));
+        TW__PREFETCH(block + written->brood->program->memos_offset);
+    }
+}
+
 /* `format` is a constant in each copy. */
 TW__INLINE tw_result write_all(column* written, uint32_t format) {
     const uint32_t count = written->agents->count;
@@ -141,7 +160,9 @@ TW__INLINE tw_result write_all(column* written, uint32_t format) {
     for (uint32_t i = 0; i < count; i++) {
         TW__TRY(locate(written, i, &agent, &block));
         const tw__cell* cell = (const tw__cell*)(block + written->cell);
-        TW__PREFETCH(block + written->brood->program->memos_offset);
+        if (i + PLACES_AHEAD < count) {
+            prefetch_ahead(written, i);
+        }
         if (cell->type != plain_type || isnan(number_at(element_at(written->values, i), format))) {
             TW__TRY(check_element(written, i, cell));
         }
