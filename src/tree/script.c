@@ -66,7 +66,8 @@ static bool compare(const machine* script, tw_value* left, tw_value* right, tw__
                     bool* out_answer) {
     const uint32_t right_type = right->type;
     if (left->type == TW_VALUE_TEXT && right_type == TW_VALUE_TEXT) {
-        *out_answer = compare_numbers(strcmp(left->text, right->text), 0, comparison);
+        const int order = strcmp(left->text, right->text);
+        *out_answer = compare_numbers(order, 0, comparison);
         return true;
     }
     if (left->type == right_type && comparison <= TW__UNEQUAL &&

@@ -91,7 +91,8 @@ TEST(random_controls_follow_their_weights) {
         orders[test.events[1] - 'a'][test.events[5] - 'a']++;
     }
     for (int i = 0; i < 9; i++) {
-        assert_near(orders[i / 3][i % 3], i / 3 == i % 3 ? 0 : 500, 4 * sqrt(3000 * 5.0 / 36));
+        const int count = orders[i / 3][i % 3];
+        assert_near(count, i % 4 == 0 ? 0 : 500, 4 * sqrt(3000 * 5.0 / 36));
     }
     rig_close(&test);
     assert_trace(MAIN("<RandomSequence>" SKIPPED STUB("a", "RS") "</RandomSequence>"), "a=R R | a=S S");
