@@ -5,7 +5,7 @@
 #include "flock/plan.h"
 
 tw_result tw__flock_create(tw_world* world, tw_id id, void* item);
-tw_result tw__flock_change(tw_world* world, void* item, const void* def);
+tw_result tw__flock_change(tw_world* world, void* item, const void* given);
 tw_result tw__flock_remove(tw_world* world, tw_id id, void* item);
 void tw__flock_release(tw_world* world, void* item);
 

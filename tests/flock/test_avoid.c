@@ -183,7 +183,7 @@ TEST(a_wall_stops_herds_and_low_fliers_and_is_cleared_by_high_ones) {
         const school all = read_school(world, flock, 0);
         uint32_t across = 0;
         for (uint32_t i = 0; i < all.count; i++) {
-            across += floor(all.members[i].position[0] * 2) >= floor(all.members[i].position[2] * 2);
+            across += floorf(all.members[i].position[0] * 2) >= floorf(all.members[i].position[2] * 2);
         }
         assert_true(round < 2 ? across == 0 : across > 80);
         tw_world_destroy(world);
@@ -218,7 +218,7 @@ TEST(fish_stay_between_the_bed_and_the_surface_with_limited_pitch) {
         const school all = read_school(world, flock, 0);
         for (const tw_flock_member* one = all.members; one < all.members + all.count; one++) {
             assert_true(one->position[1] <= 1 + 1e-5 && one->position[1] >= height_under(world, one) - 1e-4);
-            assert_true(fabs(asin(one->heading[1])) <= def.max_pitch + 1e-5);
+            assert_true(fabsf(asinf(one->heading[1])) <= def.max_pitch + 1e-5);
         }
     }
     tw_world_destroy(world);

@@ -86,7 +86,7 @@ TEST(a_bird_banks_into_its_turn_and_its_matrix_agrees) {
     const tw_id flock = add_flock(world, &def);
     run_seconds(world, 40);
     const tw_flock_member bird = member_of(world, flock, 1);
-    const double radius = hypot(bird.position[0], bird.position[2]);
+    const double radius = hypotf(bird.position[0], bird.position[2]);
     assert_near(bird.bank, atan(bird.speed * bird.speed / radius / 9.81), 0.05);
 
     float padded[2][14] = {{0}};
@@ -102,7 +102,7 @@ TEST(a_bird_banks_into_its_turn_and_its_matrix_agrees) {
         assert_near(m[row * 4 + 2], scale * bird.heading[row], 1e-5);
         assert_near(m[a] * m[b + 1] - m[b] * m[a + 1], scale * m[row * 4 + 2], 1e-5);
     }
-    assert_near(-(m[1] * m[3] + m[9] * m[11]) / radius / scale, sin(bird.bank), 0.01); /* its back tips inward */
+    assert_near(-(m[1] * m[3] + m[9] * m[11]) / radius / scale, sinf(bird.bank), 0.01); /* its back tips inward */
     assert_refused(world, tw_flock_read_matrices(world, flock, NULL, 1.5F, 0, 1, padded[0], 0, NULL), TW_ERROR_ARGUMENT,
                    "fraction");
     assert_refused(world, tw_flock_read_instances(world, flock, NULL, 1, 0, 1, &instance, 8, NULL), TW_ERROR_ARGUMENT,

@@ -81,7 +81,7 @@ TEST(fear_raises_speed_turn_rate_and_cohesion_and_pushes_away) {
     def.turn_rate = 0.25F;
     const tw_flock_member one = frightened(def).members[0];
     assert_near(one.speed, def.speed * def.fear_speed, 0.01);
-    assert_near(acos(one.heading[0]), 2 * atan(exp(-def.turn_rate * def.fear_turn_rate * 2)), 0.02);
+    assert_near(acosf(one.heading[0]), 2 * atanf(expf(-def.turn_rate * def.fear_turn_rate * 2)), 0.02);
 
     def = flock_of(TW_FLOCK_FREE, 400);
     def.speed = 0.5F;
@@ -185,7 +185,7 @@ static uint32_t members_by_the_fire(uint32_t kind, float fear_hazard) {
         run_steps(world, 1);
         const school all = read_school(world, flock, 0);
         for (uint32_t i = 0; step >= 100 && i < all.count; i++) {
-            near += hypot(all.members[i].position[0] - 100, all.members[i].position[2] - 100) < 6;
+            near += hypotf(all.members[i].position[0] - 100, all.members[i].position[2] - 100) < 6;
         }
     }
     tw_world_destroy(world);
@@ -216,7 +216,7 @@ static uint32_t birds_in_the_smoke(float avoid_smoke) {
         run_seconds(world, 1);
         const school all = read_school(world, flock, 0);
         for (uint32_t i = 0; second >= 5 && i < all.count; i++) {
-            inside += hypot(all.members[i].position[0] - 100, all.members[i].position[2] - 100) < 13;
+            inside += hypotf(all.members[i].position[0] - 100, all.members[i].position[2] - 100) < 13;
         }
     }
     tw_world_destroy(world);

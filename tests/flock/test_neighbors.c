@@ -14,7 +14,7 @@ typedef struct sums {
 /* In doubles, straight from the rules. */
 static sums sum_all_pairs(const tw__flock* flock, uint32_t self) {
     const tw__members* all = &flock->sorted.members;
-    const double cone = cos(flock->def.field_of_view / 2);
+    const double cone = cosf(flock->def.field_of_view / 2);
     sums found = {.count = 0};
     for (uint32_t other = 0; other < flock->count; other++) {
         double offset[3];

@@ -77,7 +77,7 @@ TEST(home_turns_a_member_at_the_turn_rate_at_any_step_rate) {
         const tw_id flock = add_flock(world, &def);
         add_member(world, flock, (float[]){0, 0, 0}, along_z);
         run_seconds(world, 1);
-        assert_near(acos(member_of(world, flock, 1).heading[0]), 2 * atan(exp(-2)), 0.015);
+        assert_near(acosf(member_of(world, flock, 1).heading[0]), 2 * atan(exp(-2)), 0.015);
         tw_world_destroy(world);
     }
 }

@@ -65,6 +65,9 @@ static uint64_t hash_with(uint32_t simd, uint32_t threads, uint32_t large_count,
     def.home[1] = 100;
     def.spawn_radius = 12;
     add_flock(world, &def);
+    def.count = large_count / 2; /* and one so scattered that its sort takes several passes */
+    def.spawn_radius = 9000;
+    add_flock(world, &def);
     run_steps(world, steps);
     const uint64_t hash = hash_of(world);
     tw_world_destroy(world);
