@@ -102,9 +102,9 @@ TW_API tw_result tw_action_list_running(const tw_world* world, uint32_t first, u
 TW_API tw_result tw_action_report(tw_world* world, const tw_action_result* results, uint32_t count,
                                   uint32_t stride_bytes);
 
-/* Read and write a port of a run that has not ended, as it stands now. */
-TW_API tw_result tw_action_read_port(const tw_world* world, tw_id agent, uint64_t token, const char* port,
-                                     tw_value* value);
+/* Read and write a port of a run that has not ended, as it stands now. A read may work out a derived fact, so it counts
+ * as a writer. */
+TW_API tw_result tw_action_read_port(tw_world* world, tw_id agent, uint64_t token, const char* port, tw_value* value);
 TW_API tw_result tw_action_write_port(tw_world* world, tw_id agent, uint64_t token, const char* port,
                                       const tw_value* value);
 

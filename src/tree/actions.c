@@ -192,7 +192,7 @@ static tw_result find_port(const tw_world* world, tw_id agent, uint64_t token, c
     return TW_OK;
 }
 
-tw_result tw_action_read_port(const tw_world* world, tw_id agent, uint64_t token, const char* port, tw_value* value) {
+tw_result tw_action_read_port(tw_world* world, tw_id agent, uint64_t token, const char* port, tw_value* value) {
     tw__mind mind;
     const tw__link* link = NULL;
     TW__TRY(tw__require(world, value, "value"));
