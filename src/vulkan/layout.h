@@ -1,0 +1,156 @@
+/* What the host and the kernels share. It is both C and GLSL, so the two cannot disagree. Vectors come first in a
+ * struct, which makes C's layout that of std140. Positions are in meters from the flock's origin. */
+#ifndef TW_VULKAN_LAYOUT_H
+#define TW_VULKAN_LAYOUT_H
+
+#ifdef VULKAN
+#define gpu_word uint
+#define gpu_words4 uvec4
+#define gpu_floats4 vec4
+#else
+#include <stdint.h>
+typedef uint32_t gpu_word;
+typedef uint32_t gpu_words4[4];
+typedef float gpu_floats4[4];
+typedef struct gpu_route gpu_route;
+typedef struct gpu_step gpu_step;
+typedef struct gpu_frame gpu_frame;
+#endif
+
+#define GPU_GROUP 128U       /* invocations in a workgroup, the most that every device has */
+#define GPU_SCAN_BLOCK 1024U /* cells that one workgroup scans */
+#define GPU_ROUTES 16U       /* route numbers, of which 0 means none */
+#define GPU_MEMBER_ROWS 3U   /* columns of vectors: position and speed; heading and fear; id, motion and route */
+
+#define GPU_BINDING_STEP 0
+#define GPU_BINDING_MEMBERS 1
+#define GPU_BINDING_SORTED 2
+#define GPU_BINDING_SCRATCH 3
+#define GPU_BINDING_COUNTS 4
+#define GPU_BINDING_GRID 5
+#define GPU_BINDING_THINGS 6
+#define GPU_BINDING_INSTANCES 7
+#define GPU_BINDING_GROUND 8
+#define GPU_BINDINGS 9
+
+/* Vectors that each thing takes. An influence is (position, radius) and (inner radius, strength, kind). An obstacle is
+ * a rounded box: (center, reach), three of (axis, half size), and (velocity, rounding). A route's point takes one. */
+#define GPU_INFLUENCE_SIZE 2U
+#define GPU_OBSTACLE_SIZE 5U
+
+/* The ground's words: what each material is to the flock, the hazard map, the heights, and a byte for each cell. */
+#define GPU_MATERIALS 256U
+#define GPU_HAZARD_SIDE 128U
+#define GPU_FIRST_HEIGHT (GPU_MATERIALS + GPU_HAZARD_SIDE * GPU_HAZARD_SIDE)
+#define GPU_WATER (-1.0F) /* in place of a wall's height, where 0 is open ground */
+
+/* A member's route word: the waypoint, the route's number, and its TW_MEMBER_* flags. */
+#define GPU_ROUTE_SHIFT 16U
+#define GPU_ROUTE_FLAGS_SHIFT 20U
+
+struct gpu_route {
+    gpu_word first_point; /* among the things */
+    gpu_word point_count; /* 0 if the slot is empty */
+    gpu_word mode;
+    gpu_word restarts; /* 1 sends its members back to the first point */
+    gpu_word has_share;
+    gpu_word last_draw; /* members whose draw is at most this, and above that of the route before, follow it */
+    float radius;
+    gpu_word padding;
+};
+
+/* The fields with a definition's names are copies of them. */
+struct gpu_step {
+    gpu_floats4 shift; /* added to every member first, when the origin has moved */
+    gpu_floats4 home;
+    gpu_floats4 least; /* the bounds, cut by water and flat ground */
+    gpu_floats4 most;
+    gpu_floats4 vortex_axis;
+    gpu_floats4 vortex_side;
+    gpu_floats4 terrain_frame; /* x and z of the first sample, and samples per meter along each */
+    gpu_floats4 cell_frame;
+    gpu_floats4 hazard_frame;
+    gpu_words4 wander_phases[3];
+    gpu_route routes[GPU_ROUTES];
+
+    gpu_word count;
+    gpu_word cell_count; /* a power of two */
+    gpu_word seed;
+    gpu_word kind;
+    gpu_word influence_count;
+    gpu_word first_obstacle;
+    gpu_word obstacle_count;
+    gpu_word route_count; /* up to the last slot in use */
+    gpu_word max_candidates;
+    gpu_word has_view;
+    gpu_word graze_phase;
+    gpu_word has_hazard;
+    gpu_word terrain_columns; /* 0 without hills */
+    gpu_word terrain_rows;
+    gpu_word cell_columns; /* 0 without barriers */
+    gpu_word cell_rows;
+
+    float seconds;
+    float origin_height;
+    float flat_ground;
+    float water;
+    float cell_size;
+    float packing_scale;
+    float view_cosine;
+    float pitch_sine;
+    float pitch_cosine;
+    float steepest;
+    float fear_rise; /* the share of the way that is covered in one step */
+    float speed_rise;
+    float bank_rise;
+    float fear_decay;
+    float vortex_sense;
+    float lowest_altitude;
+    float highest_altitude;
+
+    float home_radius;
+    float speed;
+    float speed_variation;
+    float turn_rate;
+    float neighbor_radius;
+    float separation_weight;
+    float alignment_weight;
+    float cohesion_weight;
+    float home_weight;
+    float route_weight;
+    float wander_weight;
+    float wander_scale;
+    float vortex_radius;
+    float vortex_height;
+    float vortex_thickness;
+    float vortex_flare;
+    float vortex_weight;
+    float avoid_look_ahead;
+    float avoid_clearance;
+    float avoid_speed;
+    float avoid_turn_rate;
+    float fear_contagion;
+    float fear_speed;
+    float fear_turn_rate;
+    float fear_cohesion;
+    float fear_flee;
+    float fear_hazard;
+    float fear_hazard_height;
+    float hunt_weight;
+    float hunt_range;
+    float graze_speed;
+    float beat_length;
+    float max_bank;
+};
+
+/* The push constants of the kernel that fills instances. */
+struct gpu_frame {
+    gpu_floats4 shift;
+    float fraction;
+    float size;
+    float size_variation;
+    gpu_word variant_count;
+    gpu_word count;
+};
+
+#endif
