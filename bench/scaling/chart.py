@@ -1,4 +1,4 @@
-"""chart.py TOOL OUTPUT.svg measures a step of each system at several sizes, on one thread, and draws cost against size."""
+"""chart.py TOOL OUTPUT.svg times a step of each system at several sizes on one thread, and draws the chart."""
 
 import json
 import math
@@ -30,8 +30,10 @@ def fire(count: int) -> Scene:
     """A calm front, in rings on an 8 km map. It runs both ways, with about 26 cells burning behind each meter."""
     rings = math.ceil(count / 60000)
     radius = count / 52 / (2 * math.pi) / rings
-    lit = [{"at": 0, "ignite": {"ring": [600 + 900 * (ring % 8), 600 + 900 * (ring // 8)], "radius": radius}}
-           for ring in range(rings)]
+    lit = [
+        {"at": 0, "ignite": {"ring": [600 + 900 * (ring % 8), 600 + 900 * (ring // 8)], "radius": radius}}
+        for ring in range(rings)
+    ]
     return {"terrain": {"size": [8000, 8000]}, "materials": {"fuel": {}}, "fire": {"ground": "fuel"}, "timeline": lit}
 
 
@@ -47,7 +49,9 @@ def measure(tool: str, scene: Scene, settling: int) -> dict[str, Any]:
         Path(folder, "guard.xml").write_text(GUARD)
         Path(folder, "scene.yaml").write_text(json.dumps(scene))
         run = [str(Path(tool).resolve()), "run", "scene.yaml", "--threads", "1", "--json"]
-        subprocess.run([*run, "--steps", str(settling), "--save", "settled"], cwd=folder, check=True, capture_output=True)
+        subprocess.run(
+            [*run, "--steps", str(settling), "--save", "settled"], cwd=folder, check=True, capture_output=True
+        )
         done = subprocess.run([*run, "--steps", "60", "--load", "settled"], cwd=folder, check=True, capture_output=True)
     report: dict[str, Any] = json.loads(done.stdout)
     return report
@@ -60,25 +64,33 @@ def place(point: Point) -> Point:
 
 
 def axes() -> list[str]:
-    parts = [f'<text x="{(LEFT + RIGHT) / 2}" y="{BOTTOM + 42}" text-anchor="middle">How many</text>',
-             f'<text transform="translate(16 {(TOP + BOTTOM) / 2}) rotate(-90)" text-anchor="middle">ms a step</text>']
+    parts = [
+        f'<text x="{(LEFT + RIGHT) / 2}" y="{BOTTOM + 42}" text-anchor="middle">How many</text>',
+        f'<text transform="translate(16 {(TOP + BOTTOM) / 2}) rotate(-90)" text-anchor="middle">ms a step</text>',
+    ]
     for power in SIZE_POWERS:
         x, _ = place((10**power, 1))
-        parts += [f'<path d="M{x} {TOP}V{BOTTOM}" stroke="#ddd"/>',
-                  f'<text x="{x}" y="{BOTTOM + 20}" text-anchor="middle">{10**power:,}</text>']
+        parts += [
+            f'<path d="M{x} {TOP}V{BOTTOM}" stroke="#ddd"/>',
+            f'<text x="{x}" y="{BOTTOM + 20}" text-anchor="middle">{10**power:,}</text>',
+        ]
     for power in TIME_POWERS:
         _, y = place((1, 10**power))
-        parts += [f'<path d="M{LEFT} {y}H{RIGHT}" stroke="#ddd"/>',
-                  f'<text x="{LEFT - 8}" y="{y + 4}" text-anchor="end">{10**power:,g}</text>']
+        parts += [
+            f'<path d="M{LEFT} {y}H{RIGHT}" stroke="#ddd"/>',
+            f'<text x="{LEFT - 8}" y="{y + 4}" text-anchor="end">{10**power:,g}</text>',
+        ]
     return parts
 
 
 def line(name: str, color: str, points: list[Point]) -> list[str]:
     places = [place(point) for point in points]
     path = " ".join(f"{x},{y}" for x, y in places)
-    return [f'<polyline points="{path}" fill="none" stroke="{color}" stroke-width="2.5"/>',
-            *(f'<circle cx="{x}" cy="{y}" r="3.5" fill="{color}"/>' for x, y in places),
-            f'<text x="{places[-1][0] + 10}" y="{places[-1][1] + 4}" fill="{color}" font-weight="bold">{name}</text>']
+    return [
+        f'<polyline points="{path}" fill="none" stroke="{color}" stroke-width="2.5"/>',
+        *(f'<circle cx="{x}" cy="{y}" r="3.5" fill="{color}"/>' for x, y in places),
+        f'<text x="{places[-1][0] + 10}" y="{places[-1][1] + 4}" fill="{color}" font-weight="bold">{name}</text>',
+    ]
 
 
 def main() -> None:
@@ -89,12 +101,14 @@ def main() -> None:
         ("Agents", "#2b8a3e", agents, 180, ("agents", "count")),
         ("Burning cells", "#d9480f", fire, 420, ("fire", "burning")),
     ]:
-        reports = [measure(sys.argv[1], make(size), settling) for size in sizes[:5 if make is agents else None]]
+        reports = [measure(sys.argv[1], make(size), settling) for size in sizes[: 5 if make is agents else None]]
         points = [(report[section][key], report["step_ms"]["mean"]) for report in reports]
         print(f"{name}: " + ", ".join(f"{size:,} in {cost:.3f} ms" for size, cost in points))
         parts += line(name, color, [point for point in points if point[0] >= 10 ** SIZE_POWERS[0]])
     head = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 800 400" font-family="sans-serif" font-size="13">'
-    Path(sys.argv[2]).write_text("\n".join([head, '<rect width="800" height="400" fill="#fff"/>', *parts, "</svg>", ""]))
+    Path(sys.argv[2]).write_text(
+        "\n".join([head, '<rect width="800" height="400" fill="#fff"/>', *parts, "</svg>", ""])
+    )
 
 
 if __name__ == "__main__":

@@ -140,7 +140,12 @@ def ending(method: Method) -> tuple[str, list[str]]:
         kind = f"({', '.join(f'{each} {name}' for each, name, _ in method.results)})"
         value = f"({', '.join(each for _, _, each in method.results)})"
     missing = ["if (result == Result.ErrorNotFound)", *block(["return null;"])] if method.signature.may_miss else []
-    return kind + "?" * bool(missing), [f"Result result = {call};", *missing, f"{check_of(method)};", f"return {value};"]
+    return kind + "?" * bool(missing), [
+        f"Result result = {call};",
+        *missing,
+        f"{check_of(method)};",
+        f"return {value};",
+    ]
 
 
 def whole_list_lines(method: Method, head: str) -> list[str]:
@@ -152,8 +157,11 @@ def whole_list_lines(method: Method, head: str) -> list[str]:
     asking = ", ".join(f"Span<{element}>.Empty" if each == name else each for each in names)
     filling = ", ".join(f"{name}.AsSpan()" if each == name else each for each in names)
     called, is_text = head.split()[-1], output.role == Role.OUT_TEXT
-    body = [f"var {name} = new {element}[{called}({asking})];", f"{called}({filling});",
-            f"return Utf8.Decode({name});" if is_text else f"return {name};"]
+    body = [
+        f"var {name} = new {element}[{called}({asking})];",
+        f"{called}({filling});",
+        f"return Utf8.Decode({name});" if is_text else f"return {name};",
+    ]
     start = head.removesuffix(called) + ("string" if is_text else f"{element}[]")
     return [*summary("The same, whole, in new memory."), f"{start} {called}({declaration(kept)})", *block(body), ""]
 
@@ -167,7 +175,12 @@ def method_lines(signature: Signature, name: str) -> list[str]:
     kind, statements = ending(method)
     body = method.before + (method.pins + block(statements) if method.pins else statements)
     start = "public" if signature.receiver else "public static"
-    lines = [*summary(signature.function.doc), f"{start} {kind} {name}({declaration(method.declared)})", *block(body), ""]
+    lines = [
+        *summary(signature.function.doc),
+        f"{start} {kind} {name}({declaration(method.declared)})",
+        *block(body),
+        "",
+    ]
     return lines + (whole_list_lines(method, f"{start} {name}") if signature.having(Role.WRITTEN) else [])
 
 
@@ -191,17 +204,32 @@ def methods(api: Api) -> str:
     members: dict[str, list[str]] = defaultdict(list)
     for handle in api.handles:
         members[f"sealed unsafe partial class {pascal(handle)}"] += [
-            f"internal {pascal(handle)}(IntPtr address, Handle? parent) : base(address, parent) {{ }}", "",
-            f"private protected override void Destroy(IntPtr address) => Native.{handle}_destroy(address);", ""]
+            f"internal {pascal(handle)}(IntPtr address, Handle? parent) : base(address, parent) {{ }}",
+            "",
+            f"private protected override void Destroy(IntPtr address) => Native.{handle}_destroy(address);",
+            "",
+        ]
     wrapped = signatures(api)
     for group in sorted({pascal(signature.group) for signature in wrapped} - {""}):
-        members["sealed unsafe partial class World"] += [f"public {group}Methods {group} => new {group}Methods(this);", ""]
+        members["sealed unsafe partial class World"] += [
+            f"public {group}Methods {group} => new {group}Methods(this);",
+            "",
+        ]
         members[f"readonly unsafe partial struct {group}Methods"] += [
-            "private readonly World world;", "", f"internal {group}Methods(World world) => this.world = world;", ""]
+            "private readonly World world;",
+            "",
+            f"internal {group}Methods(World world) => this.world = world;",
+            "",
+        ]
     initializers = {initializer_of(api, struct) for struct in api.structs}
     for signature in wrapped:
         if signature.function.name not in initializers:
             owner, name = place_of(api, signature)
             members[owner] += method_lines(signature, name)
-    return source([line for owner, body in members.items()
-                   for line in [f"public {owner}{' : Handle' * owner.startswith('sealed')}", *block(body), ""]])
+    return source(
+        [
+            line
+            for owner, body in members.items()
+            for line in [f"public {owner}{' : Handle' * owner.startswith('sealed')}", *block(body), ""]
+        ]
+    )

@@ -17,13 +17,19 @@ INCLUDE = ROOT / "include/tinderwild"
 
 def csharp_files(api: headers.Api, core: headers.Api) -> dict[Path, str]:
     folder = ROOT / "bindings/csharp/Tinderwild/Generated"
-    return {folder / "Native.cs": csharp_types.native(api, core), folder / "Structs.cs": csharp_types.structs(api),
-            folder / "Methods.cs": csharp_methods.methods(api)}
+    return {
+        folder / "Native.cs": csharp_types.native(api, core),
+        folder / "Structs.cs": csharp_types.structs(api),
+        folder / "Methods.cs": csharp_methods.methods(api),
+    }
 
 
 def web_files(core: headers.Api) -> dict[Path, str]:
     folder = ROOT / "bindings/web/src"
-    return {folder / "api.generated.ts": typescript.types(core), folder / "tables.generated.ts": typescript.tables(core)}
+    return {
+        folder / "api.generated.ts": typescript.types(core),
+        folder / "tables.generated.ts": typescript.tables(core),
+    }
 
 
 def main() -> None:

@@ -8,8 +8,17 @@ from pathlib import Path
 from typing import Any
 
 SCALAR_SIZES = {
-    "char": 1, "uint8_t": 1, "uint16_t": 2, "uint32_t": 4, "int32_t": 4, "tw_result": 4, "float": 4,
-    "uint64_t": 8, "int64_t": 8, "tw_id": 8, "double": 8,
+    "char": 1,
+    "uint8_t": 1,
+    "uint16_t": 2,
+    "uint32_t": 4,
+    "int32_t": 4,
+    "tw_result": 4,
+    "float": 4,
+    "uint64_t": 8,
+    "int64_t": 8,
+    "tw_id": 8,
+    "double": 8,
 }
 COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 INCLUDE = re.compile(r'^#include "(.*)"$', re.MULTILINE)
@@ -104,14 +113,14 @@ def plain(comment: str) -> str:
 
 def comment_above(text: str, offset: int) -> str:
     """The last comment of its paragraph, which may head several declarations."""
-    paragraph = text[text.rfind("\n\n", 0, offset):offset]
+    paragraph = text[text.rfind("\n\n", 0, offset) : offset]
     comments = [match[0] for match in COMMENT.finditer(paragraph) if paragraph[match.start() - 1] == "\n"]
     return plain(comments[-1]) if comments else ""
 
 
 def comment_beside(text: str, offset: int) -> str:
     match = COMMENT.search(text, offset)
-    return plain(match[0]) if match and "\n" not in text[offset:match.start()] else ""
+    return plain(match[0]) if match and "\n" not in text[offset : match.start()] else ""
 
 
 def children(node: dict[str, Any], kind: str) -> list[dict[str, Any]]:

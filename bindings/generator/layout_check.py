@@ -9,8 +9,10 @@ def program(api: Api, pointer_size: int) -> str:
     for struct in api.structs.values():
         layout = api.layout(struct.name, pointer_size)
         measures = [(struct.name, f"sizeof({struct.name})", layout.size)]
-        measures += [(f"{struct.name}.{member.name}", f"offsetof({struct.name}, {member.name})", offset)
-                     for member, offset in zip(struct.fields, layout.offsets)]
+        measures += [
+            (f"{struct.name}.{member.name}", f"offsetof({struct.name}, {member.name})", offset)
+            for member, offset in zip(struct.fields, layout.offsets)
+        ]
         assertions += [f'_Static_assert({measure} == {value}, "{name}");' for name, measure, value in measures]
         prints += [f'    printf("{name} %d\\n", (int){measure});' for name, measure, _ in measures]
     includes = ["stddef.h", "stdio.h", "tinderwild/files.h", "tinderwild/tinderwild.h"]

@@ -13,7 +13,10 @@ def element_size(parameter: Parameter) -> str:
 def length(signature: Signature, array: Parameter) -> str:
     if not array.needs:
         return next(each.name for each in signature.having(Role.LENGTH) if each.of == array.name)
-    factors = [f"({need.split('.')[0]} ? {need.replace('.', '->')} : UINT32_MAX)" if "." in need else need for need in array.needs]
+    factors = [
+        f"({need.split('.')[0]} ? {need.replace('.', '->')} : UINT32_MAX)" if "." in need else need
+        for need in array.needs
+    ]
     return "(uint64_t)" + " * ".join(factors)
 
 
@@ -50,15 +53,27 @@ def caller_lines(signature: Signature) -> list[str]:
     counts_first = sorted(signature.parameters, key=lambda parameter: parameter.role in arrays)
     call = f"{signature.function.name}({', '.join(parameter.name for parameter in signature.parameters)})"
     ending = f"return {call};" if signature.function.result.base == "tw_result" else f"{call};\n    return TW_OK;"
-    return [f"static tw_result call_{signature.function.name}(caller* self) {{", "    (void)self;",
-            *(f"    {declaration(signature, parameter)}" for parameter in counts_first), f"    {ending}", "}", ""]
+    return [
+        f"static tw_result call_{signature.function.name}(caller* self) {{",
+        "    (void)self;",
+        *(f"    {declaration(signature, parameter)}" for parameter in counts_first),
+        f"    {ending}",
+        "}",
+        "",
+    ]
 
 
 def program(api: Api) -> str:
     called = [signature for signature in signatures(api) if signature.function.name != "tw_world_create"]
-    return "\n".join([
-        '#include "stress/caller.h"', "", *(line for signature in called for line in caller_lines(signature)),
-        "const api_function api_functions[] = {",
-        *(f'    {{"{signature.function.name}", call_{signature.function.name}}},' for signature in called), "};",
-        f"const uint32_t api_function_count = {len(called)};", "",
-    ])
+    return "\n".join(
+        [
+            '#include "stress/caller.h"',
+            "",
+            *(line for signature in called for line in caller_lines(signature)),
+            "const api_function api_functions[] = {",
+            *(f'    {{"{signature.function.name}", call_{signature.function.name}}},' for signature in called),
+            "};",
+            f"const uint32_t api_function_count = {len(called)};",
+            "",
+        ]
+    )

@@ -11,9 +11,23 @@ ON_THE_GROUND = ("tw_terrain_", "tw_wind_", "tw_fire_", "tw_forecast_", "tw_haza
 
 # Numbers in one vector, or in one element of an array. 0 stands for the function's axes.
 WIDTHS = {
-    "origin": 0, "points": 0, "position": 3, "center": 3, "from": 3, "to": 3, "camera": 3, "out_position": 3,
-    "positions": 3, "headings": 3, "rotation": 4, "box": 6, "rays": 6, "matrices": 12, "out_velocity": 2,
-    "velocities": 2, "colors": 4,
+    "origin": 0,
+    "points": 0,
+    "position": 3,
+    "center": 3,
+    "from": 3,
+    "to": 3,
+    "camera": 3,
+    "out_position": 3,
+    "positions": 3,
+    "headings": 3,
+    "rotation": 4,
+    "box": 6,
+    "rays": 6,
+    "matrices": 12,
+    "out_velocity": 2,
+    "velocities": 2,
+    "colors": 4,
 }
 VECTORS = {"origin", "position", "center", "from", "to", "camera", "rotation", "box", "out_position", "out_velocity"}
 SIDES = {"tw_cell_block": ("columns", "rows"), "tw_texel_rect": ("width", "height")}
@@ -106,14 +120,21 @@ def first_roles(api: Api, function: Function) -> list[Parameter]:
     axes = 2 if function.name.startswith(ON_THE_GROUND) else 3
     parameters = []
     for index, variable in enumerate(function.parameters):
-        role = pointer_role(api, variable, names[index + 1:]) if variable.type.pointers else Role.NUMBER
+        role = pointer_role(api, variable, names[index + 1 :]) if variable.type.pointers else Role.NUMBER
         base = "uint8_t" if variable.type.base == "void" else variable.type.base
         parameter = Parameter(variable.name, base, role)
         if variable.type.pointers and base in ("float", "double", "uint8_t"):
             parameter.width = WIDTHS.get(variable.name, 1) or axes
         if role in (Role.STRUCT, Role.VECTOR):
-            parameter.is_optional = variable.name == "origin" and function.name.startswith("tw_flock_") or bool(
-                re.search(rf"null (one|`{variable.name}`)|`{variable.name}`[^.]*null|or `{variable.name}`", function.doc))
+            parameter.is_optional = (
+                variable.name == "origin"
+                and function.name.startswith("tw_flock_")
+                or bool(
+                    re.search(
+                        rf"null (one|`{variable.name}`)|`{variable.name}`[^.]*null|or `{variable.name}`", function.doc
+                    )
+                )
+            )
         parameters.append(parameter)
     return parameters
 
@@ -167,8 +188,12 @@ def link(function: Function, parameters: list[Parameter]) -> None:
 def is_raw_only(api: Api, function: Function) -> bool:
     """Callbacks and what serves them, pointers of no fixed type, and what the safe layers do for themselves."""
     return function.name.endswith("_read_error") or any(
-        variable.type.base.endswith(("_fn", "_call")) or variable.type.base == "void" and variable.name != "bytes"
-        or variable.type.base in api.handles and variable.type.pointers == 1 and function.result.base == "void"
+        variable.type.base.endswith(("_fn", "_call"))
+        or variable.type.base == "void"
+        and variable.name != "bytes"
+        or variable.type.base in api.handles
+        and variable.type.pointers == 1
+        and function.result.base == "void"
         for variable in function.parameters
     )
 

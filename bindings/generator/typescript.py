@@ -9,8 +9,13 @@ from roles import Parameter, Role, Signature, camel, initializer_of, pascal, sig
 
 POINTER_SIZE = 4
 HEAD = "// Generated from the C headers by scripts/generate-bindings."
-TYPED_ARRAYS = {"uint8_t": "Uint8Array", "uint32_t": "Uint32Array", "float": "Float32Array", "double": "Float64Array",
-                "tw_id": "BigUint64Array"}
+TYPED_ARRAYS = {
+    "uint8_t": "Uint8Array",
+    "uint32_t": "Uint32Array",
+    "float": "Float32Array",
+    "double": "Float64Array",
+    "tw_id": "BigUint64Array",
+}
 RESERVED = {"from": "start", "to": "end", "class": "kind"}
 
 
@@ -30,8 +35,13 @@ def value_type(api: Api, base: str, length: int = 0) -> str:
 
 def shown_fields(struct: Struct) -> list[Variable]:
     """JavaScript has no use for sizes, padding and callbacks."""
-    return [member for member in struct.fields if member.name != "struct_size" and not member.name.startswith("reserved")
-            and (not member.type.pointers or member.type.base == "char")]
+    return [
+        member
+        for member in struct.fields
+        if member.name != "struct_size"
+        and not member.name.startswith("reserved")
+        and (not member.type.pointers or member.type.base == "char")
+    ]
 
 
 def input_type(api: Api, parameter: Parameter) -> str:
@@ -105,28 +115,62 @@ def types(api: Api) -> str:
 def struct_row(api: Api, struct: Struct) -> dict[str, object]:
     layout = api.layout(struct.name, POINTER_SIZE)
     offsets = {member.name: offset for member, offset in zip(struct.fields, layout.offsets)}
-    fields = {camel(member.name): [offsets[member.name], "pointer" if member.type.pointers else member.type.base,
-                                   member.type.length] for member in shown_fields(struct)}
-    return {"size": layout.size, "isSized": "struct_size" in offsets, "init": initializer_of(api, struct.name),
-            "fields": fields}
+    fields = {
+        camel(member.name): [
+            offsets[member.name],
+            "pointer" if member.type.pointers else member.type.base,
+            member.type.length,
+        ]
+        for member in shown_fields(struct)
+    }
+    return {
+        "size": layout.size,
+        "isSized": "struct_size" in offsets,
+        "init": initializer_of(api, struct.name),
+        "fields": fields,
+    }
 
 
 def function_row(signature: Signature) -> dict[str, object]:
     parameters = []
     for parameter in signature.parameters:
-        extras = {"width": parameter.width if parameter.width > 1 else 0, "of": parameter.of, "needs": parameter.needs}
-        parameters.append({"name": parameter.name, "base": parameter.base, "role": camel(parameter.role.name.lower()),
-                           **{key: value for key, value in extras.items() if value}})
-    return {"name": signature.function.name, "receiver": signature.receiver, "group": camel(signature.group),
-            "method": camel(signature.method), "result": signature.function.result.base,
-            "mayMiss": signature.may_miss, "parameters": parameters}
+        extras: dict[str, object] = {
+            "width": parameter.width if parameter.width > 1 else 0,
+            "of": parameter.of,
+            "needs": parameter.needs,
+        }
+        parameters.append(
+            {
+                "name": parameter.name,
+                "base": parameter.base,
+                "role": camel(parameter.role.name.lower()),
+                **{key: value for key, value in extras.items() if value},
+            }
+        )
+    return {
+        "name": signature.function.name,
+        "receiver": signature.receiver,
+        "group": camel(signature.group),
+        "method": camel(signature.method),
+        "result": signature.function.result.base,
+        "mayMiss": signature.may_miss,
+        "parameters": parameters,
+    }
 
 
 def tables(api: Api) -> str:
-    return "\n".join([
-        HEAD, 'import type { FunctionRow, StructRow } from "./model.js";', "",
-        "export const structs: Partial<Record<string, StructRow>> = {",
-        *(f"  {name}: {json.dumps(struct_row(api, struct))}," for name, struct in api.structs.items()), "};", "",
-        "export const functions: FunctionRow[] = [",
-        *(f"  {json.dumps(function_row(signature))}," for signature in signatures(api)), "];", "",
-    ])
+    return "\n".join(
+        [
+            HEAD,
+            'import type { FunctionRow, StructRow } from "./model.js";',
+            "",
+            "export const structs: Partial<Record<string, StructRow>> = {",
+            *(f"  {name}: {json.dumps(struct_row(api, struct))}," for name, struct in api.structs.items()),
+            "};",
+            "",
+            "export const functions: FunctionRow[] = [",
+            *(f"  {json.dumps(function_row(signature))}," for signature in signatures(api)),
+            "];",
+            "",
+        ]
+    )

@@ -782,7 +782,8 @@ namespace Tinderwild
         }
 
         /// <summary>Reads the scene and creates its world, which is yours to destroy. `hooks` may be null. If it
-        /// fails, the loader has every error that was found.</summary>
+        /// fails, the loader has every error that was found; the log hook also hears those that the world itself
+        /// raised.</summary>
         public World Load(Loader loader, WorldHooks? hooks = null)
         {
             WorldHooks hooksValue = hooks.GetValueOrDefault();
@@ -841,8 +842,8 @@ namespace Tinderwild
 
         internal ActionMethods(World world) => this.world = world;
 
-        /// <summary>Lists the requests of the last step in order. A pre-empting start comes before the halt that it
-        /// causes.</summary>
+        /// <summary>Lists the requests of the last step in order. A pre-empting start may come before the halt that
+        /// it causes.</summary>
         public int ReadEvents(Span<ActionEvent> events, uint first = 0)
         {
             uint written = 0;
@@ -941,7 +942,8 @@ namespace Tinderwild
             return world.Check(result);
         }
 
-        /// <summary>Halts what it runs. Those whose target it was are left with none.</summary>
+        /// <summary>Halts what it runs. Those whose target it was drop it in the next step, and their states show
+        /// none at once.</summary>
         public Result Destroy(AgentId agent)
         {
             Result result = Native.tw_agent_destroy(world.Address, agent);

@@ -64,11 +64,11 @@ namespace Tinderwild
         public const uint AgentWalking = 1;
         /// <summary>a leaf wants it to face `goal_heading`</summary>
         public const uint AgentTurning = 2;
-        /// <summary>hazard has reached its alarm level, and has not yet fallen to its calm one</summary>
+        /// <summary>hazard has reached its alarm level and not yet its calm one; only if its tree asks</summary>
         public const uint AgentAlarmed = 4;
         /// <summary>it has seen its present target</summary>
         public const uint AgentHasSeen = 8;
-        /// <summary>only if its tree asks</summary>
+        /// <summary>likewise only if its tree asks</summary>
         public const uint AgentSeesFlames = 16;
         /// <summary>it stands in heat</summary>
         public const uint AgentEventHeat = 0;

@@ -945,7 +945,8 @@ namespace Tinderwild
         public float SpeedVariation;
         /// <summary>s, 0 to 60, default 0.3: how long a change of speed takes</summary>
         public float AccelerationTime;
-        /// <summary>1/s, 0 to 1,000, default 2: how fast a heading follows the rules</summary>
+        /// <summary>1/s, 0 to 1,000, default 2: how fast a heading follows the rules; a vortex raises it to what
+        /// its radius needs</summary>
         public float TurnRate;
         /// <summary>radians that a member may climb or dive, 0 to pi/2, default pi/2</summary>
         public float MaxPitch;
