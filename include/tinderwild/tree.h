@@ -41,7 +41,7 @@ typedef struct tw_node_info {
     uint32_t child_count;
 } tw_node_info;
 
-/* Why an agent last started or halted an action. */
+/* Why an agent last started or halted an action. A rollback keeps this, and a snapshot does not. */
 enum {
     TW_REASON_NONE,      /* it has done neither */
     TW_REASON_NEW_RUN,   /* the tree began from its root, or went on by itself */

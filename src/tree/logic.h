@@ -32,12 +32,13 @@ static inline uint8_t* tw__state_of(const tw__mind* mind, const tw__node* node) 
     return mind->block + node->state;
 }
 
+/* What follows a node's last descendant: the end of its children, and also its next sibling. */
 static inline const tw__node* tw__end_of(const tw__node* node) {
     return node + node->size;
 }
 
 static inline const tw__node* tw__sibling_of(const tw__node* node) {
-    return node + node->size;
+    return tw__end_of(node);
 }
 
 /* The first such note in a tick is where it left the path of the tick before. */

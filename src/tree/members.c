@@ -72,14 +72,14 @@ static bool reserve_index(tw_world* world, uint32_t agent) {
         !TW__RESERVE(memory, &trees->timers, groups * 64ULL) || !TW__RESERVE(memory, &trees->groups, groups)) {
         return false;
     }
-    const uint32_t far = (uint32_t)world->step + TW__FAR;
+    const uint32_t never = (uint32_t)world->step + TW__FAR;
     while (trees->groups.count < groups) {
-        trees->groups.items[trees->groups.count++] = (tw__group){.next_timer = far};
+        trees->groups.items[trees->groups.count++] = (tw__group){.next_timer = never};
     }
     while (trees->members.count < groups * 64) {
         trees->members.items[trees->members.count++] = (tw__member){0};
         trees->ties.items[trees->ties.count++] = (tw__ties){0};
-        trees->timers.items[trees->timers.count++] = far;
+        trees->timers.items[trees->timers.count++] = never;
     }
     return true;
 }

@@ -309,15 +309,6 @@ bool tw__port_number(const tw_node_call* call, uint32_t port, double* out_number
     return true;
 }
 
-bool tw__port_write(const tw_node_call* call, uint32_t port, const tw_value* value) {
-    tw_value copy = *value;
-    return tw__link_write(frame_of(call)->mind, frame_of(call)->node, port, &copy);
-}
-
-bool tw__node_is_forced(const tw_node_call* call) {
-    return frame_of(call)->mind->is_forced;
-}
-
 void tw__trees_visit_leaves(const tw_world* world, tw_id tree, const tw__leaf_type* type, tw__leaf_visitor* visit,
                             void* user) {
     const tw__brood* brood = tw__pool_get(&world->trees->pool, tree);

@@ -76,14 +76,8 @@ void tw__trees_set_target(tw_world* world, uint32_t agent, tw_id target);
  * any. It is cheap when nothing watches them, and safe from inside a leaf. */
 void tw__trees_inputs_changed(tw_world* world, uint32_t agent, uint32_t inputs);
 
-/* The outside inputs that the agent has read since they last changed: only these need to be watched for a change. */
-uint32_t tw__trees_inputs_watched(const tw_world* world, uint32_t agent);
-
-/* The outside inputs that anything in the agent's tree could read. Unlike the above, it does not depend on caching. */
+/* The outside inputs that anything in the agent's tree could read. */
 uint32_t tw__trees_inputs_used(const tw_world* world, uint32_t agent);
-
-/* As tw_agent_invalidate. */
-void tw__trees_force(tw_world* world, uint32_t agent);
 
 /* The forced agents among the indexes from 64 * word, a bit each. The next tw__trees_tick clears them. */
 uint64_t tw__trees_forced(const tw_world* world, uint32_t word);
@@ -105,10 +99,5 @@ void tw__trees_visit_leaves(const tw_world* world, tw_id tree, const tw__leaf_ty
 bool tw__port_is_set(const tw_node_call* call, uint32_t port);
 bool tw__port_number(const tw_node_call* call, uint32_t port, double* out_number);
 bool tw__port_read(const tw_node_call* call, uint32_t port, tw_value* value);
-/* Does nothing if the port names no entry. */
-bool tw__port_write(const tw_node_call* call, uint32_t port, const tw_value* value);
-
-/* Whether this tick was forced. */
-bool tw__node_is_forced(const tw_node_call* call);
 
 #endif

@@ -204,6 +204,8 @@ void tw__catch_up_with_shared(const tw__mind* mind);
 void tw__watch_target(tw__trees* trees, uint32_t agent);
 void tw__unwatch_target(tw__trees* trees, uint32_t agent);
 void tw__dismiss_watchers(tw_world* world, uint32_t agent);
+/* As tw_agent_invalidate. */
+void tw__trees_force(tw_world* world, uint32_t agent);
 void tw__wake_everyone(tw_world* world);
 
 /* tick.c */

@@ -147,10 +147,6 @@ void tw__trees_inputs_changed(tw_world* world, uint32_t agent, uint32_t inputs) 
     }
 }
 
-uint32_t tw__trees_inputs_watched(const tw_world* world, uint32_t agent) {
-    return tw__header_of(tw__mind_of(world, agent).block)->watched;
-}
-
 uint32_t tw__trees_inputs_used(const tw_world* world, uint32_t agent) {
     return tw__brood_at(world->trees, world->trees->members.items[agent].brood)->program->outside_inputs;
 }
