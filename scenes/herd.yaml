@@ -13,10 +13,12 @@ terrain:
   height_range: [0, 40]
   water_level: 3
 
+materials:
+  field_wall: {like: stone_wall, height: 1.3}
 fire:
   ground: green_grass
   areas:
-    - {material: stone_wall, line: [[96, 122], [116, 118], [122, 128]], width: 1}
+    - {material: field_wall, line: [[96, 122], [116, 118], [122, 128]], width: 1}
 
 flocks:
   deer:

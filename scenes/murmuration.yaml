@@ -26,7 +26,7 @@ flocks:
     altitude: [10, 80]
     weights: {wander: 0.35}
     fear: {contagion: 0.93}
-    look: {size: 0.6}
+    look: {size: 0.5}
   falcon:
     kind: bird
     count: 1
@@ -40,6 +40,6 @@ flocks:
     look: {size: 1.4, size_variation: 0, beat_length: 5}
 
 viewer:
-  camera: {position: [270, 22, 275], target: [270, 48, 160], fov: 50}
+  camera: {position: [270, 18, 318], target: [270, 52, 160], fov: 50}
   sun: {azimuth: 200, elevation: 9}
   time: 20

@@ -34,11 +34,11 @@ flocks:
     home: [0, -10.5, 0]
     spawn: {box: [[-5, -18, -5], [5, -3, 5]]}
     bounds: [[-30, -24, -30], [30, 0, 30]]
-    vortex: {radius: 4.5, height: 16, thickness: 0.8, flare: 0.4, weight: 0.6}
+    vortex: {radius: 3.8, height: 15, thickness: 0.8, flare: 0.4, weight: 0.6}
     weights: {separation: 1.2, cohesion: 1.4, wander: 0.5}
     wander_size: 16
     fear: {contagion: 0.92, flee: 12, turn_rate: 1.5, speed: 3}
-    look: {size: 0.32}
+    look: {size: 0.45}
   wrasses:
     kind: fish
     count: 40
