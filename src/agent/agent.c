@@ -78,6 +78,11 @@ void tw__agent_notify(tw_world* world, const tw__agent* agent, uint32_t inputs) 
     tw__trees_inputs_changed(world, tw__agent_index(world, agent), inputs);
 }
 
+bool tw__agent_is_forced(const tw_world* world, const tw__agent* agent) {
+    const uint32_t index = tw__agent_index(world, agent);
+    return tw__trees_forced(world, index >> 6) >> (index & 63) & 1;
+}
+
 void tw__agent_raise(tw_world* world, const tw__agent* agent, tw_agent_event event) {
     event.agent = tw__agent_id(world, agent);
     event.identity = tw__event_identity(world, TW__PURPOSE('a', 'g', 'e', event.kind), event.agent);

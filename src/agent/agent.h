@@ -8,6 +8,9 @@
 
 #include <tinderwild/agent.h>
 
+/* s from one of an agent's samples of hazard to the next. */
+#define TW__FEEL_INTERVAL 0.1
+
 /* The outside inputs of trees. */
 enum {
     TW__INPUT_TARGET = 1,
@@ -81,7 +84,7 @@ typedef struct tw__agent {
     uint32_t check_count;
     uint32_t sight;   /* TW_SIGHT_*, over all its checks of the target */
     uint32_t inputs;  /* that its tree uses */
-    float hazard;     /* the level where it stands */
+    float hazard;     /* the level at its last sample */
     bool has_contact; /* its last event of this target was that it saw it */
     bool remembers;   /* it saw its target within its `memory` */
     bool sees_flames;
@@ -174,6 +177,9 @@ void tw__agent_enlist_all(tw_world* world, const tw__agent* agent);
 
 /* Tells its tree that some TW__INPUT_* changed. */
 void tw__agent_notify(tw_world* world, const tw__agent* agent, uint32_t inputs);
+
+/* Whether this step must bypass its slices. */
+bool tw__agent_is_forced(const tw_world* world, const tw__agent* agent);
 
 /* Fills in the fields of an event that come from the agent, and raises it. */
 void tw__agent_raise(tw_world* world, const tw__agent* agent, tw_agent_event event);

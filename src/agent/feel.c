@@ -20,8 +20,9 @@ void tw__agent_head(const tw__agent* agent, double out_position[3]) {
 }
 
 /* The gap between the two levels is what keeps an agent from running back and forth at the edge. */
-static void feel_hazard(tw_world* world, tw__agent* agent) {
-    const float level = tw__agent_hazard_at(world, agent, agent->def.position[0], agent->def.position[2], NULL);
+static void feel_hazard(tw_world* world, tw__agent* agent, bool is_due) {
+    const float level = is_due ? tw__agent_hazard_at(world, agent, agent->def.position[0], agent->def.position[2], NULL)
+                               : agent->hazard;
     const bool is_alarmed = level > agent->def.hazard_calm && (agent->is_alarmed || level >= agent->def.hazard_alarm);
     /* Above 0 the distance to the flames may change with the hazard's range, even if the level does not. */
     const bool minds_level = agent->minds_level || (agent->inputs & TW__INPUT_HAZARD_LEVEL);
@@ -42,9 +43,13 @@ static void feel_gas(tw_world* world, tw__agent* agent) {
 }
 
 void tw__agents_feel(tw_world* world) {
+    const uint32_t period = (uint32_t)tw__steps_for(world, TW__FEEL_INTERVAL);
+    const uint32_t turn = (uint32_t)(world->step % period);
     TW__AGENTS_EACH (world, TW__AGENTS_FEELING, agent) {
         if (agent->inputs & TW__INPUT_HAZARD) {
-            feel_hazard(world, agent);
+            feel_hazard(world, agent,
+                        tw__agent_index(world, agent) % period == turn || agent->teleported_stamp > world->step ||
+                            tw__agent_is_forced(world, agent));
         }
         if (agent->inputs & TW__INPUT_GAS) {
             feel_gas(world, agent);

@@ -5,6 +5,9 @@
 /* m that a fleeing agent's goal lies ahead of it. */
 #define FLIGHT_LEAD 4.0
 
+/* m that it runs before it looks for the way of escape again. */
+#define FLIGHT_LEG 0.4
+
 /* The cosine of the angle beyond which a body turns before it walks. */
 #define TURNS_ON_THE_SPOT 0.5F
 
@@ -16,6 +19,10 @@ static void aim_along(const tw_world* world, const tw__agent* agent, tw__walk* w
 }
 
 static uint32_t aim_at_safety(const tw_world* world, const tw__agent* agent, tw__walk* walk) {
+    const double seconds = tw__min(TW__FEEL_INTERVAL, FLIGHT_LEG / tw__max((double)walk->speed, 1));
+    if (walk->steps % tw__steps_for(world, seconds) != 0) {
+        return TW__ORDER_UNDER_WAY;
+    }
     tw__vec2 escape;
     const float level = tw__agent_hazard_at(world, agent, agent->def.position[0], agent->def.position[2], &escape);
     aim_along(world, agent, walk, escape, FLIGHT_LEAD);

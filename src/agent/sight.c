@@ -1,14 +1,8 @@
 /* A step of sight: test range and cone, cast the rays whose turn it is, and tell the trees what changed. */
 #include "agent/sight.h"
 
-#include "tree/runtime.h"
-
 /* s that a search waits for the host's answer before it asks again. */
 #define ANSWER_PATIENCE 1.0
-
-static bool is_forced(const tw_world* world, uint32_t index) {
-    return tw__trees_forced(world, index >> 6) >> (index & 63) & 1;
-}
 
 /* What range and cone say: TW_SIGHT_UNKNOWN if it takes a ray. */
 static uint8_t glance(tw_world* world, tw__agent* agent, const tw__check* check) {
@@ -70,7 +64,7 @@ static void review_checks(tw_world* world, bool has_room) {
     tw__sight* sight = world->agents->sight;
     sight->keys.count = 0;
     TW__AGENTS_EACH (world, TW__AGENTS_LOOKING, agent) {
-        const bool forced = is_forced(world, tw__agent_index(world, agent));
+        const bool forced = tw__agent_is_forced(world, agent);
         tw__check* checks = tw__checks_of(world, agent);
         for (uint32_t i = 0; i < agent->check_count; i++) {
             review_check(world, agent, &checks[i], forced);

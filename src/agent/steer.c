@@ -1,6 +1,7 @@
 /* Steering. A body feels a short way ahead, and follows whatever bars it until the straight way opens. It finds no
  * paths, so it gives up on a detour that takes too long. */
 #include "agent/body.h"
+#include "space/hazard.h"
 #include "space/obstacle.h"
 #include "space/paint.h"
 #include "space/terrain.h"
@@ -191,10 +192,18 @@ static bool is_hazard_at(const feeler* feel, double x, double z) {
            level > tw__agent_hazard_at(feel->near.world, agent, agent->def.position[0], agent->def.position[2], NULL);
 }
 
+/* One whose tree feels hazard knows when it is too far off to matter. */
+static bool is_well_clear(const feeler* feel) {
+    const tw__agent* agent = feel->agent;
+    const float reach = feel->near.length + agent->walk.speed * (float)TW__FEEL_INTERVAL + 1;
+    return (agent->inputs & TW__INPUT_HAZARD) &&
+           (agent->def.hazard_calm - agent->hazard) * tw__hazard_range(feel->near.world) > reach;
+}
+
 static bool is_hazard_ahead(const feeler* feel, tw__vec2 way) {
     const double* position = feel->agent->def.position;
-    return is_hazard_at(feel, position[0] + (double)(way.x * feel->near.length),
-                        position[2] + (double)(way.z * feel->near.length));
+    return !is_well_clear(feel) && is_hazard_at(feel, position[0] + (double)(way.x * feel->near.length),
+                                                position[2] + (double)(way.z * feel->near.length));
 }
 
 static int32_t nearest_compass_point(tw__vec2 way) {

@@ -5,7 +5,8 @@
 
 static void transfer_below(tw__archive* archive, uint32_t* value, uint32_t limit) {
     tw__archive_u32(archive, value);
-    if (!tw__archive_require(archive, *value < limit, "a choice or a count is out of range")) {
+    if (*value >= limit) {
+        tw__archive_require(archive, false, "a choice or a count is out of range");
         *value = 0;
     }
 }

@@ -152,6 +152,33 @@ TEST(a_crowd_is_created_whole_or_not_at_all_as_memory_runs_out) {
     }
 }
 
+TEST(a_save_that_runs_out_of_memory_changes_nothing) {
+    for (int count = 1; count < 40; count++) {
+        counting_allocator allocator = {.allowed = -1};
+        const tw_world_hooks hooks = hooks_with_allocator(&allocator);
+        tw_world* world = make_world_with(100, 1, 60, &hooks);
+        const tw_id target = add_agent(world, agent_at(50, 60));
+        for (int i = 0; i < count; i++) {
+            add_watcher(world, 50, 50, target);
+        }
+        run_steps(world, 6);
+        uint64_t size = 0;
+        for (int allowed = 0; size == 0; allowed++) {
+            assert_ok(tw_world_trim(world));
+            allocator.allowed = allowed;
+            tw_snapshot_save(world, NULL, 0, &size);
+        }
+        allocator.allowed = -1;
+        tw_world_destroy(copy_by_snapshot(world));
+        tw_sight_line lines[40];
+        assert_ok(tw_sight_read_lines(world, 0, 40, lines, sizeof lines[0], NULL));
+        for (int i = 0; i < count; i++) {
+            assert_int_equal(agent_state(world, lines[i].agent).sight, TW_SIGHT_VISIBLE);
+        }
+        tw_world_destroy(world);
+    }
+}
+
 TEST(headings_agree_with_the_c_library) {
     for (int i = -3599; i <= 3600; i++) {
         const tw__vec2 way = {(float)(3 * sin(i * M_PI / 3600)), (float)(3 * cos(i * M_PI / 3600))};
@@ -181,6 +208,7 @@ int main(void) {
         cmocka_unit_test(groups_follow_lines_rings_and_turned_rectangles),
         cmocka_unit_test(bad_calls_are_refused_whole),
         cmocka_unit_test(a_crowd_is_created_whole_or_not_at_all_as_memory_runs_out),
+        cmocka_unit_test(a_save_that_runs_out_of_memory_changes_nothing),
         cmocka_unit_test(headings_agree_with_the_c_library),
         cmocka_unit_test(a_target_that_ends_is_dropped),
     };
