@@ -6,7 +6,7 @@
 
 typedef struct gpu_flocks gpu_flocks;
 
-/* Takes over the world's cosmetic flocks. Null if it cannot. */
+/* Takes over the world's cosmetic flocks. Those that no device can take stay on the CPU, with a warning. */
 gpu_flocks* gpu_begin(tw_world* world);
 
 /* Call it after each step of the world. */
@@ -15,7 +15,7 @@ bool gpu_after_step(gpu_flocks* gpu);
 /* Gives the flocks back to the world, with their members as they are now. */
 bool gpu_finish(gpu_flocks* gpu);
 
-/* The text lasts as long as `gpu`. */
+/* Null if there is no device. The text lasts as long as `gpu`. */
 const char* gpu_device_name(const gpu_flocks* gpu);
 
 /* Null is ignored. */

@@ -19,7 +19,6 @@ static gpu_step copy_definition(const tw_flock_def* def) {
         COPY(home_radius),
         COPY(speed),
         COPY(speed_variation),
-        COPY(turn_rate),
         COPY(neighbor_radius),
         COPY(separation_weight),
         COPY(alignment_weight),
@@ -51,9 +50,16 @@ static gpu_step copy_definition(const tw_flock_def* def) {
     };
 }
 
+static float turn_rate_of(const tw_flock_def* def) {
+    const float ring = fmaxf(def->vortex_radius * fmaxf(1 - fabsf(def->vortex_flare), 0.3F), 1e-3F);
+    const bool circles = def->vortex_radius > 0 && def->vortex_weight > 0;
+    return circles ? fminf(fmaxf(2.5F * def->speed / ring, def->turn_rate), 1000) : def->turn_rate;
+}
+
 static void derive_rules(const tw_gpu* gpu, const tw_flock_def* def, gpu_step* step) {
     const double pitch = def->kind == TW_FLOCK_HERD ? 0 : (double)def->max_pitch;
     step->seconds = (float)(1.0 / gpu->world_def.step_rate);
+    step->turn_rate = turn_rate_of(def);
     step->packing_scale = 8192 / def->neighbor_radius;
     step->wander_scale = 2048 / def->wander_size;
     step->view_cosine = (float)cos((double)def->field_of_view / 2);

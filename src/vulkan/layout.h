@@ -96,6 +96,7 @@ struct gpu_step {
     float water;
     float cell_size;
     float packing_scale;
+    float wander_scale;
     float view_cosine;
     float pitch_sine;
     float pitch_cosine;
@@ -105,13 +106,13 @@ struct gpu_step {
     float bank_rise;
     float fear_decay;
     float vortex_sense;
+    float turn_rate; /* raised to what a vortex needs */
     float lowest_altitude;
     float highest_altitude;
 
     float home_radius;
     float speed;
     float speed_variation;
-    float turn_rate;
     float neighbor_radius;
     float separation_weight;
     float alignment_weight;
@@ -119,7 +120,6 @@ struct gpu_step {
     float home_weight;
     float route_weight;
     float wander_weight;
-    float wander_scale;
     float vortex_radius;
     float vortex_height;
     float vortex_thickness;
