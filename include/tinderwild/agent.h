@@ -117,7 +117,7 @@ typedef struct tw_agent_stats {
     uint32_t most_rays_in_step; /* in any step since the world began */
     uint32_t rays_put_off;      /* in the last step, by the budget */
     float oldest_result;        /* s, the age of the oldest held result in use in the last step */
-    uint32_t events_dropped;    /* of the steps whose events can be read */
+    uint32_t dropped_events;    /* of the steps whose events can be read */
 } tw_agent_stats;
 
 TW_API tw_result tw_agent_def_init(tw_agent_def* def, uint32_t size);
@@ -162,7 +162,7 @@ TW_API tw_result tw_agent_get_state(const tw_world* world, tw_id agent, tw_agent
 TW_API tw_result tw_agent_read_states(const tw_world* world, uint32_t first, uint32_t capacity, tw_agent_state* states,
                                       uint32_t state_size, uint32_t* out_count);
 
-/* Copy out the events of the last step, and the counters. */
+/* Copy out the events of the last step or of all the steps of a tw_world_advance, and the counters. */
 TW_API tw_result tw_agent_read_events(const tw_world* world, uint32_t first, uint32_t capacity, tw_agent_event* events,
                                       uint32_t event_size, uint32_t* out_count);
 TW_API tw_result tw_agent_get_stats(const tw_world* world, tw_agent_stats* stats, uint32_t size);

@@ -90,7 +90,7 @@ void tw__agent_raise(tw_world* world, const tw__agent* agent, tw_agent_event eve
     event.user = agent->def.user;
     event.target = agent->def.target;
     memcpy(event.position, agent->def.position, sizeof event.position);
-    tw__events_raise(world, &world->agents->events, &event, world->agents->perception.event_limit);
+    tw__events_raise(world, &world->agents->events, &event, world->agents->perception.max_events);
 }
 
 static tw__pool* pool_of(const tw_world* world) {

@@ -15,7 +15,7 @@ static const tw__row perception_rows[] = {
      .unit = "s", .maximum = 60, .initial = {0.5}},
     {PERCEPTION_ROW("heat_interval", FLOAT, heat_interval, "The time between an agent's heat events."), .unit = "s",
      .maximum = 60, .initial = {0.25}},
-    {PERCEPTION_ROW("event_limit", UINT32, event_limit, "The most agent events in a step."), .maximum = 1e7,
+    {PERCEPTION_ROW("max_events", UINT32, max_events, "The most agent events in a step."), .maximum = 1e7,
      .initial = {65536}},
     {COUPLING_ROW(gas_dims_sight, "Gas dims sight, and agents notice that they stand in it.")},
     {COUPLING_ROW(sees_flames, "Agents see and find flames.")},
@@ -71,6 +71,14 @@ tw_result tw_focus_def_init(tw_focus_def* def, uint32_t size) {
 
 tw_result tw_focus_create(tw_world* world, const tw_focus_def* def, tw_id* out_id) {
     return tw__object_create(world, &tw__focus_table, def, out_id);
+}
+
+tw_result tw_focus_get_def(const tw_world* world, tw_id focus, tw_focus_def* def, uint32_t size) {
+    return tw__object_get_def(world, &tw__focus_table, focus, def, size);
+}
+
+tw_result tw_focus_set_def(tw_world* world, tw_id focus, const tw_focus_def* def) {
+    return tw__object_set_def(world, &tw__focus_table, focus, def, NULL);
 }
 
 tw_result tw_focus_destroy(tw_world* world, tw_id focus) {

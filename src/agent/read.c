@@ -122,6 +122,6 @@ tw_result tw_agent_get_stats(const tw_world* world, tw_agent_stats* stats, uint3
     TW__TRY(tw__require(world, stats, "stats"));
     tw_agent_stats ours = world->agents->stats;
     ours.count = world->agents->pool.live_count;
-    ours.events_dropped = world->agents->events.dropped;
+    ours.dropped_events = world->agents->events.dropped;
     return tw__give_struct(world, &ours, sizeof ours, stats, size);
 }

@@ -8,7 +8,7 @@
 #include "space/paint.h"
 
 #define MOST_RADIUS 100
-#define MOST_WET_TIME 1e4
+#define MOST_WET_TIME 3600 /* as for tw_fire_douse */
 #define MOST_AREA 1e9
 #define ARM_LENGTH 1.5    /* m ahead of its feet, where an agent lights a fire */
 #define FLAME_REACH 3.0   /* m above its floor up to which heat is felt */

@@ -129,7 +129,7 @@ TEST(a_firefighter_walks_up_and_puts_the_flames_out) {
         set_perception(world, "coupling.affects_fire", coupled);
         light_coals(world, 50, 50, 4, 0);
         const uint64_t lit = burning_cells(world);
-        add_actor(world, 30, 40, "Sequence(GoToFlames speed=4, Douse, Wait seconds=0.5)");
+        add_actor(world, 30, 40, "Sequence(GoToFlames speed=4, Douse wet_time=3600, Wait seconds=0.5)");
         run_seconds(world, 6);
         assert_saves_and_rolls_back(world, 60);
         run_seconds(world, 25);

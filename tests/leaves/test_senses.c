@@ -154,6 +154,10 @@ TEST(far_agents_are_ticked_less_often_and_evenly) {
         }
         assert_int_equal(ticks_in_step(world), 64);
         assert_ok(tw_focus_move(world, player, def.position));
+        assert_ok(tw_focus_get_def(world, player, &focus, sizeof focus));
+        assert_near(focus.position[0], distances[i], 0);
+        focus.radius = 1;
+        assert_ok(tw_focus_set_def(world, player, &focus));
         run_seconds(world, 0.5);
         assert_int_equal(ticks_in_step(world), 64);
         tw_world_destroy(world);
