@@ -78,6 +78,14 @@ static void offer_agents(const tw_world* world, tw__page* page) {
     offer(page, "agents.rays_put_off", stats.rays_put_off);
 }
 
+static void offer_trees(const tw_world* world, tw__page* page) {
+    tw_tree_stats stats = {0};
+    tw_tree_get_stats(world, &stats, sizeof stats);
+    offer(page, "trees.ticks", stats.ticks);
+    offer(page, "trees.evaluations", stats.evaluations);
+    offer(page, "trees.errors", stats.errors);
+}
+
 tw_result tw_debug_read_counters(const tw_world* world, uint32_t first, uint32_t capacity, tw_counter* counters,
                                  uint32_t counter_size, uint32_t* out_count) {
     TW__TRY(tw__require(world, world, "world"));
@@ -89,5 +97,6 @@ tw_result tw_debug_read_counters(const tw_world* world, uint32_t first, uint32_t
     offer_gases(world, &page);
     offer_flocks(world, &page);
     offer_agents(world, &page);
+    offer_trees(world, &page);
     return tw__page_finish(&page, out_count);
 }
