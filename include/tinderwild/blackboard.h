@@ -85,12 +85,12 @@ TW_API tw_result tw_blackboard_read_queue(const tw_world* world, tw_id agent, co
 
 /* Writes one key for `count` agents, all or none. `format` is a TW_COLUMN_*. */
 TW_API tw_result tw_blackboard_write_column(tw_world* world, const char* key, uint32_t format, const tw_id* agents,
-                                            uint32_t count, const void* values, uint32_t stride_bytes);
+                                            uint32_t count, const void* values, uint32_t stride);
 
 /* Reads one key for `count` agents. An entry that is missing or does not fit the format reads as zeros, and makes the
  * result TW_PARTIAL. */
 TW_API tw_result tw_blackboard_read_column(const tw_world* world, const char* key, uint32_t format, const tw_id* agents,
-                                           uint32_t count, void* values, uint32_t stride_bytes);
+                                           uint32_t count, void* values, uint32_t stride);
 
 /* Marks a key as urgent (1) or not (0), for all agents present and to come. A change to an urgent entry acts as
  * tw_agent_invalidate on its owner, and on those whose trees read it from their target or from the world. */

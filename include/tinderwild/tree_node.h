@@ -89,7 +89,9 @@ typedef struct tw_action_result {
     uint32_t reserved;
 } tw_action_result;
 
-/* Lists the requests of the last step in order. A pre-empting start may come before the halt that it causes. */
+/* Lists in order the requests of the last step, or of all the steps of the last tw_world_advance that ran any: read
+ * them once, and not again after an advance that ran none. A pre-empting start may come before the halt that it causes.
+ */
 TW_API tw_result tw_action_read_events(const tw_world* world, uint32_t first, uint32_t capacity,
                                        tw_action_event* events, uint32_t event_size, uint32_t* out_count);
 
@@ -99,8 +101,7 @@ TW_API tw_result tw_action_list_running(const tw_world* world, uint32_t first, u
 
 /* Reports results, which the trees see in their next tick. One for a run or an agent that has ended is ignored, and
  * makes the result TW_PARTIAL. */
-TW_API tw_result tw_action_report(tw_world* world, const tw_action_result* results, uint32_t count,
-                                  uint32_t stride_bytes);
+TW_API tw_result tw_action_report(tw_world* world, const tw_action_result* results, uint32_t count, uint32_t stride);
 
 /* Read and write a port of a run that has not ended, as it stands now. A read may work out a derived fact, so it counts
  * as a writer. */

@@ -143,8 +143,8 @@ const tw__call_type tw__report_call = {
     .parameters = {TW__BYTES("results", sizeof(tw_action_result))},
 };
 
-tw_result tw_action_report(tw_world* world, const tw_action_result* results, uint32_t count, uint32_t stride_bytes) {
-    const tw__value arguments[] = {{.data = results, .count = count, .stride = stride_bytes}};
+tw_result tw_action_report(tw_world* world, const tw_action_result* results, uint32_t count, uint32_t stride) {
+    const tw__value arguments[] = {{.data = results, .count = count, .stride = stride}};
     return tw__call(world, &tw__report_call, arguments, NULL);
 }
 

@@ -234,12 +234,12 @@ const tw__call_type tw__write_column_call = {
 };
 
 tw_result tw_blackboard_write_column(tw_world* world, const char* key, uint32_t format, const tw_id* agents,
-                                     uint32_t count, const void* values, uint32_t stride_bytes) {
+                                     uint32_t count, const void* values, uint32_t stride) {
     const uint32_t size = element_sizes[tw__minu(format, TW_COLUMN_TEXT)];
     const tw__value arguments[] = {{.data = key},
                                    {.integer = format},
                                    {.data = agents, .count = count},
-                                   {.data = values, .count = count, .size = size, .stride = stride_bytes}};
+                                   {.data = values, .count = count, .size = size, .stride = stride}};
     return tw__call(world, &tw__write_column_call, arguments, NULL);
 }
 
@@ -281,11 +281,11 @@ static bool give_element(const tw__trees* trees, const tw__cell* cell, uint32_t 
 }
 
 tw_result tw_blackboard_read_column(const tw_world* world, const char* key, uint32_t format, const tw_id* agents,
-                                    uint32_t count, void* values, uint32_t stride_bytes) {
+                                    uint32_t count, void* values, uint32_t stride) {
     TW__TRY(check_column(world, key, format));
     TW__TRY(count > 0 ? tw__require(world, agents, "agents") : TW_OK);
     TW__TRY(count > 0 ? tw__require(world, values, "values") : TW_OK);
-    TW__TRY(tw__check_stride(world, &stride_bytes, element_sizes[format]));
+    TW__TRY(tw__check_stride(world, &stride, element_sizes[format]));
     uint32_t agent = 0;
     for (uint32_t i = 0; i < count; i++) {
         TW__TRY(tw__require_agent(world, agents[i], &agent));
@@ -303,7 +303,7 @@ tw_result tw_blackboard_read_column(const tw_world* world, const char* key, uint
         }
         const tw__cell* cell =
             index == TW__ABSENT ? NULL : tw__cell_at(brood, tw__block_at(brood, member->slot), index);
-        is_whole &= give_element(world->trees, cell, format, (uint8_t*)values + (size_t)i * stride_bytes);
+        is_whole &= give_element(world->trees, cell, format, (uint8_t*)values + (size_t)i * stride);
     }
     return is_whole ? TW_OK : TW_PARTIAL;
 }

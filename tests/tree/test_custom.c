@@ -212,6 +212,41 @@ TEST(controls_and_decorators_in_c_keep_state_for_each_agent) {
     tw_world_destroy(world);
 }
 
+/* Halts its child and starts it anew on a draw below a half, and counts those draws. */
+static uint32_t tick_fickle(const tw_node_call* call) {
+    double draw = -1;
+    uint32_t status = TW_STATUS_FAILURE;
+    assert_ok(tw_node_random(call, &draw));
+    assert_true(draw >= 0 && draw < 1);
+    if (draw < 0.5) {
+        assert_ok(tw_node_halt_child(call, 0));
+        ++*(int*)call->user;
+    }
+    assert_ok(tw_node_tick_child(call, 0, &status));
+    assert_ok(tw_node_wait(call, 0));
+    return status;
+}
+
+TEST(a_node_that_draws_stays_awake_and_may_halt_its_child) {
+    tw_world* world = make_world(0);
+    tw_tree_builder* builder = make_builder(world);
+    int halts = 0;
+    declare(builder, "Do", TW_NODE_ACTION, 0, NULL);
+    declare(builder, "Fickle", TW_NODE_DECORATOR, 0, NULL);
+    OPEN(builder, "Fickle");
+    LEAF(builder, "Do");
+    spawn(world, finish_tree(world, builder));
+    assert_ok(tw_node_bind(world, "Fickle", tick_fickle, NULL, &halts));
+    run_steps(world, 1);
+    for (int step = 0; step < 400; step++) {
+        const int before = halts;
+        assert_int_equal(step_trees(world).ticks, 1);
+        assert_string_equal(action_events(world), halts > before ? "halt:Do start:Do" : "");
+    }
+    assert_near(halts, 200, 40);
+    tw_world_destroy(world);
+}
+
 static uint32_t answer_running(const tw_node_call* call) {
     (void)call;
     return TW_STATUS_RUNNING;
@@ -248,6 +283,7 @@ int main(void) {
         cmocka_unit_test(hot_reload_halts_actions_and_keeps_blackboards),
         cmocka_unit_test(a_condition_in_c_is_cached_only_if_it_declares_what_it_reads),
         cmocka_unit_test(controls_and_decorators_in_c_keep_state_for_each_agent),
+        cmocka_unit_test(a_node_that_draws_stays_awake_and_may_halt_its_child),
         cmocka_unit_test(a_nodes_error_fails_it_and_is_logged_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
