@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { STEPS = 600, SETTLING_STEPS = 30, PASSES = 8, MOST_PHASES = 24, BURNING_AT_START = 9000, ROLLBACKS = 200 };
+enum { STEPS = 600, SETTLING_STEPS = 30, PASSES = 6, MOST_PHASES = 24, BURNING_AT_START = 9000, ROLLBACKS = 200 };
 
 typedef struct run {
     const char* name;
@@ -85,6 +85,20 @@ static void time_steps(run* job, int pass) {
             keep_least(&job->phases[phase][i], phases[phase].seconds, pass);
         }
         job->burning += (double)fire_of(job->world).burning / STEPS;
+    }
+}
+
+/* The three separate worlds, stepped in turn. They share the CPU's caches as the whole does, but not its coupling. */
+static void time_in_turn(const run runs[RUNS], double steps[STEPS], int pass) {
+    for (int part = FIRE; part <= AGENTS; part++) {
+        rewind_run(&runs[part]);
+    }
+    for (int i = 0; i < STEPS; i++) {
+        const double start = bench_thread_seconds();
+        for (int part = FIRE; part <= AGENTS; part++) {
+            step_on(runs[part].world, 1);
+        }
+        keep_least(&steps[i], bench_thread_seconds() - start, pass);
     }
 }
 
@@ -166,7 +180,9 @@ int main(void) {
     for (int i = 0; i < RUNS; i++) {
         prepare(&runs[i], lead_in);
     }
+    static double in_turn[STEPS];
     for (int pass = 0; pass < PASSES; pass++) {
+        time_in_turn(runs, in_turn, pass);
         for (int i = 0; i < RUNS; i++) {
             time_rollbacks(&runs[i], pass);
             time_steps(&runs[i], pass);
@@ -175,6 +191,9 @@ int main(void) {
     print_runs(runs);
     print_phases(runs);
     print_targets(runs);
+    printf("\nThe three alone, stepped in turn so that they share the caches, take %.3f ms; the whole is %.2f times "
+           "that.\n",
+           bench_mean(in_turn, STEPS), mean_step(&runs[WHOLE]) / bench_mean(in_turn, STEPS));
     for (int i = 0; i < RUNS; i++) {
         tw_world_destroy(runs[i].world);
         free(runs[i].snapshot);

@@ -1,7 +1,7 @@
 /* Gases that spread, drift with the wind, fade and stop at walls. Every world has "smoke", which fire gives off.
  *
  * A gas lives in columns 2 m wide, each with one density between a base and a top. Density has no unit: 1 is thick,
- * and what falls below about 0.001 is dropped. An amount is cubic meters at density 1. */
+ * and what falls below about 0.0005 is dropped. An amount is cubic meters at density 1. */
 #ifndef TINDERWILD_GAS_H
 #define TINDERWILD_GAS_H
 

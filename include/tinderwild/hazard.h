@@ -1,6 +1,6 @@
 /* Hazard: how near flames are, and which way leads out. Burning cells, burning objects and the flames of patterns all
  * write it, and flocks and agents read it by themselves. Distances go around walls. It has a grain of 2 m, and follows
- * the flames within a second. Each solid floor has its own; flames in tree crowns count for the layer under them. */
+ * the flames within 1.5 s. Each solid floor has its own; flames in tree crowns count for the layer under them. */
 #ifndef TINDERWILD_HAZARD_H
 #define TINDERWILD_HAZARD_H
 
@@ -39,9 +39,9 @@ TW_API tw_result tw_hazard_get(const tw_world* world, double x, double z, uint32
                                uint32_t size);
 
 /* The same for `count` points, each an x and a z from `origin` (two doubles). */
-TW_API tw_result tw_hazard_sample_points(const tw_world* world, uint32_t layer, const double* origin,
-                                         const float* points, uint32_t stride, uint32_t count,
-                                         tw_hazard_sample* samples, uint32_t sample_size);
+TW_API tw_result tw_hazard_sample_points(const tw_world* world, const double* origin, const float* points,
+                                         uint32_t stride, uint32_t count, uint32_t layer, tw_hazard_sample* samples,
+                                         uint32_t sample_size);
 
 /* The nearest flames within `max_distance` meters. If there are none the result is TW_ERROR_NOT_FOUND, which is not
  * logged. */
@@ -51,8 +51,8 @@ TW_API tw_result tw_hazard_find_flames(const tw_world* world, double x, double z
 /* A cost grid for navigation: the level as one byte a sample, from 0 to 255 in the flames. Sample (0, 0) is at
  * `origin` (x and z), and the others lie `spacing` meters apart, at most 16,384 a side. `row_stride` is the bytes from
  * one row to the next. */
-TW_API tw_result tw_hazard_read_costs(const tw_world* world, uint32_t layer, const double* origin, double spacing,
-                                      uint32_t columns, uint32_t rows, uint8_t* costs, uint32_t row_stride);
+TW_API tw_result tw_hazard_read_costs(const tw_world* world, const double* origin, double spacing, uint32_t columns,
+                                      uint32_t rows, uint32_t layer, uint8_t* costs, uint32_t row_stride);
 
 #ifdef __cplusplus
 }

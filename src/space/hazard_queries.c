@@ -24,8 +24,8 @@ tw_result tw_hazard_get(const tw_world* world, double x, double z, uint32_t laye
     return give_sample(world, layer, point, sample, size);
 }
 
-tw_result tw_hazard_sample_points(const tw_world* world, uint32_t layer, const double* origin, const float* points,
-                                  uint32_t stride, uint32_t count, tw_hazard_sample* samples, uint32_t sample_size) {
+tw_result tw_hazard_sample_points(const tw_world* world, const double* origin, const float* points, uint32_t stride,
+                                  uint32_t count, uint32_t layer, tw_hazard_sample* samples, uint32_t sample_size) {
     TW__TRY(check_layer(world, layer));
     TW__TRY(tw__check_points(world, origin, points, 2, &stride, count));
     TW__TRY(count > 0 ? tw__require(world, samples, "samples") : TW_OK);
@@ -53,8 +53,8 @@ tw_result tw_hazard_find_flames(const tw_world* world, double x, double z, uint3
     return tw__give_struct(world, &found, sizeof found, flames, size);
 }
 
-tw_result tw_hazard_read_costs(const tw_world* world, uint32_t layer, const double* origin, double spacing,
-                               uint32_t columns, uint32_t rows, uint8_t* costs, uint32_t row_stride) {
+tw_result tw_hazard_read_costs(const tw_world* world, const double* origin, double spacing, uint32_t columns,
+                               uint32_t rows, uint32_t layer, uint8_t* costs, uint32_t row_stride) {
     TW__TRY(check_layer(world, layer));
     TW__TRY(tw__require(world, costs, "costs"));
     TW__TRY(tw__check_grid(world, origin, spacing, columns, rows, sizeof *costs, &row_stride));

@@ -168,7 +168,7 @@ static void sample_row(tw_gpu* gpu, const gpu_window* window, uint32_t row) {
         points[i][1] = (float)(row * window->spacing[1]);
     }
     if (row < window->count[1]) {
-        tw_hazard_sample_points(gpu->world, 0, window->corner, points[0], 0, window->count[0], samples,
+        tw_hazard_sample_points(gpu->world, window->corner, points[0], 0, window->count[0], 0, samples,
                                 sizeof *samples);
     }
     for (uint32_t i = 0; i < GPU_HAZARD_SIDE; i++) {

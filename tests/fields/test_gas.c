@@ -223,6 +223,26 @@ TEST(an_emitter_lets_out_its_rate_for_its_duration) {
     tw_world_destroy(world);
 }
 
+TEST(an_emitter_and_its_gas_can_change_while_they_run) {
+    tw_world* world = make_world(100);
+    tw_gas_emitter_def vent = emitter_at(0, 21, 21);
+    tw_id emitter = 0;
+    assert_ok(tw_gas_emitter_create(world, &vent, &emitter));
+    run_seconds(world, 2);
+    vent.point[0] = 81;
+    assert_ok(tw_gas_emitter_set_def(world, emitter, &vent));
+    tw_gas_def smoke;
+    assert_ok(tw_gas_get_def(world, 0, &smoke, sizeof smoke));
+    smoke.half_life = 0.2F;
+    assert_ok(tw_gas_set_def(world, 0, &smoke));
+    run_seconds(world, 4);
+    assert_near(measure(world, 0).center[0], 81, 0.1);
+    assert_true(density_at(world, 0, 21, 1, 21) == 0);
+    assert_ok(tw_gas_clear(world, 0));
+    assert_int_equal(totals_of(world, 0).tiles, 0);
+    tw_world_destroy(world);
+}
+
 TEST(transmittance_agrees_with_marching_along_the_ray) {
     tw_world* world = make_world(100);
     scenery_wind(world, 2, 1, 0.5F);
@@ -344,6 +364,7 @@ int main(void) {
         cmocka_unit_test(smoke_rises_over_a_wall_unless_a_roof_holds_it),
         cmocka_unit_test(it_follows_the_terrain_and_rises_as_told),
         cmocka_unit_test(an_emitter_lets_out_its_rate_for_its_duration),
+        cmocka_unit_test(an_emitter_and_its_gas_can_change_while_they_run),
         cmocka_unit_test(transmittance_agrees_with_marching_along_the_ray),
         cmocka_unit_test(a_map_holds_all_of_it),
         cmocka_unit_test(fire_gives_smoke_that_takes_no_memory_once_it_is_gone),

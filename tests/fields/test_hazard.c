@@ -227,18 +227,18 @@ TEST(the_cost_grid_and_the_bulk_read_agree_with_single_points) {
     light(world, scenery_circle(64, 64, 3));
     run_seconds(world, 1);
     uint8_t costs[40][48];
-    assert_ok(tw_hazard_read_costs(world, 0, (double[]){40, 40}, 1.25, 40, 40, costs[0], 48));
+    assert_ok(tw_hazard_read_costs(world, (double[]){40, 40}, 1.25, 40, 40, 0, costs[0], 48));
     for (int i = 0; i < 1600; i++) {
         const int row = i / 40;
         const float point[2] = {1.25F * (i % 40), 1.25F * row};
         tw_hazard_sample sample;
-        assert_ok(tw_hazard_sample_points(world, 0, (double[]){40, 40}, point, 0, 1, &sample, sizeof sample));
+        assert_ok(tw_hazard_sample_points(world, (double[]){40, 40}, point, 0, 1, 0, &sample, sizeof sample));
         assert_true(sample.level == level_at(world, 40 + point[0], 40 + point[1]));
         assert_near(costs[row][i % 40], 255 * sample.level, 0.51);
     }
     assert_int_equal(costs[19][19], 255);
     assert_int_equal(costs[0][0], 0);
-    assert_refused(world, tw_hazard_read_costs(world, 3, (double[]){0, 0}, 1, 1, 1, costs[0], 0), TW_ERROR_ARGUMENT,
+    assert_refused(world, tw_hazard_read_costs(world, (double[]){0, 0}, 1, 1, 1, 3, costs[0], 0), TW_ERROR_ARGUMENT,
                    "layer");
     tw_world_destroy(world);
 }
@@ -289,9 +289,9 @@ TEST(a_copy_reads_the_same_whatever_was_read_before) {
     for (int step = 0; step < 100; step++) {
         run_steps(world, 1);
         run_steps(copy, 1);
-        assert_ok(tw_hazard_read_costs(world, 0, (double[]){0, 0}, 2, 64, 64, costs[0], 0));
+        assert_ok(tw_hazard_read_costs(world, (double[]){0, 0}, 2, 64, 64, 0, costs[0], 0));
     }
-    assert_ok(tw_hazard_read_costs(copy, 0, (double[]){0, 0}, 2, 64, 64, costs[1], 0));
+    assert_ok(tw_hazard_read_costs(copy, (double[]){0, 0}, 2, 64, 64, 0, costs[1], 0));
     assert_memory_equal(costs[0], costs[1], sizeof costs[0]);
     assert_saves_and_rolls_back(world, 40);
     tw_world_destroy(copy);

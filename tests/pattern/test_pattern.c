@@ -311,6 +311,26 @@ TEST(past_the_cap_the_oldest_go_out) {
     tw_world_destroy(world);
 }
 
+TEST(it_can_change_while_it_runs) {
+    tw_world* world = make_arena("dirt");
+    tw_pattern_def def = quick(TW_PATTERN_RADIAL);
+    const tw_id pattern = start(world, &def);
+    run_steps(world, 5);
+    def.heading = 0.1F;
+    def.radius = 12;
+    assert_ok(tw_pattern_set_def(world, pattern, &def));
+    tw_flame_settings settings;
+    assert_ok(tw_flame_get_settings(world, &settings, sizeof settings));
+    settings.max_flames = 48;
+    assert_ok(tw_flame_set_settings(world, &settings));
+    run_steps(world, 30);
+    assert_int_equal(read_flames(world), 48);
+    assert_near(bearing_of(&flames.items[0]), 0, 1e-5);
+    assert_near(bearing_of(&flames.items[40]), 0.1, 1e-5);
+    assert_near(distance_of(&flames.items[40]), 12, 1e-4);
+    tw_world_destroy(world);
+}
+
 TEST(it_can_be_stopped_doused_and_destroyed) {
     tw_world* world = make_arena("dirt");
     const tw_pattern_def def = quick(TW_PATTERN_RADIAL);
@@ -414,6 +434,7 @@ int main(void) {
         cmocka_unit_test(flames_light_fuel_if_told_to_and_always_write_hazard),
         cmocka_unit_test(a_flame_lights_what_it_lands_on_and_takes_its_type),
         cmocka_unit_test(past_the_cap_the_oldest_go_out),
+        cmocka_unit_test(it_can_change_while_it_runs),
         cmocka_unit_test(it_can_be_stopped_doused_and_destroyed),
         cmocka_unit_test(a_custom_pattern_waits_for_its_binding_and_goes_on_after_a_load),
         cmocka_unit_test(a_host_places_flames_itself),
