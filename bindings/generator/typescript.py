@@ -132,7 +132,7 @@ def struct_row(api: Api, struct: Struct) -> dict[str, object]:
 
 
 def function_row(signature: Signature) -> dict[str, object]:
-    parameters = []
+    parameters: list[dict[str, object]] = []
     for parameter in signature.parameters:
         extras: dict[str, object] = {
             "width": parameter.width if parameter.width > 1 else 0,
