@@ -8,7 +8,7 @@
 static tw_result play(stage* set, tw_replay_status* status) {
     tw_result result = tw_replay_get_status(set->world, status, sizeof *status);
     progress bar = progress_begin(set, status->last_step - status->first_step);
-    for (uint64_t done = 1; result >= 0 && !status->finished; done++) {
+    for (uint64_t done = 1; result >= 0 && !status->is_finished; done++) {
         result = tw_replay_step(set->world);
         tw_replay_get_status(set->world, status, sizeof *status);
         progress_show(&bar, done < bar.total ? done : bar.total, platform_seconds());
@@ -24,8 +24,8 @@ static bool print_json(const tw_replay_status* status, const char* hash) {
                      : json_null();
     return print_json_and_free(json_pack("{sI sI sI sb ss so}", "first_step", (json_int_t)status->first_step,
                                          "last_step", (json_int_t)status->last_step, "hashes_checked",
-                                         (json_int_t)status->hashes_checked, "exact", (int)status->exact, "hash", hash,
-                                         "diverged", divergence));
+                                         (json_int_t)status->hashes_checked, "exact", (int)status->is_exact, "hash",
+                                         hash, "diverged", divergence));
 }
 
 static bool print_verdict(const arguments* given, tw_world* world, const tw_replay_status* status) {
@@ -47,7 +47,7 @@ static bool print_verdict(const arguments* given, tw_world* world, const tw_repl
         printf("All %" PRIu64 " recorded hashes agree.\n", status->hashes_checked);
     } else {
         printf("No hash was checked: %s.\n",
-               status->exact ? "the replay holds none" : "another simulation version wrote it");
+               status->is_exact ? "the replay holds none" : "another simulation version wrote it");
     }
     return true;
 }

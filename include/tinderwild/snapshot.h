@@ -33,8 +33,8 @@ typedef struct tw_replay_status {
     uint64_t hashes_checked;
     uint64_t diverged_step;   /* the first step after which a hash differed */
     char diverged_system[24]; /* the first system whose hash differed; empty if none has */
-    uint32_t finished;        /* 1 once all of it has been played */
-    uint32_t exact;           /* 0 if another simulation version wrote it: it plays, but hashes are not checked */
+    uint32_t is_finished;     /* 1 once all of it has been played */
+    uint32_t is_exact;        /* 0 if another simulation version wrote it: it plays, but hashes are not checked */
 } tw_replay_status;
 
 /* Starts recording a replay: a snapshot of now, every call from here on, and each system's hash after every

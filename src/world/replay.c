@@ -108,15 +108,15 @@ tw_result tw_replay_open(tw_world* world, const void* bytes, uint64_t size) {
     playback->status = (tw_replay_status){
         .first_step = world->step,
         .last_step = world->step + steps,
-        .finished = copy.count == 0,
-        .exact = envelope.simulation_version == TW__SIMULATION_VERSION,
+        .is_finished = copy.count == 0,
+        .is_exact = envelope.simulation_version == TW__SIMULATION_VERSION,
     };
     return TW_OK;
 }
 
 static tw_result check_hashes(tw_world* world, const tw__value* recorded) {
     tw_replay_status* status = &tw__keeper_of(world)->playback.status;
-    if (!status->exact || status->diverged_system[0]) {
+    if (!status->is_exact || status->diverged_system[0]) {
         return TW_OK;
     }
     uint64_t hashes[TW__SYSTEM_COUNT];
@@ -145,7 +145,7 @@ tw_result tw_replay_step(tw_world* world) {
     TW__TRY(tw__require_direct(world, "tw_replay_step"));
     TW__TRY(require_playback(world));
     tw__playback* playback = &tw__keeper_of(world)->playback;
-    if (playback->status.finished) {
+    if (playback->status.is_finished) {
         return tw__fail(world, TW_ERROR_STATE, "the replay has ended");
     }
     tw__reader journal = {playback->journal.items + playback->played_length,
@@ -166,7 +166,7 @@ tw_result tw_replay_step(tw_world* world) {
         has_stepped = has_stepped || type == &tw__step_call;
         playback->played_length = playback->journal.count - (uint32_t)journal.size;
     }
-    playback->status.finished = playback->played_length == playback->journal.count;
+    playback->status.is_finished = playback->played_length == playback->journal.count;
     return result;
 }
 

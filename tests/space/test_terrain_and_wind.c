@@ -113,6 +113,30 @@ TEST(gusts_vary_in_space_and_time_and_keep_the_mean) {
     tw_world_destroy(world);
 }
 
+TEST(bulk_samples_equal_single_ones) {
+    tw_world* world = world_with_saddle();
+    set_wind(world, 5, 2, 0.7F, 0);
+    const double origin[2] = {40, 60};
+    const float points[3][3] = {{1, 2, NAN}, {-30, 7.5F, NAN}, {200, -9, NAN}};
+    float sampled[3];
+    float winds[3][2];
+    assert_ok(tw_terrain_sample(world, origin, points[0], sizeof points[0], 3, sampled));
+    assert_ok(tw_wind_sample(world, origin, points[0], sizeof points[0], 3, winds[0]));
+    for (int i = 0; i < 3; i++) {
+        const double x = origin[0] + points[i][0];
+        const double z = origin[1] + points[i][1];
+        float wind[2];
+        uint32_t cell[2] = {0, 0};
+        assert_near(sampled[i], saddle(fmin(x, 100), z), 1e-4);
+        assert_ok(tw_wind_get_velocity(world, x, z, wind));
+        assert_memory_equal(wind, winds[i], sizeof wind);
+        assert_int_equal(tw_cell_from_point(world, x, z, &cell[0], &cell[1]), x < 100 ? TW_OK : TW_ERROR_NOT_FOUND);
+        assert_true(x >= 100 || (cell[0] == 2 * x && cell[1] == 2 * z));
+    }
+    assert_refused(world, tw_terrain_sample(world, origin, points[0], 0, 3, sampled), TW_ERROR_ARGUMENT, "a point");
+    tw_world_destroy(world);
+}
+
 TEST(obstacles_move_and_give_distances) {
     tw_world* world = make_world(0);
     tw_obstacle_def def;
@@ -145,6 +169,7 @@ int main(void) {
         cmocka_unit_test(an_update_across_tiles_equals_setting_the_whole),
         cmocka_unit_test(wind_changes_at_once_or_blends),
         cmocka_unit_test(gusts_vary_in_space_and_time_and_keep_the_mean),
+        cmocka_unit_test(bulk_samples_equal_single_ones),
         cmocka_unit_test(obstacles_move_and_give_distances),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -92,7 +92,7 @@ static void assert_replay_agrees(tw_world* world, uint64_t seed) {
     tw_world* player = make_world(0);
     tw_result result = tw_replay_open(player, replay, size);
     tw_replay_status status = {0};
-    while (result >= 0 && !status.finished) {
+    while (result >= 0 && !status.is_finished) {
         result = tw_replay_step(player);
         tw_replay_get_status(player, &status, sizeof status);
     }

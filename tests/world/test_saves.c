@@ -106,7 +106,7 @@ static tw_replay_status play_replay(tw_world* world, uint64_t meddle_at) {
         const tw_result expected = stats_of(world).step == meddle_at ? TW_ERROR_DIVERGED : TW_OK;
         assert_int_equal(tw_replay_step(world), expected);
         assert_ok(tw_replay_get_status(world, &status, sizeof status));
-    } while (!status.finished);
+    } while (!status.is_finished);
     return status;
 }
 
@@ -119,7 +119,7 @@ TEST(a_replay_ends_as_the_recording_did_and_names_a_divergence) {
     assert_ok(tw_replay_save(world, bytes, sizeof bytes, &size));
     tw_replay_status status = play_replay(player, 0);
     assert_int_equal(hash_of(player), hash_of(world));
-    assert_true(status.first_step == 3 && status.last_step == 13 && status.hashes_checked == 10 && status.exact);
+    assert_true(status.first_step == 3 && status.last_step == 13 && status.hashes_checked == 10 && status.is_exact);
     status = play_replay(player, 6);
     assert_int_equal(status.diverged_step, 7);
     assert_string_equal(status.diverged_system, "space");
