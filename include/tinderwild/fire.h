@@ -126,6 +126,7 @@ enum {
 
 typedef struct tw_fire_event {
     uint64_t identity;  /* the same when a step is run again after a rollback */
+    uint64_t step;      /* in which it happened, counted from 0; for a call, the step that follows it */
     tw_id fire;         /* behind it, or 0 */
     uint64_t owner;     /* of that fire */
     tw_id object;       /* a burnable or a sensor, or 0 */

@@ -45,7 +45,7 @@ void tw__fire_top_up(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int
 /* Takes away the heat that a cell holds. */
 void tw__fire_cool(tw_world* world, uint32_t layer, int32_t x, int32_t z);
 
-/* Adds to the fire's events. The caller fills in all of it, the identity (tw__event_identity) included. */
+/* Adds to the fire's events. The caller fills in all but the step, the identity (tw__event_identity) included. */
 void tw__fire_raise(tw_world* world, const tw_fire_event* event);
 
 /* ---- Reading cells */

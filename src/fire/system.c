@@ -65,7 +65,9 @@ void tw__fire_raise(tw_world* world, const tw_fire_event* event) {
     tw__fire* fire = world->fire;
     const bool is_of_cell = event->object == 0 && event->kind != TW_FIRE_EVENT_ENDED;
     if (!fire->is_forecast) {
-        tw__events_raise(world, &fire->events, event, fire->settings.max_events + (is_of_cell ? 0U : SPARE_EVENTS));
+        tw_fire_event dated = *event;
+        dated.step = world->step;
+        tw__events_raise(world, &fire->events, &dated, fire->settings.max_events + (is_of_cell ? 0U : SPARE_EVENTS));
     }
 }
 

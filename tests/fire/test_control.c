@@ -209,6 +209,19 @@ TEST(every_cell_ignites_and_burns_out_once_in_the_events) {
     tw_world_destroy(world);
 }
 
+TEST(events_of_a_long_frame_name_their_steps) {
+    tw_world* world = make_field(0.5, plain_fuel(20, 0.11F));
+    tw_fire_event event;
+    run_steps(world, 3);
+    light(world, point(0.25, 0.25));
+    assert_ok(tw_world_advance(world, 0.2, 100, NULL, NULL));
+    assert_int_equal(count_events(world, TW_FIRE_EVENT_IGNITED, &event), 1);
+    assert_int_equal(event.step, 3);
+    assert_int_equal(count_events(world, TW_FIRE_EVENT_BURNT_OUT, &event), 1);
+    assert_int_equal(event.step, 9);
+    tw_world_destroy(world);
+}
+
 TEST(a_flood_of_cell_events_is_counted_and_crowds_out_no_others) {
     tw_world* world = make_field(10, plain_fuel(2, 1));
     set_setting(world, "max_events", 30);
@@ -298,6 +311,7 @@ int main(void) {
         cmocka_unit_test(the_cap_defers_ignitions_and_loses_none),
         cmocka_unit_test(cells_that_wait_can_be_doused),
         cmocka_unit_test(every_cell_ignites_and_burns_out_once_in_the_events),
+        cmocka_unit_test(events_of_a_long_frame_name_their_steps),
         cmocka_unit_test(a_flood_of_cell_events_is_counted_and_crowds_out_no_others),
         cmocka_unit_test(a_sensor_on_a_stone_door_reports_each_crossing_once),
         cmocka_unit_test(bad_calls_are_refused_with_their_cause),

@@ -92,6 +92,46 @@ TEST(a_bulk_sample_takes_strided_points_on_and_off_the_ground) {
     tw_world_destroy(world);
 }
 
+TEST(cells_points_heights_and_wind_agree_away_from_the_origin) {
+    const float heights[4] = {0, 8, 0, 8};
+    const double origin[2] = {-30000, 1200};
+    tw_world_def def;
+    tw_world* world = NULL;
+    assert_ok(tw_world_def_init(&def, sizeof def));
+    memcpy(def.origin, origin, sizeof origin);
+    def.size[0] = def.size[1] = 80;
+    def.cell_size = 2;
+    assert_ok(tw_world_create(&def, NULL, &world, NULL));
+    assert_ok(tw_terrain_set(world, 2, 2, heights, 0));
+    blow(world, 4, 0, 0.5F);
+
+    const float points[2][2] = {{10.5F, 70.1F}, {79.9F, 0}};
+    float sampled_heights[2];
+    float sampled_winds[2][2];
+    assert_ok(tw_terrain_sample(world, origin, points[0], 0, 2, sampled_heights));
+    assert_ok(tw_wind_sample(world, origin, points[0], 0, 2, sampled_winds[0]));
+    assert_true(sampled_winds[0][0] != sampled_winds[1][0]);
+    for (int i = 0; i < 2; i++) {
+        const double x = origin[0] + points[i][0];
+        const double z = origin[1] + points[i][1];
+        uint32_t column = 0;
+        uint32_t row = 0;
+        double center[3];
+        float wind[2];
+        assert_ok(tw_cell_from_point(world, x, z, &column, &row));
+        assert_true(column == (uint32_t)(points[i][0] / 2) && row == (uint32_t)(points[i][1] / 2));
+        assert_ok(tw_cell_to_point(world, column, row, 0, center));
+        assert_true(center[0] == origin[0] + 2 * column + 1 && center[2] == origin[1] + 2 * row + 1);
+        assert_near(center[1], (2 * column + 1) / 10.0, 1e-4);
+        const tw_fire_cell cell = cell_at(world, x, z);
+        assert_memory_equal(cell.position, center, sizeof center);
+        assert_near(sampled_heights[i], points[i][0] / 10, 1e-4);
+        assert_ok(tw_wind_get_velocity(world, x, z, wind));
+        assert_memory_equal(wind, sampled_winds[i], sizeof wind);
+    }
+    tw_world_destroy(world);
+}
+
 TEST(the_nearest_and_the_hottest_cell_match_brute_force) {
     static tw_fire_cell burning[SIDE * SIDE];
     tw_world* world = make_busy_field();
@@ -311,6 +351,7 @@ int main(void) {
         cmocka_unit_test(counts_lists_and_looks_agree_with_single_cells),
         cmocka_unit_test(burning_cells_of_a_block_are_read_page_by_page),
         cmocka_unit_test(a_bulk_sample_takes_strided_points_on_and_off_the_ground),
+        cmocka_unit_test(cells_points_heights_and_wind_agree_away_from_the_origin),
         cmocka_unit_test(the_nearest_and_the_hottest_cell_match_brute_force),
         cmocka_unit_test(a_tile_whose_looks_change_has_a_new_stamp),
         cmocka_unit_test(the_forecast_comes_true_and_leaves_the_world_alone),
