@@ -97,7 +97,7 @@ static void hear_actions(match* game, int step) {
 static void finish_shots(match* game, int step) {
     for (int guard = 0; guard < GUARDS; guard++) {
         if (game->shot_ends[guard] == step) {
-            tw_action_report(game->world, &game->shots[guard], 1, 0);
+            tw_action_report(game->world, &game->shots[guard], 0, 1);
             game->fired++;
         }
     }

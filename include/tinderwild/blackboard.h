@@ -45,7 +45,7 @@ typedef struct tw_entry {
     char key[TW_TEXT_SIZE]; /* a subtree's own entry comes with its path, as in "Patrol/goal" */
     tw_value value;
     uint64_t changed_step; /* the world's step count when its value last changed */
-    uint32_t urgent;       /* 1 if a change forces the agent's next tick */
+    uint32_t is_urgent;    /* 1 if a change forces the agent's next tick */
     uint32_t reserved;
 } tw_entry;
 

@@ -56,7 +56,7 @@ typedef struct tw_tree_state {
     char reason_input[TW_TEXT_SIZE]; /* the input of that condition that changed last, or empty */
     tw_id tree;                      /* 0 if it has none */
     uint32_t status;                 /* the root's last TW_STATUS_* */
-    uint32_t asleep;                 /* 1 if it will not be ticked until something wakes it */
+    uint32_t is_asleep;              /* 1 if it will not be ticked until something wakes it */
 } tw_tree_state;
 
 /* Counts of the last step. */

@@ -101,7 +101,7 @@ TW_API tw_result tw_action_list_running(const tw_world* world, uint32_t first, u
 
 /* Reports results, which the trees see in their next tick. One for a run or an agent that has ended is ignored, and
  * makes the result TW_PARTIAL. */
-TW_API tw_result tw_action_report(tw_world* world, const tw_action_result* results, uint32_t count, uint32_t stride);
+TW_API tw_result tw_action_report(tw_world* world, const tw_action_result* results, uint32_t stride, uint32_t count);
 
 /* Read and write a port of a run that has not ended, as it stands now. A read may work out a derived fact, so it counts
  * as a writer. */

@@ -143,7 +143,7 @@ const tw__call_type tw__report_call = {
     .parameters = {TW__BYTES("results", sizeof(tw_action_result))},
 };
 
-tw_result tw_action_report(tw_world* world, const tw_action_result* results, uint32_t count, uint32_t stride) {
+tw_result tw_action_report(tw_world* world, const tw_action_result* results, uint32_t stride, uint32_t count) {
     const tw__value arguments[] = {{.data = results, .count = count, .stride = stride}};
     return tw__call(world, &tw__report_call, arguments, NULL);
 }

@@ -233,7 +233,7 @@ static void describe_entry(const tw_world* world, const tw__entry* found, const 
     tw__cell_read(world->trees, found->cell, &entry->value);
     tw__value_tidy(&entry->value);
     entry->changed_step = tw__cell_changed_step(world, found->cell);
-    entry->urgent = tw__is_urgent(world->trees, found->shared ? TW__INPUT_SHARED : TW__INPUT_OWN, found->hash);
+    entry->is_urgent = tw__is_urgent(world->trees, found->shared ? TW__INPUT_SHARED : TW__INPUT_OWN, found->hash);
 }
 
 tw_result tw_blackboard_get(const tw_world* world, tw_id agent, const char* key, tw_entry* entry, uint32_t size) {

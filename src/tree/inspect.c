@@ -69,7 +69,7 @@ tw_result tw_agent_get_tree_state(const tw_world* world, tw_id agent, tw_tree_st
         .reason_node = header->reason_node,
         .tree = tw__tree_of(mind.trees, index),
         .status = mind.program->node_count > 0 ? mind.block[mind.program->nodes[0].status] : TW_STATUS_IDLE,
-        .asleep = !((group->awake | group->forced) >> index % 64 & 1),
+        .is_asleep = !((group->awake | group->forced) >> index % 64 & 1),
     };
     if (found.reason != TW_REASON_NONE) {
         found.reason_step = world->step - (uint32_t)((uint32_t)world->step - header->reason_step);

@@ -113,7 +113,7 @@ TEST(trees_and_blackboards) {
     assert_int_equal(entry_of(set, "bob", "code").value.type, TW_VALUE_TEXT);
     assert_near(entry_of(set, "bob", "post").value.vector[2], 3, 0);
     assert_int_equal(entry_of(set, "bob", "jobs").value.count, 2);
-    assert_true(entry_of(set, "bob", "hp").urgent);
+    assert_true(entry_of(set, "bob", "hp").is_urgent);
     run_steps(set->world, 2);
     assert_near(entry_of(set, "it#2", "hp").value.number, 12, 0);
     run_steps(set->world, 1);

@@ -34,7 +34,7 @@ TEST(only_conditions_whose_inputs_changed_are_evaluated) {
     tw_world* world = make_world(0);
     const tw_id agent = spawn_resting(world, make_watcher(world, "hp < 30"));
     assert_step(world, 1, 2, "start:rest");
-    assert_true(tree_state_of(world, agent).asleep);
+    assert_true(tree_state_of(world, agent).is_asleep);
     assert_step(world, 0, 0, "");
     assert_ok(tw_blackboard_set_integer(world, agent, "hp", 100));
     assert_ok(tw_blackboard_set_integer(world, agent, "unread", 1));
@@ -152,7 +152,7 @@ TEST(every_update_node_sees_a_write_even_of_an_equal_value) {
         assert_ok(tw_blackboard_write_column(world, "hp", TW_COLUMN_INT32, &agent, 1, &(int32_t){5}, 0));
         run_steps(world, 4);
         assert_int_equal(number_of(world, agent, "seen"), 2 * round);
-        assert_true(tree_state_of(world, agent).asleep);
+        assert_true(tree_state_of(world, agent).is_asleep);
     }
     tw_world_destroy(world);
 }
@@ -173,7 +173,7 @@ TEST(forcing_bypasses_caches_and_held_results) {
     assert_int_equal(tree_state_of(world, agent).status, TW_STATUS_SUCCESS);
     assert_ok(tw_blackboard_set_urgent(world, "hp", 1));
     assert_ok(tw_blackboard_write_column(world, "hp", TW_COLUMN_INT32, &agent, 1, &(int32_t){0}, 0));
-    assert_true(entry_of(world, agent, "hp").urgent);
+    assert_true(entry_of(world, agent, "hp").is_urgent);
     assert_saves_and_rolls_back(world, 1);
     assert_int_equal(tree_state_of(world, agent).status, TW_STATUS_FAILURE);
     tw_world_destroy(world);

@@ -118,5 +118,5 @@ tw_action_event action_event_at(const tw_world* world, uint32_t index) {
 
 tw_result report(tw_world* world, tw_action_event event, uint32_t status) {
     const tw_action_result result = {.agent = event.agent, .token = event.token, .status = status};
-    return tw_action_report(world, &result, 1, 0);
+    return tw_action_report(world, &result, 0, 1);
 }

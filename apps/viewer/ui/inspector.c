@@ -63,7 +63,7 @@ bool inspect_agent(const tw_world* world, tw_id agent) {
     }
     char name[TW_NAME_SIZE];
     describe_object(world, "agent", agent, name);
-    FACT("agent", "%s, team %u%s", name, state.team, tree.asleep ? ", asleep" : "");
+    FACT("agent", "%s, team %u%s", name, state.team, tree.is_asleep ? ", asleep" : "");
     FACT("position", "%.1f, %.1f, %.1f", state.position[0], state.position[1], state.position[2]);
     describe_object(world, "agent", state.target, name);
     FACT("target", "%s%s", name, state.sight == TW_SIGHT_VISIBLE ? ", in sight" : "");
