@@ -842,8 +842,9 @@ namespace Tinderwild
 
         internal ActionMethods(World world) => this.world = world;
 
-        /// <summary>Lists the requests of the last step in order. A pre-empting start may come before the halt that
-        /// it causes.</summary>
+        /// <summary>Lists in order the requests of the last step, or of all the steps of the last tw_world_advance
+        /// that ran any: read them once, and not again after an advance that ran none. A pre-empting start may come
+        /// before the halt that it causes.</summary>
         public int ReadEvents(Span<ActionEvent> events, uint first = 0)
         {
             uint written = 0;
@@ -890,12 +891,13 @@ namespace Tinderwild
         {
             fixed (ActionResult* resultsPointer = results)
             {
-                Result result = Native.tw_action_report(world.Address, (ActionResult*)resultsPointer, (uint)results.Length, 0);
+                Result result = Native.tw_action_report(world.Address, (ActionResult*)resultsPointer, 0, (uint)results.Length);
                 return world.Check(result);
             }
         }
 
-        /// <summary>Read and write a port of a run that has not ended, as it stands now.</summary>
+        /// <summary>Read and write a port of a run that has not ended, as it stands now. A read may work out a
+        /// derived fact, so it counts as a writer.</summary>
         public Value ReadPort(AgentId agent, ulong token, string? port)
         {
             using var portText = new Utf8(port, stackalloc byte[Utf8.StackSize]);
@@ -905,7 +907,8 @@ namespace Tinderwild
             return value;
         }
 
-        /// <summary>Read and write a port of a run that has not ended, as it stands now.</summary>
+        /// <summary>Read and write a port of a run that has not ended, as it stands now. A read may work out a
+        /// derived fact, so it counts as a writer.</summary>
         public Result WritePort(AgentId agent, ulong token, string? port, Value value)
         {
             using var portText = new Utf8(port, stackalloc byte[Utf8.StackSize]);
@@ -1059,7 +1062,8 @@ namespace Tinderwild
             return states;
         }
 
-        /// <summary>Copy out the events of the last step, and the counters.</summary>
+        /// <summary>Copy out the events of the last step or of all the steps of a tw_world_advance, and the
+        /// counters.</summary>
         public int ReadEvents(Span<AgentEvent> events, uint first = 0)
         {
             uint written = 0;
@@ -1079,7 +1083,8 @@ namespace Tinderwild
             return events;
         }
 
-        /// <summary>Copy out the events of the last step, and the counters.</summary>
+        /// <summary>Copy out the events of the last step or of all the steps of a tw_world_advance, and the
+        /// counters.</summary>
         public AgentStats GetStats()
         {
             AgentStats stats = default;
@@ -2237,6 +2242,20 @@ namespace Tinderwild
             return outId;
         }
 
+        public FocusDef GetDef(FocusId focus)
+        {
+            FocusDef def = default;
+            Result result = Native.tw_focus_get_def(world.Address, focus, &def, (uint)sizeof(FocusDef));
+            world.Check(result);
+            return def;
+        }
+
+        public Result SetDef(FocusId focus, FocusDef def)
+        {
+            Result result = Native.tw_focus_set_def(world.Address, focus, &def);
+            return world.Check(result);
+        }
+
         public Result Destroy(FocusId focus)
         {
             Result result = Native.tw_focus_destroy(world.Address, focus);
@@ -2536,13 +2555,13 @@ namespace Tinderwild
         }
 
         /// <summary>The same for `count` points, each an x and a z from `origin` (two doubles).</summary>
-        public Result SamplePoints(uint layer, Double2 origin, ReadOnlySpan<Float2> points, Span<HazardSample> samples)
+        public Result SamplePoints(Double2 origin, ReadOnlySpan<Float2> points, uint layer, Span<HazardSample> samples)
         {
             Library.CheckLength(samples.Length, (ulong)points.Length, nameof(samples));
             fixed (Float2* pointsPointer = points)
             fixed (HazardSample* samplesPointer = samples)
             {
-                Result result = Native.tw_hazard_sample_points(world.Address, layer, (double*)&origin, (float*)pointsPointer, 0, (uint)points.Length, (HazardSample*)samplesPointer, (uint)sizeof(HazardSample));
+                Result result = Native.tw_hazard_sample_points(world.Address, (double*)&origin, (float*)pointsPointer, 0, (uint)points.Length, layer, (HazardSample*)samplesPointer, (uint)sizeof(HazardSample));
                 return world.Check(result);
             }
         }
@@ -2564,12 +2583,12 @@ namespace Tinderwild
         /// <summary>A cost grid for navigation: the level as one byte a sample, from 0 to 255 in the flames. Sample
         /// (0, 0) is at `origin` (x and z), and the others lie `spacing` meters apart, at most 16,384 a side.
         /// `row_stride` is the bytes from one row to the next.</summary>
-        public Result ReadCosts(uint layer, Double2 origin, double spacing, uint columns, uint rows, Span<byte> costs)
+        public Result ReadCosts(Double2 origin, double spacing, uint columns, uint rows, uint layer, Span<byte> costs)
         {
             Library.CheckLength(costs.Length, (ulong)columns * rows, nameof(costs));
             fixed (byte* costsPointer = costs)
             {
-                Result result = Native.tw_hazard_read_costs(world.Address, layer, (double*)&origin, spacing, columns, rows, (byte*)costsPointer, 0);
+                Result result = Native.tw_hazard_read_costs(world.Address, (double*)&origin, spacing, columns, rows, layer, (byte*)costsPointer, 0);
                 return world.Check(result);
             }
         }

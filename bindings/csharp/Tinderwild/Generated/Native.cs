@@ -428,6 +428,10 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_focus_create(IntPtr world, FocusDef* def, ulong* outId);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_focus_get_def(IntPtr world, ulong focus, FocusDef* def, uint size);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_focus_set_def(IntPtr world, ulong focus, FocusDef* def);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_focus_destroy(IntPtr world, ulong focus);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_focus_move(IntPtr world, ulong focus, double* position);
@@ -500,9 +504,9 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_blackboard_read_queue(IntPtr world, ulong agent, byte* key, uint first, uint capacity, Value* items, uint* outCount);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_blackboard_write_column(IntPtr world, byte* key, uint format, ulong* agents, uint count, void* values, uint strideBytes);
+        public static extern Result tw_blackboard_write_column(IntPtr world, byte* key, uint format, ulong* agents, uint count, void* values, uint stride);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_blackboard_read_column(IntPtr world, byte* key, uint format, ulong* agents, uint count, void* values, uint strideBytes);
+        public static extern Result tw_blackboard_read_column(IntPtr world, byte* key, uint format, ulong* agents, uint count, void* values, uint stride);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_blackboard_set_urgent(IntPtr world, byte* key, uint urgent);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -764,11 +768,11 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_hazard_get(IntPtr world, double x, double z, uint layer, HazardSample* sample, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_hazard_sample_points(IntPtr world, uint layer, double* origin, float* points, uint stride, uint count, HazardSample* samples, uint sampleSize);
+        public static extern Result tw_hazard_sample_points(IntPtr world, double* origin, float* points, uint stride, uint count, uint layer, HazardSample* samples, uint sampleSize);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_hazard_find_flames(IntPtr world, double x, double z, uint layer, float maxDistance, HazardFlames* flames, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_hazard_read_costs(IntPtr world, uint layer, double* origin, double spacing, uint columns, uint rows, byte* costs, uint rowStride);
+        public static extern Result tw_hazard_read_costs(IntPtr world, double* origin, double spacing, uint columns, uint rows, uint layer, byte* costs, uint rowStride);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_journal_start(IntPtr world, uint mode);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -960,7 +964,7 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_action_list_running(IntPtr world, uint first, uint capacity, ActionEvent* events, uint eventSize, uint* outCount);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_action_report(IntPtr world, ActionResult* results, uint count, uint strideBytes);
+        public static extern Result tw_action_report(IntPtr world, ActionResult* results, uint stride, uint count);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_action_read_port(IntPtr world, ulong agent, ulong token, byte* port, Value* value);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]

@@ -29,7 +29,7 @@ namespace Tinderwild
         /// <summary>s, 0 to 60, default 0.25; between an agent's heat events</summary>
         public float HeatInterval;
         /// <summary>the most agent events in a step, default 65,536; the rest are counted as dropped</summary>
-        public uint EventLimit;
+        public uint MaxEvents;
         /// <summary>coupling: gas dims sight, and agents notice that they stand in it</summary>
         public uint GasDimsSight;
         /// <summary>coupling: agents see and find flames</summary>
@@ -316,7 +316,7 @@ namespace Tinderwild
         /// <summary>s, the age of the oldest held result in use in the last step</summary>
         public float OldestResult;
         /// <summary>of the steps whose events can be read</summary>
-        public uint EventsDropped;
+        public uint DroppedEvents;
     }
 
     /// <summary>Zero it, then fill `type` and the field that the type names.</summary>
@@ -341,7 +341,7 @@ namespace Tinderwild
         /// <summary>the world's step count when its value last changed</summary>
         public ulong ChangedStep;
         /// <summary>1 if a change forces the agent's next tick</summary>
-        public uint Urgent;
+        public uint IsUrgent;
         public uint Reserved;
     }
 
@@ -590,6 +590,8 @@ namespace Tinderwild
     {
         /// <summary>the same when a step is run again after a rollback</summary>
         public ulong Identity;
+        /// <summary>in which it happened, counted from 0; for a call, the step that follows it</summary>
+        public ulong Step;
         /// <summary>behind it, or 0</summary>
         public FireId Fire;
         /// <summary>of that fire</summary>
@@ -1603,9 +1605,9 @@ namespace Tinderwild
         /// <summary>the first system whose hash differed; empty if none has</summary>
         public Text24 DivergedSystem;
         /// <summary>1 once all of it has been played</summary>
-        public uint Finished;
+        public uint IsFinished;
         /// <summary>0 if another simulation version wrote it: it plays, but hashes are not checked</summary>
-        public uint Exact;
+        public uint IsExact;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1843,7 +1845,7 @@ namespace Tinderwild
         /// <summary>the root's last TW_STATUS_*</summary>
         public uint Status;
         /// <summary>1 if it will not be ticked until something wakes it</summary>
-        public uint Asleep;
+        public uint IsAsleep;
     }
 
     /// <summary>Counts of the last step.</summary>
