@@ -226,6 +226,22 @@ TEST(check_goes_on_after_a_bad_file) {
     assert_has(output, "a.yaml: a scene of 1 s, 2 flocks, 1 agent\n");
 }
 
+TEST(trace_dry_runs_a_tree_and_model_writes_a_palette) {
+    write_file("t.xml",
+               "<root BTCPP_format='4'><BehaviorTree ID='Main'><ReactiveSequence><Check name='safe' returns='SF'/>"
+               "<Stub name='work' returns='R' _while='hp > 0'/></ReactiveSequence></BehaviorTree></root>");
+    tool(0, "trace t.xml --ticks 2 --set hp=3");
+    assert_string_equal(output, "tick 1: safe=S work=R => RUNNING\ntick 2: safe=F halt:work => FAILURE\n");
+    tool(1, "trace t.xml");
+    assert_has(errors, "'hp', which has no value");
+    tool(1, "trace t.xml --tree Mian");
+    assert_has(errors, "t.xml:1:1: error: there is no tree 'Mian'; did you mean 'Main'?");
+    tool(0, "model --output nodes.xml");
+    assert_file_has("nodes.xml", "<Decorator ID=\"Cooldown\">");
+    tool(0, "check t.xml --model nodes.xml --allow-unknown");
+    assert_has(output, "Main: 3 nodes");
+}
+
 TEST(the_schema_follows_the_tables) {
     tool(0, "schema");
     json_t* schema = json_loads(output, JSON_REJECT_DUPLICATES, NULL);
@@ -263,6 +279,7 @@ int main(void) {
         cmocka_unit_test(init_writes_a_scene_that_runs_and_overwrites_nothing),
         cmocka_unit_test(a_refused_action_is_a_warning_with_its_time),
         cmocka_unit_test(check_goes_on_after_a_bad_file),
+        cmocka_unit_test(trace_dry_runs_a_tree_and_model_writes_a_palette),
         cmocka_unit_test(the_schema_follows_the_tables),
     };
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);

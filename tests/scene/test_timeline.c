@@ -94,6 +94,22 @@ TEST(fires_are_lit_limited_and_put_out) {
     close_quiet_stage(set);
 }
 
+TEST(a_line_of_several_legs_is_one_fire_with_one_limit) {
+    stage* set = stage_of(
+        TENTHS
+        "timeline:\n"
+        "  - {at: 0, every: 5, until: 5, ignite: {max_area: 60, line: [[5, 5], [15, 5], [15, 40], [45, 40]]}}\n");
+    tw_fire_stats stats;
+    run_steps(set->world, 50);
+    assert_ok(tw_fire_get_stats(set->world, &stats, sizeof stats));
+    assert_int_equal(stats.fires, 1);
+    assert_in_range(stats.ignitions, 150, 60 * 4);
+    assert_int_not_equal(cell_at(set, 15.1, 20).state, TW_CELL_IDLE);
+    run_steps(set->world, 1);
+    assert_int_not_equal(id_of(set, "fire", "timeline.0@5"), 0);
+    close_quiet_stage(set);
+}
+
 static uint32_t state_of(const stage* set, const char* burnable) {
     tw_burnable_info info;
     assert_ok(tw_burnable_get_info(set->world, id_of(set, "burnable", burnable), &info, sizeof info));
@@ -146,6 +162,7 @@ int main(void) {
         cmocka_unit_test(objects_are_made_changed_and_removed),
         cmocka_unit_test(an_object_that_has_ended_comes_back_as_it_was),
         cmocka_unit_test(fires_are_lit_limited_and_put_out),
+        cmocka_unit_test(a_line_of_several_legs_is_one_fire_with_one_limit),
         cmocka_unit_test(burnables_gases_and_patterns),
         cmocka_unit_test(later_entries_use_what_earlier_ones_made),
     };

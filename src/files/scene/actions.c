@@ -182,10 +182,16 @@ static void ignite(tw__reading* reading, const tw__fields* fields) {
     }
     tw__outline outline;
     bool is_going = tw__read_outline(reading, fields, &outline) && fire;
+    /* The further legs of a line join the fire by its name, so that it has one id and one set of limits. */
+    if (is_going && !name && outline.leg_count > 1) {
+        snprintf(def.name, sizeof def.name, "timeline.%u@%s", reading->cue->entry,
+                 tw__write_decimal(reading->cue->time, 14).text);
+        reading->is_cue_unique = true;
+    }
     for (uint32_t i = 0; is_going && i < outline.leg_count; i++) {
         const tw_shape shape = tw__outline_leg(&outline, i);
-        const tw_result result = i > 0 && name ? tw_fire_extend(reading->world, tw__thing_id(fire, 0), &shape, def.heat)
-                                               : tw_fire_ignite(reading->world, &shape, &def, NULL);
+        const tw_result result = i > 0 ? tw_fire_extend(reading->world, tw_id_from_name(def.name), &shape, def.heat)
+                                       : tw_fire_ignite(reading->world, &shape, &def, NULL);
         is_going = accepted(reading, outline.place, result);
     }
 }

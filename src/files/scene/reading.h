@@ -18,6 +18,8 @@ typedef struct tw__reading {
     const char* path;
     tw_world* world;       /* the new one, as the scene starts */
     tw__buffer cues;       /* of tw__cue: the timeline */
+    const tw__cue* cue;    /* the one being read */
+    bool is_cue_unique;    /* its calls hold a name made from its time, so a repeat needs calls of its own */
     uint64_t journal_size; /* bytes recorded so far */
     uint32_t depth;        /* of objects that wait for the one they are like */
     bool is_world_guessed; /* its extent was wrong, so what the world refuses proves nothing */

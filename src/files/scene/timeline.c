@@ -58,7 +58,16 @@ static void read_actions(tw__reading* reading, const tw__fields* fields, const t
     }
 }
 
-static void add_cues(tw__reading* reading, const tw__fields* fields, tw__cue cue) {
+static void record_cue(tw__reading* reading, const tw__fields* fields, const tw__yaml* entry, tw__cue* cue) {
+    reading->cue = cue;
+    reading->is_cue_unique = false;
+    tw__calls_begin(reading);
+    read_actions(reading, fields, entry);
+    cue->calls = tw__calls_end(reading, fields->place);
+    reading->cue = NULL;
+}
+
+static void add_cues(tw__reading* reading, const tw__fields* fields, const tw__yaml* entry, tw__cue cue) {
     const double interval = tw__field_number(reading, fields, "every");
     tw_param_value until;
     if (!tw__field_value(reading, fields, "until", &until)) {
@@ -76,8 +85,11 @@ static void add_cues(tw__reading* reading, const tw__fields* fields, tw__cue cue
     const double start = cue.time;
     const uint32_t count =
         tw__count_calls(reading, cue.place, (uint64_t)repeats * cue.calls.size) ? (uint32_t)repeats + 1 : 0;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count && !tw__loader_gives_up(reading->loader); i++) {
         cue.time = start + i * interval;
+        if (i > 0 && reading->is_cue_unique) {
+            record_cue(reading, fields, entry, &cue);
+        }
         tw__buffer_add(&reading->cues, &cue, sizeof cue);
     }
 }
@@ -89,10 +101,8 @@ static void read_entry(tw__reading* reading, const tw__yaml* entry, uint32_t ind
         tw__field_require(reading, &fields, "at", "an entry");
     }
     tw__cue cue = {.time = tw__field_number(reading, &fields, "at"), .place = fields.place, .entry = index};
-    tw__calls_begin(reading);
-    read_actions(reading, &fields, entry);
-    cue.calls = tw__calls_end(reading, fields.place);
-    add_cues(reading, &fields, cue);
+    record_cue(reading, &fields, entry, &cue);
+    add_cues(reading, &fields, entry, cue);
 }
 
 static double time_of(tw__reading* reading, const tw__yaml* entry) {
@@ -123,7 +133,7 @@ void tw__read_timeline(tw__reading* reading, const tw__yaml* timeline) {
     }
     const tw__cue* cues = (const void*)reading->cues.bytes;
     for (size_t i = 0; i < reading->cues.size / sizeof *cues; i++) {
-        const bool is_repeat = i > 0 && cues[i].entry == cues[i - 1].entry;
+        const bool is_repeat = i > 0 && cues[i].calls.bytes == cues[i - 1].calls.bytes;
         reading->plan->timeline = tw__digest(reading->plan->timeline, &cues[i].time, sizeof cues[i].time);
         reading->plan->timeline =
             tw__digest(reading->plan->timeline, cues[i].calls.bytes, is_repeat ? 0 : cues[i].calls.size);
