@@ -49,8 +49,9 @@ def add_array(method: Method, parameter: Parameter) -> None:
     if parameter.needs:
         needed = " * ".join(length_of(method.signature, need) for need in parameter.needs)
         method.before.append(f"Library.CheckLength({name}.Length, (ulong){needed}, nameof({name}));")
-    method.pins.append(f"fixed ({element}* {camel(parameter.name)}Pointer = {name})")
-    method.arguments.append(f"({value_type(parameter.base)}*){camel(parameter.name)}Pointer")
+    # Mono 6 cannot pin a ReadOnlySpan itself.
+    method.pins.append(f"fixed ({element}* {camel(parameter.name)}Pointer = &MemoryMarshal.GetReference({name}))")
+    method.arguments.append(f"{name}.IsEmpty ? null : ({value_type(parameter.base)}*){camel(parameter.name)}Pointer")
 
 
 def add_value(method: Method, parameter: Parameter) -> None:

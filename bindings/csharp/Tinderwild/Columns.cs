@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Runtime.InteropServices;
 
 namespace Tinderwild
 {
@@ -10,11 +11,12 @@ namespace Tinderwild
         {
             Library.CheckLength(values.Length, (ulong)agents.Length, nameof(values));
             using var text = new Utf8(key, stackalloc byte[Utf8.StackSize]);
-            fixed (AgentId* ids = agents)
-            fixed (T* column = values)
+            fixed (AgentId* ids = &MemoryMarshal.GetReference(agents))
+            fixed (T* column = &MemoryMarshal.GetReference(values))
             {
                 return world.Check(Native.tw_blackboard_write_column(
-                    world.Address, text.Address, FormatOf(typeof(T)), (ulong*)ids, (uint)agents.Length, column, 0));
+                    world.Address, text.Address, FormatOf(typeof(T)), (ulong*)ids, (uint)agents.Length,
+                    values.IsEmpty ? null : column, 0));
             }
         }
 
@@ -23,11 +25,12 @@ namespace Tinderwild
         {
             Library.CheckLength(values.Length, (ulong)agents.Length, nameof(values));
             using var text = new Utf8(key, stackalloc byte[Utf8.StackSize]);
-            fixed (AgentId* ids = agents)
-            fixed (T* column = values)
+            fixed (AgentId* ids = &MemoryMarshal.GetReference(agents))
+            fixed (T* column = &MemoryMarshal.GetReference(values))
             {
                 return world.Check(Native.tw_blackboard_read_column(
-                    world.Address, text.Address, FormatOf(typeof(T)), (ulong*)ids, (uint)agents.Length, column, 0));
+                    world.Address, text.Address, FormatOf(typeof(T)), (ulong*)ids, (uint)agents.Length,
+                    values.IsEmpty ? null : column, 0));
             }
         }
 

@@ -135,9 +135,9 @@ namespace Tinderwild
         public int ReadHashes(Span<SystemHash> hashes, uint first = 0)
         {
             uint written = 0;
-            fixed (SystemHash* hashesPointer = hashes)
+            fixed (SystemHash* hashesPointer = &MemoryMarshal.GetReference(hashes))
             {
-                Result result = Native.tw_world_read_hashes(this.Address, first, (uint)hashes.Length, (SystemHash*)hashesPointer, (uint)sizeof(SystemHash), &written);
+                Result result = Native.tw_world_read_hashes(this.Address, first, (uint)hashes.Length, hashes.IsEmpty ? null : (SystemHash*)hashesPointer, (uint)sizeof(SystemHash), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -173,9 +173,9 @@ namespace Tinderwild
         public int ReadProfile(Span<PhaseTime> phaseTimes, uint first = 0)
         {
             uint written = 0;
-            fixed (PhaseTime* phaseTimesPointer = phaseTimes)
+            fixed (PhaseTime* phaseTimesPointer = &MemoryMarshal.GetReference(phaseTimes))
             {
-                Result result = Native.tw_world_read_profile(this.Address, first, (uint)phaseTimes.Length, (PhaseTime*)phaseTimesPointer, (uint)sizeof(PhaseTime), &written);
+                Result result = Native.tw_world_read_profile(this.Address, first, (uint)phaseTimes.Length, phaseTimes.IsEmpty ? null : (PhaseTime*)phaseTimesPointer, (uint)sizeof(PhaseTime), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -216,9 +216,9 @@ namespace Tinderwild
         public int Read(Span<float> seconds, uint first = 0)
         {
             uint written = 0;
-            fixed (float* secondsPointer = seconds)
+            fixed (float* secondsPointer = &MemoryMarshal.GetReference(seconds))
             {
-                Result result = Native.tw_forecast_read(this.Address, first, (uint)seconds.Length, (float*)secondsPointer, &written);
+                Result result = Native.tw_forecast_read(this.Address, first, (uint)seconds.Length, seconds.IsEmpty ? null : (float*)secondsPointer, &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -328,9 +328,9 @@ namespace Tinderwild
         public int ReadProblems(Span<TreeProblem> problems, uint first = 0)
         {
             uint written = 0;
-            fixed (TreeProblem* problemsPointer = problems)
+            fixed (TreeProblem* problemsPointer = &MemoryMarshal.GetReference(problems))
             {
-                Result result = Native.tw_tree_builder_read_problems(this.Address, first, (uint)problems.Length, (TreeProblem*)problemsPointer, (uint)sizeof(TreeProblem), &written);
+                Result result = Native.tw_tree_builder_read_problems(this.Address, first, (uint)problems.Length, problems.IsEmpty ? null : (TreeProblem*)problemsPointer, (uint)sizeof(TreeProblem), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -351,9 +351,9 @@ namespace Tinderwild
         {
             using var treeText = new Utf8(tree, stackalloc byte[Utf8.StackSize]);
             ulong written = 0;
-            fixed (byte* bytesPointer = bytes)
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_tree_builder_bake(this.Address, treeText.Address, (byte*)bytesPointer, (ulong)bytes.Length, &written);
+                Result result = Native.tw_tree_builder_bake(this.Address, treeText.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -371,9 +371,9 @@ namespace Tinderwild
         public int ListTrees(Span<BuiltTree> trees, uint first = 0)
         {
             uint written = 0;
-            fixed (BuiltTree* treesPointer = trees)
+            fixed (BuiltTree* treesPointer = &MemoryMarshal.GetReference(trees))
             {
-                Result result = Native.tw_tree_builder_list_trees(this.Address, first, (uint)trees.Length, (BuiltTree*)treesPointer, (uint)sizeof(BuiltTree), &written);
+                Result result = Native.tw_tree_builder_list_trees(this.Address, first, (uint)trees.Length, trees.IsEmpty ? null : (BuiltTree*)treesPointer, (uint)sizeof(BuiltTree), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -391,9 +391,9 @@ namespace Tinderwild
         public int ListTypes(Span<NodeTypeInfo> types, uint first = 0)
         {
             uint written = 0;
-            fixed (NodeTypeInfo* typesPointer = types)
+            fixed (NodeTypeInfo* typesPointer = &MemoryMarshal.GetReference(types))
             {
-                Result result = Native.tw_tree_builder_list_types(this.Address, first, (uint)types.Length, (NodeTypeInfo*)typesPointer, (uint)sizeof(NodeTypeInfo), &written);
+                Result result = Native.tw_tree_builder_list_types(this.Address, first, (uint)types.Length, types.IsEmpty ? null : (NodeTypeInfo*)typesPointer, (uint)sizeof(NodeTypeInfo), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -412,9 +412,9 @@ namespace Tinderwild
         {
             using var typeText = new Utf8(type, stackalloc byte[Utf8.StackSize]);
             uint written = 0;
-            fixed (PortInfo* portsPointer = ports)
+            fixed (PortInfo* portsPointer = &MemoryMarshal.GetReference(ports))
             {
-                Result result = Native.tw_tree_builder_list_ports(this.Address, typeText.Address, first, (uint)ports.Length, (PortInfo*)portsPointer, (uint)sizeof(PortInfo), &written);
+                Result result = Native.tw_tree_builder_list_ports(this.Address, typeText.Address, first, (uint)ports.Length, ports.IsEmpty ? null : (PortInfo*)portsPointer, (uint)sizeof(PortInfo), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -468,9 +468,9 @@ namespace Tinderwild
         public int TreeWriteModel(Span<byte> text)
         {
             ulong written = 0;
-            fixed (byte* textPointer = text)
+            fixed (byte* textPointer = &MemoryMarshal.GetReference(text))
             {
-                Result result = Native.tw_tree_write_model(this.Address, (byte*)textPointer, (ulong)text.Length, &written);
+                Result result = Native.tw_tree_write_model(this.Address, text.IsEmpty ? null : (byte*)textPointer, (ulong)text.Length, &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -522,9 +522,9 @@ namespace Tinderwild
         public int ReadDirty(Span<TexelRect> rects, uint first = 0)
         {
             uint written = 0;
-            fixed (TexelRect* rectsPointer = rects)
+            fixed (TexelRect* rectsPointer = &MemoryMarshal.GetReference(rects))
             {
-                Result result = Native.tw_burn_map_read_dirty(this.Address, first, (uint)rects.Length, (TexelRect*)rectsPointer, (uint)sizeof(TexelRect), &written);
+                Result result = Native.tw_burn_map_read_dirty(this.Address, first, (uint)rects.Length, rects.IsEmpty ? null : (TexelRect*)rectsPointer, (uint)sizeof(TexelRect), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -543,9 +543,9 @@ namespace Tinderwild
         public Result Read(TexelRect rect, Span<BurnTexel> texels)
         {
             Library.CheckLength(texels.Length, (ulong)rect.Width * rect.Height, nameof(texels));
-            fixed (BurnTexel* texelsPointer = texels)
+            fixed (BurnTexel* texelsPointer = &MemoryMarshal.GetReference(texels))
             {
-                Result result = Native.tw_burn_map_read(this.Address, &rect, (BurnTexel*)texelsPointer, 0);
+                Result result = Native.tw_burn_map_read(this.Address, &rect, texels.IsEmpty ? null : (BurnTexel*)texelsPointer, 0);
                 return this.Check(result);
             }
         }
@@ -586,9 +586,9 @@ namespace Tinderwild
         public int ReadEmitters(Span<Emitter> emitters, uint first = 0)
         {
             uint written = 0;
-            fixed (Emitter* emittersPointer = emitters)
+            fixed (Emitter* emittersPointer = &MemoryMarshal.GetReference(emitters))
             {
-                Result result = Native.tw_view_read_emitters(this.Address, first, (uint)emitters.Length, (Emitter*)emittersPointer, (uint)sizeof(Emitter), &written);
+                Result result = Native.tw_view_read_emitters(this.Address, first, (uint)emitters.Length, emitters.IsEmpty ? null : (Emitter*)emittersPointer, (uint)sizeof(Emitter), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -608,9 +608,9 @@ namespace Tinderwild
         public int ReadChanges(Span<Emitter> emitters, uint first = 0)
         {
             uint written = 0;
-            fixed (Emitter* emittersPointer = emitters)
+            fixed (Emitter* emittersPointer = &MemoryMarshal.GetReference(emitters))
             {
-                Result result = Native.tw_view_read_changes(this.Address, first, (uint)emitters.Length, (Emitter*)emittersPointer, (uint)sizeof(Emitter), &written);
+                Result result = Native.tw_view_read_changes(this.Address, first, (uint)emitters.Length, emitters.IsEmpty ? null : (Emitter*)emittersPointer, (uint)sizeof(Emitter), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -628,9 +628,9 @@ namespace Tinderwild
         public int ReadLights(Span<Light> lights, uint first = 0)
         {
             uint written = 0;
-            fixed (Light* lightsPointer = lights)
+            fixed (Light* lightsPointer = &MemoryMarshal.GetReference(lights))
             {
-                Result result = Native.tw_view_read_lights(this.Address, first, (uint)lights.Length, (Light*)lightsPointer, (uint)sizeof(Light), &written);
+                Result result = Native.tw_view_read_lights(this.Address, first, (uint)lights.Length, lights.IsEmpty ? null : (Light*)lightsPointer, (uint)sizeof(Light), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -675,9 +675,9 @@ namespace Tinderwild
         public Result AddFile(string? path, ReadOnlySpan<byte> bytes)
         {
             using var pathText = new Utf8(path, stackalloc byte[Utf8.StackSize]);
-            fixed (byte* bytesPointer = bytes)
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_loader_add_file(this.Address, pathText.Address, (byte*)bytesPointer, (ulong)bytes.Length);
+                Result result = Native.tw_loader_add_file(this.Address, pathText.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
                 return this.Check(result);
             }
         }
@@ -695,9 +695,9 @@ namespace Tinderwild
         public int ReadMessages(Span<LoaderMessage> messages, uint first = 0)
         {
             uint written = 0;
-            fixed (LoaderMessage* messagesPointer = messages)
+            fixed (LoaderMessage* messagesPointer = &MemoryMarshal.GetReference(messages))
             {
-                Result result = Native.tw_loader_read_messages(this.Address, first, (uint)messages.Length, (LoaderMessage*)messagesPointer, (uint)sizeof(LoaderMessage), &written);
+                Result result = Native.tw_loader_read_messages(this.Address, first, (uint)messages.Length, messages.IsEmpty ? null : (LoaderMessage*)messagesPointer, (uint)sizeof(LoaderMessage), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -717,9 +717,9 @@ namespace Tinderwild
         public int FormatMessages(Span<byte> text)
         {
             ulong written = 0;
-            fixed (byte* textPointer = text)
+            fixed (byte* textPointer = &MemoryMarshal.GetReference(text))
             {
-                Result result = Native.tw_loader_format_messages(this.Address, (byte*)textPointer, (ulong)text.Length, &written);
+                Result result = Native.tw_loader_format_messages(this.Address, text.IsEmpty ? null : (byte*)textPointer, (ulong)text.Length, &written);
                 Library.Check(result);
                 return checked((int)written);
             }
@@ -738,9 +738,9 @@ namespace Tinderwild
         public int ReadPaths(Span<LoaderPath> paths, uint first = 0)
         {
             uint written = 0;
-            fixed (LoaderPath* pathsPointer = paths)
+            fixed (LoaderPath* pathsPointer = &MemoryMarshal.GetReference(paths))
             {
-                Result result = Native.tw_loader_read_paths(this.Address, first, (uint)paths.Length, (LoaderPath*)pathsPointer, (uint)sizeof(LoaderPath), &written);
+                Result result = Native.tw_loader_read_paths(this.Address, first, (uint)paths.Length, paths.IsEmpty ? null : (LoaderPath*)pathsPointer, (uint)sizeof(LoaderPath), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -819,9 +819,9 @@ namespace Tinderwild
         public int WriteTuned(Loader loader, World world, Span<byte> text)
         {
             ulong written = 0;
-            fixed (byte* textPointer = text)
+            fixed (byte* textPointer = &MemoryMarshal.GetReference(text))
             {
-                Result result = Native.tw_scene_write_tuned(this.Address, loader.Address, world.Address, (byte*)textPointer, (ulong)text.Length, &written);
+                Result result = Native.tw_scene_write_tuned(this.Address, loader.Address, world.Address, text.IsEmpty ? null : (byte*)textPointer, (ulong)text.Length, &written);
                 loader.Check(result);
                 return checked((int)written);
             }
@@ -848,9 +848,9 @@ namespace Tinderwild
         public int ReadEvents(Span<ActionEvent> events, uint first = 0)
         {
             uint written = 0;
-            fixed (ActionEvent* eventsPointer = events)
+            fixed (ActionEvent* eventsPointer = &MemoryMarshal.GetReference(events))
             {
-                Result result = Native.tw_action_read_events(world.Address, first, (uint)events.Length, (ActionEvent*)eventsPointer, (uint)sizeof(ActionEvent), &written);
+                Result result = Native.tw_action_read_events(world.Address, first, (uint)events.Length, events.IsEmpty ? null : (ActionEvent*)eventsPointer, (uint)sizeof(ActionEvent), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -869,9 +869,9 @@ namespace Tinderwild
         public int ListRunning(Span<ActionEvent> events, uint first = 0)
         {
             uint written = 0;
-            fixed (ActionEvent* eventsPointer = events)
+            fixed (ActionEvent* eventsPointer = &MemoryMarshal.GetReference(events))
             {
-                Result result = Native.tw_action_list_running(world.Address, first, (uint)events.Length, (ActionEvent*)eventsPointer, (uint)sizeof(ActionEvent), &written);
+                Result result = Native.tw_action_list_running(world.Address, first, (uint)events.Length, events.IsEmpty ? null : (ActionEvent*)eventsPointer, (uint)sizeof(ActionEvent), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -889,9 +889,9 @@ namespace Tinderwild
         /// ended is ignored, and makes the result TW_PARTIAL.</summary>
         public Result Report(ReadOnlySpan<ActionResult> results)
         {
-            fixed (ActionResult* resultsPointer = results)
+            fixed (ActionResult* resultsPointer = &MemoryMarshal.GetReference(results))
             {
-                Result result = Native.tw_action_report(world.Address, (ActionResult*)resultsPointer, 0, (uint)results.Length);
+                Result result = Native.tw_action_report(world.Address, results.IsEmpty ? null : (ActionResult*)resultsPointer, 0, (uint)results.Length);
                 return world.Check(result);
             }
         }
@@ -960,10 +960,10 @@ namespace Tinderwild
         {
             Double3 originValue = origin.GetValueOrDefault();
             Library.CheckLength(outIds.Length, (ulong)poses.Length, nameof(outIds));
-            fixed (AgentPose* posesPointer = poses)
-            fixed (AgentId* outIdsPointer = outIds)
+            fixed (AgentPose* posesPointer = &MemoryMarshal.GetReference(poses))
+            fixed (AgentId* outIdsPointer = &MemoryMarshal.GetReference(outIds))
             {
-                Result result = Native.tw_agent_create_many(world.Address, &def, origin.HasValue ? (double*)&originValue : null, (AgentPose*)posesPointer, 0, (uint)poses.Length, (ulong*)outIdsPointer);
+                Result result = Native.tw_agent_create_many(world.Address, &def, origin.HasValue ? (double*)&originValue : null, poses.IsEmpty ? null : (AgentPose*)posesPointer, 0, (uint)poses.Length, outIds.IsEmpty ? null : (ulong*)outIdsPointer);
                 return world.Check(result);
             }
         }
@@ -974,9 +974,9 @@ namespace Tinderwild
         public Result Spawn(AgentDef def, Shape shape, float headingSpread, uint count, Span<AgentId> outIds)
         {
             Library.CheckLength(outIds.Length, (ulong)count, nameof(outIds));
-            fixed (AgentId* outIdsPointer = outIds)
+            fixed (AgentId* outIdsPointer = &MemoryMarshal.GetReference(outIds))
             {
-                Result result = Native.tw_agent_spawn(world.Address, &def, &shape, headingSpread, count, (ulong*)outIdsPointer);
+                Result result = Native.tw_agent_spawn(world.Address, &def, &shape, headingSpread, count, outIds.IsEmpty ? null : (ulong*)outIdsPointer);
                 return world.Check(result);
             }
         }
@@ -984,9 +984,9 @@ namespace Tinderwild
         /// <summary>Destroys all of them, or none if an id is stale.</summary>
         public Result DestroyMany(ReadOnlySpan<AgentId> agents)
         {
-            fixed (AgentId* agentsPointer = agents)
+            fixed (AgentId* agentsPointer = &MemoryMarshal.GetReference(agents))
             {
-                Result result = Native.tw_agent_destroy_many(world.Address, (ulong*)agentsPointer, (uint)agents.Length);
+                Result result = Native.tw_agent_destroy_many(world.Address, agents.IsEmpty ? null : (ulong*)agentsPointer, (uint)agents.Length);
                 return world.Check(result);
             }
         }
@@ -1012,10 +1012,10 @@ namespace Tinderwild
         public Result WritePoses(ReadOnlySpan<AgentId> agents, Double3 origin, ReadOnlySpan<AgentPose> poses)
         {
             Library.CheckLength(poses.Length, (ulong)agents.Length, nameof(poses));
-            fixed (AgentId* agentsPointer = agents)
-            fixed (AgentPose* posesPointer = poses)
+            fixed (AgentId* agentsPointer = &MemoryMarshal.GetReference(agents))
+            fixed (AgentPose* posesPointer = &MemoryMarshal.GetReference(poses))
             {
-                Result result = Native.tw_agent_write_poses(world.Address, (ulong*)agentsPointer, (uint)agents.Length, (double*)&origin, (AgentPose*)posesPointer, 0);
+                Result result = Native.tw_agent_write_poses(world.Address, agents.IsEmpty ? null : (ulong*)agentsPointer, (uint)agents.Length, (double*)&origin, poses.IsEmpty ? null : (AgentPose*)posesPointer, 0);
                 return world.Check(result);
             }
         }
@@ -1025,10 +1025,10 @@ namespace Tinderwild
         public Result ReadPoses(ReadOnlySpan<AgentId> agents, float fraction, Double3 origin, Span<AgentPose> poses)
         {
             Library.CheckLength(poses.Length, (ulong)agents.Length, nameof(poses));
-            fixed (AgentId* agentsPointer = agents)
-            fixed (AgentPose* posesPointer = poses)
+            fixed (AgentId* agentsPointer = &MemoryMarshal.GetReference(agents))
+            fixed (AgentPose* posesPointer = &MemoryMarshal.GetReference(poses))
             {
-                Result result = Native.tw_agent_read_poses(world.Address, (ulong*)agentsPointer, (uint)agents.Length, fraction, (double*)&origin, (AgentPose*)posesPointer, 0);
+                Result result = Native.tw_agent_read_poses(world.Address, agents.IsEmpty ? null : (ulong*)agentsPointer, (uint)agents.Length, fraction, (double*)&origin, poses.IsEmpty ? null : (AgentPose*)posesPointer, 0);
                 return world.Check(result);
             }
         }
@@ -1046,9 +1046,9 @@ namespace Tinderwild
         public int ReadStates(Span<AgentState> states, uint first = 0)
         {
             uint written = 0;
-            fixed (AgentState* statesPointer = states)
+            fixed (AgentState* statesPointer = &MemoryMarshal.GetReference(states))
             {
-                Result result = Native.tw_agent_read_states(world.Address, first, (uint)states.Length, (AgentState*)statesPointer, (uint)sizeof(AgentState), &written);
+                Result result = Native.tw_agent_read_states(world.Address, first, (uint)states.Length, states.IsEmpty ? null : (AgentState*)statesPointer, (uint)sizeof(AgentState), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1067,9 +1067,9 @@ namespace Tinderwild
         public int ReadEvents(Span<AgentEvent> events, uint first = 0)
         {
             uint written = 0;
-            fixed (AgentEvent* eventsPointer = events)
+            fixed (AgentEvent* eventsPointer = &MemoryMarshal.GetReference(events))
             {
-                Result result = Native.tw_agent_read_events(world.Address, first, (uint)events.Length, (AgentEvent*)eventsPointer, (uint)sizeof(AgentEvent), &written);
+                Result result = Native.tw_agent_read_events(world.Address, first, (uint)events.Length, events.IsEmpty ? null : (AgentEvent*)eventsPointer, (uint)sizeof(AgentEvent), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1115,9 +1115,9 @@ namespace Tinderwild
         public int ReadStatuses(AgentId agent, Span<byte> statuses, uint first = 0)
         {
             uint written = 0;
-            fixed (byte* statusesPointer = statuses)
+            fixed (byte* statusesPointer = &MemoryMarshal.GetReference(statuses))
             {
-                Result result = Native.tw_agent_read_statuses(world.Address, agent, first, (uint)statuses.Length, (byte*)statusesPointer, &written);
+                Result result = Native.tw_agent_read_statuses(world.Address, agent, first, (uint)statuses.Length, statuses.IsEmpty ? null : (byte*)statusesPointer, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1238,9 +1238,9 @@ namespace Tinderwild
         public int List(AgentId agent, Span<Entry> entries, uint first = 0)
         {
             uint written = 0;
-            fixed (Entry* entriesPointer = entries)
+            fixed (Entry* entriesPointer = &MemoryMarshal.GetReference(entries))
             {
-                Result result = Native.tw_blackboard_list(world.Address, agent, first, (uint)entries.Length, (Entry*)entriesPointer, (uint)sizeof(Entry), &written);
+                Result result = Native.tw_blackboard_list(world.Address, agent, first, (uint)entries.Length, entries.IsEmpty ? null : (Entry*)entriesPointer, (uint)sizeof(Entry), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1268,9 +1268,9 @@ namespace Tinderwild
         {
             using var keyText = new Utf8(key, stackalloc byte[Utf8.StackSize]);
             uint written = 0;
-            fixed (Value* itemsPointer = items)
+            fixed (Value* itemsPointer = &MemoryMarshal.GetReference(items))
             {
-                Result result = Native.tw_blackboard_read_queue(world.Address, agent, keyText.Address, first, (uint)items.Length, (Value*)itemsPointer, &written);
+                Result result = Native.tw_blackboard_read_queue(world.Address, agent, keyText.Address, first, (uint)items.Length, items.IsEmpty ? null : (Value*)itemsPointer, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1402,9 +1402,9 @@ namespace Tinderwild
         public int Read(uint which, Span<BurnableInfo> infos, uint first = 0)
         {
             uint written = 0;
-            fixed (BurnableInfo* infosPointer = infos)
+            fixed (BurnableInfo* infosPointer = &MemoryMarshal.GetReference(infos))
             {
-                Result result = Native.tw_burnable_read(world.Address, which, first, (uint)infos.Length, (BurnableInfo*)infosPointer, (uint)sizeof(BurnableInfo), &written);
+                Result result = Native.tw_burnable_read(world.Address, which, first, (uint)infos.Length, infos.IsEmpty ? null : (BurnableInfo*)infosPointer, (uint)sizeof(BurnableInfo), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1423,10 +1423,10 @@ namespace Tinderwild
         public Result ReadProgress(ReadOnlySpan<BurnableId> burnables, Span<float> progress)
         {
             Library.CheckLength(progress.Length, (ulong)burnables.Length, nameof(progress));
-            fixed (BurnableId* burnablesPointer = burnables)
-            fixed (float* progressPointer = progress)
+            fixed (BurnableId* burnablesPointer = &MemoryMarshal.GetReference(burnables))
+            fixed (float* progressPointer = &MemoryMarshal.GetReference(progress))
             {
-                Result result = Native.tw_burnable_read_progress(world.Address, (ulong*)burnablesPointer, (uint)burnables.Length, (float*)progressPointer, 0);
+                Result result = Native.tw_burnable_read_progress(world.Address, burnables.IsEmpty ? null : (ulong*)burnablesPointer, (uint)burnables.Length, progress.IsEmpty ? null : (float*)progressPointer, 0);
                 return world.Check(result);
             }
         }
@@ -1513,9 +1513,9 @@ namespace Tinderwild
         public int ReadLines(DebugDef def, Span<DebugLine> lines, uint first = 0)
         {
             uint written = 0;
-            fixed (DebugLine* linesPointer = lines)
+            fixed (DebugLine* linesPointer = &MemoryMarshal.GetReference(lines))
             {
-                Result result = Native.tw_debug_read_lines(world.Address, &def, first, (uint)lines.Length, (DebugLine*)linesPointer, (uint)sizeof(DebugLine), &written);
+                Result result = Native.tw_debug_read_lines(world.Address, &def, first, (uint)lines.Length, lines.IsEmpty ? null : (DebugLine*)linesPointer, (uint)sizeof(DebugLine), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1534,9 +1534,9 @@ namespace Tinderwild
         public Result ReadColors(uint coloring, CellBlock block, Span<Byte4> colors)
         {
             Library.CheckLength(colors.Length, (ulong)block.Columns * block.Rows, nameof(colors));
-            fixed (Byte4* colorsPointer = colors)
+            fixed (Byte4* colorsPointer = &MemoryMarshal.GetReference(colors))
             {
-                Result result = Native.tw_debug_read_colors(world.Address, coloring, &block, (byte*)colorsPointer, 0);
+                Result result = Native.tw_debug_read_colors(world.Address, coloring, &block, colors.IsEmpty ? null : (byte*)colorsPointer, 0);
                 return world.Check(result);
             }
         }
@@ -1546,9 +1546,9 @@ namespace Tinderwild
         public int ReadCounters(Span<Counter> counters, uint first = 0)
         {
             uint written = 0;
-            fixed (Counter* countersPointer = counters)
+            fixed (Counter* countersPointer = &MemoryMarshal.GetReference(counters))
             {
-                Result result = Native.tw_debug_read_counters(world.Address, first, (uint)counters.Length, (Counter*)countersPointer, (uint)sizeof(Counter), &written);
+                Result result = Native.tw_debug_read_counters(world.Address, first, (uint)counters.Length, counters.IsEmpty ? null : (Counter*)countersPointer, (uint)sizeof(Counter), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1681,9 +1681,9 @@ namespace Tinderwild
         public int ReadEvents(Span<FireEvent> events, uint first = 0)
         {
             uint written = 0;
-            fixed (FireEvent* eventsPointer = events)
+            fixed (FireEvent* eventsPointer = &MemoryMarshal.GetReference(events))
             {
-                Result result = Native.tw_fire_read_events(world.Address, first, (uint)events.Length, (FireEvent*)eventsPointer, (uint)sizeof(FireEvent), &written);
+                Result result = Native.tw_fire_read_events(world.Address, first, (uint)events.Length, events.IsEmpty ? null : (FireEvent*)eventsPointer, (uint)sizeof(FireEvent), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1710,10 +1710,10 @@ namespace Tinderwild
         public Result Sample(Double2 origin, ReadOnlySpan<Float2> points, uint layer, Span<FireCell> cells)
         {
             Library.CheckLength(cells.Length, (ulong)points.Length, nameof(cells));
-            fixed (Float2* pointsPointer = points)
-            fixed (FireCell* cellsPointer = cells)
+            fixed (Float2* pointsPointer = &MemoryMarshal.GetReference(points))
+            fixed (FireCell* cellsPointer = &MemoryMarshal.GetReference(cells))
             {
-                Result result = Native.tw_fire_sample(world.Address, (double*)&origin, (float*)pointsPointer, 0, (uint)points.Length, layer, (FireCell*)cellsPointer, (uint)sizeof(FireCell));
+                Result result = Native.tw_fire_sample(world.Address, (double*)&origin, points.IsEmpty ? null : (float*)pointsPointer, 0, (uint)points.Length, layer, cells.IsEmpty ? null : (FireCell*)cellsPointer, (uint)sizeof(FireCell));
                 return world.Check(result);
             }
         }
@@ -1723,9 +1723,9 @@ namespace Tinderwild
         {
             CellBlock blockValue = block.GetValueOrDefault();
             uint written = 0;
-            fixed (FireCell* cellsPointer = cells)
+            fixed (FireCell* cellsPointer = &MemoryMarshal.GetReference(cells))
             {
-                Result result = Native.tw_fire_read_burning(world.Address, block.HasValue ? &blockValue : null, first, (uint)cells.Length, (FireCell*)cellsPointer, (uint)sizeof(FireCell), &written);
+                Result result = Native.tw_fire_read_burning(world.Address, block.HasValue ? &blockValue : null, first, (uint)cells.Length, cells.IsEmpty ? null : (FireCell*)cellsPointer, (uint)sizeof(FireCell), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1743,9 +1743,9 @@ namespace Tinderwild
         public int ReadScar(CellBlock block, Span<FireCell> cells, uint first = 0)
         {
             uint written = 0;
-            fixed (FireCell* cellsPointer = cells)
+            fixed (FireCell* cellsPointer = &MemoryMarshal.GetReference(cells))
             {
-                Result result = Native.tw_fire_read_scar(world.Address, &block, first, (uint)cells.Length, (FireCell*)cellsPointer, (uint)sizeof(FireCell), &written);
+                Result result = Native.tw_fire_read_scar(world.Address, &block, first, (uint)cells.Length, cells.IsEmpty ? null : (FireCell*)cellsPointer, (uint)sizeof(FireCell), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1764,9 +1764,9 @@ namespace Tinderwild
         public Result ReadLooks(CellBlock block, Span<FireLook> looks)
         {
             Library.CheckLength(looks.Length, (ulong)block.Columns * block.Rows, nameof(looks));
-            fixed (FireLook* looksPointer = looks)
+            fixed (FireLook* looksPointer = &MemoryMarshal.GetReference(looks))
             {
-                Result result = Native.tw_fire_read_looks(world.Address, &block, (FireLook*)looksPointer, (uint)sizeof(FireLook), 0);
+                Result result = Native.tw_fire_read_looks(world.Address, &block, looks.IsEmpty ? null : (FireLook*)looksPointer, (uint)sizeof(FireLook), 0);
                 return world.Check(result);
             }
         }
@@ -1775,9 +1775,9 @@ namespace Tinderwild
         public int ReadEmbers(Span<Ember> embers, uint first = 0)
         {
             uint written = 0;
-            fixed (Ember* embersPointer = embers)
+            fixed (Ember* embersPointer = &MemoryMarshal.GetReference(embers))
             {
-                Result result = Native.tw_fire_read_embers(world.Address, first, (uint)embers.Length, (Ember*)embersPointer, (uint)sizeof(Ember), &written);
+                Result result = Native.tw_fire_read_embers(world.Address, first, (uint)embers.Length, embers.IsEmpty ? null : (Ember*)embersPointer, (uint)sizeof(Ember), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1798,9 +1798,9 @@ namespace Tinderwild
         {
             CellBlock blockValue = block.GetValueOrDefault();
             ulong written = 0;
-            fixed (byte* bytesPointer = bytes)
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_fire_export_changes(world.Address, sinceStep, block.HasValue ? &blockValue : null, (byte*)bytesPointer, (ulong)bytes.Length, &written);
+                Result result = Native.tw_fire_export_changes(world.Address, sinceStep, block.HasValue ? &blockValue : null, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1818,9 +1818,9 @@ namespace Tinderwild
         /// but never spread.</summary>
         public Result ApplyChanges(ReadOnlySpan<byte> bytes)
         {
-            fixed (byte* bytesPointer = bytes)
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_fire_apply_changes(world.Address, (byte*)bytesPointer, (ulong)bytes.Length);
+                Result result = Native.tw_fire_apply_changes(world.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
                 return world.Check(result);
             }
         }
@@ -1853,9 +1853,9 @@ namespace Tinderwild
         public int Read(Span<Flame> flames, uint first = 0)
         {
             uint written = 0;
-            fixed (Flame* flamesPointer = flames)
+            fixed (Flame* flamesPointer = &MemoryMarshal.GetReference(flames))
             {
-                Result result = Native.tw_flame_read(world.Address, first, (uint)flames.Length, (Flame*)flamesPointer, (uint)sizeof(Flame), &written);
+                Result result = Native.tw_flame_read(world.Address, first, (uint)flames.Length, flames.IsEmpty ? null : (Flame*)flamesPointer, (uint)sizeof(Flame), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1896,9 +1896,9 @@ namespace Tinderwild
         {
             Double3 originValue = origin.GetValueOrDefault();
             uint written = 0;
-            fixed (FlockInstance* instancesPointer = instances)
+            fixed (FlockInstance* instancesPointer = &MemoryMarshal.GetReference(instances))
             {
-                Result result = Native.tw_flock_read_instances(world.Address, flock, origin.HasValue ? (double*)&originValue : null, fraction, first, (uint)instances.Length, (FlockInstance*)instancesPointer, 0, &written);
+                Result result = Native.tw_flock_read_instances(world.Address, flock, origin.HasValue ? (double*)&originValue : null, fraction, first, (uint)instances.Length, instances.IsEmpty ? null : (FlockInstance*)instancesPointer, 0, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1918,9 +1918,9 @@ namespace Tinderwild
         {
             Double3 originValue = origin.GetValueOrDefault();
             uint written = 0;
-            fixed (Float12* matricesPointer = matrices)
+            fixed (Float12* matricesPointer = &MemoryMarshal.GetReference(matrices))
             {
-                Result result = Native.tw_flock_read_matrices(world.Address, flock, origin.HasValue ? (double*)&originValue : null, fraction, first, (uint)matrices.Length, (float*)matricesPointer, 0, &written);
+                Result result = Native.tw_flock_read_matrices(world.Address, flock, origin.HasValue ? (double*)&originValue : null, fraction, first, (uint)matrices.Length, matrices.IsEmpty ? null : (float*)matricesPointer, 0, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1940,9 +1940,9 @@ namespace Tinderwild
         /// counts as a writer.</summary>
         public Result Cull(ReadOnlySpan<FlockCamera> cameras)
         {
-            fixed (FlockCamera* camerasPointer = cameras)
+            fixed (FlockCamera* camerasPointer = &MemoryMarshal.GetReference(cameras))
             {
-                Result result = Native.tw_flock_cull(world.Address, (FlockCamera*)camerasPointer, (uint)cameras.Length);
+                Result result = Native.tw_flock_cull(world.Address, cameras.IsEmpty ? null : (FlockCamera*)camerasPointer, (uint)cameras.Length);
                 return world.Check(result);
             }
         }
@@ -1951,9 +1951,9 @@ namespace Tinderwild
         public int ListVisible(Span<FlockId> ids, uint first = 0)
         {
             uint written = 0;
-            fixed (FlockId* idsPointer = ids)
+            fixed (FlockId* idsPointer = &MemoryMarshal.GetReference(ids))
             {
-                Result result = Native.tw_flock_list_visible(world.Address, first, (uint)ids.Length, (ulong*)idsPointer, &written);
+                Result result = Native.tw_flock_list_visible(world.Address, first, (uint)ids.Length, ids.IsEmpty ? null : (ulong*)idsPointer, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1972,9 +1972,9 @@ namespace Tinderwild
         {
             Double3 originValue = origin.GetValueOrDefault();
             uint written = 0;
-            fixed (FlockMember* membersPointer = members)
+            fixed (FlockMember* membersPointer = &MemoryMarshal.GetReference(members))
             {
-                Result result = Native.tw_flock_read_members(world.Address, flock, origin.HasValue ? (double*)&originValue : null, first, (uint)members.Length, (FlockMember*)membersPointer, (uint)sizeof(FlockMember), &written);
+                Result result = Native.tw_flock_read_members(world.Address, flock, origin.HasValue ? (double*)&originValue : null, first, (uint)members.Length, members.IsEmpty ? null : (FlockMember*)membersPointer, (uint)sizeof(FlockMember), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1993,9 +1993,9 @@ namespace Tinderwild
         public int FindMembers(FlockId flock, Double3 center, float radius, Span<FlockMember> members, uint first = 0)
         {
             uint written = 0;
-            fixed (FlockMember* membersPointer = members)
+            fixed (FlockMember* membersPointer = &MemoryMarshal.GetReference(members))
             {
-                Result result = Native.tw_flock_find_members(world.Address, flock, (double*)&center, radius, first, (uint)members.Length, (FlockMember*)membersPointer, (uint)sizeof(FlockMember), &written);
+                Result result = Native.tw_flock_find_members(world.Address, flock, (double*)&center, radius, first, (uint)members.Length, members.IsEmpty ? null : (FlockMember*)membersPointer, (uint)sizeof(FlockMember), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -2037,10 +2037,10 @@ namespace Tinderwild
             Double3 originValue = origin.GetValueOrDefault();
             Library.CheckLength(headings.Length, (ulong)positions.Length, nameof(headings));
             MemberId outFirstId = default;
-            fixed (Float3* positionsPointer = positions)
-            fixed (Float3* headingsPointer = headings)
+            fixed (Float3* positionsPointer = &MemoryMarshal.GetReference(positions))
+            fixed (Float3* headingsPointer = &MemoryMarshal.GetReference(headings))
             {
-                Result result = Native.tw_flock_add_members(world.Address, flock, origin.HasValue ? (double*)&originValue : null, (float*)positionsPointer, (float*)headingsPointer, 0, (uint)positions.Length, (ulong*)&outFirstId);
+                Result result = Native.tw_flock_add_members(world.Address, flock, origin.HasValue ? (double*)&originValue : null, positions.IsEmpty ? null : (float*)positionsPointer, headings.IsEmpty ? null : (float*)headingsPointer, 0, (uint)positions.Length, (ulong*)&outFirstId);
                 world.Check(result);
                 return outFirstId;
             }
@@ -2050,9 +2050,9 @@ namespace Tinderwild
         /// TW_ERROR_NOT_FOUND.</summary>
         public Result RemoveMembers(FlockId flock, ReadOnlySpan<MemberId> ids)
         {
-            fixed (MemberId* idsPointer = ids)
+            fixed (MemberId* idsPointer = &MemoryMarshal.GetReference(ids))
             {
-                Result result = Native.tw_flock_remove_members(world.Address, flock, (ulong*)idsPointer, (uint)ids.Length);
+                Result result = Native.tw_flock_remove_members(world.Address, flock, ids.IsEmpty ? null : (ulong*)idsPointer, (uint)ids.Length);
                 return world.Check(result);
             }
         }
@@ -2063,9 +2063,9 @@ namespace Tinderwild
         public int SavePose(FlockId flock, Span<byte> bytes)
         {
             ulong written = 0;
-            fixed (byte* bytesPointer = bytes)
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_flock_save_pose(world.Address, flock, (byte*)bytesPointer, (ulong)bytes.Length, &written);
+                Result result = Native.tw_flock_save_pose(world.Address, flock, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -2084,9 +2084,9 @@ namespace Tinderwild
         public Result LoadPose(FlockId flock, ReadOnlySpan<byte> bytes, Double3? position, float rotation)
         {
             Double3 positionValue = position.GetValueOrDefault();
-            fixed (byte* bytesPointer = bytes)
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_flock_load_pose(world.Address, flock, (byte*)bytesPointer, (ulong)bytes.Length, position.HasValue ? (double*)&positionValue : null, rotation);
+                Result result = Native.tw_flock_load_pose(world.Address, flock, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, position.HasValue ? (double*)&positionValue : null, rotation);
                 return world.Check(result);
             }
         }
@@ -2097,9 +2097,9 @@ namespace Tinderwild
         {
             Double3 originValue = origin.GetValueOrDefault();
             uint written = 0;
-            fixed (FlockInfluence* influencesPointer = influences)
+            fixed (FlockInfluence* influencesPointer = &MemoryMarshal.GetReference(influences))
             {
-                Result result = Native.tw_flock_read_influences(world.Address, flock, origin.HasValue ? (double*)&originValue : null, first, (uint)influences.Length, (FlockInfluence*)influencesPointer, (uint)sizeof(FlockInfluence), &written);
+                Result result = Native.tw_flock_read_influences(world.Address, flock, origin.HasValue ? (double*)&originValue : null, first, (uint)influences.Length, influences.IsEmpty ? null : (FlockInfluence*)influencesPointer, (uint)sizeof(FlockInfluence), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -2134,9 +2134,9 @@ namespace Tinderwild
         public Result WriteMembers(FlockId flock, Double3? origin, ReadOnlySpan<FlockMember> members)
         {
             Double3 originValue = origin.GetValueOrDefault();
-            fixed (FlockMember* membersPointer = members)
+            fixed (FlockMember* membersPointer = &MemoryMarshal.GetReference(members))
             {
-                Result result = Native.tw_flock_write_members(world.Address, flock, origin.HasValue ? (double*)&originValue : null, (FlockMember*)membersPointer, (uint)sizeof(FlockMember), (uint)members.Length);
+                Result result = Native.tw_flock_write_members(world.Address, flock, origin.HasValue ? (double*)&originValue : null, members.IsEmpty ? null : (FlockMember*)membersPointer, (uint)sizeof(FlockMember), (uint)members.Length);
                 return world.Check(result);
             }
         }
@@ -2146,9 +2146,9 @@ namespace Tinderwild
         public int ListRoutes(FlockId flock, Span<RouteId> ids, uint first = 0)
         {
             uint written = 0;
-            fixed (RouteId* idsPointer = ids)
+            fixed (RouteId* idsPointer = &MemoryMarshal.GetReference(ids))
             {
-                Result result = Native.tw_flock_list_routes(world.Address, flock, first, (uint)ids.Length, (ulong*)idsPointer, &written);
+                Result result = Native.tw_flock_list_routes(world.Address, flock, first, (uint)ids.Length, ids.IsEmpty ? null : (ulong*)idsPointer, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -2282,9 +2282,9 @@ namespace Tinderwild
         public Forecast Create(Double2 origin, ReadOnlySpan<Float2> points, uint layer, double seconds)
         {
             IntPtr outForecast = default;
-            fixed (Float2* pointsPointer = points)
+            fixed (Float2* pointsPointer = &MemoryMarshal.GetReference(points))
             {
-                Result result = Native.tw_forecast_create(world.Address, (double*)&origin, (float*)pointsPointer, 0, (uint)points.Length, layer, seconds, &outForecast);
+                Result result = Native.tw_forecast_create(world.Address, (double*)&origin, points.IsEmpty ? null : (float*)pointsPointer, 0, (uint)points.Length, layer, seconds, &outForecast);
                 world.Check(result);
                 return new Forecast(outForecast, world);
             }
@@ -2361,10 +2361,10 @@ namespace Tinderwild
         public Result Sample(GasId gas, Double3 origin, ReadOnlySpan<Float3> points, Span<float> densities)
         {
             Library.CheckLength(densities.Length, (ulong)points.Length, nameof(densities));
-            fixed (Float3* pointsPointer = points)
-            fixed (float* densitiesPointer = densities)
+            fixed (Float3* pointsPointer = &MemoryMarshal.GetReference(points))
+            fixed (float* densitiesPointer = &MemoryMarshal.GetReference(densities))
             {
-                Result result = Native.tw_gas_sample(world.Address, gas, (double*)&origin, (float*)pointsPointer, 0, (uint)points.Length, (float*)densitiesPointer);
+                Result result = Native.tw_gas_sample(world.Address, gas, (double*)&origin, points.IsEmpty ? null : (float*)pointsPointer, 0, (uint)points.Length, densities.IsEmpty ? null : (float*)densitiesPointer);
                 return world.Check(result);
             }
         }
@@ -2386,9 +2386,9 @@ namespace Tinderwild
         public Result ReadDepths(GasId gas, Double2 origin, double spacing, uint columns, uint rows, Span<float> depths)
         {
             Library.CheckLength(depths.Length, (ulong)columns * rows, nameof(depths));
-            fixed (float* depthsPointer = depths)
+            fixed (float* depthsPointer = &MemoryMarshal.GetReference(depths))
             {
-                Result result = Native.tw_gas_read_depths(world.Address, gas, (double*)&origin, spacing, columns, rows, (float*)depthsPointer, 0);
+                Result result = Native.tw_gas_read_depths(world.Address, gas, (double*)&origin, spacing, columns, rows, depths.IsEmpty ? null : (float*)depthsPointer, 0);
                 return world.Check(result);
             }
         }
@@ -2397,9 +2397,9 @@ namespace Tinderwild
         public int ReadColumns(GasId gas, float leastDensity, Span<GasColumn> columns, uint first = 0)
         {
             uint written = 0;
-            fixed (GasColumn* columnsPointer = columns)
+            fixed (GasColumn* columnsPointer = &MemoryMarshal.GetReference(columns))
             {
-                Result result = Native.tw_gas_read_columns(world.Address, gas, leastDensity, first, (uint)columns.Length, (GasColumn*)columnsPointer, (uint)sizeof(GasColumn), &written);
+                Result result = Native.tw_gas_read_columns(world.Address, gas, leastDensity, first, (uint)columns.Length, columns.IsEmpty ? null : (GasColumn*)columnsPointer, (uint)sizeof(GasColumn), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -2495,10 +2495,10 @@ namespace Tinderwild
         public Result PaintCells(CellBlock block, ReadOnlySpan<byte> indexes, ReadOnlySpan<MaterialId> palette)
         {
             Library.CheckLength(indexes.Length, (ulong)block.Columns * block.Rows, nameof(indexes));
-            fixed (byte* indexesPointer = indexes)
-            fixed (MaterialId* palettePointer = palette)
+            fixed (byte* indexesPointer = &MemoryMarshal.GetReference(indexes))
+            fixed (MaterialId* palettePointer = &MemoryMarshal.GetReference(palette))
             {
-                Result result = Native.tw_ground_paint_cells(world.Address, &block, (byte*)indexesPointer, 0, (ulong*)palettePointer, (uint)palette.Length);
+                Result result = Native.tw_ground_paint_cells(world.Address, &block, indexes.IsEmpty ? null : (byte*)indexesPointer, 0, palette.IsEmpty ? null : (ulong*)palettePointer, (uint)palette.Length);
                 return world.Check(result);
             }
         }
@@ -2508,9 +2508,9 @@ namespace Tinderwild
         public Result ReadCells(CellBlock block, Span<byte> indexes)
         {
             Library.CheckLength(indexes.Length, (ulong)block.Columns * block.Rows, nameof(indexes));
-            fixed (byte* indexesPointer = indexes)
+            fixed (byte* indexesPointer = &MemoryMarshal.GetReference(indexes))
             {
-                Result result = Native.tw_ground_read_cells(world.Address, &block, (byte*)indexesPointer, 0);
+                Result result = Native.tw_ground_read_cells(world.Address, &block, indexes.IsEmpty ? null : (byte*)indexesPointer, 0);
                 return world.Check(result);
             }
         }
@@ -2558,10 +2558,10 @@ namespace Tinderwild
         public Result SamplePoints(Double2 origin, ReadOnlySpan<Float2> points, uint layer, Span<HazardSample> samples)
         {
             Library.CheckLength(samples.Length, (ulong)points.Length, nameof(samples));
-            fixed (Float2* pointsPointer = points)
-            fixed (HazardSample* samplesPointer = samples)
+            fixed (Float2* pointsPointer = &MemoryMarshal.GetReference(points))
+            fixed (HazardSample* samplesPointer = &MemoryMarshal.GetReference(samples))
             {
-                Result result = Native.tw_hazard_sample_points(world.Address, (double*)&origin, (float*)pointsPointer, 0, (uint)points.Length, layer, (HazardSample*)samplesPointer, (uint)sizeof(HazardSample));
+                Result result = Native.tw_hazard_sample_points(world.Address, (double*)&origin, points.IsEmpty ? null : (float*)pointsPointer, 0, (uint)points.Length, layer, samples.IsEmpty ? null : (HazardSample*)samplesPointer, (uint)sizeof(HazardSample));
                 return world.Check(result);
             }
         }
@@ -2586,9 +2586,9 @@ namespace Tinderwild
         public Result ReadCosts(Double2 origin, double spacing, uint columns, uint rows, uint layer, Span<byte> costs)
         {
             Library.CheckLength(costs.Length, (ulong)columns * rows, nameof(costs));
-            fixed (byte* costsPointer = costs)
+            fixed (byte* costsPointer = &MemoryMarshal.GetReference(costs))
             {
-                Result result = Native.tw_hazard_read_costs(world.Address, (double*)&origin, spacing, columns, rows, layer, (byte*)costsPointer, 0);
+                Result result = Native.tw_hazard_read_costs(world.Address, (double*)&origin, spacing, columns, rows, layer, costs.IsEmpty ? null : (byte*)costsPointer, 0);
                 return world.Check(result);
             }
         }
@@ -2658,9 +2658,9 @@ namespace Tinderwild
         public int Take(Span<byte> bytes)
         {
             ulong written = 0;
-            fixed (byte* bytesPointer = bytes)
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_journal_take(world.Address, (byte*)bytesPointer, (ulong)bytes.Length, &written);
+                Result result = Native.tw_journal_take(world.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -2686,9 +2686,9 @@ namespace Tinderwild
         /// peer.</summary>
         public Result Apply(ReadOnlySpan<byte> bytes)
         {
-            fixed (byte* bytesPointer = bytes)
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_journal_apply(world.Address, (byte*)bytesPointer, (ulong)bytes.Length);
+                Result result = Native.tw_journal_apply(world.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
                 return world.Check(result);
             }
         }
@@ -2742,9 +2742,9 @@ namespace Tinderwild
         {
             using var tableText = new Utf8(table, stackalloc byte[Utf8.StackSize]);
             uint written = 0;
-            fixed (ulong* idsPointer = ids)
+            fixed (ulong* idsPointer = &MemoryMarshal.GetReference(ids))
             {
-                Result result = Native.tw_object_list(world.Address, tableText.Address, first, (uint)ids.Length, (ulong*)idsPointer, &written);
+                Result result = Native.tw_object_list(world.Address, tableText.Address, first, (uint)ids.Length, ids.IsEmpty ? null : (ulong*)idsPointer, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -2940,10 +2940,10 @@ namespace Tinderwild
         public Result CastMany(Double3 origin, ReadOnlySpan<Float6> rays, uint mask, Span<RayHit> hits)
         {
             Library.CheckLength(hits.Length, (ulong)rays.Length, nameof(hits));
-            fixed (Float6* raysPointer = rays)
-            fixed (RayHit* hitsPointer = hits)
+            fixed (Float6* raysPointer = &MemoryMarshal.GetReference(rays))
+            fixed (RayHit* hitsPointer = &MemoryMarshal.GetReference(hits))
             {
-                Result result = Native.tw_ray_cast_many(world.Address, (double*)&origin, (float*)raysPointer, 0, (uint)rays.Length, mask, (RayHit*)hitsPointer, (uint)sizeof(RayHit));
+                Result result = Native.tw_ray_cast_many(world.Address, (double*)&origin, rays.IsEmpty ? null : (float*)raysPointer, 0, (uint)rays.Length, mask, hits.IsEmpty ? null : (RayHit*)hitsPointer, (uint)sizeof(RayHit));
                 return world.Check(result);
             }
         }
@@ -2968,9 +2968,9 @@ namespace Tinderwild
         public int Save(Span<byte> bytes)
         {
             ulong written = 0;
-            fixed (byte* bytesPointer = bytes)
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_replay_save(world.Address, (byte*)bytesPointer, (ulong)bytes.Length, &written);
+                Result result = Native.tw_replay_save(world.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -2988,9 +2988,9 @@ namespace Tinderwild
         /// tw_replay_step.</summary>
         public Result Open(ReadOnlySpan<byte> bytes)
         {
-            fixed (byte* bytesPointer = bytes)
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_replay_open(world.Address, (byte*)bytesPointer, (ulong)bytes.Length);
+                Result result = Native.tw_replay_open(world.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
                 return world.Check(result);
             }
         }
@@ -3056,9 +3056,9 @@ namespace Tinderwild
         /// first.</summary>
         public Result SetPoints(RouteId route, ReadOnlySpan<Double3> points)
         {
-            fixed (Double3* pointsPointer = points)
+            fixed (Double3* pointsPointer = &MemoryMarshal.GetReference(points))
             {
-                Result result = Native.tw_route_set_points(world.Address, route, (double*)pointsPointer, (uint)points.Length);
+                Result result = Native.tw_route_set_points(world.Address, route, points.IsEmpty ? null : (double*)pointsPointer, (uint)points.Length);
                 return world.Check(result);
             }
         }
@@ -3067,9 +3067,9 @@ namespace Tinderwild
         public int ReadPoints(RouteId route, Span<Double3> points, uint first = 0)
         {
             uint written = 0;
-            fixed (Double3* pointsPointer = points)
+            fixed (Double3* pointsPointer = &MemoryMarshal.GetReference(points))
             {
-                Result result = Native.tw_route_read_points(world.Address, route, first, (uint)points.Length, (double*)pointsPointer, &written);
+                Result result = Native.tw_route_read_points(world.Address, route, first, (uint)points.Length, points.IsEmpty ? null : (double*)pointsPointer, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -3087,9 +3087,9 @@ namespace Tinderwild
         /// are gone are treated as in tw_flock_remove_members.</summary>
         public Result Assign(RouteId route, ReadOnlySpan<MemberId> members)
         {
-            fixed (MemberId* membersPointer = members)
+            fixed (MemberId* membersPointer = &MemoryMarshal.GetReference(members))
             {
-                Result result = Native.tw_route_assign(world.Address, route, (ulong*)membersPointer, (uint)members.Length);
+                Result result = Native.tw_route_assign(world.Address, route, members.IsEmpty ? null : (ulong*)membersPointer, (uint)members.Length);
                 return world.Check(result);
             }
         }
@@ -3106,9 +3106,9 @@ namespace Tinderwild
         public int ReadRequests(Span<SightRequest> requests, uint first = 0)
         {
             uint written = 0;
-            fixed (SightRequest* requestsPointer = requests)
+            fixed (SightRequest* requestsPointer = &MemoryMarshal.GetReference(requests))
             {
-                Result result = Native.tw_sight_read_requests(world.Address, first, (uint)requests.Length, (SightRequest*)requestsPointer, (uint)sizeof(SightRequest), &written);
+                Result result = Native.tw_sight_read_requests(world.Address, first, (uint)requests.Length, requests.IsEmpty ? null : (SightRequest*)requestsPointer, (uint)sizeof(SightRequest), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -3127,9 +3127,9 @@ namespace Tinderwild
         /// answer is asked for again.</summary>
         public Result AnswerRequests(ReadOnlySpan<SightAnswer> answers)
         {
-            fixed (SightAnswer* answersPointer = answers)
+            fixed (SightAnswer* answersPointer = &MemoryMarshal.GetReference(answers))
             {
-                Result result = Native.tw_sight_answer_requests(world.Address, (SightAnswer*)answersPointer, 0, (uint)answers.Length);
+                Result result = Native.tw_sight_answer_requests(world.Address, answers.IsEmpty ? null : (SightAnswer*)answersPointer, 0, (uint)answers.Length);
                 return world.Check(result);
             }
         }
@@ -3138,9 +3138,9 @@ namespace Tinderwild
         public int ReadLines(Span<SightLine> lines, uint first = 0)
         {
             uint written = 0;
-            fixed (SightLine* linesPointer = lines)
+            fixed (SightLine* linesPointer = &MemoryMarshal.GetReference(lines))
             {
-                Result result = Native.tw_sight_read_lines(world.Address, first, (uint)lines.Length, (SightLine*)linesPointer, (uint)sizeof(SightLine), &written);
+                Result result = Native.tw_sight_read_lines(world.Address, first, (uint)lines.Length, lines.IsEmpty ? null : (SightLine*)linesPointer, (uint)sizeof(SightLine), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -3167,9 +3167,9 @@ namespace Tinderwild
         public int Save(Span<byte> bytes)
         {
             ulong written = 0;
-            fixed (byte* bytesPointer = bytes)
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_snapshot_save(world.Address, (byte*)bytesPointer, (ulong)bytes.Length, &written);
+                Result result = Native.tw_snapshot_save(world.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -3188,9 +3188,9 @@ namespace Tinderwild
         /// it was.</summary>
         public Result Load(ReadOnlySpan<byte> bytes)
         {
-            fixed (byte* bytesPointer = bytes)
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_snapshot_load(world.Address, (byte*)bytesPointer, (ulong)bytes.Length);
+                Result result = Native.tw_snapshot_load(world.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
                 return world.Check(result);
             }
         }
@@ -3207,9 +3207,9 @@ namespace Tinderwild
         public Result Set(uint columns, uint rows, ReadOnlySpan<float> heights)
         {
             Library.CheckLength(heights.Length, (ulong)columns * rows, nameof(heights));
-            fixed (float* heightsPointer = heights)
+            fixed (float* heightsPointer = &MemoryMarshal.GetReference(heights))
             {
-                Result result = Native.tw_terrain_set(world.Address, columns, rows, (float*)heightsPointer, 0);
+                Result result = Native.tw_terrain_set(world.Address, columns, rows, heights.IsEmpty ? null : (float*)heightsPointer, 0);
                 return world.Check(result);
             }
         }
@@ -3218,9 +3218,9 @@ namespace Tinderwild
         public Result Update(uint firstColumn, uint firstRow, uint columns, uint rows, ReadOnlySpan<float> heights)
         {
             Library.CheckLength(heights.Length, (ulong)columns * rows, nameof(heights));
-            fixed (float* heightsPointer = heights)
+            fixed (float* heightsPointer = &MemoryMarshal.GetReference(heights))
             {
-                Result result = Native.tw_terrain_update(world.Address, firstColumn, firstRow, columns, rows, (float*)heightsPointer, 0);
+                Result result = Native.tw_terrain_update(world.Address, firstColumn, firstRow, columns, rows, heights.IsEmpty ? null : (float*)heightsPointer, 0);
                 return world.Check(result);
             }
         }
@@ -3238,9 +3238,9 @@ namespace Tinderwild
         public Result Read(uint firstColumn, uint firstRow, uint columns, uint rows, Span<float> heights)
         {
             Library.CheckLength(heights.Length, (ulong)columns * rows, nameof(heights));
-            fixed (float* heightsPointer = heights)
+            fixed (float* heightsPointer = &MemoryMarshal.GetReference(heights))
             {
-                Result result = Native.tw_terrain_read(world.Address, firstColumn, firstRow, columns, rows, (float*)heightsPointer, 0);
+                Result result = Native.tw_terrain_read(world.Address, firstColumn, firstRow, columns, rows, heights.IsEmpty ? null : (float*)heightsPointer, 0);
                 return world.Check(result);
             }
         }
@@ -3259,10 +3259,10 @@ namespace Tinderwild
         public Result Sample(Double2 origin, ReadOnlySpan<Float2> points, Span<float> heights)
         {
             Library.CheckLength(heights.Length, (ulong)points.Length, nameof(heights));
-            fixed (Float2* pointsPointer = points)
-            fixed (float* heightsPointer = heights)
+            fixed (Float2* pointsPointer = &MemoryMarshal.GetReference(points))
+            fixed (float* heightsPointer = &MemoryMarshal.GetReference(heights))
             {
-                Result result = Native.tw_terrain_sample(world.Address, (double*)&origin, (float*)pointsPointer, 0, (uint)points.Length, (float*)heightsPointer);
+                Result result = Native.tw_terrain_sample(world.Address, (double*)&origin, points.IsEmpty ? null : (float*)pointsPointer, 0, (uint)points.Length, heights.IsEmpty ? null : (float*)heightsPointer);
                 return world.Check(result);
             }
         }
@@ -3325,9 +3325,9 @@ namespace Tinderwild
         /// change to the timeline.</summary>
         public Result Add(double time, ReadOnlySpan<byte> bytes)
         {
-            fixed (byte* bytesPointer = bytes)
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_timeline_add(world.Address, time, (byte*)bytesPointer, (ulong)bytes.Length);
+                Result result = Native.tw_timeline_add(world.Address, time, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
                 return world.Check(result);
             }
         }
@@ -3363,9 +3363,9 @@ namespace Tinderwild
         {
             using var nameText = new Utf8(name, stackalloc byte[Utf8.StackSize]);
             TreeId outTree = default;
-            fixed (byte* bytesPointer = bytes)
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_tree_create_baked(world.Address, nameText.Address, (byte*)bytesPointer, (ulong)bytes.Length, (ulong*)&outTree);
+                Result result = Native.tw_tree_create_baked(world.Address, nameText.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, (ulong*)&outTree);
                 world.Check(result);
                 return outTree;
             }
@@ -3386,9 +3386,9 @@ namespace Tinderwild
         /// changes nothing, and nor does a bad one.</summary>
         public Result ReplaceBaked(TreeId tree, ReadOnlySpan<byte> bytes)
         {
-            fixed (byte* bytesPointer = bytes)
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_tree_replace_baked(world.Address, tree, (byte*)bytesPointer, (ulong)bytes.Length);
+                Result result = Native.tw_tree_replace_baked(world.Address, tree, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
                 return world.Check(result);
             }
         }
@@ -3420,9 +3420,9 @@ namespace Tinderwild
         public int ListNodes(TreeId tree, Span<NodeInfo> nodes, uint first = 0)
         {
             uint written = 0;
-            fixed (NodeInfo* nodesPointer = nodes)
+            fixed (NodeInfo* nodesPointer = &MemoryMarshal.GetReference(nodes))
             {
-                Result result = Native.tw_tree_list_nodes(world.Address, tree, first, (uint)nodes.Length, (NodeInfo*)nodesPointer, (uint)sizeof(NodeInfo), &written);
+                Result result = Native.tw_tree_list_nodes(world.Address, tree, first, (uint)nodes.Length, nodes.IsEmpty ? null : (NodeInfo*)nodesPointer, (uint)sizeof(NodeInfo), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -3534,10 +3534,10 @@ namespace Tinderwild
         public Result Sample(Double2 origin, ReadOnlySpan<Float2> points, Span<Float2> velocities)
         {
             Library.CheckLength(velocities.Length, (ulong)points.Length, nameof(velocities));
-            fixed (Float2* pointsPointer = points)
-            fixed (Float2* velocitiesPointer = velocities)
+            fixed (Float2* pointsPointer = &MemoryMarshal.GetReference(points))
+            fixed (Float2* velocitiesPointer = &MemoryMarshal.GetReference(velocities))
             {
-                Result result = Native.tw_wind_sample(world.Address, (double*)&origin, (float*)pointsPointer, 0, (uint)points.Length, (float*)velocitiesPointer);
+                Result result = Native.tw_wind_sample(world.Address, (double*)&origin, points.IsEmpty ? null : (float*)pointsPointer, 0, (uint)points.Length, velocities.IsEmpty ? null : (float*)velocitiesPointer);
                 return world.Check(result);
             }
         }
@@ -3589,9 +3589,9 @@ namespace Tinderwild
         /// zero.</summary>
         public static Result ValueFormat(Value value, Span<byte> text)
         {
-            fixed (byte* textPointer = text)
+            fixed (byte* textPointer = &MemoryMarshal.GetReference(text))
             {
-                Result result = Native.tw_value_format(&value, (byte*)textPointer, (uint)text.Length);
+                Result result = Native.tw_value_format(&value, text.IsEmpty ? null : (byte*)textPointer, (uint)text.Length);
                 return Library.Check(result);
             }
         }
@@ -3607,9 +3607,9 @@ namespace Tinderwild
         public static int TableList(Span<TableInfo> tables, uint first = 0)
         {
             uint written = 0;
-            fixed (TableInfo* tablesPointer = tables)
+            fixed (TableInfo* tablesPointer = &MemoryMarshal.GetReference(tables))
             {
-                Result result = Native.tw_table_list(first, (uint)tables.Length, (TableInfo*)tablesPointer, (uint)sizeof(TableInfo), &written);
+                Result result = Native.tw_table_list(first, (uint)tables.Length, tables.IsEmpty ? null : (TableInfo*)tablesPointer, (uint)sizeof(TableInfo), &written);
                 Library.Check(result);
                 return checked((int)written);
             }
@@ -3628,9 +3628,9 @@ namespace Tinderwild
         {
             using var tableText = new Utf8(table, stackalloc byte[Utf8.StackSize]);
             uint written = 0;
-            fixed (ParamInfo* paramsPointer = @params)
+            fixed (ParamInfo* paramsPointer = &MemoryMarshal.GetReference(@params))
             {
-                Result result = Native.tw_param_list(tableText.Address, first, (uint)@params.Length, (ParamInfo*)paramsPointer, (uint)sizeof(ParamInfo), &written);
+                Result result = Native.tw_param_list(tableText.Address, first, (uint)@params.Length, @params.IsEmpty ? null : (ParamInfo*)paramsPointer, (uint)sizeof(ParamInfo), &written);
                 Library.Check(result);
                 return checked((int)written);
             }
@@ -3665,9 +3665,9 @@ namespace Tinderwild
             using var pathText = new Utf8(path, stackalloc byte[Utf8.StackSize]);
             ulong written = 0;
             Error error = default;
-            fixed (byte* bytesPointer = bytes)
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_file_load(pathText.Address, (byte*)bytesPointer, (ulong)bytes.Length, &written, &error);
+                Result result = Native.tw_file_load(pathText.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, &written, &error);
                 Library.Check(result, error);
                 return checked((int)written);
             }
@@ -3687,9 +3687,9 @@ namespace Tinderwild
         {
             using var pathText = new Utf8(path, stackalloc byte[Utf8.StackSize]);
             Error error = default;
-            fixed (byte* bytesPointer = bytes)
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_file_save(pathText.Address, (byte*)bytesPointer, (ulong)bytes.Length, &error);
+                Result result = Native.tw_file_save(pathText.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, &error);
                 return Library.Check(result, error);
             }
         }
@@ -3699,9 +3699,9 @@ namespace Tinderwild
         public static int SceneWriteSchema(Span<byte> text)
         {
             ulong written = 0;
-            fixed (byte* textPointer = text)
+            fixed (byte* textPointer = &MemoryMarshal.GetReference(text))
             {
-                Result result = Native.tw_scene_write_schema((byte*)textPointer, (ulong)text.Length, &written);
+                Result result = Native.tw_scene_write_schema(text.IsEmpty ? null : (byte*)textPointer, (ulong)text.Length, &written);
                 Library.Check(result);
                 return checked((int)written);
             }
