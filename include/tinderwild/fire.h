@@ -46,7 +46,7 @@ typedef struct tw_fire_settings {
 /* Table "fire": one fire, with all that spreads from it. Its id goes stale when it ends. */
 typedef struct tw_fire_def {
     uint32_t struct_size;
-    uint32_t stops_at_walls; /* default 1: a shape lights only what its center, or a line's start, can see */
+    uint32_t stops_at_walls; /* default 1: all but a ring light only what their center, or a line's start, can see */
     char name[TW_NAME_SIZE]; /* unique among the fires that have not ended, or empty */
     uint64_t owner;          /* yours, default 0; events and queries give it back */
     float heat;              /* added to each cell of the first shape; the default of 0 lights them at once */
@@ -183,7 +183,8 @@ TW_API tw_result tw_fire_get_info(const tw_world* world, tw_id fire, tw_fire_inf
 
 /* ---- Cells. What lies outside the ground is ignored. */
 
-/* Puts a shape out, and leaves it too wet to catch for `wet_time` seconds, from 0 to 3600. Scenes default to 60. */
+/* Puts a shape out, and leaves it too wet to catch for `wet_time` seconds, from 0 to 3600. Scenes default to 60.
+ * It takes the whole shape, behind walls too. */
 TW_API tw_result tw_fire_douse(tw_world* world, const tw_shape* shape, float wet_time);
 
 /* Puts a shape out and sets its fuel, from 0 to 1 of a full load. Thin fuel burns briefly and carries fire slowly. */

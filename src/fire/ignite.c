@@ -7,6 +7,8 @@
 
 #define MOST_SIGHT_STEPS 1e8 /* cells that the search for walls may pass in one call */
 
+enum { REBOUND = 3 }; /* cells that a splash may come back out of a wall */
+
 typedef struct splash {
     tw_world* world;
     const tw_shape* shape;
@@ -14,6 +16,7 @@ typedef struct splash {
     float heat;
     double source[2];
     int32_t source_cell[2];
+    bool stops_at_walls;
     bool meets_walls;
     uint32_t tiles;
     uint32_t cells;
@@ -106,6 +109,27 @@ static tw_result measure(splash* job) {
     return TW_OK;
 }
 
+/* A splash that hits a wall comes from the nearest open cell, which is on the side that it hit. */
+static void leave_wall(splash* job) {
+    const tw_world* world = job->world;
+    const int32_t hit[2] = {job->source_cell[0], job->source_cell[1]};
+    const double point[2] = {job->source[0], job->source[1]};
+    double least = 1e30;
+    for (int32_t z = hit[1] - REBOUND; z <= hit[1] + REBOUND; z++) {
+        for (int32_t x = hit[0] - REBOUND; x <= hit[0] + REBOUND; x++) {
+            const double center[2] = {tw__cell_center(world, 0, x), tw__cell_center(world, 1, z)};
+            const double way[2] = {center[0] - point[0], center[1] - point[1]};
+            const double squared = way[0] * way[0] + way[1] * way[1];
+            if (squared < least && tw__cell_exists(world, x, z) && !tw__is_wall(world, job->shape->layer, x, z)) {
+                least = squared;
+                job->source_cell[0] = x;
+                job->source_cell[1] = z;
+                memcpy(job->source, center, sizeof center);
+            }
+        }
+    }
+}
+
 /* Does all that can fail. */
 static tw_result prepare(splash* job, bool stops_at_walls) {
     tw_world* world = job->world;
@@ -117,7 +141,12 @@ static tw_result prepare(splash* job, bool stops_at_walls) {
         job->source_cell[axis] = tw__cell_of(world, axis, job->source[axis]);
     }
     TW__TRY(measure(job));
-    TW__TRY(stops_at_walls ? look_for_walls(job) : TW_OK);
+    /* A point has no way to go, and nothing is thrown from the center of a ring. */
+    job->stops_at_walls = stops_at_walls && job->outline.kind != TW_SHAPE_POINT && job->outline.kind != TW_SHAPE_RING;
+    if (job->stops_at_walls && tw__is_wall(world, job->shape->layer, job->source_cell[0], job->source_cell[1])) {
+        leave_wall(job);
+    }
+    TW__TRY(job->stops_at_walls ? look_for_walls(job) : TW_OK);
     job->patches_before = fire->patches.count;
     if (!TW__RESERVE(tw__memory_of(world), &fire->queue, (uint64_t)fire->queue.count + job->cells) ||
         !tw__shape_visit(world, &job->outline, wake_tile, job)) {
@@ -127,11 +156,11 @@ static tw_result prepare(splash* job, bool stops_at_walls) {
 }
 
 /* All cells queue up before any catches, so that only those on the rim throw rays. */
-static void finish(splash* job, tw_id fire, bool stops_at_walls) {
+static void finish(splash* job, tw_id fire) {
     job->fire = tw__id_index(fire);
     tw__shape_visit(job->world, &job->outline, splash_tile, job);
     tw__drain_queue(job->world);
-    tw__burnables_light(job->world, fire, job->shape, job->heat, stops_at_walls ? job->source : NULL);
+    tw__burnables_light(job->world, fire, job->shape, job->heat, job->stops_at_walls ? job->source : NULL);
 }
 
 static tw_result check_ignite(const tw_world* world, const tw__value* arguments) {
@@ -159,7 +188,7 @@ static tw_result ignite(tw_world* world, const tw__value* arguments, tw_id* out_
     if (result < 0) {
         return give_up(&job, result);
     }
-    finish(&job, *out_id, def->stops_at_walls);
+    finish(&job, *out_id);
     return TW_OK;
 }
 
@@ -173,7 +202,7 @@ static tw_result extend(tw_world* world, const tw__value* arguments, tw_id* out_
         blaze->has_origin = true;
     }
     tw__fire_keep(world, arguments[0].integer, 0);
-    finish(&job, arguments[0].integer, blaze->def.stops_at_walls);
+    finish(&job, arguments[0].integer);
     return TW_OK;
 }
 

@@ -78,6 +78,27 @@ TEST(a_splash_does_not_reach_behind_a_wall) {
     }
 }
 
+TEST(a_splash_that_hits_a_wall_stays_on_its_side) {
+    for (int side = 0; side < 2; side++) {
+        tw_world* world = make_yard();
+        paint(world, rect(20, 0, 20.5, 40), named(world, "stone_wall"));
+        light(world, circle(side ? 20.4 : 20.1, 20, 3));
+        assert_int_equal(burned_in(world, 0, 0, 0, 20, 40) > 0, !side);
+        assert_int_equal(burned_in(world, 0, 20, 0, 40, 40) > 0, side);
+        tw_world_destroy(world);
+    }
+    tw_world* world = make_yard();
+    paint(world, line(0, 0, 40, 40, 0.5), named(world, "stone_wall"));
+    light(world, circle(20.4, 20.1, 3));
+    const scar burned = scar_of(world);
+    assert_true(burned.count > 15);
+    for (uint32_t i = 0; i < burned.count; i++) {
+        assert_true(burned.cells[i].column > burned.cells[i].row);
+    }
+    free(burned.cells);
+    tw_world_destroy(world);
+}
+
 TEST(a_splash_smaller_than_a_cell_lights_that_cell) {
     tw_world* world = make_yard();
     light(world, circle(10.05, 10.05, 0.1));
@@ -85,16 +106,17 @@ TEST(a_splash_smaller_than_a_cell_lights_that_cell) {
     tw_world_destroy(world);
 }
 
-TEST(a_ring_lights_its_rim_alone) {
+TEST(a_ring_lights_its_rim_whatever_stands_inside) {
     tw_world* world = make_yard();
     tw_shape ring;
     assert_ok(tw_shape_ring(&ring, sizeof ring, 20, 20, 12, 5, 1));
+    paint(world, circle(20, 20, 2), named(world, "stone_wall"));
     ring.rotation = (float)(PI / 2);
     light(world, ring);
     assert_int_equal(cell_at(world, 20, 32).state, TW_CELL_BURNING);
     assert_int_equal(cell_at(world, 25, 20).state, TW_CELL_BURNING);
     assert_int_equal(cell_at(world, 32, 20).state, TW_CELL_IDLE);
-    assert_int_equal(cell_at(world, 20, 20).state, TW_CELL_IDLE);
+    assert_int_equal(cell_at(world, 20, 24).state, TW_CELL_IDLE);
     tw_world_destroy(world);
 }
 
@@ -235,8 +257,9 @@ int main(void) {
         cmocka_unit_test(fire_comes_through_a_door_when_it_opens),
         cmocka_unit_test(a_wooden_wall_delays_fire_and_burns),
         cmocka_unit_test(a_splash_does_not_reach_behind_a_wall),
+        cmocka_unit_test(a_splash_that_hits_a_wall_stays_on_its_side),
         cmocka_unit_test(a_splash_smaller_than_a_cell_lights_that_cell),
-        cmocka_unit_test(a_ring_lights_its_rim_alone),
+        cmocka_unit_test(a_ring_lights_its_rim_whatever_stands_inside),
         cmocka_unit_test(embers_start_spot_fires_beyond_a_road_downwind),
         cmocka_unit_test(embers_fly_within_their_range_and_their_cap),
         cmocka_unit_test(fire_climbs_into_crowns_readily_and_comes_down_slowly),
