@@ -1,7 +1,7 @@
 /* Swerving from the terrain and from walls. */
 #include "flock/plan.h"
 
-enum { MOST_PROBES = 48 };
+enum { MOST_PROBES = 48, SHORE_RINGS = 16 };
 
 typedef struct mover {
     tw__chunk* chunk;
@@ -110,6 +110,23 @@ static tw__vec3 away_from_barriers(const mover* self, tw__vec3 point, float cell
                           tw__scale3(self->heading, -1));
 }
 
+/* A member that is in painted water makes for the nearest dry place in one of eight directions. */
+static void wade_ashore(const mover* self, float cell_size) {
+    static const tw__vec3 ways[] = {{1, 0, 0},       {-1, 0, 0},       {0, 0, 1},        {0, 0, -1},
+                                    {0.7F, 0, 0.7F}, {-0.7F, 0, 0.7F}, {0.7F, 0, -0.7F}, {-0.7F, 0, -0.7F}};
+    const tw__habitat* habitat = &self->chunk->habitat;
+    self->chunk->urges.drive[self->index] = 1;
+    for (uint32_t ring = 1; ring <= SHORE_RINGS; ring++) {
+        for (uint32_t i = 0; i < TW__COUNT(ways); i++) {
+            const tw__vec3 point = tw__add3(self->position, tw__scale3(ways[i], cell_size * (float)(ring * ring)));
+            if (!tw__is_barrier(habitat, tw__nearest_in_box(&habitat->bounds, point), true)) {
+                swerve(self, ways[i], 0.8F);
+                return;
+            }
+        }
+    }
+}
+
 static void avoid_barriers(const mover* self) {
     const tw__habitat* habitat = &self->chunk->habitat;
     const float cell_size = (float)habitat->world->def.cell_size;
@@ -121,7 +138,7 @@ static void avoid_barriers(const mover* self) {
             continue;
         }
         if (probe == 0 && tw__is_barrier(habitat, self->position, true)) {
-            self->chunk->urges.drive[self->index] = 1; /* it is in the water already, and wades on */
+            wade_ashore(self, cell_size);
             return;
         }
         const float urgency = 1 - (float)probe / (float)probes;

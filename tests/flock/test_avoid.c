@@ -295,6 +295,18 @@ TEST(a_herd_grazes_bolts_and_grazes_again) {
     tw_world_destroy(world);
 }
 
+TEST(a_herd_that_starts_in_painted_water_wades_ashore) {
+    tw_world* world = make_world_with(60, 1, 30, NULL);
+    paint_rect(world, add_material(world, true, 0), 0, 0, 30, 60);
+    tw_flock_def def = flock_of(TW_FLOCK_HERD, 40);
+    memcpy(def.home, (double[]){12, 0, 30}, sizeof def.home);
+    def.spawn_radius = 4;
+    const tw_id flock = add_flock(world, &def);
+    run_seconds(world, 12);
+    assert_true(info_of(world, flock).box[0] >= 30);
+    tw_world_destroy(world);
+}
+
 TEST(a_herd_that_the_water_rises_over_walks_out) {
     tw_world* world = make_world_with(100, 1, 30, NULL);
     shape_terrain(world, shore_and_cliff);
@@ -320,6 +332,7 @@ int main(void) {
         cmocka_unit_test(birds_hold_their_band_over_hills),
         cmocka_unit_test(a_herd_walks_on_the_terrain_and_keeps_off_water_and_cliffs_even_in_panic),
         cmocka_unit_test(a_herd_grazes_bolts_and_grazes_again),
+        cmocka_unit_test(a_herd_that_starts_in_painted_water_wades_ashore),
         cmocka_unit_test(a_herd_that_the_water_rises_over_walks_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -124,8 +124,10 @@ TEST(members_circle_an_attractor_and_do_not_stick_to_it) {
     const tw_id flock = add_flock(world, &def);
     tw_attractor_def diver;
     assert_ok(tw_attractor_def_init(&diver, sizeof diver));
-    diver.position[0] = 8;
-    assert_ok(tw_attractor_create(world, &diver, NULL));
+    tw_id attractor = 0;
+    assert_ok(tw_attractor_create(world, &diver, &attractor));
+    run_seconds(world, 1);
+    assert_ok(tw_attractor_move(world, attractor, (double[]){8, 0, 0}));
     run_seconds(world, 20);
     for (int look = 0; look < 10; look++) {
         run_seconds(world, 1);
