@@ -45,7 +45,7 @@ typedef struct tw_burnable_def {
     float half_size[2];      /* m, 0 to 20, along x and z; if both are above 0 the footprint is this rectangle */
     float rotation;          /* radians, from +z toward +x */
     float height;            /* m, 0 to 200, default 1; its smoke starts up to there */
-    float velocity[2];       /* m/s along x and z, each up to 100 either way; it rolls until it is burnt */
+    float velocity[2];       /* m/s along x and z, up to 100 each; it rolls until it is burnt or meets a wall */
     float ignition_time; /* s among flames until it catches, 0 to 3600, default 1.5; a heat under 1 never lights it */
     float burn_time;     /* s, 0.1 to 100,000, default 20 */
     float heat;          /* to which it brings the cells under it, 0 to TW_MAX_HEAT, default 3 */

@@ -3,6 +3,7 @@
 #include "fire/burnable_state.h"
 #include "fire/burnable_system.h"
 #include "space/gas.h"
+#include "space/paint.h"
 #include "space/shape.h"
 #include "space/terrain.h"
 
@@ -52,9 +53,18 @@ float tw__burnable_flame(const tw__burnable* burnable) {
     return tw__clampf(tw__minf(growing, 2 - 2 * burnable->progress), LEAST_FLAME, 1);
 }
 
+static bool is_submerged(const tw_world* world, const tw_burnable_def* def) {
+    const tw_ground_def* ground = &world->space->ground;
+    const float above_terrain = world->space->elevations[def->layer] + def->height;
+    return ground->has_water &&
+           tw__height_at(world, def->point[0], def->point[1]) + above_terrain < ground->water_level;
+}
+
 static float wetness_under(const tw_world* world, const tw_burnable_def* def) {
-    return tw__fire_wetness(world, def->layer, tw__cell_of(world, 0, def->point[0]),
-                            tw__cell_of(world, 1, def->point[1]));
+    const int32_t x = tw__cell_of(world, 0, def->point[0]);
+    const int32_t z = tw__cell_of(world, 1, def->point[1]);
+    const tw_material_def* material = tw__material_of(world, tw__material_code(world, def->layer, x, z));
+    return (material && material->is_water) || is_submerged(world, def) ? 1 : tw__fire_wetness(world, def->layer, x, z);
 }
 
 bool tw__burnable_can_catch(const tw_world* world, const tw__burnable* burnable, tw_id fire) {
@@ -171,6 +181,14 @@ static void burn(tw_world* world, uint32_t index, bool is_due, pace* clock) {
     }
 }
 
+/* Whether its center would meet a wall or leave the ground. */
+static bool is_stopped(const tw_world* world, const tw_burnable_def* def, const double next[2]) {
+    const int32_t from[2] = {tw__cell_of(world, 0, def->point[0]), tw__cell_of(world, 1, def->point[1])};
+    const int32_t to[2] = {tw__cell_of(world, 0, next[0]), tw__cell_of(world, 1, next[1])};
+    return (tw__cell_exists(world, from[0], from[1]) && !tw__cell_exists(world, to[0], to[1])) ||
+           tw__wall_between(world, def->layer, from, to, true);
+}
+
 static void roll(tw_world* world, uint32_t index) {
     tw_burnable_def* def = &tw__burnable_at(world, index)->def;
     tw_burnable_def moved = *def;
@@ -178,7 +196,10 @@ static void roll(tw_world* world, uint32_t index) {
         moved.point[axis] =
             tw__clamp(def->point[axis] + (double)def->velocity[axis] / world->def.step_rate, -TW__REACH, TW__REACH);
     }
-    if (tw__burnable_refile(world, index, &moved)) {
+    if (is_stopped(world, def, moved.point)) {
+        memset(def->velocity, 0, sizeof def->velocity);
+        tw__burnable_settle(world, index);
+    } else if (tw__burnable_refile(world, index, &moved)) {
         *def = moved;
     } else {
         tw__defer_work(world);

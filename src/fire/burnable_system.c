@@ -23,7 +23,7 @@ static const tw__row rows[] = {
      .minimum = -TURNS, .maximum = TURNS, .flags = TW_PARAM_ANGLE},
     {TW__ROW("height", FLOAT, tw_burnable_def, height, "Its height, up to which its smoke starts."), .unit = "m",
      .maximum = 200, .initial = {1}},
-    {TW__ROW("velocity", FLOAT, tw_burnable_def, velocity, "It rolls by this along x and z until it is burnt."),
+    {TW__ROW("velocity", FLOAT, tw_burnable_def, velocity, "It rolls by this along x and z until burnt or stopped."),
      .unit = "m/s", .minimum = -100, .maximum = 100},
     {TW__ROW("ignition_time", FLOAT, tw_burnable_def, ignition_time, "The time among flames until it catches."),
      .unit = "s", .maximum = 3600, .initial = {1.5}},

@@ -192,6 +192,41 @@ TEST(a_rolling_cart_carries_fire_across_a_road) {
     tw_world_destroy(world);
 }
 
+TEST(a_cart_stops_at_a_wall_and_at_the_edge_and_goes_out_in_a_pond) {
+    tw_world* world = scenery_world(40, 0.5, "dirt");
+    scenery_wall(world, 20.2, 0, 20.2, 15);
+    scenery_paint(world, scenery_rect(15, 25, 25, 35), "water");
+    tw_id carts[2];
+    for (int i = 0; i < 2; i++) {
+        tw_burnable_def def = crate_at(5, 10 + 20 * i);
+        def.velocity[0] = 10;
+        carts[i] = add(world, def);
+        assert_ok(tw_burnable_ignite(world, carts[i], NULL, NULL));
+    }
+    run_seconds(world, 6);
+    for (int i = 0; i < 2; i++) {
+        assert_near(info_of(world, carts[i]).position[0], 19.9 + 20 * i, 0.11);
+        assert_int_equal(info_of(world, carts[i]).state, i == 0 ? TW_BURNABLE_BURNING : TW_BURNABLE_IDLE);
+    }
+    assert_int_equal(active_count(world), 1);
+    tw_world_destroy(world);
+}
+
+TEST(only_what_stands_out_of_a_flood_catches) {
+    tw_world* world = scenery_world(40, 0.5, "dirt");
+    scenery_set(world, "ground", 0, "has_water", 1);
+    scenery_set(world, "ground", 0, "water_level", 5);
+    tw_burnable_def def = crate_at(5, 5);
+    const tw_id crate = add(world, def);
+    def.height = 9;
+    const tw_id tree = add(world, def);
+    const tw_shape splash = scenery_circle(5, 5, 2);
+    assert_ok(tw_fire_ignite(world, &splash, NULL, NULL));
+    run_seconds(world, 5);
+    assert_true(info_of(world, crate).progress == 0 && info_of(world, tree).flame > 0);
+    tw_world_destroy(world);
+}
+
 TEST(a_barrel_blows_after_its_fuse_and_lights_what_it_sees) {
     tw_world* world = scenery_world(64, 0.5, "green_grass");
     scenery_wall(world, 33, 20, 33, 40);
@@ -381,6 +416,8 @@ int main(void) {
         cmocka_unit_test(fire_passes_along_a_row_on_bare_ground_but_not_a_gap_or_a_wall),
         cmocka_unit_test(a_splash_lights_exactly_those_that_it_touches),
         cmocka_unit_test(a_rolling_cart_carries_fire_across_a_road),
+        cmocka_unit_test(a_cart_stops_at_a_wall_and_at_the_edge_and_goes_out_in_a_pond),
+        cmocka_unit_test(only_what_stands_out_of_a_flood_catches),
         cmocka_unit_test(a_barrel_blows_after_its_fuse_and_lights_what_it_sees),
         cmocka_unit_test(a_chain_of_500_barrels_is_spread_over_steps),
         cmocka_unit_test(water_stops_a_fuse_and_it_can_burn_again_once_dry),
