@@ -9,7 +9,7 @@
 #ifndef TW_TREE_PROGRAM_H
 #define TW_TREE_PROGRAM_H
 
-#include "tree/map.h"
+#include "base/map.h"
 #include "tree/runtime.h"
 
 typedef struct tw__mind tw__mind;

@@ -64,7 +64,7 @@ static void free_patches(tw_burn_map* map) {
         tw__free(&map->memory, map->patches.items[index].texels, size);
     }
     map->patches.count = 0;
-    tw__key_map_clear(&map->patch_map);
+    tw__map_clear(&map->patch_map);
 }
 
 static void start_over(tw_burn_map* map, const tw_burn_map_def* def) {
@@ -99,8 +99,8 @@ void tw_burn_map_destroy(tw_burn_map* map) {
     free_patches(map);
     TW__ARRAY_FREE(&map->memory, &map->patches);
     TW__ARRAY_FREE(&map->memory, &map->dirty);
-    tw__key_map_free(&map->memory, &map->patch_map);
-    tw__key_map_free(&map->memory, &map->dirty_map);
+    tw__map_free(&map->memory, &map->patch_map);
+    tw__map_free(&map->memory, &map->dirty_map);
     tw__owner_destroy(&map->memory, sizeof *map);
 }
 
@@ -143,8 +143,8 @@ tw__cell_rect tw__tile_texels(const tw_burn_map* map, int32_t tile_x, int32_t ti
 }
 
 static const tw__texel_patch* find_patch(const tw_burn_map* map, int32_t tile_x, int32_t tile_z) {
-    const uint32_t index = tw__key_map_find(&map->patch_map, tw__grid_key(tile_x, tile_z));
-    return index == TW__NO_INDEX ? NULL : &map->patches.items[index];
+    const uint32_t index = tw__map_get(&map->patch_map, tw__grid_key(tile_x, tile_z));
+    return index == TW__ABSENT ? NULL : &map->patches.items[index];
 }
 
 /* A texel wider than a tile, from all the tiles that it shares with one. */

@@ -4,7 +4,7 @@
 #define TW_VIEW_BURN_MAP_H
 
 #include "space/space.h"
-#include "view/key_map.h"
+#include "view/grid_key.h"
 #include "view/owner.h"
 
 #include <tinderwild/burn_map.h>
@@ -24,9 +24,9 @@ struct tw_burn_map {
     int32_t patch_side; /* texels */
 
     TW__ARRAY(tw__texel_patch) patches;
-    tw__key_map patch_map;
+    tw__map patch_map;
     TW__ARRAY(tw_texel_rect) dirty;
-    tw__key_map dirty_map;
+    tw__map dirty_map;
 
     uint64_t updates;  /* since the definition was set */
     uint64_t step;     /* the world's, at the last update */

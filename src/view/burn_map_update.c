@@ -18,8 +18,8 @@ static void mark_dirty(tw_burn_map* map, tw__cell_rect changed) {
     const int32_t square_x = (changed.x0 + (int32_t)(map->def.column >> map->texel_bits)) >> DIRTY_BITS;
     const int32_t square_z = (changed.z0 + (int32_t)(map->def.row >> map->texel_bits)) >> DIRTY_BITS;
     const uint64_t key = tw__grid_key(square_x, square_z);
-    uint32_t index = tw__key_map_find(&map->dirty_map, key);
-    if (index != TW__NO_INDEX) {
+    uint32_t index = tw__map_get(&map->dirty_map, key);
+    if (index != TW__ABSENT) {
         const tw_texel_rect before = map->dirty.items[index];
         changed = (tw__cell_rect){tw__mini(changed.x0, (int32_t)before.x), tw__mini(changed.z0, (int32_t)before.y),
                                   tw__maxi(changed.x1, (int32_t)(before.x + before.width)),
@@ -27,7 +27,7 @@ static void mark_dirty(tw_burn_map* map, tw__cell_rect changed) {
     } else {
         index = map->dirty.count;
         if (!TW__PUSH(&map->memory, &map->dirty, (tw_texel_rect){0}) ||
-            !tw__key_map_add(&map->memory, &map->dirty_map, key, index)) {
+            !tw__map_put(&map->memory, &map->dirty_map, key, index)) {
             map->is_all_dirty = true;
             return;
         }
@@ -102,7 +102,7 @@ static bool add_patch(tw_burn_map* map, int32_t tile_x, int32_t tile_z) {
     const uint64_t size = (uint64_t)(map->patch_side * map->patch_side) * sizeof(tw_burn_texel);
     const tw__texel_patch patch = {.texels = tw__allocate_zeroed(memory, size), .tile_x = tile_x, .tile_z = tile_z};
     if (!patch.texels || !TW__RESERVE(memory, &map->patches, map->patches.count + 1) ||
-        !tw__key_map_add(memory, &map->patch_map, tw__grid_key(tile_x, tile_z), map->patches.count)) {
+        !tw__map_put(memory, &map->patch_map, tw__grid_key(tile_x, tile_z), map->patches.count)) {
         tw__free(memory, patch.texels, size);
         return false;
     }
@@ -125,8 +125,8 @@ static void visit_tile(void* user, int32_t tile_x, int32_t tile_z, uint64_t stam
     if (tw__rect_is_empty(tw__tile_texels(map, tile_x, tile_z, whole_map(map), first))) {
         return;
     }
-    uint32_t index = tw__key_map_find(&map->patch_map, tw__grid_key(tile_x, tile_z));
-    if (index == TW__NO_INDEX) {
+    uint32_t index = tw__map_get(&map->patch_map, tw__grid_key(tile_x, tile_z));
+    if (index == TW__ABSENT) {
         index = map->patches.count;
         if (!add_patch(map, tile_x, tile_z)) {
             map->lacks_memory = true;
@@ -165,7 +165,7 @@ tw_result tw_burn_map_update(tw_burn_map* map) {
     map->updates++;
     map->lacks_memory = false;
     map->dirty.count = 0;
-    tw__key_map_clear(&map->dirty_map);
+    tw__map_clear(&map->dirty_map);
     if (tw__has_ground(world)) {
         tw__fire_visit_tiles(world, map->def.layer, visit_tile, map);
     }

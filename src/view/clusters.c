@@ -102,11 +102,11 @@ static tw__cluster* cluster_for(tw_view* view, const tw__source* source) {
     if (square.distance > view->def.max_distance) {
         return NULL;
     }
-    uint32_t index = tw__key_map_find(&view->cluster_map, square.key);
-    if (index == TW__NO_INDEX) {
+    uint32_t index = tw__map_get(&view->cluster_map, square.key);
+    if (index == TW__ABSENT) {
         index = view->clusters.count;
         if (view->lacks_memory || !TW__PUSH(&view->memory, &view->clusters, empty_cluster(&view->grid, square)) ||
-            !tw__key_map_add(&view->memory, &view->cluster_map, square.key, index)) {
+            !tw__map_put(&view->memory, &view->cluster_map, square.key, index)) {
             view->lacks_memory = true;
             return NULL;
         }
@@ -154,14 +154,13 @@ static void add_wish(tw_view* view, const tw__cluster* cluster, uint32_t channel
         key = tw__square_key(square->x >> extra, square->z >> extra, square->level + extra, square->layer);
     }
     key |= (uint64_t)kind << KIND_SHIFT;
-    uint32_t index = tw__key_map_find(&view->wish_map, key);
-    if (index == TW__NO_INDEX) {
+    uint32_t index = tw__map_get(&view->wish_map, key);
+    if (index == TW__ABSENT) {
         index = view->wishes.count;
         const float side =
             is_object(key) ? (float)TW__REACH : (float)tw__square_side(&view->grid, square->level + extra);
         const tw__wish wish = {.key = key, .distance = square->distance, .side = side, .kind = kind};
-        if (!TW__PUSH(&view->memory, &view->wishes, wish) ||
-            !tw__key_map_add(&view->memory, &view->wish_map, key, index)) {
+        if (!TW__PUSH(&view->memory, &view->wishes, wish) || !tw__map_put(&view->memory, &view->wish_map, key, index)) {
             view->lacks_memory = true;
             return;
         }
@@ -194,8 +193,8 @@ static void make_wishes_at_present_crowding(tw_view* view) {
     view->clusters.count = 0;
     view->last_cluster = 0;
     view->wishes.count = 0;
-    tw__key_map_clear(&view->cluster_map);
-    tw__key_map_clear(&view->wish_map);
+    tw__map_clear(&view->cluster_map);
+    tw__map_clear(&view->wish_map);
     tw__view_gather_sources(view);
     for (uint32_t index = 0; index < view->clusters.count && !view->lacks_memory; index++) {
         add_wishes_of(view, &view->clusters.items[index]);

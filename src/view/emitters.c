@@ -10,13 +10,13 @@
 #define SEEN_MOVE 0.001
 
 /* A wish's slot, when there is no room for it. */
-#define DROPPED (TW__NO_INDEX - 1)
+#define DROPPED (TW__ABSENT - 1)
 
 static void drop_the_farthest(tw_view* view) {
     const uint32_t count = view->wishes.count;
     view->stats.dropped = count - tw__minu(count, view->emitters.count);
     for (uint32_t index = 0; index < count; index++) {
-        view->wishes.items[index].slot = TW__NO_INDEX;
+        view->wishes.items[index].slot = TW__ABSENT;
         view->order.items[index] = (uint64_t)tw__float_order(view->wishes.items[index].distance) << 32 | index;
     }
     if (view->stats.dropped > 0) {
@@ -65,8 +65,8 @@ static bool looks_different(const tw_emitter* shown, const tw_emitter* wanted) {
 
 static void keep_or_stop(tw_view* view, uint32_t slot) {
     tw__emitter_slot* running = &view->emitters.items[slot];
-    const uint32_t index = tw__key_map_find(&view->wish_map, running->key);
-    if (index == TW__NO_INDEX || view->wishes.items[index].slot == DROPPED) {
+    const uint32_t index = tw__map_get(&view->wish_map, running->key);
+    if (index == TW__ABSENT || view->wishes.items[index].slot == DROPPED) {
         running->shown.change = TW_EMITTER_STOPPED;
         view->stopped.items[view->stopped.count++] = running->shown;
         *running = (tw__emitter_slot){0};
@@ -84,7 +84,7 @@ static void start_the_rest(tw_view* view) {
     uint32_t slot = 0;
     for (uint32_t index = 0; index < view->wishes.count; index++) {
         tw__wish* wish = &view->wishes.items[index];
-        if (wish->slot != TW__NO_INDEX) {
+        if (wish->slot != TW__ABSENT) {
             continue;
         }
         while (view->emitters.items[slot].key != 0) {

@@ -16,11 +16,11 @@
 #define LONGEST_GLIDE 1.5
 
 static tw__light_site* site_for(tw_view* view, tw__square square) {
-    uint32_t index = tw__key_map_find(&view->site_map, square.key);
-    if (index == TW__NO_INDEX) {
+    uint32_t index = tw__map_get(&view->site_map, square.key);
+    if (index == TW__ABSENT) {
         index = view->sites.count;
         if (!TW__PUSH(&view->memory, &view->sites, (tw__light_site){.square = square}) ||
-            !tw__key_map_add(&view->memory, &view->site_map, square.key, index)) {
+            !tw__map_put(&view->memory, &view->site_map, square.key, index)) {
             view->lacks_memory = true;
             return NULL;
         }
@@ -60,7 +60,7 @@ void tw__view_find_light_sites(tw_view* view) {
     const double spacing = (double)view->def.light_spacing;
     const tw__graded_grid grid = tw__graded_grid_for(view, spacing, MERGE_SPACINGS * spacing);
     view->sites.count = 0;
-    tw__key_map_clear(&view->site_map);
+    tw__map_clear(&view->site_map);
     for (uint32_t index = 0; index < view->clusters.count && view->lights.count > 0 && !view->lacks_memory; index++) {
         const tw__cluster* cluster = &view->clusters.items[index];
         const tw__blaze* flames = &cluster->blazes[TW_EMITTER_FLAME];
@@ -85,8 +85,8 @@ static float distance_between(const double a[3], const double b[3]) {
 static void find_own_sites(tw_view* view) {
     for (uint32_t slot = 0; slot < view->lights.count; slot++) {
         tw__light_slot* light = &view->lights.items[slot];
-        light->site = light->key != 0 ? tw__key_map_find(&view->site_map, light->key) : TW__NO_INDEX;
-        if (light->site != TW__NO_INDEX) {
+        light->site = light->key != 0 ? tw__map_get(&view->site_map, light->key) : TW__ABSENT;
+        if (light->site != TW__ABSENT) {
             view->sites.items[light->site].is_taken = true;
         }
     }
@@ -110,8 +110,8 @@ static uint32_t rank_sites(tw_view* view) {
     }
     for (uint32_t slot = 0; slot < view->lights.count; slot++) {
         tw__light_slot* light = &view->lights.items[slot];
-        if (light->site == TW__NO_INDEX || !view->sites.items[light->site].is_taken) {
-            light->site = TW__NO_INDEX;
+        if (light->site == TW__ABSENT || !view->sites.items[light->site].is_taken) {
+            light->site = TW__ABSENT;
             light->key = 0;
         }
     }
@@ -160,7 +160,7 @@ static void assign(tw_view* view, uint32_t index) {
 
 static void glide(const tw_view* view, tw__light_slot* light, float seconds) {
     const float fading = seconds / view->def.light_fade;
-    if (light->site == TW__NO_INDEX) {
+    if (light->site == TW__ABSENT) {
         light->level = tw__maxf(light->level - fading, 0);
         return;
     }

@@ -86,9 +86,9 @@ void tw_view_destroy(tw_view* view) {
     TW__ARRAY_FREE(memory, &view->sites);
     TW__ARRAY_FREE(memory, &view->lights);
     TW__ARRAY_FREE(memory, &view->order);
-    tw__key_map_free(memory, &view->cluster_map);
-    tw__key_map_free(memory, &view->wish_map);
-    tw__key_map_free(memory, &view->site_map);
+    tw__map_free(memory, &view->cluster_map);
+    tw__map_free(memory, &view->wish_map);
+    tw__map_free(memory, &view->site_map);
     tw__owner_destroy(memory, sizeof *view);
 }
 

@@ -4,7 +4,7 @@
 #define TW_VIEW_VIEW_H
 
 #include "space/space.h"
-#include "view/key_map.h"
+#include "view/grid_key.h"
 #include "view/owner.h"
 
 #include <tinderwild/burnable.h>
@@ -64,7 +64,7 @@ typedef struct tw__wish {
     float distance;
     float side; /* m, of its square */
     uint32_t kind;
-    uint32_t slot; /* TW__NO_INDEX until it has one */
+    uint32_t slot; /* TW__ABSENT until it has one */
 } tw__wish;
 
 typedef struct tw__emitter_slot {
@@ -86,7 +86,7 @@ typedef struct tw__light_site {
 typedef struct tw__light_slot {
     double position[3];
     uint64_t key;  /* of its site */
-    uint32_t site; /* in this update, or TW__NO_INDEX */
+    uint32_t site; /* in this update, or TW__ABSENT */
     float level;   /* its intensity without flicker; 0 while it is free */
     float range;
     float fierceness; /* 0 to 1, for its color */
@@ -108,16 +108,16 @@ struct tw_view {
 
     tw__graded_grid grid;
     TW__ARRAY(tw__cluster) clusters;
-    tw__key_map cluster_map;
+    tw__map cluster_map;
     uint32_t last_cluster; /* most sources fall where the one before did */
 
     TW__ARRAY(tw__wish) wishes;
-    tw__key_map wish_map;
+    tw__map wish_map;
     TW__ARRAY(tw__emitter_slot) emitters;
     TW__ARRAY(tw_emitter) stopped;
 
     TW__ARRAY(tw__light_site) sites;
-    tw__key_map site_map;
+    tw__map site_map;
     TW__ARRAY(tw__light_slot) lights;
 
     TW__ARRAY(uint64_t) order; /* scratch for sorting wishes or sites */

@@ -1,6 +1,8 @@
-#include "tree/map.h"
+#include "base/map.h"
 
 #include "base/random.h"
+
+#include <string.h>
 
 static tw__map_slot* slot_for(const tw__map* map, uint64_t key) {
     const uint32_t mask = map->slot_count - 1;
@@ -46,6 +48,13 @@ bool tw__map_put(tw__memory* memory, tw__map* map, uint64_t key, uint32_t index)
     map->count += slot->value == 0;
     *slot = (tw__map_slot){.key = key, .value = index + 1};
     return true;
+}
+
+void tw__map_clear(tw__map* map) {
+    if (map->count > 0) {
+        memset(map->slots, 0, map->slot_count * sizeof *map->slots);
+        map->count = 0;
+    }
 }
 
 void tw__map_free(tw__memory* memory, tw__map* map) {

@@ -1,6 +1,6 @@
-/* Finds an index by a 64-bit hash in constant time. All zeros is an empty map. */
-#ifndef TW_TREE_MAP_H
-#define TW_TREE_MAP_H
+/* Finds an index by a 64-bit key in constant time. All zeros is an empty map. */
+#ifndef TW_BASE_MAP_H
+#define TW_BASE_MAP_H
 
 #include "base/memory.h"
 
@@ -26,6 +26,7 @@ bool tw__map_reserve(tw__memory* memory, tw__map* map, uint32_t extra);
 
 /* Adds or replaces. False means out of memory. */
 bool tw__map_put(tw__memory* memory, tw__map* map, uint64_t key, uint32_t index);
+void tw__map_clear(tw__map* map); /* keeps its capacity */
 void tw__map_free(tw__memory* memory, tw__map* map);
 
 #endif
