@@ -3,7 +3,7 @@
 #include "flock/plan.h"
 #include "space/obstacle.h"
 
-enum { MOST_CROSSINGS = 256, MOST_PUSHES = 4, MOST_APPROACHES = 6, ESCAPE_SHELLS = 36 };
+enum { MOST_CROSSINGS = 256, MOST_PUSHES = 4, MOST_APPROACHES = 6, ESCAPE_SHELLS = 36, MOST_FAILURES = 2 };
 
 typedef struct surroundings {
     const tw__habitat* habitat;
@@ -145,13 +145,14 @@ static tw__vec3 slide_along_obstacle(const surroundings* around, const tw_obstac
     }
 }
 
-/* Tries the 26 directions of a cube at growing distances. If all is solid, the point stays. */
-static place escape(const tw__habitat* whole, tw__vec3 point) {
+/* Tries the 26 directions of a cube at growing distances. If all is solid, the point stays, and after a few such
+ * failures the rest of a chunk gives up at once, so that a flock with no room at all stays cheap. */
+static place escape(const tw__habitat* whole, tw__vec3 point, uint32_t* failures) {
     const surroundings everywhere = {whole, NULL};
     const float span =
         tw__length3(tw__subtract3(tw__vector_of(whole->bounds.most), tw__vector_of(whole->bounds.least)));
     float distance = 0.05F;
-    for (uint32_t shell = 0; shell < ESCAPE_SHELLS && distance < 2 * span; shell++) {
+    for (uint32_t shell = 0; shell < ESCAPE_SHELLS && *failures < MOST_FAILURES && distance < 2 * span; shell++) {
         for (int32_t way = 0; way < 27; way++) {
             const int32_t steps[3] = {(way + 1) % 3 - 1, (way / 9 + 1) % 3 - 1, (way / 3 + 1) % 3 - 1};
             const tw__vec3 direction = {(float)steps[0], (float)steps[1], (float)steps[2]};
@@ -162,6 +163,7 @@ static place escape(const tw__habitat* whole, tw__vec3 point) {
         }
         distance *= 1.5F;
     }
+    ++*failures;
     return place_at(whole, point);
 }
 
@@ -178,7 +180,7 @@ static bool push_out(const tw__habitat* whole, place* at) {
     return false;
 }
 
-static place pass_obstacles(const tw__flock_plan* plan, tw__vec3 from, place to) {
+static place pass_obstacles(const tw__flock_plan* plan, tw__vec3 from, place to, uint32_t* failures) {
     const tw__habitat* whole = &plan->habitat;
     const float travel = tw__length3(tw__subtract3(to.point, from));
     const surroundings around = {whole, travel < plan->look_ahead ? plan : NULL};
@@ -191,7 +193,7 @@ static place pass_obstacles(const tw__flock_plan* plan, tw__vec3 from, place to)
     if ((is_free(&around, to.point) || push_out(whole, &to)) && may_go(whole, from, &to)) {
         return to;
     }
-    return escape(whole, from);
+    return escape(whole, from, failures);
 }
 
 /* A herd's heading follows the slope. */
@@ -210,7 +212,7 @@ static bool has_left_its_room(const tw__chunk* chunk, uint32_t index, tw__vec3 f
     return room <= 0 || tw__dot3(move, move) >= room * room;
 }
 
-static place pass_ground(const tw__chunk* chunk, tw__vec3 from, tw__vec3 to) {
+static place pass_ground(const tw__chunk* chunk, tw__vec3 from, tw__vec3 to, uint32_t* failures) {
     tw__habitat local = chunk->habitat;
     local.has_barriers =
         tw__may_meet_barriers(&local, from, fabsf(to.x - from.x) + fabsf(to.z - from.z) + TW__ROOM_MARGIN);
@@ -218,18 +220,19 @@ static place pass_ground(const tw__chunk* chunk, tw__vec3 from, tw__vec3 to) {
         return (place){.point = to};
     }
     const place at = slide_along_ground(&local, from, to);
-    return is_in_wall(&local, at.point) ? escape(&chunk->plan->habitat, at.point) : at;
+    return is_in_wall(&local, at.point) ? escape(&chunk->plan->habitat, at.point, failures) : at;
 }
 
 void tw__settle_chunk(tw__chunk* chunk, bool may_meet_obstacles) {
     const tw__flock_plan* plan = chunk->plan;
     const bool heeds_ground = chunk->habitat.has_hills || chunk->habitat.has_barriers;
+    uint32_t failures = 0;
     for (uint32_t i = 0; (heeds_ground || may_meet_obstacles) && i < chunk->count; i++) {
         const tw__vec3 from = tw__column_vector(chunk->from.position, i);
         const tw__vec3 moved = tw__column_vector(chunk->to.position, i);
-        place to = heeds_ground ? pass_ground(chunk, from, moved) : (place){.point = moved};
+        place to = heeds_ground ? pass_ground(chunk, from, moved, &failures) : (place){.point = moved};
         if (has_left_its_room(chunk, i, from, to.point)) {
-            to = pass_obstacles(plan, from, to);
+            to = pass_obstacles(plan, from, to, &failures);
         }
         put(plan->flock, &chunk->to, i, &to);
     }
@@ -237,11 +240,13 @@ void tw__settle_chunk(tw__chunk* chunk, bool may_meet_obstacles) {
 
 void tw__settle_members(const tw_world* world, tw__flock* flock, uint32_t first) {
     const tw__habitat habitat = tw__habitat_of(world, flock);
+    uint32_t failures = 0;
     for (uint32_t i = first; i < flock->count; i++) {
+        failures = i % TW__CHUNK == 0 ? 0 : failures;
         const tw__vec3 point = tw__column_vector(flock->members.position, i);
         place at = place_at(&habitat, point);
         if (!push_out(&habitat, &at)) {
-            at = escape(&habitat, point);
+            at = escape(&habitat, point, &failures);
         }
         put(flock, &flock->members, i, &at);
     }

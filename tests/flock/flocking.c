@@ -169,3 +169,37 @@ double spread_of(school all) {
     }
     return sum / all.count;
 }
+
+void assert_is_vortex(school all, const tw_flock_def* def) {
+    const float* axis = def->vortex_axis;
+    double spin = 0;
+    double radius = 0;
+    double height_squared = 0;
+    double radius_squared = 0;
+    float lopsided[3] = {0, 0, 0};
+    for (const tw_flock_member* one = all.members; one < all.members + all.count; one++) {
+        float out[3];
+        double height = 0;
+        for (int k = 0; k < 3; k++) {
+            height += (one->position[k] - def->home[k]) * axis[k];
+        }
+        for (int k = 0; k < 3; k++) {
+            out[k] = one->position[k] - def->home[k] - height * axis[k];
+        }
+        const double distance = length_of(out);
+        for (int k = 0; k < 3; k++) {
+            const double around = axis[(k + 1) % 3] * out[(k + 2) % 3] - axis[(k + 2) % 3] * out[(k + 1) % 3];
+            spin += around * one->heading[k] / distance / all.count;
+            lopsided[k] += out[k] / distance / all.count;
+        }
+        assert_true(distance > def->vortex_radius / 2);
+        radius += distance / all.count;
+        radius_squared += distance * distance / all.count;
+        height_squared += height * height / all.count;
+    }
+    assert_near(spin, def->vortex_direction == TW_VORTEX_CLOCKWISE ? -1 : 1, 0.05);
+    assert_near(radius / def->vortex_radius, 1, 0.06);
+    assert_near(sqrt(12 * height_squared) / def->vortex_height, 1, 0.1);
+    assert_near(sqrt(12 * (radius_squared - radius * radius)), def->vortex_thickness, 0.8);
+    assert_near(length_of(lopsided), 0, 0.2);
+}

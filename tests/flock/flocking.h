@@ -43,4 +43,7 @@ double milling_of(school all);
 /* The mean distance from the center. */
 double spread_of(school all);
 
+/* Checks the spin, radius, height and thickness of a vortex with no flare and an axis of length 1. */
+void assert_is_vortex(school all, const tw_flock_def* def);
+
 #endif
