@@ -19,5 +19,6 @@ if(TW_BUILD_SHARED)
     target_link_libraries(tinderwild-vulkan-shared PUBLIC Vulkan::Vulkan)
     # Windows compiles the sources again, and needs the embedded kernels for that.
     add_dependencies(tinderwild-vulkan-shared tinderwild-vulkan)
-    target_include_directories(tinderwild-vulkan-shared PRIVATE $<TARGET_PROPERTY:tinderwild-vulkan,INCLUDE_DIRECTORIES>)
+    target_include_directories(tinderwild-vulkan-shared PRIVATE
+        $<TARGET_PROPERTY:tinderwild-vulkan,INCLUDE_DIRECTORIES>)
 endif()

@@ -33,12 +33,13 @@ grep -q '"gpu": *"[^"]' gpu.json || fail "The report names no device."
 [[ $(hash_in gpu.json) == "$(hash_in cpu.json)" ]] || fail "The GPU changed the hash."
 
 # Each row of the dump is that of the CPU, to within a centimeter.
-[[ $(cat gpu/member*.csv | wc -l) == 361 ]] || fail "The dump does not have every member."
-paste -d, <(sort cpu/member*.csv) <(sort gpu/member*.csv) |
+[[ $(cat gpu/flock-*.csv | wc -l) == 363 ]] || fail "The dump does not have every member."
+paste -d, <(sort cpu/flock-*.csv) <(sort gpu/flock-*.csv) |
     awk -F, '{ for (i = 1; i <= NF / 2; i++) if (($i - $(i + NF / 2)) ^ 2 > 1e-4) exit 1 }' ||
     fail "The members differ from those of the CPU."
 
-VK_ICD_FILENAMES=$folder/none VK_DRIVER_FILES=$folder/none "$tool" run scene.yaml --gpu --json --dump none >none.json 2>none.log
+VK_ICD_FILENAMES=$folder/none VK_DRIVER_FILES=$folder/none \
+    "$tool" run scene.yaml --gpu --json --dump none >none.json 2>none.log
 grep -q 'all flocks stay on the CPU' none.log || fail "There is no warning without a device."
 ! grep -q '"gpu"' none.json || fail "The report names a device that was not used."
 diff -r cpu none || fail "Without a device the flocks did not run on the CPU."

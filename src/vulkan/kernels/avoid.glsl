@@ -70,7 +70,8 @@ float avoid_obstacles() {
     for (uint i = 0u; i < flock.obstacle_count; i++) {
         if (is_near_obstacle(i, position, look)) {
             const Surface surface = surface_of(i, position);
-            const float amount = urgency_of(surface.gap, dot(surface.normal, obstacle_part(i, 4u).xyz - heading * speed));
+            const vec3 closing = obstacle_part(i, 4u).xyz - heading * speed;
+            const float amount = urgency_of(surface.gap, dot(surface.normal, closing));
             avoid += surface.normal * amount;
             haste = max(haste, amount);
             room = min(room, surface.gap);

@@ -16,7 +16,9 @@ uint number_of(uint word) {
 uint share_out(uint word) {
     uint drawn = 0u;
     for (uint number = flock.route_count; number > 0u; number--) {
-        drawn = flock.routes[number].has_share != 0u && id * TRAIT_ROUTE <= flock.routes[number].last_draw ? number : drawn;
+        if (flock.routes[number].has_share != 0u && id * TRAIT_ROUTE <= flock.routes[number].last_draw) {
+            drawn = number;
+        }
     }
     const uint number = number_of(word);
     word &= flock.routes[number].restarts != 0u ? NUMBER | ASSIGNED : ~0u;

@@ -55,7 +55,8 @@ void main() {
     const uint motion = next_motion(words.y, new_heading, new_speed);
     const Place place = settle(position + new_heading * (new_speed * flock.seconds), room);
     if (walks()) {
-        new_heading = unit_or(vec3(new_heading.x, dot(new_heading.xz, place.slope), new_heading.z), vec3(1.0, 0.0, 0.0));
+        new_heading.y = dot(new_heading.xz, place.slope);
+        new_heading = unit_or(new_heading, vec3(1.0, 0.0, 0.0));
     }
     members[rows.x] = floatBitsToUint(vec4(place.point, new_speed));
     members[rows.y] = floatBitsToUint(vec4(new_heading, fear));
