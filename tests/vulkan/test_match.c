@@ -13,10 +13,10 @@ enum { MIDDLE = GROUND_SIZE / 2 };
 static bool is_alike(const tw_flock_member* one, const tw_flock_member* other, double slack) {
     return one->id == other->id && distance_between(one->position, other->position) <= POSITION_TOLERANCE * slack &&
            distance_between(one->heading, other->heading) <= HEADING_TOLERANCE * slack &&
-           fabs(one->speed - other->speed) <= SPEED_TOLERANCE * slack &&
-           fabs(one->fear - other->fear) <= FEAR_TOLERANCE * slack &&
+           fabsf(one->speed - other->speed) <= SPEED_TOLERANCE * slack &&
+           fabsf(one->fear - other->fear) <= FEAR_TOLERANCE * slack &&
            fabs(remainder(one->phase - other->phase, 1)) <= MOTION_TOLERANCE * slack &&
-           fabs(one->bank - other->bank) <= MOTION_TOLERANCE * slack && one->route == other->route &&
+           fabsf(one->bank - other->bank) <= MOTION_TOLERANCE * slack && one->route == other->route &&
            one->waypoint == other->waypoint && one->route_flags == other->route_flags;
 }
 
@@ -267,6 +267,12 @@ TEST(herds_match_on_flat_ground) {
     assert_matches(add_wide_flock(TW_FLOCK_HERD, 0));
 }
 
+TEST(herds_match_when_water_and_walls_are_painted_under_them) {
+    const tw_id flock = add_wide_flock(TW_FLOCK_HERD, 0);
+    build_land(false);
+    assert_matches(flock);
+}
+
 TEST(herds_match_among_slopes_walls_and_water) {
     build_land(true);
     flood(rig.world, -2);
@@ -331,6 +337,7 @@ int main(void) {
         RIG_TEST(birds_match_over_flat_ground_and_walls),
         RIG_TEST(birds_match_roughly_over_hills),
         RIG_TEST(herds_match_on_flat_ground),
+        RIG_TEST(herds_match_when_water_and_walls_are_painted_under_them),
         RIG_TEST(herds_match_among_slopes_walls_and_water),
         RIG_TEST(instances_match_between_steps),
     };

@@ -1,6 +1,9 @@
 // Swerving from the terrain, walls and fire. src/flock/ground.c and danger.c explain each.
 
 const float MOST_PROBES = 48.0;
+const int SHORE_RINGS = 16;
+const vec2 SHORE_WAYS[8] = vec2[](vec2(1.0, 0.0), vec2(-1.0, 0.0), vec2(0.0, 1.0), vec2(0.0, -1.0),
+                                  vec2(0.7, 0.7), vec2(-0.7, 0.7), vec2(0.7, -0.7), vec2(-0.7, -0.7));
 const vec2 TURNS[4] = vec2[](vec2(0.5, 0.866), vec2(0.866, 0.5), vec2(1.0, 0.0), vec2(0.707, -0.707)); // sine, cosine
 
 void flee_fire() {
@@ -60,6 +63,19 @@ vec3 away_from_barriers(vec3 point) {
     return unit_or(vec3(away.x + side * away.z, walks() ? 0.0 : flock.cell_size, away.z - side * away.x), -heading);
 }
 
+void wade_ashore() {
+    drive = 1.0;
+    for (int i = 0; i < 8 * SHORE_RINGS; i++) {
+        const vec3 way = vec3(SHORE_WAYS[i % 8].x, 0.0, SHORE_WAYS[i % 8].y);
+        const float ring = float(i / 8 + 1);
+        const vec3 point = position + way * (flock.cell_size * ring * ring);
+        if (barrier_at(clamp(point, flock.least.xyz, flock.most.xyz)) == 0.0) {
+            swerve(way, 0.8);
+            return;
+        }
+    }
+}
+
 void avoid_barriers(float look) {
     const float probes = floor(min(look / flock.cell_size * 1.5 + 1.0, MOST_PROBES));
     const float spacing = look / probes;
@@ -68,7 +84,7 @@ void avoid_barriers(float look) {
         probe++;
     }
     if (probe == 0.0 && barrier_at(position) != 0.0) {
-        drive = 1.0;
+        wade_ashore();
     } else if (probe < probes) {
         const float amount = 1.0 - probe / probes;
         swerve(away_from_barriers(position + heading * (spacing * probe)), amount);
