@@ -14,6 +14,7 @@
 
 #define NEIGHBORS 20.0
 #define MOST_SAMPLES 256
+#define TURN 4 /* steps of one side in a row, so that most of them find the cache their own */
 
 static void require(tw_result result, const char* what) {
     if (result < 0) {
@@ -71,8 +72,8 @@ static void race(tw_world* first, tw_world* second, uint32_t steps, double (*clo
     tw_world* worlds[2] = {first, second};
     double samples[2][MOST_SAMPLES];
     for (uint32_t i = 0; i < 2 * steps; i++) {
-        const uint32_t side = i / 4 % 2; /* four at a time, so that most steps find the cache their own */
-        samples[side][i / 8 * 4 + i % 4] = time_step(worlds[side], clock);
+        const uint32_t side = i / TURN % 2;
+        samples[side][i / (2 * TURN) * TURN + i % TURN] = time_step(worlds[side], clock);
     }
     for (int side = 0; side < 2; side++) {
         seconds[side] = bench_percentile(samples[side], steps, 0.5);
@@ -89,11 +90,15 @@ static void compare_with_baseline(uint32_t count, uint32_t steps) {
     baseline_flock* baseline = baseline_create(count, (float)side_for(count));
     double ours[MOST_SAMPLES];
     double theirs[MOST_SAMPLES];
-    for (uint32_t i = 0; i < steps; i++) {
-        ours[i] = time_step(world, bench_thread_seconds);
-        const double start = bench_thread_seconds();
-        baseline_step(baseline);
-        theirs[i] = bench_thread_seconds() - start;
+    for (uint32_t turn = 0; turn < steps; turn += TURN) {
+        for (uint32_t i = turn; i < turn + TURN; i++) {
+            ours[i] = time_step(world, bench_thread_seconds);
+        }
+        for (uint32_t i = turn; i < turn + TURN; i++) {
+            const double start = bench_thread_seconds();
+            baseline_step(baseline);
+            theirs[i] = bench_thread_seconds() - start;
+        }
     }
     const double our_time = bench_percentile(ours, steps, 0.5);
     const double their_time = bench_percentile(theirs, steps, 0.5);
@@ -105,9 +110,9 @@ static void compare_with_baseline(uint32_t count, uint32_t steps) {
 }
 
 static void measure_sizes(void) {
-    compare_with_baseline(3000, 41);
-    compare_with_baseline(100000, 15);
-    compare_with_baseline(1000000, 7);
+    compare_with_baseline(3000, 40);
+    compare_with_baseline(100000, 16);
+    compare_with_baseline(1000000, 8);
 }
 
 /* A vortex, a threat whose fear spreads, and 16 obstacles of all three shapes inside the flock. */
