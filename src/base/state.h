@@ -33,7 +33,7 @@ typedef struct tw__system {
     /* Runs in place of that load when another simulation version wrote the snapshot. */
     tw_result (*rebuild_working)(tw_world* world);
 
-    /* Hears at once of a change to the ground. It cannot refuse: if memory runs out, it catches up in a later step. */
+    /* Hears at once of a change to the ground. It cannot refuse: if memory runs out, it catches up later or warns. */
     void (*ground_changed)(tw_world* world, const tw__ground_change* change);
     /* Makes the events raised since the last time readable, at the end of a step. */
     void (*publish_events)(tw_world* world);
