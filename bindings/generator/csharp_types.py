@@ -195,7 +195,8 @@ def extern_lines(api: Api, function: Function, library: str) -> list[str]:
 
 
 def native(api: Api, core: Api) -> str:
-    results, constants, externs = [], [], []
+    results, constants = [], []
+    externs: dict[str, list[str]] = {"tinderwild": [], "tinderwild-files": [], "tinderwild-vulkan": []}
     for constant in api.constants:
         name = pascal(constant.name.lower())
         if constant.value < 0 or constant.name in ("TW_OK", "TW_PARTIAL"):
@@ -204,7 +205,9 @@ def native(api: Api, core: Api) -> str:
             kind = "int" if "_MAX_" in constant.name or constant.name.endswith("_SIZE") else "uint"
             constants += [*summary(constant.doc), f"public const {kind} {name} = {constant.value};"]
     for function in api.functions.values():
-        externs += extern_lines(api, function, "tinderwild" if function.name in core.functions else "tinderwild-files")
+        optional = "tinderwild-vulkan" if function.name.startswith("tw_gpu_") else "tinderwild-files"
+        library = "tinderwild" if function.name in core.functions else optional
+        externs[library] += extern_lines(api, function, library)
     return source(
         [
             *summary("What a call gives back. Below 0 is a failure."),
@@ -215,8 +218,12 @@ def native(api: Api, core: Api) -> str:
             "public static class Tw",
             *block(constants),
             "",
-            *summary("Every function of the C API, as it is."),
+            *summary("Every function of the core and of the file library, as it is."),
             "public static unsafe partial class Native",
-            *block(externs),
+            *block(externs["tinderwild"] + externs["tinderwild-files"]),
+            "",
+            *summary("The same for tinderwild-vulkan, which you build and ship yourself."),
+            "public static unsafe class NativeVulkan",
+            *block(externs["tinderwild-vulkan"]),
         ]
     )

@@ -13,14 +13,16 @@ import typescript
 
 ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = ROOT / "include/tinderwild"
+HEADERS = [INCLUDE / "tinderwild.h", INCLUDE / "files.h", INCLUDE / "vulkan.h"]
 
 
 def csharp_files(api: headers.Api, core: headers.Api) -> dict[Path, str]:
+    wrapped = headers.read(HEADERS[:2])
     folder = ROOT / "bindings/csharp/Tinderwild/Generated"
     return {
         folder / "Native.cs": csharp_types.native(api, core),
         folder / "Structs.cs": csharp_types.structs(api),
-        folder / "Methods.cs": csharp_methods.methods(api),
+        folder / "Methods.cs": csharp_methods.methods(wrapped),
     }
 
 
@@ -39,15 +41,15 @@ def main() -> None:
     parser.add_argument("--layouts", type=int, metavar="POINTER_SIZE", help="print a C program that prints layouts")
     parser.add_argument("--callers", type=Path, help="write the C file with which a test calls the API at random")
     options = parser.parse_args()
-    core = headers.read([INCLUDE / "tinderwild.h"])
-    api = headers.read([INCLUDE / "tinderwild.h", INCLUDE / "files.h"])
+    core = headers.read(HEADERS[:1])
     if options.callers:
         options.callers.write_text(random_callers.program(core))
         return
     if options.layouts:
-        sys.stdout.write(layout_check.program(api, options.layouts))
+        included = HEADERS[:1] if options.layouts == typescript.POINTER_SIZE else HEADERS
+        sys.stdout.write(layout_check.program(headers.read(included), included, options.layouts))
         return
-    for path, text in (web_files(core) if options.web else csharp_files(api, core)).items():
+    for path, text in (web_files(core) if options.web else csharp_files(headers.read(HEADERS), core)).items():
         if not options.check:
             path.write_text(text)
         elif not path.exists() or path.read_text() != text:

@@ -96,6 +96,9 @@ class Api:
 def parse_type(text: str) -> Type:
     length = re.search(r"\[(\d+)\]", text)
     words = [word for word in re.findall(r"[A-Za-z_]\w*", text) if word not in ("const", "struct")]
+    if words[0].startswith("Vk"):
+        # Vulkan's handles are pointers, but for a buffer's, which has 64 bits everywhere.
+        return Type("uint64_t") if words[0] == "VkBuffer" else Type("void", 1)
     return Type(words[0], text.count("*"), text.startswith("const"), int(length[1]) if length else 0)
 
 
@@ -145,7 +148,7 @@ def constants(text: str, node: dict[str, Any]) -> list[Constant]:
 
 def add_declaration(api: Api, text: str, node: dict[str, Any]) -> None:
     name = node.get("name", "")
-    if node["kind"] == "EnumDecl":
+    if node["kind"] == "EnumDecl" and children(node, "EnumConstantDecl")[0]["name"].startswith("TW_"):
         api.constants += constants(text, node)
     elif not name.startswith("tw_"):
         return

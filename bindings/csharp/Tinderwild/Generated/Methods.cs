@@ -1646,7 +1646,7 @@ namespace Tinderwild
         }
 
         /// <summary>Puts a shape out, and leaves it too wet to catch for `wet_time` seconds, from 0 to 3600. Scenes
-        /// default to 60.</summary>
+        /// default to 60. It takes the whole shape, behind walls too.</summary>
         public Result Douse(Shape shape, float wetTime)
         {
             Result result = Native.tw_fire_douse(world.Address, &shape, wetTime);

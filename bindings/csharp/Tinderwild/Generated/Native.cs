@@ -406,7 +406,7 @@ namespace Tinderwild
         public const uint TreeFileDeclareUnknown = 2;
     }
 
-    /// <summary>Every function of the C API, as it is.</summary>
+    /// <summary>Every function of the core and of the file library, as it is.</summary>
     public static unsafe partial class Native
     {
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -1123,5 +1123,38 @@ namespace Tinderwild
         public static extern Result tw_tree_report_problems(IntPtr builder, IntPtr loader);
         [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_tree_write_model(IntPtr builder, byte* text, ulong capacity, ulong* outSize);
+    }
+
+    /// <summary>The same for tinderwild-vulkan, which you build and ship yourself.</summary>
+    public static unsafe class NativeVulkan
+    {
+        [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_gpu_def_init(GpuDef* def, uint size);
+        [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_gpu_create(IntPtr world, GpuDef* def, IntPtr* outGpu, Error* error);
+        [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
+        public static extern void tw_gpu_destroy(IntPtr gpu);
+        [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_gpu_get_info(IntPtr gpu, GpuInfo* info, uint size);
+        [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_gpu_add_flock(IntPtr gpu, ulong flock, Error* error);
+        [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_gpu_remove_flock(IntPtr gpu, ulong flock, Error* error);
+        [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_gpu_save_pose(IntPtr gpu, ulong flock, void* bytes, ulong capacity, ulong* outSize, Error* error);
+        [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_gpu_refresh_ground(IntPtr gpu, Error* error);
+        [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_gpu_record_steps(IntPtr gpu, void* commands, uint stepCount, Error* error);
+        [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_gpu_record_instances(IntPtr gpu, void* commands, double* origin, float fraction, Error* error);
+        [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_gpu_get_instances(IntPtr gpu, ulong flock, GpuInstances* instances, uint size);
+        [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_gpu_run_steps(IntPtr gpu, uint stepCount, Error* error);
+        [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_gpu_read_instances(IntPtr gpu, ulong flock, double* origin, float fraction, uint first, uint capacity, FlockInstance* instances, uint stride, uint* outCount, Error* error);
+        [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_gpu_read_profile(IntPtr gpu, uint first, uint capacity, PhaseTime* phaseTimes, uint phaseSize, uint* outCount, Error* error);
     }
 }

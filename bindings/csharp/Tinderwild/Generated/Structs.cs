@@ -458,7 +458,7 @@ namespace Tinderwild
     public unsafe partial struct FireDef
     {
         public uint StructSize;
-        /// <summary>default 1: a shape lights only what its center, or a line's start, can see</summary>
+        /// <summary>default 1: all but a ring light only what their center, or a line's start, can see</summary>
         public uint StopsAtWalls;
         /// <summary>unique among the fires that have not ended, or empty</summary>
         public Text64 Name;
@@ -663,7 +663,7 @@ namespace Tinderwild
         public float Rotation;
         /// <summary>m, 0 to 200, default 1; its smoke starts up to there</summary>
         public float Height;
-        /// <summary>m/s along x and z, each up to 100 either way; it rolls until it is burnt</summary>
+        /// <summary>m/s along x and z, up to 100 each; it rolls until it is burnt or meets a wall</summary>
         public Float2 Velocity;
         /// <summary>s among flames until it catches, 0 to 3600, default 1.5; a heat under 1 never lights
         /// it</summary>
@@ -2268,6 +2268,66 @@ namespace Tinderwild
         public float SunElevation;
         /// <summary>m, how far one sees through air or water; the default of 0 leaves it to the viewer</summary>
         public float Haze;
+        public uint Reserved;
+    }
+
+    /// <summary>Give the device, its physical device and a queue, or none of them to have a device
+    /// made.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct GpuDef
+    {
+        public uint StructSize;
+        /// <summary>of `queue`; it must support compute</summary>
+        public uint QueueFamily;
+        /// <summary>from an instance of Vulkan 1.1 or later</summary>
+        public IntPtr PhysicalDevice;
+        /// <summary>it needs no feature or extension, and must outlive the tw_gpu</summary>
+        public IntPtr Device;
+        public IntPtr Queue;
+        /// <summary>for memory on the CPU; give both or neither; the default is the C library</summary>
+        public IntPtr Allocate;
+        public IntPtr Free;
+        public IntPtr MemoryUser;
+        /// <summary>default 0; 1 writes a timestamp after each kernel, for tw_gpu_read_profile</summary>
+        public uint Profile;
+        public uint Reserved;
+
+        /// <summary>The library's defaults.</summary>
+        public static GpuDef Default
+        {
+            get
+            {
+                GpuDef value;
+                Native.tw_gpu_def_init(&value, (uint)sizeof(GpuDef));
+                return value;
+            }
+        }
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct GpuInfo
+    {
+        public Text256 DeviceName;
+        /// <summary>of the device's memory that its flocks hold</summary>
+        public ulong DeviceBytes;
+        /// <summary>1 if the device is a program on the CPU, such as lavapipe</summary>
+        public uint IsSoftware;
+        public uint FlockCount;
+    }
+
+    /// <summary>Where to draw a flock from. The buffer and the offset hold until the flock is
+    /// removed.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct GpuInstances
+    {
+        /// <summary>of tightly packed tw_flock_instance; a vertex buffer, a storage buffer or a transfer's
+        /// source</summary>
+        public ulong Buffer;
+        /// <summary>bytes</summary>
+        public ulong Offset;
+        /// <summary>that tw_gpu_record_instances last filled: 0 before the first call, and while the flock
+        /// sleeps</summary>
+        public uint Count;
         public uint Reserved;
     }
 
