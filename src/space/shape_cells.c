@@ -126,14 +126,23 @@ static bool ellipse_crosses_cell(const outline* form, double x, double z) {
     return inside > 0 && inside < 4;
 }
 
+/* A band thicker than a cell's diagonal is connected already. Near the ends of a ring, the two ellipses are closer than
+ * its width, by the ratio of the geometric mean of its radii to their plain mean. */
+static bool is_thick(const outline* form) {
+    const tw_shape* shape = form->shape;
+    const double enough = 1.5 * form->world->def.cell_size;
+    const double* radii = shape->radii;
+    return shape->width >= enough && (shape->kind != TW_SHAPE_RING ||
+                                      shape->width * 2 * sqrt(radii[0] * radii[1]) >= enough * (radii[0] + radii[1]));
+}
+
 static bool has_cell(const outline* form, int32_t column, int32_t row) {
     const double x = tw__cell_center(form->world, 0, column) - form->center[0];
     const double z = tw__cell_center(form->world, 1, row) - form->center[1];
     if (distance(form, x, z) <= 1e-9) {
         return true;
     }
-    /* A band thicker than a cell's diagonal is connected already. */
-    if (form->shape->width >= 1.5 * form->world->def.cell_size) {
+    if (is_thick(form)) {
         return false;
     }
     return form->shape->kind == TW_SHAPE_LINE ? segment_touches_cell(form, x, z)

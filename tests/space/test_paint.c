@@ -117,6 +117,20 @@ TEST(lines_and_rings_of_no_width_do_not_leak) {
     }
 }
 
+/* A long ring is thinner near its ends than its width says. */
+TEST(long_rings_of_some_width_do_not_leak) {
+    uint64_t seed = 3;
+    for (int i = 0; i < 200; i++) {
+        tw_shape shape;
+        const double across = random_between(&seed, 1.5, 4);
+        tw_shape_ring(&shape, sizeof shape, 37, 37, 33, across, random_between(&seed, 0.75, 1.5));
+        shape.rotation = (float)i;
+        tw_world* world = world_with_wall(&shape);
+        assert_false(leaks(0, 0, 74, 74));
+        tw_world_destroy(world);
+    }
+}
+
 TEST(bulk_painting_keeps_what_it_is_told_to_and_reads_back) {
     tw_shape point;
     tw_shape_point(&point, sizeof point, 15.2, 16.1);
@@ -190,6 +204,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cell_is_painted_if_its_center_is_in_the_shape),
         cmocka_unit_test(lines_and_rings_of_no_width_do_not_leak),
+        cmocka_unit_test(long_rings_of_some_width_do_not_leak),
         cmocka_unit_test(bulk_painting_keeps_what_it_is_told_to_and_reads_back),
         cmocka_unit_test(memory_follows_what_is_painted),
         cmocka_unit_test(a_paint_that_runs_out_of_memory_changes_nothing),
