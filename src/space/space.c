@@ -122,6 +122,9 @@ static void transfer_state(tw_world* world, tw__archive* archive) {
     tw__archive_wind(archive);
     tw__archive_terrain(archive);
     tw__archive_paint(archive);
+    if (tw__archive_is_checkpoint(archive)) {
+        TW__ARCHIVE_ARRAY(archive, &world->space->presences, NULL);
+    }
 }
 
 static const tw__table* const tables[] = {

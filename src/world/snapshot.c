@@ -2,6 +2,7 @@
  * working state. Each of those two begins with its size, so that working state can be skipped. */
 #include "world/world.h"
 
+#include "agent/system.h"
 #include "base/envelope.h"
 #include "base/output.h"
 #include "base/random.h"
@@ -102,8 +103,11 @@ static tw_result read_contents(tw_world* world, tw__reader contents, const tw__e
     const tw_result result = read_systems(&archive, envelope->simulation_version == TW__SIMULATION_VERSION);
     if (result < 0) {
         tw__state_destroy(fresh);
+        return result;
     }
-    return result;
+    /* No step needs the presences of the one before, but a flock that is stepped elsewhere reads them at once. */
+    tw__agents_announce(fresh);
+    return TW_OK;
 }
 
 tw_result tw__snapshot_read(tw_world* world, tw__reader bytes, tw_world* fresh) {

@@ -147,6 +147,36 @@ TEST(a_rollback_cuts_the_recording_back) {
     tw_world_destroy(player);
 }
 
+static void assert_feels_one_at(const tw_world* world, tw_id flock, double x) {
+    tw_flock_influence influence;
+    uint32_t count = 0;
+    assert_ok(tw_flock_read_influences(world, flock, NULL, 0, 1, &influence, sizeof influence, &count));
+    assert_int_equal(count, 1);
+    assert_near(influence.position[0], x, 0);
+}
+
+TEST(agents_act_on_a_flock_straight_after_a_load_or_a_rollback) {
+    tw_world* world = make_world(0);
+    tw_flock_def fish;
+    tw_agent_def diver;
+    tw_id flock = 0;
+    tw_flock_def_init(&fish, sizeof fish);
+    tw_agent_def_init(&diver, sizeof diver);
+    diver.presence = TW_PRESENCE_THREAT;
+    diver.position[0] = 4;
+    assert_ok(tw_flock_create(world, &fish, &flock));
+    assert_ok(tw_agent_create(world, &diver, NULL));
+    run_steps(world, 1);
+    assert_feels_one_at(world, flock, 4);
+    assert_ok(tw_checkpoint_save(world, 0));
+    assert_ok(tw_checkpoint_restore(world, 0));
+    assert_feels_one_at(world, flock, 4);
+    tw_world* copy = copy_by_snapshot(world);
+    assert_feels_one_at(copy, flock, 4);
+    tw_world_destroy(world);
+    tw_world_destroy(copy);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_journal_recorded_or_deferred_repeats_the_calls),
@@ -154,6 +184,7 @@ int main(void) {
         cmocka_unit_test(a_damaged_or_newer_snapshot_changes_nothing),
         cmocka_unit_test(a_replay_ends_as_the_recording_did_and_names_a_divergence),
         cmocka_unit_test(a_rollback_cuts_the_recording_back),
+        cmocka_unit_test(agents_act_on_a_flock_straight_after_a_load_or_a_rollback),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
