@@ -20,6 +20,7 @@ SCALARS = {
     "float": "float",
     "double": "double",
 }
+VULKAN_PREFIX = "tw_gpu_"
 KEYWORDS = {"object", "params", "base", "string", "event", "out", "in", "ref", "checked", "fixed"}
 ID_KINDS = [
     "agent",
@@ -108,7 +109,8 @@ def struct_lines(api: Api, struct: Struct) -> list[str]:
     for member in struct.fields:
         body += [*summary(member.doc), f"public {field_type(member)} {field_name(struct, member)};"]
     if initializer := initializer_of(api, struct.name):
-        getter = [f"{name} value;", f"Native.{initializer}(&value, (uint)sizeof({name}));", "return value;"]
+        owner = "NativeVulkan" if initializer.startswith(VULKAN_PREFIX) else "Native"
+        getter = [f"{name} value;", f"{owner}.{initializer}(&value, (uint)sizeof({name}));", "return value;"]
         body += [
             "",
             *summary("The library's defaults."),
@@ -205,7 +207,7 @@ def native(api: Api, core: Api) -> str:
             kind = "int" if "_MAX_" in constant.name or constant.name.endswith("_SIZE") else "uint"
             constants += [*summary(constant.doc), f"public const {kind} {name} = {constant.value};"]
     for function in api.functions.values():
-        optional = "tinderwild-vulkan" if function.name.startswith("tw_gpu_") else "tinderwild-files"
+        optional = "tinderwild-vulkan" if function.name.startswith(VULKAN_PREFIX) else "tinderwild-files"
         library = "tinderwild" if function.name in core.functions else optional
         externs[library] += extern_lines(api, function, library)
     return source(

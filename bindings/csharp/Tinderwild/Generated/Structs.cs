@@ -2298,7 +2298,7 @@ namespace Tinderwild
             get
             {
                 GpuDef value;
-                Native.tw_gpu_def_init(&value, (uint)sizeof(GpuDef));
+                NativeVulkan.tw_gpu_def_init(&value, (uint)sizeof(GpuDef));
                 return value;
             }
         }
