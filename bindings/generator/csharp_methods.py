@@ -51,7 +51,10 @@ def add_array(method: Method, parameter: Parameter) -> None:
         method.before.append(f"Library.CheckLength({name}.Length, (ulong){needed}, nameof({name}));")
     # Mono 6 cannot pin a ReadOnlySpan itself.
     method.pins.append(f"fixed ({element}* {camel(parameter.name)}Pointer = &MemoryMarshal.GetReference({name}))")
-    method.arguments.append(f"{name}.IsEmpty ? null : ({value_type(parameter.base)}*){camel(parameter.name)}Pointer")
+    pointer = f"({value_type(parameter.base)}*){camel(parameter.name)}Pointer"
+    # Null asks a list for its size. Only Span.Empty pins as null, and not the empty rest of a full buffer.
+    is_list = any(count.of == parameter.name for count in method.signature.having(Role.WRITTEN))
+    method.arguments.append(pointer if is_list else f"{name}.IsEmpty ? null : {pointer}")
 
 
 def add_value(method: Method, parameter: Parameter) -> None:

@@ -25,7 +25,8 @@ TW_API tw_result tw_journal_take(tw_world* world, void* bytes, uint64_t capacity
 TW_API tw_result tw_journal_stop(tw_world* world);
 
 /* Makes the calls of a journal in order. Journals may be joined end to end. Malformed bytes are refused before any
- * call is made; TW_PARTIAL means that some call was itself refused, as it is on every peer. */
+ * call is made; TW_PARTIAL means that some call was itself refused or done in part, as it is on every peer unless
+ * memory ran out. */
 TW_API tw_result tw_journal_apply(tw_world* world, const void* bytes, uint64_t size);
 
 /* Schedules a journal for the start of the first step whose time is not before `time`, in seconds. Entries of one step

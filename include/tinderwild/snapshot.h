@@ -21,7 +21,8 @@ TW_API tw_result tw_snapshot_load(tw_world* world, const void* bytes, uint64_t s
 /* Saves the world in memory, in a slot below TW_MAX_CHECKPOINTS. Tiles that have not changed are shared, not copied. */
 TW_API tw_result tw_checkpoint_save(tw_world* world, uint32_t slot);
 
-/* Puts the world back as it was in a slot, which stays filled. A recording is cut back to that moment. */
+/* Puts the world back as it was in a slot, which stays filled. A recording is cut back to that moment. While a
+ * replay is being recorded, a slot from before it, or from a part that was cut off, gives TW_ERROR_STATE. */
 TW_API tw_result tw_checkpoint_restore(tw_world* world, uint32_t slot);
 
 /* Empties a slot. */
@@ -47,7 +48,8 @@ TW_API tw_result tw_replay_save(tw_world* world, void* bytes, uint64_t capacity,
 /* Replaces the world with the start of a replay, and keeps a copy of the rest for tw_replay_step. */
 TW_API tw_result tw_replay_open(tw_world* world, const void* bytes, uint64_t size);
 
-/* Plays the open replay through its next step. The first hash that differs gives TW_ERROR_DIVERGED. */
+/* Plays the open replay through its next step. The first hash that differs gives TW_ERROR_DIVERGED. TW_PARTIAL
+ * is as in tw_journal_apply. */
 TW_API tw_result tw_replay_step(tw_world* world);
 
 /* Copies out how far the open replay has come. */

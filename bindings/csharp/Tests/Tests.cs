@@ -69,6 +69,19 @@ namespace Tinderwild.Tests
             Require(world.Object.Find("material", "cheese") == null, "a missing name is not an error");
         }
 
+        public static void AFullBufferIsNotTakenForAQuestionOfSize()
+        {
+            using World world = CreateField();
+            FlockId birds = world.Flock.Create(FlockDef.FromPreset(Tw.FlockBird));
+            var matrices = new Float12[100];
+            int used = world.Flock.ReadMatrices(birds, null, 1, matrices);
+            used += world.Flock.ReadMatrices(birds, null, 1, matrices.AsSpan(used));
+            Require(used == 100, $"{used} matrices are said to lie in room for 100");
+            Require(world.Flock.ReadMatrices(birds, null, 1, Span<Float12>.Empty) == 100, "the size is wrong");
+            Require(world.Fire.ReadEvents().Length == 0, "an empty list is not empty");
+            Throws<TinderwildException>(() => world.Snapshot.Save(new byte[1].AsSpan(1)), "holds 0 bytes");
+        }
+
         public static void DisposingAWorldEndsWhatWasMadeFromIt()
         {
             World world = CreateField();

@@ -137,7 +137,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (SystemHash* hashesPointer = &MemoryMarshal.GetReference(hashes))
             {
-                Result result = Native.tw_world_read_hashes(this.Address, first, (uint)hashes.Length, hashes.IsEmpty ? null : (SystemHash*)hashesPointer, (uint)sizeof(SystemHash), &written);
+                Result result = Native.tw_world_read_hashes(this.Address, first, (uint)hashes.Length, (SystemHash*)hashesPointer, (uint)sizeof(SystemHash), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -175,7 +175,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (PhaseTime* phaseTimesPointer = &MemoryMarshal.GetReference(phaseTimes))
             {
-                Result result = Native.tw_world_read_profile(this.Address, first, (uint)phaseTimes.Length, phaseTimes.IsEmpty ? null : (PhaseTime*)phaseTimesPointer, (uint)sizeof(PhaseTime), &written);
+                Result result = Native.tw_world_read_profile(this.Address, first, (uint)phaseTimes.Length, (PhaseTime*)phaseTimesPointer, (uint)sizeof(PhaseTime), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -218,7 +218,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (float* secondsPointer = &MemoryMarshal.GetReference(seconds))
             {
-                Result result = Native.tw_forecast_read(this.Address, first, (uint)seconds.Length, seconds.IsEmpty ? null : (float*)secondsPointer, &written);
+                Result result = Native.tw_forecast_read(this.Address, first, (uint)seconds.Length, (float*)secondsPointer, &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -330,7 +330,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (TreeProblem* problemsPointer = &MemoryMarshal.GetReference(problems))
             {
-                Result result = Native.tw_tree_builder_read_problems(this.Address, first, (uint)problems.Length, problems.IsEmpty ? null : (TreeProblem*)problemsPointer, (uint)sizeof(TreeProblem), &written);
+                Result result = Native.tw_tree_builder_read_problems(this.Address, first, (uint)problems.Length, (TreeProblem*)problemsPointer, (uint)sizeof(TreeProblem), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -353,7 +353,7 @@ namespace Tinderwild
             ulong written = 0;
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_tree_builder_bake(this.Address, treeText.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, &written);
+                Result result = Native.tw_tree_builder_bake(this.Address, treeText.Address, (byte*)bytesPointer, (ulong)bytes.Length, &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -373,7 +373,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (BuiltTree* treesPointer = &MemoryMarshal.GetReference(trees))
             {
-                Result result = Native.tw_tree_builder_list_trees(this.Address, first, (uint)trees.Length, trees.IsEmpty ? null : (BuiltTree*)treesPointer, (uint)sizeof(BuiltTree), &written);
+                Result result = Native.tw_tree_builder_list_trees(this.Address, first, (uint)trees.Length, (BuiltTree*)treesPointer, (uint)sizeof(BuiltTree), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -393,7 +393,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (NodeTypeInfo* typesPointer = &MemoryMarshal.GetReference(types))
             {
-                Result result = Native.tw_tree_builder_list_types(this.Address, first, (uint)types.Length, types.IsEmpty ? null : (NodeTypeInfo*)typesPointer, (uint)sizeof(NodeTypeInfo), &written);
+                Result result = Native.tw_tree_builder_list_types(this.Address, first, (uint)types.Length, (NodeTypeInfo*)typesPointer, (uint)sizeof(NodeTypeInfo), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -414,7 +414,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (PortInfo* portsPointer = &MemoryMarshal.GetReference(ports))
             {
-                Result result = Native.tw_tree_builder_list_ports(this.Address, typeText.Address, first, (uint)ports.Length, ports.IsEmpty ? null : (PortInfo*)portsPointer, (uint)sizeof(PortInfo), &written);
+                Result result = Native.tw_tree_builder_list_ports(this.Address, typeText.Address, first, (uint)ports.Length, (PortInfo*)portsPointer, (uint)sizeof(PortInfo), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -470,7 +470,7 @@ namespace Tinderwild
             ulong written = 0;
             fixed (byte* textPointer = &MemoryMarshal.GetReference(text))
             {
-                Result result = Native.tw_tree_write_model(this.Address, text.IsEmpty ? null : (byte*)textPointer, (ulong)text.Length, &written);
+                Result result = Native.tw_tree_write_model(this.Address, (byte*)textPointer, (ulong)text.Length, &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -524,7 +524,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (TexelRect* rectsPointer = &MemoryMarshal.GetReference(rects))
             {
-                Result result = Native.tw_burn_map_read_dirty(this.Address, first, (uint)rects.Length, rects.IsEmpty ? null : (TexelRect*)rectsPointer, (uint)sizeof(TexelRect), &written);
+                Result result = Native.tw_burn_map_read_dirty(this.Address, first, (uint)rects.Length, (TexelRect*)rectsPointer, (uint)sizeof(TexelRect), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -588,7 +588,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (Emitter* emittersPointer = &MemoryMarshal.GetReference(emitters))
             {
-                Result result = Native.tw_view_read_emitters(this.Address, first, (uint)emitters.Length, emitters.IsEmpty ? null : (Emitter*)emittersPointer, (uint)sizeof(Emitter), &written);
+                Result result = Native.tw_view_read_emitters(this.Address, first, (uint)emitters.Length, (Emitter*)emittersPointer, (uint)sizeof(Emitter), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -610,7 +610,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (Emitter* emittersPointer = &MemoryMarshal.GetReference(emitters))
             {
-                Result result = Native.tw_view_read_changes(this.Address, first, (uint)emitters.Length, emitters.IsEmpty ? null : (Emitter*)emittersPointer, (uint)sizeof(Emitter), &written);
+                Result result = Native.tw_view_read_changes(this.Address, first, (uint)emitters.Length, (Emitter*)emittersPointer, (uint)sizeof(Emitter), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -630,7 +630,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (Light* lightsPointer = &MemoryMarshal.GetReference(lights))
             {
-                Result result = Native.tw_view_read_lights(this.Address, first, (uint)lights.Length, lights.IsEmpty ? null : (Light*)lightsPointer, (uint)sizeof(Light), &written);
+                Result result = Native.tw_view_read_lights(this.Address, first, (uint)lights.Length, (Light*)lightsPointer, (uint)sizeof(Light), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -697,7 +697,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (LoaderMessage* messagesPointer = &MemoryMarshal.GetReference(messages))
             {
-                Result result = Native.tw_loader_read_messages(this.Address, first, (uint)messages.Length, messages.IsEmpty ? null : (LoaderMessage*)messagesPointer, (uint)sizeof(LoaderMessage), &written);
+                Result result = Native.tw_loader_read_messages(this.Address, first, (uint)messages.Length, (LoaderMessage*)messagesPointer, (uint)sizeof(LoaderMessage), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -719,7 +719,7 @@ namespace Tinderwild
             ulong written = 0;
             fixed (byte* textPointer = &MemoryMarshal.GetReference(text))
             {
-                Result result = Native.tw_loader_format_messages(this.Address, text.IsEmpty ? null : (byte*)textPointer, (ulong)text.Length, &written);
+                Result result = Native.tw_loader_format_messages(this.Address, (byte*)textPointer, (ulong)text.Length, &written);
                 Library.Check(result);
                 return checked((int)written);
             }
@@ -740,7 +740,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (LoaderPath* pathsPointer = &MemoryMarshal.GetReference(paths))
             {
-                Result result = Native.tw_loader_read_paths(this.Address, first, (uint)paths.Length, paths.IsEmpty ? null : (LoaderPath*)pathsPointer, (uint)sizeof(LoaderPath), &written);
+                Result result = Native.tw_loader_read_paths(this.Address, first, (uint)paths.Length, (LoaderPath*)pathsPointer, (uint)sizeof(LoaderPath), &written);
                 this.Check(result);
                 return checked((int)written);
             }
@@ -821,7 +821,7 @@ namespace Tinderwild
             ulong written = 0;
             fixed (byte* textPointer = &MemoryMarshal.GetReference(text))
             {
-                Result result = Native.tw_scene_write_tuned(this.Address, loader.Address, world.Address, text.IsEmpty ? null : (byte*)textPointer, (ulong)text.Length, &written);
+                Result result = Native.tw_scene_write_tuned(this.Address, loader.Address, world.Address, (byte*)textPointer, (ulong)text.Length, &written);
                 loader.Check(result);
                 return checked((int)written);
             }
@@ -850,7 +850,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (ActionEvent* eventsPointer = &MemoryMarshal.GetReference(events))
             {
-                Result result = Native.tw_action_read_events(world.Address, first, (uint)events.Length, events.IsEmpty ? null : (ActionEvent*)eventsPointer, (uint)sizeof(ActionEvent), &written);
+                Result result = Native.tw_action_read_events(world.Address, first, (uint)events.Length, (ActionEvent*)eventsPointer, (uint)sizeof(ActionEvent), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -871,7 +871,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (ActionEvent* eventsPointer = &MemoryMarshal.GetReference(events))
             {
-                Result result = Native.tw_action_list_running(world.Address, first, (uint)events.Length, events.IsEmpty ? null : (ActionEvent*)eventsPointer, (uint)sizeof(ActionEvent), &written);
+                Result result = Native.tw_action_list_running(world.Address, first, (uint)events.Length, (ActionEvent*)eventsPointer, (uint)sizeof(ActionEvent), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1048,7 +1048,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (AgentState* statesPointer = &MemoryMarshal.GetReference(states))
             {
-                Result result = Native.tw_agent_read_states(world.Address, first, (uint)states.Length, states.IsEmpty ? null : (AgentState*)statesPointer, (uint)sizeof(AgentState), &written);
+                Result result = Native.tw_agent_read_states(world.Address, first, (uint)states.Length, (AgentState*)statesPointer, (uint)sizeof(AgentState), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1069,7 +1069,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (AgentEvent* eventsPointer = &MemoryMarshal.GetReference(events))
             {
-                Result result = Native.tw_agent_read_events(world.Address, first, (uint)events.Length, events.IsEmpty ? null : (AgentEvent*)eventsPointer, (uint)sizeof(AgentEvent), &written);
+                Result result = Native.tw_agent_read_events(world.Address, first, (uint)events.Length, (AgentEvent*)eventsPointer, (uint)sizeof(AgentEvent), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1117,7 +1117,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (byte* statusesPointer = &MemoryMarshal.GetReference(statuses))
             {
-                Result result = Native.tw_agent_read_statuses(world.Address, agent, first, (uint)statuses.Length, statuses.IsEmpty ? null : (byte*)statusesPointer, &written);
+                Result result = Native.tw_agent_read_statuses(world.Address, agent, first, (uint)statuses.Length, (byte*)statusesPointer, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1240,7 +1240,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (Entry* entriesPointer = &MemoryMarshal.GetReference(entries))
             {
-                Result result = Native.tw_blackboard_list(world.Address, agent, first, (uint)entries.Length, entries.IsEmpty ? null : (Entry*)entriesPointer, (uint)sizeof(Entry), &written);
+                Result result = Native.tw_blackboard_list(world.Address, agent, first, (uint)entries.Length, (Entry*)entriesPointer, (uint)sizeof(Entry), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1270,7 +1270,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (Value* itemsPointer = &MemoryMarshal.GetReference(items))
             {
-                Result result = Native.tw_blackboard_read_queue(world.Address, agent, keyText.Address, first, (uint)items.Length, items.IsEmpty ? null : (Value*)itemsPointer, &written);
+                Result result = Native.tw_blackboard_read_queue(world.Address, agent, keyText.Address, first, (uint)items.Length, (Value*)itemsPointer, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1404,7 +1404,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (BurnableInfo* infosPointer = &MemoryMarshal.GetReference(infos))
             {
-                Result result = Native.tw_burnable_read(world.Address, which, first, (uint)infos.Length, infos.IsEmpty ? null : (BurnableInfo*)infosPointer, (uint)sizeof(BurnableInfo), &written);
+                Result result = Native.tw_burnable_read(world.Address, which, first, (uint)infos.Length, (BurnableInfo*)infosPointer, (uint)sizeof(BurnableInfo), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1487,7 +1487,8 @@ namespace Tinderwild
         }
 
         /// <summary>Puts the world back as it was in a slot, which stays filled. A recording is cut back to that
-        /// moment.</summary>
+        /// moment. While a replay is being recorded, a slot from before it, or from a part that was cut off, gives
+        /// TW_ERROR_STATE.</summary>
         public Result Restore(uint slot)
         {
             Result result = Native.tw_checkpoint_restore(world.Address, slot);
@@ -1515,7 +1516,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (DebugLine* linesPointer = &MemoryMarshal.GetReference(lines))
             {
-                Result result = Native.tw_debug_read_lines(world.Address, &def, first, (uint)lines.Length, lines.IsEmpty ? null : (DebugLine*)linesPointer, (uint)sizeof(DebugLine), &written);
+                Result result = Native.tw_debug_read_lines(world.Address, &def, first, (uint)lines.Length, (DebugLine*)linesPointer, (uint)sizeof(DebugLine), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1548,7 +1549,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (Counter* countersPointer = &MemoryMarshal.GetReference(counters))
             {
-                Result result = Native.tw_debug_read_counters(world.Address, first, (uint)counters.Length, counters.IsEmpty ? null : (Counter*)countersPointer, (uint)sizeof(Counter), &written);
+                Result result = Native.tw_debug_read_counters(world.Address, first, (uint)counters.Length, (Counter*)countersPointer, (uint)sizeof(Counter), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1683,7 +1684,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (FireEvent* eventsPointer = &MemoryMarshal.GetReference(events))
             {
-                Result result = Native.tw_fire_read_events(world.Address, first, (uint)events.Length, events.IsEmpty ? null : (FireEvent*)eventsPointer, (uint)sizeof(FireEvent), &written);
+                Result result = Native.tw_fire_read_events(world.Address, first, (uint)events.Length, (FireEvent*)eventsPointer, (uint)sizeof(FireEvent), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1725,7 +1726,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (FireCell* cellsPointer = &MemoryMarshal.GetReference(cells))
             {
-                Result result = Native.tw_fire_read_burning(world.Address, block.HasValue ? &blockValue : null, first, (uint)cells.Length, cells.IsEmpty ? null : (FireCell*)cellsPointer, (uint)sizeof(FireCell), &written);
+                Result result = Native.tw_fire_read_burning(world.Address, block.HasValue ? &blockValue : null, first, (uint)cells.Length, (FireCell*)cellsPointer, (uint)sizeof(FireCell), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1745,7 +1746,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (FireCell* cellsPointer = &MemoryMarshal.GetReference(cells))
             {
-                Result result = Native.tw_fire_read_scar(world.Address, &block, first, (uint)cells.Length, cells.IsEmpty ? null : (FireCell*)cellsPointer, (uint)sizeof(FireCell), &written);
+                Result result = Native.tw_fire_read_scar(world.Address, &block, first, (uint)cells.Length, (FireCell*)cellsPointer, (uint)sizeof(FireCell), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1777,7 +1778,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (Ember* embersPointer = &MemoryMarshal.GetReference(embers))
             {
-                Result result = Native.tw_fire_read_embers(world.Address, first, (uint)embers.Length, embers.IsEmpty ? null : (Ember*)embersPointer, (uint)sizeof(Ember), &written);
+                Result result = Native.tw_fire_read_embers(world.Address, first, (uint)embers.Length, (Ember*)embersPointer, (uint)sizeof(Ember), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1800,7 +1801,7 @@ namespace Tinderwild
             ulong written = 0;
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_fire_export_changes(world.Address, sinceStep, block.HasValue ? &blockValue : null, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, &written);
+                Result result = Native.tw_fire_export_changes(world.Address, sinceStep, block.HasValue ? &blockValue : null, (byte*)bytesPointer, (ulong)bytes.Length, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1855,7 +1856,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (Flame* flamesPointer = &MemoryMarshal.GetReference(flames))
             {
-                Result result = Native.tw_flame_read(world.Address, first, (uint)flames.Length, flames.IsEmpty ? null : (Flame*)flamesPointer, (uint)sizeof(Flame), &written);
+                Result result = Native.tw_flame_read(world.Address, first, (uint)flames.Length, (Flame*)flamesPointer, (uint)sizeof(Flame), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1898,7 +1899,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (FlockInstance* instancesPointer = &MemoryMarshal.GetReference(instances))
             {
-                Result result = Native.tw_flock_read_instances(world.Address, flock, origin.HasValue ? (double*)&originValue : null, fraction, first, (uint)instances.Length, instances.IsEmpty ? null : (FlockInstance*)instancesPointer, 0, &written);
+                Result result = Native.tw_flock_read_instances(world.Address, flock, origin.HasValue ? (double*)&originValue : null, fraction, first, (uint)instances.Length, (FlockInstance*)instancesPointer, 0, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1920,7 +1921,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (Float12* matricesPointer = &MemoryMarshal.GetReference(matrices))
             {
-                Result result = Native.tw_flock_read_matrices(world.Address, flock, origin.HasValue ? (double*)&originValue : null, fraction, first, (uint)matrices.Length, matrices.IsEmpty ? null : (float*)matricesPointer, 0, &written);
+                Result result = Native.tw_flock_read_matrices(world.Address, flock, origin.HasValue ? (double*)&originValue : null, fraction, first, (uint)matrices.Length, (float*)matricesPointer, 0, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1953,7 +1954,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (FlockId* idsPointer = &MemoryMarshal.GetReference(ids))
             {
-                Result result = Native.tw_flock_list_visible(world.Address, first, (uint)ids.Length, ids.IsEmpty ? null : (ulong*)idsPointer, &written);
+                Result result = Native.tw_flock_list_visible(world.Address, first, (uint)ids.Length, (ulong*)idsPointer, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1974,7 +1975,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (FlockMember* membersPointer = &MemoryMarshal.GetReference(members))
             {
-                Result result = Native.tw_flock_read_members(world.Address, flock, origin.HasValue ? (double*)&originValue : null, first, (uint)members.Length, members.IsEmpty ? null : (FlockMember*)membersPointer, (uint)sizeof(FlockMember), &written);
+                Result result = Native.tw_flock_read_members(world.Address, flock, origin.HasValue ? (double*)&originValue : null, first, (uint)members.Length, (FlockMember*)membersPointer, (uint)sizeof(FlockMember), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -1995,7 +1996,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (FlockMember* membersPointer = &MemoryMarshal.GetReference(members))
             {
-                Result result = Native.tw_flock_find_members(world.Address, flock, (double*)&center, radius, first, (uint)members.Length, members.IsEmpty ? null : (FlockMember*)membersPointer, (uint)sizeof(FlockMember), &written);
+                Result result = Native.tw_flock_find_members(world.Address, flock, (double*)&center, radius, first, (uint)members.Length, (FlockMember*)membersPointer, (uint)sizeof(FlockMember), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -2065,7 +2066,7 @@ namespace Tinderwild
             ulong written = 0;
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_flock_save_pose(world.Address, flock, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, &written);
+                Result result = Native.tw_flock_save_pose(world.Address, flock, (byte*)bytesPointer, (ulong)bytes.Length, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -2099,7 +2100,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (FlockInfluence* influencesPointer = &MemoryMarshal.GetReference(influences))
             {
-                Result result = Native.tw_flock_read_influences(world.Address, flock, origin.HasValue ? (double*)&originValue : null, first, (uint)influences.Length, influences.IsEmpty ? null : (FlockInfluence*)influencesPointer, (uint)sizeof(FlockInfluence), &written);
+                Result result = Native.tw_flock_read_influences(world.Address, flock, origin.HasValue ? (double*)&originValue : null, first, (uint)influences.Length, (FlockInfluence*)influencesPointer, (uint)sizeof(FlockInfluence), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -2148,7 +2149,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (RouteId* idsPointer = &MemoryMarshal.GetReference(ids))
             {
-                Result result = Native.tw_flock_list_routes(world.Address, flock, first, (uint)ids.Length, ids.IsEmpty ? null : (ulong*)idsPointer, &written);
+                Result result = Native.tw_flock_list_routes(world.Address, flock, first, (uint)ids.Length, (ulong*)idsPointer, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -2399,7 +2400,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (GasColumn* columnsPointer = &MemoryMarshal.GetReference(columns))
             {
-                Result result = Native.tw_gas_read_columns(world.Address, gas, leastDensity, first, (uint)columns.Length, columns.IsEmpty ? null : (GasColumn*)columnsPointer, (uint)sizeof(GasColumn), &written);
+                Result result = Native.tw_gas_read_columns(world.Address, gas, leastDensity, first, (uint)columns.Length, (GasColumn*)columnsPointer, (uint)sizeof(GasColumn), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -2660,7 +2661,7 @@ namespace Tinderwild
             ulong written = 0;
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_journal_take(world.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, &written);
+                Result result = Native.tw_journal_take(world.Address, (byte*)bytesPointer, (ulong)bytes.Length, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -2682,8 +2683,8 @@ namespace Tinderwild
         }
 
         /// <summary>Makes the calls of a journal in order. Journals may be joined end to end. Malformed bytes are
-        /// refused before any call is made; TW_PARTIAL means that some call was itself refused, as it is on every
-        /// peer.</summary>
+        /// refused before any call is made; TW_PARTIAL means that some call was itself refused or done in part, as
+        /// it is on every peer unless memory ran out.</summary>
         public Result Apply(ReadOnlySpan<byte> bytes)
         {
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
@@ -2744,7 +2745,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (ulong* idsPointer = &MemoryMarshal.GetReference(ids))
             {
-                Result result = Native.tw_object_list(world.Address, tableText.Address, first, (uint)ids.Length, ids.IsEmpty ? null : (ulong*)idsPointer, &written);
+                Result result = Native.tw_object_list(world.Address, tableText.Address, first, (uint)ids.Length, (ulong*)idsPointer, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -2970,7 +2971,7 @@ namespace Tinderwild
             ulong written = 0;
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_replay_save(world.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, &written);
+                Result result = Native.tw_replay_save(world.Address, (byte*)bytesPointer, (ulong)bytes.Length, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -2996,7 +2997,7 @@ namespace Tinderwild
         }
 
         /// <summary>Plays the open replay through its next step. The first hash that differs gives
-        /// TW_ERROR_DIVERGED.</summary>
+        /// TW_ERROR_DIVERGED. TW_PARTIAL is as in tw_journal_apply.</summary>
         public Result Step()
         {
             Result result = Native.tw_replay_step(world.Address);
@@ -3069,7 +3070,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (Double3* pointsPointer = &MemoryMarshal.GetReference(points))
             {
-                Result result = Native.tw_route_read_points(world.Address, route, first, (uint)points.Length, points.IsEmpty ? null : (double*)pointsPointer, &written);
+                Result result = Native.tw_route_read_points(world.Address, route, first, (uint)points.Length, (double*)pointsPointer, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -3108,7 +3109,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (SightRequest* requestsPointer = &MemoryMarshal.GetReference(requests))
             {
-                Result result = Native.tw_sight_read_requests(world.Address, first, (uint)requests.Length, requests.IsEmpty ? null : (SightRequest*)requestsPointer, (uint)sizeof(SightRequest), &written);
+                Result result = Native.tw_sight_read_requests(world.Address, first, (uint)requests.Length, (SightRequest*)requestsPointer, (uint)sizeof(SightRequest), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -3140,7 +3141,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (SightLine* linesPointer = &MemoryMarshal.GetReference(lines))
             {
-                Result result = Native.tw_sight_read_lines(world.Address, first, (uint)lines.Length, lines.IsEmpty ? null : (SightLine*)linesPointer, (uint)sizeof(SightLine), &written);
+                Result result = Native.tw_sight_read_lines(world.Address, first, (uint)lines.Length, (SightLine*)linesPointer, (uint)sizeof(SightLine), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -3169,7 +3170,7 @@ namespace Tinderwild
             ulong written = 0;
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_snapshot_save(world.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, &written);
+                Result result = Native.tw_snapshot_save(world.Address, (byte*)bytesPointer, (ulong)bytes.Length, &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -3422,7 +3423,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (NodeInfo* nodesPointer = &MemoryMarshal.GetReference(nodes))
             {
-                Result result = Native.tw_tree_list_nodes(world.Address, tree, first, (uint)nodes.Length, nodes.IsEmpty ? null : (NodeInfo*)nodesPointer, (uint)sizeof(NodeInfo), &written);
+                Result result = Native.tw_tree_list_nodes(world.Address, tree, first, (uint)nodes.Length, (NodeInfo*)nodesPointer, (uint)sizeof(NodeInfo), &written);
                 world.Check(result);
                 return checked((int)written);
             }
@@ -3609,7 +3610,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (TableInfo* tablesPointer = &MemoryMarshal.GetReference(tables))
             {
-                Result result = Native.tw_table_list(first, (uint)tables.Length, tables.IsEmpty ? null : (TableInfo*)tablesPointer, (uint)sizeof(TableInfo), &written);
+                Result result = Native.tw_table_list(first, (uint)tables.Length, (TableInfo*)tablesPointer, (uint)sizeof(TableInfo), &written);
                 Library.Check(result);
                 return checked((int)written);
             }
@@ -3630,7 +3631,7 @@ namespace Tinderwild
             uint written = 0;
             fixed (ParamInfo* paramsPointer = &MemoryMarshal.GetReference(@params))
             {
-                Result result = Native.tw_param_list(tableText.Address, first, (uint)@params.Length, @params.IsEmpty ? null : (ParamInfo*)paramsPointer, (uint)sizeof(ParamInfo), &written);
+                Result result = Native.tw_param_list(tableText.Address, first, (uint)@params.Length, (ParamInfo*)paramsPointer, (uint)sizeof(ParamInfo), &written);
                 Library.Check(result);
                 return checked((int)written);
             }
@@ -3667,7 +3668,7 @@ namespace Tinderwild
             Error error = default;
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
-                Result result = Native.tw_file_load(pathText.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, &written, &error);
+                Result result = Native.tw_file_load(pathText.Address, (byte*)bytesPointer, (ulong)bytes.Length, &written, &error);
                 Library.Check(result, error);
                 return checked((int)written);
             }
@@ -3701,7 +3702,7 @@ namespace Tinderwild
             ulong written = 0;
             fixed (byte* textPointer = &MemoryMarshal.GetReference(text))
             {
-                Result result = Native.tw_scene_write_schema(text.IsEmpty ? null : (byte*)textPointer, (ulong)text.Length, &written);
+                Result result = Native.tw_scene_write_schema((byte*)textPointer, (ulong)text.Length, &written);
                 Library.Check(result);
                 return checked((int)written);
             }
