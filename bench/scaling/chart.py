@@ -89,7 +89,7 @@ def line(name: str, color: str, points: list[Point]) -> list[str]:
     return [
         f'<polyline points="{path}" fill="none" stroke="{color}" stroke-width="2.5"/>',
         *(f'<circle cx="{x}" cy="{y}" r="3.5" fill="{color}"/>' for x, y in places),
-        f'<text x="{places[-1][0] + 10}" y="{places[-1][1] + 4}" fill="{color}" font-weight="bold">{name}</text>',
+        f'<text x="{places[-1][0] + 10}" y="{places[-1][1] - 8}" fill="{color}" font-weight="bold">{name}</text>',
     ]
 
 
