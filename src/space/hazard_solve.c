@@ -188,7 +188,8 @@ static void seed_refuges(search* job) {
     for (int32_t z = 0; z < TW__OUTLOOK; z++) {
         uint8_t is_seed[TW__OUTLOOK];
         for (int32_t x = 0; x < TW__OUTLOOK; x++) {
-            is_seed[x] = (uint8_t)((job->costs[index_of(x, z)] != 0) & (job->ways[index_of(x, z)] == NO_MOVE));
+            const int32_t index = index_of(x, z);
+            is_seed[x] = (uint8_t)((job->costs[index] != 0) & (job->ways[index] == NO_MOVE));
         }
         seed_row(job, z, is_seed);
     }

@@ -181,9 +181,9 @@ static void transfer_tree(tw__archive* archive, void* item) {
     uint32_t size = brood->program->baked_size;
     const uint8_t* baked = transfer_span(archive, brood->program->baked, &size, INT32_MAX);
     if (tw__archive_loads(archive) && size > 0 && tw__archive_ok(archive)) {
-        const tw__program* program = &tw__empty_program;
+        const tw__program* program = NULL;
         archive->result = tw__program_load(archive->world, baked, size, &program);
-        tw__brood_init(brood, program);
+        tw__brood_init(brood, program ? program : &tw__empty_program);
     }
     transfer_extras(archive, brood);
 }
