@@ -2,6 +2,8 @@
 
 #include "base/random.h"
 
+#include <string.h>
+
 enum { BRANCHES = 256 };
 
 void tw__tiles_init(tw__tiles* tiles, int32_t columns, int32_t rows) {
@@ -90,6 +92,7 @@ typedef struct tile_transfer {
     tw__archive* archive;
     uint32_t size_limit;
     tw__transfer_fn* transfer;
+    void* last_loaded; /* a reference of its own */
 } tile_transfer;
 
 /* A node without tiles hashes to 0, like an absent one, because a snapshot does not keep it. */
@@ -120,7 +123,16 @@ static void save_tile(void* user, int32_t x, int32_t z, const void* tile) {
     tw__archive_shared(job->archive, &block, job->size_limit, job->transfer);
 }
 
-static bool load_tile(const tile_transfer* job, tw__tiles* tiles) {
+/* A run of equal tiles, such as a field of one material, takes one block, as it did when it was made. */
+static void* share_if_repeated(tw__memory* memory, tile_transfer* job, void* tile) {
+    const bool is_repeated = tile && job->last_loaded && tw__shared_size(tile) == tw__shared_size(job->last_loaded) &&
+                             memcmp(tile, job->last_loaded, tw__shared_size(tile)) == 0;
+    tw__shared_release(memory, is_repeated ? tile : job->last_loaded);
+    job->last_loaded = is_repeated ? job->last_loaded : tile;
+    return tw__shared_retain(job->last_loaded);
+}
+
+static bool load_tile(tile_transfer* job, tw__tiles* tiles) {
     tw__archive* archive = job->archive;
     tw__memory* memory = tw__memory_of(archive->world);
     bool follows = false;
@@ -138,11 +150,11 @@ static bool load_tile(const tile_transfer* job, tw__tiles* tiles) {
         tw__shared_release(memory, tile);
         return false;
     }
-    return tw__archive_allocated(archive, tw__tiles_put(memory, tiles, x, z, tile));
+    return tw__archive_allocated(archive, tw__tiles_put(memory, tiles, x, z, share_if_repeated(memory, job, tile)));
 }
 
 void tw__archive_tiles(tw__archive* archive, tw__tiles* tiles, uint32_t size_limit, tw__transfer_fn* transfer) {
-    tile_transfer job = {archive, size_limit, transfer};
+    tile_transfer job = {archive, size_limit, transfer, NULL};
     if (tw__archive_is_checkpoint(archive)) {
         tw__archive_shared(archive, &tiles->root, 0, NULL);
     } else if (tw__archive_hashes(archive)) {
@@ -150,6 +162,7 @@ void tw__archive_tiles(tw__archive* archive, tw__tiles* tiles, uint32_t size_lim
     } else if (tw__archive_loads(archive)) {
         while (load_tile(&job, tiles)) {
         }
+        tw__shared_release(tw__memory_of(archive->world), job.last_loaded);
     } else {
         bool follows = false;
         tw__tiles_visit(tiles, save_tile, &job);

@@ -157,8 +157,11 @@ TEST(memory_follows_what_is_painted) {
     assert_ok(tw_ground_paint(world, &shape, tw_id_from_name("forest")));
     assert_true(empty < 200000);
     assert_true(stats_of(world).bytes_in_use - empty < 500000);
+    tw_world* copy = copy_by_snapshot(world);
+    assert_true(stats_of(copy).bytes_in_use < stats_of(world).bytes_in_use + 50000);
     assert_ok(tw_ground_paint(world, &shape, 0));
     assert_int_equal(hash_of(world), hash);
+    tw_world_destroy(copy);
     tw_world_destroy(world);
 }
 
