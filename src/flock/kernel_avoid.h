@@ -79,40 +79,81 @@ TW__INLINE vectors offset_from_core(const tw__nearby_obstacle* obstacle, vectors
     return outside;
 }
 
-/* Sums the swerves from some obstacles for the members in one set of lanes. */
-TW__INLINE void swerve_lanes(tw__chunk* chunk, uint32_t index, const tw__nearby_obstacle* const* obstacles,
-                             uint32_t count) {
+/* What a batch of obstacles asks of each member. */
+typedef struct swerves {
+    float look[TW__CHUNK]; /* m */
+    float avoid[3][TW__CHUNK_ROOM];
+} swerves;
+
+/* A set of lanes that is near an obstacle. */
+typedef struct encounter {
+    vectors away; /* from its core */
+    tw__floats inverse_distance;
+    tw__floats gap;
+} encounter;
+
+TW__INLINE tw__ints is_within_reach(vectors offset, tw__floats look, float obstacle_reach) {
+    const tw__floats reach = plus(look, obstacle_reach);
+    return tw__less(dot3(offset, offset), tw__multiply(reach, reach));
+}
+
+/* Three loops, since a branch on what is near would often be mispredicted, and one long chain of roots and divisions
+ * would leave the CPU waiting. */
+static void swerve_from(tw__chunk* chunk, tw__nearby_obstacle obstacle, swerves* sums) {
     const tw_flock_def* def = &chunk->plan->flock->def;
-    const vectors position = load3(chunk->from.position, index);
-    const tw__floats speed = tw__load(chunk->from.speed + index);
-    const vectors velocity = scale3(load3(chunk->from.heading, index), speed);
-    const float seconds = tw__maxf(def->avoid_look_ahead, 2 * chunk->plan->world->step_seconds);
-    const tw__floats look = tw__least(plus(times(speed, seconds), def->avoid_clearance + 2 * TW__ROOM_MARGIN),
-                                      tw__splat(chunk->plan->look_ahead));
-    vectors avoid = splat3((tw__vec3){0, 0, 0});
-    tw__floats haste = tw__splat(0);
-    tw__floats room = chunk->is_near_obstacles ? tw__load(chunk->room + index) : look;
-    for (uint32_t k = 0; k < count; k++) {
-        const tw__nearby_obstacle* obstacle = obstacles[k];
-        const vectors offset = subtract3(position, splat3(obstacle->center));
-        const tw__floats reach = plus(look, obstacle->reach);
-        const tw__ints is_near = tw__less(dot3(offset, offset), tw__multiply(reach, reach));
-        if (tw__lane_bits(is_near) == 0) {
-            continue;
-        }
-        const vectors away = offset_from_core(obstacle, offset);
-        const tw__floats distance = length_from(dot3(away, away));
-        const tw__floats inverse = tw__divide(tw__splat(1), distance);
-        const tw__floats gap = tw__select(is_near, plus(distance, -obstacle->rounding), tw__splat(1e30F));
-        const vectors approach = subtract3(splat3(tw__vector_of(obstacle->def->velocity)), velocity);
-        const tw__floats urgency = urgency_of(def, gap, tw__multiply(dot3(away, approach), inverse));
-        avoid = add3(avoid, scale3(away, tw__multiply(urgency, inverse)));
-        haste = tw__most(haste, urgency);
-        room = tw__least(room, gap);
+    const tw__members from = chunk->from;
+    const vectors center = splat3(obstacle.center);
+    uint16_t near_lanes[TW__CHUNK / TW__LANES];
+    uint32_t near_count = 0;
+    for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
+        const vectors offset = subtract3(load3(from.position, i), center);
+        near_lanes[near_count] = (uint16_t)i;
+        near_count += tw__lane_bits(is_within_reach(offset, tw__load(sums->look + i), obstacle.reach)) != 0;
     }
-    add_urge(chunk->urges.avoid, index, avoid);
-    raise_to(chunk->urges.haste + index, haste);
-    tw__store(chunk->room + index, room);
+    encounter met[TW__CHUNK / TW__LANES];
+    for (uint32_t k = 0; k < near_count; k++) {
+        const uint32_t i = near_lanes[k];
+        const vectors offset = subtract3(load3(from.position, i), center);
+        const tw__ints is_near = is_within_reach(offset, tw__load(sums->look + i), obstacle.reach);
+        met[k].away = offset_from_core(&obstacle, offset);
+        const tw__floats distance = length_from(dot3(met[k].away, met[k].away));
+        met[k].inverse_distance = tw__divide(tw__splat(1), distance);
+        met[k].gap = tw__select(is_near, plus(distance, -obstacle.rounding), tw__splat(1e30F));
+    }
+    const vectors obstacle_velocity = splat3(tw__vector_of(obstacle.def->velocity));
+    for (uint32_t k = 0; k < near_count; k++) {
+        const uint32_t i = near_lanes[k];
+        const vectors velocity = scale3(load3(from.heading, i), tw__load(from.speed + i));
+        const vectors approach = subtract3(obstacle_velocity, velocity);
+        const tw__floats closing_speed = tw__multiply(dot3(met[k].away, approach), met[k].inverse_distance);
+        const tw__floats urgency = urgency_of(def, met[k].gap, closing_speed);
+        add_urge(sums->avoid, i, scale3(met[k].away, tw__multiply(urgency, met[k].inverse_distance)));
+        raise_to(chunk->urges.haste + i, urgency);
+        tw__store(chunk->room + i, tw__least(tw__load(chunk->room + i), met[k].gap));
+    }
+}
+
+static void swerve_from_batch(tw__chunk* chunk, const tw__nearby_obstacle* const* obstacles, uint32_t count) {
+    const tw_flock_def* def = &chunk->plan->flock->def;
+    const float seconds = tw__maxf(def->avoid_look_ahead, 2 * chunk->plan->world->step_seconds);
+    swerves sums;
+    memset(sums.avoid, 0, sizeof sums.avoid);
+    for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
+        const tw__floats travel = times(tw__load(chunk->from.speed + i), seconds);
+        const tw__floats look =
+            tw__least(plus(travel, def->avoid_clearance + 2 * TW__ROOM_MARGIN), tw__splat(chunk->plan->look_ahead));
+        tw__store(sums.look + i, look);
+        if (!chunk->is_near_obstacles) {
+            tw__store(chunk->room + i, look);
+        }
+    }
+    for (uint32_t k = 0; k < count; k++) {
+        swerve_from(chunk, *obstacles[k], &sums);
+    }
+    for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
+        add_urge(chunk->urges.avoid, i, load_urge(sums.avoid, i));
+    }
+    chunk->is_near_obstacles = true;
 }
 
 static void avoid_obstacles(tw__chunk* chunk) {
@@ -127,10 +168,9 @@ static void avoid_obstacles(tw__chunk* chunk) {
             batch[count] = &plan->obstacles[next];
             count += tw__box_gap_squared(&chunk->box, plan->obstacles[next].center) < reach * reach;
         }
-        for (uint32_t i = 0; count > 0 && i < chunk->count; i += TW__LANES) {
-            swerve_lanes(chunk, i, batch, count);
+        if (count > 0) {
+            swerve_from_batch(chunk, batch, count);
         }
-        chunk->is_near_obstacles |= count > 0;
     }
 }
 
