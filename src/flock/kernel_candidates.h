@@ -4,6 +4,7 @@
 #define TW_FLOCK_KERNEL_CANDIDATES_H
 
 #include "base/random.h"
+#include "flock/kernel_cells.h"
 #include "flock/lanes.h"
 
 enum {
@@ -114,6 +115,31 @@ TW__INLINE uint32_t advance_runs(const uint32_t* x_cells, const group* members, 
         run->begin = skip_cells(x_cells, run->begin, run->row_end, low);
         run->end = skip_cells(x_cells, run->end, run->row_end, high);
         total += run->end - run->begin;
+    }
+    return total;
+}
+
+/* Where the rows around one are in the table of cells. An empty row stands in for those outside the grid. */
+static void find_near_cells(const tw__grid* grid, const uint32_t* table, uint32_t row,
+                            const uint32_t* near_cells[NEAR_ROWS]) {
+    for (uint32_t i = 0; i < NEAR_ROWS; i++) {
+        const uint32_t near_row = row + (i / 3 - 1) * grid->rows_per_slab + i % 3 - 1;
+        const bool is_inside = near_row < grid->slabs * grid->rows_per_slab;
+        near_cells[i] = table + (size_t)(is_inside ? near_row : grid->rows_per_slab - 1) * grid->x_cells;
+    }
+}
+
+/* As advance_runs, from the table. */
+TW__INLINE uint32_t look_up_runs(const tw__flock_plan* plan, const uint32_t* const near_cells[NEAR_ROWS],
+                                 const group* members, row_run runs[NEAR_ROWS]) {
+    const uint32_t* x_cells = plan->flock->sorted.x_cells + members->first;
+    const uint32_t low = tw__maxu(x_cells[0], X_CELLS_PER_RADIUS) - X_CELLS_PER_RADIUS;
+    const uint32_t high = tw__minu(x_cells[members->count - 1] + X_CELLS_PER_RADIUS + 1, plan->grid.x_cells);
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < NEAR_ROWS; i++) {
+        runs[i].begin = near_cells[i][low];
+        runs[i].end = near_cells[i][high];
+        total += runs[i].end - runs[i].begin;
     }
     return total;
 }

@@ -16,7 +16,29 @@ TW__INLINE tw__ints is_in_view(const tw__ints offset[3], const tw__ints heading[
     return tw__less_halves(tw__subtract_halves(edge, tw__splat_halves(1)), ahead_squared);
 }
 
-/* Sums for the members in one set of lanes. A mask is -1 for a neighbor, so sums weighted by it come out negated. */
+/* As tw__neighbor_sums, in packed units. A mask is -1 for a neighbor, so sums weighted by it come out negated. */
+typedef struct whole_sums {
+    tw__ints offsets[3];
+    tw__ints crowding[3];
+    tw__ints headings[3];
+    tw__ints count;
+    tw__ints fear;
+} whole_sums;
+
+/* Inlined, this makes gcc hold each sum twice during the loop over the candidates, and run out of registers. */
+TW__NOINLINE static void store_sums(tw__neighbor_sums* sums, uint32_t at, const whole_sums* whole, float weight) {
+    const float per_offset = weight / (1 << TW__ROW_BITS);
+    for (int axis = 0; axis < 3; axis++) {
+        tw__store(sums->offsets[axis] + at, times(tw__to_floats(whole->offsets[axis]), -per_offset));
+        tw__store(sums->crowding[axis] + at, times(tw__to_floats(whole->crowding[axis]), per_offset / 512));
+        tw__store(sums->headings[axis] + at, times(tw__to_floats(whole->headings[axis]), -weight / TW__UNIT));
+    }
+    tw__store(sums->count + at, times(tw__to_floats(tw__dot_halves(whole->count, tw__splat_halves(1))), weight));
+    const tw__ints highest = tw__shift_right(tw__most_halves(whole->fear, tw__shift_left(whole->fear, 16)), 16);
+    tw__store(sums->fear + at, times(tw__to_floats(highest), 1.0F / TW__UNIT));
+}
+
+/* Sums for the members in one set of lanes. */
 TW__INLINE void sum_lanes(tw__flock_scratch* scratch, const group* members, uint32_t first, bool has_fear,
                           bool has_view) {
     const tw__flock* flock = scratch->chunk.plan->flock;
@@ -60,18 +82,12 @@ TW__INLINE void sum_lanes(tw__flock_scratch* scratch, const group* members, uint
             fear = tw__most_halves(fear, tw__and(tw__splat_pair(pair + TW__PACKED_FEAR * TW__CANDIDATE_ROOM), mask));
         }
     }
-
-    tw__neighbor_sums* sums = &scratch->chunk.sums;
-    const uint32_t at = first - scratch->chunk.first;
-    const float per_offset = members->weight / (1 << TW__ROW_BITS);
-    for (int axis = 0; axis < 3; axis++) {
-        tw__store(sums->offsets[axis] + at, times(tw__to_floats(offsets[axis]), -per_offset));
-        tw__store(sums->crowding[axis] + at, times(tw__to_floats(crowding[axis]), per_offset / 512));
-        tw__store(sums->headings[axis] + at, times(tw__to_floats(headings[axis]), -members->weight / TW__UNIT));
-    }
-    tw__store(sums->count + at, times(tw__to_floats(tw__dot_halves(count, tw__splat_halves(1))), members->weight));
-    const tw__ints highest = tw__shift_right(tw__most_halves(fear, tw__shift_left(fear, 16)), 16);
-    tw__store(sums->fear + at, times(tw__to_floats(highest), 1.0F / TW__UNIT));
+    const whole_sums whole = {{offsets[0], offsets[1], offsets[2]},
+                              {crowding[0], crowding[1], crowding[2]},
+                              {headings[0], headings[1], headings[2]},
+                              count,
+                              fear};
+    store_sums(&scratch->chunk.sums, first - scratch->chunk.first, &whole, members->weight);
 }
 
 /* Each kind of sum is a function of its own, which leaves its loop all the registers. */
@@ -87,12 +103,12 @@ DEFINE_GROUP_SUM(sum_frightened_group, true, false)
 DEFINE_GROUP_SUM(sum_calm_group_in_view, false, true)
 DEFINE_GROUP_SUM(sum_frightened_group_in_view, true, true)
 
-static void sum_group(tw__flock_scratch* scratch, group* members, row_run* runs, uint32_t run_count) {
+TW__INLINE void sum_group(tw__flock_scratch* scratch, group* members, const row_run* runs, uint32_t run_count,
+                          uint32_t total) {
     const tw__flock_plan* plan = scratch->chunk.plan;
     const tw__flock* flock = plan->flock;
     const bool has_view = flock->rules.view_cosine > -1;
     candidate_block blocks[MAX_BLOCKS];
-    const uint32_t total = advance_runs(flock->sorted.x_cells, members, runs, run_count);
     const uint32_t block_count = total <= flock->def.max_candidates
                                      ? list_all_blocks(runs, run_count, blocks)
                                      : sample_blocks(plan, runs, run_count, total, members, blocks);
@@ -105,7 +121,33 @@ static void sum_group(tw__flock_scratch* scratch, group* members, row_run* runs,
     }
 }
 
-static void sum_neighbors(tw__flock_scratch* scratch) {
+/* The group that begins with a member, of those up to `end`. */
+TW__INLINE group group_at(const uint32_t* x_cells, uint32_t first, uint32_t end) {
+    const uint32_t close = count_leading(x_cells + first, TW__GROUP, (int32_t)x_cells[first] + GROUP_SPAN);
+    return (group){.first = first, .count = tw__minu(close, end - first), .weight = 1};
+}
+
+static void sum_by_table(tw__flock_scratch* scratch, const uint32_t* table) {
+    const tw__chunk* chunk = &scratch->chunk;
+    const tw__grid* grid = &chunk->plan->grid;
+    const tw__sorted* sorted = &chunk->plan->flock->sorted;
+    for (uint32_t next = chunk->first; next < chunk->first + chunk->count;) {
+        const tw__vec3 position = tw__column_vector(sorted->members.position, next);
+        const uint32_t row = (uint32_t)row_of(grid, 0, position.y, position.z);
+        const uint32_t end = tw__minu(table[(size_t)(row + 1) * grid->x_cells], chunk->first + chunk->count);
+        const uint32_t* near_cells[NEAR_ROWS];
+        find_near_cells(grid, table, row, near_cells);
+        while (next < end) {
+            group members = group_at(sorted->x_cells, next, end);
+            row_run runs[NEAR_ROWS];
+            const uint32_t total = look_up_runs(chunk->plan, near_cells, &members, runs);
+            sum_group(scratch, &members, runs, NEAR_ROWS, total);
+            next += members.count;
+        }
+    }
+}
+
+static void sum_by_rows(tw__flock_scratch* scratch) {
     const tw__chunk* chunk = &scratch->chunk;
     const tw__grid* grid = &chunk->plan->grid;
     const uint64_t* rows = chunk->plan->flock->sorted.keys[0];
@@ -120,11 +162,20 @@ static void sum_neighbors(tw__flock_scratch* scratch) {
         const uint32_t run_count = find_near_rows(grid, rows, rows[row] >> TW__INDEX_BITS, cursors, runs);
         const uint32_t end = tw__minu(rows[row + 1] & TW__INDEX_MASK, chunk->first + chunk->count);
         while (next < end) {
-            const uint32_t close = count_leading(x_cells + next, TW__GROUP, (int32_t)x_cells[next] + GROUP_SPAN);
-            group members = {.first = next, .count = tw__minu(close, end - next), .weight = 1};
-            sum_group(scratch, &members, runs, run_count);
+            group members = group_at(x_cells, next, end);
+            const uint32_t total = advance_runs(x_cells, &members, runs, run_count);
+            sum_group(scratch, &members, runs, run_count, total);
             next += members.count;
         }
+    }
+}
+
+static void sum_neighbors(tw__flock_scratch* scratch) {
+    const uint32_t* table = cell_table(scratch->chunk.plan);
+    if (table) {
+        sum_by_table(scratch, table);
+    } else {
+        sum_by_rows(scratch);
     }
 }
 
