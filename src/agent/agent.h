@@ -193,8 +193,16 @@ void tw__agents_follow_targets(tw_world* world);
 /* Worked out at most once a step, on demand. The agent must have a target. */
 const tw__facts* tw__facts_of(tw_world* world, tw__agent* agent);
 
-/* As tw__facts has it, for the way from one position to another; straight ahead if that is straight up or down. */
-float tw__facing(tw__vec2 forward, const double from[3], const double to[3]);
+/* As tw__facts has it, for a way; straight ahead if that is straight up or down. */
+static inline float tw__facing_along(tw__vec2 forward, tw__vec3 way) {
+    const float length_squared = way.x * way.x + way.z * way.z;
+    const float ahead = forward.x * way.x + forward.z * way.z;
+    return length_squared > 1e-12F ? tw__clampf(ahead * fabsf(ahead) / length_squared, -1, 1) : 1;
+}
+
+static inline float tw__facing(tw__vec2 forward, const double from[3], const double to[3]) {
+    return tw__facing_along(forward, tw__offset3(to, from));
+}
 
 /* The least `facing` inside a cone of this whole angle. */
 float tw__cone_limit(double angle);

@@ -23,7 +23,8 @@ void tw__agent_head(const tw__agent* agent, double out_position[3]) {
 static void feel_hazard(tw_world* world, tw__agent* agent, bool is_due) {
     const float level = is_due ? tw__agent_hazard_at(world, agent, agent->def.position[0], agent->def.position[2], NULL)
                                : agent->hazard;
-    const bool is_alarmed = level > agent->def.hazard_calm && (agent->is_alarmed || level >= agent->def.hazard_alarm);
+    /* Without branches, which a crowd that is partly alarmed would defeat. */
+    const bool is_alarmed = (level > agent->def.hazard_calm) & (agent->is_alarmed | (level >= agent->def.hazard_alarm));
     /* Above 0 the distance to the flames may change with the hazard's range, even if the level does not. */
     const bool minds_level = agent->minds_level || (agent->inputs & TW__INPUT_HAZARD_LEVEL);
     if (is_alarmed != agent->is_alarmed || (minds_level && (level > 0 || agent->hazard > 0))) {

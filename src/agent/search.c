@@ -1,15 +1,15 @@
 /* The candidates of searches: enemies from the nearest on, and flames. */
 #include "agent/body.h"
 #include "agent/sight.h"
-#include "base/sort.h"
 #include "space/hazard.h"
 #include "space/terrain.h"
 
-#define SQUARE_SIZE 12.0 /* m, of the hashed grid that enemies are sorted into */
-#define FLAME_HEIGHT 1.0 /* m above its floor at which a flame is looked at */
-#define NOBODY UINT64_MAX
+#define SQUARE_SIZE 12.0  /* m, of the hashed grid that enemies are sorted into */
+#define FLAME_HEIGHT 1.0  /* m above its floor at which a flame is looked at */
+#define FIRST_RADIUS 30.0 /* m, of a search from an empty square */
+#define NOBODY UINT32_MAX
 
-enum { FLAME_PROBES = 4 };
+enum { FLAME_PROBES = 4, CROWD = 32 };
 
 static int32_t square_of(double coordinate) {
     return tw__floor(coordinate / SQUARE_SIZE);
@@ -61,62 +61,95 @@ typedef struct enemy_search {
     const tw__check* check;
     uint64_t after;
     uint64_t best;
-    float reach_squared; /* nobody farther can be better */
 } enemy_search;
 
-static void consider(enemy_search* search, uint32_t first, uint32_t end) {
-    const tw_agent_def* def = &search->agent->def;
-    for (uint32_t i = first; i < end; i++) {
-        const tw__enemy* enemy = &search->sight->enemies.items[i];
-
-        const tw__vec3 way = tw__offset3(enemy->position, def->position);
-        const float distance_squared = tw__dot3(way, way);
-        if ((enemy->team == def->team ? INFINITY : distance_squared) > search->reach_squared) {
-            continue;
-        }
-        const uint64_t rank = (uint64_t)tw__float_order(distance_squared) << 32 | enemy->index;
-        if (rank > search->after && rank < search->best &&
-            tw__facing(search->agent->forward, def->position, enemy->position) >= search->check->cone_limit) {
-            search->best = rank;
-            search->reach_squared = distance_squared;
-        }
-    }
+/* The bits of a float that is not negative order as it does. */
+static uint64_t rank_of(float distance_squared, uint32_t index) {
+    uint32_t bits = 0;
+    memcpy(&bits, &distance_squared, sizeof bits);
+    return (uint64_t)(bits | 0x80000000U) << 32 | index;
 }
 
-/* Passes over a square that is wholly out of reach, or wholly outside a cone of less than half a turn. */
-TW__INLINE void consider_square(enemy_search* search, int32_t x, int32_t z) {
+static double distance_of(uint64_t rank) {
+    const uint32_t bits = (uint32_t)(rank >> 32) & 0x7FFFFFFFU;
+    float distance_squared = 0;
+    memcpy(&distance_squared, &bits, sizeof bits);
+    return (double)sqrtf(distance_squared);
+}
+
+/* Its rank, or more than any if it is no candidate. That is as good as random, so there is no branch. */
+TW__INLINE uint64_t offer_of(const enemy_search* search, const tw__enemy* enemy) {
     const tw__agent* agent = search->agent;
-    const float half = (float)(SQUARE_SIZE / 2) + 0.01F;
-    const tw__vec2 way = {(float)((x + 0.5) * SQUARE_SIZE - agent->def.position[0]),
-                          (float)((z + 0.5) * SQUARE_SIZE - agent->def.position[2])};
-    const tw__vec2 gap = {tw__maxf(fabsf(way.x) - half, 0), tw__maxf(fabsf(way.z) - half, 0)};
-    const float gap_squared = gap.x * gap.x + gap.z * gap.z;
-    const float most_ahead = way.x * agent->forward.x + way.z * agent->forward.z +
-                             half * (fabsf(agent->forward.x) + fabsf(agent->forward.z));
+    const tw__vec3 way = tw__offset3(enemy->position, agent->def.position);
+    const uint64_t rank = rank_of(tw__dot3(way, way), enemy->index);
+    const uint64_t passes = (uint64_t)(enemy->team != agent->def.team) & (rank > search->after) &
+                            (tw__facing_along(agent->forward, way) >= search->check->cone_limit);
+    return rank | (passes - 1);
+}
+
+TW__INLINE bool may_beat(const enemy_search* search, const tw__enemy* enemy, uint64_t best) {
+    const tw__vec3 way = tw__offset3(enemy->position, search->agent->def.position);
+    return enemy->team != search->agent->def.team && rank_of(tw__dot3(way, way), 0) <= best;
+}
+
+/* In a crowd nearly everyone is too far or a friend, so there a first test pays for its branch. */
+static void consider(enemy_search* search, uint32_t first_bucket, uint32_t end_bucket) {
+    const tw__enemy* enemy = search->sight->enemies.items + search->sight->buckets.items[first_bucket];
+    const tw__enemy* end = search->sight->enemies.items + search->sight->buckets.items[end_bucket];
+    const bool is_crowd = end - enemy > CROWD;
+    uint64_t best = search->best;
+    for (; enemy < end; enemy++) {
+        if (!is_crowd || may_beat(search, enemy, best)) {
+            const uint64_t offer = offer_of(search, enemy);
+            best = offer < best ? offer : best;
+        }
+    }
+    search->best = best;
+}
+
+/* How far a cone of radius 1 reaches along an axis, given the parts of its heading along and across that. */
+static double reach_of_cone(float along, float across, float cosine, float sine) {
+    const float margin = 0.01F;
+    return (double)((along >= cosine ? 1 : tw__clampf(along * cosine + fabsf(across) * sine, 0, 1)) + margin);
+}
+
+/* Considers at least everyone in the cone out to a radius. The squares of a row are consecutive buckets. */
+static void consider_within(enemy_search* search, double radius) {
+    const double* position = search->agent->def.position;
+    const tw__vec2 forward = search->agent->forward;
     const float limit = search->check->cone_limit;
-    if (gap_squared <= search->reach_squared && (limit < 0 || most_ahead * fabsf(most_ahead) >= limit * gap_squared)) {
-        const uint32_t bucket = bucket_of(search->sight, x, z);
-        consider(search, search->sight->buckets.items[bucket], search->sight->buckets.items[bucket + 1]);
+    const float cosine = copysignf(sqrtf(fabsf(limit)), limit);
+    const float sine = sqrtf(tw__maxf(1 - fabsf(limit), 0));
+    const int32_t west = square_of(position[0] - radius * reach_of_cone(-forward.x, forward.z, cosine, sine));
+    const int32_t east = square_of(position[0] + radius * reach_of_cone(forward.x, forward.z, cosine, sine));
+    const int32_t north = square_of(position[2] - radius * reach_of_cone(-forward.z, forward.x, cosine, sine));
+    const int32_t south = square_of(position[2] + radius * reach_of_cone(forward.z, forward.x, cosine, sine));
+    const uint32_t bucket_count = search->sight->buckets.count - 1;
+    const uint32_t width = (uint32_t)(east - west + 1);
+    if (width * (uint32_t)(south - north + 1) >= bucket_count) {
+        consider(search, 0, bucket_count);
+        return;
+    }
+    for (int32_t z = north; z <= south; z++) {
+        const uint32_t first = bucket_of(search->sight, west, z);
+        consider(search, first, tw__minu(first + width, bucket_count));
+        if (first + width > bucket_count) {
+            consider(search, 0, first + width - bucket_count);
+        }
     }
 }
 
-/* Goes outward ring by ring, until one lies out of reach or a look at everyone is cheaper. */
-static void consider_rings(enemy_search* search) {
-    const int32_t x = square_of(search->agent->def.position[0]);
-    const int32_t z = square_of(search->agent->def.position[2]);
-    consider_square(search, x, z);
-    for (int32_t ring = 1; (ring - 1) * (ring - 1) * SQUARE_SIZE * SQUARE_SIZE <= (double)search->reach_squared;
-         ring++) {
-        if ((uint32_t)(4 * ring * ring) > search->sight->enemies.count) {
-            consider(search, 0, search->sight->enemies.count);
-            return;
-        }
-        for (int32_t i = -ring; i < ring; i++) {
-            consider_square(search, x + i, z - ring);
-            consider_square(search, x + ring, z + i);
-            consider_square(search, x - i, z + ring);
-            consider_square(search, x - ring, z - i);
-        }
+/* Starts with a radius that should hold a few enemies, to judge by its own square, and widens that until it holds the
+ * best. */
+static void consider_outward(enemy_search* search) {
+    const uint32_t* own_bucket = bucket_end(search->sight, search->agent);
+    double radius = FIRST_RADIUS / sqrt(own_bucket[1] - own_bucket[0] + 1);
+    for (bool is_done = false; !is_done; radius = tw__max(2 * radius, FIRST_RADIUS)) {
+        /* A pass that stops just short of the farthest that can matter would mostly be done again. */
+        const double farthest = distance_of(search->best);
+        radius = radius > 0.7 * farthest ? farthest : radius;
+        consider_within(search, radius + 0.01);
+        is_done = distance_of(search->best) <= radius;
     }
 }
 
@@ -129,11 +162,10 @@ bool tw__next_enemy(tw_world* world, tw__check* check) {
         .agent = tw__agent_at(world, check->agent),
         .check = check,
         .after = check->is_searching ? check->candidate : 0,
-        .best = NOBODY,
-        .reach_squared = check->look.range * check->look.range,
+        .best = rank_of(check->look.range * check->look.range, NOBODY),
     };
-    consider_rings(&search);
-    if (search.best == NOBODY) {
+    consider_outward(&search);
+    if ((uint32_t)search.best == NOBODY) {
         return false;
     }
     check->candidate = search.best;

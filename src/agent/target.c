@@ -33,13 +33,6 @@ void tw__agents_follow_targets(tw_world* world) {
     }
 }
 
-float tw__facing(tw__vec2 forward, const double from[3], const double to[3]) {
-    const tw__vec3 way = tw__offset3(to, from);
-    const float length_squared = way.x * way.x + way.z * way.z;
-    const float ahead = forward.x * way.x + forward.z * way.z;
-    return length_squared > 1e-12F ? tw__clampf(ahead * fabsf(ahead) / length_squared, -1, 1) : 1;
-}
-
 float tw__cone_limit(double angle) {
     const double cosine = tw__cos(angle / 2);
     /* Rounding must not put out of a cone what lies on its edge, or dead ahead. */
