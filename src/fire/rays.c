@@ -170,6 +170,14 @@ static void sort_out(tw__patch* patch) {
     }
 }
 
+TW__INLINE void prefetch_crossing(const tw__patch_data* data, const tw__ray* ray) {
+    const uint32_t next = (uint32_t)(ray->cell + sides[ray->side].x + sides[ray->side].z * TW__TILE) % TW__TILE_CELLS;
+    TW__PREFETCH(&data->cells[ray->cell]);
+    TW__PREFETCH(&data->sites[ray->cell]);
+    TW__PREFETCH(&data->cells[next]);
+    TW__PREFETCH(&data->sites[next]);
+}
+
 void tw__move_rays(const tw_world* world, tw__patch* patch) {
     const tw__tick now = tw__now(world);
     const uint32_t room = tw__ray_room(patch);
@@ -177,10 +185,14 @@ void tw__move_rays(const tw_world* world, tw__patch* patch) {
     uint32_t due[BATCH];
     uint32_t count = 0;
     batch entered;
+    tw__prefetch_range(patch->rays, end * sizeof *patch->rays);
     for (uint32_t next = 0; next < end || count > 0;) {
         for (; next < end && count < BATCH / 2; next++) {
             due[count] = next;
             count += tw__ticks_after(patch->rays[next].due, now) <= 0;
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            prefetch_crossing(patch->data, &patch->rays[due[i]]);
         }
         cross_batch(world, patch, room, due, count, &entered);
         count = aim_batch(patch->rays, &entered, now, due);

@@ -185,6 +185,7 @@ void tw__expose_to_heat(tw_world* world) {
             continue;
         }
         const tw__agent* agent = tw__agent_at(world, index);
+        TW__PREFETCH(tw__agent_at(world, tw__minu(index + 2 * period, agents->pool.slots.count - 1))->def.position);
         tw_agent_event event = heat_at(world, &agent->def);
         if (event.heat >= LEAST_HEAT && is_near_footing(world, agent)) {
             event.kind = TW_AGENT_EVENT_HEAT;
