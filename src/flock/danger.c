@@ -4,7 +4,7 @@
 #include "space/gas.h"
 #include "space/hazard.h"
 
-enum { LOOKS_PER_SECOND = 12 };
+enum { LOOKS_PER_SECOND = 12, BATCH = 64 };
 
 #define THICK_HAZE 0.1F /* 1/m, which is avoided with the full weight */
 #define THIN_HAZE 0.01F /* 1/m, which is ignored */
@@ -22,12 +22,12 @@ typedef struct lookout {
     float close_level; /* of hazard, from which each member of a herd finds its own way out */
 } lookout;
 
-static flames flames_at(const lookout* self, uint32_t index) {
+TW__INLINE flames flames_at(const lookout* self, uint32_t index) {
     const tw__flock_plan* plan = self->chunk->plan;
     double at[3];
     flames found = {0, {0, 0}};
     tw__flock_to_world(plan->flock, tw__column_vector(self->chunk->from.position, index), at);
-    found.level = self->sees_fire ? tw__hazard_at(plan->world, 0, at[0], at[2], &found.escape) : 0;
+    found.level = tw__hazard_at(plan->world, 0, at[0], at[2], &found.escape);
     return found;
 }
 
@@ -68,16 +68,43 @@ static uint32_t danger_word(const tw__chunk* chunk, uint32_t index, flames found
     return signed_byte(urge.x) | signed_byte(urge.y) << 8 | signed_byte(urge.z) << 16 | signed_byte(alarm) << 24;
 }
 
-static void look_together(const lookout* self, uint32_t first, uint32_t end) {
+/* The members from `first` up to `end`, and what their middle one finds. */
+typedef struct huddle {
+    uint32_t first, middle, end;
+    flames found;
+    tw__vec3 from_smoke;
+} huddle;
+
+static void share_look(const lookout* self, const huddle* group) {
     const tw__chunk* chunk = self->chunk;
-    const uint32_t middle = (first + end) / 2;
-    const tw__vec3 from_smoke = self->sees_smoke ? urge_from_smoke(chunk, middle) : (tw__vec3){0, 0, 0};
-    const flames found = flames_at(self, middle);
-    const uint32_t shared = danger_word(chunk, middle, found, from_smoke);
-    for (uint32_t i = first; i < end; i++) {
-        const bool looks_alone = found.level > self->close_level && i != middle;
-        chunk->to.danger[i] = looks_alone ? danger_word(chunk, i, flames_at(self, i), from_smoke) : shared;
+    if (group->found.level == 0 && group->from_smoke.y == 0) {
+        return;
     }
+    const uint32_t shared = danger_word(chunk, group->middle, group->found, group->from_smoke);
+    for (uint32_t i = group->first; i < group->end; i++) {
+        const bool looks_alone = group->found.level > self->close_level && i != group->middle;
+        chunk->to.danger[i] = looks_alone ? danger_word(chunk, i, flames_at(self, i), group->from_smoke) : shared;
+    }
+}
+
+/* Takes a batch of huddles through each stage in turn, so that their lookups overlap. Returns where it ended. */
+static uint32_t look_from(const lookout* self, uint32_t first) {
+    huddle huddles[BATCH];
+    uint32_t count = 0;
+    for (; count < BATCH && first < self->chunk->count; first = huddles[count++].end) {
+        const uint32_t end = tw__end_of_huddle(self->chunk, first);
+        huddles[count] = (huddle){.first = first, .middle = (first + end) / 2, .end = end};
+    }
+    for (uint32_t i = 0; self->sees_smoke && i < count; i++) {
+        huddles[i].from_smoke = urge_from_smoke(self->chunk, huddles[i].middle);
+    }
+    for (uint32_t i = 0; self->sees_fire && i < count; i++) {
+        huddles[i].found = flames_at(self, huddles[i].middle);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        share_look(self, &huddles[i]);
+    }
+    return first;
 }
 
 static lookout lookout_of(const tw__chunk* chunk) {
@@ -104,8 +131,7 @@ void tw__look_for_danger(tw__chunk* chunk) {
     }
     const lookout self = lookout_of(chunk);
     memset(chunk->to.danger, 0, chunk->count * sizeof(uint32_t));
-    for (uint32_t first = 0, end = 0; (self.sees_fire || self.sees_smoke) && first < chunk->count; first = end) {
-        end = tw__end_of_huddle(chunk, first);
-        look_together(&self, first, end);
+    for (uint32_t first = 0; (self.sees_fire || self.sees_smoke) && first < chunk->count;) {
+        first = look_from(&self, first);
     }
 }

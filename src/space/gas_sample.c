@@ -154,6 +154,30 @@ static float cross_column(const sight_line* line, const tw__plots* field, const 
     return tw__column_density(tile, column) * fraction * tw__maxf(inside, 0) / climb;
 }
 
+/* A row of a tile is a line of the cache in each array, and the walk would wait for them one by one. */
+TW__INLINE void prefetch_rows(const sight_line* line, const stretch* walk, const tw__plot* plot) {
+    const tw__gas_tile* tile = plot->tile;
+    const double from = line->from[2] - line->world->def.origin[1] - plot->place.z * TW__PLOT_SIZE;
+    const int32_t entry = (int32_t)((from + line->span[2] * walk->start) / TW__COLUMN_SIZE);
+    const int32_t exit = (int32_t)((from + line->span[2] * walk->end) / TW__COLUMN_SIZE);
+    const int32_t last = tw__mini(tw__maxi(entry, exit), TW__PLOT - 1);
+    for (int32_t row = tw__maxi(tw__mini(entry, exit), 0); row <= last; row++) {
+        TW__PREFETCH(&tile->depths[row * TW__PLOT + TW__PLOT / 2]);
+        TW__PREFETCH(&tile->bases[row * TW__PLOT + TW__PLOT / 2]);
+        TW__PREFETCH(&tile->tops[row * TW__PLOT + TW__PLOT / 2]);
+    }
+}
+
+/* Most lines are short and far from any gas, which shows at their two ends sooner than by a walk. */
+static bool is_plainly_clear(const tw_world* world, const tw__plots* field, const double from[3], const double to[3]) {
+    const tw__coords first = tw__plot_of_spot(tw__spot_at(world, from[0], from[2]));
+    const tw__coords last = tw__plot_of_spot(tw__spot_at(world, to[0], to[2]));
+    const int32_t across_x = last.x - first.x;
+    const int32_t across_z = last.z - first.z;
+    return across_x * across_x + across_z * across_z <= 1 && !tw__plot_find(field, first) &&
+           !tw__plot_find(field, last);
+}
+
 /* The mean density along the line. It may stop once that passes `enough`. */
 static float cross_field(const sight_line* line, const tw__plots* field, float enough) {
     float sum = 0;
@@ -164,6 +188,7 @@ static float cross_field(const sight_line* line, const tw__plots* field, float e
         if (!plot) {
             continue;
         }
+        prefetch_rows(line, &plots, plot);
         for (stretch columns = begin_walk(line, TW__COLUMN_SIZE, plots.start); walk_on(&columns, plots.end);) {
             sum += cross_column(line, field, plot, &columns);
         }
@@ -176,8 +201,10 @@ float tw__gas_transmittance(const tw_world* world, const double from[3], const d
     float optical_depth = 0;
     for (uint32_t gas = 0; gas < tw__gas_count(world); gas++) {
         const tw__plots* field = &world->gases->fields[gas];
-        const float scale =
-            field->list.count > 0 ? tw__gas_def_of(world, gas)->opacity * tw__length3(tw__offset3(to, from)) : 0;
+        if (field->list.count == 0 || is_plainly_clear(world, field, from, to)) {
+            continue;
+        }
+        const float scale = tw__gas_def_of(world, gas)->opacity * tw__length3(tw__offset3(to, from));
         if (scale > 1e-12F) {
             optical_depth += scale * cross_field(&line, field, 2 * OPAQUE / scale);
         }

@@ -36,7 +36,7 @@ typedef struct tw__offset {
 typedef struct tw__hazard_column {
     tw__offset escape;   /* the neighbor that leads to safety */
     tw__offset approach; /* the neighbor that leads to the nearest flames */
-    tw__offset source;   /* the columns from here to those flames */
+    tw__offset source;   /* the columns from here to those flames; both are 0 if the outlook has no walls */
 } tw__hazard_column;
 
 typedef struct tw__hazard_map {

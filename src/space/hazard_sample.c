@@ -117,10 +117,14 @@ float tw__hazard_at(const tw_world* world, uint32_t layer, double x, double z, t
     const tw__coords column = tw__column_of_spot(tw__spot_at(world, x, z));
     const tw__plot* plot =
         tw__plot_find(&world->hazard->layers[tw__hazard_layer(world, layer)], tw__plot_of_column(column));
-    if (!is_near_flames(plot)) {
+    if (!plot) {
         return 0;
     }
     tw__hazard_tile* tile = plot->tile;
+    TW__PREFETCH(&tile->map.levels[tw__column_in_apron(column)]);
+    if (!tile->is_near) {
+        return 0;
+    }
     if (tw__atomic_load(&tile->progress) != TW__SOLVED || plot->barrier || is_beside_wall(&tile->map, column)) {
         return read_with_care(world, layer, x, z, out_escape);
     }
@@ -153,7 +157,8 @@ static void go_around_walls(const tw_world* world, const tw__plots* field, const
     const tw__coords source = {(here->column.x + column->source.x) * 4 + 2,
                                (here->column.z + column->source.z) * 4 + 2};
     double point[2];
-    if (level == 0 || level == 255 || !tw__nearest_mark(world, field, source, 2 * (float)TW__COLUMN_SIZE, point)) {
+    const bool has_way = column->source.x != 0 || column->source.z != 0;
+    if (level == 0 || !has_way || !tw__nearest_mark(world, field, source, 2 * (float)TW__COLUMN_SIZE, point)) {
         return;
     }
     memcpy(flames->point, point, sizeof point);

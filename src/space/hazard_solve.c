@@ -130,6 +130,54 @@ static void measure_distances(search* job, const tw__outlook* outlook) {
     }
 }
 
+static bool has_walls(const tw__outlook* outlook) {
+    uint64_t bits = 0;
+    for (int32_t z = 0; z < TW__OUTLOOK; z++) {
+        bits |= outlook->walled[z] | outlook->cut[0][z] | outlook->cut[1][z];
+    }
+    return bits != 0;
+}
+
+static uint8_t least_byte(uint8_t a, uint8_t b) {
+    return a < b ? a : b;
+}
+
+/* Each column of a row gets its distance from the row's own flames. */
+static void measure_along_row(uint8_t* row, uint64_t flames, uint8_t range) {
+    uint64_t reached = flames;
+    for (uint8_t distance = 0; distance < range; distance += TW__SIDE_STEP) {
+        for (; flames != 0; flames &= flames - 1) {
+            row[tw__lowest_bit(flames)] = distance;
+        }
+        flames = (reached << 1 | reached >> 1) & ~reached & ((1ULL << TW__OUTLOOK) - 1);
+        reached |= flames;
+    }
+}
+
+static void measure_from_row(uint8_t* TW__RESTRICT row, const uint8_t* TW__RESTRICT beside) {
+    for (int32_t x = 0; x < TW__OUTLOOK; x++) {
+        const uint8_t by_side = (uint8_t)(beside[x] + TW__SIDE_STEP);
+        const uint8_t by_corner = (uint8_t)(least_byte(beside[x - 1], beside[x + 1]) + TW__CORNER_STEP);
+        row[x] = least_byte(row[x], least_byte(by_side, by_corner));
+    }
+}
+
+/* Without walls, a shortest way runs along a row and then only north or only south, so sweeps do as well as a search.
+ * They note no ways, since the way to any flames is straight. */
+static void measure_in_open(search* job, const tw__outlook* outlook) {
+    memset(job->ways, NO_MOVE, sizeof job->ways);
+    memset(job->distances, (int)job->range, sizeof job->distances);
+    for (int32_t z = 0; z < TW__OUTLOOK; z++) {
+        measure_along_row(&job->distances[index_of(0, z)], row_bits(outlook->flames, z), (uint8_t)job->range);
+    }
+    for (int32_t z = 1; z < TW__OUTLOOK; z++) {
+        measure_from_row(&job->distances[index_of(0, z)], &job->distances[index_of(0, z - 1)]);
+    }
+    for (int32_t z = TW__OUTLOOK - 1; z-- > 0;) {
+        measure_from_row(&job->distances[index_of(0, z)], &job->distances[index_of(0, z + 1)]);
+    }
+}
+
 static int32_t index_in_middle(uint32_t column) {
     return index_of(TW__PLOT + (int32_t)(column % TW__PLOT), TW__PLOT + (int32_t)(column / TW__PLOT));
 }
@@ -198,6 +246,7 @@ static void seed_refuges(search* job) {
 static void find_escapes(search* job) {
     const uint16_t range = (uint16_t)job->range;
     const uint16_t slope = STAYING_BESIDE / range;
+    memset(job->factors, 1, sizeof job->factors);
     memset(job->factors, NEAR_FACTOR, 2 * TW__CORNER_STEP + 1);
     memset(job->factors, BESIDE_FACTOR, TW__CORNER_STEP + 1);
     job->factors[0] = THROUGH_FACTOR;
@@ -235,7 +284,11 @@ void tw__hazard_solve(const tw__outlook* outlook, tw__hazard_map* map) {
     job.tail = 0;
     job.range = (uint32_t)outlook->range;
     find_moves(&job, outlook);
-    measure_distances(&job, outlook);
+    if (has_walls(outlook)) {
+        measure_distances(&job, outlook);
+    } else {
+        measure_in_open(&job, outlook);
+    }
     write_distances(&job, map);
 
     forbid_corners(&job, outlook->flames);

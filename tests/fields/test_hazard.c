@@ -315,3 +315,31 @@ int main(void) {
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
+
+/* Ground without walls is measured in a quicker way of its own. */
+TEST(a_wall_out_of_range_of_the_flames_changes_no_level) {
+    for (uint64_t seed = 1; seed < 5; seed++) {
+        tw_world* open = make_yard(0.5);
+        tw_world* walled = make_yard(0.5);
+        scenery_paint(walled, scenery_circle(35, 35, 1), "stone_wall");
+        uint64_t draws = seed;
+        for (int i = 0; i < 6; i++) {
+            const double x = random_between(&draws, 60, 110);
+            const tw_shape shape = scenery_circle(x, random_between(&draws, 60, 110), 0.5 + i / 2.0);
+            light(open, shape);
+            light(walled, shape);
+        }
+        run_seconds(open, 0.6);
+        run_seconds(walled, 0.6);
+        int felt = 0;
+        for (int z = 45; z < 96; z++) {
+            for (int x = 45; x < 96; x++) {
+                assert_true(level_at(open, x, z) == level_at(walled, x, z));
+                felt += level_at(open, x, z) > 0;
+            }
+        }
+        assert_true(felt > 100);
+        tw_world_destroy(open);
+        tw_world_destroy(walled);
+    }
+}
