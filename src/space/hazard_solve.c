@@ -145,7 +145,7 @@ static uint8_t least_byte(uint8_t a, uint8_t b) {
 /* Each column of a row gets its distance from the row's own flames. */
 static void measure_along_row(uint8_t* row, uint64_t flames, uint8_t range) {
     uint64_t reached = flames;
-    for (uint8_t distance = 0; distance < range; distance += TW__SIDE_STEP) {
+    for (uint8_t distance = 0; distance < range && flames != 0; distance += TW__SIDE_STEP) {
         for (; flames != 0; flames &= flames - 1) {
             row[tw__lowest_bit(flames)] = distance;
         }

@@ -20,7 +20,7 @@ static void enter(tw__plots* plots, uint32_t index) {
 /* Keeps the table at most a quarter full, since most lookups are for places that hold nothing. */
 static bool reserve(tw__memory* memory, tw__plots* plots, uint32_t wanted) {
     uint32_t slot_count = tw__maxu(plots->slot_count, LEAST_SLOTS);
-    while (slot_count < 8 * wanted) {
+    while (slot_count < 4 * wanted) {
         slot_count *= 2;
     }
     if (slot_count > plots->slot_count) {
