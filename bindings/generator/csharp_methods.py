@@ -70,6 +70,9 @@ def add_value(method: Method, parameter: Parameter) -> None:
         method.arguments.append(f"{name}.HasValue ? {cast}&{name}Value : null")
     else:
         method.declared.append((f"{element} {name}", ""))
+        if parameter.base == "tw_cell_block":
+            # With a smaller size, the library would not see the sides that the span was checked against.
+            method.before.append(f"{name}.StructSize = (uint)sizeof({element});")
         method.arguments.append(name if parameter.role == Role.NUMBER else f"{cast}&{name}")
 
 

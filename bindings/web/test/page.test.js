@@ -21,6 +21,7 @@ before(async () => {
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   // A software renderer draws few frames, so each is allowed to cover more time.
   await page.goto(`http://127.0.0.1:${server.address().port}/demo/?speed=12`);
+  await page.waitForSelector("#status[data-time]");
 });
 
 after(async () => {

@@ -1534,6 +1534,7 @@ namespace Tinderwild
         /// bytes.</summary>
         public Result ReadColors(uint coloring, CellBlock block, Span<Byte4> colors)
         {
+            block.StructSize = (uint)sizeof(CellBlock);
             Library.CheckLength(colors.Length, (ulong)block.Columns * block.Rows, nameof(colors));
             fixed (Byte4* colorsPointer = &MemoryMarshal.GetReference(colors))
             {
@@ -1743,6 +1744,7 @@ namespace Tinderwild
         /// <summary>The same for every cell that has ever burned, whatever its state is now.</summary>
         public int ReadScar(CellBlock block, Span<FireCell> cells, uint first = 0)
         {
+            block.StructSize = (uint)sizeof(CellBlock);
             uint written = 0;
             fixed (FireCell* cellsPointer = &MemoryMarshal.GetReference(cells))
             {
@@ -1764,6 +1766,7 @@ namespace Tinderwild
         /// next.</summary>
         public Result ReadLooks(CellBlock block, Span<FireLook> looks)
         {
+            block.StructSize = (uint)sizeof(CellBlock);
             Library.CheckLength(looks.Length, (ulong)block.Columns * block.Rows, nameof(looks));
             fixed (FireLook* looksPointer = &MemoryMarshal.GetReference(looks))
             {
@@ -2495,6 +2498,7 @@ namespace Tinderwild
         /// materials, where 0 erases), or TW_PAINT_KEEP.</summary>
         public Result PaintCells(CellBlock block, ReadOnlySpan<byte> indexes, ReadOnlySpan<MaterialId> palette)
         {
+            block.StructSize = (uint)sizeof(CellBlock);
             Library.CheckLength(indexes.Length, (ulong)block.Columns * block.Rows, nameof(indexes));
             fixed (byte* indexesPointer = &MemoryMarshal.GetReference(indexes))
             fixed (MaterialId* palettePointer = &MemoryMarshal.GetReference(palette))
@@ -2508,6 +2512,7 @@ namespace Tinderwild
         /// TW_PAINT_KEEP for open air.</summary>
         public Result ReadCells(CellBlock block, Span<byte> indexes)
         {
+            block.StructSize = (uint)sizeof(CellBlock);
             Library.CheckLength(indexes.Length, (ulong)block.Columns * block.Rows, nameof(indexes));
             fixed (byte* indexesPointer = &MemoryMarshal.GetReference(indexes))
             {
