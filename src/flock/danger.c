@@ -4,7 +4,11 @@
 #include "space/gas.h"
 #include "space/hazard.h"
 
-enum { LOOKS_PER_SECOND = 12, BATCH = 64 };
+enum { BATCH = 64 };
+
+/* Looks in a second. A herd must find its way between flames and walls. Others go less than a huddle's size between
+ * two looks at their usual speeds, and the fields themselves change less often still. */
+enum { LOOKS_ON_FOOT = 12, LOOKS_ALOFT = 6 };
 
 #define THICK_HAZE 0.1F /* 1/m, which is avoided with the full weight */
 #define THIN_HAZE 0.01F /* 1/m, which is ignored */
@@ -124,7 +128,8 @@ static lookout lookout_of(const tw__chunk* chunk) {
 
 void tw__look_for_danger(tw__chunk* chunk) {
     const tw__flock_plan* plan = chunk->plan;
-    const uint32_t period = tw__maxu(plan->world->def.step_rate / LOOKS_PER_SECOND, 1);
+    const uint32_t looks = plan->flock->def.kind == TW_FLOCK_HERD ? LOOKS_ON_FOOT : LOOKS_ALOFT;
+    const uint32_t period = tw__maxu(plan->world->def.step_rate / looks, 1);
     if ((plan->world->step + plan->flock->seed % period + chunk->first / TW__CHUNK) % period != 0) {
         memcpy(chunk->to.danger, chunk->from.danger, chunk->count * sizeof(uint32_t));
         return;
