@@ -18,6 +18,10 @@ function(tw_configure target)
     endif()
     target_compile_definitions(${target} PRIVATE _DEFAULT_SOURCE)
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra)
+    if(TW_STRICT)
+        # A test that no list names would never run.
+        target_compile_options(${target} PRIVATE -Werror=unused-function)
+    endif()
     if(NOT "LOOSE" IN_LIST ARGN)
         target_compile_options(${target} PRIVATE -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wundef -Wvla
             -Wformat=2 "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
