@@ -312,6 +312,7 @@ int main(void) {
         cmocka_unit_test(a_solid_floor_has_its_own_and_crowns_count_for_the_ground),
         cmocka_unit_test(it_follows_its_definition_and_ends_with_the_fire),
         cmocka_unit_test(a_copy_reads_the_same_whatever_was_read_before),
+        cmocka_unit_test(a_wall_out_of_range_of_the_flames_changes_no_level),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
