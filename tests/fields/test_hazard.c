@@ -298,25 +298,6 @@ TEST(a_copy_reads_the_same_whatever_was_read_before) {
     tw_world_destroy(world);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_level_falls_with_distance_and_the_way_out_leads_away),
-        cmocka_unit_test(a_wall_shields_the_spot_right_behind_it),
-        cmocka_unit_test(the_way_out_of_any_room_is_its_door),
-        cmocka_unit_test(the_way_out_of_a_house_leads_through_its_corridor),
-        cmocka_unit_test(the_way_out_of_a_horseshoe_of_flames_is_its_gap),
-        cmocka_unit_test(whoever_is_shut_in_goes_to_the_far_corner_and_stays),
-        cmocka_unit_test(the_nearest_flames_are_those_of_a_search_of_all),
-        cmocka_unit_test(the_way_to_the_flames_goes_in_by_the_door),
-        cmocka_unit_test(the_cost_grid_and_the_bulk_read_agree_with_single_points),
-        cmocka_unit_test(a_solid_floor_has_its_own_and_crowns_count_for_the_ground),
-        cmocka_unit_test(it_follows_its_definition_and_ends_with_the_fire),
-        cmocka_unit_test(a_copy_reads_the_same_whatever_was_read_before),
-        cmocka_unit_test(a_wall_out_of_range_of_the_flames_changes_no_level),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
-
 /* Ground without walls is measured in a quicker way of its own. */
 TEST(a_wall_out_of_range_of_the_flames_changes_no_level) {
     for (uint64_t seed = 1; seed < 5; seed++) {
@@ -343,4 +324,23 @@ TEST(a_wall_out_of_range_of_the_flames_changes_no_level) {
         tw_world_destroy(open);
         tw_world_destroy(walled);
     }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_level_falls_with_distance_and_the_way_out_leads_away),
+        cmocka_unit_test(a_wall_shields_the_spot_right_behind_it),
+        cmocka_unit_test(the_way_out_of_any_room_is_its_door),
+        cmocka_unit_test(the_way_out_of_a_house_leads_through_its_corridor),
+        cmocka_unit_test(the_way_out_of_a_horseshoe_of_flames_is_its_gap),
+        cmocka_unit_test(whoever_is_shut_in_goes_to_the_far_corner_and_stays),
+        cmocka_unit_test(the_nearest_flames_are_those_of_a_search_of_all),
+        cmocka_unit_test(the_way_to_the_flames_goes_in_by_the_door),
+        cmocka_unit_test(the_cost_grid_and_the_bulk_read_agree_with_single_points),
+        cmocka_unit_test(a_solid_floor_has_its_own_and_crowns_count_for_the_ground),
+        cmocka_unit_test(it_follows_its_definition_and_ends_with_the_fire),
+        cmocka_unit_test(a_copy_reads_the_same_whatever_was_read_before),
+        cmocka_unit_test(a_wall_out_of_range_of_the_flames_changes_no_level),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }
