@@ -3,6 +3,8 @@
  * spread over one interval, and the gaps that others leave are filled by going early. */
 #include "agent/sight.h"
 
+#include "base/sort.h"
+
 /* From its top bit down, a key holds the interval, the urgency, the time left, the agent and the check. */
 enum {
     NAME_BITS = TW__AGENT_BITS + TW__CHECK_BITS,
@@ -44,22 +46,10 @@ static uint64_t differing_bits(const uint64_t* keys, uint32_t count) {
     return bits;
 }
 
-/* Moves the keys without a bit to the front, and returns how many they are. */
-static uint32_t split(uint64_t* keys, uint32_t count, uint32_t bit) {
-    uint32_t low = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint64_t key = keys[i];
-        keys[i] = keys[low];
-        keys[low] = key;
-        low += !(key >> bit & 1);
-    }
-    return low;
-}
-
 /* Moves the `wanted` least of some distinct keys to the front. */
 static void select_least(uint64_t* keys, uint32_t count, uint32_t wanted) {
     while (wanted > 0 && wanted < count) {
-        const uint32_t low = split(keys, count, tw__highest_bit(differing_bits(keys, count)));
+        const uint32_t low = tw__partition_keys(keys, count, tw__highest_bit(differing_bits(keys, count)));
         if (wanted <= low) {
             count = low;
         } else {
@@ -93,7 +83,7 @@ static uint32_t choose(const tw_world* world, uint64_t* keys, uint32_t count) {
         select_least(keys, count, share);
         return share;
     }
-    const uint32_t low = split(keys, count, LANE_SHIFT + tw__highest_bit(lane_bits));
+    const uint32_t low = tw__partition_keys(keys, count, LANE_SHIFT + tw__highest_bit(lane_bits));
     const uint32_t from_low = choose(world, keys, low);
     const uint32_t from_high = choose(world, keys + low, count - low);
     memmove(keys + from_low, keys + low, from_high * sizeof *keys);

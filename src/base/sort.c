@@ -15,8 +15,7 @@ static void insertion_sort(uint64_t* keys, uint32_t count) {
     }
 }
 
-/* Moves the keys with `bit` clear to the front, without a branch that depends on them, and counts them. */
-static uint32_t partition(uint64_t* keys, uint32_t count, uint32_t bit) {
+uint32_t tw__partition_keys(uint64_t* keys, uint32_t count, uint32_t bit) {
     uint32_t low = 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint64_t key = keys[i];
@@ -37,7 +36,7 @@ void tw__sort_keys(uint64_t* keys, uint32_t count) {
         if (differing == 0) {
             return;
         }
-        const uint32_t low = partition(keys, count, tw__highest_bit(differing));
+        const uint32_t low = tw__partition_keys(keys, count, tw__highest_bit(differing));
         tw__sort_keys(keys, low);
         keys += low;
         count -= low;
