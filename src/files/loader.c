@@ -216,11 +216,10 @@ static bool take_bytes(tw_loader* loader, tw__place place, const found_file* fou
     return bytes != NULL;
 }
 
-static bool fetch(tw_loader* loader, tw__place place, size_t max_size, bool is_optional, tw__source* source) {
+static bool fetch(tw_loader* loader, tw__place place, size_t max_size, tw__source* source) {
     const found_file found = find_file(loader, source->path);
     if (found.result < 0) {
-        return !(is_optional && found.result == TW_ERROR_NOT_FOUND) &&
-               tw__error_of(loader, TW_ERROR_FILE, place, "cannot read '%.300s': %s", source->path, found.cause);
+        return tw__error_of(loader, TW_ERROR_FILE, place, "cannot read '%.300s': %s", source->path, found.cause);
     }
     const bool is_read =
         check_size(loader, place, source->path, found.size, max_size) && take_bytes(loader, place, &found, source);
@@ -247,27 +246,18 @@ static tw__source* list_source(tw_loader* loader, tw__place place, const char* p
     return require_memory(loader, is_listed ? source : NULL);
 }
 
-static bool read_source(tw_loader* loader, const tw__place* from, const char* path, size_t max_size, bool is_optional,
-                        tw__source* out) {
+bool tw__loader_read(tw_loader* loader, const tw__place* from, const char* path, size_t max_size, tw__source* out) {
     const tw__place place = from ? *from : (tw__place){0};
     char resolved[TW_PATH_SIZE];
     if (!path || !resolve_path(place.path, path, resolved)) {
         return tw__error_of(loader, TW_ERROR_FILE, place, "a path must have from 1 to %d bytes", TW_PATH_SIZE - 1);
     }
     tw__source* source = list_source(loader, place, resolved);
-    if (!source || !(source->bytes || fetch(loader, place, max_size, is_optional, source))) {
+    if (!source || !(source->bytes || fetch(loader, place, max_size, source))) {
         return false;
     }
     *out = *source;
     return check_size(loader, place, source->path, source->size, max_size);
-}
-
-bool tw__loader_read(tw_loader* loader, const tw__place* from, const char* path, size_t max_size, tw__source* out) {
-    return read_source(loader, from, path, max_size, false, out);
-}
-
-bool tw__loader_try_read(tw_loader* loader, const tw__place* from, const char* path, size_t max_size, tw__source* out) {
-    return read_source(loader, from, path, max_size, true, out);
 }
 
 tw_result tw_loader_read_paths(const tw_loader* loader, uint32_t first, uint32_t capacity, tw_loader_path* paths,

@@ -37,9 +37,6 @@ tw_result tw__loader_end(tw_loader* loader);
  * failure is reported; null means that the caller gave it. */
 bool tw__loader_read(tw_loader* loader, const tw__place* from, const char* path, size_t max_size, tw__source* out);
 
-/* The same, but a file that is not there is no error. */
-bool tw__loader_try_read(tw_loader* loader, const tw__place* from, const char* path, size_t max_size, tw__source* out);
-
 /* Turns UTF-16, with or without a byte order mark, into UTF-8, and drops the mark of UTF-8. It reports a failure. */
 bool tw__loader_decode_text(tw_loader* loader, tw__source* source);
 
