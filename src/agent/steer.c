@@ -38,8 +38,12 @@ static bool code_bars(const surroundings* near, uint8_t code) {
     return !material || material->is_water || (material->blocks && (material->mask & near->def->mask));
 }
 
+/* A floor that can burn may have a hole. */
 static bool stored_code_bars(const surroundings* near, uint8_t stored) {
-    return code_bars(near, stored == 0 && near->def->layer == 0 ? near->world->space->ground_code : stored);
+    if (near->def->layer == 0) {
+        return code_bars(near, stored == 0 ? near->world->space->ground_code : stored);
+    }
+    return code_bars(near, stored) || tw__material_of(near->world, stored)->flammable;
 }
 
 /* Looks at the part of a rectangle that lies in one tile. Neighbors are mostly alike, so it asks only at a change. */
@@ -118,8 +122,14 @@ static void look_around(surroundings* near, const tw_world* world, const tw_agen
 
 static bool point_is_barred(const surroundings* near, double x, double z) {
     const tw_world* world = near->world;
-    return code_bars(near,
-                     tw__material_code(world, near->def->layer, tw__cell_of(world, 0, x), tw__cell_of(world, 1, z)));
+    const uint32_t layer = near->def->layer;
+    const int32_t column = tw__cell_of(world, 0, x);
+    const int32_t row = tw__cell_of(world, 1, z);
+    const uint8_t code = tw__material_code(world, layer, column, row);
+    if (code_bars(near, code)) {
+        return layer > 0 || !tw__code_blocks(world, code) || !tw__has_burnt_away(world, 0, column, row, code);
+    }
+    return layer > 0 && tw__has_burnt_away(world, layer, column, row, code);
 }
 
 /* How badly a body would be placed at a point: 0 if it has room. One that starts badly may go wherever it is no worse,

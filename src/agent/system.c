@@ -52,7 +52,7 @@ static void destroy(tw_world* world) {
 }
 
 static void ground_changed(tw_world* world, const tw__ground_change* change) {
-    if (change->kind == TW__GROUND_PAINTED) {
+    if (change->kind == TW__GROUND_PAINTED || change->kind == TW__GROUND_BREACHED) {
         return;
     }
     TW__POOL_EACH (&world->agents->pool, index) {

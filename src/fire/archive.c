@@ -159,6 +159,11 @@ void tw__fire_transfer_state(tw_world* world, tw__archive* archive) {
     TW__ARCHIVE_ARRAY(archive, &fire->queue, NULL);
     tw__archive_u32(archive, &fire->queue_head);
     tw__archive_require(archive, fire->queue_head <= fire->queue.count && fire->soak >= 0, "a number is out of range");
+    if (tw__archive_checks(archive) && tw__archive_ok(archive) && fire->burnt > 0) {
+        /* Gas and hazard were loaded first, and built their barriers as if nothing had burnt away. */
+        const tw__cell_rect ground = {0, 0, world->space->columns, world->space->rows};
+        tw__space_breached(world, tw__highest_bit(world->space->solid_layers | 1), ground);
+    }
 }
 
 static bool is_sound_ray(const tw__ray* ray) {

@@ -116,6 +116,9 @@ void tw__burn_out(tw_world* world, tw__place place) {
     tw__patch_data* data = place.patch->data;
     const tw__cell cell = data->cells[place.cell];
     set_phase(world, place, TW__IDLE, TW__NO_FIRE);
+    if (world->space->has_flammable_walls || place.patch->layer > 0) {
+        tw__note_breach(world, place);
+    }
     data->sheet.fuel[place.cell] = 0;
     data->sites[place.cell].pace = 0;
     data->sites[place.cell].flags &= (uint8_t)~TW__SITE_WALL;
@@ -292,6 +295,7 @@ static void run_patch(tw_world* world, tw__patch* patch) {
         least_wait = tw__mini(least_wait, tw__ticks_after(row_due[row], now));
     }
     patch->due = now + (uint32_t)least_wait;
+    tw__announce_breaches(world, patch);
 }
 
 enum { PATCHES_AHEAD = 4 };

@@ -59,17 +59,6 @@ static int32_t stride_over(tw__cell_rect cells) {
     return 1 + tw__maxi(tw__maxi(cells.x1 - cells.x0, cells.z1 - cells.z0), 0) / MOST_CELLS_A_SIDE;
 }
 
-static bool may_have_walls(const tw_world* world, uint32_t layer, tw__cell_rect cells) {
-    for (int32_t z = cells.z0 >> TW__TILE_BITS; z * TW__TILE < cells.z1; z++) {
-        for (int32_t x = cells.x0 >> TW__TILE_BITS; x * TW__TILE < cells.x1; x++) {
-            if (tw__tile_may_have_walls(world, layer, x, z)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 static bool is_hidden(const tw_world* world, uint32_t layer, const int32_t from[2], int32_t x, int32_t z) {
     const int32_t to[2] = {x, z};
     return tw__wall_between(world, layer, from, to, false);
@@ -158,7 +147,7 @@ void tw__burnable_radiate(tw_world* world, const tw__burnable* burnable, float s
     const tw__footprint footprint = tw__footprint_of(world, def);
     const tw__cell_rect cells = cells_around(world, &footprint, def->reach);
     const int32_t stride = stride_over(cells);
-    const bool minds_walls = may_have_walls(world, def->layer, cells);
+    const bool minds_walls = tw__rect_may_have_walls(world, def->layer, cells);
     const bool is_seen = !tw__fire_is_forecast(world);
     const float flame = tw__burnable_flame(burnable);
     const float side = (float)(stride * world->def.cell_size);

@@ -87,12 +87,15 @@ static void apply_to_cell(parser* in, tw__place place) {
     }
     tw__sheet* sheet = &place.patch->data->sheet;
     const tw__moment now = tw__this_moment(world);
-    world->fire->burnt -= tw__mark_is_burnt(tw__sheet_mark(sheet, place.cell));
+    const bool was_burnt = tw__mark_is_burnt(tw__sheet_mark(sheet, place.cell));
     sheet->lit[place.cell] = change->tag & TW__CHANGE_LIT ? now - tw__minu(change->age, now - 1) : 0;
     sheet->dry[place.cell] = change->wet_left ? now + change->wet_left : 0;
     sheet->fuel[place.cell] = (uint8_t)change->fuel;
     tw__mask_set(sheet->guarded, place.cell, change->tag & TW__CHANGE_GUARDED);
-    world->fire->burnt += tw__mark_is_burnt(tw__sheet_mark(sheet, place.cell));
+    if (tw__mark_is_burnt(tw__sheet_mark(sheet, place.cell)) != was_burnt) {
+        world->fire->burnt += was_burnt ? UINT64_MAX : 1;
+        tw__note_breach(world, place);
+    }
     place.patch->data->sites[place.cell].flags = 0;
     tw__note_change(world, place);
     if (fire != 0) {
@@ -134,6 +137,9 @@ static void read_tile(parser* in, uint32_t key) {
     tw__patch* patch = in->applies ? tw__patch_wake(world, tile.layer, tile.x, tile.z) : NULL;
     in->is_partial |= in->applies && !patch;
     read_runs(in, patch);
+    if (patch) {
+        tw__announce_breaches(world, patch);
+    }
     /* A client that joins late gets the whole scar, which must not all be awake at once. */
     if (patch && world->fire->patches.count > patches_before && patch->burning == 0) {
         tw__patch_rest(world, patches_before);

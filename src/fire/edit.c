@@ -146,19 +146,26 @@ static tw_result edit_shape(tw_world* world, const tw_shape* shape, edit_kind ki
     if (!apply(&job)) {
         return tw__out_of_memory(world);
     }
+    if (job.burnt != 0) {
+        tw__space_breached(world, job.layer, job.cells);
+    }
     tw__mark_stale(world, job.cells);
     tw__settle(world);
     return TW_OK;
 }
 
-void tw__fire_ground_changed(tw_world* world, const tw__ground_change* change) {
+bool tw__refuel_painted(tw_world* world, const tw__ground_change* change) {
     edit job = {.world = world, .kind = SET_FUEL, .value = TW__FULL_FUEL, .layer = change->layer, .paint = change};
     job.cells = change->cells;
-    if (change->kind == TW__GROUND_PAINTED && !apply(&job)) {
-        tw__warn(world, "memory ran out, so the painted cells keep the fuel that they had; paint them again");
+    return change->cells.x0 >= change->cells.x1 || apply(&job);
+}
+
+void tw__fire_ground_changed(tw_world* world, const tw__ground_change* change) {
+    if (change->kind == TW__GROUND_BREACHED) {
+        return;
     }
-    if (change->kind == TW__GROUND_REDEFINED && tw__anything_regrows(world)) {
-        tw__review_all_soon(world);
+    if (change->kind == TW__GROUND_REDEFINED && tw__anything_regrows(world) && !tw__review_all_soon(world)) {
+        tw__warn(world, "memory ran out, so some burnt ground may not regrow; set a material's definition again");
     }
     tw__mark_stale(world, change->cells);
     tw__settle(world);

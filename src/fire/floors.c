@@ -12,8 +12,7 @@ static bool has_layer(uint32_t layers, uint32_t layer) {
 }
 
 bool tw__is_open(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
-    return layer > 0 &&
-           (tw__material_code(world, layer, x, z) == 0 || tw__mark_is_burnt(tw__mark_at(world, layer, x, z)));
+    return layer > 0 && !tw__has_floor(world, layer, x, z);
 }
 
 uint32_t tw__layer_below(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {

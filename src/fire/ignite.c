@@ -58,24 +58,12 @@ static bool splash_tile(void* user, int32_t tile_x, int32_t tile_z, const uint32
     return true;
 }
 
-static bool may_have_walls(const tw_world* world, uint32_t layer, tw__cell_rect cells) {
-    for (int32_t z = tw__maxi(cells.z0, 0) / TW__TILE; z * TW__TILE < tw__mini(cells.z1, world->space->rows); z++) {
-        for (int32_t x = tw__maxi(cells.x0, 0) / TW__TILE; x * TW__TILE < tw__mini(cells.x1, world->space->columns);
-             x++) {
-            if (tw__tile_may_have_walls(world, layer, x, z)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 static tw_result look_for_walls(splash* job) {
     const tw__cell_rect cells = tw__shape_cells(job->world, &job->outline);
     const int32_t* source = job->source_cell;
     const tw__cell_rect all = {tw__mini(cells.x0, source[0]), tw__mini(cells.z0, source[1]),
                                tw__maxi(cells.x1, source[0] + 1), tw__maxi(cells.z1, source[1] + 1)};
-    job->meets_walls = job->cells > 0 && may_have_walls(job->world, job->shape->layer, all);
+    job->meets_walls = job->cells > 0 && tw__rect_may_have_walls(job->world, job->shape->layer, all);
     if (job->meets_walls && (double)job->cells * tw__maxi(all.x1 - all.x0, all.z1 - all.z0) > MOST_SIGHT_STEPS) {
         return tw__fail(job->world, TW_ERROR_LIMIT,
                         "a shape of %u cells is too large to stop at walls: its cells times its width in cells must be "

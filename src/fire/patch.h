@@ -101,6 +101,7 @@ typedef struct tw__patch {
     bool is_smoky; /* false only if no cell that has caught gives smoke */
     bool is_stale;
     uint32_t stale[TW__TILE]; /* cells near a change, whose sites, offers and rays need another look */
+    uint32_t breached[2];     /* a bit for each column and row where a wall or a floor has just burnt away */
 
     /* Neighboring cells often feel the same wind. */
     bool has_even_wind;
@@ -154,6 +155,10 @@ typedef struct tw__tile_place {
 
 static inline tw__tile_place tw__tile_of_key(uint32_t key) {
     return (tw__tile_place){key >> 26 & (TW_MAX_LAYERS - 1), (int32_t)(key & 8191), (int32_t)(key >> 13 & 8191)};
+}
+
+static inline tw__cell_rect tw__cells_of_tile(int32_t tile_x, int32_t tile_z) {
+    return (tw__cell_rect){tile_x * TW__TILE, tile_z * TW__TILE, (tile_x + 1) * TW__TILE, (tile_z + 1) * TW__TILE};
 }
 
 static inline uint64_t tw__place_key(tw__place place) {

@@ -61,7 +61,7 @@ bool tw__flame_can_stand(const tw_world* world, uint32_t layer, const double poi
     const tw_material_def* material = tw__material_of(world, tw__material_code(world, layer, x, z));
     const tw_ground_def* ground = &world->space->ground;
     const float height = tw__height_at(world, point[0], point[1]) + world->space->elevations[layer];
-    return material && !material->is_water && !material->blocks &&
+    return tw__has_floor(world, layer, x, z) && !material->is_water && !tw__is_wall(world, layer, x, z) &&
            !(ground->has_water && height < ground->water_level) && !tw__fire_is_protected(world, layer, x, z);
 }
 

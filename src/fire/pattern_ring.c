@@ -13,7 +13,7 @@ uint32_t tw__ring_count(const tw_pattern_def* def) {
 }
 
 static bool has_floor(const tw_world* world, uint32_t layer, const double position[3]) {
-    return tw__material_code(world, layer, tw__cell_of(world, 0, position[0]), tw__cell_of(world, 1, position[2])) != 0;
+    return tw__has_floor(world, layer, tw__cell_of(world, 0, position[0]), tw__cell_of(world, 1, position[2]));
 }
 
 static void position_along(const tw_world* world, const tw_pattern_def* def, const float from[2], const float to[2],

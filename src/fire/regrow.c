@@ -88,7 +88,9 @@ void tw__regrow_patch(tw_world* world, tw__patch* patch) {
         patch->data->changed[cell] = (uint32_t)(world->step + 1);
         world->fire->burnt--;
         tw__mark_cell_stale(world, place);
+        tw__note_breach(world, place);
     }
+    tw__announce_breaches(world, patch);
 }
 
 tw__sheet* tw__scratch_sheet(tw_world* world) {
@@ -164,10 +166,9 @@ static bool review(tw_world* world, uint64_t booking) {
         return false;
     }
     world->fire->burnt -= regrown;
-    if (regrown > 0 && tile.layer > 0) {
-        const int32_t x = tile.x * TW__TILE;
-        const int32_t z = tile.z * TW__TILE;
-        tw__mark_stale(world, (tw__cell_rect){x, z, x + TW__TILE, z + TW__TILE}); /* a roof is back */
+    if (regrown > 0) {
+        tw__mark_stale(world, tw__cells_of_tile(tile.x, tile.z)); /* for the flames beside it, and under a roof */
+        tw__space_breached(world, tile.layer, tw__cells_of_tile(tile.x, tile.z));
     }
     return true;
 }

@@ -63,7 +63,7 @@ void tw__survey(const tw_world* world, tw__place place) {
     tw__site* site = &place.patch->data->sites[place.cell];
     *site = (tw__site){.code = tw__material_code(world, layer, x, z), .flags = TW__SITE_KNOWN};
     const tw_material_def* material = tw__material_of(world, site->code);
-    if (material && material->blocks && !(material->flammable && mark.fuel == 0)) {
+    if (material && material->blocks && !(material->flammable && tw__mark_is_burnt(mark))) {
         site->flags |= TW__SITE_WALL;
     }
     if (mark.dry > tw__this_moment(world)) {

@@ -207,9 +207,18 @@ void tw__mark_cell_stale(tw_world* world, tw__place place);
 void tw__mark_patch_stale(tw_world* world, tw__patch* patch);
 void tw__settle(tw_world* world);
 
+/* ---- breach.c: walls and floors that burn away, which gas and hazard must hear of before a step or a call ends */
+
+extern const tw__fuel_hooks tw__fire_fuel_hooks;
+
+/* Notes a cell that has become burnt or ceased to be, and tells of all that a patch has noted. */
+void tw__note_breach(const tw_world* world, tw__place place);
+void tw__announce_breaches(tw_world* world, tw__patch* patch);
+
 /* ---- edit.c and ignite.c: the calls */
 
 extern const tw__call_type tw__fire_set_fuel_call, tw__fire_protect_call, tw__fire_apply_changes_call;
+bool tw__refuel_painted(tw_world* world, const tw__ground_change* change);
 void tw__fire_ground_changed(tw_world* world, const tw__ground_change* change);
 
 /* ---- regrow.c: scars over time */

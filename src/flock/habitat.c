@@ -148,12 +148,13 @@ bool tw__is_barrier(const tw__habitat* habitat, tw__vec3 point, bool counts_wate
     const int32_t z = tw__cell_of(world, 1, at[2]);
     if (habitat->flock->def.kind == TW_FLOCK_HERD) {
         const uint8_t code = tw__material_code(world, 0, x, z);
-        return is_barrier_code(habitat, code) && (counts_water || !tw__material_of(world, code)->is_water);
+        return is_barrier_code(habitat, code) && (counts_water || !tw__material_of(world, code)->is_water) &&
+               !tw__has_burnt_away(world, 0, x, z, code);
     }
     for (uint32_t layers = world->space->layers | 1; layers != 0; layers &= layers - 1) {
         const uint32_t layer = tw__lowest_bit(layers);
         const uint8_t code = tw__material_code(world, layer, x, z);
-        if (is_barrier_code(habitat, code)) {
+        if (is_barrier_code(habitat, code) && !tw__has_burnt_away(world, layer, x, z, code)) {
             const float height = (float)at[1] - tw__height_at(world, at[0], at[2]) - world->space->elevations[layer];
             if ((layer == 0 || height >= 0) && height < tw__material_of(world, code)->height) {
                 return true;

@@ -45,7 +45,7 @@ static void add_tile_walls(const survey* job, uint32_t layer, int32_t tile_x, in
     for (int32_t z = tw__maxi(job->cells.z0, tile_z * TW__TILE); z < end_z; z++) {
         for (int32_t x = tw__maxi(job->cells.x0, tile_x * TW__TILE); x < end_x; x++) {
             const uint8_t code = codes[tw__cell_in_tile(x, z)];
-            if (tw__code_blocks(world, code)) {
+            if (tw__code_blocks(world, code) && !tw__has_burnt_away(world, layer, x, z, code)) {
                 add_wall(job, x, z, world->space->elevations[layer] + tw__material_of(world, code)->height, closes);
             }
         }
@@ -67,8 +67,16 @@ static void add_floor(const survey* job, uint32_t layer) {
     for (int32_t i = 0; i < TW__APRON_COLUMNS; i++) {
         const int32_t x = tw__cell_of(world, 0, tw__column_center(world, 0, job->first_spot.x / 4 + i % TW__APRON));
         const int32_t z = tw__cell_of(world, 1, tw__column_center(world, 1, job->first_spot.z / 4 + i / TW__APRON));
-        job->barrier->floors[i] |= (uint8_t)((tw__material_code(world, layer, x, z) != 0) << layer);
+        job->barrier->floors[i] |= (uint8_t)(tw__has_floor(world, layer, x, z) << layer);
     }
+}
+
+bool tw__barrier_reads_floor_at(const tw_world* world, int32_t x, int32_t z) {
+    const tw__coords column =
+        tw__column_of_spot(tw__spot_at(world, tw__cell_center(world, 0, x), tw__cell_center(world, 1, z)));
+    return world->def.cell_size >= TW__COLUMN_SIZE / 2 ||
+           (tw__cell_of(world, 0, tw__column_center(world, 0, column.x)) == x &&
+            tw__cell_of(world, 1, tw__column_center(world, 1, column.z)) == z);
 }
 
 static bool may_hold(const survey* job, uint32_t layer, bool counts_floor) {

@@ -21,6 +21,9 @@ struct tw__barrier {
 /* Gives a shared block, or null if there is nothing to hold. False means out of memory. */
 bool tw__barrier_create(tw_world* world, uint32_t layer, tw__coords plot, const tw__barrier** out_barrier);
 
+/* False only if a hole in a floor at this cell changes no barrier, since it is under no column's middle. */
+bool tw__barrier_reads_floor_at(const tw_world* world, int32_t x, int32_t z);
+
 tw__coords tw__find_owner(const tw__barrier* barrier, tw__coords spot);
 
 /* The column that a spot belongs to. `barrier` is that of the spot's plot, and may be null. */

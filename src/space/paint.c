@@ -121,19 +121,34 @@ static bool paint_block(painting* job) {
     return true;
 }
 
+static void swap_tiles(painting* job) {
+    tw__tiles* present = &job->world->space->paint[job->change->layer];
+    const tw__tiles other = job->tiles;
+    job->tiles = *present;
+    *present = other;
+}
+
+/* The fire sees the new paint while it refuels, since that decides what regrows. */
+static bool commit(painting* job) {
+    swap_tiles(job);
+    if (job->world->space->fuel->refuel(job->world, job->change)) {
+        return true;
+    }
+    swap_tiles(job);
+    return false;
+}
+
 static tw_result apply(painting* job) {
     tw_world* world = job->world;
-    tw__tiles* present = &world->space->paint[job->change->layer];
-    job->tiles = tw__tiles_share(present);
-    const bool is_done =
+    job->tiles = tw__tiles_share(&world->space->paint[job->change->layer]);
+    const bool is_painted =
         job->change->shape ? tw__shape_visit(world, job->change->shape, paint_tile, job) : paint_block(job);
+    const bool is_done = is_painted && commit(job);
     tw__shared_release(tw__memory_of(world), job->uniform);
+    tw__tiles_free(tw__memory_of(world), &job->tiles);
     if (!is_done) {
-        tw__tiles_free(tw__memory_of(world), &job->tiles);
         return tw__out_of_memory(world);
     }
-    tw__tiles_free(tw__memory_of(world), present);
-    *present = job->tiles;
     tw__space_announce(world, job->change);
     return TW_OK;
 }

@@ -31,8 +31,21 @@ static inline bool tw__code_blocks(const tw_world* world, uint8_t code) {
     return world->space->wall_codes[code >> 6] >> (code & 63) & 1;
 }
 
+/* A wall or a floor that has burnt out keeps its material, but stops and carries nothing. `code` is the cell's, not 0.
+ */
+static inline bool tw__has_burnt_away(const tw_world* world, uint32_t layer, int32_t x, int32_t z, uint8_t code) {
+    return tw__material_of(world, code)->flammable && world->space->fuel->is_burnt(world, layer, x, z);
+}
+
 static inline bool tw__is_wall(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
-    return tw__code_blocks(world, tw__material_code(world, layer, x, z));
+    const uint8_t code = tw__material_code(world, layer, x, z);
+    return tw__code_blocks(world, code) && !tw__has_burnt_away(world, layer, x, z, code);
+}
+
+/* False off the ground, in open air, and where a floor has burned through. */
+static inline bool tw__has_floor(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
+    const uint8_t code = tw__material_code(world, layer, x, z);
+    return code != 0 && (layer == 0 || !tw__has_burnt_away(world, layer, x, z, code));
 }
 
 /* The codes of a whole tile, row by row. The tile may lie partly or wholly off the ground. */
@@ -41,6 +54,9 @@ void tw__material_codes(const tw_world* world, uint32_t layer, int32_t tile_x, i
 
 /* False only if the tile has no wall. It does not look at the cells. */
 bool tw__tile_may_have_walls(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z);
+
+/* The same for the tiles under a rectangle, which may lie partly off the ground. */
+bool tw__rect_may_have_walls(const tw_world* world, uint32_t layer, tw__cell_rect cells);
 
 /* Whether a wall lies on the straight way between two cells, the first not counted and the last counted only if
  * `counts_last`. The way cannot slip between two walls that touch at a corner. */

@@ -36,6 +36,19 @@ bool tw__tile_may_have_walls(const tw_world* world, uint32_t layer, int32_t tile
     return walls != 0;
 }
 
+bool tw__rect_may_have_walls(const tw_world* world, uint32_t layer, tw__cell_rect cells) {
+    const int32_t end_x = tw__mini(cells.x1, world->space->columns);
+    const int32_t end_z = tw__mini(cells.z1, world->space->rows);
+    for (int32_t z = tw__maxi(cells.z0, 0) / TW__TILE; z * TW__TILE < end_z; z++) {
+        for (int32_t x = tw__maxi(cells.x0, 0) / TW__TILE; x * TW__TILE < end_x; x++) {
+            if (tw__tile_may_have_walls(world, layer, x, z)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 bool tw__wall_between(const tw_world* world, uint32_t layer, const int32_t from[2], const int32_t to[2],
                       bool counts_last) {
     const int32_t step_x = to[0] < from[0] ? -1 : 1;

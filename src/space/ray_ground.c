@@ -105,7 +105,8 @@ static bool hits_wall_cell(tw__trace* trace, const grid_walk* walk, uint32_t lay
     /* On a slope the ground falls away from the cell's center, and a wall reaches down to it. */
     const double bottom = layer == 0 ? -2 * TW__REACH : base;
     double span[2] = {walk->enter, walk_exit(walk, 0)};
-    if (!tw__clip_span(trace->from[1], trace->way[1], bottom, base + (double)material->height, span) || span[0] <= 0) {
+    if (!tw__clip_span(trace->from[1], trace->way[1], bottom, base + (double)material->height, span) || span[0] <= 0 ||
+        tw__has_burnt_away(trace->world, layer, walk->square[0], walk->square[1], code)) {
         return false;
     }
     const float side = (float)-walk->direction[walk->axis];
@@ -181,6 +182,13 @@ static int find_crossings(const clearance* curve, double level, double out_fract
     return count;
 }
 
+static uint8_t floor_code_at(const tw_world* world, uint32_t layer, double x, double z) {
+    const int32_t column = tw__cell_of(world, 0, x);
+    const int32_t row = tw__cell_of(world, 1, z);
+    const uint8_t code = tw__material_code(world, layer, column, row);
+    return code != 0 && tw__has_burnt_away(world, layer, column, row, code) ? 0 : code;
+}
+
 /* Layer 0 is the terrain. */
 static void cross_surface(tw__trace* trace, const clearance* curve, uint32_t layer) {
     const tw_world* world = trace->world;
@@ -190,8 +198,7 @@ static void cross_surface(tw__trace* trace, const clearance* curve, uint32_t lay
         const double x = tw__trace_at(trace, 0, fractions[i]);
         const double z = tw__trace_at(trace, 2, fractions[i]);
         const bool descends = curve->linear + 2 * curve->square * (fractions[i] - curve->span[0]) < 0;
-        const uint8_t code =
-            layer ? tw__material_code(world, layer, tw__cell_of(world, 0, x), tw__cell_of(world, 1, z)) : 0;
+        const uint8_t code = layer ? floor_code_at(world, layer, x, z) : 0;
         const bool is_solid = layer ? code && (tw__material_of(world, code)->mask & trace->mask) : descends;
         if (is_solid && fractions[i] > 0 && fractions[i] < trace->reach) {
             tw__vec2 slope;

@@ -55,11 +55,13 @@ static void destroy(tw_world* world) {
 static void refresh_walls(tw__space* space) {
     memset(space->wall_codes, 0, sizeof space->wall_codes);
     space->tallest_wall = 0;
+    space->has_flammable_walls = false;
     TW__POOL_EACH (&space->materials, index) {
         const tw_material_def* material = tw__pool_at(&space->materials, index);
         if (material->blocks) {
             space->wall_codes[(index + 1) >> 6] |= 1ULL << ((index + 1) & 63);
             space->tallest_wall = tw__maxf(space->tallest_wall, material->height);
+            space->has_flammable_walls |= material->flammable != 0;
         }
     }
 }
@@ -86,6 +88,13 @@ void tw__space_announce(tw_world* world, const tw__ground_change* change) {
         if (world->systems[i]->ground_changed) {
             world->systems[i]->ground_changed(world, change);
         }
+    }
+}
+
+void tw__space_breached(tw_world* world, uint32_t layer, tw__cell_rect cells) {
+    const tw__ground_change change = {.kind = TW__GROUND_BREACHED, .layer = layer, .cells = cells};
+    if (world->space->has_flammable_walls || (world->space->solid_layers >> layer & 1)) {
+        tw__space_announce(world, &change);
     }
 }
 

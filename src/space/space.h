@@ -44,6 +44,13 @@ typedef struct tw__presence {
     bool attracts; /* or else threatens */
 } tw__presence;
 
+/* What space asks of the fire, which lies above it and keeps the fuel of the cells. */
+typedef struct tw__fuel_hooks {
+    bool (*is_burnt)(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
+    /* Gives painted cells fresh fuel. False means that memory ran out, and nothing has changed. */
+    bool (*refuel)(tw_world* world, const tw__ground_change* change);
+} tw__fuel_hooks;
+
 typedef struct tw__space {
     int32_t columns; /* cells along x and z; 0 if there is no ground */
     int32_t rows;
@@ -56,10 +63,12 @@ typedef struct tw__space {
     tw__tiles paint[TW_MAX_LAYERS]; /* of tw__paint_tile */
     tw__terrain terrain;
     tw__wind wind;
+    const tw__fuel_hooks* fuel;
 
     /* Worked out from the definitions by tw__space_refresh. */
     uint8_t ground_code;             /* the code that an unpainted ground cell stands for */
     uint64_t wall_codes[4];          /* a bit for each code that blocks */
+    bool has_flammable_walls;        /* among the materials */
     float tallest_wall;              /* m */
     uint32_t layers;                 /* a bit for each layer that exists */
     uint32_t solid_layers;           /* the same for the floors that stop sight and shelter */
@@ -71,6 +80,7 @@ typedef struct tw__space {
 typedef enum tw__ground_change_kind {
     TW__GROUND_PAINTED,  /* tw__change_mask gives the very cells */
     TW__GROUND_RAISED,   /* the terrain under `cells` changed, on every layer */
+    TW__GROUND_BREACHED, /* walls or floors in `cells` may have burnt away, or be back */
     TW__GROUND_REDEFINED /* a material, a floor or the ground's own definition changed; `cells` is everything */
 } tw__ground_change_kind;
 
@@ -93,6 +103,9 @@ void tw__space_step(tw_world* world);
 void tw__space_refresh(tw_world* world);
 void tw__space_redefined(tw_world* world);
 void tw__space_announce(tw_world* world, const tw__ground_change* change);
+
+/* Tells every system that cells have become burnt or ceased to be, unless no wall or floor can be among them. */
+void tw__space_breached(tw_world* world, uint32_t layer, tw__cell_rect cells);
 
 static inline bool tw__has_ground(const tw_world* world) {
     return world->space->columns > 0;
