@@ -15,7 +15,7 @@ typedef struct tw_burn_map tw_burn_map;
 
 enum { TW_MAX_BURN_MAP_SIDE = 8192 };
 
-/* Texel (0, 0) has the least x and z, and a row runs along x. What lies off the ground is all 0. */
+/* Table "burn_map". Texel (0, 0) has the least x and z, and a row runs along x. What lies off the ground is all 0. */
 typedef struct tw_burn_map_def {
     uint32_t struct_size;
     uint32_t layer;           /* default 0, the ground */

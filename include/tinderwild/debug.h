@@ -23,6 +23,7 @@ enum {
     TW_DEBUG_ALL = 511
 };
 
+/* Table "debug". */
 typedef struct tw_debug_def {
     uint32_t struct_size;
     uint32_t shows;   /* TW_DEBUG_* bits, default all */

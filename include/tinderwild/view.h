@@ -17,6 +17,7 @@ typedef struct tw_view tw_view;
 
 enum { TW_MAX_EMITTERS = 65536, TW_MAX_LIGHTS = 1024 };
 
+/* Table "view". */
 typedef struct tw_view_def {
     uint32_t struct_size;
     uint32_t max_emitters; /* 0 to TW_MAX_EMITTERS, default 512; fixed. Emitters merge sooner to stay within it */

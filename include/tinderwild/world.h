@@ -52,12 +52,13 @@ typedef struct tw_world_hooks {
 } tw_world_hooks;
 
 typedef struct tw_world_stats {
-    uint64_t step;         /* steps run since the world began */
-    double time;           /* s */
-    uint64_t bytes_in_use; /* memory that the world holds and needs */
-    uint64_t bytes_cached; /* memory that it keeps for reuse, until tw_world_trim */
-    uint64_t allocations;  /* calls to the allocator so far */
-    uint64_t restores;     /* loads and rollbacks so far: when it changes, drop what you derived from the world */
+    uint64_t step;           /* steps run since the world began */
+    double time;             /* s */
+    uint64_t bytes_in_use;   /* memory that the world holds and needs */
+    uint64_t bytes_cached;   /* memory that it keeps for reuse, until tw_world_trim */
+    uint64_t allocations;    /* calls to the allocator so far */
+    uint64_t restores;       /* loads and rollbacks so far: when it changes, drop what you derived from the world */
+    uint64_t ground_changes; /* rises when terrain, paint, a material or a floor may have changed, a restore included */
     uint32_t thread_count;
     uint32_t simd; /* the TW_SIMD_* in use */
 } tw_world_stats;

@@ -36,6 +36,7 @@ typedef struct tw__host {
     bool keeps_events;  /* this step adds to the events of the one before, in the same tw_world_advance */
     bool deferred_work; /* this step ran out of memory */
     uint64_t restores;
+    uint64_t ground_changes;
 
     TW__ARRAY(tw__binding) bindings;
     uint32_t binding_changes; /* lets a system notice that what it looked up is out of date */

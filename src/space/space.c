@@ -84,6 +84,7 @@ void tw__space_announce(tw_world* world, const tw__ground_change* change) {
     if (change->cells.x0 >= change->cells.x1) {
         return;
     }
+    world->host->ground_changes++;
     for (uint32_t i = 0; i < world->system_count; i++) {
         if (world->systems[i]->ground_changed) {
             world->systems[i]->ground_changed(world, change);

@@ -2,41 +2,12 @@
 #include "view/burn_map.h"
 
 #include "base/output.h"
+#include "world/view_tables.h"
 
 #include <string.h>
 
-enum { MOST_CELLS_PER_TEXEL = 256 };
-
-#define ROW(key, text) TW__ROW(#key, UINT32, tw_burn_map_def, key, text)
-
-static const tw__row rows[] = {
-    {ROW(layer, "The ground or a floor."), .maximum = TW_MAX_LAYERS - 1},
-    {ROW(column, "The cell at which it begins along x."), .maximum = TW__MAX_CELLS_A_SIDE},
-    {ROW(row, "The cell at which it begins along z."), .maximum = TW__MAX_CELLS_A_SIDE},
-    {ROW(width, "Texels along x."), .minimum = 1, .maximum = TW_MAX_BURN_MAP_SIDE, .initial = {256}},
-    {ROW(height, "Texels along z."), .minimum = 1, .maximum = TW_MAX_BURN_MAP_SIDE, .initial = {256}},
-    {ROW(cells_per_texel, "Along each side."), .minimum = 1, .maximum = MOST_CELLS_PER_TEXEL, .initial = {1}},
-};
-
-static tw_result check(const tw_world* world, const void* given) {
-    const tw_burn_map_def* def = given;
-    const uint32_t cells = def->cells_per_texel;
-    if (cells & (cells - 1)) {
-        return tw__fail(world, TW_ERROR_ARGUMENT, "burn_map: cells_per_texel is %u; it must be 1, 2, 4 and so on to %d",
-                        cells, MOST_CELLS_PER_TEXEL);
-    }
-    if ((def->column | def->row) & (cells - 1)) {
-        return tw__fail(world, TW_ERROR_ARGUMENT,
-                        "burn_map: column and row are %u and %u; they must be multiples of cells_per_texel, %u",
-                        def->column, def->row, cells);
-    }
-    return TW_OK;
-}
-
-static const tw__table table = {TW__TABLE("burn_map", tw_burn_map_def, rows, "Fire as a texture."), .check = check};
-
 tw_result tw_burn_map_def_init(tw_burn_map_def* def, uint32_t size) {
-    return tw__def_init(&table, def, size);
+    return tw__def_init(&tw__burn_map_table, def, size);
 }
 
 tw_result tw_burn_map_def_fit(const tw_world* world, uint32_t max_side, tw_burn_map_def* def, uint32_t size) {
@@ -44,7 +15,7 @@ tw_result tw_burn_map_def_fit(const tw_world* world, uint32_t max_side, tw_burn_
     TW__TRY(tw__require_ground(world));
     const uint32_t columns = (uint32_t)world->space->columns;
     const uint32_t longer = tw__maxu(columns, (uint32_t)world->space->rows);
-    const uint32_t least_side = (longer - 1) / MOST_CELLS_PER_TEXEL + 1;
+    const uint32_t least_side = (longer - 1) / TW__MAX_CELLS_PER_TEXEL + 1;
     if (max_side < least_side) {
         return tw__fail(world, TW_ERROR_ARGUMENT, "max_side is %u; for this ground it must be at least %u", max_side,
                         least_side);
@@ -55,7 +26,7 @@ tw_result tw_burn_map_def_fit(const tw_world* world, uint32_t max_side, tw_burn_
     }
     fitted.width = (columns - 1) / fitted.cells_per_texel + 1;
     fitted.height = ((uint32_t)world->space->rows - 1) / fitted.cells_per_texel + 1;
-    return tw__def_give(world, &table, &fitted, def, size);
+    return tw__def_give(world, &tw__burn_map_table, &fitted, def, size);
 }
 
 static void free_patches(tw_burn_map* map) {
@@ -81,7 +52,7 @@ tw_result tw_burn_map_create(const tw_world* world, const tw_burn_map_def* def, 
     TW__TRY(tw__require(world, out_map, "out_map"));
     *out_map = NULL;
     tw_burn_map_def accepted;
-    TW__TRY(tw__def_accept(world, &table, def, &accepted));
+    TW__TRY(tw__def_accept(world, &tw__burn_map_table, def, &accepted));
     tw_burn_map* map = tw__owner_create(world, sizeof *map);
     if (!map) {
         return tw__out_of_memory(world);
@@ -105,7 +76,7 @@ void tw_burn_map_destroy(tw_burn_map* map) {
 }
 
 tw_result tw_burn_map_get_def(const tw_burn_map* map, tw_burn_map_def* def, uint32_t size) {
-    return map ? tw__def_give(map->world, &table, &map->def, def, size) : TW_ERROR_ARGUMENT;
+    return map ? tw__def_give(map->world, &tw__burn_map_table, &map->def, def, size) : TW_ERROR_ARGUMENT;
 }
 
 tw_result tw_burn_map_set_def(tw_burn_map* map, const tw_burn_map_def* def) {
@@ -114,7 +85,7 @@ tw_result tw_burn_map_set_def(tw_burn_map* map, const tw_burn_map_def* def) {
     }
     tw_burn_map_def accepted;
     TW__TRY(tw__require(map->world, def, "def"));
-    TW__TRY(tw__def_accept(map->world, &table, def, &accepted));
+    TW__TRY(tw__def_accept(map->world, &tw__burn_map_table, def, &accepted));
     if (memcmp(&accepted, &map->def, sizeof accepted) != 0) {
         start_over(map, &accepted);
     }

@@ -2,22 +2,11 @@
 #include "view/debug.h"
 
 #include "fire/fire.h"
+#include "world/view_tables.h"
 
 #include <string.h>
 
 enum { RING_SEGMENTS = 24 };
-
-static const tw__row rows[] = {
-    {TW__ROW("shows", UINT32, tw_debug_def, shows, "What to draw."), .maximum = TW_DEBUG_ALL,
-     .initial = {TW_DEBUG_ALL}},
-    {TW__ROW("origin", DOUBLE, tw_debug_def, origin, "What lines are measured from."), .unit = "m",
-     .minimum = -TW__REACH, .maximum = TW__REACH},
-    {TW__ROW("radius", FLOAT, tw_debug_def, radius, "How far from there to draw."), .unit = "m", .maximum = TW__REACH,
-     .initial = {50}},
-    {TW__ROW("layer", UINT32, tw_debug_def, layer, "Whose cells to draw."), .maximum = TW_MAX_LAYERS - 1},
-};
-
-static const tw__table table = {TW__TABLE("debug", tw_debug_def, rows, "Which debug lines to draw.")};
 
 /* Long lists come last, so that a buffer that is too small cuts off only those. */
 static const struct {
@@ -60,14 +49,14 @@ void tw__draw_box(tw__pen* pen, tw__vec3 center, const tw__vec3 axes[3]) {
 }
 
 tw_result tw_debug_def_init(tw_debug_def* def, uint32_t size) {
-    return tw__def_init(&table, def, size);
+    return tw__def_init(&tw__debug_table, def, size);
 }
 
 tw_result tw_debug_read_lines(const tw_world* world, const tw_debug_def* def, uint32_t first, uint32_t capacity,
                               tw_debug_line* lines, uint32_t line_size, uint32_t* out_count) {
     TW__TRY(tw__require(world, world, "world"));
     tw__pen pen = {.world = world};
-    TW__TRY(tw__def_accept(world, &table, def, &pen.def));
+    TW__TRY(tw__def_accept(world, &tw__debug_table, def, &pen.def));
     TW__TRY(tw__page_begin(world, &pen.page, first, capacity, lines, line_size, sizeof *lines));
     for (uint32_t index = 0; index < TW__COUNT(subjects); index++) {
         if ((pen.def.shows & subjects[index].bit) && (tw__has_ground(world) || !subjects[index].needs_ground)) {

@@ -1,40 +1,15 @@
 #include "view/view.h"
 
 #include "base/output.h"
+#include "world/view_tables.h"
 
 #include <string.h>
 
 /* s after which the flicker's clock starts again, long before its noise would run out of range. */
 #define CLOCK_PERIOD 1e6F
 
-#define ROW(key, kind, text) TW__ROW(#key, kind, tw_view_def, key, text)
-#define DISTANCE(low, start) .unit = "m", .minimum = (low), .maximum = 1e6, .initial = {start}
-
-static const tw__row view_rows[] = {
-    {ROW(max_emitters, UINT32, "The most emitters. They merge sooner to stay within it."), .maximum = TW_MAX_EMITTERS,
-     .initial = {512}, .flags = TW_PARAM_FIXED},
-    {ROW(max_lights, UINT32, "The most lights."), .maximum = TW_MAX_LIGHTS, .initial = {32}, .flags = TW_PARAM_FIXED},
-    {ROW(kinds, UINT32, "The emitters to give: 1 for smoke, plus 2 for flames, 4 for embers and 8 for glow."),
-     .maximum = 15, .initial = {15}},
-    {ROW(emitter_spacing, FLOAT, "Between emitters near the camera; at least a cell."), .unit = "m", .minimum = 0.05,
-     .maximum = 100, .initial = {1}},
-    {ROW(merge_distance, FLOAT, "The spacing doubles here, and again each time the distance does."), DISTANCE(0.1, 20)},
-    {ROW(glow_distance, FLOAT, "Past it flames are mere glow, with no smoke and no embers."), DISTANCE(0, 200)},
-    {ROW(max_distance, FLOAT, "Past it nothing is drawn."), DISTANCE(0, 4000)},
-    {ROW(light_spacing, FLOAT, "Across the flames that share a light near the camera."), .unit = "m", .minimum = 0.5,
-     .maximum = 1000, .initial = {8}},
-    {ROW(light_distance, FLOAT, "Flames past it get no light."), DISTANCE(0, 200)},
-    {ROW(light_speed, FLOAT, "The fastest that a light glides."), .unit = "m/s", .minimum = 0.01, .maximum = 1000,
-     .initial = {8}},
-    {ROW(light_fade, FLOAT, "The time that a light takes from dark to full, or back."), .unit = "s", .minimum = 0.01,
-     .maximum = 60, .initial = {0.5}},
-    {ROW(flicker, FLOAT, "How far a light's brightness strays, as a share of it."), .maximum = 1, .initial = {0.25}},
-};
-
-static const tw__table view_table = {TW__TABLE("view", tw_view_def, view_rows, "What to draw for one camera.")};
-
 tw_result tw_view_def_init(tw_view_def* def, uint32_t size) {
-    return tw__def_init(&view_table, def, size);
+    return tw__def_init(&tw__view_table, def, size);
 }
 
 static bool make_slots(tw_view* view) {
@@ -57,7 +32,7 @@ tw_result tw_view_create(const tw_world* world, const tw_view_def* def, tw_view*
     TW__TRY(tw__require(world, out_view, "out_view"));
     *out_view = NULL;
     tw_view_def accepted;
-    TW__TRY(tw__def_accept(world, &view_table, def, &accepted));
+    TW__TRY(tw__def_accept(world, &tw__view_table, def, &accepted));
     tw_view* view = tw__owner_create(world, sizeof *view);
     if (!view) {
         return tw__out_of_memory(world);
@@ -93,7 +68,7 @@ void tw_view_destroy(tw_view* view) {
 }
 
 tw_result tw_view_get_def(const tw_view* view, tw_view_def* def, uint32_t size) {
-    return view ? tw__def_give(view->world, &view_table, &view->def, def, size) : TW_ERROR_ARGUMENT;
+    return view ? tw__def_give(view->world, &tw__view_table, &view->def, def, size) : TW_ERROR_ARGUMENT;
 }
 
 tw_result tw_view_set_def(tw_view* view, const tw_view_def* def) {
@@ -102,7 +77,7 @@ tw_result tw_view_set_def(tw_view* view, const tw_view_def* def) {
     }
     tw_view_def accepted;
     TW__TRY(tw__require(view->world, def, "def"));
-    TW__TRY(tw__def_accept(view->world, &view_table, def, &accepted));
+    TW__TRY(tw__def_accept(view->world, &tw__view_table, def, &accepted));
     if (accepted.max_emitters != view->def.max_emitters || accepted.max_lights != view->def.max_lights) {
         return tw__fail(view->world, TW_ERROR_ARGUMENT,
                         "view: max_emitters and max_lights are fixed, at %u and %u; create another view to change them",

@@ -65,6 +65,7 @@ tw_result tw_checkpoint_save(tw_world* world, uint32_t slot) {
         .playing = keeper->playback.serial,
         .played_length = keeper->playback.played_length,
         .replay_status = keeper->playback.status,
+        .ground_changes = keeper->host.ground_changes,
     };
     keeper->spare_image = older;
     tw__image_empty(&keeper->host.memory, &keeper->spare_image);
@@ -103,7 +104,7 @@ static void rewind_playback(tw_world* world, const tw__checkpoint* restored) {
 tw_result tw_checkpoint_restore(tw_world* world, uint32_t slot) {
     TW__TRY(check_slot(world, slot, "tw_checkpoint_restore"));
     tw__keeper* keeper = tw__keeper_of(world);
-    const tw__checkpoint* checkpoint = find(keeper, slot);
+    tw__checkpoint* checkpoint = find(keeper, slot);
     if (!checkpoint || checkpoint->image.system_count == 0) {
         return tw__fail(world, TW_ERROR_NOT_FOUND, "checkpoint slot %u is empty", slot);
     }
@@ -119,7 +120,13 @@ tw_result tw_checkpoint_restore(tw_world* world, uint32_t slot) {
     TW__TRY(result);
     cut_recording(keeper, checkpoint);
     rewind_playback(world, checkpoint);
+    const bool has_same_ground = checkpoint->ground_changes == keeper->host.ground_changes;
     tw__world_replace(world, &fresh);
+    /* A game may roll back in every frame, and should not have to read its ground again each time. */
+    if (has_same_ground) {
+        keeper->host.ground_changes = checkpoint->ground_changes;
+    }
+    checkpoint->ground_changes = keeper->host.ground_changes;
     return TW_OK;
 }
 

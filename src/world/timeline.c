@@ -1,4 +1,5 @@
 /* Journals that wait for their step. They are the only state that the world has beside its systems. */
+#include "world/view_tables.h"
 #include "world/world.h"
 
 #include "base/object.h"
@@ -172,7 +173,8 @@ static void transfer_state(tw_world* world, tw__archive* archive) {
     }
 }
 
-static const tw__table* const tables[] = {&tw__world_table, NULL};
+static const tw__table* const tables[] = {&tw__world_table, &tw__view_table, &tw__burn_map_table, &tw__debug_table,
+                                          NULL};
 
 static const tw__call_type* const calls[] = {
     &tw__step_call,           &tw__hashes_call,         &tw__timeline_add_call,

@@ -183,6 +183,7 @@ void tw__world_replace(tw_world* world, const tw_world* fresh) {
     tw__state_destroy(world);
     *world = *fresh;
     world->host->restores++;
+    world->host->ground_changes++;
 }
 
 tw_result tw__require_direct(const tw_world* world, const char* function) {
@@ -208,6 +209,7 @@ tw_result tw_world_get_stats(const tw_world* world, tw_world_stats* stats, uint3
         .bytes_cached = host->memory.bytes_cached,
         .allocations = host->memory.allocations,
         .restores = host->restores,
+        .ground_changes = host->ground_changes,
         .thread_count = host->tasks.thread_count,
         .simd = host->simd,
     };

@@ -17,6 +17,7 @@ typedef struct tw__checkpoint {
     uint32_t played_length; /* the same for the open replay */
     uint64_t playing;
     tw_replay_status replay_status;
+    uint64_t ground_changes; /* the host's count when it last had this ground */
 } tw__checkpoint;
 
 typedef struct tw__recording {

@@ -212,6 +212,45 @@ TEST(a_map_of_8_km_takes_memory_only_where_it_burns) {
     tw_world_destroy(world);
 }
 
+static bool ground_has_changed(const tw_world* world, uint64_t* seen) {
+    const uint64_t before = *seen;
+    *seen = stats_of(world).ground_changes;
+    return *seen > before;
+}
+
+TEST(a_change_of_ground_is_counted_and_a_rollback_only_if_it_undoes_one) {
+    tw_world* world = make_field(20, 1);
+    uint64_t seen = stats_of(world).ground_changes;
+    assert_ok(tw_checkpoint_save(world, 0));
+    ignite_circle(world, 10, 10, 3);
+    run_seconds(world, 2);
+    assert_ok(tw_checkpoint_restore(world, 0));
+    assert_false(ground_has_changed(world, &seen));
+    paint_rect(world, "dirt", 0, 0, 5, 5);
+    assert_true(ground_has_changed(world, &seen));
+    assert_ok(tw_checkpoint_save(world, 1));
+    assert_ok(tw_terrain_set(world, 2, 2, (float[]){1, 2, 3, 4}, 0));
+    assert_true(ground_has_changed(world, &seen));
+    for (uint32_t round = 0; round < 6; round++) {
+        assert_ok(tw_checkpoint_restore(world, round / 2 % 2));
+        assert_int_equal(ground_has_changed(world, &seen), round % 2 == 0);
+    }
+    tw_world_destroy(world);
+}
+
+TEST(the_definitions_are_reached_by_name) {
+    static const char* const names[][2] = {{"view", "flicker"}, {"burn_map", "width"}, {"debug", "radius"}};
+    static const double defaults[] = {0.25, 256, 50};
+    const uint32_t sizes[] = {sizeof(tw_view_def), sizeof(tw_burn_map_def), sizeof(tw_debug_def)};
+    for (int index = 0; index < 3; index++) {
+        uint64_t def[TW_MAX_DEF_SIZE / sizeof(uint64_t)];
+        tw_param_value value;
+        assert_ok(tw_def_init(names[index][0], def, sizes[index]));
+        assert_ok(tw_def_get_param(names[index][0], def, names[index][1], &value, NULL));
+        assert_near(value.numbers[0], defaults[index], 0);
+    }
+}
+
 TEST(bad_input_is_refused) {
     tw_world* world = make_world(8000);
     tw_burn_map_def def;
@@ -237,6 +276,8 @@ int main(void) {
         cmocka_unit_test(only_what_changed_is_dirty),
         cmocka_unit_test(a_map_and_a_view_follow_a_load_of_another_world),
         cmocka_unit_test(a_map_of_8_km_takes_memory_only_where_it_burns),
+        cmocka_unit_test(a_change_of_ground_is_counted_and_a_rollback_only_if_it_undoes_one),
+        cmocka_unit_test(the_definitions_are_reached_by_name),
         cmocka_unit_test(bad_input_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,12 @@
+/* The parameters of views, burn maps and debug lines. They are a layer below their users, so that tw_table_list has
+ * them. */
+#ifndef TW_WORLD_VIEW_TABLES_H
+#define TW_WORLD_VIEW_TABLES_H
+
+#include "base/object.h"
+
+enum { TW__MAX_CELLS_PER_TEXEL = 256 };
+
+extern const tw__table tw__view_table, tw__burn_map_table, tw__debug_table;
+
+#endif
