@@ -86,8 +86,8 @@ static void hear_actions(match* game, int step) {
         if (strcmp(event->type, "Shoot") != 0) {
             continue;
         }
-        tw_agent_state guard;
-        tw_agent_get_state(game->world, event->agent, &guard, sizeof guard);
+        tw_agent_info guard;
+        tw_agent_get_info(game->world, event->agent, &guard, sizeof guard);
         game->shots[guard.user] = (tw_action_result){event->agent, event->token, TW_STATUS_SUCCESS, 0};
         game->shot_ends[guard.user] = event->kind == TW_ACTION_START ? step + SHOT_STEPS : 0;
         game->interrupted += event->kind == TW_ACTION_HALT;

@@ -99,9 +99,9 @@ static bool dump_agents(const tw_world* world, const char* folder) {
     buffer_print(&table, "name,x,y,z,heading,team,sight\n");
     for (uint32_t i = 0; i < count; i++) {
         tw_agent_def def = {0};
-        tw_agent_state agent = {0};
+        tw_agent_info agent = {0};
         tw_agent_get_def(world, agents[i], &def, sizeof def);
-        tw_agent_get_state(world, agents[i], &agent, sizeof agent);
+        tw_agent_get_info(world, agents[i], &agent, sizeof agent);
         print_name(&table, def.name);
         buffer_print(&table, "%.4f,%.4f,%.4f,%.2f,%u,%s\n", agent.position[0], agent.position[1], agent.position[2],
                      (double)agent.heading * DEGREES_PER_RADIAN, agent.team, sights[agent.sight]);

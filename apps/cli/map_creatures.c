@@ -200,7 +200,7 @@ static void draw_sight(map_canvas* canvas, const tw_world* world) {
     }
 }
 
-static void draw_agent(map_canvas* canvas, const tw_agent_state* agent, float radius) {
+static void draw_agent(map_canvas* canvas, const tw_agent_info* agent, float radius) {
     static const map_color teams[] = {{1, 0.95F, 0.55F}, {0.2F, 0.62F, 1},     {0.93F, 0.2F, 0.25F},
                                       {0.75F, 0.45F, 1}, {0.25F, 0.92F, 0.8F}, {1, 0.55F, 0.8F}};
     const map_point at = map_place(&canvas->window, agent->position[0], agent->position[2]);
@@ -215,12 +215,12 @@ static void draw_agent(map_canvas* canvas, const tw_agent_state* agent, float ra
 
 bool map_draw_agents(map_canvas* canvas, const tw_world* world) {
     uint32_t count = 0;
-    tw_agent_read_states(world, 0, 0, NULL, sizeof(tw_agent_state), &count);
-    tw_agent_state* agents = calloc((size_t)count + 1, sizeof *agents);
+    tw_agent_read(world, 0, 0, NULL, sizeof(tw_agent_info), &count);
+    tw_agent_info* agents = calloc((size_t)count + 1, sizeof *agents);
     if (!agents) {
         return false;
     }
-    tw_agent_read_states(world, 0, count, agents, sizeof *agents, &count);
+    tw_agent_read(world, 0, count, agents, sizeof *agents, &count);
     draw_sight(canvas, world);
     const float size = (float)(canvas->window.width + canvas->window.height) / 1400;
     const float least = fmaxf(size * (count < 200 ? 3 : count < 2000 ? 2.2F : 1), 1);

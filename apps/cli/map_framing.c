@@ -113,8 +113,8 @@ static void note_flock(scout* watcher, tw_id id) {
 }
 
 static void note_agent(scout* watcher, tw_id id) {
-    tw_agent_state state;
-    if (tw_agent_get_state(watcher->world, id, &state, sizeof state) == TW_OK) {
+    tw_agent_info state;
+    if (tw_agent_get_info(watcher->world, id, &state, sizeof state) == TW_OK) {
         include(&watcher->action, state.position[0], state.position[2], 2);
     }
 }

@@ -140,7 +140,7 @@ static map_color color_of(const tw_burnable_info* info) {
     map_color color = map_mix(pair[0], pair[1], whim_of(info->id * 7 + 3));
     color = map_mix(color, (map_color){0.55F, 0.25F, 0.1F}, 0.6F * info->warmth);
     color = map_mix(color, charcoal, map_ease(info->progress, 0, 0.55F));
-    return info->state == TW_BURNABLE_COOLING ? map_mix(color, (map_color){0.2F, 0.42F, 0.66F}, 0.3F) : color;
+    return info->state == TW_BURNABLE_STATE_COOLING ? map_mix(color, (map_color){0.2F, 0.42F, 0.66F}, 0.3F) : color;
 }
 
 /* A building has a ridge along it, with one slope toward the sun. */
@@ -173,7 +173,7 @@ bool map_draw_burnables(map_canvas* canvas, const tw_world* world) {
     uint32_t count = 0;
     tw_burnable_info* infos = read_burnables(world, TW_BURNABLES_ALL, &count);
     for (uint32_t index = 0; infos && index < count; index++) {
-        if (infos[index].state != TW_BURNABLE_EXPLODED) {
+        if (infos[index].state != TW_BURNABLE_STATE_EXPLODED) {
             draw_shadow(canvas, &infos[index]);
         }
     }

@@ -3,10 +3,11 @@
 static bool write_model(const workshop* shop, const char* path) {
     buffer text = {0};
     uint64_t size = 0;
-    char* bytes =
-        tw_tree_write_model(shop->builder, NULL, 0, &size) == TW_OK ? buffer_add(&text, NULL, (size_t)size) : NULL;
+    char* bytes = tw_tree_builder_write_model(shop->builder, NULL, 0, &size) == TW_OK
+                      ? buffer_add(&text, NULL, (size_t)size)
+                      : NULL;
     bool is_written =
-        (bytes && tw_tree_write_model(shop->builder, bytes, size, &size) == TW_OK) || complain("out of memory");
+        (bytes && tw_tree_builder_write_model(shop->builder, bytes, size, &size) == TW_OK) || complain("out of memory");
     if (is_written && path) {
         text.size--;
         is_written = save_file(path, &text);

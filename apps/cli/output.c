@@ -19,7 +19,7 @@ bool complain(const char* format, ...) {
 
 bool complain_of_world(const tw_world* world) {
     tw_error error = {{0}};
-    tw_world_read_error(world, &error);
+    tw_world_get_error(world, &error);
     return complain("%s", error.message);
 }
 

@@ -5,19 +5,19 @@
 #include <inttypes.h>
 #include <jansson.h>
 
-static tw_result play(stage* set, tw_replay_status* status) {
-    tw_result result = tw_replay_get_status(set->world, status, sizeof *status);
+static tw_result play(stage* set, tw_replay_info* status) {
+    tw_result result = tw_replay_get_info(set->world, status, sizeof *status);
     progress bar = progress_begin(set, status->last_step - status->first_step);
     for (uint64_t done = 1; result >= 0 && !status->is_finished; done++) {
         result = tw_replay_step(set->world);
-        tw_replay_get_status(set->world, status, sizeof *status);
+        tw_replay_get_info(set->world, status, sizeof *status);
         progress_show(&bar, done < bar.total ? done : bar.total, platform_seconds());
     }
     progress_erase(set);
     return result;
 }
 
-static bool print_json(const tw_replay_status* status, const char* hash) {
+static bool print_json(const tw_replay_info* status, const char* hash) {
     const bool has_diverged = status->diverged_system[0] != 0;
     json_t* divergence =
         has_diverged ? json_pack("{sIss}", "step", (json_int_t)status->diverged_step, "system", status->diverged_system)
@@ -28,7 +28,7 @@ static bool print_json(const tw_replay_status* status, const char* hash) {
                                          hash, "diverged", divergence));
 }
 
-static bool print_verdict(const arguments* given, tw_world* world, const tw_replay_status* status) {
+static bool print_verdict(const arguments* given, tw_world* world, const tw_replay_info* status) {
     uint64_t number = 0;
     char hash[17];
     tw_world_hash(world, &number);
@@ -59,7 +59,7 @@ static int replay(const arguments* given) {
     }
     bool agrees = stage_create_empty(&set) && stage_read_file(&set, operand_at(given, 0), tw_replay_open);
     if (agrees) {
-        tw_replay_status status = {0};
+        tw_replay_info status = {0};
         const tw_result result = play(&set, &status);
         const char* snapshot = option_of(given, "--save");
         agrees = result >= 0 || result == TW_ERROR_DIVERGED ? print_verdict(given, set.world, &status)

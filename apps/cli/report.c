@@ -90,8 +90,8 @@ static void print_summary(const report* figures, const char* device) {
         printf("flocks  %" PRIu64 " member%s in %u flock%s\n", figures->member_count, plural(figures->member_count),
                figures->flock_count, plural(figures->flock_count));
     }
-    if (figures->agents.count > 0) {
-        printf("agents  %u, with %" PRIu64 " sight ray%s, at most %u in a step\n", figures->agents.count,
+    if (figures->agents.agents > 0) {
+        printf("agents  %u, with %" PRIu64 " sight ray%s, at most %u in a step\n", figures->agents.agents,
                figures->agents.rays, plural(figures->agents.rays), figures->agents.most_rays_in_step);
     }
     printf("hash    %s\n", figures->hash);
@@ -117,7 +117,7 @@ static bool print_json(const report* figures, const char* device) {
         "fire", "burning", (json_int_t)figures->fire.burning, "burnt", (json_int_t)figures->fire.burnt,
                 "fires", (int)figures->fire.fires,
         "flocks", "members", (json_int_t)figures->member_count, "count", (int)figures->flock_count,
-        "agents", "count", (int)figures->agents.count,
+        "agents", "count", (int)figures->agents.agents,
         "rays", "total", (json_int_t)figures->agents.rays, "max_per_step", (int)figures->agents.most_rays_in_step,
         "memory_bytes", (json_int_t)world->bytes_in_use);
     /* clang-format on */

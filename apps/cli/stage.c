@@ -88,7 +88,7 @@ bool stage_read_file(stage* set, const char* path, world_reader* read) {
     bool is_read = load_file(path, &contents);
     if (is_read && read(set->world, contents.bytes, contents.size) < 0) {
         tw_error error;
-        tw_world_read_error(set->world, &error);
+        tw_world_get_error(set->world, &error);
         fprintf(stderr, "%s: error: %s\n", path, error.message);
         is_read = false;
     }

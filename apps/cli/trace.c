@@ -24,7 +24,7 @@ static uint32_t tick_leaf(const tw_node_call* call) {
     const tw_node_info* node = &trace->nodes[call->node];
     const char* letters = node->kind == TW_NODE_CONDITION ? "SF" : "RSF";
     tw_value returns;
-    tw_node_read(call, "returns", &returns);
+    tw_node_get(call, "returns", &returns);
     const size_t length = strlen(returns.text);
     if (length == 0 || strspn(returns.text, letters) != length) {
         if (trace->warnings.size == 0) {
@@ -129,9 +129,9 @@ static void print_host_actions(const tw_world* world) {
 static int run_ticks(tracer* trace, uint64_t ticks) {
     tw_world* world = trace->shop.world;
     for (uint64_t tick = 1; tick <= ticks && !ferror(stdout); tick++) {
-        tw_tree_state state;
+        tw_agent_tree_info state;
         printf("tick %llu:", (unsigned long long)tick);
-        if (tw_world_step(world) < 0 || tw_agent_get_tree_state(world, trace->agent, &state, sizeof state) < 0) {
+        if (tw_world_step(world) < 0 || tw_agent_get_tree_info(world, trace->agent, &state, sizeof state) < 0) {
             complain_of_world(world);
             return STATUS_FAILED;
         }

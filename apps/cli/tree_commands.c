@@ -9,7 +9,7 @@ bool workshop_open(workshop* shop, const tw_world_hooks* hooks) {
 }
 
 bool workshop_read(workshop* shop, tw_loader* loader, const char* path, uint32_t flags) {
-    const tw_result result = tw_tree_read(shop->builder, loader, path, flags);
+    const tw_result result = tw_tree_builder_add_file(shop->builder, loader, path, flags);
     print_messages(loader);
     return result == TW_OK;
 }
@@ -30,7 +30,7 @@ bool workshop_report(workshop* shop, tw_loader* loader, const char* path, tw_res
         fprintf(stderr, "%s:1:1: error: %s\n", path, first.message);
         return false;
     }
-    const bool is_explained = tw_tree_report_problems(shop->builder, loader) < 0;
+    const bool is_explained = tw_tree_builder_report_problems(shop->builder, loader) < 0;
     print_messages(loader);
     return result >= 0 || (!is_explained && complain_of_world(shop->world));
 }

@@ -17,7 +17,7 @@ void session_notify(session* run, const char* format, ...) {
 bool session_check(session* run, tw_result result) {
     if (result < 0) {
         tw_error error;
-        tw_world_read_error(run->world, &error);
+        tw_world_get_error(run->world, &error);
         session_notify(run, "%s", error.message);
     }
     return result >= 0;
@@ -196,7 +196,7 @@ bool session_save_snapshot(session* run, const char* path, tw_error* error) {
     if (saved) {
         saved = tw_file_save(path, bytes, size, error) == TW_OK;
     } else {
-        tw_world_read_error(run->world, error);
+        tw_world_get_error(run->world, error);
     }
     free(bytes);
     return saved;

@@ -181,8 +181,8 @@ void tools_draw(const tools* kit, const land* ground, frame* picture) {
     if (kit->has_cell) {
         draw_ring(ground, kit->cell, (float)ground->def.cell_size, chosen, picture);
     }
-    tw_agent_state state;
-    if (kit->agent != 0 && tw_agent_get_state(ground->world, kit->agent, &state, sizeof state) == TW_OK) {
+    tw_agent_info state;
+    if (kit->agent != 0 && tw_agent_get_info(ground->world, kit->agent, &state, sizeof state) == TW_OK) {
         draw_ring(ground, state.position, 1, chosen, picture);
     }
 }

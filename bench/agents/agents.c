@@ -83,7 +83,7 @@ static double measure(const char* name, tw_world* world) {
     tw_world_destroy(world);
     const double mean = bench_mean(seconds, STEPS);
     printf("%-40s %9.3f %9.3f %9.1f %9.1f %9u\n", name, mean * 1e3, bench_percentile(seconds, STEPS, 0.99) * 1e3,
-           mean * 1e9 / stats.count, (double)stats.rays / (STEPS + 1), stats.most_rays_in_step);
+           mean * 1e9 / stats.agents, (double)stats.rays / (STEPS + 1), stats.most_rays_in_step);
     return mean;
 }
 

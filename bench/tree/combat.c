@@ -27,7 +27,7 @@ static const condition conditions[] = {
 static void require(const combat* fight, tw_result result) {
     tw_error error = {"out of memory, or combat.xml is missing"};
     if (result < 0) {
-        tw_world_read_error(fight->world, &error);
+        tw_world_get_error(fight->world, &error);
         fprintf(stderr, "the tree benchmark failed: %s\n", error.message);
         exit(1);
     }
@@ -36,7 +36,7 @@ static void require(const combat* fight, tw_result result) {
 static uint32_t test_condition(const tw_node_call* call) {
     const condition* tested = call->user;
     double number = 0;
-    tw_node_read_number(call, tested->key, &number);
+    tw_node_get_number(call, tested->key, &number);
     return number >= tested->least && number <= tested->most ? TW_STATUS_SUCCESS : TW_STATUS_FAILURE;
 }
 
@@ -49,9 +49,9 @@ static void note(const tw_node_call* call, uint64_t status) {
 /* Runs until its `ticks`-th tick, which it keeps as a step. */
 static uint32_t tick_act(const tw_node_call* call) {
     uint32_t* last_step = call->state;
-    if (call->starting) {
+    if (call->is_starting) {
         double ticks = 1;
-        tw_node_read_number(call, "ticks", &ticks);
+        tw_node_get_number(call, "ticks", &ticks);
         *last_step = (uint32_t)call->step + (uint32_t)ticks - 1;
         ((combat*)call->user)->starts++;
         note(call, TW_STATUS_RUNNING);
@@ -151,7 +151,7 @@ void combat_begin(combat* fight, uint32_t count, bool caches, bool uses_code) {
     require(fight, tw_loader_create(NULL, &loader));
     require(fight, tw_tree_builder_create(fight->world, &builder));
     declare_nodes(fight, builder, uses_code);
-    require(fight, tw_tree_read(builder, loader, COMBAT_FILE, 0));
+    require(fight, tw_tree_builder_add_file(builder, loader, COMBAT_FILE, 0));
     require(fight, tw_tree_create(fight->world, "combat", builder, NULL, &fight->tree));
     tw_tree_builder_destroy(builder);
     tw_loader_destroy(loader);

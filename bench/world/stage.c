@@ -44,7 +44,7 @@ static const char* const scout = "<root BTCPP_format='4'><BehaviorTree ID='Scout
 void stage_require(const tw_world* world, tw_result result) {
     if (result < 0) {
         tw_error error = {""};
-        tw_world_read_error(world, &error);
+        tw_world_get_error(world, &error);
         fprintf(stderr, "%s: %s\n", tw_result_name(result), error.message);
         exit(1);
     }

@@ -10,6 +10,7 @@
 extern "C" {
 #endif
 
+/* In one world. */
 enum { TW_MAX_AGENTS = 1048576 };
 
 /* Who moves a body. Under the host, the built-in leaves only say where it wants to go and to face. */
@@ -24,7 +25,7 @@ typedef struct tw_agent_def {
     uint32_t team;            /* default 0, which is nobody's enemy and has none */
     char name[TW_NAME_SIZE];  /* unique, or empty */
     char group[TW_NAME_SIZE]; /* a label that many may share, such as the scene's entry that spawned it */
-    uint64_t user;            /* any number of yours, given back in states and events */
+    uint64_t user;            /* any number of yours, given back in infos and events */
     tw_id tree;               /* default 0, none; changing it halts what runs */
     tw_id target;             /* another agent, or 0 */
     double position[3];       /* m, of its feet; built-in movement keeps them on the terrain or the floor */
@@ -58,6 +59,7 @@ typedef struct tw_agent_pose {
     float heading;     /* radians */
 } tw_agent_pose;
 
+/* The bits of an agent's `flags`. */
 enum {
     TW_AGENT_WALKING = 1,     /* a leaf wants it at `goal` */
     TW_AGENT_TURNING = 2,     /* a leaf wants it to face `goal_heading` */
@@ -67,8 +69,8 @@ enum {
 };
 
 /* An agent as it is now. */
-typedef struct tw_agent_state {
-    tw_id agent;
+typedef struct tw_agent_info {
+    tw_id id;
     uint64_t user;
     tw_id target;
     double position[3];           /* m */
@@ -85,8 +87,9 @@ typedef struct tw_agent_state {
     uint32_t flags;               /* TW_AGENT_* bits */
     uint32_t team;
     uint32_t layer;
-} tw_agent_state;
+} tw_agent_info;
 
+/* The kinds of agent event. */
 enum {
     TW_AGENT_EVENT_HEAT,          /* it stands in heat */
     TW_AGENT_EVENT_TARGET_PICKED, /* it chose a target by itself, or dropped that and has none */
@@ -94,6 +97,7 @@ enum {
     TW_AGENT_EVENT_TARGET_LOST    /* its target went out of sight */
 };
 
+/* Something that happened to an agent. */
 typedef struct tw_agent_event {
     uint64_t identity; /* the same when a step is run again after a rollback */
     uint64_t step;
@@ -109,10 +113,11 @@ typedef struct tw_agent_event {
     uint32_t reserved;
 } tw_agent_event;
 
+/* Counts over all agents. */
 typedef struct tw_agent_stats {
     uint64_t rays;  /* sight rays cast or requested since the world began */
     uint64_t facts; /* times that derived facts were worked out, likewise */
-    uint32_t count; /* of agents */
+    uint32_t agents;
     uint32_t rays_last_step;
     uint32_t most_rays_in_step; /* in any step since the world began */
     uint32_t rays_put_off;      /* in the last step, by the budget */
@@ -120,12 +125,13 @@ typedef struct tw_agent_stats {
     uint32_t dropped_events;    /* of the steps whose events can be read */
 } tw_agent_stats;
 
+/* The usual calls of a table, as base.h describes them. */
 TW_API tw_result tw_agent_def_init(tw_agent_def* def, uint32_t size);
 TW_API tw_result tw_agent_create(tw_world* world, const tw_agent_def* def, tw_id* out_id);
 TW_API tw_result tw_agent_get_def(const tw_world* world, tw_id agent, tw_agent_def* def, uint32_t size);
 TW_API tw_result tw_agent_set_def(tw_world* world, tw_id agent, const tw_agent_def* def);
 
-/* Halts what it runs. Those whose target it was drop it in the next step, and their states show none at once. */
+/* Halts what it runs. Those whose target it was drop it in the next step, and their infos show none at once. */
 TW_API tw_result tw_agent_destroy(tw_world* world, tw_id agent);
 
 /* Creates `count` agents from one definition, all or none. `poses`, against `origin` (three doubles), may be null for
@@ -154,13 +160,13 @@ TW_API tw_result tw_agent_write_poses(tw_world* world, const tw_id* agents, uint
                                       const tw_agent_pose* poses, uint32_t stride);
 
 /* Copies out their poses, `fraction` (0 to 1) of the way through the last step; 1 gives the present ones. */
-TW_API tw_result tw_agent_read_poses(const tw_world* world, const tw_id* agents, uint32_t count, float fraction,
-                                     const double* origin, tw_agent_pose* poses, uint32_t stride);
+TW_API tw_result tw_agent_read_poses(const tw_world* world, const tw_id* agents, uint32_t count, const double* origin,
+                                     float fraction, tw_agent_pose* poses, uint32_t stride);
 
-/* Copy out the state of one agent, or of all in the order of tw_object_list. */
-TW_API tw_result tw_agent_get_state(const tw_world* world, tw_id agent, tw_agent_state* state, uint32_t size);
-TW_API tw_result tw_agent_read_states(const tw_world* world, uint32_t first, uint32_t capacity, tw_agent_state* states,
-                                      uint32_t state_size, uint32_t* out_count);
+/* Copy out one agent, or all of them in the order of tw_object_list. */
+TW_API tw_result tw_agent_get_info(const tw_world* world, tw_id agent, tw_agent_info* info, uint32_t size);
+TW_API tw_result tw_agent_read(const tw_world* world, uint32_t first, uint32_t capacity, tw_agent_info* infos,
+                               uint32_t info_size, uint32_t* out_count);
 
 /* Copy out the events of the last step or of all the steps of a tw_world_advance, and the counters. */
 TW_API tw_result tw_agent_read_events(const tw_world* world, uint32_t first, uint32_t capacity, tw_agent_event* events,

@@ -1,13 +1,22 @@
 /* What every header shares: results, ids and the conventions of the API.
  *
- * Units    Meters, seconds and radians. Y is up and the ground is the XZ plane. A single position is doubles; a bulk
- *          call takes floats against an origin in doubles.
+ * Units    Meters, seconds and radians. Y is up and the ground is the XZ plane. A point is an x and a z, and a
+ *          position is an x, a y and a z. A single one is doubles; a bulk call takes floats against an origin in
+ *          doubles. A yes or no is a uint32_t of 1 or 0.
+ * Names    `get` and `set` move one value, `read` and `write` move many, `sample` asks at many places, and `list` says
+ *          what exists. A `_def` is what you say of an object, an `_info` is how it is doing, and `_stats` count a
+ *          whole system. `_settings` are a definition that all the objects of that name share.
+ * Objects  Each table of params.h has the same calls. `_def_init` fills a definition with its defaults, `_create` adds
+ *          an object (`out_id` may be null), `_get_def` copies its definition out, `_set_def` replaces that while the
+ *          world runs, and `_destroy` ends it.
  * Inputs   A struct that begins with `struct_size` is filled by its `_init` function first. We copy what we need and
  *          keep no pointer of yours.
  * Outputs  A struct that we fill is followed by its size, so pass `sizeof`. A list is read from `first`, at most
  *          `capacity` items: `out_count` gets the number written, and the result is TW_PARTIAL if more remain. With a
  *          null buffer, `out_count` gets the number there is to read. A stride of 0 means tightly packed.
- * Errors   A call that fails changes nothing, and leaves a message for the log hook and for tw_world_read_error.
+ * Growth   A later release may add constants, and fields at the end of a struct whose size is passed or that a hook is
+ *          given. No other struct ever changes. Leave a field named `reserved` at 0.
+ * Errors   A call that fails changes nothing, and leaves a message for the log hook and for tw_world_get_error.
  * Threads  A world allows one writer or many readers. A function that takes `const tw_world*` is a reader. */
 #ifndef TINDERWILD_BASE_H
 #define TINDERWILD_BASE_H
@@ -30,6 +39,7 @@ extern "C" {
 #define TW_VERSION_MINOR 1
 #define TW_VERSION_PATCH 0
 
+/* The sizes of fixed texts. */
 enum {
     TW_NAME_SIZE = 64,    /* bytes of a name in UTF-8, its final zero included */
     TW_MESSAGE_SIZE = 512 /* bytes of a message, likewise */
@@ -44,6 +54,7 @@ typedef uint64_t tw_id;
 /* 0 is success, below 0 is failure, and above 0 is a success with something left over. */
 typedef int32_t tw_result;
 
+/* The values of a tw_result. */
 enum {
     TW_OK = 0,
     TW_PARTIAL = 1,            /* done in part: more remains to read, or some work was put off */

@@ -14,12 +14,14 @@
 extern "C" {
 #endif
 
+/* Sizes and limits. */
 enum {
-    TW_TEXT_SIZE = 256,        /* bytes of a text value in UTF-8, its final zero included */
-    TW_MAX_ENTRIES = 4096,     /* keys among the agents of one tree, and keys that the world shares */
-    TW_MAX_QUEUE_BYTES = 65535 /* an item takes 9 bytes; a vector 25, and a text 2 more than its length */
+    TW_TEXT_SIZE = 256,               /* bytes of a text value in UTF-8, its final zero included */
+    TW_MAX_BLACKBOARD_ENTRIES = 4096, /* keys among the agents of one tree, and keys that the world shares */
+    TW_MAX_QUEUE_BYTES = 65535        /* an item takes 9 bytes; a vector 25, and a text 2 more than its length */
 };
 
+/* A value's type, and the field of tw_value that carries it. */
 enum {
     TW_VALUE_NONE,    /* no value: a missing entry, or a port that takes any type */
     TW_VALUE_BOOL,    /* `number`, 0 or 1 */
@@ -41,13 +43,14 @@ typedef struct tw_value {
     char text[TW_TEXT_SIZE];
 } tw_value;
 
-typedef struct tw_entry {
+/* A key with its value. */
+typedef struct tw_blackboard_entry {
     char key[TW_TEXT_SIZE]; /* a subtree's own entry comes with its path, as in "Patrol/goal" */
     tw_value value;
     uint64_t changed_step; /* the world's step count when its value last changed */
     uint32_t is_urgent;    /* 1 if a change forces the agent's next tick */
     uint32_t reserved;
-} tw_entry;
+} tw_blackboard_entry;
 
 /* How a column's elements lie in your array, and the type of the entries that writing it creates. */
 enum {
@@ -70,11 +73,12 @@ TW_API tw_result tw_blackboard_set_real(tw_world* world, tw_id agent, const char
 TW_API tw_result tw_blackboard_set_text(tw_world* world, tw_id agent, const char* key, const char* value);
 
 /* Copies out an entry. A missing one gives TW_ERROR_NOT_FOUND, which is not logged. */
-TW_API tw_result tw_blackboard_get(const tw_world* world, tw_id agent, const char* key, tw_entry* entry, uint32_t size);
+TW_API tw_result tw_blackboard_get(const tw_world* world, tw_id agent, const char* key, tw_blackboard_entry* entry,
+                                   uint32_t size);
 
 /* Lists the entries of an agent, or with 0 those that the world shares. */
 TW_API tw_result tw_blackboard_list(const tw_world* world, tw_id agent, uint32_t first, uint32_t capacity,
-                                    tw_entry* entries, uint32_t entry_size, uint32_t* out_count);
+                                    tw_blackboard_entry* entries, uint32_t entry_size, uint32_t* out_count);
 
 /* Adds an item at the back of a queue, and creates the queue if need be. The Loop nodes take items from its front. */
 TW_API tw_result tw_blackboard_push(tw_world* world, tw_id agent, const char* key, const tw_value* item);

@@ -11,8 +11,10 @@
 extern "C" {
 #endif
 
+/* The texels of one region. */
 typedef struct tw_burn_map tw_burn_map;
 
+/* In texels. */
 enum { TW_MAX_BURN_MAP_SIDE = 8192 };
 
 /* Table "burn_map". Texel (0, 0) has the least x and z, and a row runs along x. What lies off the ground is all 0. */
@@ -44,6 +46,7 @@ typedef struct tw_texel_rect {
     uint32_t height;
 } tw_texel_rect;
 
+/* Fills a definition with its defaults. */
 TW_API tw_result tw_burn_map_def_init(tw_burn_map_def* def, uint32_t size);
 
 /* Fills a definition that covers a world's whole ground in the finest texels that fit `max_side`. */

@@ -10,6 +10,7 @@
 extern "C" {
 #endif
 
+/* Limits of one world. */
 enum {
     TW_MAX_BURNABLES = 1048576,
     TW_MAX_BLASTS_PER_STEP = 4 /* further ones wait their turn, which spreads a chain over steps */
@@ -25,12 +26,13 @@ enum {
     TW_BURNABLE_OTHER
 };
 
+/* Its state. */
 enum {
-    TW_BURNABLE_IDLE,    /* cold or warming */
-    TW_BURNABLE_BURNING, /* an explosive one's fuse is running */
-    TW_BURNABLE_COOLING, /* doused, with fuel left; it is idle again once dry */
-    TW_BURNABLE_BURNT,
-    TW_BURNABLE_EXPLODED
+    TW_BURNABLE_STATE_IDLE,    /* cold or warming */
+    TW_BURNABLE_STATE_BURNING, /* an explosive one's fuse is running */
+    TW_BURNABLE_STATE_COOLING, /* doused, with fuel left; it is idle again once dry */
+    TW_BURNABLE_STATE_BURNT,
+    TW_BURNABLE_STATE_EXPLODED
 };
 
 /* Table "burnable". */
@@ -64,7 +66,7 @@ typedef struct tw_burnable_info {
     uint64_t owner;     /* of that fire */
     double position[3]; /* m, the middle of its footprint, on the terrain or on its floor */
     uint32_t kind;
-    uint32_t state; /* TW_BURNABLE_IDLE and so on */
+    uint32_t state; /* TW_BURNABLE_STATE_IDLE and so on */
     uint32_t layer;
     float radius;       /* m; 0 for a rectangle */
     float half_size[2]; /* m; 0 for a round footprint */

@@ -23,7 +23,7 @@ enum {
     TW_DEBUG_ALL = 511
 };
 
-/* Table "debug". */
+/* Table "debug": which lines to give, and where. */
 typedef struct tw_debug_def {
     uint32_t struct_size;
     uint32_t shows;   /* TW_DEBUG_* bits, default all */
@@ -32,6 +32,7 @@ typedef struct tw_debug_def {
     uint32_t layer;   /* whose cells to show, default 0 */
 } tw_debug_def;
 
+/* One line to draw. */
 typedef struct tw_debug_line {
     float from[3];    /* m from the origin */
     float to[3];      /* likewise */
@@ -46,11 +47,12 @@ enum {
 };
 
 /* A number for a profiler to plot. */
-typedef struct tw_counter {
+typedef struct tw_debug_counter {
     char name[24]; /* such as "fire.burning" */
     uint64_t value;
-} tw_counter;
+} tw_debug_counter;
 
+/* Fills a definition with its defaults. */
 TW_API tw_result tw_debug_def_init(tw_debug_def* def, uint32_t size);
 
 /* Lists lines. They are worked out in each call, so pass one large buffer and not many small ones. */
@@ -62,8 +64,8 @@ TW_API tw_result tw_debug_read_colors(const tw_world* world, uint32_t coloring, 
                                       uint8_t* colors, uint32_t row_stride);
 
 /* Lists the counters of every system. Their names and order are the same in every world. */
-TW_API tw_result tw_debug_read_counters(const tw_world* world, uint32_t first, uint32_t capacity, tw_counter* counters,
-                                        uint32_t counter_size, uint32_t* out_count);
+TW_API tw_result tw_debug_read_counters(const tw_world* world, uint32_t first, uint32_t capacity,
+                                        tw_debug_counter* counters, uint32_t counter_size, uint32_t* out_count);
 
 #ifdef __cplusplus
 }

@@ -10,6 +10,7 @@
 extern "C" {
 #endif
 
+/* Limits of one world. */
 enum {
     TW_MAX_HEAT = 100,
     TW_MAX_FIRES = 65535,
@@ -57,6 +58,7 @@ typedef struct tw_fire_def {
     uint32_t reserved;
 } tw_fire_def;
 
+/* How one fire is doing. */
 typedef struct tw_fire_info {
     double origin[2];  /* m, x and z */
     double started_at; /* s */
@@ -65,6 +67,7 @@ typedef struct tw_fire_info {
     uint32_t is_stopped;
 } tw_fire_info;
 
+/* Counts over all fires. */
 typedef struct tw_fire_stats {
     uint64_t burning;        /* cells */
     uint64_t burnt;          /* cells */
@@ -106,6 +109,7 @@ typedef struct tw_fire_look {
     uint8_t wetness; /* from dousing alone; rain is `soak` in tw_fire_stats */
 } tw_fire_look;
 
+/* A spark in the air, which may light the cell where it lands. */
 typedef struct tw_ember {
     double position[3]; /* m */
     tw_id fire;
@@ -113,6 +117,7 @@ typedef struct tw_ember {
     float progress;    /* 0 to 1 of its flight */
 } tw_ember;
 
+/* The kinds of fire event. */
 enum {
     TW_FIRE_EVENT_IGNITED,        /* a cell caught */
     TW_FIRE_EVENT_BURNT_OUT,      /* a cell, or the burnable in `object`, ran out of fuel */
@@ -124,6 +129,7 @@ enum {
     TW_FIRE_EVENT_SENSOR_COOL     /* it fell back below nine tenths of that */
 };
 
+/* Something that happened to a cell, a burnable, a sensor or a whole fire. */
 typedef struct tw_fire_event {
     uint64_t identity;  /* the same when a step is run again after a rollback */
     uint64_t step;      /* in which it happened, counted from 0; for a call, the step that follows it */
@@ -154,12 +160,14 @@ typedef struct tw_forecast tw_forecast;
 
 /* ---- Weather and budgets */
 
+/* Fill the settings with their defaults, copy out the world's, and replace them. */
 TW_API tw_result tw_fire_settings_init(tw_fire_settings* settings, uint32_t size);
 TW_API tw_result tw_fire_get_settings(const tw_world* world, tw_fire_settings* settings, uint32_t size);
 TW_API tw_result tw_fire_set_settings(tw_world* world, const tw_fire_settings* settings);
 
 /* ---- Fires */
 
+/* Fills a definition with its defaults. */
 TW_API tw_result tw_fire_def_init(tw_fire_def* def, uint32_t size);
 
 /* Starts a fire on a shape, of which some part must lie on the ground. A null `def` means the defaults, and `out_id`
@@ -195,6 +203,7 @@ TW_API tw_result tw_fire_protect(tw_world* world, const tw_shape* shape, uint32_
 
 /* ---- Sensors */
 
+/* The usual calls of a table, as base.h describes them. */
 TW_API tw_result tw_heat_sensor_def_init(tw_heat_sensor_def* def, uint32_t size);
 TW_API tw_result tw_heat_sensor_create(tw_world* world, const tw_heat_sensor_def* def, tw_id* out_id);
 TW_API tw_result tw_heat_sensor_get_def(const tw_world* world, tw_id sensor, tw_heat_sensor_def* def, uint32_t size);
@@ -206,6 +215,7 @@ TW_API tw_result tw_heat_sensor_get_heat(const tw_world* world, tw_id sensor, fl
 
 /* ---- Reading */
 
+/* Copies out the counts. */
 TW_API tw_result tw_fire_get_stats(const tw_world* world, tw_fire_stats* stats, uint32_t size);
 
 /* The events of the last step or tw_world_advance, and of the calls before it. */

@@ -14,6 +14,7 @@
 extern "C" {
 #endif
 
+/* Limits of one world. */
 enum { TW_MAX_FLOCKS = 65536, TW_MAX_FLOCK_MEMBERS = 16000000 /* in one flock */ };
 
 /* Where the members live. Every kind stays out of the terrain, walls and obstacles. */
@@ -110,6 +111,7 @@ typedef struct tw_flock_def {
     uint32_t reserved;
 } tw_flock_def;
 
+/* How a flock is doing. */
 typedef struct tw_flock_info {
     double box[6];    /* m, the least and the greatest corner of the tight box around its members */
     double origin[3]; /* m, a point near the members that follows them: a good origin for bulk calls */

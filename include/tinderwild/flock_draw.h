@@ -10,6 +10,7 @@
 extern "C" {
 #endif
 
+/* A scale of 1 in an instance's `look`. */
 enum { TW_FLOCK_SCALE_ONE = 1024 };
 
 /* 32 bytes, laid out as two vec4 of a shader. */
@@ -43,6 +44,7 @@ TW_API tw_result tw_flock_read_matrices(const tw_world* world, tw_id flock, cons
                                         uint32_t first, uint32_t capacity, float* matrices, uint32_t stride,
                                         uint32_t* out_count);
 
+/* Fills a camera with its defaults. */
 TW_API tw_result tw_flock_camera_init(tw_flock_camera* camera, uint32_t size);
 
 /* Marks each flock as visible if any of the cameras sees its box, grown by the size of a member. A cosmetic flock that

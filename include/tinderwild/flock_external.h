@@ -10,6 +10,7 @@
 extern "C" {
 #endif
 
+/* The kinds of influence. */
 enum { TW_INFLUENCE_THREAT, TW_INFLUENCE_ATTRACTOR, TW_INFLUENCE_PREY };
 
 /* A point that acts on a flock: a threat, an attractor, an agent, a member of a hunting flock, or one that it hunts. */

@@ -16,6 +16,7 @@ enum {
     TW_MEMBER_ASSIGNED = 4   /* tw_route_assign chose its route */
 };
 
+/* One member as it is now. */
 typedef struct tw_flock_member {
     tw_id id;             /* from 1 to 2^32 - 2, counted within its flock */
     float position[3];    /* m from the origin of the call */

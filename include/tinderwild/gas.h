@@ -11,6 +11,7 @@
 extern "C" {
 #endif
 
+/* Limits of one world. */
 enum { TW_MAX_GASES = 16, TW_MAX_GAS_EMITTERS = 4096 };
 
 /* Table "gas". */
@@ -51,12 +52,14 @@ typedef struct tw_gas_emitter_def {
     float duration;          /* s after which it destroys itself; the default of 0 means never */
 } tw_gas_emitter_def;
 
+/* One column of a gas, 2 m wide. */
 typedef struct tw_gas_column {
     double position[3]; /* m, the middle of its base */
     float height;       /* m from there to its top */
     float density;
 } tw_gas_column;
 
+/* All of one gas. */
 typedef struct tw_gas_stats {
     double amount;   /* m3 at density 1 */
     double least[2]; /* m, x and z of the corners of a rectangle that holds it all; 0 if there is none */

@@ -40,6 +40,7 @@ typedef struct tw_cell_block {
 /* In bulk painting, the index that leaves a cell as it is. */
 enum { TW_PAINT_KEEP = 255 };
 
+/* Fill a definition with its defaults, copy out the world's, and replace it. */
 TW_API tw_result tw_ground_def_init(tw_ground_def* def, uint32_t size);
 TW_API tw_result tw_ground_get_def(const tw_world* world, tw_ground_def* def, uint32_t size);
 TW_API tw_result tw_ground_set_def(tw_world* world, const tw_ground_def* def);
@@ -71,8 +72,8 @@ TW_API tw_result tw_ground_get_material(const tw_world* world, double x, double 
 TW_API tw_result tw_cell_from_point(const tw_world* world, double x, double z, uint32_t* out_column, uint32_t* out_row);
 
 /* The center of a cell as three doubles, on the terrain or on its floor. */
-TW_API tw_result tw_cell_to_point(const tw_world* world, uint32_t column, uint32_t row, uint32_t layer,
-                                  double* out_position);
+TW_API tw_result tw_cell_to_position(const tw_world* world, uint32_t column, uint32_t row, uint32_t layer,
+                                     double* out_position);
 
 #ifdef __cplusplus
 }

@@ -18,11 +18,13 @@ typedef struct tw_hazard_def {
     uint32_t reserved;
 } tw_hazard_def;
 
-typedef struct tw_hazard_sample {
+/* The hazard at one point. */
+typedef struct tw_hazard_info {
     float level;     /* 1 at the flames, and falling evenly to 0 at the range */
     float escape[2]; /* x and z of a unit vector that leads around walls and flames to safety; 0 if none is better */
-} tw_hazard_sample;
+} tw_hazard_info;
 
+/* The flames that are nearest to a point. */
 typedef struct tw_hazard_flames {
     double point[2];    /* m, x and z of the flames */
     float distance;     /* m to them */
@@ -30,18 +32,18 @@ typedef struct tw_hazard_flames {
     uint32_t reserved;
 } tw_hazard_flames;
 
+/* Fill a definition with its defaults, copy out the world's, and replace it. */
 TW_API tw_result tw_hazard_def_init(tw_hazard_def* def, uint32_t size);
 TW_API tw_result tw_hazard_get_def(const tw_world* world, tw_hazard_def* def, uint32_t size);
 TW_API tw_result tw_hazard_set_def(tw_world* world, const tw_hazard_def* def);
 
 /* The hazard at a point. */
-TW_API tw_result tw_hazard_get(const tw_world* world, double x, double z, uint32_t layer, tw_hazard_sample* sample,
-                               uint32_t size);
+TW_API tw_result tw_hazard_get_info(const tw_world* world, double x, double z, uint32_t layer, tw_hazard_info* info,
+                                    uint32_t size);
 
 /* The same for `count` points, each an x and a z from `origin` (two doubles). */
-TW_API tw_result tw_hazard_sample_points(const tw_world* world, const double* origin, const float* points,
-                                         uint32_t stride, uint32_t count, uint32_t layer, tw_hazard_sample* samples,
-                                         uint32_t sample_size);
+TW_API tw_result tw_hazard_sample(const tw_world* world, const double* origin, const float* points, uint32_t stride,
+                                  uint32_t count, uint32_t layer, tw_hazard_info* infos, uint32_t info_size);
 
 /* The nearest flames within `max_distance` meters. If there are none the result is TW_ERROR_NOT_FOUND, which is not
  * logged. */

@@ -9,6 +9,7 @@
 extern "C" {
 #endif
 
+/* The modes of a journal. */
 enum {
     TW_JOURNAL_RECORD, /* each call is applied and written down, steps included */
     TW_JOURNAL_DEFER   /* each call has its arguments checked and is written down, but is not applied */

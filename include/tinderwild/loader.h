@@ -14,13 +14,16 @@
 extern "C" {
 #endif
 
+/* Sizes and limits. */
 enum {
-    TW_PATH_SIZE = 1024,   /* bytes of a path, its final zero included */
-    TW_MAX_MESSAGES = 1000 /* errors that a loader keeps, and warnings likewise; it counts the rest */
+    TW_PATH_SIZE = 1024,          /* bytes of a path, its final zero included */
+    TW_MAX_LOADER_MESSAGES = 1000 /* errors that a loader keeps, and warnings likewise; it counts the rest */
 };
 
+/* The bits of a loader's `flags`. */
 enum { TW_LOADER_NO_DISK = 1 }; /* never look on the disk */
 
+/* Finds files, and keeps the messages about them. */
 typedef struct tw_loader tw_loader;
 
 /* Gives the bytes of a file, which need last only until the hook is next called or the loading call returns. The path
@@ -28,6 +31,7 @@ typedef struct tw_loader tw_loader;
  * the thread that called the library, and must not use the loader. */
 typedef tw_result tw_read_file_fn(const char* path, const void** out_bytes, uint64_t* out_size, void* user);
 
+/* Where a loader looks. */
 typedef struct tw_loader_def {
     uint32_t struct_size;
     uint32_t flags;             /* TW_LOADER_* bits, default none */
@@ -35,6 +39,7 @@ typedef struct tw_loader_def {
     void* read_user;
 } tw_loader_def;
 
+/* An error or a warning, with its place. */
 typedef struct tw_loader_message {
     uint32_t level;  /* TW_LOG_ERROR or TW_LOG_WARNING */
     uint32_t line;   /* from 1; 0 if it is about the whole file */
@@ -44,10 +49,12 @@ typedef struct tw_loader_message {
     char text[TW_MESSAGE_SIZE];
 } tw_loader_message;
 
+/* A file that was read or looked for. */
 typedef struct tw_loader_path {
     char path[TW_PATH_SIZE];
 } tw_loader_path;
 
+/* Counts of messages. */
 typedef struct tw_loader_stats {
     uint32_t error_count; /* of the last call, those that were not kept included */
     uint32_t warning_count;

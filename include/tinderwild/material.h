@@ -9,6 +9,7 @@
 extern "C" {
 #endif
 
+/* In one world, the built-in ones included. */
 enum { TW_MAX_MATERIALS = 254 };
 
 /* Table "material". To derive one, read another with tw_material_get_def and give it a new name. */
@@ -36,6 +37,7 @@ typedef struct tw_material_def {
     float regrow_time;       /* s from burning out until it has fuel again, up to 1e6; the default of 0 is never */
 } tw_material_def;
 
+/* The usual calls of a table, as base.h describes them. */
 TW_API tw_result tw_material_def_init(tw_material_def* def, uint32_t size);
 TW_API tw_result tw_material_create(tw_world* world, const tw_material_def* def, tw_id* out_id);
 TW_API tw_result tw_material_get_def(const tw_world* world, tw_id material, tw_material_def* def, uint32_t size);

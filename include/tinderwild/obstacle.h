@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+/* The kinds of obstacle, and how many a world may have. */
 enum { TW_OBSTACLE_SPHERE, TW_OBSTACLE_CAPSULE, TW_OBSTACLE_BOX };
 enum { TW_MAX_OBSTACLES = 65536 };
 
@@ -24,6 +25,7 @@ typedef struct tw_obstacle_def {
     uint32_t mask;      /* it stops the rays and flocks whose mask shares a bit with this; default 1 */
 } tw_obstacle_def;
 
+/* The usual calls of a table, as base.h describes them. */
 TW_API tw_result tw_obstacle_def_init(tw_obstacle_def* def, uint32_t size);
 TW_API tw_result tw_obstacle_create(tw_world* world, const tw_obstacle_def* def, tw_id* out_id);
 TW_API tw_result tw_obstacle_get_def(const tw_world* world, tw_id obstacle, tw_obstacle_def* def, uint32_t size);

@@ -9,6 +9,7 @@
 extern "C" {
 #endif
 
+/* Sizes that serve every table. */
 enum {
     TW_MAX_DEF_SIZE = 1024,   /* bytes that hold the definition of any table */
     TW_MAX_PARAM_NUMBERS = 32 /* numbers in one parameter */
@@ -26,10 +27,11 @@ enum {
     TW_PARAM_TEXT    /* char[TW_NAME_SIZE]; `text` */
 };
 
+/* The bits of a parameter's `flags`. */
 enum {
-    TW_PARAM_FIXED = 1, /* cannot change once its object exists */
-    TW_PARAM_ANGLE = 2, /* radians here, and degrees in scene files */
-    TW_PARAM_LIST = 4   /* holds from 0 to `count` numbers */
+    TW_PARAM_IS_FIXED = 1, /* cannot change once its object exists */
+    TW_PARAM_IS_ANGLE = 2, /* radians here, and degrees in scene files */
+    TW_PARAM_IS_LIST = 4   /* holds from 0 to `count` numbers */
 };
 
 /* How many objects of a table a world has. */
@@ -39,7 +41,7 @@ enum {
     TW_TABLE_MANY      /* as many as were created */
 };
 
-/* All texts in these two structs are static. */
+/* One table. Its texts are static. */
 typedef struct tw_table_info {
     const char* name;
     const char* meaning;
@@ -49,6 +51,7 @@ typedef struct tw_table_info {
     uint32_t limit; /* the most objects that a world may have */
 } tw_table_info;
 
+/* One parameter. Its texts are static. */
 typedef struct tw_param_info {
     const char* name; /* a dot nests it in scene files, as in "vortex.radius" */
     const char* unit; /* may be empty, as may `choices` and `refers` */
@@ -59,7 +62,7 @@ typedef struct tw_param_info {
     double minimum; /* of each number */
     double maximum;
     uint32_t type;  /* TW_PARAM_BOOL and so on */
-    uint32_t flags; /* TW_PARAM_FIXED and so on */
+    uint32_t flags; /* TW_PARAM_IS_FIXED and so on */
     uint32_t count; /* of numbers: 3 for a position */
     uint32_t reserved;
 } tw_param_info;

@@ -10,6 +10,7 @@
 extern "C" {
 #endif
 
+/* Sizes and limits. */
 enum {
     TW_MAX_PATTERNS = 1024,
     TW_MAX_PATTERN_ARMS = 256,
@@ -20,6 +21,7 @@ enum {
     TW_PATTERN_STATE_SIZE = 256
 };
 
+/* The kinds of pattern. */
 enum {
     TW_PATTERN_RADIAL,      /* straight arms, evenly spread */
     TW_PATTERN_DIRECTIONAL, /* the same, with a chance for each direction */
@@ -60,6 +62,7 @@ typedef struct tw_pattern_def {
     uint32_t reserved;
 } tw_pattern_def;
 
+/* How far a pattern has come. */
 typedef struct tw_pattern_info {
     tw_id fire;      /* that it burns in the name of */
     uint32_t rings;  /* placed so far */
@@ -68,6 +71,7 @@ typedef struct tw_pattern_info {
     uint32_t is_finished; /* 1 once it places no more */
 } tw_pattern_info;
 
+/* The bits of a spot's `flags`. */
 enum {
     TW_SPOT_NO_FLAME = 1, /* the arm only moves there */
     TW_SPOT_NO_ARM = 2    /* it is reached straight from the center, and is left out if that way is blocked */
@@ -111,6 +115,7 @@ typedef struct tw_flame_def {
     uint32_t reserved;
 } tw_flame_def;
 
+/* A flame that burns now. */
 typedef struct tw_flame {
     tw_id id;       /* never used twice, and greater for a later flame */
     tw_id pattern;  /* that placed it, or 0 */
@@ -157,6 +162,7 @@ TW_API tw_result tw_flame_remove(tw_world* world, tw_id flame);
 TW_API tw_result tw_flame_read(const tw_world* world, uint32_t first, uint32_t capacity, tw_flame* flames,
                                uint32_t flame_size, uint32_t* out_count);
 
+/* Fill the settings with their defaults, copy out the world's, and replace them. */
 TW_API tw_result tw_flame_settings_init(tw_flame_settings* settings, uint32_t size);
 TW_API tw_result tw_flame_get_settings(const tw_world* world, tw_flame_settings* settings, uint32_t size);
 TW_API tw_result tw_flame_set_settings(tw_world* world, const tw_flame_settings* settings);

@@ -9,14 +9,16 @@
 extern "C" {
 #endif
 
+/* What an agent knows of a line of sight. It is unknown until its first ray. */
 enum { TW_SIGHT_UNKNOWN, TW_SIGHT_HIDDEN, TW_SIGHT_VISIBLE };
 
 /* Who casts sight rays. */
 enum { TW_TRACER_BUILT_IN, TW_TRACER_HOST };
 
+/* Limits. */
 enum {
     TW_MAX_SIGHT_CHECKS = 64, /* different sight nodes in one tree */
-    TW_MAX_FOCUS_POINTS = 256
+    TW_MAX_FOCUSES = 256
 };
 
 /* Table "perception", of which a world has one. Every coupling is on by default. */
@@ -58,6 +60,7 @@ typedef struct tw_sight_request {
     uint32_t reserved;
 } tw_sight_request;
 
+/* The host's answer to a request. */
 typedef struct tw_sight_answer {
     uint64_t token;
     uint32_t is_blocked; /* 0 if nothing solid is in the way; we add the effect of gas */
@@ -82,10 +85,12 @@ typedef struct tw_sight_line {
 typedef void tw_sight_fn(const tw_sight_request* requests, uint32_t request_size, uint32_t count,
                          tw_sight_answer* answers, void* user);
 
+/* Fill a definition with its defaults, copy out the world's, and replace it. */
 TW_API tw_result tw_perception_def_init(tw_perception_def* def, uint32_t size);
 TW_API tw_result tw_perception_get_def(const tw_world* world, tw_perception_def* def, uint32_t size);
 TW_API tw_result tw_perception_set_def(tw_world* world, const tw_perception_def* def);
 
+/* The usual calls of a table, as base.h describes them. */
 TW_API tw_result tw_focus_def_init(tw_focus_def* def, uint32_t size);
 TW_API tw_result tw_focus_create(tw_world* world, const tw_focus_def* def, tw_id* out_id);
 TW_API tw_result tw_focus_get_def(const tw_world* world, tw_id focus, tw_focus_def* def, uint32_t size);

@@ -10,6 +10,7 @@
 extern "C" {
 #endif
 
+/* What a ray has hit. */
 enum { TW_HIT_NONE, TW_HIT_TERRAIN, TW_HIT_WALL, TW_HIT_FLOOR, TW_HIT_OBSTACLE };
 
 /* The first thing on a ray's way. */

@@ -9,8 +9,10 @@
 extern "C" {
 #endif
 
+/* Routes of one flock, and points of one route. */
 enum { TW_MAX_FLOCK_ROUTES = 15, TW_MAX_ROUTE_POINTS = 65536 };
 
+/* What members do at the last point. */
 enum {
     TW_ROUTE_LOOP,          /* from the last point to the first again */
     TW_ROUTE_ONCE,          /* members stay around the last point */
@@ -27,6 +29,7 @@ typedef struct tw_route_def {
     float share;  /* 0 to 1,000, default 1: its part of the members, against the flock's other routes */
 } tw_route_def;
 
+/* Fills a definition with its defaults. */
 TW_API tw_result tw_route_def_init(tw_route_def* def, uint32_t size);
 
 /* Creates a route, which has no members until it has points. `out_id` may be null. */

@@ -9,6 +9,7 @@
 extern "C" {
 #endif
 
+/* The kinds of shape. */
 enum { TW_SHAPE_POINT, TW_SHAPE_CIRCLE, TW_SHAPE_LINE, TW_SHAPE_RECT, TW_SHAPE_RING };
 
 /* Layer 0 is the ground, and the others are floors above it. */

@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+/* Slots of one world. */
 enum { TW_MAX_CHECKPOINTS = 4096 };
 
 /* Writes the whole world as versioned, checksummed bytes that load on every platform. `out_size` gets their size; with
@@ -28,7 +29,8 @@ TW_API tw_result tw_checkpoint_restore(tw_world* world, uint32_t slot);
 /* Empties a slot. */
 TW_API tw_result tw_checkpoint_clear(tw_world* world, uint32_t slot);
 
-typedef struct tw_replay_status {
+/* How far a replay has been played. */
+typedef struct tw_replay_info {
     uint64_t first_step; /* the step of the world where the replay starts, and where it ends */
     uint64_t last_step;
     uint64_t hashes_checked;
@@ -36,7 +38,7 @@ typedef struct tw_replay_status {
     char diverged_system[24]; /* the first system whose hash differed; empty if none has */
     uint32_t is_finished;     /* 1 once all of it has been played */
     uint32_t is_exact;        /* 0 if another simulation version wrote it: it plays, but hashes are not checked */
-} tw_replay_status;
+} tw_replay_info;
 
 /* Starts recording a replay: a snapshot of now, every call from here on, and each system's hash after every
  * `hash_interval` steps (0 for none). tw_journal_stop ends it. */
@@ -53,7 +55,7 @@ TW_API tw_result tw_replay_open(tw_world* world, const void* bytes, uint64_t siz
 TW_API tw_result tw_replay_step(tw_world* world);
 
 /* Copies out how far the open replay has come. */
-TW_API tw_result tw_replay_get_status(const tw_world* world, tw_replay_status* status, uint32_t size);
+TW_API tw_result tw_replay_get_info(const tw_world* world, tw_replay_info* info, uint32_t size);
 
 #ifdef __cplusplus
 }

@@ -9,8 +9,10 @@
 extern "C" {
 #endif
 
+/* The size of the largest grid. */
 enum { TW_MAX_TERRAIN_SAMPLES = 16385 }; /* along each side */
 
+/* The grid of samples as a whole. */
 typedef struct tw_terrain_info {
     uint32_t columns; /* samples along x and z; 0 while the ground is flat */
     uint32_t rows;

@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+/* Limits of one world. */
 enum { TW_MAX_THREATS = 65536, TW_MAX_ATTRACTORS = 65536 };
 
 /* Table "threat". */
@@ -44,6 +45,7 @@ TW_API tw_result tw_threat_set_def(tw_world* world, tw_id threat, const tw_threa
 TW_API tw_result tw_threat_move(tw_world* world, tw_id threat, const double* position);
 TW_API tw_result tw_threat_destroy(tw_world* world, tw_id threat);
 
+/* The same for attractors. */
 TW_API tw_result tw_attractor_def_init(tw_attractor_def* def, uint32_t size);
 TW_API tw_result tw_attractor_create(tw_world* world, const tw_attractor_def* def, tw_id* out_id);
 TW_API tw_result tw_attractor_get_def(const tw_world* world, tw_id attractor, tw_attractor_def* def, uint32_t size);

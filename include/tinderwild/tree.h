@@ -10,6 +10,7 @@
 extern "C" {
 #endif
 
+/* In one world. */
 enum { TW_MAX_TREES = 4096 };
 
 /* Table "tree". One made by tw_object_create has no nodes until it is replaced. */
@@ -24,6 +25,7 @@ typedef struct tw_tree_settings {
     uint32_t caching; /* 1 (the default) keeps the results of conditions and lets agents sleep; 0 does neither */
 } tw_tree_settings;
 
+/* The sizes of a tree. */
 typedef struct tw_tree_info {
     uint32_t node_count;  /* with its subtrees expanded */
     uint32_t agent_count; /* that run it */
@@ -49,7 +51,8 @@ enum {
     TW_REASON_FINISHED   /* the running `node` ended, by its result or its time */
 };
 
-typedef struct tw_tree_state {
+/* Where an agent stands in its tree. */
+typedef struct tw_agent_tree_info {
     uint64_t reason_step;            /* when it did */
     uint32_t reason;                 /* TW_REASON_* */
     uint32_t reason_node;            /* as in tw_tree_list_nodes */
@@ -57,7 +60,7 @@ typedef struct tw_tree_state {
     tw_id tree;                      /* 0 if it has none */
     uint32_t status;                 /* the root's last TW_STATUS_* */
     uint32_t is_asleep;              /* 1 if it will not be ticked until something wakes it */
-} tw_tree_state;
+} tw_agent_tree_info;
 
 /* Counts of the last step. */
 typedef struct tw_tree_stats {
@@ -97,7 +100,7 @@ TW_API tw_result tw_tree_get_stats(const tw_world* world, tw_tree_stats* stats, 
 TW_API tw_result tw_agent_invalidate(tw_world* world, tw_id agent);
 
 /* Copies out whether an agent sleeps, and why its active branch was chosen. */
-TW_API tw_result tw_agent_get_tree_state(const tw_world* world, tw_id agent, tw_tree_state* state, uint32_t size);
+TW_API tw_result tw_agent_get_tree_info(const tw_world* world, tw_id agent, tw_agent_tree_info* info, uint32_t size);
 
 /* Lists the last TW_STATUS_* of each node of an agent's tree. The active branch is the RUNNING ones. */
 TW_API tw_result tw_agent_read_statuses(const tw_world* world, tw_id agent, uint32_t first, uint32_t capacity,

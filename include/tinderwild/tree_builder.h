@@ -12,6 +12,7 @@
 extern "C" {
 #endif
 
+/* Limits. */
 enum {
     TW_MAX_TREE_NODES = 32000,      /* in one tree, with its subtrees expanded */
     TW_MAX_TREE_DEPTH = 256,        /* likewise */
@@ -21,8 +22,10 @@ enum {
     TW_MAX_SCRIPT_SIZE = 65535      /* bytes of a script, or of any other attribute */
 };
 
+/* Holds trees and declarations until they are baked. */
 typedef struct tw_tree_builder tw_tree_builder;
 
+/* The kinds of node. */
 enum {
     TW_NODE_ACTION,    /* a leaf that may run for many steps */
     TW_NODE_CONDITION, /* a leaf that answers at once, and changes nothing */
@@ -33,11 +36,12 @@ enum {
 
 /* Where a node type comes from. */
 enum {
-    TW_NODE_STANDARD, /* built in, as in BehaviorTree.CPP 4 */
-    TW_NODE_EXTRA,    /* built in, beyond those: game nodes, senses and movement */
-    TW_NODE_DECLARED  /* yours */
+    TW_ORIGIN_STANDARD, /* built in, as in BehaviorTree.CPP 4 */
+    TW_ORIGIN_EXTRA,    /* built in, beyond those: game nodes, senses and movement */
+    TW_ORIGIN_DECLARED  /* yours */
 };
 
+/* Whether a node reads a port, writes it, or both. */
 enum { TW_PORT_INPUT, TW_PORT_OUTPUT, TW_PORT_INOUT };
 
 /* A node type of yours. tw_node_bind gives it code. With none, an action is a host action, and a condition is its
@@ -54,6 +58,7 @@ typedef struct tw_node_type_def {
     const char* script;  /* defines a condition with no code, as in "hp < 30" */
 } tw_node_type_def;
 
+/* A named input or output of a node type. */
 typedef struct tw_port_def {
     uint32_t struct_size;
     uint32_t type;      /* TW_VALUE_*, default TW_VALUE_NONE for any */
@@ -64,15 +69,17 @@ typedef struct tw_port_def {
     const char* meaning; /* for editors; may be null */
 } tw_port_def;
 
+/* A node type that a builder knows. */
 typedef struct tw_node_type_info {
     char name[TW_NAME_SIZE];
     char meaning[TW_TEXT_SIZE];
     uint32_t kind;   /* TW_NODE_ACTION and so on */
-    uint32_t origin; /* TW_NODE_STANDARD and so on */
+    uint32_t origin; /* TW_ORIGIN_STANDARD and so on */
     uint32_t port_count;
     uint32_t reserved;
 } tw_node_type_info;
 
+/* A port of such a type. */
 typedef struct tw_port_info {
     char name[TW_NAME_SIZE];
     char initial[TW_TEXT_SIZE]; /* empty if it has no default */
@@ -81,6 +88,7 @@ typedef struct tw_port_info {
     uint32_t direction; /* TW_PORT_* */
 } tw_port_info;
 
+/* A tree that a builder holds. */
 typedef struct tw_built_tree {
     char name[TW_TEXT_SIZE];
     uint32_t node_count; /* as written: a SubTree counts as one */
@@ -97,6 +105,7 @@ typedef struct tw_tree_problem {
     uint32_t reserved;
 } tw_tree_problem;
 
+/* The bits of a check's `flags`. */
 enum { TW_TREE_ALLOW_UNKNOWN = 1 /* unknown types, unknown ports and missing subtrees are only warnings */ };
 
 /* Fill a struct with its defaults. */
@@ -108,7 +117,7 @@ TW_API tw_result tw_tree_builder_create(tw_world* world, tw_tree_builder** out_b
 TW_API void tw_tree_builder_destroy(tw_tree_builder* builder);
 
 /* Copies the message of the last call that failed on the builder's world. */
-TW_API tw_result tw_tree_builder_read_error(const tw_tree_builder* builder, tw_error* error);
+TW_API tw_result tw_tree_builder_get_error(const tw_tree_builder* builder, tw_error* error);
 
 /* Declares a node type, at any time before the check. It replaces an earlier one of that name with its ports, and
  * hides a built-in one that is not standard. */

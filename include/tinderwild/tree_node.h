@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+/* The status of a node. */
 enum {
     TW_STATUS_IDLE, /* not ticked yet */
     TW_STATUS_RUNNING,
@@ -26,7 +27,7 @@ typedef struct tw_node_call {
     uint64_t step; /* the index of this step */
     uint32_t node; /* as in tw_tree_list_nodes */
     uint32_t child_count;
-    uint32_t starting; /* 1 if the node was not running before this tick */
+    uint32_t is_starting; /* 1 if the node was not running before this tick */
     uint32_t reserved;
     const tw_world* world;
     void* state; /* the type's `state_size` bytes, aligned for any type of that size. They start as zeros and last as
@@ -47,11 +48,11 @@ TW_API tw_result tw_node_bind(tw_world* world, const char* type, tw_node_tick_fn
 
 /* Read a port, a key among the type's `reads`, or any other entry of the agent, which is slower and never cached. What
  * has no value gives TW_ERROR_NOT_FOUND. */
-TW_API tw_result tw_node_read(const tw_node_call* call, const char* name, tw_value* value);
-TW_API tw_result tw_node_read_number(const tw_node_call* call, const char* name, double* out_number);
+TW_API tw_result tw_node_get(const tw_node_call* call, const char* name, tw_value* value);
+TW_API tw_result tw_node_get_number(const tw_node_call* call, const char* name, double* out_number);
 
 /* Writes the entry that a port names, or one that the agent's tree or blackboard already knows. */
-TW_API tw_result tw_node_write(const tw_node_call* call, const char* name, const tw_value* value);
+TW_API tw_result tw_node_set(const tw_node_call* call, const char* name, const tw_value* value);
 
 /* Lets the agent sleep. By this call, a tick that answers RUNNING promises that another would do nothing before the
  * step `until` (0 for never), unless a port or something in `reads` changes. It may still be ticked sooner, and must
@@ -65,6 +66,7 @@ TW_API tw_result tw_node_random(const tw_node_call* call, double* out_number);
 TW_API tw_result tw_node_tick_child(const tw_node_call* call, uint32_t child, uint32_t* out_status);
 TW_API tw_result tw_node_halt_child(const tw_node_call* call, uint32_t child);
 
+/* The kinds of action event. */
 enum {
     TW_ACTION_START, /* begin the action, and report its result in time */
     TW_ACTION_HALT   /* stop it: it was pre-empted. This comes once, and never after its result. */
@@ -82,6 +84,7 @@ typedef struct tw_action_event {
     char name[TW_NAME_SIZE]; /* the node's, or its type */
 } tw_action_event;
 
+/* How a run of a host action has ended. */
 typedef struct tw_action_result {
     tw_id agent;
     uint64_t token;
@@ -105,9 +108,9 @@ TW_API tw_result tw_action_report(tw_world* world, const tw_action_result* resul
 
 /* Read and write a port of a run that has not ended, as it stands now. A read may work out a derived fact, so it counts
  * as a writer. */
-TW_API tw_result tw_action_read_port(tw_world* world, tw_id agent, uint64_t token, const char* port, tw_value* value);
-TW_API tw_result tw_action_write_port(tw_world* world, tw_id agent, uint64_t token, const char* port,
-                                      const tw_value* value);
+TW_API tw_result tw_action_get_port(tw_world* world, tw_id agent, uint64_t token, const char* port, tw_value* value);
+TW_API tw_result tw_action_set_port(tw_world* world, tw_id agent, uint64_t token, const char* port,
+                                    const tw_value* value);
 
 #ifdef __cplusplus
 }

@@ -13,11 +13,13 @@
 extern "C" {
 #endif
 
+/* The emitters and lights of one camera. */
 typedef struct tw_view tw_view;
 
+/* Limits of one view. */
 enum { TW_MAX_EMITTERS = 65536, TW_MAX_LIGHTS = 1024 };
 
-/* Table "view". */
+/* Table "view": how much a view gives, and how far away. */
 typedef struct tw_view_def {
     uint32_t struct_size;
     uint32_t max_emitters; /* 0 to TW_MAX_EMITTERS, default 512; fixed. Emitters merge sooner to stay within it */
@@ -35,6 +37,7 @@ typedef struct tw_view_def {
     uint32_t reserved;
 } tw_view_def;
 
+/* The kinds of emitter. */
 enum {
     TW_EMITTER_SMOKE,  /* over flames, and over fuel that is about to catch or was just put out */
     TW_EMITTER_FLAME,  /* burning cells, burning objects and the flames of patterns */
@@ -42,7 +45,8 @@ enum {
     TW_EMITTER_GLOW    /* flames too far away for particles: draw one sprite */
 };
 
-enum { TW_EMITTER_UNCHANGED, TW_EMITTER_STARTED, TW_EMITTER_CHANGED, TW_EMITTER_STOPPED };
+/* What the last update did to an emitter. */
+enum { TW_CHANGE_NONE, TW_CHANGE_STARTED, TW_CHANGE_UPDATED, TW_CHANGE_STOPPED };
 
 /* One particle system. Its slot and its kind stay the same from its start to its stop. */
 typedef struct tw_emitter {
@@ -50,7 +54,7 @@ typedef struct tw_emitter {
     tw_id object;       /* the burnable object that it alone stands for, or 0 */
     uint32_t slot;      /* below max_emitters */
     uint32_t kind;      /* TW_EMITTER_SMOKE and so on */
-    uint32_t change;    /* TW_EMITTER_STARTED and so on: what the last update did to it */
+    uint32_t change;    /* TW_CHANGE_STARTED and so on: what the last update did to it */
     uint32_t layer;
     float intensity; /* 0 to 1, the mean over what it stands for; it follows the burn */
     float area;      /* m2 that it stands for: scale the number of particles by this */
@@ -68,6 +72,7 @@ typedef struct tw_light {
     float color[3];     /* sRGB from 0 to 1, from the red of a dying fire to the yellow of a fierce one */
 } tw_light;
 
+/* Counts of the last update. */
 typedef struct tw_view_stats {
     uint32_t sources;      /* cells, objects and pattern flames that the last update looked at */
     uint32_t emitters;     /* running now */
@@ -78,6 +83,7 @@ typedef struct tw_view_stats {
     uint64_t bytes_in_use; /* memory that the view holds */
 } tw_view_stats;
 
+/* Fills a definition with its defaults. */
 TW_API tw_result tw_view_def_init(tw_view_def* def, uint32_t size);
 
 /* Creates a view, with the world's allocator. A null `def` means the defaults. Once its world is gone, a view can only

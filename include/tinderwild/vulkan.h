@@ -4,8 +4,9 @@
  * Recording  A tw_gpu_record_* call only adds commands, with the barriers that they need, to a command buffer that is
  *            outside a render pass. Submit each such buffer once, in order, to the queue of the definition. The bound
  *            compute pipeline, descriptor sets and push constants are yours to bind again afterward.
- * Waiting    A call that "waits" submits to that queue and blocks. Submit what you have recorded first, and let no
- * other thread use the queue meanwhile. Threads    Every call counts as a writer of the world. */
+ * Waiting    A call that "waits" submits to that queue and blocks. Submit what you have recorded first, and let
+ *            no other thread use the queue meanwhile.
+ * Threads    Every call counts as a writer of the world. */
 #ifndef TINDERWILD_VULKAN_H
 #define TINDERWILD_VULKAN_H
 
@@ -35,6 +36,7 @@ typedef struct tw_gpu_def {
     uint32_t reserved;
 } tw_gpu_def;
 
+/* The device, and what it holds. */
 typedef struct tw_gpu_info {
     char device_name[256];
     uint64_t device_bytes; /* of the device's memory that its flocks hold */
@@ -50,6 +52,7 @@ typedef struct tw_gpu_instances {
     uint32_t reserved;
 } tw_gpu_instances;
 
+/* Fills a definition with its defaults. */
 TW_API tw_result tw_gpu_def_init(tw_gpu_def* def, uint32_t size);
 
 /* Builds the kernels. A null `def` means the defaults. The world must outlive the result. With no usable device the
@@ -60,6 +63,7 @@ TW_API tw_result tw_gpu_create(tw_world* world, const tw_gpu_def* def, tw_gpu** 
  * when added. Null is ignored. */
 TW_API void tw_gpu_destroy(tw_gpu* gpu);
 
+/* Copies out the device's name and its counts. */
 TW_API tw_result tw_gpu_get_info(const tw_gpu* gpu, tw_gpu_info* info, uint32_t size);
 
 /* Moves a cosmetic flock to the device, and waits. The world then skips it, culls it by its `bounds`, and refuses with

@@ -19,6 +19,7 @@ typedef struct tw_wind_def {
     uint32_t reserved;
 } tw_wind_def;
 
+/* Fill a definition with its defaults, copy out the world's, and replace it. */
 TW_API tw_result tw_wind_def_init(tw_wind_def* def, uint32_t size);
 TW_API tw_result tw_wind_get_def(const tw_world* world, tw_wind_def* def, uint32_t size);
 TW_API tw_result tw_wind_set_def(tw_world* world, const tw_wind_def* def);

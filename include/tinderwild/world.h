@@ -18,6 +18,7 @@ typedef struct tw_world_def {
     double cell_size;   /* m, 0.05 to 100, default 0.5; at most 262,144 cells a side */
 } tw_world_def;
 
+/* Instruction sets, the levels of a message, and the most threads that a world uses. */
 enum { TW_SIMD_AUTO, TW_SIMD_SCALAR, TW_SIMD_SSE2, TW_SIMD_AVX2, TW_SIMD_NEON, TW_SIMD_WASM };
 enum { TW_LOG_ERROR, TW_LOG_WARNING };
 enum { TW_MAX_THREADS = 64 };
@@ -51,6 +52,7 @@ typedef struct tw_world_hooks {
     void* task_user;
 } tw_world_hooks;
 
+/* A world's clock and its memory. */
 typedef struct tw_world_stats {
     uint64_t step;           /* steps run since the world began */
     double time;             /* s */
@@ -92,8 +94,8 @@ TW_API tw_result tw_world_step(tw_world* world);
 
 /* Adds a frame's time and runs the whole steps that are due, at most `max_steps` (1 or more); time beyond that is
  * dropped. The events of all those steps can be read afterward; if none ran, the events are the old ones, so skip them.
- * `out_fraction`, from 0 to 1, is how far the frame lies
- * into the next step, for interpolation. Either output may be null. */
+ * `out_fraction`, from 0 to 1, is how far the frame lies into the next step, for interpolation. Either output may be
+ * null. */
 TW_API tw_result tw_world_advance(tw_world* world, double seconds, uint32_t max_steps, uint32_t* out_steps,
                                   float* out_fraction);
 
@@ -112,7 +114,7 @@ TW_API tw_result tw_world_read_profile(const tw_world* world, uint32_t first, ui
                                        tw_phase_time* phase_times, uint32_t phase_size, uint32_t* out_count);
 
 /* Copies the message of the last call that failed, or an empty one. */
-TW_API tw_result tw_world_read_error(const tw_world* world, tw_error* error);
+TW_API tw_result tw_world_get_error(const tw_world* world, tw_error* error);
 
 /* Gives the memory that is cached for reuse back to the allocator. */
 TW_API tw_result tw_world_trim(tw_world* world);

@@ -62,7 +62,7 @@ const tw__table tw__focus_table = {
     TW__TABLE("focus", tw_focus_def, focus_rows,
               "A place that the game cares about. Far agents are ticked less often."),
     .pool = focuses_of,
-    .limit = TW_MAX_FOCUS_POINTS,
+    .limit = TW_MAX_FOCUSES,
 };
 
 tw_result tw_focus_def_init(tw_focus_def* def, uint32_t size) {

@@ -18,8 +18,8 @@ static tw_agent_pose pose_of(const tw_world* world, const tw__agent* agent, floa
     return pose;
 }
 
-tw_result tw_agent_read_poses(const tw_world* world, const tw_id* agents, uint32_t count, float fraction,
-                              const double* origin, tw_agent_pose* poses, uint32_t stride) {
+tw_result tw_agent_read_poses(const tw_world* world, const tw_id* agents, uint32_t count, const double* origin,
+                              float fraction, tw_agent_pose* poses, uint32_t stride) {
     const tw__value ids = {.data = agents, .count = count, .stride = sizeof *agents};
     TW__TRY(tw__require(world, origin, "origin"));
     TW__TRY(tw__check_point(world, origin, 3, "origin"));
@@ -40,35 +40,35 @@ tw_result tw_agent_read_poses(const tw_world* world, const tw_id* agents, uint32
     return TW_OK;
 }
 
-static void describe_orders(const tw__agent* agent, tw_agent_state* state) {
+static void describe_orders(const tw__agent* agent, tw_agent_info* info) {
     if (agent->walk.order.status == TW__ORDER_UNDER_WAY) {
-        state->flags |= TW_AGENT_WALKING;
-        state->goal_speed = agent->walk.speed;
-        memcpy(state->goal, agent->walk.point, sizeof state->goal);
+        info->flags |= TW_AGENT_WALKING;
+        info->goal_speed = agent->walk.speed;
+        memcpy(info->goal, agent->walk.point, sizeof info->goal);
     }
     if (agent->turn.order.status == TW__ORDER_UNDER_WAY) {
-        state->flags |= TW_AGENT_TURNING;
-        state->goal_heading = agent->turn.heading;
+        info->flags |= TW_AGENT_TURNING;
+        info->goal_heading = agent->turn.heading;
     }
 }
 
 static void describe_target(const tw_world* world, const tw__agent* agent, const tw__agent* target,
-                            tw_agent_state* state) {
-    state->target = agent->def.target;
-    state->target_distance = tw__length3(tw__offset3(target->def.position, agent->def.position));
-    state->sight = agent->sight;
-    state->clarity = tw__sight_clarity(world, agent);
+                            tw_agent_info* info) {
+    info->target = agent->def.target;
+    info->target_distance = tw__length3(tw__offset3(target->def.position, agent->def.position));
+    info->sight = agent->sight;
+    info->clarity = tw__sight_clarity(world, agent);
     if (agent->seen_stamp != 0) {
-        state->flags |= TW_AGENT_HAS_SEEN;
-        state->last_seen_time = (double)(agent->seen_stamp - 1) / world->def.step_rate;
-        memcpy(state->last_seen_position, agent->seen_position, sizeof state->last_seen_position);
+        info->flags |= TW_AGENT_HAS_SEEN;
+        info->last_seen_time = (double)(agent->seen_stamp - 1) / world->def.step_rate;
+        memcpy(info->last_seen_position, agent->seen_position, sizeof info->last_seen_position);
     }
 }
 
-static tw_agent_state state_of(const tw_world* world, const tw__agent* agent) {
+static tw_agent_info info_of(const tw_world* world, const tw__agent* agent) {
     const tw__agent* target = tw__target_of(world, agent);
-    tw_agent_state state = {
-        .agent = tw__agent_id(world, agent),
+    tw_agent_info info = {
+        .id = tw__agent_id(world, agent),
         .user = agent->def.user,
         .heading = agent->def.heading,
         .flags = (agent->is_alarmed ? TW_AGENT_ALARMED : 0U) | (agent->sees_flames ? TW_AGENT_SEES_FLAMES : 0U),
@@ -77,37 +77,37 @@ static tw_agent_state state_of(const tw_world* world, const tw__agent* agent) {
     };
     for (int axis = 0; axis < 3; axis++) {
         const double moved = moved_in_last_step(world, agent) ? agent->def.position[axis] - agent->previous[axis] : 0;
-        state.position[axis] = agent->def.position[axis];
-        state.velocity[axis] = (float)(moved * world->def.step_rate);
+        info.position[axis] = agent->def.position[axis];
+        info.velocity[axis] = (float)(moved * world->def.step_rate);
     }
-    describe_orders(agent, &state);
+    describe_orders(agent, &info);
     if (target) {
-        describe_target(world, agent, target, &state);
+        describe_target(world, agent, target, &info);
     }
-    return state;
+    return info;
 }
 
-tw_result tw_agent_get_state(const tw_world* world, tw_id agent, tw_agent_state* state, uint32_t size) {
-    TW__TRY(tw__require(world, state, "state"));
+tw_result tw_agent_get_info(const tw_world* world, tw_id agent, tw_agent_info* info, uint32_t size) {
+    TW__TRY(tw__require(world, info, "info"));
     const tw__agent* item = tw__object_require(world, &tw__agent_table, &agent);
     if (!item) {
         return TW_ERROR_NOT_FOUND;
     }
-    const tw_agent_state ours = state_of(world, item);
-    return tw__give_struct(world, &ours, sizeof ours, state, size);
+    const tw_agent_info ours = info_of(world, item);
+    return tw__give_struct(world, &ours, sizeof ours, info, size);
 }
 
-tw_result tw_agent_read_states(const tw_world* world, uint32_t first, uint32_t capacity, tw_agent_state* states,
-                               uint32_t state_size, uint32_t* out_count) {
+tw_result tw_agent_read(const tw_world* world, uint32_t first, uint32_t capacity, tw_agent_info* infos,
+                        uint32_t info_size, uint32_t* out_count) {
     tw__page page;
     TW__TRY(tw__require(world, world, "world"));
-    TW__TRY(tw__page_begin(world, &page, first, capacity, states, state_size, sizeof *states));
-    tw_agent_state state = {0};
+    TW__TRY(tw__page_begin(world, &page, first, capacity, infos, info_size, sizeof *infos));
+    tw_agent_info info = {0};
     TW__POOL_EACH (&world->agents->pool, index) {
-        if (states && page.offered >= first && page.offered - first < capacity) {
-            state = state_of(world, tw__agent_at(world, index));
+        if (infos && page.offered >= first && page.offered - first < capacity) {
+            info = info_of(world, tw__agent_at(world, index));
         }
-        tw__page_offer(&page, &state);
+        tw__page_offer(&page, &info);
     }
     return tw__page_finish(&page, out_count);
 }
@@ -121,7 +121,7 @@ tw_result tw_agent_read_events(const tw_world* world, uint32_t first, uint32_t c
 tw_result tw_agent_get_stats(const tw_world* world, tw_agent_stats* stats, uint32_t size) {
     TW__TRY(tw__require(world, stats, "stats"));
     tw_agent_stats ours = world->agents->stats;
-    ours.count = world->agents->pool.live_count;
+    ours.agents = world->agents->pool.live_count;
     ours.dropped_events = world->agents->events.dropped;
     return tw__give_struct(world, &ours, sizeof ours, stats, size);
 }

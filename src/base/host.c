@@ -110,7 +110,7 @@ tw_result tw__require_idle(const tw_world* world) {
     return TW_OK;
 }
 
-tw_result tw_world_read_error(const tw_world* world, tw_error* error) {
+tw_result tw_world_get_error(const tw_world* world, tw_error* error) {
     if (!world || !error) {
         return TW_ERROR_ARGUMENT;
     }

@@ -48,7 +48,7 @@ tw_result tw__bind(tw_world* world, const char* category, const char* name, cons
 /* The bound bytes, valid until the next tw__bind, or null. */
 const void* tw__find_binding(const tw_world* world, const char* category, const char* name);
 
-/* Logs a message, keeps it for tw_world_read_error, and returns `result`. Say the place, the cause and the range. */
+/* Logs a message, keeps it for tw_world_get_error, and returns `result`. Say the place, the cause and the range. */
 tw_result tw__fail(const tw_world* world, tw_result result, const char* format, ...) TW__PRINTF(3, 4);
 tw_result tw__out_of_memory(const tw_world* world);
 void tw__warn(const tw_world* world, const char* format, ...) TW__PRINTF(2, 3);

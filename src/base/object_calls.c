@@ -58,7 +58,7 @@ static tw_result merge_rows(const tw_world* world, const tw__table* table, const
 
 static tw_result check_fixed_rows(const tw_world* world, const tw__table* table, const void* def, const void* present) {
     for (const tw__row* row = table->rows; row < table->rows + table->row_count; row++) {
-        if ((row->flags & TW_PARAM_FIXED) &&
+        if ((row->flags & TW_PARAM_IS_FIXED) &&
             memcmp((const uint8_t*)def + row->offset, (const uint8_t*)present + row->offset, row->size) != 0) {
             return tw__fail(world, TW_ERROR_ARGUMENT, "%s %s cannot change once the %s exists", table->name, row->name,
                             table->name);

@@ -320,7 +320,7 @@ void tw__archive_def(tw__archive* archive, const tw__table* table, void* def) {
     }
     if (tw__archive_ok(archive) && tw__def_accept(archive->world, table, &stored, def) < 0) {
         tw_error error;
-        tw_world_read_error(archive->world, &error);
+        tw_world_get_error(archive->world, &error);
         tw__archive_require(archive, false, error.message);
     }
 }

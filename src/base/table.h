@@ -17,7 +17,7 @@ typedef struct tw__row {
     double minimum; /* of FLOAT, DOUBLE and UINT32; leave both at 0 for the whole range of a UINT32 */
     double maximum;
     double initial[6];      /* the default of each number; later ones are 0 */
-    uint32_t flags;         /* TW_PARAM_FIXED, TW_PARAM_ANGLE */
+    uint32_t flags;         /* TW_PARAM_IS_FIXED, TW_PARAM_IS_ANGLE */
     uint32_t length_offset; /* makes it a list: the offset of the uint32_t field that holds its length */
     const char* choices;    /* "first, second, third" */
     const char* refers;     /* the table of an ID */
@@ -30,7 +30,7 @@ typedef struct tw__row {
 
 /* The row of an object's name, which must be the table's first. */
 #define TW__NAME_ROW(def) \
-    TW__ROW("name", TEXT, def, name, "Its name, unique among its kind. May be empty."), .flags = TW_PARAM_FIXED
+    TW__ROW("name", TEXT, def, name, "Its name, unique among its kind. May be empty."), .flags = TW_PARAM_IS_FIXED
 
 /* Starts a table: {TW__TABLE("flock", tw_flock_def, rows, "A group that moves as one."), .pool = ...} */
 #define TW__TABLE(key, def, row_array, text) \

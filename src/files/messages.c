@@ -84,7 +84,7 @@ void tw__report(tw_loader* loader, tw_result kind, tw__place place, const char* 
     loader->failures += kind < 0;
     loader->has_hit_limit |= kind == TW_ERROR_LIMIT || kind == TW_ERROR_MEMORY;
     loader->result = loader->result < 0 ? loader->result : kind;
-    if (*count >= TW_MAX_MESSAGES) {
+    if (*count >= TW_MAX_LOADER_MESSAGES) {
         ++*count;
         return;
     }
@@ -130,7 +130,7 @@ uint32_t tw__loader_error_count(const tw_loader* loader) {
 }
 
 bool tw__loader_gives_up(const tw_loader* loader) {
-    return loader->has_hit_limit || loader->stats.error_count > TW_MAX_MESSAGES;
+    return loader->has_hit_limit || loader->stats.error_count > TW_MAX_LOADER_MESSAGES;
 }
 
 tw_result tw_loader_get_stats(const tw_loader* loader, tw_loader_stats* stats, uint32_t size) {

@@ -64,7 +64,7 @@ static bool require(tw_loader* loader, const void* pointer, const char* name) {
     return pointer || tw__error_of(loader, TW_ERROR_ARGUMENT, (tw__place){"", 0, 0}, "%s is null", name);
 }
 
-tw_result tw_tree_read(tw_tree_builder* builder, tw_loader* loader, const char* path, uint32_t flags) {
+tw_result tw_tree_builder_add_file(tw_tree_builder* builder, tw_loader* loader, const char* path, uint32_t flags) {
     if (!loader) {
         return TW_ERROR_ARGUMENT;
     }
@@ -78,7 +78,7 @@ tw_result tw_tree_read(tw_tree_builder* builder, tw_loader* loader, const char* 
     return tw__loader_end(loader);
 }
 
-tw_result tw_tree_report_problems(const tw_tree_builder* builder, tw_loader* loader) {
+tw_result tw_tree_builder_report_problems(const tw_tree_builder* builder, tw_loader* loader) {
     if (!loader) {
         return TW_ERROR_ARGUMENT;
     }
@@ -102,7 +102,7 @@ static tw_result load(tw_world* world, tw_loader* loader, const char* path, cons
         const tw_result result = tree ? tw_tree_replace_baked(world, *tree, baked.bytes, baked.size)
                                       : tw_tree_create_baked(world, name, baked.bytes, baked.size, out_tree);
         tw_error error;
-        if (result < 0 && tw_world_read_error(world, &error) == TW_OK) {
+        if (result < 0 && tw_world_get_error(world, &error) == TW_OK) {
             tw__error_of(loader, result, (tw__place){"", 0, 0}, "%s", error.message);
         }
     }

@@ -73,7 +73,7 @@ static const char* usable_default(const tw_port_def* port, const char* text, uin
 
 static void warn_if_refused(const tw__tree_reader* reader, tw__place place, tw_result result) {
     tw_error error = {{0}};
-    if (result == TW_ERROR_ARGUMENT && tw_tree_builder_read_error(reader->builder, &error) == TW_OK) {
+    if (result == TW_ERROR_ARGUMENT && tw_tree_builder_get_error(reader->builder, &error) == TW_OK) {
         tw__warning(reader->loader, place, "%s; the model's entry is ignored", error.message);
     } else {
         tw__builder_did(reader, place, result);
@@ -136,7 +136,7 @@ static bool describes_builtin(const tw__xml_element* entry, const tw_node_type_i
     for (const tw__xml_element* child = entry->first_child; fits && child; child = child->next) {
         fits = direction_of(child) == UINT32_MAX || has_port(ports, tw__xml_value(child, "name"));
     }
-    return fits || type->origin == TW_NODE_STANDARD;
+    return fits || type->origin == TW_ORIGIN_STANDARD;
 }
 
 static void read_entry(const tw__tree_reader* reader, const tw__xml_element* entry, const char* name) {
@@ -147,7 +147,7 @@ static void read_entry(const tw__tree_reader* reader, const tw__xml_element* ent
                           known.kind != TW_NODE_SUBTREE && strcmp(known.name, name) == 0;
     if (is_known && !list_ports(reader->builder, &known, &ports)) {
         tw__error_of(reader->loader, TW_ERROR_MEMORY, entry->place, "out of memory");
-    } else if (is_known && known.origin == TW_NODE_DECLARED && !has_own_meaning(entry)) {
+    } else if (is_known && known.origin == TW_ORIGIN_DECLARED && !has_own_meaning(entry)) {
         declare_ports(reader, entry, name, &ports);
     } else if (!is_known || !describes_builtin(entry, &known, &ports)) {
         declare_entry(reader, entry, name);
@@ -158,7 +158,8 @@ static void read_entry(const tw__tree_reader* reader, const tw__xml_element* ent
 void tw__read_model(const tw__tree_reader* reader, const tw__xml_element* model) {
     for (const tw__xml_element* entry = model->first_child; entry; entry = entry->next) {
         const char* name = tw__xml_value(entry, "ID");
-        if (tw__kind_of_tag(entry->tag) == UINT32_MAX || tw__loader_error_count(reader->loader) >= TW_MAX_MESSAGES) {
+        if (tw__kind_of_tag(entry->tag) == UINT32_MAX ||
+            tw__loader_error_count(reader->loader) >= TW_MAX_LOADER_MESSAGES) {
             continue;
         }
         if (name) {
@@ -202,7 +203,7 @@ void tw__declare_as_used(const tw__tree_reader* reader, const tw__xml_element* e
     }
     port_list known = {0};
     const bool may_grow =
-        type.origin == TW_NODE_DECLARED && type.kind != TW_NODE_SUBTREE && list_ports(reader->builder, &type, &known);
+        type.origin == TW_ORIGIN_DECLARED && type.kind != TW_NODE_SUBTREE && list_ports(reader->builder, &type, &known);
     for (uint32_t i = 0; may_grow && i < element->attribute_count; i++) {
         tw_port_def port;
         tw_port_def_init(&port, sizeof port);
@@ -263,7 +264,8 @@ static void write_type(tw__buffer* out, const tw_tree_builder* builder, const tw
     free(list.ports);
 }
 
-tw_result tw_tree_write_model(const tw_tree_builder* builder, char* text, uint64_t capacity, uint64_t* out_size) {
+tw_result tw_tree_builder_write_model(const tw_tree_builder* builder, char* text, uint64_t capacity,
+                                      uint64_t* out_size) {
     uint32_t count = 0;
     if (tw_tree_builder_list_types(builder, 0, 0, NULL, 0, &count) < 0) {
         return TW_ERROR_ARGUMENT;
@@ -274,7 +276,7 @@ tw_result tw_tree_write_model(const tw_tree_builder* builder, char* text, uint64
     tw__buffer_print(&out,
                      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<root BTCPP_format=\"4\">\n  <TreeNodesModel>\n");
     for (uint32_t i = 0; types && i < count; i++) {
-        if (types[i].origin != TW_NODE_STANDARD && types[i].kind != TW_NODE_SUBTREE) {
+        if (types[i].origin != TW_ORIGIN_STANDARD && types[i].kind != TW_NODE_SUBTREE) {
             write_type(&out, builder, &types[i]);
         }
     }

@@ -16,7 +16,7 @@ typedef struct tree_file {
 bool tw__builder_did(const tw__tree_reader* reader, tw__place place, tw_result result) {
     tw_error error = {{0}};
     if (result < 0) {
-        tw_tree_builder_read_error(reader->builder, &error);
+        tw_tree_builder_get_error(reader->builder, &error);
     }
     const tw_result kind = result == TW_ERROR_MEMORY || result == TW_ERROR_LIMIT ? result : TW_ERROR_DATA;
     return result >= 0 || tw__error_of(reader->loader, kind, place, "%s", error.message);
@@ -214,7 +214,8 @@ static void read_root(tw__tree_reader* reader, const tw__xml_element* root) {
         return;
     }
     for (const tw__xml_element* child = root->first_child; child; child = child->next) {
-        if (tw__same_word(child->tag, "BehaviorTree") && tw__loader_error_count(reader->loader) < TW_MAX_MESSAGES) {
+        if (tw__same_word(child->tag, "BehaviorTree") &&
+            tw__loader_error_count(reader->loader) < TW_MAX_LOADER_MESSAGES) {
             read_tree(&file, child, tree_count);
         }
     }
@@ -225,7 +226,7 @@ static void read_root(tw__tree_reader* reader, const tw__xml_element* root) {
 
 static void read_file(tw__tree_reader* reader, const tw__place* from, const char* path) {
     tw__source source;
-    if (tw__loader_error_count(reader->loader) >= TW_MAX_MESSAGES ||
+    if (tw__loader_error_count(reader->loader) >= TW_MAX_LOADER_MESSAGES ||
         !tw__loader_read(reader->loader, from, path, TW_MAX_TREE_FILE_SIZE, &source)) {
         return;
     }

@@ -40,7 +40,7 @@ static tw_burnable_info info_of(const tw_world* world, uint32_t index) {
         .half_size = {def->half_size[0], def->half_size[1]},
         .rotation = def->rotation,
         .height = def->height,
-        .warmth = burnable->state == TW_BURNABLE_BURNING ? 1 : burnable->warmth,
+        .warmth = burnable->state == TW_BURNABLE_STATE_BURNING ? 1 : burnable->warmth,
         .flame = tw__burnable_flame(burnable),
         .progress = burnable->progress,
     };

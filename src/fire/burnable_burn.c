@@ -35,18 +35,18 @@ static void raise_event(tw_world* world, uint32_t index, uint32_t kind, float va
 
 static void become(tw_world* world, uint32_t index, uint32_t state, uint64_t due) {
     tw__burnable* burnable = tw__burnable_at(world, index);
-    if (burnable->state == TW_BURNABLE_BURNING && state != TW_BURNABLE_EXPLODED) {
+    if (burnable->state == TW_BURNABLE_STATE_BURNING && state != TW_BURNABLE_STATE_EXPLODED) {
         tw__burnable_cool(world, &burnable->def);
     }
     burnable->state = state;
     burnable->due = due;
     burnable->warmth = 0;
-    burnable->fire = state == TW_BURNABLE_BURNING ? burnable->fire : 0;
+    burnable->fire = state == TW_BURNABLE_STATE_BURNING ? burnable->fire : 0;
     tw__burnable_settle(world, index);
 }
 
 float tw__burnable_flame(const tw__burnable* burnable) {
-    if (burnable->state != TW_BURNABLE_BURNING) {
+    if (burnable->state != TW_BURNABLE_STATE_BURNING) {
         return 0;
     }
     const float growing = burnable->progress * tw__maxf(burnable->def.burn_time / GROWING_SECONDS, 10) + 0.25F;
@@ -69,7 +69,7 @@ static float wetness_under(const tw_world* world, const tw_burnable_def* def) {
 
 bool tw__burnable_can_catch(const tw_world* world, const tw__burnable* burnable, tw_id fire) {
     const tw_burnable_def* def = &burnable->def;
-    return tw__burnable_state(world, burnable) == TW_BURNABLE_IDLE && wetness_under(world, def) < 1 &&
+    return tw__burnable_state(world, burnable) == TW_BURNABLE_STATE_IDLE && wetness_under(world, def) < 1 &&
            tw__fire_may_light(world, fire, def->layer, tw__cell_of(world, 0, def->point[0]),
                               tw__cell_of(world, 1, def->point[1]));
 }
@@ -78,7 +78,7 @@ void tw__burnable_catch(tw_world* world, uint32_t index, tw_id fire) {
     tw__burnable* burnable = tw__burnable_at(world, index);
     if (tw__burnable_can_catch(world, burnable, fire)) {
         burnable->fire = fire;
-        become(world, index, TW_BURNABLE_BURNING, world->step);
+        become(world, index, TW_BURNABLE_STATE_BURNING, world->step);
         tw__fire_keep(world, fire, 2 * TW__BURNABLE_PERIOD);
         raise_event(world, index, TW_FIRE_EVENT_OBJECT_IGNITED, 0);
     }
@@ -86,13 +86,13 @@ void tw__burnable_catch(tw_world* world, uint32_t index, tw_id fire) {
 
 void tw__burnable_wet(tw_world* world, uint32_t index, double seconds) {
     const tw__burnable* burnable = tw__burnable_at(world, index);
-    if (burnable->state == TW_BURNABLE_BURNING) {
+    if (burnable->state == TW_BURNABLE_STATE_BURNING) {
         raise_event(world, index, TW_FIRE_EVENT_EXTINGUISHED, 0);
     }
-    if (burnable->state < TW_BURNABLE_BURNT) {
+    if (burnable->state < TW_BURNABLE_STATE_BURNT) {
         const uint64_t dry_at = world->step + tw__steps_for(world, seconds);
-        const bool is_wetter = burnable->state == TW_BURNABLE_COOLING && burnable->due > dry_at;
-        become(world, index, TW_BURNABLE_COOLING, is_wetter ? burnable->due : dry_at);
+        const bool is_wetter = burnable->state == TW_BURNABLE_STATE_COOLING && burnable->due > dry_at;
+        become(world, index, TW_BURNABLE_STATE_COOLING, is_wetter ? burnable->due : dry_at);
     }
 }
 
@@ -125,7 +125,7 @@ static void explode(tw_world* world, uint32_t index) {
     const tw_id fire = burnable->fire;
     raise_event(world, index, TW_FIRE_EVENT_EXPLODED, def->blast_radius);
     burnable->progress = 1;
-    become(world, index, TW_BURNABLE_EXPLODED, 0);
+    become(world, index, TW_BURNABLE_STATE_EXPLODED, 0);
     tw_shape blast;
     tw_shape_circle(&blast, sizeof blast, def->point[0], def->point[1], (double)def->blast_radius);
     blast.layer = def->layer;
@@ -177,7 +177,7 @@ static void burn(tw_world* world, uint32_t index, bool is_due, pace* clock) {
         }
     } else if (burnable->progress == 1) {
         raise_event(world, index, TW_FIRE_EVENT_BURNT_OUT, 0);
-        become(world, index, TW_BURNABLE_BURNT, 0);
+        become(world, index, TW_BURNABLE_STATE_BURNT, 0);
     }
 }
 
@@ -209,7 +209,7 @@ static void roll(tw_world* world, uint32_t index) {
 static void rouse(tw_world* world, uint32_t index, void* user) {
     (void)user;
     tw__burnable* burnable = tw__burnable_at(world, index);
-    if (burnable->warmth == 0 && tw__burnable_state(world, burnable) == TW_BURNABLE_IDLE) {
+    if (burnable->warmth == 0 && tw__burnable_state(world, burnable) == TW_BURNABLE_STATE_IDLE) {
         burnable->fire = tw__burnable_sense(world, &burnable->def).fire;
         burnable->warmth = burnable->fire != 0 ? FIRST_WARMTH : 0;
         tw__burnable_settle(world, index);
@@ -249,7 +249,7 @@ void tw__burnables_step(tw_world* world) {
         if (tw__burnable_rolls(burnable)) {
             roll(world, index);
         }
-        if (burnable->state == TW_BURNABLE_BURNING) {
+        if (burnable->state == TW_BURNABLE_STATE_BURNING) {
             burn(world, index, is_due, &clock);
         } else if (is_due) {
             warm_or_cool(world, index, clock.seconds);

@@ -122,7 +122,7 @@ bool tw__burnable_refile(tw_world* world, uint32_t index, const tw_burnable_def*
 void tw__burnable_settle(tw_world* world, uint32_t index) {
     const tw__burnable* burnable = tw__burnable_at(world, index);
     set_awake(world->burnables, index,
-              burnable->state == TW_BURNABLE_BURNING || burnable->warmth > 0 || tw__burnable_rolls(burnable));
+              burnable->state == TW_BURNABLE_STATE_BURNING || burnable->warmth > 0 || tw__burnable_rolls(burnable));
 }
 
 uint32_t tw__next_awake(const tw_world* world, uint32_t index) {

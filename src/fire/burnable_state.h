@@ -46,12 +46,14 @@ static inline bool tw__burnable_is_box(const tw_burnable_def* def) {
 }
 
 static inline bool tw__burnable_rolls(const tw__burnable* burnable) {
-    return (burnable->def.velocity[0] != 0 || burnable->def.velocity[1] != 0) && burnable->state < TW_BURNABLE_BURNT;
+    return (burnable->def.velocity[0] != 0 || burnable->def.velocity[1] != 0) &&
+           burnable->state < TW_BURNABLE_STATE_BURNT;
 }
 
 /* Cooling ends by the clock, so that a wet burnable can sleep. */
 static inline uint32_t tw__burnable_state(const tw_world* world, const tw__burnable* burnable) {
-    return burnable->state == TW_BURNABLE_COOLING && world->step >= burnable->due ? TW_BURNABLE_IDLE : burnable->state;
+    return burnable->state == TW_BURNABLE_STATE_COOLING && world->step >= burnable->due ? TW_BURNABLE_STATE_IDLE
+                                                                                        : burnable->state;
 }
 
 /* ---- burnable_index.c */

@@ -20,7 +20,7 @@ static const tw__row rows[] = {
     {TW__ROW("half_size", FLOAT, tw_burnable_def, half_size, "If above 0, half the sides of a rectangular footprint."),
      .unit = "m", .maximum = 20},
     {TW__ROW("rotation", FLOAT, tw_burnable_def, rotation, "How far it is turned, from +z toward +x."), .unit = "rad",
-     .minimum = -TURNS, .maximum = TURNS, .flags = TW_PARAM_ANGLE},
+     .minimum = -TURNS, .maximum = TURNS, .flags = TW_PARAM_IS_ANGLE},
     {TW__ROW("height", FLOAT, tw_burnable_def, height, "Its height, up to which its smoke starts."), .unit = "m",
      .maximum = 200, .initial = {1}},
     {TW__ROW("velocity", FLOAT, tw_burnable_def, velocity, "It rolls by this along x and z until burnt or stopped."),
@@ -173,10 +173,10 @@ static void transfer_burnable(tw__archive* archive, void* item) {
     tw__archive_floats(archive, &burnable->warmth, 1, 1);
     tw__archive_floats(archive, &burnable->progress, 1, 1);
     tw__archive_u32(archive, &burnable->state);
-    if (tw__archive_checks(archive) &&
-        tw__archive_require(archive,
-                            burnable->state <= TW_BURNABLE_EXPLODED && burnable->warmth >= 0 && burnable->progress >= 0,
-                            "a burnable has no valid state")) {
+    if (tw__archive_checks(archive) && tw__archive_require(archive,
+                                                           burnable->state <= TW_BURNABLE_STATE_EXPLODED &&
+                                                               burnable->warmth >= 0 && burnable->progress >= 0,
+                                                           "a burnable has no valid state")) {
         tw__archive_allocated(archive, tw__burnable_enter(archive->world, index_of(archive->world, item)));
     }
 }

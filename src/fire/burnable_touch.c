@@ -62,7 +62,7 @@ static void measure(tw_world* world, uint32_t index, void* user) {
     const tw__burnable* burnable = tw__burnable_at(world, index);
     const tw__footprint footprint = tw__footprint_of(world, &burnable->def);
     const float gap = tw__footprint_gap(&footprint, job->point[0], job->point[1]);
-    if (gap <= job->gap && burnable->state != TW_BURNABLE_EXPLODED &&
+    if (gap <= job->gap && burnable->state != TW_BURNABLE_STATE_EXPLODED &&
         !tw__wall_between_points(world, burnable->def.layer, job->point, burnable->def.point)) {
         *job = (touch){job->point, gap, index};
     }

@@ -10,7 +10,7 @@ static const tw__row rows[] = {
     {ROW(forward, FLOAT, "Where it looks."), .minimum = -1e6, .maximum = 1e6, .initial = {0, 0, 1}},
     {ROW(up, FLOAT, "Toward the top of its picture."), .minimum = -1e6, .maximum = 1e6, .initial = {0, 1, 0}},
     {ROW(field_of_view, FLOAT, "From the bottom edge to the top; 0 sees all around."), .unit = "radians",
-     .maximum = 3.14, .flags = TW_PARAM_ANGLE},
+     .maximum = 3.14, .flags = TW_PARAM_IS_ANGLE},
     {ROW(aspect, FLOAT, "Width over height."), .minimum = 1e-3, .maximum = 1e3, .initial = {16.0 / 9}},
 };
 

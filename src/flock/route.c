@@ -7,7 +7,7 @@
 
 static const tw__row rows[] = {
     {TW__NAME_ROW(tw_route_def)},
-    {ROW(flock, ID, "The flock that follows it."), .refers = "flock", .flags = TW_PARAM_FIXED},
+    {ROW(flock, ID, "The flock that follows it."), .refers = "flock", .flags = TW_PARAM_IS_FIXED},
     {ROW(mode, CHOICE, "What members do at its last point."), .choices = "loop, once, back_and_forth"},
     {ROW(radius, FLOAT, "A point is reached within this, or by passing abreast of it."), .unit = "m", .maximum = 1e4,
      .initial = {2}},

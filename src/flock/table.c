@@ -5,7 +5,7 @@
 #define NUMBER(key, field, text) ROW(key, FLOAT, field, text)
 #define WEIGHT(key, field, text) NUMBER(key, field, text), .maximum = 100
 #define PLACE(key, field, text) ROW(key, DOUBLE, field, text), .unit = "m", .minimum = -TW__REACH, .maximum = TW__REACH
-#define ANGLE(key, field, text) NUMBER(key, field, text), .unit = "radians", .flags = TW_PARAM_ANGLE
+#define ANGLE(key, field, text) NUMBER(key, field, text), .unit = "radians", .flags = TW_PARAM_IS_ANGLE
 
 static const tw__row rows[] = {
     {TW__NAME_ROW(tw_flock_def)},
@@ -13,7 +13,7 @@ static const tw__row rows[] = {
     {ROW("count", UINT32, count, "Members at the start. A change adds or removes members to reach it."),
      .maximum = TW_MAX_FLOCK_MEMBERS, .initial = {100}},
     {ROW("cosmetic", BOOL, cosmetic, "Keeps it out of the hash, so that it may sleep unseen or run on the GPU."),
-     .flags = TW_PARAM_FIXED},
+     .flags = TW_PARAM_IS_FIXED},
     {ROW("mask", UINT32, mask, "Obstacles, walls, threats and attractors affect it if they share a bit with this."),
      .initial = {1}},
     {PLACE("home", home, "The place that members stay near, and the center of the vortex.")},

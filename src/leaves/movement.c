@@ -69,7 +69,7 @@ static uint32_t walk_to(tw_world* world, const tw_node_call* call, uint32_t goal
     if (point) {
         memcpy(walk.point, point, sizeof walk.point);
     }
-    if (call->starting) {
+    if (call->is_starting) {
         return status_of_order(call, tw__body_walk(world, agent, walk));
     }
     if (owns(call, &agent->walk.order)) {
@@ -173,7 +173,7 @@ static bool pick_place(const tw_world* world, const tw_node_call* call, double o
 static uint32_t wander(tw_world* world, const tw_node_call* call) {
     double point[3];
     memcpy(point, tw__caller(world, call)->walk.point, sizeof point);
-    if (call->starting && !pick_place(world, call, point)) {
+    if (call->is_starting && !pick_place(world, call, point)) {
         return TW_STATUS_FAILURE;
     }
     return walk_to(world, call, TW__GOAL_FIXED, point, 0);
@@ -200,7 +200,7 @@ static const tw__port face_ports[] = {
 
 static uint32_t face(tw_world* world, const tw_node_call* call) {
     tw__agent* agent = tw__caller(world, call);
-    if (!call->starting) {
+    if (!call->is_starting) {
         return await_order(call, &agent->turn.order);
     }
     double point[3] = {agent->def.position[0], agent->def.position[1], agent->def.position[2]};
@@ -219,7 +219,7 @@ static uint32_t face(tw_world* world, const tw_node_call* call) {
 
 static uint32_t face_target(tw_world* world, const tw_node_call* call) {
     double within = 0;
-    if (!call->starting) {
+    if (!call->is_starting) {
         return await_order(call, &tw__caller(world, call)->turn.order);
     }
     return tw__take_number(call, FACE_WITHIN, &within) ? start_turn(world, call, TW__GOAL_TARGET, 0, within)
@@ -234,7 +234,7 @@ static const tw__port wait_ports[] = {
 /* Its state is the step in which it ends, or UINT64_MAX. */
 static uint32_t wait_out(tw_world* world, const tw_node_call* call) {
     uint64_t* end = call->state;
-    if (call->starting) {
+    if (call->is_starting) {
         double seconds = -1;
         double spread = 0;
         double share = 0;

@@ -100,7 +100,8 @@ tw_result tw_cell_from_point(const tw_world* world, double x, double z, uint32_t
     return TW_OK;
 }
 
-tw_result tw_cell_to_point(const tw_world* world, uint32_t column, uint32_t row, uint32_t layer, double* out_position) {
+tw_result tw_cell_to_position(const tw_world* world, uint32_t column, uint32_t row, uint32_t layer,
+                              double* out_position) {
     TW__TRY(tw__require(world, out_position, "out_position"));
     const tw_cell_block block = {.layer = layer, .column = column, .row = row, .columns = 1, .rows = 1};
     tw__cell_rect cells;

@@ -39,7 +39,7 @@ tw_result tw_ground_set_def(tw_world* world, const tw_ground_def* def) {
 static const tw__row floor_rows[] = {
     {TW__NAME_ROW(tw_floor_def)},
     {TW__ROW("layer", UINT32, tw_floor_def, layer, "The number by which shapes name it."), .minimum = 1,
-     .maximum = TW_MAX_LAYERS - 1, .initial = {1}, .flags = TW_PARAM_FIXED},
+     .maximum = TW_MAX_LAYERS - 1, .initial = {1}, .flags = TW_PARAM_IS_FIXED},
     {TW__ROW("elevation", FLOAT, tw_floor_def, elevation, "Its height above the terrain."), .unit = "m", .minimum = 0.1,
      .maximum = 1000, .initial = {3}},
     {TW__ROW("solid", BOOL, tw_floor_def, solid, "Whether it stops sight and shelters what is under it."),

@@ -12,27 +12,27 @@ static tw_result check_layer(const tw_world* world, uint32_t layer) {
 static tw_result give_sample(const tw_world* world, uint32_t layer, const double point[2], void* out, uint32_t size) {
     tw__vec2 escape;
     const float level = tw__hazard_at(world, layer, point[0], point[1], &escape);
-    const tw_hazard_sample sample = {level, {escape.x, escape.z}};
+    const tw_hazard_info sample = {level, {escape.x, escape.z}};
     return tw__give_struct(world, &sample, sizeof sample, out, size);
 }
 
-tw_result tw_hazard_get(const tw_world* world, double x, double z, uint32_t layer, tw_hazard_sample* sample,
-                        uint32_t size) {
+tw_result tw_hazard_get_info(const tw_world* world, double x, double z, uint32_t layer, tw_hazard_info* info,
+                             uint32_t size) {
     const double point[2] = {x, z};
     TW__TRY(check_layer(world, layer));
     TW__TRY(tw__check_point(world, point, 2, "the point"));
-    return give_sample(world, layer, point, sample, size);
+    return give_sample(world, layer, point, info, size);
 }
 
-tw_result tw_hazard_sample_points(const tw_world* world, const double* origin, const float* points, uint32_t stride,
-                                  uint32_t count, uint32_t layer, tw_hazard_sample* samples, uint32_t sample_size) {
+tw_result tw_hazard_sample(const tw_world* world, const double* origin, const float* points, uint32_t stride,
+                           uint32_t count, uint32_t layer, tw_hazard_info* infos, uint32_t info_size) {
     TW__TRY(check_layer(world, layer));
     TW__TRY(tw__check_points(world, origin, points, 2, &stride, count));
-    TW__TRY(count > 0 ? tw__require(world, samples, "samples") : TW_OK);
+    TW__TRY(count > 0 ? tw__require(world, infos, "infos") : TW_OK);
     for (uint32_t i = 0; i < count; i++) {
         double point[2];
         tw__point_at(origin, points, 2, stride, i, point);
-        TW__TRY(give_sample(world, layer, point, (uint8_t*)samples + (size_t)i * sample_size, sample_size));
+        TW__TRY(give_sample(world, layer, point, (uint8_t*)infos + (size_t)i * info_size, info_size));
     }
     return TW_OK;
 }

@@ -13,7 +13,7 @@ static const tw__row rows[] = {
     {TW__ROW("width", DOUBLE, tw_shape, width, "A line's width or a ring's thickness."), .unit = "m",
      .maximum = TW__REACH},
     {TW__ROW("rotation", FLOAT, tw_shape, rotation, "Turns a ring or a rectangle from +z toward +x."), .unit = "rad",
-     .minimum = -1000, .maximum = 1000, .flags = TW_PARAM_ANGLE},
+     .minimum = -1000, .maximum = 1000, .flags = TW_PARAM_IS_ANGLE},
     {TW__ROW("layer", UINT32, tw_shape, layer, "0 for the ground, or a floor's layer."), .maximum = TW_MAX_LAYERS - 1},
 };
 

@@ -192,7 +192,7 @@ static tw_result find_port(const tw_world* world, tw_id agent, uint64_t token, c
     return TW_OK;
 }
 
-tw_result tw_action_read_port(tw_world* world, tw_id agent, uint64_t token, const char* port, tw_value* value) {
+tw_result tw_action_get_port(tw_world* world, tw_id agent, uint64_t token, const char* port, tw_value* value) {
     tw__mind mind;
     const tw__link* link = NULL;
     TW__TRY(tw__require(world, value, "value"));
@@ -220,12 +220,12 @@ static tw_result write_port(tw_world* world, const tw__value* arguments, tw_id* 
 }
 
 const tw__call_type tw__write_port_call = {
-    .name = "tw_action_write_port",
+    .name = "tw_action_set_port",
     .run = write_port,
     .parameters = {TW__ID("agent", NULL), TW__ID("token", NULL), TW__TEXT("port"), TW__BYTES("value", 1)},
 };
 
-tw_result tw_action_write_port(tw_world* world, tw_id agent, uint64_t token, const char* port, const tw_value* value) {
+tw_result tw_action_set_port(tw_world* world, tw_id agent, uint64_t token, const char* port, const tw_value* value) {
     uint8_t bytes[TW__MAX_ITEM_BYTES];
     tw__value arguments[4] = {{.integer = agent}, {.integer = token}, {.data = port}};
     TW__TRY(tw__pack_value(world, value, bytes, &arguments[3]));

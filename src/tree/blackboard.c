@@ -64,7 +64,7 @@ tw_result tw__explain_write(const tw_world* world, tw_result result, const char*
     }
     if (result == TW_ERROR_LIMIT) {
         return tw__fail(world, result, "there is no room in '%s': a queue holds %d bytes, and a world shares %d keys",
-                        key, TW_MAX_QUEUE_BYTES, TW_MAX_ENTRIES);
+                        key, TW_MAX_QUEUE_BYTES, TW_MAX_BLACKBOARD_ENTRIES);
     }
     return tw__fail(world, result, "'%s' keeps the type of its first value, so it must be given %s", key,
                     tw__type_phrase(cell ? cell->type : TW_VALUE_NONE));
@@ -227,7 +227,8 @@ tw_result tw_blackboard_set_text(tw_world* world, tw_id agent, const char* key, 
     return tw_blackboard_set(world, agent, key, &text);
 }
 
-static void describe_entry(const tw_world* world, const tw__entry* found, const char* name, tw_entry* entry) {
+static void describe_entry(const tw_world* world, const tw__entry* found, const char* name,
+                           tw_blackboard_entry* entry) {
     memset(entry, 0, sizeof *entry);
     (void)snprintf(entry->key, sizeof entry->key, "%s%s", found->shared ? "world." : "", name);
     tw__cell_read(world->trees, found->cell, &entry->value);
@@ -236,28 +237,29 @@ static void describe_entry(const tw_world* world, const tw__entry* found, const 
     entry->is_urgent = tw__is_urgent(world->trees, found->shared ? TW__INPUT_SHARED : TW__INPUT_OWN, found->hash);
 }
 
-tw_result tw_blackboard_get(const tw_world* world, tw_id agent, const char* key, tw_entry* entry, uint32_t size) {
+tw_result tw_blackboard_get(const tw_world* world, tw_id agent, const char* key, tw_blackboard_entry* entry,
+                            uint32_t size) {
     tw__mind mind;
     tw__entry found;
     TW__TRY(find_entry(world, agent, key, &mind, &found));
     if (!found.cell || found.cell->type == TW_VALUE_NONE) {
         return TW_ERROR_NOT_FOUND;
     }
-    tw_entry described;
+    tw_blackboard_entry described;
     describe_entry(world, &found, found.shared ? found.shared->key.name : key, &described);
     return tw__give_struct(world, &described, sizeof described, entry, size);
 }
 
 static void offer_entry(const tw_world* world, tw__page* page, const tw__entry* found, const char* name) {
     if (found->cell->type != TW_VALUE_NONE) {
-        tw_entry entry;
+        tw_blackboard_entry entry;
         describe_entry(world, found, name, &entry);
         tw__page_offer(page, &entry);
     }
 }
 
-tw_result tw_blackboard_list(const tw_world* world, tw_id agent, uint32_t first, uint32_t capacity, tw_entry* entries,
-                             uint32_t entry_size, uint32_t* out_count) {
+tw_result tw_blackboard_list(const tw_world* world, tw_id agent, uint32_t first, uint32_t capacity,
+                             tw_blackboard_entry* entries, uint32_t entry_size, uint32_t* out_count) {
     uint32_t index = 0;
     tw__page page;
     TW__TRY(agent != 0 || !world ? tw__require_agent(world, agent, &index) : TW_OK);

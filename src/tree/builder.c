@@ -44,8 +44,8 @@ void tw_tree_builder_destroy(tw_tree_builder* builder) {
     tw__free(memory, builder, sizeof *builder);
 }
 
-tw_result tw_tree_builder_read_error(const tw_tree_builder* builder, tw_error* error) {
-    return builder ? tw_world_read_error(builder->world, error) : TW_ERROR_ARGUMENT;
+tw_result tw_tree_builder_get_error(const tw_tree_builder* builder, tw_error* error) {
+    return builder ? tw_world_get_error(builder->world, error) : TW_ERROR_ARGUMENT;
 }
 
 uint64_t tw__name_key(tw__namespace space, const char* name) {

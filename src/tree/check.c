@@ -70,7 +70,7 @@ static void check_name(tw_tree_builder* builder, const tw__written_tree* tree) {
     const char* name = tw__builder_text(builder, tree->name);
     tw__node_type type;
     const bool is_type =
-        tw__type_find(builder, name, &type) && type.origin == TW_NODE_STANDARD && strcmp(type.name, name) == 0;
+        tw__type_find(builder, name, &type) && type.origin == TW_ORIGIN_STANDARD && strcmp(type.name, name) == 0;
     if (is_type || strcmp(name, "root") == 0 || strcmp(name, "Root") == 0) {
         tw__builder_error(builder, tree->spot, "a tree cannot be named '%s', which is %s", name,
                           is_type ? "a node type" : "reserved");

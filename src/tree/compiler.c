@@ -204,7 +204,7 @@ static void choose_logic(tw__compiler* compiler, const tw__node_type* type, tw__
     }
     node->state_size += node->logic->state_size + node->logic->state_per_child * node->child_count;
     node->kind = (uint8_t)type->kind;
-    tw__digest_number(compiler, type->origin == TW_NODE_DECLARED);
+    tw__digest_number(compiler, type->origin == TW_ORIGIN_DECLARED);
     node->flags = (uint8_t)(node->logic->flags | (type->kind == TW_NODE_CONDITION ? TW__IS_CONDITION : 0) |
                             (type->kind == TW_NODE_ACTION ? TW__IS_ACTION : 0));
     place_state(compiler, node);

@@ -59,7 +59,7 @@ static tw_result check_type_def(const tw_tree_builder* builder, const tw_node_ty
         return tw__fail(world, TW_ERROR_ARGUMENT, "%.80s has a script, which only a condition may have", def->name);
     }
     tw__node_type known;
-    const bool is_standard = tw__type_find(builder, def->name, &known) && known.origin == TW_NODE_STANDARD &&
+    const bool is_standard = tw__type_find(builder, def->name, &known) && known.origin == TW_ORIGIN_STANDARD &&
                              strcmp(known.name, def->name) == 0;
     if (is_standard || tw__is_same_name(def->name, "root")) {
         return tw__fail(world, TW_ERROR_ARGUMENT, "the name '%.80s' is reserved, and cannot be declared", def->name);

@@ -79,7 +79,7 @@ tw_result tw__add_shared_entry(tw_world* world, const char* name, tw__entry* out
     tw__trees* trees = world->trees;
     const uint32_t index = trees->shared.count;
     const uint64_t hash = tw__hash_text(name);
-    if (index >= TW_MAX_ENTRIES) {
+    if (index >= TW_MAX_BLACKBOARD_ENTRIES) {
         return TW_ERROR_LIMIT;
     }
     if (!TW__RESERVE(tw__memory_of(world), &trees->shared, index + 1) ||

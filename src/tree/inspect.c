@@ -57,14 +57,14 @@ static const char* input_name(const tw__mind* mind, uint32_t input) {
     return "";
 }
 
-tw_result tw_agent_get_tree_state(const tw_world* world, tw_id agent, tw_tree_state* state, uint32_t size) {
+tw_result tw_agent_get_tree_info(const tw_world* world, tw_id agent, tw_agent_tree_info* info, uint32_t size) {
     uint32_t index = 0;
     TW__TRY(tw__require_agent(world, agent, &index));
     const tw__mind mind = tw__mind_of(world, index);
     const tw__block_header* header = tw__header_of(mind.block);
     const tw__group* group = &mind.trees->groups.items[index / 64];
     const uint32_t input = header->reason & ((1U << TW__REASON_SHIFT) - 1);
-    tw_tree_state found = {
+    tw_agent_tree_info found = {
         .reason = header->reason >> TW__REASON_SHIFT,
         .reason_node = header->reason_node,
         .tree = tw__tree_of(mind.trees, index),
@@ -75,7 +75,7 @@ tw_result tw_agent_get_tree_state(const tw_world* world, tw_id agent, tw_tree_st
         found.reason_step = world->step - (uint32_t)((uint32_t)world->step - header->reason_step);
     }
     tw__copy_text(found.reason_input, sizeof found.reason_input, input ? input_name(&mind, input - 1) : "");
-    return tw__give_struct(world, &found, sizeof found, state, size);
+    return tw__give_struct(world, &found, sizeof found, info, size);
 }
 
 tw_result tw_agent_read_statuses(const tw_world* world, tw_id agent, uint32_t first, uint32_t capacity,

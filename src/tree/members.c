@@ -35,9 +35,9 @@ bool tw__reserve_stack(tw_world* world) {
 
 tw_result tw__brood_add_key(tw_world* world, tw__brood* brood, const char* name) {
     tw__memory* memory = tw__memory_of(world);
-    if (tw__cell_count(brood) >= TW_MAX_ENTRIES) {
+    if (tw__cell_count(brood) >= TW_MAX_BLACKBOARD_ENTRIES) {
         return tw__fail(world, TW_ERROR_LIMIT, "there is no room for '%s': the agents of a tree may have %d keys", name,
-                        TW_MAX_ENTRIES);
+                        TW_MAX_BLACKBOARD_ENTRIES);
     }
     const uint32_t stride = stride_for(brood->program, tw__cell_count(brood) + 1);
     tw__bytes blocks = {0};

@@ -30,7 +30,7 @@ TW__INLINE frame open_frame(tw__mind* mind, const tw__node* node) {
                             .step = mind->world->step,
                             .node = node->index,
                             .child_count = node->child_count,
-                            .starting = !tw__is_running(mind, node),
+                            .is_starting = !tw__is_running(mind, node),
                             .world = mind->world,
                             .state = tw__state_of(mind, node),
                             .user = node->custom ? node->custom->user : NULL},
@@ -177,7 +177,7 @@ static tw_result read_by_name(const frame* running, const char* name, tw_value* 
     return TW_OK;
 }
 
-tw_result tw_node_read(const tw_node_call* call, const char* name, tw_value* value) {
+tw_result tw_node_get(const tw_node_call* call, const char* name, tw_value* value) {
     TW__TRY(require_call(call, name, "name"));
     TW__TRY(require_call(call, value, "value"));
     const tw_result result = read_by_name(frame_of(call), name, value);
@@ -197,7 +197,7 @@ static TW__NOINLINE tw_result convert_to_number(const frame* running, const char
 }
 
 /* Most reads are of a number in one of the agent's own entries, which needs no conversion. */
-tw_result tw_node_read_number(const tw_node_call* call, const char* name, double* out_number) {
+tw_result tw_node_get_number(const tw_node_call* call, const char* name, double* out_number) {
     TW__TRY(require_call(call, name, "name"));
     TW__TRY(require_call(call, out_number, "out_number"));
     const frame* running = frame_of(call);
@@ -214,7 +214,7 @@ tw_result tw_node_read_number(const tw_node_call* call, const char* name, double
     return convert_to_number(running, name, out_number);
 }
 
-tw_result tw_node_write(const tw_node_call* call, const char* name, const tw_value* value) {
+tw_result tw_node_set(const tw_node_call* call, const char* name, const tw_value* value) {
     TW__TRY(require_call(call, name, "name"));
     TW__TRY(require_call(call, value, "value"));
     tw__mind* mind = frame_of(call)->mind;

@@ -109,7 +109,8 @@ bool tw__report_write(tw__mind* mind, const tw__node* node, const tw__input* inp
         tw__defer_work(mind->world);
         tw__node_fails(mind, node, "memory ran out while it wrote '%s'", key);
     } else if (result == TW_ERROR_LIMIT) {
-        tw__node_fails(mind, node, "there is no room for '%s': a world may share %d keys", key, TW_MAX_ENTRIES);
+        tw__node_fails(mind, node, "there is no room for '%s': a world may share %d keys", key,
+                       TW_MAX_BLACKBOARD_ENTRIES);
     } else {
         tw__node_fails(mind, node, "'%s' keeps the type of its first value, so it must be given %s", key,
                        tw__type_phrase(tw__entry_of(mind, input).cell->type));

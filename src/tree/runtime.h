@@ -51,7 +51,7 @@ typedef struct tw__node_library {
     uint32_t leaf_count;
     const tw__fact* facts;
     uint32_t fact_count;
-    const char* input_names[TW__OUTSIDE_INPUTS]; /* of the bits that it uses, for tw_tree_state */
+    const char* input_names[TW__OUTSIDE_INPUTS]; /* of the bits that it uses, for tw_agent_tree_info */
 } tw__node_library;
 
 /* Call it from a system's `create`, with static data. */

@@ -28,8 +28,8 @@ static uint32_t find_or_add(tw__compiler* compiler, tw__input input, const char*
         return index;
     }
     index = compiler->inputs.count;
-    if (index - TW__OUTSIDE_INPUTS >= TW_MAX_ENTRIES) {
-        tw__node_error(compiler, "with its subtrees, a tree may name at most %d entries", TW_MAX_ENTRIES);
+    if (index - TW__OUTSIDE_INPUTS >= TW_MAX_BLACKBOARD_ENTRIES) {
+        tw__node_error(compiler, "with its subtrees, a tree may name at most %d entries", TW_MAX_BLACKBOARD_ENTRIES);
         compiler->has_stopped = true;
         return TW__ABSENT;
     }

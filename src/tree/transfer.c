@@ -159,7 +159,7 @@ static bool transfer_name(tw__archive* archive, char name[TW_NAME_SIZE]) {
 }
 
 static void transfer_extras(tw__archive* archive, tw__brood* brood) {
-    const uint32_t room = TW_MAX_ENTRIES - brood->program->cell_count;
+    const uint32_t room = TW_MAX_BLACKBOARD_ENTRIES - brood->program->cell_count;
     const uint32_t count = tw__archive_count(archive, brood->extras.count, room, TW_NAME_SIZE);
     for (uint32_t i = 0; i < count && tw__archive_ok(archive); i++) {
         char name[TW_NAME_SIZE];
@@ -190,7 +190,7 @@ static void transfer_tree(tw__archive* archive, void* item) {
 
 static void transfer_shared(tw_world* world, tw__archive* archive) {
     tw__trees* trees = world->trees;
-    const uint32_t count = tw__archive_count(archive, trees->shared.count, TW_MAX_ENTRIES, TW_NAME_SIZE);
+    const uint32_t count = tw__archive_count(archive, trees->shared.count, TW_MAX_BLACKBOARD_ENTRIES, TW_NAME_SIZE);
     for (uint32_t i = 0; i < count && tw__archive_ok(archive); i++) {
         char name[TW_NAME_SIZE];
         tw__entry added;

@@ -130,7 +130,7 @@ static tw_result bake_for(tw_world* world, tw_tree_builder* builder, const char*
         TW__ARRAY_FREE(tw__memory_of(builder->world), baked);
     }
     tw_error error;
-    if (result < 0 && builder->world != world && tw_tree_builder_read_error(builder, &error) == TW_OK) {
+    if (result < 0 && builder->world != world && tw_tree_builder_get_error(builder, &error) == TW_OK) {
         tw__fail(world, result, "%s", error.message);
     }
     return result;

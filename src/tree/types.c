@@ -8,7 +8,7 @@ static tw__node_type type_of_builtin(const tw__builtin* builtin) {
     return (tw__node_type){.name = builtin->name,
                            .meaning = builtin->meaning,
                            .kind = builtin->kind,
-                           .origin = builtin->is_extra ? TW_NODE_EXTRA : TW_NODE_STANDARD,
+                           .origin = builtin->is_extra ? TW_ORIGIN_EXTRA : TW_ORIGIN_STANDARD,
                            .port_count = builtin->port_count,
                            .builtin = builtin};
 }
@@ -17,7 +17,7 @@ static tw__node_type type_of_leaf(const tw__leaf_type* leaf) {
     return (tw__node_type){.name = leaf->name,
                            .meaning = leaf->meaning,
                            .kind = leaf->kind,
-                           .origin = TW_NODE_EXTRA,
+                           .origin = TW_ORIGIN_EXTRA,
                            .port_count = leaf->port_count,
                            .leaf = leaf};
 }
@@ -27,7 +27,7 @@ tw__node_type tw__type_of_declared(const tw_tree_builder* builder, uint32_t decl
     return (tw__node_type){.name = tw__builder_text(builder, type->name),
                            .meaning = tw__builder_text(builder, type->meaning),
                            .kind = type->kind,
-                           .origin = TW_NODE_DECLARED,
+                           .origin = TW_ORIGIN_DECLARED,
                            .port_count = type->port_count,
                            .declared = type};
 }

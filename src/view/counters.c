@@ -8,7 +8,7 @@
 enum { PAGE = 256 };
 
 static void offer(tw__page* page, const char* name, uint64_t value) {
-    tw_counter counter = {.value = value};
+    tw_debug_counter counter = {.value = value};
     memcpy(counter.name, name, strlen(name) + 1);
     tw__page_offer(page, &counter);
 }
@@ -73,7 +73,7 @@ static void offer_flocks(const tw_world* world, tw__page* page) {
 static void offer_agents(const tw_world* world, tw__page* page) {
     tw_agent_stats stats = {0};
     tw_agent_get_stats(world, &stats, sizeof stats);
-    offer(page, "agents.count", stats.count);
+    offer(page, "agents.count", stats.agents);
     offer(page, "agents.rays", stats.rays_last_step);
     offer(page, "agents.rays_put_off", stats.rays_put_off);
 }
@@ -86,7 +86,7 @@ static void offer_trees(const tw_world* world, tw__page* page) {
     offer(page, "trees.errors", stats.errors);
 }
 
-tw_result tw_debug_read_counters(const tw_world* world, uint32_t first, uint32_t capacity, tw_counter* counters,
+tw_result tw_debug_read_counters(const tw_world* world, uint32_t first, uint32_t capacity, tw_debug_counter* counters,
                                  uint32_t counter_size, uint32_t* out_count) {
     TW__TRY(tw__require(world, world, "world"));
     tw__page page;

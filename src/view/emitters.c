@@ -67,7 +67,7 @@ static void keep_or_stop(tw_view* view, uint32_t slot) {
     tw__emitter_slot* running = &view->emitters.items[slot];
     const uint32_t index = tw__map_get(&view->wish_map, running->key);
     if (index == TW__ABSENT || view->wishes.items[index].slot == DROPPED) {
-        running->shown.change = TW_EMITTER_STOPPED;
+        running->shown.change = TW_CHANGE_STOPPED;
         view->stopped.items[view->stopped.count++] = running->shown;
         *running = (tw__emitter_slot){0};
         return;
@@ -76,7 +76,7 @@ static void keep_or_stop(tw_view* view, uint32_t slot) {
     const tw_emitter wanted = emitter_for(view->world, &view->wishes.items[index]);
     if (looks_different(&running->shown, &wanted)) {
         running->shown = wanted;
-        running->shown.change = TW_EMITTER_CHANGED;
+        running->shown.change = TW_CHANGE_UPDATED;
     }
 }
 
@@ -92,7 +92,7 @@ static void start_the_rest(tw_view* view) {
         }
         wish->slot = slot;
         view->emitters.items[slot] = (tw__emitter_slot){emitter_for(view->world, wish), wish->key};
-        view->emitters.items[slot].shown.change = TW_EMITTER_STARTED;
+        view->emitters.items[slot].shown.change = TW_CHANGE_STARTED;
     }
 }
 

@@ -40,7 +40,7 @@ static float disc_area(float radius) {
 }
 
 static void add_burnable(tw_view* view, const tw_burnable_info* info) {
-    const bool is_smoldering = info->state == TW_BURNABLE_IDLE && info->warmth > 0.5F;
+    const bool is_smoldering = info->state == TW_BURNABLE_STATE_IDLE && info->warmth > 0.5F;
     const bool throws_embers = info->kind == TW_BURNABLE_TREE || info->kind == TW_BURNABLE_BUILDING;
     if (info->flame <= 0 && !is_smoldering) {
         return;

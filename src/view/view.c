@@ -90,7 +90,7 @@ tw_result tw_view_set_def(tw_view* view, const tw_view_def* def) {
 static void forget_changes(tw_view* view) {
     view->stopped.count = 0;
     for (uint32_t slot = 0; slot < view->emitters.count; slot++) {
-        view->emitters.items[slot].shown.change = TW_EMITTER_UNCHANGED;
+        view->emitters.items[slot].shown.change = TW_CHANGE_NONE;
     }
 }
 
@@ -139,7 +139,7 @@ static tw_result list_emitters(const tw_view* view, bool only_changes, uint32_t 
     }
     for (uint32_t slot = 0; slot < view->emitters.count; slot++) {
         const tw__emitter_slot* emitter = &view->emitters.items[slot];
-        if (emitter->key != 0 && (!only_changes || emitter->shown.change != TW_EMITTER_UNCHANGED)) {
+        if (emitter->key != 0 && (!only_changes || emitter->shown.change != TW_CHANGE_NONE)) {
             tw__page_offer(&page, &emitter->shown);
         }
     }

@@ -40,7 +40,7 @@ tw_result tw__gpu_check(VkResult result, const char* doing, tw_error* error) {
 
 tw_result tw__gpu_check_world(const tw_gpu* gpu, tw_result result, tw_error* error) {
     if (result < 0 && error) {
-        tw_world_read_error(gpu->world, error);
+        tw_world_get_error(gpu->world, error);
     }
     return result;
 }

@@ -162,14 +162,13 @@ static gpu_word signed_byte(float value) {
 
 static void sample_row(tw_gpu* gpu, const gpu_window* window, uint32_t row) {
     float points[GPU_HAZARD_SIDE][2];
-    tw_hazard_sample samples[GPU_HAZARD_SIDE] = {{0, {0, 0}}};
+    tw_hazard_info samples[GPU_HAZARD_SIDE] = {{0, {0, 0}}};
     for (uint32_t i = 0; i < window->count[0]; i++) {
         points[i][0] = (float)(i * window->spacing[0]);
         points[i][1] = (float)(row * window->spacing[1]);
     }
     if (row < window->count[1]) {
-        tw_hazard_sample_points(gpu->world, window->corner, points[0], 0, window->count[0], 0, samples,
-                                sizeof *samples);
+        tw_hazard_sample(gpu->world, window->corner, points[0], 0, window->count[0], 0, samples, sizeof *samples);
     }
     for (uint32_t i = 0; i < GPU_HAZARD_SIDE; i++) {
         gpu->hazard_map[row * GPU_HAZARD_SIDE + i] = signed_byte(samples[i].escape[0]) |

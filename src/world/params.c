@@ -53,7 +53,7 @@ static tw_param_info describe_row(const tw__table* table, const tw__row* row) {
         .minimum = row->minimum,
         .maximum = tw__row_maximum(row),
         .type = row->type,
-        .flags = row->flags | (row->length_offset ? TW_PARAM_LIST : 0),
+        .flags = row->flags | (row->length_offset ? TW_PARAM_IS_LIST : 0),
         .count = tw__row_count(row),
     };
 }

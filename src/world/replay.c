@@ -105,7 +105,7 @@ tw_result tw_replay_open(tw_world* world, const void* bytes, uint64_t size) {
     tw__playback* playback = &tw__keeper_of(world)->playback;
     playback->is_open = true;
     playback->journal = copy;
-    playback->status = (tw_replay_status){
+    playback->status = (tw_replay_info){
         .first_step = world->step,
         .last_step = world->step + steps,
         .is_finished = copy.count == 0,
@@ -115,7 +115,7 @@ tw_result tw_replay_open(tw_world* world, const void* bytes, uint64_t size) {
 }
 
 static tw_result check_hashes(tw_world* world, const tw__value* recorded) {
-    tw_replay_status* status = &tw__keeper_of(world)->playback.status;
+    tw_replay_info* status = &tw__keeper_of(world)->playback.status;
     if (!status->is_exact || status->diverged_system[0]) {
         return TW_OK;
     }
@@ -170,8 +170,8 @@ tw_result tw_replay_step(tw_world* world) {
     return result;
 }
 
-tw_result tw_replay_get_status(const tw_world* world, tw_replay_status* status, uint32_t size) {
-    TW__TRY(tw__require(world, status, "status"));
+tw_result tw_replay_get_info(const tw_world* world, tw_replay_info* info, uint32_t size) {
+    TW__TRY(tw__require(world, info, "info"));
     TW__TRY(require_playback(world));
-    return tw__give_struct(world, &tw__keeper_of(world)->playback.status, sizeof *status, status, size);
+    return tw__give_struct(world, &tw__keeper_of(world)->playback.status, sizeof *info, info, size);
 }

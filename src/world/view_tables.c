@@ -9,8 +9,9 @@
 
 static const tw__row view_rows[] = {
     {VIEW(max_emitters, UINT32, "The most emitters. They merge sooner to stay within it."), .maximum = TW_MAX_EMITTERS,
-     .initial = {512}, .flags = TW_PARAM_FIXED},
-    {VIEW(max_lights, UINT32, "The most lights."), .maximum = TW_MAX_LIGHTS, .initial = {32}, .flags = TW_PARAM_FIXED},
+     .initial = {512}, .flags = TW_PARAM_IS_FIXED},
+    {VIEW(max_lights, UINT32, "The most lights."), .maximum = TW_MAX_LIGHTS, .initial = {32},
+     .flags = TW_PARAM_IS_FIXED},
     {VIEW(kinds, UINT32, "The emitters to give: 1 for smoke, plus 2 for flames, 4 for embers and 8 for glow."),
      .maximum = 15, .initial = {15}},
     {VIEW(emitter_spacing, FLOAT, "Between emitters near the camera; at least a cell."), .unit = "m", .minimum = 0.05,

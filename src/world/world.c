@@ -19,7 +19,7 @@ const tw__system* const tw__systems[TW__SYSTEM_COUNT] = {
     &tw__agents_system,    &tw__leaves_system,   &tw__world_system,
 };
 
-#define ROW(key, kind, text) TW__ROW(#key, kind, tw_world_def, key, text), .flags = TW_PARAM_FIXED
+#define ROW(key, kind, text) TW__ROW(#key, kind, tw_world_def, key, text), .flags = TW_PARAM_IS_FIXED
 
 static const tw__row rows[] = {
     {ROW(step_rate, UINT32, "Steps in a second."), .unit = "Hz", .minimum = 1, .maximum = 1000, .initial = {60}},
@@ -153,7 +153,7 @@ tw_result tw_world_create(const tw_world_def* def, const tw_world_hooks* hooks, 
     const tw_result result = build(&keeper->world, def);
     tw__float_mode_leave(mode);
     if (result < 0) {
-        tw_world_read_error(&keeper->world, error);
+        tw_world_get_error(&keeper->world, error);
         tw_world_destroy(&keeper->world);
         return result;
     }

@@ -16,7 +16,7 @@ typedef struct tw__checkpoint {
     uint32_t recorded_length;
     uint32_t played_length; /* the same for the open replay */
     uint64_t playing;
-    tw_replay_status replay_status;
+    tw_replay_info replay_status;
     uint64_t ground_changes; /* the host's count when it last had this ground */
 } tw__checkpoint;
 
@@ -31,7 +31,7 @@ typedef struct tw__playback {
     bool is_open;
     tw__bytes journal;
     uint32_t played_length;
-    tw_replay_status status;
+    tw_replay_info status;
 } tw__playback;
 
 typedef struct tw__keeper {

@@ -20,7 +20,7 @@ TEST(poses_go_in_and_out_in_bulk_and_interpolate) {
     assert_ok(tw_agent_write_poses(world, ids, 2, far, &rows[0].pose, sizeof rows[0]));
     run_steps(world, 1);
     tw_agent_pose halfway[2];
-    assert_ok(tw_agent_read_poses(world, ids, 2, 0.5F, far, halfway, 0));
+    assert_ok(tw_agent_read_poses(world, ids, 2, far, 0.5F, halfway, 0));
     assert_near(halfway[0].position[0], 1.0005, 1e-6);
     assert_near(halfway[0].position[2], 3.5, 1e-6);
     assert_near(fabsf(halfway[0].heading), M_PI, 1e-5);
@@ -58,7 +58,7 @@ TEST(a_group_fills_its_shape_evenly_and_keeps_out_of_walls) {
     assert_ok(tw_agent_spawn(world, &def, &circle, 0.25F, COUNT, ids));
     int inner = 0;
     for (int i = 0; i < COUNT; i++) {
-        const tw_agent_state agent = agent_state(world, ids[i]);
+        const tw_agent_info agent = agent_state(world, ids[i]);
         const double distance = hypot(agent.position[0] - 50, agent.position[2] - 50);
         assert_true(distance <= 20 && fabs(agent.position[0] - 50.25) > 0.54);
         assert_near(agent.heading, 1, 0.25);
@@ -85,7 +85,7 @@ TEST(groups_follow_lines_rings_and_turned_rectangles) {
         assert_ok(tw_ground_paint(world, &shapes[i], dirt));
         assert_ok(tw_agent_spawn(world, &def, &shapes[i], 0, 200, ids));
         for (int k = 0; k < 200; k++) {
-            const tw_agent_state agent = agent_state(world, ids[k]);
+            const tw_agent_info agent = agent_state(world, ids[k]);
             tw_id material = 0;
             assert_ok(tw_ground_get_material(world, agent.position[0], agent.position[2], 0, &material));
             inside += material == dirt;
@@ -120,7 +120,7 @@ TEST(bad_calls_are_refused_whole) {
     def.name[0] = 'a';
     assert_refused(world, tw_agent_create_many(world, &def, NULL, NULL, 0, 2, NULL), TW_ERROR_ARGUMENT, "name");
     assert_ok(tw_agent_destroy_many(world, (tw_id[]){agent, agent}, 2));
-    assert_int_equal(agent_stats(world).count, 0);
+    assert_int_equal(agent_stats(world).agents, 0);
     tw_world_destroy(world);
 }
 

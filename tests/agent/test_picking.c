@@ -50,8 +50,8 @@ static tw_world* make_battle(uint64_t seed, uint32_t tracer, tw_id ids[300]) {
     return world;
 }
 
-static tw_id nearest_visible_enemy(const tw_world* world, const tw_agent_state* all, int count, int own) {
-    const tw_agent_state* self = &all[own];
+static tw_id nearest_visible_enemy(const tw_world* world, const tw_agent_info* all, int count, int own) {
+    const tw_agent_info* self = &all[own];
     const double eye[3] = {self->position[0], 1.6, self->position[2]};
     double nearest = 40;
     tw_id best = 0;
@@ -64,21 +64,21 @@ static tw_id nearest_visible_enemy(const tw_world* world, const tw_agent_state* 
             fabs(off) < 60 * DEGREES && tw_ray_cast(world, eye, aim, 1, &hit, sizeof hit) == TW_OK &&
             hit.kind == TW_HIT_NONE) {
             nearest = distance;
-            best = all[i].agent;
+            best = all[i].id;
         }
     }
     return best;
 }
 
 TEST(each_picks_the_nearest_visible_enemy_as_brute_force_does) {
-    static tw_agent_state all[300];
+    static tw_agent_info all[300];
     for (uint32_t tracer = 0; tracer < 2; tracer++) {
         tw_id ids[300];
         int found = 0;
         tw_world* world = make_battle(11 + tracer, tracer, ids);
         assert_ok(tw_sight_set_hook(world, cast_for_host, world));
         run_steps(world, 50);
-        assert_ok(tw_agent_read_states(world, 0, 300, all, sizeof all[0], NULL));
+        assert_ok(tw_agent_read(world, 0, 300, all, sizeof all[0], NULL));
         for (int i = 0; i < 300; i++) {
             assert_int_equal(all[i].target, nearest_visible_enemy(world, all, 300, i));
             assert_true(all[i].target == 0 || all[i].sight == TW_SIGHT_VISIBLE);

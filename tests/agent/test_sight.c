@@ -70,7 +70,7 @@ TEST(a_result_is_held_for_its_interval_and_the_last_sighting_remembered) {
     }
     assert_int_equal(sight_after_step(world, agent), TW_SIGHT_HIDDEN);
     assert_int_equal(count_agent_events(world, TW_AGENT_EVENT_TARGET_LOST, NULL), 1);
-    const tw_agent_state now = agent_state(world, agent);
+    const tw_agent_info now = agent_state(world, agent);
     assert_true(now.flags & TW_AGENT_HAS_SEEN);
     assert_near(now.last_seen_position[0], 50, 0);
     assert_near(now.last_seen_time, seen_at, 1e-9);

@@ -94,7 +94,7 @@ TEST(it_warms_catches_and_burns_out_in_the_name_of_the_fire) {
     run_seconds(world, 5);
     assert_near(info_of(world, crate).flame, 0.5, 0.04);
     assert_near(wait_for(world, TW_FIRE_EVENT_BURNT_OUT, 10, &event), 5, 0.3);
-    assert_true(event.owner == 5 && info_of(world, crate).state == TW_BURNABLE_BURNT);
+    assert_true(event.owner == 5 && info_of(world, crate).state == TW_BURNABLE_STATE_BURNT);
     assert_true(wait_for(world, TW_FIRE_EVENT_ENDED, 20, &event) > 0);
     assert_int_equal(active_count(world), 0);
     tw_world_destroy(world);
@@ -107,8 +107,8 @@ TEST(it_lights_the_grass_and_gives_smoke_and_hazard) {
     const tw_fire_def fire = owned_by(9);
     assert_ok(tw_burnable_ignite(world, add(world, crate_at(30, 30)), &fire, NULL));
     run_steps(world, 16);
-    tw_hazard_sample hazard;
-    assert_ok(tw_hazard_get(world, 30, 30, 0, &hazard, sizeof hazard));
+    tw_hazard_info hazard;
+    assert_ok(tw_hazard_get_info(world, 30, 30, 0, &hazard, sizeof hazard));
     assert_true(hazard.level == 1);
     float smoke = 0;
     assert_ok(tw_gas_get_density(world, 0, (double[]){30, 1, 30}, &smoke));
@@ -133,7 +133,7 @@ TEST(fire_passes_along_a_row_on_bare_ground_but_not_a_gap_or_a_wall) {
         const tw_id spared[] = {add(world, crate_at(23.5, 30.5)), add(world, crate_at(15, 32.2))};
         assert_ok(tw_burnable_ignite(world, row[0], NULL, NULL));
         run_seconds(world, 22);
-        assert_int_equal(info_of(world, row[4]).state, TW_BURNABLE_BURNING);
+        assert_int_equal(info_of(world, row[4]).state, TW_BURNABLE_STATE_BURNING);
         run_seconds(world, 10);
         assert_true(info_of(world, spared[0]).progress == 0 && info_of(world, spared[1]).progress == 0);
         tw_world_destroy(world);
@@ -164,7 +164,7 @@ TEST(a_splash_lights_exactly_those_that_it_touches) {
         const double along = fabs(x * sinf(defs[i].rotation) + z * cosf(defs[i].rotation)) - defs[i].half_size[1];
         const double across = fabs(x * cosf(defs[i].rotation) - z * sinf(defs[i].rotation)) - defs[i].half_size[0];
         const double gap = hypot(fmax(along, 0), fmax(across, 0)) - 20;
-        assert_true(fabs(gap) < 0.5 || (info_of(world, ids[i]).state == TW_BURNABLE_BURNING) == (gap < 0));
+        assert_true(fabs(gap) < 0.5 || (info_of(world, ids[i]).state == TW_BURNABLE_STATE_BURNING) == (gap < 0));
     }
     assert_true(active_count(world) > 100);
     tw_world_destroy(world);
@@ -206,7 +206,7 @@ TEST(a_cart_stops_at_a_wall_and_at_the_edge_and_goes_out_in_a_pond) {
     run_seconds(world, 6);
     for (int i = 0; i < 2; i++) {
         assert_near(info_of(world, carts[i]).position[0], 19.9 + 20 * i, 0.11);
-        assert_int_equal(info_of(world, carts[i]).state, i == 0 ? TW_BURNABLE_BURNING : TW_BURNABLE_IDLE);
+        assert_int_equal(info_of(world, carts[i]).state, i == 0 ? TW_BURNABLE_STATE_BURNING : TW_BURNABLE_STATE_IDLE);
     }
     assert_int_equal(active_count(world), 1);
     tw_world_destroy(world);
@@ -235,7 +235,7 @@ TEST(a_barrel_blows_after_its_fuse_and_lights_what_it_sees) {
     assert_ok(tw_burnable_ignite(world, add(world, barrel_at(30, 30, 6, 1)), NULL, NULL));
     tw_fire_event event;
     assert_near(wait_for(world, TW_FIRE_EVENT_EXPLODED, 5, &event), 1, 0.02);
-    assert_true(event.value == 6 && info_of(world, event.object).state == TW_BURNABLE_EXPLODED);
+    assert_true(event.value == 6 && info_of(world, event.object).state == TW_BURNABLE_STATE_EXPLODED);
     assert_true(info_of(world, seen).flame > 0 && info_of(world, hidden).flame == 0);
     assert_int_equal(cell_at(world, 30, 35).state, TW_CELL_BURNING);
     assert_int_equal(cell_at(world, 34, 30).state, TW_CELL_IDLE);
@@ -277,9 +277,9 @@ TEST(water_stops_a_fuse_and_it_can_burn_again_once_dry) {
     assert_near(wait_for(world, TW_FIRE_EVENT_EXTINGUISHED, 1, &event), 1.0 / 60, 1e-9);
     const float progress = info_of(world, barrel).progress;
     assert_ok(tw_burnable_ignite(world, barrel, NULL, NULL));
-    assert_int_equal(info_of(world, barrel).state, TW_BURNABLE_COOLING);
+    assert_int_equal(info_of(world, barrel).state, TW_BURNABLE_STATE_COOLING);
     assert_true(wait_for(world, TW_FIRE_EVENT_EXPLODED, 6, &event) < 0);
-    assert_true(info_of(world, barrel).state == TW_BURNABLE_IDLE && info_of(world, barrel).progress == progress);
+    assert_true(info_of(world, barrel).state == TW_BURNABLE_STATE_IDLE && info_of(world, barrel).progress == progress);
     assert_ok(tw_burnable_ignite(world, barrel, NULL, NULL));
     assert_near(wait_for(world, TW_FIRE_EVENT_EXPLODED, 5, &event), 2, 0.02);
     tw_world_destroy(world);

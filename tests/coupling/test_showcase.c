@@ -25,10 +25,10 @@ static uint32_t count_deer_in_flames(const tw_world* world) {
 }
 
 static uint32_t count_who_see(const tw_world* world) {
-    static tw_agent_state agents[MOST];
+    static tw_agent_info agents[MOST];
     uint32_t count = 0;
     uint32_t seeing = 0;
-    assert_ok(tw_agent_read_states(world, 0, MOST, agents, sizeof agents[0], &count));
+    assert_ok(tw_agent_read(world, 0, MOST, agents, sizeof agents[0], &count));
     for (uint32_t i = 0; i < count; i++) {
         seeing += agents[i].sight == TW_SIGHT_VISIBLE;
     }

@@ -19,9 +19,9 @@ static void light(tw_world* world, tw_shape shape) {
     assert_ok(tw_fire_ignite(world, &shape, &def, NULL));
 }
 
-static tw_hazard_sample hazard_on(const tw_world* world, uint32_t layer, double x, double z) {
-    tw_hazard_sample sample;
-    assert_ok(tw_hazard_get(world, x, z, layer, &sample, sizeof sample));
+static tw_hazard_info hazard_on(const tw_world* world, uint32_t layer, double x, double z) {
+    tw_hazard_info sample;
+    assert_ok(tw_hazard_get_info(world, x, z, layer, &sample, sizeof sample));
     return sample;
 }
 
@@ -44,7 +44,7 @@ static bool is_burning(const tw_world* world, const double point[2]) {
 /* Follows the way out, which must touch neither walls nor flames. Returns the level where it ends. */
 static float flee(const tw_world* world, double point[2]) {
     for (int step = 0; step < 800; step++) {
-        const tw_hazard_sample sample = hazard_on(world, 0, point[0], point[1]);
+        const tw_hazard_info sample = hazard_on(world, 0, point[0], point[1]);
         if (sample.escape[0] == 0 && sample.escape[1] == 0) {
             return sample.level;
         }
@@ -69,7 +69,7 @@ TEST(the_level_falls_with_distance_and_the_way_out_leads_away) {
         for (int probe = 0; probe < 500; probe++) {
             const double angle = random_between(&seed, 0, 2 * M_PI);
             const double distance = random_between(&seed, 4, 24);
-            const tw_hazard_sample sample = hazard_on(world, 0, 63 + distance * sin(angle), 65 + distance * cos(angle));
+            const tw_hazard_info sample = hazard_on(world, 0, 63 + distance * sin(angle), 65 + distance * cos(angle));
             assert_near(sample.level, fmax(1 - distance / 16, 0), 0.08);
             const double outward = sample.escape[0] * sin(angle) + sample.escape[1] * cos(angle);
             assert_true(sample.level == 0 || outward > (sample.level > 0.1 ? 0.8 : 0));
@@ -231,8 +231,8 @@ TEST(the_cost_grid_and_the_bulk_read_agree_with_single_points) {
     for (int i = 0; i < 1600; i++) {
         const int row = i / 40;
         const float point[2] = {1.25F * (i % 40), 1.25F * row};
-        tw_hazard_sample sample;
-        assert_ok(tw_hazard_sample_points(world, (double[]){40, 40}, point, 0, 1, 0, &sample, sizeof sample));
+        tw_hazard_info sample;
+        assert_ok(tw_hazard_sample(world, (double[]){40, 40}, point, 0, 1, 0, &sample, sizeof sample));
         assert_true(sample.level == level_at(world, 40 + point[0], 40 + point[1]));
         assert_near(costs[row][i % 40], 255 * sample.level, 0.51);
     }

@@ -140,8 +140,8 @@ static uint32_t spawn_and_count(tw_world* world, tw_shape shape, double least_x)
     assert_ok(tw_agent_def_init(&def, sizeof def));
     assert_ok(tw_agent_spawn(world, &def, &shape, 0, COUNT, agents));
     for (int i = 0; i < COUNT; i++) {
-        tw_agent_state agent;
-        assert_ok(tw_agent_get_state(world, agents[i], &agent, sizeof agent));
+        tw_agent_info agent;
+        assert_ok(tw_agent_get_info(world, agents[i], &agent, sizeof agent));
         count += agent.position[0] > least_x;
     }
     return count;

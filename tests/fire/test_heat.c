@@ -229,10 +229,10 @@ TEST(burning_cells_give_smoke_and_hazard) {
         run_seconds(world, 3);
         const double above[3] = {20, 2, 20};
         float density = 0;
-        tw_hazard_sample hazard;
+        tw_hazard_info hazard;
         assert_ok(tw_gas_get_density(world, tw_id_from_name("smoke"), above, &density));
         assert_int_equal(density > 0.1F, smokes);
-        assert_ok(tw_hazard_get(world, 24, 20, 0, &hazard, sizeof hazard));
+        assert_ok(tw_hazard_get_info(world, 24, 20, 0, &hazard, sizeof hazard));
         assert_near(hazard.level, 1, 0.05);
         tw_world_destroy(world);
     }

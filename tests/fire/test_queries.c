@@ -120,7 +120,7 @@ TEST(cells_points_heights_and_wind_agree_away_from_the_origin) {
         float wind[2];
         assert_ok(tw_cell_from_point(world, x, z, &column, &row));
         assert_true(column == (uint32_t)(points[i][0] / 2) && row == (uint32_t)(points[i][1] / 2));
-        assert_ok(tw_cell_to_point(world, column, row, 0, center));
+        assert_ok(tw_cell_to_position(world, column, row, 0, center));
         assert_true(center[0] == origin[0] + 2 * column + 1 && center[2] == origin[1] + 2 * row + 1);
         assert_near(center[1], (2 * column + 1) / 10.0, 1e-4);
         const tw_fire_cell cell = cell_at(world, x, z);

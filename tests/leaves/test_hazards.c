@@ -42,9 +42,9 @@ static uint64_t burning_cells(const tw_world* world) {
 }
 
 static float hazard_under(const tw_world* world, tw_id agent) {
-    const tw_agent_state now = agent_state(world, agent);
-    tw_hazard_sample sample;
-    assert_ok(tw_hazard_get(world, now.position[0], now.position[2], 0, &sample, sizeof sample));
+    const tw_agent_info now = agent_state(world, agent);
+    tw_hazard_info sample;
+    assert_ok(tw_hazard_get_info(world, now.position[0], now.position[2], 0, &sample, sizeof sample));
     return sample.level;
 }
 
@@ -57,7 +57,7 @@ TEST(one_who_flees_does_not_run_back_and_forth_at_the_edge) {
     for (int step = 0; step < 1800; step++) {
         const uint32_t before = agent_state(world, agent).flags;
         run_steps(world, 1);
-        const tw_agent_state now = agent_state(world, agent);
+        const tw_agent_info now = agent_state(world, agent);
         alarms += (now.flags & ~before & TW_AGENT_ALARMED) != 0;
         walked_late += step > 400 ? hypotf(now.velocity[0], now.velocity[2]) / 60 : 0;
     }
@@ -88,7 +88,7 @@ TEST(people_leave_a_burning_room_by_its_door_and_stay_out) {
     for (int step = 0; step < 1200; step++) {
         run_steps(world, 1);
         for (int i = 0; i < 16; i++) {
-            const tw_agent_state now = agent_state(world, ids[i]);
+            const tw_agent_info now = agent_state(world, ids[i]);
             assert_true(fabs(now.position[0] - 50) > 6 || fabs(now.position[2] - 50) > 6);
         }
     }

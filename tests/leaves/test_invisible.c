@@ -125,7 +125,7 @@ static void make_random_call(stage* play) {
     const tw_id other = PICK(&play->seed, play->agents);
     const double x = random_between(&play->seed, 5, 45);
     const double z = random_between(&play->seed, 5, 45);
-    const tw_agent_state now = agent_state(world, *agent);
+    const tw_agent_info now = agent_state(world, *agent);
     switch (random_bits(&play->seed) % 24) {
     case 0:
     case 1:
@@ -236,9 +236,9 @@ TEST(a_damaged_snapshot_is_refused_or_runs) {
         *place = i % 2 ? (uint8_t)random_bits(&play.seed) : before ^ 1 << i / 2 % 8;
         tw__envelope_seal(&kind, bytes, size);
         if (tw_snapshot_load(play.world, bytes, size) == TW_OK) {
-            tw_agent_state states[AGENTS];
+            tw_agent_info states[AGENTS];
             tw_sight_line lines[AGENTS];
-            assert_true(tw_agent_read_states(play.world, 0, AGENTS, states, sizeof states[0], NULL) >= 0);
+            assert_true(tw_agent_read(play.world, 0, AGENTS, states, sizeof states[0], NULL) >= 0);
             assert_true(tw_sight_read_lines(play.world, 0, AGENTS, lines, sizeof lines[0], NULL) >= 0);
             run_steps(play.world, 4);
             tw_world_destroy(copy_by_snapshot(play.world));

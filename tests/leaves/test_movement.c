@@ -97,7 +97,7 @@ TEST(walkers_keep_out_of_water_and_on_the_ground) {
     paint_line_of(world, "water", 0, 10.25, 20, 10.25);
     const tw_id agent = add_actor(world, 10, 5, "MoveTo goal=10;0;15 speed=5");
     while (status_after_step(world, agent) == TW_STATUS_RUNNING) {
-        const tw_agent_state now = agent_state(world, agent);
+        const tw_agent_info now = agent_state(world, agent);
         assert_true(now.position[2] < 10 && now.position[2] > 0 && fabs(now.position[0] - 10) < 10);
     }
     assert_int_equal(status_of(world, agent), TW_STATUS_FAILURE);
@@ -111,7 +111,7 @@ TEST(a_wanderer_roams_its_radius) {
     for (int step = 0; step < 3000; step++) {
         run_steps(world, 1);
         assert_true(distance_from(world, agent, 30, 70) <= 6);
-        const tw_agent_state now = agent_state(world, agent);
+        const tw_agent_info now = agent_state(world, agent);
         quarters |= 1U << ((now.position[0] > 30) + 2 * (now.position[2] > 70));
     }
     assert_int_equal(quarters, 15);
@@ -161,7 +161,7 @@ TEST(under_the_host_leaves_only_say_where_to_go) {
     const tw_id agent = add_actor(world, 0, 0, "MoveTo goal=3;0;4 speed=2");
     set_agent_number(world, agent, "movement", TW_MOVEMENT_HOST);
     run_seconds(world, 1);
-    const tw_agent_state now = agent_state(world, agent);
+    const tw_agent_info now = agent_state(world, agent);
     assert_true(now.flags == TW_AGENT_WALKING && now.goal[0] == 3 && now.goal_speed == 2 && now.position[2] == 0);
     move_agent(world, agent, 3, 3.9, 0);
     assert_int_equal(status_after_step(world, agent), TW_STATUS_SUCCESS);

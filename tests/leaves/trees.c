@@ -46,7 +46,7 @@ tw_id add_tree(tw_world* world, const char* text) {
     tw_id tree = 0;
     if (tw_tree_create(world, NULL, builder, NULL, &tree) != TW_OK) {
         tw_error error;
-        tw_world_read_error(world, &error);
+        tw_world_get_error(world, &error);
         fail_msg("%s: %s", text, error.message);
     }
     tw_tree_builder_destroy(builder);
@@ -60,8 +60,8 @@ tw_id add_actor(tw_world* world, double x, double z, const char* text) {
 }
 
 uint32_t status_of(const tw_world* world, tw_id agent) {
-    tw_tree_state tree;
-    assert_ok(tw_agent_get_tree_state(world, agent, &tree, sizeof tree));
+    tw_agent_tree_info tree;
+    assert_ok(tw_agent_get_tree_info(world, agent, &tree, sizeof tree));
     return tree.status;
 }
 
@@ -80,7 +80,7 @@ double seconds_until(tw_world* world, tw_id agent, uint32_t status) {
 }
 
 double distance_from(const tw_world* world, tw_id agent, double x, double z) {
-    const tw_agent_state state = agent_state(world, agent);
+    const tw_agent_info state = agent_state(world, agent);
     return hypot(state.position[0] - x, state.position[2] - z);
 }
 

@@ -255,8 +255,8 @@ TEST(flames_light_fuel_if_told_to_and_always_write_hazard) {
         tw_fire_cell cell;
         assert_ok(tw_fire_get_cell(world, 50, 80, 0, &cell, sizeof cell));
         assert_true((cell.state == TW_CELL_BURNING) == lights && cell.owner == 6 * lights);
-        tw_hazard_sample hazard;
-        assert_ok(tw_hazard_get(world, 50, 80, 0, &hazard, sizeof hazard));
+        tw_hazard_info hazard;
+        assert_ok(tw_hazard_get_info(world, 50, 80, 0, &hazard, sizeof hazard));
         assert_true(hazard.level == 1);
         tw_world_destroy(world);
     }
@@ -293,7 +293,7 @@ TEST(a_flame_lights_what_it_lands_on_and_takes_its_type) {
             assert_int_equal(flames.items[i].type, found == 1 ? TW_FLAME_OBJECT : TW_FLAME_TREE);
             tw_burnable_info info;
             assert_ok(tw_burnable_get_info(world, targets[found++], &info, sizeof info));
-            assert_true(info.state == TW_BURNABLE_BURNING && info.fire == flames.items[i].fire);
+            assert_true(info.state == TW_BURNABLE_STATE_BURNING && info.fire == flames.items[i].fire);
         }
     }
     assert_int_equal(found, 3);

@@ -163,7 +163,7 @@ TEST(limits_refuse) {
     assert_ok(tw_loader_get_stats(set->loader, &stats, sizeof stats));
     assert_ok(tw_loader_read_messages(set->loader, 0, 0, NULL, 0, &kept));
     assert_int_equal(stats.error_count, 5000);
-    assert_int_equal(kept, TW_MAX_MESSAGES);
+    assert_int_equal(kept, TW_MAX_LOADER_MESSAGES);
     close_stage(set);
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         free(texts[i]);

@@ -89,8 +89,8 @@ TEST(agents_name_each_other_in_any_order) {
     close_stage(set);
 }
 
-static tw_entry entry_of(const stage* set, const char* agent, const char* key) {
-    tw_entry entry;
+static tw_blackboard_entry entry_of(const stage* set, const char* agent, const char* key) {
+    tw_blackboard_entry entry;
     assert_ok(tw_blackboard_get(set->world, id_of(set, "agent", agent), key, &entry, sizeof entry));
     return entry;
 }

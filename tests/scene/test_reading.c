@@ -155,7 +155,8 @@ TEST(the_locale_changes_nothing) {
 
 /* A key of a row, written at a value near its default. False for rows that need more than a number. */
 static bool write_key(const tw_param_info* row, const tw_param_value* initial, char* text, double* out_wanted) {
-    if (row->type > TW_PARAM_DOUBLE || (row->flags & (TW_PARAM_LIST | TW_PARAM_FIXED)) || strstr(row->name, "layer")) {
+    if (row->type > TW_PARAM_DOUBLE || (row->flags & (TW_PARAM_IS_LIST | TW_PARAM_IS_FIXED)) ||
+        strstr(row->name, "layer")) {
         return false;
     }
     const double step = row->type >= TW_PARAM_FLOAT ? 0.0078125 : 1;
@@ -164,7 +165,7 @@ static bool write_key(const tw_param_info* row, const tw_param_value* initial, c
     for (uint32_t i = 0; i < row->count; i++) {
         const double number =
             i == 0 || row->count == 2 ? initial->numbers[i] + *out_wanted - initial->numbers[0] : initial->numbers[i];
-        text += sprintf(text, "%s%.12g", i ? ", " : "", row->flags & TW_PARAM_ANGLE ? number / DEGREE : number);
+        text += sprintf(text, "%s%.12g", i ? ", " : "", row->flags & TW_PARAM_IS_ANGLE ? number / DEGREE : number);
     }
     sprintf(text, "%s", row->count > 1 ? "]" : "");
     return true;

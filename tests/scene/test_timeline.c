@@ -132,12 +132,12 @@ TEST(burnables_gases_and_patterns) {
     assert_ok(tw_flame_read(set->world, 0, 0, NULL, sizeof(tw_flame), &flames));
     assert_true(gas.amount > 0);
     assert_int_equal(flames, 8 + 1);
-    assert_int_equal(state_of(set, "crates#2"), TW_BURNABLE_BURNING);
+    assert_int_equal(state_of(set, "crates#2"), TW_BURNABLE_STATE_BURNING);
     run_steps(set->world, 1);
     assert_ok(tw_gas_get_stats(set->world, id_of(set, "gas", "poison"), &gas, sizeof gas));
     assert_ok(tw_pattern_get_info(set->world, id_of(set, "pattern", "spell"), &pattern, sizeof pattern));
     assert_true(gas.amount == 0 && pattern.is_finished);
-    assert_int_equal(state_of(set, "crates#2"), TW_BURNABLE_COOLING);
+    assert_int_equal(state_of(set, "crates#2"), TW_BURNABLE_STATE_COOLING);
     close_quiet_stage(set);
 }
 

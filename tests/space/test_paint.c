@@ -198,7 +198,7 @@ TEST(floors_are_air_until_painted_and_rise_in_order) {
     assert_ok(tw_ground_get_material(world, 9, 3, 2, &found));
     assert_int_equal(found, 0);
     double center[3];
-    assert_ok(tw_cell_to_point(world, 6, 7, 2, center));
+    assert_ok(tw_cell_to_position(world, 6, 7, 2, center));
     assert_true(center[0] == 3.25 && center[1] == 3 && center[2] == 3.75);
     tw_world_destroy(world);
 }

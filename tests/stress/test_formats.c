@@ -50,7 +50,7 @@ static void write_tree(tw_world* world) {
     tw_tree_builder* builder = NULL;
     assert_ok(tw_loader_create(NULL, &loader));
     assert_ok(tw_tree_builder_create(world, &builder));
-    assert_ok(tw_tree_read(builder, loader, TW_SOURCE_DIR "/tests/stress/busy.xml", 0));
+    assert_ok(tw_tree_builder_add_file(builder, loader, TW_SOURCE_DIR "/tests/stress/busy.xml", 0));
     write_file(tw_tree_builder_bake(builder, NULL, bytes, sizeof bytes, &size), "busy.tree");
     tw_tree_builder_destroy(builder);
     tw_loader_destroy(loader);
@@ -122,7 +122,7 @@ static void check_running_snapshot(bool is_foreign) {
 }
 
 static void assert_calls_were_made(const tw_world* world) {
-    tw_entry news;
+    tw_blackboard_entry news;
     assert_ok(tw_blackboard_get(world, 0, "world.news", &news, sizeof news));
     assert_string_equal(news.value.text, "fire");
     assert_true(birds_of(world) == 45 && stats_of(world).step == 4 && fire_of(world).burning > 0);

@@ -91,14 +91,14 @@ static void assert_replay_agrees(tw_world* world, uint64_t seed) {
     assert_ok(tw_replay_save(world, replay, size, NULL));
     tw_world* player = make_world(0);
     tw_result result = tw_replay_open(player, replay, size);
-    tw_replay_status status = {0};
+    tw_replay_info status = {0};
     while (result >= 0 && !status.is_finished) {
         result = tw_replay_step(player);
-        tw_replay_get_status(player, &status, sizeof status);
+        tw_replay_get_info(player, &status, sizeof status);
     }
     if (result < 0) {
         tw_error error;
-        tw_world_read_error(player, &error);
+        tw_world_get_error(player, &error);
         fail_msg("seed %d: %s", (int)seed, error.message);
     }
     assert_int_equal(hash_of(player), hash_of(world));

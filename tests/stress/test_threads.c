@@ -38,15 +38,15 @@ static void* read_much(void* world) {
     for (int turn = 0; turn < 20; turn++) {
         tw_fire_cell cells[64];
         tw_flock_instance instances[64];
-        tw_agent_state agents[16];
-        tw_hazard_sample hazard;
+        tw_agent_info agents[16];
+        tw_hazard_info hazard;
         tw_ray_hit hit;
         float light = 0;
         uint32_t counts[3] = {0};
         tw_fire_read_burning(world, NULL, 0, 64, cells, sizeof *cells, &counts[0]);
         tw_flock_read_instances(world, tw_id_from_name("birds"), NULL, 1, 0, 64, instances, 0, &counts[1]);
-        tw_agent_read_states(world, 0, 16, agents, sizeof *agents, &counts[2]);
-        tw_hazard_get(world, 14, 18, 0, &hazard, sizeof hazard);
+        tw_agent_read(world, 0, 16, agents, sizeof *agents, &counts[2]);
+        tw_hazard_get_info(world, 14, 18, 0, &hazard, sizeof hazard);
         tw_ray_cast(world, above, below, 1, &hit, sizeof hit);
         tw_gas_get_transmittance(world, above, below, &light);
         const bool is_refused = tw_terrain_get_height(world, NAN, 0, &light) == TW_ERROR_ARGUMENT;

@@ -26,9 +26,9 @@ void move_agent(tw_world* world, tw_id agent, double x, double z, double heading
     assert_ok(tw_agent_write_poses(world, &agent, 1, origin, &pose, 0));
 }
 
-tw_agent_state agent_state(const tw_world* world, tw_id agent) {
-    tw_agent_state state;
-    assert_ok(tw_agent_get_state(world, agent, &state, sizeof state));
+tw_agent_info agent_state(const tw_world* world, tw_id agent) {
+    tw_agent_info state;
+    assert_ok(tw_agent_get_info(world, agent, &state, sizeof state));
     return state;
 }
 

@@ -14,7 +14,7 @@ tw_id add_watcher(tw_world* world, double x, double z, tw_id target);
 /* Moves it as a host does, which is no teleport unless it is far. */
 void move_agent(tw_world* world, tw_id agent, double x, double z, double heading);
 
-tw_agent_state agent_state(const tw_world* world, tw_id agent);
+tw_agent_info agent_state(const tw_world* world, tw_id agent);
 tw_agent_stats agent_stats(const tw_world* world);
 
 /* How many of the last step's events are of a kind. `out_last` may be null. */

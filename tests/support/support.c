@@ -9,7 +9,7 @@ void check_near(double value, double expected, double tolerance, const char* tex
 
 void assert_message_has(const tw_world* world, const char* words) {
     tw_error error;
-    assert_ok(tw_world_read_error(world, &error));
+    assert_ok(tw_world_get_error(world, &error));
     if (!strstr(error.message, words)) {
         fail_msg("the message '%s' lacks '%s'", error.message, words);
     }
@@ -68,7 +68,7 @@ tw_world* copy_by_snapshot(tw_world* world) {
     free(bytes);
     if (result != TW_OK) {
         tw_error error;
-        tw_world_read_error(copy, &error);
+        tw_world_get_error(copy, &error);
         fail_msg("%s", error.message);
     }
     return copy;

@@ -143,13 +143,13 @@ static void halt(const tw_node_call* call) {
 
 static double read_or_zero(const tw_node_call* call, const char* name) {
     double number = 0;
-    tw_node_read_number(call, name, &number);
+    tw_node_get_number(call, name, &number);
     return number;
 }
 
 static uint32_t tick_work(const tw_node_call* call) {
     uint64_t* end = call->state;
-    if (call->starting) {
+    if (call->is_starting) {
         *end = call->step + (uint64_t)fabs(read_or_zero(call, "ticks"));
         note(call, TW_STATUS_RUNNING);
     }

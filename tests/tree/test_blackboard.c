@@ -26,7 +26,7 @@ TEST(every_type_comes_back_as_it_was_written) {
             snprintf(key, sizeof key, "%s%s", shared ? "world." : "", tw_value_type_name(values[i].type));
             assert_ok(tw_blackboard_set(world, shared ? 0 : agent, key, &values[i]));
             tw_world* copy = copy_by_snapshot(world);
-            const tw_entry entry = entry_of(copy, agent, key);
+            const tw_blackboard_entry entry = entry_of(copy, agent, key);
             assert_memory_equal(&entry.value, &values[i], sizeof entry.value);
             assert_string_equal(entry.key, key);
             assert_int_equal(hash_of(copy), hash_of(world));

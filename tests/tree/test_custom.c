@@ -27,15 +27,14 @@ TEST(a_host_action_has_ports_and_ends_with_its_result) {
     const tw_action_event start = action_event_at(world, 0);
     tw_value value;
     assert_string_equal(start.type, "Go");
-    assert_refused(world, tw_action_read_port(world, agent, start.token, "speed", &value), TW_ERROR_NOT_FOUND,
+    assert_refused(world, tw_action_get_port(world, agent, start.token, "speed", &value), TW_ERROR_NOT_FOUND,
                    "no value");
-    assert_refused(world, tw_action_read_port(world, agent, start.token, "sped", &value), TW_ERROR_NOT_FOUND,
-                   "no port");
+    assert_refused(world, tw_action_get_port(world, agent, start.token, "sped", &value), TW_ERROR_NOT_FOUND, "no port");
     assert_ok(tw_blackboard_set_text(world, agent, "pace", "2.5"));
-    assert_ok(tw_action_read_port(world, agent, start.token, "speed", &value));
+    assert_ok(tw_action_get_port(world, agent, start.token, "speed", &value));
     assert_near(value.number, 2.5, 0);
     assert_ok(
-        tw_action_write_port(world, agent, start.token, "found", &(tw_value){.type = TW_VALUE_TEXT, .text = "gold"}));
+        tw_action_set_port(world, agent, start.token, "found", &(tw_value){.type = TW_VALUE_TEXT, .text = "gold"}));
     assert_string_equal(entry_of(world, agent, "loot").value.text, "gold");
     assert_refused(world, report(world, start, TW_STATUS_RUNNING), TW_ERROR_ARGUMENT, "TW_STATUS_SUCCESS");
     run_steps(world, 10);
@@ -169,13 +168,13 @@ static uint32_t tick_patience(const tw_node_call* call) {
     tw_value count = {.type = TW_VALUE_INTEGER};
     uint32_t status = TW_STATUS_FAILURE;
     assert_int_equal(tw_blackboard_set_bool((tw_world*)call->world, call->agent, "x", 1), TW_ERROR_STATE);
-    assert_int_equal(tw_node_write(call, "ticks", &count), TW_ERROR_ARGUMENT);
-    assert_ok(tw_node_read_number(call, "ticks", &limit));
-    if (!call->starting) {
-        assert_ok(tw_node_read(call, "count", &count));
+    assert_int_equal(tw_node_set(call, "ticks", &count), TW_ERROR_ARGUMENT);
+    assert_ok(tw_node_get_number(call, "ticks", &limit));
+    if (!call->is_starting) {
+        assert_ok(tw_node_get(call, "count", &count));
     }
     count.number++;
-    assert_ok(tw_node_write(call, "count", &count));
+    assert_ok(tw_node_set(call, "count", &count));
     if (count.number <= limit) {
         assert_ok(tw_node_tick_child(call, 0, &status));
     }

@@ -61,7 +61,7 @@ TEST(an_agent_says_why_it_chose_its_branch) {
     assert_int_equal(tree_state_of(world, agent).reason, TW_REASON_NEW_RUN);
     assert_ok(tw_blackboard_set_integer(world, agent, "hp", 10));
     run_steps(world, 5);
-    const tw_tree_state found = tree_state_of(world, agent);
+    const tw_agent_tree_info found = tree_state_of(world, agent);
     assert_int_equal(found.reason, TW_REASON_CONDITION);
     assert_int_equal(found.reason_node, 2);
     assert_int_equal(found.reason_step, 9);

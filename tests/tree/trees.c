@@ -45,7 +45,7 @@ tw_id finish_tree(tw_world* world, tw_tree_builder* builder) {
     tw_id tree = 0;
     tw_error error;
     if (tw_tree_create(world, NULL, builder, NULL, &tree) < 0) {
-        tw_world_read_error(world, &error);
+        tw_world_get_error(world, &error);
         fail_msg("%s", error.message);
     }
     tw_tree_builder_destroy(builder);
@@ -66,8 +66,8 @@ void set_tree(tw_world* world, tw_id agent, tw_id tree) {
     assert_ok(tw_object_set_param(world, "agent", agent, "tree", &value));
 }
 
-tw_entry entry_of(const tw_world* world, tw_id agent, const char* key) {
-    tw_entry entry;
+tw_blackboard_entry entry_of(const tw_world* world, tw_id agent, const char* key) {
+    tw_blackboard_entry entry;
     assert_ok(tw_blackboard_get(world, agent, key, &entry, sizeof entry));
     return entry;
 }
@@ -77,13 +77,13 @@ double number_of(const tw_world* world, tw_id agent, const char* key) {
 }
 
 bool has_entry(const tw_world* world, tw_id agent, const char* key) {
-    tw_entry entry;
+    tw_blackboard_entry entry;
     return tw_blackboard_get(world, agent, key, &entry, sizeof entry) == TW_OK;
 }
 
-tw_tree_state tree_state_of(const tw_world* world, tw_id agent) {
-    tw_tree_state state;
-    assert_ok(tw_agent_get_tree_state(world, agent, &state, sizeof state));
+tw_agent_tree_info tree_state_of(const tw_world* world, tw_id agent) {
+    tw_agent_tree_info state;
+    assert_ok(tw_agent_get_tree_info(world, agent, &state, sizeof state));
     return state;
 }
 

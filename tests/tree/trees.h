@@ -24,10 +24,10 @@ tw_id finish_tree(tw_world* world, tw_tree_builder* builder);
 tw_id spawn(tw_world* world, tw_id tree);
 void set_tree(tw_world* world, tw_id agent, tw_id tree);
 
-tw_entry entry_of(const tw_world* world, tw_id agent, const char* key);
+tw_blackboard_entry entry_of(const tw_world* world, tw_id agent, const char* key);
 double number_of(const tw_world* world, tw_id agent, const char* key);
 bool has_entry(const tw_world* world, tw_id agent, const char* key);
-tw_tree_state tree_state_of(const tw_world* world, tw_id agent);
+tw_agent_tree_info tree_state_of(const tw_world* world, tw_id agent);
 
 /* Runs a step, and gives its counts. */
 tw_tree_stats step_trees(tw_world* world);

@@ -16,7 +16,7 @@ static tw_node_info node_of(const tw_node_call* call) {
 static uint32_t tick_leaf(const tw_node_call* call) {
     rig* test = call->user;
     tw_value returns;
-    assert_ok(tw_node_read(call, "returns", &returns));
+    assert_ok(tw_node_get(call, "returns", &returns));
     const char answer[] = {'=', returns.text[(*(uint32_t*)call->state)++ % strlen(returns.text)], 0};
     const tw_node_info node = node_of(call);
     append(test->events, sizeof test->events, " ", node.name, answer);
@@ -67,9 +67,9 @@ tw_result rig_load(rig* test, const char* path) {
     assert_ok(tw_tree_builder_create(test->world, &builder));
     declare_leaf(builder, "Stub", TW_NODE_ACTION);
     declare_leaf(builder, "Check", TW_NODE_CONDITION);
-    tw_result result = tw_tree_read(builder, test->loader, path, 0);
+    tw_result result = tw_tree_builder_add_file(builder, test->loader, path, 0);
     if (result == TW_OK && (result = tw_tree_create(test->world, NULL, builder, NULL, &test->tree)) < 0) {
-        assert_int_equal(tw_tree_report_problems(builder, test->loader), TW_ERROR_DATA);
+        assert_int_equal(tw_tree_builder_report_problems(builder, test->loader), TW_ERROR_DATA);
     }
     tw_tree_builder_destroy(builder);
     if (result == TW_OK) {
@@ -97,10 +97,10 @@ void rig_start(rig* test, const char* xml) {
 }
 
 uint32_t rig_tick(rig* test) {
-    tw_tree_state state;
+    tw_agent_tree_info state;
     test->events[0] = 0;
     assert_ok(tw_world_step(test->world));
-    assert_ok(tw_agent_get_tree_state(test->world, test->agent, &state, sizeof state));
+    assert_ok(tw_agent_get_tree_info(test->world, test->agent, &state, sizeof state));
     return state.status;
 }
 
@@ -140,7 +140,7 @@ void check_bad(const char* xml, const char* words, const char* file, int line) {
 
 const char* rig_entry(const rig* test, const char* key) {
     static char text[TW_TEXT_SIZE];
-    tw_entry entry;
+    tw_blackboard_entry entry;
     if (tw_blackboard_get(test->world, test->agent, key, &entry, sizeof entry) < 0) {
         return "missing";
     }

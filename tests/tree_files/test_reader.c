@@ -175,19 +175,19 @@ TEST(a_model_declares_types_and_our_own_palette_changes_none) {
                       "<Condition ID='HasTarget' _custom='true'/><Control ID='Sequence'/></TreeNodesModel>"));
     for (int i = 0; i < 2; i++) {
         assert_ok(tw_tree_builder_create(test.world, &builders[i]));
-        assert_ok(tw_tree_read(builders[i], test.loader, "game.xml", TW_TREE_FILE_MODEL_ONLY));
+        assert_ok(tw_tree_builder_add_file(builders[i], test.loader, "game.xml", TW_TREE_FILE_MODEL_ONLY));
     }
-    assert_ok(tw_tree_write_model(builders[0], palette, sizeof palette, &size));
+    assert_ok(tw_tree_builder_write_model(builders[0], palette, sizeof palette, &size));
     assert_has(palette, "<Decorator ID=\"Cooldown\">");
     assert_has(palette, "<input_port name=\"wait_duration\" type=\"double\">a &amp; &quot;b&quot;</input_port>");
     rig_add_file(&test, "palette.xml", palette);
-    assert_ok(tw_tree_read(builders[1], test.loader, "palette.xml", 0));
-    assert_ok(tw_tree_write_model(builders[1], again, sizeof again, &size));
+    assert_ok(tw_tree_builder_add_file(builders[1], test.loader, "palette.xml", 0));
+    assert_ok(tw_tree_builder_write_model(builders[1], again, sizeof again, &size));
     assert_string_equal(again, palette);
-    assert_int_equal(origin_of(builders[1], "Wait"), TW_NODE_DECLARED);
-    assert_int_equal(origin_of(builders[1], "HasTarget"), TW_NODE_DECLARED);
-    assert_int_equal(origin_of(builders[1], "MoveTo"), TW_NODE_EXTRA);
-    assert_int_equal(origin_of(builders[1], "Sequence"), TW_NODE_STANDARD);
+    assert_int_equal(origin_of(builders[1], "Wait"), TW_ORIGIN_DECLARED);
+    assert_int_equal(origin_of(builders[1], "HasTarget"), TW_ORIGIN_DECLARED);
+    assert_int_equal(origin_of(builders[1], "MoveTo"), TW_ORIGIN_EXTRA);
+    assert_int_equal(origin_of(builders[1], "Sequence"), TW_ORIGIN_STANDARD);
     tw_tree_builder_destroy(builders[0]);
     tw_tree_builder_destroy(builders[1]);
     rig_close(&test);
@@ -205,22 +205,22 @@ TEST(what_is_unknown_may_be_only_a_warning_or_become_the_hosts) {
     rig_open(&test);
     rig_add_file(&test, "a.xml", MAIN("<Sequence _skipif='0' _whlie='0'><Dance style='jig'/></Sequence>"));
     assert_ok(tw_tree_builder_create(test.world, &builder));
-    assert_ok(tw_tree_read(builder, test.loader, "a.xml", 0));
+    assert_ok(tw_tree_builder_add_file(builder, test.loader, "a.xml", 0));
     assert_int_equal(tw_tree_builder_check(builder, 0), TW_ERROR_DATA);
     assert_ok(tw_tree_builder_check(builder, TW_TREE_ALLOW_UNKNOWN));
-    assert_ok(tw_tree_report_problems(builder, test.loader));
+    assert_ok(tw_tree_builder_report_problems(builder, test.loader));
     assert_has(rig_messages(&test), "warning: unknown node type 'Dance'");
     assert_has(rig_messages(&test), "'_whlie' has no effect; did you mean '_while'?");
 
     tw_agent_def def;
     tw_value style;
     assert_ok(tw_agent_def_init(&def, sizeof def));
-    assert_ok(tw_tree_read(builder, test.loader, "a.xml", TW_TREE_FILE_DECLARE_UNKNOWN));
+    assert_ok(tw_tree_builder_add_file(builder, test.loader, "a.xml", TW_TREE_FILE_DECLARE_UNKNOWN));
     assert_ok(tw_tree_create(test.world, NULL, builder, NULL, &def.tree));
     assert_ok(tw_agent_create(test.world, &def, &test.agent));
     assert_ticks(&test, "R");
     assert_ok(tw_action_read_events(test.world, 0, 1, &event, sizeof event, NULL));
-    assert_ok(tw_action_read_port(test.world, event.agent, event.token, "style", &style));
+    assert_ok(tw_action_get_port(test.world, event.agent, event.token, "style", &style));
     assert_string_equal(style.text, "jig");
     tw_tree_builder_destroy(builder);
     rig_close(&test);

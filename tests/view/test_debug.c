@@ -153,7 +153,7 @@ TEST(counters_agree_with_the_systems) {
     tw_flock_def flock;
     assert_ok(tw_flock_def_init(&flock, sizeof flock));
     assert_ok(tw_flock_create(world, &flock, NULL));
-    tw_counter counters[64];
+    tw_debug_counter counters[64];
     uint32_t count = 0;
     uint32_t matches = 0;
     assert_ok(tw_debug_read_counters(world, 0, 64, counters, sizeof counters[0], &count));

@@ -62,7 +62,7 @@ TEST(one_flame_keeps_its_slot_and_follows_the_burn_and_the_wind) {
     tw_view* view = make_view(world, NULL);
     look_from(view, 8, 9, 8, 0);
     const tw_emitter first = *only_flame(view);
-    assert_int_equal(first.change, TW_EMITTER_STARTED);
+    assert_int_equal(first.change, TW_CHANGE_STARTED);
     assert_near(first.position[1], 7, 1e-6);
     float weakest = 1;
     while (cell_at(world, 10.25, 10.25).flame > 0) {
@@ -80,7 +80,7 @@ TEST(one_flame_keeps_its_slot_and_follows_the_burn_and_the_wind) {
     assert_true(weakest < 0.5);
     look_from(view, 8, 9, 8, 0.1F);
     assert_int_equal(count_kind(emitters_of(view), TW_EMITTER_FLAME), 0);
-    assert_int_equal(changes_of(view)->items[0].change, TW_EMITTER_STOPPED);
+    assert_int_equal(changes_of(view)->items[0].change, TW_CHANGE_STOPPED);
     tw_view_destroy(view);
     tw_world_destroy(world);
 }
@@ -91,9 +91,9 @@ static void mirror_changes(const tw_view* view, tw_emitter* slots, uint32_t slot
     for (uint32_t index = 0; index < changes->count; index++) {
         const tw_emitter* change = &changes->items[index];
         assert_true(change->slot < slot_count);
-        assert_int_equal(slots[change->slot].area > 0, change->change != TW_EMITTER_STARTED);
-        assert_true(change->change == TW_EMITTER_STARTED || change->kind == slots[change->slot].kind);
-        slots[change->slot] = change->change == TW_EMITTER_STOPPED ? (tw_emitter){0} : *change;
+        assert_int_equal(slots[change->slot].area > 0, change->change != TW_CHANGE_STARTED);
+        assert_true(change->change == TW_CHANGE_STARTED || change->kind == slots[change->slot].kind);
+        slots[change->slot] = change->change == TW_CHANGE_STOPPED ? (tw_emitter){0} : *change;
     }
     const emitter_list* all = emitters_of(view);
     uint32_t running = 0;
@@ -202,7 +202,7 @@ TEST(objects_and_pattern_flames_are_flames_too) {
         run_steps(world, 15);
         look_from(view, 22, 2, 25, 0.25F);
         assert_int_equal(only_flame(view)->object, id);
-        assert_int_equal(only_flame(view)->change, frame == 1 ? TW_EMITTER_STARTED : TW_EMITTER_CHANGED);
+        assert_int_equal(only_flame(view)->change, frame == 1 ? TW_CHANGE_STARTED : TW_CHANGE_UPDATED);
         assert_near(only_flame(view)->position[0], 20 + 0.5 * frame, 0.01);
     }
     assert_ok(tw_burnable_destroy(world, id));

@@ -169,15 +169,15 @@ static void check_edits(const tw_world* world) {
     assert_ok(tw_object_find(world, "material", "dirt", &dirt));
     assert_ok(tw_ground_get_material(world, 30, 42, 0, &painted));
     assert_int_equal(painted, dirt);
-    tw_agent_state intruder;
-    assert_ok(tw_agent_get_state(world, tw_id_from_name("intruder"), &intruder, sizeof intruder));
+    tw_agent_info intruder;
+    assert_ok(tw_agent_get_info(world, tw_id_from_name("intruder"), &intruder, sizeof intruder));
     assert_near(hypot(intruder.position[0] - 18, intruder.position[2] - 24), 0, 0.3);
     tw_flock_info shark;
     assert_ok(tw_flock_get_info(world, tw_id_from_name("shark"), &shark, sizeof shark));
     assert_int_equal(shark.member_count, 1);
     assert_near(shark.box[0], 50, 0.5);
-    tw_entry mood;
-    assert_ok(tw_blackboard_get(world, intruder.agent, "mood", &mood, sizeof mood));
+    tw_blackboard_entry mood;
+    assert_ok(tw_blackboard_get(world, intruder.id, "mood", &mood, sizeof mood));
     assert_near(mood.value.number, 2, 0);
 }
 

@@ -96,8 +96,8 @@ TEST(a_damaged_or_newer_snapshot_changes_nothing) {
     tw_world_destroy(world);
 }
 
-static tw_replay_status play_replay(tw_world* world, uint64_t meddle_at) {
-    tw_replay_status status;
+static tw_replay_info play_replay(tw_world* world, uint64_t meddle_at) {
+    tw_replay_info status;
     assert_ok(tw_replay_open(world, bytes, size));
     do {
         if (stats_of(world).step == meddle_at) {
@@ -105,7 +105,7 @@ static tw_replay_status play_replay(tw_world* world, uint64_t meddle_at) {
         }
         const tw_result expected = stats_of(world).step == meddle_at ? TW_ERROR_DIVERGED : TW_OK;
         assert_int_equal(tw_replay_step(world), expected);
-        assert_ok(tw_replay_get_status(world, &status, sizeof status));
+        assert_ok(tw_replay_get_info(world, &status, sizeof status));
     } while (!status.is_finished);
     return status;
 }
@@ -117,7 +117,7 @@ TEST(a_replay_ends_as_the_recording_did_and_names_a_divergence) {
     assert_ok(tw_replay_record(world, 1));
     play(world);
     assert_ok(tw_replay_save(world, bytes, sizeof bytes, &size));
-    tw_replay_status status = play_replay(player, 0);
+    tw_replay_info status = play_replay(player, 0);
     assert_int_equal(hash_of(player), hash_of(world));
     assert_true(status.first_step == 3 && status.last_step == 13 && status.hashes_checked == 10 && status.is_exact);
     status = play_replay(player, 6);

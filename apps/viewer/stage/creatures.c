@@ -52,16 +52,16 @@ void draw_flocks(const land* ground, float fraction, bool shows_fear, frame* pic
 
 void draw_agents(const land* ground, float fraction, frame* picture) {
     static const uint32_t team_colors[] = {0xd8d0b8, 0x2f6fe0, 0xe0382c, 0x38b050, 0xf0b020, 0xa050d0};
-    ARRAY(tw_agent_state) agents = {0};
-    READ_LIST(agents, tw_agent_read_states, ground->world);
-    for (const tw_agent_state* agent = agents.items; agent < agents.items + agents.count; agent++) {
+    ARRAY(tw_agent_info) agents = {0};
+    READ_LIST(agents, tw_agent_read, ground->world);
+    for (const tw_agent_info* agent = agents.items; agent < agents.items + agents.count; agent++) {
         tw_agent_pose pose;
-        tw_agent_read_poses(ground->world, &agent->agent, 1, fraction, ground->origin, &pose, 0);
+        tw_agent_read_poses(ground->world, &agent->id, 1, ground->origin, fraction, &pose, 0);
         vec3s foot = vector_of(pose.position);
         if (frame_sees(picture, foot, SHADOW_MARGIN)) {
             /* It bobs with each stride. */
             const float pace = fminf(glms_vec3_norm(vector_of(agent->velocity)), 2);
-            foot.y += 0.04f * pace * fabsf(sinf(picture->constants.time * 7 + (float)(agent->agent & 0xff)));
+            foot.y += 0.04f * pace * fabsf(sinf(picture->constants.time * 7 + (float)(agent->id & 0xff)));
             frame_add_prop(picture, MODEL_PERSON, foot, xyz(shoulder_width / 2, person_height, shoulder_width / 2),
                            pose.heading, rgba(team_colors[agent->team % COUNT_OF(team_colors)], 0));
         }

@@ -54,9 +54,9 @@ void draw_burnables(const land* ground, uint32_t top_layer, frame* picture) {
     READ_LIST(things, tw_burnable_read, ground->world, TW_BURNABLES_ALL);
     for (const tw_burnable_info* thing = things.items; thing < things.items + things.count; thing++) {
         const vec3s foot = relative_to(ground->origin, thing->position);
-        if (thing->state != TW_BURNABLE_EXPLODED && thing->layer <= top_layer &&
+        if (thing->state != TW_BURNABLE_STATE_EXPLODED && thing->layer <= top_layer &&
             frame_sees(picture, foot, SHADOW_MARGIN + thing->height)) {
-            const float wetness = thing->state == TW_BURNABLE_COOLING ? 1.0f : 0.0f;
+            const float wetness = thing->state == TW_BURNABLE_STATE_COOLING ? 1.0f : 0.0f;
             add_burnable(thing, foot, picture)->burn =
                 burn_texel(thing->warmth, thing->progress, wetness, thing->flame);
         }

@@ -22,7 +22,7 @@ static uint32_t color_of(uint32_t status) {
     }
 }
 
-static void show_tree(const tw_world* world, tw_id agent, const tw_tree_state* state) {
+static void show_tree(const tw_world* world, tw_id agent, const tw_agent_tree_info* state) {
     ARRAY(tw_node_info) nodes = {0};
     READ_LIST(nodes, tw_tree_list_nodes, world, state->tree);
     uint8_t* statuses = allocate(nodes.count, 1);
@@ -44,7 +44,7 @@ static void show_tree(const tw_world* world, tw_id agent, const tw_tree_state* s
 }
 
 static void show_blackboard(const tw_world* world, tw_id agent) {
-    ARRAY(tw_entry) entries = {0};
+    ARRAY(tw_blackboard_entry) entries = {0};
     READ_LIST(entries, tw_blackboard_list, world, agent);
     for (uint32_t index = 0; index < entries.count; index++) {
         char text[TW_TEXT_SIZE];
@@ -55,10 +55,10 @@ static void show_blackboard(const tw_world* world, tw_id agent) {
 }
 
 bool inspect_agent(const tw_world* world, tw_id agent) {
-    tw_agent_state state;
-    tw_tree_state tree;
-    if (tw_agent_get_state(world, agent, &state, sizeof state) != TW_OK ||
-        tw_agent_get_tree_state(world, agent, &tree, sizeof tree) != TW_OK) {
+    tw_agent_info state;
+    tw_agent_tree_info tree;
+    if (tw_agent_get_info(world, agent, &state, sizeof state) != TW_OK ||
+        tw_agent_get_tree_info(world, agent, &tree, sizeof tree) != TW_OK) {
         return false;
     }
     char name[TW_NAME_SIZE];

@@ -18,7 +18,7 @@ void profile_record(profile* times, const tw_world* world) {
 }
 
 static void show_counters(const tw_world* world) {
-    ARRAY(tw_counter) counters = {0};
+    ARRAY(tw_debug_counter) counters = {0};
     READ_LIST(counters, tw_debug_read_counters, world);
     for (uint32_t index = 0; index < counters.count; index++) {
         ui_text(0, "%-22s %llu", counters.items[index].name, (unsigned long long)counters.items[index].value);

@@ -73,7 +73,7 @@ static bool show_choices(const char* label, const tw_param_info* row, tw_param_v
 
 /* A narrow range is a plain slider, a wide one that starts near 0 is logarithmic, and the rest are dragged. */
 static bool show_number_row(const char* label, const tw_param_info* row, double* numbers, uint32_t count) {
-    const double scale = row->flags & TW_PARAM_ANGLE ? degrees_per_radian : 1;
+    const double scale = row->flags & TW_PARAM_IS_ANGLE ? degrees_per_radian : 1;
     const double least = row->minimum * scale;
     const double most = row->maximum * scale;
     double shown[NUMBERS_IN_A_ROW];
@@ -81,7 +81,7 @@ static bool show_number_row(const char* label, const tw_param_info* row, double*
         shown[index] = numbers[index] * scale;
     }
     char format[TW_NAME_SIZE];
-    const char* unit = row->flags & TW_PARAM_ANGLE ? "deg" : row->unit;
+    const char* unit = row->flags & TW_PARAM_IS_ANGLE ? "deg" : row->unit;
     const int decimals = count > 1 || scale > 1 ? 1 + (most <= 10) : 3;
     snprintf(format, sizeof format, "%%.%df %s", row->type == TW_PARAM_UINT32 ? 0 : decimals,
              count == 1 && strchr(unit, '%') == NULL ? unit : "");
@@ -97,7 +97,7 @@ static bool show_number_row(const char* label, const tw_param_info* row, double*
 
 static bool show_numbers(const char* label, const tw_param_info* row, tw_param_value* value) {
     bool changed = false;
-    if (row->flags & TW_PARAM_LIST) {
+    if (row->flags & TW_PARAM_IS_LIST) {
         double length = value->count;
         changed = ui_slider(label, &length, 1, 0, row->count, "%.0f values", false);
         for (; value->count < length; value->count++) {
@@ -173,7 +173,7 @@ static void show_row(subject* shown, const tw_param_info* row, const char* label
         return;
     }
     ui_push_id(row->name, 0);
-    ui_begin_disabled(shown->is_object && (row->flags & TW_PARAM_FIXED));
+    ui_begin_disabled(shown->is_object && (row->flags & TW_PARAM_IS_FIXED));
     const bool changed = show_value(shown->run->world, label, row, &value);
     ui_end_disabled();
     ui_tooltip(row->meaning);

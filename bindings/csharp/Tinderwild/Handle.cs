@@ -52,7 +52,7 @@ namespace Tinderwild
         private protected override string LastMessage()
         {
             Error error = default;
-            _ = Native.tw_world_read_error(Address, &error);
+            _ = Native.tw_world_get_error(Address, &error);
             return error.Message.ToString();
         }
 
@@ -77,7 +77,7 @@ namespace Tinderwild
         private protected override string LastMessage()
         {
             Error error = default;
-            _ = Native.tw_tree_builder_read_error(Address, &error);
+            _ = Native.tw_tree_builder_get_error(Address, &error);
             return error.Message.ToString();
         }
     }

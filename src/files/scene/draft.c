@@ -89,7 +89,7 @@ bool tw__accepted(tw__reading* reading, const tw_world* world, tw__place place, 
         return result >= 0;
     }
     tw_error error = {{0}};
-    tw_world_read_error(world, &error);
+    tw_world_get_error(world, &error);
     /* The name of a function means nothing to the reader of a scene. */
     const char* colon = strncmp(error.message, "tw_", 3) == 0 ? strstr(error.message, ": ") : NULL;
     const tw_result kind = result == TW_ERROR_MEMORY || result == TW_ERROR_LIMIT ? result : TW_ERROR_DATA;

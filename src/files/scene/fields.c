@@ -61,7 +61,7 @@ static void report_unknown(tw__reading* reading, const tw__form* form, const cha
         return;
     }
     tw__suggestion suggestion = {.word = text};
-    if (tw__loader_error_count(reading->loader) < TW_MAX_MESSAGES) {
+    if (tw__loader_error_count(reading->loader) < TW_MAX_LOADER_MESSAGES) {
         suggest_keys(form, group, &suggestion);
     }
     const char* hint = tw__suggestion_hint(&suggestion);
@@ -191,7 +191,8 @@ bool tw__field_require(tw__reading* reading, const tw__fields* fields, const cha
 void tw__fields_refuse_fixed(tw__reading* reading, const tw__fields* fields) {
     for (uint32_t i = 0; i < fields->form->key_count; i++) {
         const tw__key* key = &fields->form->keys[i];
-        if (fields->values[i] && (key->flags & (TW_PARAM_FIXED | TW__KEY_AT_START)) && strcmp(key->name, "name") != 0) {
+        if (fields->values[i] && (key->flags & (TW_PARAM_IS_FIXED | TW__KEY_AT_START)) &&
+            strcmp(key->name, "name") != 0) {
             tw__error(reading->loader, fields->values[i]->place, "the timeline cannot change %s %s", fields->form->name,
                       key->name);
         }

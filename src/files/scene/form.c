@@ -82,7 +82,7 @@ const tw__key* tw__place_row(const tw__form* form) {
 const tw__key* tw__heading_row(const tw__form* form) {
     const tw__key* heading = tw__form_key(form, "heading");
     heading = heading ? heading : tw__form_key(form, "rotation");
-    return heading && (heading->flags & TW_PARAM_ANGLE) ? heading : NULL;
+    return heading && (heading->flags & TW_PARAM_IS_ANGLE) ? heading : NULL;
 }
 
 void tw__list_rows(const char* table, tw__row_list* rows) {
@@ -141,7 +141,7 @@ static void add_rows(builder* build, const borrowing* wanted) {
         if (wanted->row && strcmp(wanted->row, row->name) != 0) {
             continue;
         }
-        const bool is_box = row->count == 6 && !(row->flags & TW_PARAM_LIST);
+        const bool is_box = row->count == 6 && !(row->flags & TW_PARAM_IS_LIST);
         add_key(build, (tw__key){.name = wanted->key ? wanted->key : row->name,
                                  .type = row->type,
                                  .meaning = row->meaning,
@@ -281,7 +281,7 @@ bool tw__grammar_build(tw__arena* arena, tw__grammar* grammar) {
 
 bool tw__key_is_position(const tw__key* key) {
     const bool is_precise = key->type == TW_PARAM_DOUBLE || key->type == TW__KEY_POINTS;
-    return is_precise && key->count == 3 && strcmp(key->unit, "m") == 0 && !(key->flags & TW_PARAM_LIST);
+    return is_precise && key->count == 3 && strcmp(key->unit, "m") == 0 && !(key->flags & TW_PARAM_IS_LIST);
 }
 
 bool tw__key_is_color(const tw__key* key) {
@@ -289,15 +289,15 @@ bool tw__key_is_color(const tw__key* key) {
 }
 
 double tw__key_to_file(const tw__key* key, double number) {
-    return key->flags & TW_PARAM_ANGLE ? number * DEGREES_PER_RADIAN : number;
+    return key->flags & TW_PARAM_IS_ANGLE ? number * DEGREES_PER_RADIAN : number;
 }
 
 double tw__key_from_file(const tw__key* key, double number) {
-    return key->flags & TW_PARAM_ANGLE ? number / DEGREES_PER_RADIAN : number;
+    return key->flags & TW_PARAM_IS_ANGLE ? number / DEGREES_PER_RADIAN : number;
 }
 
 const char* tw__key_file_unit(const tw__key* key) {
-    if (key->flags & TW_PARAM_ANGLE) {
+    if (key->flags & TW_PARAM_IS_ANGLE) {
         return tw__has_suffix(key->unit, "/s") ? "degrees/s" : "degrees";
     }
     return key->unit;

@@ -48,7 +48,7 @@ static void draft_changes(installer* install, tw__thing* thing, const tw__thing*
     tw__row_list rows;
     tw__list_rows(thing->table, &rows);
     for (const tw_param_info* row = rows.items; old && row < rows.end; row++) {
-        if ((row->flags & TW_PARAM_FIXED) && !tw__same_param(thing->table, row->name, thing->def, old->def)) {
+        if ((row->flags & TW_PARAM_IS_FIXED) && !tw__same_param(thing->table, row->name, thing->def, old->def)) {
             keep_fixed_row(install, thing, old, row->name);
         }
     }

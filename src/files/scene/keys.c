@@ -8,8 +8,8 @@
 #define POINTS(numbers) .type = TW__KEY_POINTS, .count = (numbers), .unit = "m", .minimum = -REACH, .maximum = REACH
 #define LENGTH .type = TW_PARAM_DOUBLE, .unit = "m", .maximum = REACH
 #define TIME .type = TW_PARAM_DOUBLE, .unit = "s", .maximum = 1e9
-#define DEGREES(least, most)                                                                                  \
-    .type = TW_PARAM_DOUBLE, .flags = TW_PARAM_ANGLE, .unit = "rad", .minimum = (least)*0.017453292519943295, \
+#define DEGREES(least, most)                                                                                     \
+    .type = TW_PARAM_DOUBLE, .flags = TW_PARAM_IS_ANGLE, .unit = "rad", .minimum = (least)*0.017453292519943295, \
     .maximum = (most)*0.017453292519943295
 #define NAME_OF(table) .type = TW_PARAM_ID, .refers = (table)
 #define FORM(form) .type = TW__KEY_FORM, .refers = (form)

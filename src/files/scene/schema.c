@@ -19,7 +19,7 @@ static void print_property(tw__buffer* json, const char* name, const char* text)
 }
 
 static tw__number_text number_text(const tw__key* key, double number) {
-    const bool is_rough = key->type == TW_PARAM_FLOAT || (key->flags & TW_PARAM_ANGLE);
+    const bool is_rough = key->type == TW_PARAM_FLOAT || (key->flags & TW_PARAM_IS_ANGLE);
     return tw__write_decimal(tw__key_to_file(key, number), is_rough ? 6 : 12);
 }
 
@@ -37,7 +37,7 @@ static void print_array(tw__buffer* json, const tw__key* key, uint32_t least, ui
 }
 
 static void print_numbers(tw__buffer* json, const tw__key* key) {
-    if (key->count == 1 && !(key->flags & TW_PARAM_LIST)) {
+    if (key->count == 1 && !(key->flags & TW_PARAM_IS_LIST)) {
         print_number(json, key);
     } else if (key->flags & TW__KEY_CORNERS) {
         tw__buffer_print(json, "\"type\":\"array\",\"minItems\":2,\"maxItems\":2,\"items\":{\"type\":\"array\",");
@@ -45,7 +45,7 @@ static void print_numbers(tw__buffer* json, const tw__key* key) {
         tw__buffer_print(json, "}");
     } else {
         tw__buffer_print(json, "\"type\":%s,", tw__key_is_color(key) ? "[\"array\",\"string\"]" : "\"array\"");
-        print_array(json, key, key->flags & TW_PARAM_LIST ? 0 : key->count - tw__key_is_position(key), key->count);
+        print_array(json, key, key->flags & TW_PARAM_IS_LIST ? 0 : key->count - tw__key_is_position(key), key->count);
     }
 }
 
@@ -103,7 +103,7 @@ static const char* describe_numbers(const tw__key* key) {
     if (tw__key_is_position(key) || tw__key_is_color(key)) {
         return tw__key_is_color(key) ? "color" : "position";
     }
-    if (key->flags & TW_PARAM_LIST) {
+    if (key->flags & TW_PARAM_IS_LIST) {
         return "list of numbers";
     }
     static const char* const counts[] = {"number", "2 numbers", "3 numbers", "4 numbers"};
@@ -182,7 +182,7 @@ static void print_key(tw__buffer* json, const tw__key* key) {
     if (key->unit[0]) {
         print_property(json, "x-unit", tw__key_file_unit(key));
     }
-    tw__buffer_print(json, "%s%s", key->flags & TW_PARAM_FIXED ? "\"x-fixed\":true," : "",
+    tw__buffer_print(json, "%s%s", key->flags & TW_PARAM_IS_FIXED ? "\"x-fixed\":true," : "",
                      is_shape_key(key) ? "\"x-shape\":true," : "");
     print_default(json, key);
     print_type(json, key);

@@ -62,7 +62,7 @@ static void take_tuned_rows(const tuning* tune, const tw__thing* loaded, void* p
     tw__list_rows(loaded->table, &rows);
     for (const tw_param_info* row = rows.items; row < rows.end; row++) {
         tw_param_value value;
-        if (!(row->flags & TW_PARAM_FIXED) && !tw__is_member_row(loaded, row->name) &&
+        if (!(row->flags & TW_PARAM_IS_FIXED) && !tw__is_member_row(loaded, row->name) &&
             !is_moved_by_world(loaded, row->name) && name_reference(tune, row, present) &&
             !is_in_scene(loaded, row->name, present) &&
             tw_def_get_param(loaded->table, present, row->name, &value, NULL) == TW_OK) {

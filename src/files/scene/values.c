@@ -71,7 +71,7 @@ static bool parse_number(const tw__yaml* node, double* out_number) {
 
 /* A limit that is not exact in the key's unit or type still passes, as the limit itself. */
 static bool fit_range(const tw__key* key, double* number) {
-    const double slack = key->type == TW_PARAM_FLOAT || (key->flags & TW_PARAM_ANGLE) ? 2e-6 : 0;
+    const double slack = key->type == TW_PARAM_FLOAT || (key->flags & TW_PARAM_IS_ANGLE) ? 2e-6 : 0;
     if (*number < key->minimum - fabs(key->minimum) * slack || *number > key->maximum + fabs(key->maximum) * slack) {
         return false;
     }
@@ -87,7 +87,7 @@ static bool read_number(tw__reading* reading, const tw__key* key, const tw__yaml
             return true;
         }
     }
-    const int digits = key->flags & TW_PARAM_ANGLE ? 6 : 10;
+    const int digits = key->flags & TW_PARAM_IS_ANGLE ? 6 : 10;
     const char* unit = tw__key_file_unit(key);
     char wanted[160];
     snprintf(wanted, sizeof wanted, "a %snumber from %s to %s%s%s", key->type == TW_PARAM_UINT32 ? "whole " : "",
@@ -160,7 +160,7 @@ static bool read_color(tw__reading* reading, const tw__key* key, const tw__yaml*
 }
 
 static bool read_numbers(tw__reading* reading, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
-    const bool is_open = (key->flags & TW_PARAM_LIST) != 0;
+    const bool is_open = (key->flags & TW_PARAM_IS_LIST) != 0;
     if (key->count == 1 && !is_open) {
         value->count = 1;
         return read_number(reading, key, node, &value->numbers[0]);
@@ -233,7 +233,7 @@ static bool read_text(tw__reading* reading, const tw__key* key, const tw__yaml* 
 static void report_unknown_name(tw__reading* reading, const char* table, const tw__yaml* node) {
     tw__suggestion suggestion = {.word = node->text};
     const tw__lookup* things = &reading->plan->things;
-    const bool is_worth_it = tw__loader_error_count(reading->loader) < TW_MAX_MESSAGES / 10;
+    const bool is_worth_it = tw__loader_error_count(reading->loader) < TW_MAX_LOADER_MESSAGES / 10;
     for (uint32_t i = 0; is_worth_it && i < things->count && i < MAX_SUGGESTED; i++) {
         const tw__thing* thing = things->entries[i].value;
         if (strcmp(thing->table, table) == 0) {
