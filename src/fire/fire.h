@@ -84,27 +84,4 @@ bool tw__fire_is_protected(const tw_world* world, uint32_t layer, int32_t x, int
 /* Whether a solid floor that has not burned through lies above a cell. */
 bool tw__fire_is_sheltered(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
 
-/* ---- For views */
-
-typedef struct tw__hot_cell {
-    int32_t x, z;
-    uint8_t layer;
-    uint8_t code; /* of its material */
-    float flame;  /* 0 to 1; 0 if it only smokes */
-    float smoke;  /* 0 to 1, not yet scaled by the material's `smoke` */
-} tw__hot_cell;
-
-/* Visits every cell that burns or smokes, tile by tile, at a cost that follows their number. */
-typedef void tw__hot_cell_fn(void* user, const tw__hot_cell* cell);
-void tw__fire_visit_hot(const tw_world* world, tw__hot_cell_fn* visit, void* user);
-
-/* Visits every tile of a layer that fire or water has touched. Its looks may differ from those read at a step count of
- * `step` only if `stamp` is above `step`. */
-typedef void tw__fire_tile_fn(void* user, int32_t tile_x, int32_t tile_z, uint64_t stamp);
-void tw__fire_visit_tiles(const tw_world* world, uint32_t layer, tw__fire_tile_fn* visit, void* user);
-
-/* The looks of a whole tile, row by row. */
-void tw__fire_read_tile(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z,
-                        tw_fire_look looks[TW__TILE_CELLS]);
-
 #endif

@@ -1,107 +1,158 @@
-/* Cells as they look, for maps and views. */
-#include "fire/reading.h"
+#include "fire/looks.h"
 
 #include "base/output.h"
+#include "fire/reading.h"
 #include "space/paint.h"
+
+/* For a share that is 0 or more. */
+static uint8_t rounded_byte(float share) {
+    return (uint8_t)(int32_t)tw__minf(share * UINT8_MAX + 0.5F, UINT8_MAX);
+}
 
 /* Anything above 0 stays so. */
 static uint8_t byte_of(float share) {
-    return (uint8_t)tw__clampf(share * UINT8_MAX + 0.5F, share > 0 ? 1 : 0, UINT8_MAX);
+    return share > 0 ? rounded_byte(tw__maxf(share, 1.0F / UINT8_MAX)) : 0;
 }
 
-static tw_fire_look look_of(const tw_world* world, const tw__tile_view* view, uint32_t cell, uint8_t code) {
-    const tw_material_def* material = tw__material_of(world, code);
-    const tw__reading reading = tw__read_cell(world, view, cell, material);
-    return (tw_fire_look){
-        .state = (uint8_t)reading.state,
-        .heat = byte_of(reading.heat / (material ? material->ignition_heat : 1)),
-        .flame = byte_of(reading.flame),
-        .smoke = byte_of(reading.smoke),
-        .charred = reading.mark.lit ? byte_of(1 - reading.fuel) : 0,
-        .wetness = byte_of(reading.wetness),
-    };
-}
-
-/* The look of a cell that is neither hot nor wet, which most are. */
-static tw_fire_look cold_look(bool has_burned, uint8_t fuel) {
-    return (tw_fire_look){.state = has_burned && fuel == 0 ? TW_CELL_BURNT : TW_CELL_IDLE,
-                          .charred = has_burned ? TW__FULL_FUEL - fuel : 0};
-}
-
-/* These two fill in the cold looks, and mark the cells that have another. */
-static void read_cold_patch(const tw_world* world, const tw__patch* patch, tw_fire_look* looks, uint32_t* others) {
-    const tw__patch_data* data = patch->data;
-    const tw__moment now = tw__this_moment(world);
-    uint32_t wet = 0;
-    for (uint32_t cell = 0; cell < TW__TILE_CELLS; cell++) {
-        looks[cell] = cold_look(data->sheet.lit[cell] != 0, data->sheet.fuel[cell]);
-    }
-    for (uint32_t cell = 0; cell < TW__TILE_CELLS; cell++) {
-        wet += data->sheet.dry[cell] > now;
-    }
-    tw__hot_mask(patch, others);
-    for (uint32_t cell = 0; wet > 0 && cell < TW__TILE_CELLS; cell++) {
-        others[cell / TW__TILE] |= (uint32_t)(data->sheet.dry[cell] > now) << cell % TW__TILE;
-    }
-}
-
-static void read_cold_scar(const tw_world* world, const tw__scar* scar, tw_fire_look* looks, uint32_t* others) {
-    const uint16_t* lit = tw__scar_plane(scar, TW__PLANE_LIT);
-    const uint8_t* fuel = tw__scar_plane(scar, TW__PLANE_FUEL);
-    for (uint32_t cell = 0; cell < TW__TILE_CELLS; cell++) {
-        looks[cell] = cold_look(lit ? lit[cell] != 0 : scar->lit.first != 0, fuel ? fuel[cell] : scar->fuel);
-    }
-    memset(others, scar->wet_until > tw__this_moment(world) ? 0xFF : 0, TW__TILE * sizeof *others);
-}
-
-static uint8_t code_of(const tw_world* world, const tw__tile_view* view, uint32_t cell) {
+TW__INLINE uint8_t code_of(const tw_world* world, const tw__tile_view* view, uint32_t cell) {
     if (view->patch && view->patch->data->sites[cell].flags) {
         return view->patch->data->sites[cell].code;
     }
     return tw__material_code(world, view->layer, tw__view_x(view, cell), tw__view_z(view, cell));
 }
 
-void tw__fire_read_tile(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z,
-                        tw_fire_look looks[TW__TILE_CELLS]) {
-    const tw__tile_view view = tw__view_tile(world, layer, tile_x, tile_z);
-    uint32_t others[TW__TILE] = {0};
-    if (view.patch) {
-        read_cold_patch(world, view.patch, looks, others);
-    } else if (view.scar) {
-        read_cold_scar(world, view.scar, looks, others);
-    } else {
-        memset(looks, 0, TW__TILE_CELLS * sizeof *looks);
-    }
-    TW__MASK_EACH (others, cell) {
-        looks[cell] = look_of(world, &view, cell, code_of(world, &view, cell));
+static void read_any_cells(const tw_world* world, const tw__tile_view* view, const uint32_t rows[TW__TILE],
+                           tw__tile_looks* restrict looks) {
+    TW__MASK_EACH (rows, cell) {
+        const tw_material_def* material = tw__material_of(world, code_of(world, view, cell));
+        const tw__reading reading = tw__read_cell(world, view, cell, material);
+        looks->state[cell] = (uint8_t)reading.state;
+        looks->heat[cell] = byte_of(reading.heat / (material ? material->ignition_heat : 1));
+        looks->flame[cell] = byte_of(reading.flame);
+        looks->smoke[cell] = byte_of(reading.smoke);
+        looks->charred[cell] = reading.mark.lit ? byte_of(1 - reading.fuel) : 0;
+        looks->wetness[cell] = byte_of(reading.wetness);
     }
 }
 
-static void visit_hot_in(const tw_world* world, const tw__patch* patch, tw__hot_cell_fn* visit, void* user) {
-    const tw__tile_view view = {patch->layer, patch->x, patch->z, patch, NULL};
-    uint32_t hot[TW__TILE];
-    tw__hot_mask(patch, hot);
-    TW__MASK_EACH (hot, cell) {
-        const uint8_t code = code_of(world, &view, cell);
-        const tw__reading reading = tw__read_cell(world, &view, cell, tw__material_of(world, code));
-        if (reading.smoke > 0 && code != 0) {
-            const tw__hot_cell found = {tw__view_x(&view, cell), tw__view_z(&view, cell),
-                                        (uint8_t)patch->layer,   code,
-                                        reading.flame,           reading.smoke};
-            visit(user, &found);
+/* Most hot cells burn, so they skip the cases of tw__read_cell. */
+static void read_burning_cells(const tw_world* world, const tw__tile_view* view, tw__tile_looks* restrict looks) {
+    const tw__patch_data* data = view->patch->data;
+    uint8_t last_code = 0;
+    float heat_of_flame = 1;
+    for (uint32_t row = 0; row < TW__TILE; row++) {
+        for (uint32_t left = data->burning[row]; left != 0; left &= left - 1) {
+            const uint32_t cell = row * TW__TILE + tw__lowest_bit(left);
+            const uint8_t code = code_of(world, view, cell);
+            if (code != last_code) {
+                const tw_material_def* material = tw__material_of(world, code);
+                heat_of_flame = material ? material->flame_heat / material->ignition_heat : 1;
+                last_code = code;
+            }
+            const float fuel = tw__fuel_left(world, data, cell);
+            const float flame = tw__flame_of(fuel);
+            looks->state[cell] = TW_CELL_BURNING;
+            looks->heat[cell] = byte_of(flame * heat_of_flame);
+            looks->flame[cell] = looks->smoke[cell] = rounded_byte(flame);
+            looks->charred[cell] = byte_of(1 - fuel);
         }
     }
 }
 
-void tw__fire_visit_hot(const tw_world* world, tw__hot_cell_fn* visit, void* user) {
+/* The look of a cell that is neither hot nor wet. */
+TW__INLINE void set_cold_look(tw__tile_looks* looks, uint32_t cell, bool has_burned, uint8_t fuel) {
+    const uint8_t charred = (uint8_t)((TW__FULL_FUEL - fuel) & -has_burned);
+    looks->charred[cell] = charred;
+    looks->state[cell] = charred == TW__FULL_FUEL ? TW_CELL_BURNT : TW_CELL_IDLE;
+}
+
+static void read_patch(const tw_world* world, const tw__tile_view* view, tw__tile_looks* restrict looks) {
+    const tw__patch_data* data = view->patch->data;
+    const tw__moment now = tw__this_moment(world);
+    tw__moment any_dry_time = 0;
+    for (uint32_t cell = 0; cell < TW__TILE_CELLS; cell++) {
+        set_cold_look(looks, cell, data->sheet.lit[cell] != 0, data->sheet.fuel[cell]);
+        any_dry_time |= data->sheet.dry[cell];
+    }
+    uint32_t others[TW__TILE];
+    tw__hot_mask(view->patch, others);
+    for (uint32_t row = 0; row < TW__TILE; row++) {
+        others[row] &= ~data->burning[row];
+    }
+    for (uint32_t cell = 0; any_dry_time > now && cell < TW__TILE_CELLS; cell++) {
+        others[cell / TW__TILE] |= (uint32_t)(data->sheet.dry[cell] > now) << cell % TW__TILE;
+    }
+    read_burning_cells(world, view, looks);
+    read_any_cells(world, view, others, looks);
+}
+
+static void read_scar(const tw_world* world, const tw__tile_view* view, tw__tile_looks* restrict looks) {
+    const tw__scar* scar = view->scar;
+    const uint16_t* lit = tw__scar_plane(scar, TW__PLANE_LIT);
+    const uint8_t* fuel = tw__scar_plane(scar, TW__PLANE_FUEL);
+    for (uint32_t cell = 0; cell < TW__TILE_CELLS; cell++) {
+        set_cold_look(looks, cell, lit ? lit[cell] != 0 : scar->lit.first != 0, fuel ? fuel[cell] : scar->fuel);
+    }
+    if (scar->wet_until > tw__this_moment(world)) {
+        uint32_t all[TW__TILE];
+        memset(all, 0xFF, sizeof all);
+        read_any_cells(world, view, all, looks);
+    }
+}
+
+void tw__fire_read_tile(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z, tw__tile_looks* looks) {
+    const tw__tile_view view = tw__view_tile(world, layer, tile_x, tile_z);
+    memset(looks, 0, sizeof *looks);
+    if (view.patch) {
+        read_patch(world, &view, looks);
+    } else if (view.scar) {
+        read_scar(world, &view, looks);
+    }
+}
+
+static void read_flames_of_row(const tw_world* world, const tw__tile_view* view, uint32_t row, uint32_t hot,
+                               tw__tile_flames* restrict tile) {
+    const tw__patch_data* data = view->patch->data;
+    tile->burning[row] = data->burning[row];
+    tile->smoldering[row] = 0;
+    for (uint32_t left = data->burning[row]; left != 0; left &= left - 1) {
+        const uint32_t cell = row * TW__TILE + tw__lowest_bit(left);
+        tile->codes[cell] = code_of(world, view, cell);
+        tile->strengths[cell] = tw__flame_of(tw__fuel_left(world, data, cell));
+    }
+    for (uint32_t left = hot & ~data->burning[row]; left != 0; left &= left - 1) {
+        const uint32_t cell = row * TW__TILE + tw__lowest_bit(left);
+        if (data->sheet.fuel[cell] > 0) {
+            tile->codes[cell] = code_of(world, view, cell);
+            tile->strengths[cell] = tw__read_cell(world, view, cell, tw__material_of(world, tile->codes[cell])).smoke;
+            tile->smoldering[row] |= (uint32_t)(tile->strengths[cell] > 0) << cell % TW__TILE;
+        }
+    }
+}
+
+void tw__fire_visit_flames(const tw_world* world, tw__tile_flames_fn* visit, void* user) {
     for (uint32_t i = 0; i < world->fire->patches.count; i++) {
-        visit_hot_in(world, world->fire->patches.items[i], visit, user);
+        const tw__patch* patch = world->fire->patches.items[i];
+        const tw__tile_view view = {patch->layer, patch->x, patch->z, patch, NULL};
+        tw__tile_flames tile;
+        tile.layer = patch->layer;
+        tile.x = patch->x * TW__TILE;
+        tile.z = patch->z * TW__TILE;
+        uint32_t hot[TW__TILE];
+        tw__hot_mask(patch, hot);
+        for (uint32_t row = 0; row < TW__TILE; row++) {
+            read_flames_of_row(world, &view, row, hot[row], &tile);
+        }
+        visit(user, &tile);
     }
 }
 
 static uint64_t stamp_of(const tw_world* world, const tw__tile_view* view) {
     if (!view->scar) {
         return view->patch ? world->step + 1 : 0;
+    }
+    if (view->scar->wet_until == 0) {
+        return view->scar->stamp;
     }
     const uint64_t dry_step = (uint64_t)view->scar->wet_until * world->def.step_rate / TW__MOMENT_RATE + 1;
     const uint64_t drying = dry_step <= world->step ? dry_step : world->step + 1;
@@ -136,12 +187,13 @@ typedef struct look_copy {
 
 static void copy_looks(void* user, const tw__tile_view* view, const uint32_t rows[TW__TILE]) {
     const look_copy* job = user;
-    tw_fire_look looks[TW__TILE_CELLS];
-    tw__fire_read_tile(job->world, view->layer, view->x, view->z, looks);
+    tw__tile_looks looks;
+    tw__fire_read_tile(job->world, view->layer, view->x, view->z, &looks);
     TW__MASK_EACH (rows, cell) {
+        const tw_fire_look look = tw__look_at(&looks, cell);
         const size_t column = (size_t)(tw__view_x(view, cell) - job->cells.x0);
         const size_t row = (size_t)(tw__view_z(view, cell) - job->cells.z0);
-        memcpy(job->looks + row * job->row_stride + column * job->look_size, &looks[cell], job->look_size);
+        memcpy(job->looks + row * job->row_stride + column * job->look_size, &look, job->look_size);
     }
 }
 

@@ -127,7 +127,8 @@ static tw_burn_texel combine_tiles(const tw_burn_map* map, const tw__texel_patch
         const tw__texel_patch* patch =
             find_patch(map, (one->tile_x & -side) + index % side, (one->tile_z & -side) + index / side);
         if (patch) {
-            tw__texel_sum_add(&sum, patch->texels[0]);
+            const tw_burn_texel texel = patch->texels[0];
+            tw__texel_sum_add(&sum, (tw__texel_sum){texel.heat, texel.charred, texel.wetness, texel.flame});
         }
     }
     return tw__texel_sum_finish(sum, side_bits);

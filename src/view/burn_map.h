@@ -41,11 +41,11 @@ typedef struct tw__texel_sum {
     uint32_t heat, charred, wetness, flame;
 } tw__texel_sum;
 
-static inline void tw__texel_sum_add(tw__texel_sum* sum, tw_burn_texel texel) {
-    sum->heat = tw__maxu(sum->heat, texel.heat);
-    sum->charred += texel.charred;
-    sum->wetness += texel.wetness;
-    sum->flame = tw__maxu(sum->flame, texel.flame);
+static inline void tw__texel_sum_add(tw__texel_sum* sum, tw__texel_sum part) {
+    sum->heat = tw__maxu(sum->heat, part.heat);
+    sum->charred += part.charred;
+    sum->wetness += part.wetness;
+    sum->flame = tw__maxu(sum->flame, part.flame);
 }
 
 /* For a square of 2 to the `side_bits` a side. Means round up, so that a little char is not lost in a wide texel. */

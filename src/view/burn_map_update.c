@@ -1,6 +1,6 @@
 /* Reads the tiles that may have changed, and compares them with their patches to find what is dirty. */
 #include "base/random.h"
-#include "fire/fire.h"
+#include "fire/looks.h"
 #include "fire/reading.h"
 #include "view/burn_map.h"
 
@@ -64,19 +64,44 @@ static void replace_texels(tw_burn_map* map, tw__texel_patch* patch, const tw_bu
     }
 }
 
-static tw_burn_texel texel_of(tw_fire_look look) {
-    return (tw_burn_texel){look.heat, look.charred, look.wetness, look.flame};
+static void interleave(const tw__tile_looks* restrict looks, tw_burn_texel* restrict texels) {
+    for (uint32_t cell = 0; cell < TW__TILE_CELLS; cell++) {
+        texels[cell].heat = looks->heat[cell];
+        texels[cell].charred = looks->charred[cell];
+        texels[cell].wetness = looks->wetness[cell];
+        texels[cell].flame = looks->flame[cell];
+    }
 }
 
-static void shrink(const tw_fire_look* looks, int32_t side_bits, tw_burn_texel* texels) {
-    const int32_t side = 1 << side_bits;
-    for (int32_t z = 0; z < TW__TILE; z += side) {
-        for (int32_t x = 0; x < TW__TILE; x += side) {
+/* Some rows of a tile folded into one. Whole rows at a time is the order that compilers vectorize. */
+typedef struct folded_rows {
+    uint8_t heat[TW__TILE], flame[TW__TILE];
+    uint16_t charred[TW__TILE], wetness[TW__TILE];
+} folded_rows;
+
+static void fold_rows(const tw__tile_looks* restrict looks, size_t first, size_t count, folded_rows* restrict fold) {
+    memset(fold, 0, sizeof *fold);
+    for (size_t start = first * TW__TILE; start < (first + count) * TW__TILE; start += TW__TILE) {
+        for (size_t x = 0; x < TW__TILE; x++) {
+            const uint8_t heat = looks->heat[start + x];
+            const uint8_t flame = looks->flame[start + x];
+            fold->heat[x] = heat > fold->heat[x] ? heat : fold->heat[x];
+            fold->flame[x] = flame > fold->flame[x] ? flame : fold->flame[x];
+            fold->charred[x] = (uint16_t)(fold->charred[x] + looks->charred[start + x]);
+            fold->wetness[x] = (uint16_t)(fold->wetness[x] + looks->wetness[start + x]);
+        }
+    }
+}
+
+static void shrink(const tw__tile_looks* looks, int32_t side_bits, tw_burn_texel* texels) {
+    const uint32_t side = 1U << side_bits;
+    for (uint32_t z = 0; z < TW__TILE; z += side) {
+        folded_rows fold;
+        fold_rows(looks, z, side, &fold);
+        for (uint32_t first = 0; first < TW__TILE; first += side) {
             tw__texel_sum sum = {0};
-            for (int32_t row = z; row < z + side; row++) {
-                for (int32_t column = x; column < x + side; column++) {
-                    tw__texel_sum_add(&sum, texel_of(looks[row * TW__TILE + column]));
-                }
+            for (uint32_t x = first; x < first + side; x++) {
+                tw__texel_sum_add(&sum, (tw__texel_sum){fold.heat[x], fold.charred[x], fold.wetness[x], fold.flame[x]});
             }
             *texels++ = tw__texel_sum_finish(sum, side_bits);
         }
@@ -84,15 +109,13 @@ static void shrink(const tw_fire_look* looks, int32_t side_bits, tw_burn_texel* 
 }
 
 static void read_patch(tw_burn_map* map, tw__texel_patch* patch) {
-    tw_fire_look looks[TW__TILE_CELLS];
+    tw__tile_looks looks;
     tw_burn_texel fresh[TW__TILE_CELLS];
-    tw__fire_read_tile(map->world, map->def.layer, patch->tile_x, patch->tile_z, looks);
+    tw__fire_read_tile(map->world, map->def.layer, patch->tile_x, patch->tile_z, &looks);
     if (map->texel_bits == 0) {
-        for (int32_t index = 0; index < TW__TILE_CELLS; index++) {
-            fresh[index] = texel_of(looks[index]);
-        }
+        interleave(&looks, fresh);
     } else {
-        shrink(looks, tw__mini(map->texel_bits, TW__TILE_BITS), fresh);
+        shrink(&looks, tw__mini(map->texel_bits, TW__TILE_BITS), fresh);
     }
     replace_texels(map, patch, fresh);
 }

@@ -66,12 +66,11 @@ static bool is_object(uint64_t key) {
 }
 
 /* An object that is not much smaller than its square keeps emitters of its own, which follow it when it moves. */
-static tw__square square_for(const tw_view* view, const tw__source* source) {
-    tw__square square = tw__square_at(&view->grid, source->layer, source->x, source->z);
-    const double size = tw__max(sqrt((double)source->area), view->grid.unit);
-    if (source->object && tw__square_side(&view->grid, square.level) <= 2 * size &&
-        view->crowding < MOST_CROWDING / 2) {
-        square.key = tw__grid_key(0, 0) | 1ULL << OBJECT_SHIFT | tw__mix(source->object) >> (64 - KIND_SHIFT);
+static tw__square square_for(const tw_view* view, const tw__anchor* anchor, float area) {
+    tw__square square = tw__square_at(&view->grid, anchor->layer, anchor->x, anchor->z);
+    if (anchor->object && view->crowding < MOST_CROWDING / 2 &&
+        tw__square_side(&view->grid, square.level) <= 2 * tw__max(sqrt((double)area), view->grid.unit)) {
+        square.key = tw__grid_key(0, 0) | 1ULL << OBJECT_SHIFT | tw__mix(anchor->object) >> (64 - KIND_SHIFT);
     }
     return square;
 }
@@ -87,67 +86,24 @@ static tw__cluster empty_cluster(const tw__graded_grid* grid, tw__square square)
     };
 }
 
-static bool falls_in(const tw__graded_grid* grid, const tw__square* square, const tw__source* source) {
-    return !source->object && !is_object(square->key) && source->layer == square->layer &&
-           unit_of(grid, 0, source->x) >> square->level == square->x &&
-           unit_of(grid, 1, source->z) >> square->level == square->z;
-}
-
-/* Null if the source is too far away, or memory ran out. */
-static tw__cluster* cluster_for(tw_view* view, const tw__source* source) {
-    if (view->clusters.count > 0 && falls_in(&view->grid, &view->clusters.items[view->last_cluster].square, source)) {
-        return &view->clusters.items[view->last_cluster];
+uint32_t tw__view_cluster_for(tw_view* view, const tw__anchor* anchor, float area) {
+    const tw__square square = square_for(view, anchor, area);
+    const uint32_t known = tw__map_get(&view->cluster_map, square.key);
+    if (known != TW__ABSENT) {
+        return known;
     }
-    const tw__square square = square_for(view, source);
-    if (square.distance > view->def.max_distance) {
-        return NULL;
+    const uint32_t index = view->clusters.count;
+    if (view->lacks_memory || !TW__PUSH(&view->memory, &view->clusters, empty_cluster(&view->grid, square)) ||
+        !tw__map_put(&view->memory, &view->cluster_map, square.key, index)) {
+        view->lacks_memory = true;
+        return TW__ABSENT;
     }
-    uint32_t index = tw__map_get(&view->cluster_map, square.key);
-    if (index == TW__ABSENT) {
-        index = view->clusters.count;
-        if (view->lacks_memory || !TW__PUSH(&view->memory, &view->clusters, empty_cluster(&view->grid, square)) ||
-            !tw__map_put(&view->memory, &view->cluster_map, square.key, index)) {
-            view->lacks_memory = true;
-            return NULL;
-        }
-    }
-    view->last_cluster = index;
-    return &view->clusters.items[index];
-}
-
-static bool comes_before(const tw__source* a, const tw__source* b) {
-    return a->x != b->x ? a->x < b->x : a->z < b->z;
-}
-
-/* Ties go by place, so that the order of the sources does not matter. */
-static void join(tw__blaze* blaze, const tw__source* anchor, float miss, float area, float power) {
-    if (miss < blaze->miss || blaze->area == 0 || (miss == blaze->miss && comes_before(anchor, &blaze->anchor))) {
-        blaze->anchor = *anchor;
-        blaze->miss = miss;
-    }
-    blaze->area += area;
-    blaze->power += power;
-}
-
-void tw__view_add_source(tw_view* view, const tw__source* source) {
-    view->stats.sources++;
-    tw__cluster* cluster = cluster_for(view, source);
-    if (!cluster) {
-        return;
-    }
-    const float miss_x = (float)(source->x - cluster->aim[0]);
-    const float miss_z = (float)(source->z - cluster->aim[1]);
-    for (uint32_t channel = 0; channel < TW__CHANNELS; channel++) {
-        if (source->strengths[channel] > 0) {
-            join(&cluster->blazes[channel], source, miss_x * miss_x + miss_z * miss_z, source->area,
-                 source->strengths[channel] * source->area);
-        }
-    }
+    return index;
 }
 
 static void add_wish(tw_view* view, const tw__cluster* cluster, uint32_t channel, uint32_t kind) {
     const tw__square* square = &cluster->square;
-    const tw__blaze* blaze = &cluster->blazes[channel];
+    const tw__source_sum* sum = &cluster->sums[channel];
     const uint32_t extra = extra_levels[channel];
     uint64_t key = square->key;
     if (!is_object(key)) {
@@ -166,32 +122,33 @@ static void add_wish(tw_view* view, const tw__cluster* cluster, uint32_t channel
         }
     }
     tw__wish* wish = &view->wishes.items[index];
-    join(&wish->blaze, &blaze->anchor, blaze->miss, blaze->area, blaze->power);
-    wish->blaze.anchor.object = is_object(key) ? blaze->anchor.object : 0;
+    tw__source_sum_add(&wish->sum, &sum->anchor, sum->miss, sum->area, sum->power);
+    wish->sum.anchor.object = is_object(key) ? sum->anchor.object : 0;
     wish->distance = tw__minf(wish->distance, square->distance);
 }
 
 static void add_wishes_of(tw_view* view, const tw__cluster* cluster) {
+    if (cluster->square.distance > view->def.max_distance) {
+        return;
+    }
     const bool is_far = cluster->square.distance > view->def.glow_distance;
     for (uint32_t channel = 0; channel < TW__CHANNELS; channel++) {
         const uint32_t kind = is_far ? TW_EMITTER_GLOW : channel;
         const bool is_drawn = (view->def.kinds >> kind & 1) && (!is_far || channel == TW_EMITTER_FLAME);
-        if (is_drawn && cluster->blazes[channel].area > 0) {
+        if (is_drawn && cluster->sums[channel].area > 0) {
             add_wish(view, cluster, channel, kind);
         }
     }
 }
 
 static void make_wishes_at_present_crowding(tw_view* view) {
-    /* A whole number of cells, so that every square has as many. */
     const double cell = view->world->def.cell_size;
-    const double unit = cell * tw__max(tw__floor((double)view->def.emitter_spacing / cell + 0.5), 1);
+    view->cells_per_unit = tw__maxi(tw__floor((double)view->def.emitter_spacing / cell + 0.5), 1);
     const double merge_distance = (double)view->def.merge_distance * tw__pow(CROWDING_STEP, view->crowding);
-    view->grid = tw__graded_grid_for(view, unit, merge_distance);
+    view->grid = tw__graded_grid_for(view, cell * view->cells_per_unit, merge_distance);
     view->stats.merge_distance = (float)merge_distance;
     view->stats.sources = 0;
     view->clusters.count = 0;
-    view->last_cluster = 0;
     view->wishes.count = 0;
     tw__map_clear(&view->cluster_map);
     tw__map_clear(&view->wish_map);

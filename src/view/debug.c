@@ -1,7 +1,7 @@
 /* The public calls of debug drawing, and the strokes that lines are made of. */
 #include "view/debug.h"
 
-#include "fire/fire.h"
+#include "fire/looks.h"
 #include "world/view_tables.h"
 
 #include <string.h>
@@ -88,11 +88,11 @@ static tw__rgba checker_color(int32_t x, int32_t z) {
 
 static void color_tile(const tw_world* world, uint32_t coloring, uint32_t layer, tw__cell_rect part, uint8_t* colors,
                        size_t row_stride) {
-    tw_fire_look looks[TW__TILE_CELLS];
-    tw__fire_read_tile(world, layer, part.x0 >> TW__TILE_BITS, part.z0 >> TW__TILE_BITS, looks);
+    tw__tile_looks looks;
+    tw__fire_read_tile(world, layer, part.x0 >> TW__TILE_BITS, part.z0 >> TW__TILE_BITS, &looks);
     for (int32_t z = part.z0; z < part.z1; z++) {
         for (int32_t x = part.x0; x < part.x1; x++) {
-            const tw_fire_look look = looks[tw__cell_in_tile(x, z)];
+            const tw_fire_look look = tw__look_at(&looks, tw__cell_in_tile(x, z));
             const tw__rgba color = coloring == TW_DEBUG_COLOR_HEAT     ? tw__heat_color(look.heat)
                                    : coloring == TW_DEBUG_COLOR_STATES ? tw__state_color(look.state)
                                                                        : checker_color(x, z);

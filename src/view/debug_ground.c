@@ -1,5 +1,5 @@
 /* Debug lines that lie on the ground: heat, states, the grid with its numbers, the wind and the edge. */
-#include "fire/fire.h"
+#include "fire/looks.h"
 #include "space/terrain.h"
 #include "space/wind.h"
 #include "view/debug.h"
@@ -47,11 +47,11 @@ static void walk_tile(void* user, int32_t tile_x, int32_t tile_z, uint64_t stamp
     if (part.x0 >= part.x1 || part.z0 >= part.z1) {
         return;
     }
-    tw_fire_look looks[TW__TILE_CELLS];
-    tw__fire_read_tile(walk->pen->world, walk->pen->def.layer, tile_x, tile_z, looks);
+    tw__tile_looks looks;
+    tw__fire_read_tile(walk->pen->world, walk->pen->def.layer, tile_x, tile_z, &looks);
     for (int32_t z = part.z0; z < part.z1; z++) {
         for (int32_t x = part.x0; x < part.x1; x++) {
-            walk->draw(walk->pen, x, z, looks[tw__cell_in_tile(x, z)]);
+            walk->draw(walk->pen, x, z, tw__look_at(&looks, tw__cell_in_tile(x, z)));
         }
     }
 }

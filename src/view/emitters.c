@@ -28,20 +28,20 @@ static void drop_the_farthest(tw_view* view) {
 }
 
 static tw_emitter emitter_for(const tw_world* world, const tw__wish* wish) {
-    const tw__blaze* blaze = &wish->blaze;
-    const tw__vec2 wind = tw__wind_at(world, blaze->anchor.x, blaze->anchor.z);
+    const tw__source_sum* sum = &wish->sum;
+    const tw__vec2 wind = tw__wind_at(world, sum->anchor.x, sum->anchor.z);
     tw_emitter emitter = {
-        .object = blaze->anchor.object,
+        .object = sum->anchor.object,
         .slot = wish->slot,
         .kind = wish->kind,
-        .layer = blaze->anchor.layer,
-        .intensity = tw__minf(blaze->power / blaze->area, 1),
-        .area = blaze->area,
-        .height = blaze->anchor.height,
+        .layer = sum->anchor.layer,
+        .intensity = tw__minf(sum->power / sum->area, 1),
+        .area = sum->area,
+        .height = sum->anchor.height,
         .wind = {wind.x, wind.z},
     };
-    tw__source_position(world, &blaze->anchor, emitter.position);
-    const float radius = tw__minf(sqrtf(blaze->area / (float)TW__PI), wish->side / 2);
+    tw__anchor_position(world, &sum->anchor, emitter.position);
+    const float radius = tw__minf(sqrtf(sum->area / (float)TW__PI), wish->side / 2);
     emitter.radius = tw__clear_radius(world, emitter.layer, emitter.position, radius);
     return emitter;
 }

@@ -28,9 +28,9 @@ static tw__light_site* site_for(tw_view* view, tw__square square) {
     return &view->sites.items[index];
 }
 
-static void add_flames(tw__light_site* site, const tw_world* world, const tw__blaze* flames) {
+static void add_flames(tw__light_site* site, const tw_world* world, const tw__source_sum* flames) {
     double position[3];
-    tw__source_position(world, &flames->anchor, position);
+    tw__anchor_position(world, &flames->anchor, position);
     position[1] += 1 + (double)tw__minf(flames->anchor.height / 2, 4);
     const bool is_strongest = flames->power > site->strongest_power;
     for (int axis = 0; axis < 3; axis++) {
@@ -59,13 +59,14 @@ static void settle_position(const tw_world* world, tw__light_site* site) {
 void tw__view_find_light_sites(tw_view* view) {
     const double spacing = (double)view->def.light_spacing;
     const tw__graded_grid grid = tw__graded_grid_for(view, spacing, MERGE_SPACINGS * spacing);
+    const float farthest = tw__minf(view->def.light_distance, view->def.max_distance);
     view->sites.count = 0;
     tw__map_clear(&view->site_map);
     for (uint32_t index = 0; index < view->clusters.count && view->lights.count > 0 && !view->lacks_memory; index++) {
         const tw__cluster* cluster = &view->clusters.items[index];
-        const tw__blaze* flames = &cluster->blazes[TW_EMITTER_FLAME];
-        if (flames->power > 0 && cluster->square.distance <= view->def.light_distance) {
-            const tw__source* anchor = &flames->anchor;
+        const tw__source_sum* flames = &cluster->sums[TW_EMITTER_FLAME];
+        if (flames->power > 0 && cluster->square.distance <= farthest) {
+            const tw__anchor* anchor = &flames->anchor;
             tw__light_site* site = site_for(view, tw__square_at(&grid, anchor->layer, anchor->x, anchor->z));
             if (site) {
                 add_flames(site, view->world, flames);

@@ -10,14 +10,14 @@ static int32_t cell_near_ground(const tw_world* world, int axis, double coordina
     return tw__cell_of(world, axis, tw__clamp(coordinate, -2 * TW__REACH, 2 * TW__REACH));
 }
 
-void tw__source_position(const tw_world* world, const tw__source* source, double out_position[3]) {
-    const float surface = tw__height_at(world, source->x, source->z) + world->space->elevations[source->layer];
-    const uint8_t code = tw__material_code(world, source->layer, cell_near_ground(world, 0, source->x),
-                                           cell_near_ground(world, 1, source->z));
+void tw__anchor_position(const tw_world* world, const tw__anchor* anchor, double out_position[3]) {
+    const float surface = tw__height_at(world, anchor->x, anchor->z) + world->space->elevations[anchor->layer];
+    const uint8_t code = tw__material_code(world, anchor->layer, cell_near_ground(world, 0, anchor->x),
+                                           cell_near_ground(world, 1, anchor->z));
     const float wall = tw__code_blocks(world, code) ? tw__material_of(world, code)->height : 0;
-    out_position[0] = source->x;
+    out_position[0] = anchor->x;
     out_position[1] = (double)(surface + wall);
-    out_position[2] = source->z;
+    out_position[2] = anchor->z;
 }
 
 static bool may_have_walls(const tw_world* world, uint32_t layer, int32_t x, int32_t z, int32_t reach) {

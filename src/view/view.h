@@ -14,23 +14,28 @@
 /* Smoke, flame and embers, by their TW_EMITTER_*. Glow is flame that is far away. */
 enum { TW__CHANNELS = 3 };
 
-/* A cell, an object or a pattern's flame. */
-typedef struct tw__source {
+/* Where an emitter could stand: a cell, an object or a pattern's flame. */
+typedef struct tw__anchor {
     double x, z;
     tw_id object;
-    float area; /* m2 */
     float height;
-    float strengths[TW__CHANNELS]; /* 0 to 1 */
     uint32_t layer;
+} tw__anchor;
+
+/* An object, a pattern's flame, or neighboring cells of a row. */
+typedef struct tw__source {
+    tw__anchor anchor;
+    float area;                    /* m2 */
+    float strengths[TW__CHANNELS]; /* 0 to 1 */
 } tw__source;
 
 /* The sum of some sources in one channel, and the one among them on which to stand. */
-typedef struct tw__blaze {
-    tw__source anchor;
+typedef struct tw__source_sum {
+    tw__anchor anchor;
     float miss; /* m2 from the anchor to the spot that is aimed for */
     float area;
     float power; /* the sum of strength times area */
-} tw__blaze;
+} tw__source_sum;
 
 /* A square of the map, or one object by itself. */
 typedef struct tw__square {
@@ -54,13 +59,13 @@ typedef struct tw__graded_grid {
 typedef struct tw__cluster {
     tw__square square;
     double aim[2];
-    tw__blaze blazes[TW__CHANNELS];
+    tw__source_sum sums[TW__CHANNELS];
 } tw__cluster;
 
 /* What one emitter should stand for. */
 typedef struct tw__wish {
     uint64_t key;
-    tw__blaze blaze;
+    tw__source_sum sum;
     float distance;
     float side; /* m, of its square */
     uint32_t kind;
@@ -107,9 +112,9 @@ struct tw_view {
     TW__ARRAY(tw_flame) flames;
 
     tw__graded_grid grid;
+    int32_t cells_per_unit; /* of that grid, so that all squares of a size have as many cells */
     TW__ARRAY(tw__cluster) clusters;
     tw__map cluster_map;
-    uint32_t last_cluster; /* most sources fall where the one before did */
 
     TW__ARRAY(tw__wish) wishes;
     tw__map wish_map;
@@ -135,14 +140,29 @@ static inline double tw__square_side(const tw__graded_grid* grid, uint32_t level
 /* The phases of an update. Those that allocate come first, and return false or set `lacks_memory` if they cannot. */
 bool tw__view_read_objects(tw_view* view);
 void tw__view_gather_sources(tw_view* view);
-void tw__view_add_source(tw_view* view, const tw__source* source);
 void tw__view_make_wishes(tw_view* view);
 void tw__view_find_light_sites(tw_view* view);
 void tw__view_match_emitters(tw_view* view);
 void tw__view_move_lights(tw_view* view, float seconds);
 
-/* Where a source's flames start: on its layer, or on top of the wall that it would be in. */
-void tw__source_position(const tw_world* world, const tw__source* source, double out_position[3]);
+/* The index of the cluster that something of an area falls in. TW__ABSENT means that memory ran out. */
+uint32_t tw__view_cluster_for(tw_view* view, const tw__anchor* anchor, float area);
+
+/* Ties go by place, so that the order of the sources does not matter. */
+static inline void tw__source_sum_add(tw__source_sum* sum, const tw__anchor* anchor, float miss, float area,
+                                      float power) {
+    const tw__anchor* rival = &sum->anchor;
+    if (miss < sum->miss || sum->area == 0 ||
+        (miss == sum->miss && (anchor->x != rival->x ? anchor->x < rival->x : anchor->z < rival->z))) {
+        sum->anchor = *anchor;
+        sum->miss = miss;
+    }
+    sum->area += area;
+    sum->power += power;
+}
+
+/* Where an anchor's flames start: on its layer, or on top of the wall that it would be in. */
+void tw__anchor_position(const tw_world* world, const tw__anchor* anchor, double out_position[3]);
 
 /* m, as much of `radius` around a position as is clear of walls. */
 float tw__clear_radius(const tw_world* world, uint32_t layer, const double position[3], float radius);

@@ -2,6 +2,7 @@
 #include "fire/field.h"
 
 #include "fire/fire.h"
+#include "fire/looks.h"
 
 enum { SIDE = 140 };
 
@@ -164,8 +165,8 @@ static void note_stamp(void* stamps, int32_t tile_x, int32_t tile_z, uint64_t st
 }
 
 TEST(a_tile_whose_looks_change_has_a_new_stamp) {
-    static tw_fire_look before[25][TW__TILE_CELLS];
-    tw_fire_look now[TW__TILE_CELLS];
+    static tw__tile_looks before[25];
+    tw__tile_looks now;
     tw_world* world = make_busy_field();
     assert_ok(tw_fire_put_out(world, 0));
     set_material(world, named(world, "dry_grass"), "regrow_time", 30);
@@ -173,15 +174,15 @@ TEST(a_tile_whose_looks_change_has_a_new_stamp) {
     for (int round = 0; round < 400; round++) {
         const uint64_t step = stats_of(world).step;
         for (int32_t tile = 0; tile < 25; tile++) {
-            tw__fire_read_tile(world, 0, tile % 5, tile / 5, before[tile]);
+            tw__fire_read_tile(world, 0, tile % 5, tile / 5, &before[tile]);
         }
         run_steps(world, 1 + round % 13);
         uint64_t stamps[25] = {0};
         tw__fire_visit_tiles(world, 0, note_stamp, stamps);
         for (int32_t tile = 0; tile < 25; tile++) {
-            tw__fire_read_tile(world, 0, tile % 5, tile / 5, now);
+            tw__fire_read_tile(world, 0, tile % 5, tile / 5, &now);
             if (stamps[tile] <= step) {
-                assert_memory_equal(now, before[tile], sizeof now);
+                assert_memory_equal(&now, &before[tile], sizeof now);
                 quiet++;
             }
         }
