@@ -109,6 +109,18 @@ static tw_world* make_crowd(uint32_t count, const char* action, uint32_t picks) 
     return world;
 }
 
+/* One team in close order, with its enemy out of sight. */
+static tw_world* make_army(uint32_t count) {
+    tw_world* world = make_land();
+    tw_agent_def def = agent_with(add_tree(world, "AlwaysSuccess", "Wait"));
+    def.picks_target = 1;
+    def.team = 2;
+    require(tw_agent_create(world, &def, NULL));
+    def.team = 1;
+    spawn(world, def, 60, count);
+    return world;
+}
+
 int main(void) {
     printf("%-40s %9s %9s %9s %9s %9s\n", "", "mean ms", "p99 ms", "ns/agent", "rays", "most rays");
     const double sliced = measure("600 guards at 10 Hz", make_guards(600, 0.1F));
@@ -116,6 +128,7 @@ int main(void) {
     measure("10,000 guards at 10 Hz", make_guards(10000, 0.1F));
     measure("10,000 that wander", make_crowd(10000, "Wander", 0));
     measure("10,000 that wander and pick targets", make_crowd(10000, "Wander", 1));
+    measure("10,000 in one army that look for enemies", make_army(10000));
     measure("100,000 that wait", make_crowd(100000, "Wait", 0));
     printf("Slicing is %.1f times faster. Target for 600 guards: at least 95 rays a step, and never more than 110.\n",
            unsliced / sliced);

@@ -22,9 +22,9 @@ enum { TW_PRESENCE_NONE, TW_PRESENCE_THREAT, TW_PRESENCE_ATTRACTOR };
 /* Table "agent". The position, the heading and the target are the present ones; setting the position is a teleport. */
 typedef struct tw_agent_def {
     uint32_t struct_size;
-    uint32_t team;            /* default 0, which is nobody's enemy and has none */
     char name[TW_NAME_SIZE];  /* unique, or empty */
     char group[TW_NAME_SIZE]; /* a label that many may share, such as the scene's entry that spawned it */
+    uint32_t team;            /* default 0, which is nobody's enemy and has none */
     uint64_t user;            /* any number of yours, given back in infos and events */
     tw_id tree;               /* default 0, none; changing it halts what runs */
     tw_id target;             /* another agent, or 0 */
@@ -94,7 +94,7 @@ enum {
     TW_AGENT_EVENT_HEAT,          /* it stands in heat */
     TW_AGENT_EVENT_TARGET_PICKED, /* it chose a target by itself, or dropped that and has none */
     TW_AGENT_EVENT_TARGET_SEEN,   /* its target came into sight */
-    TW_AGENT_EVENT_TARGET_LOST    /* its target went out of sight */
+    TW_AGENT_EVENT_TARGET_LOST    /* its target went out of sight, or was destroyed while in sight */
 };
 
 /* Something that happened to an agent. */

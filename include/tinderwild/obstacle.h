@@ -21,7 +21,7 @@ typedef struct tw_obstacle_def {
     float half_size[3]; /* m, a box's half extents; for a capsule, the vector from its center to one end's center */
     float radius;       /* m, of a sphere or a capsule, default 1 */
     float rotation[4];  /* a quaternion x, y, z, w that turns a box or a capsule; any length but 0 */
-    float velocity[3];  /* m/s, it moves by this in each step */
+    float velocity[3];  /* m/s at which it moves by itself */
     uint32_t mask;      /* it stops the rays and flocks whose mask shares a bit with this; default 1 */
 } tw_obstacle_def;
 

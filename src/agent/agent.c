@@ -137,6 +137,9 @@ static tw_result change(tw_world* world, void* item, const void* any_def) {
     TW__TRY(tw__trees_attach(world, id, def->tree));
     tw__agent_retarget(world, agent, def->target);
     if (memcmp(def->position, agent->def.position, sizeof def->position) != 0 || def->layer != agent->def.layer) {
+        /* These two decide where its feet land, and so its home. */
+        agent->def.layer = def->layer;
+        agent->def.movement = def->movement;
         tw__body_teleport(world, agent, def->position, def->heading);
     }
     return TW_OK;

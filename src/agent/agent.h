@@ -119,7 +119,7 @@ typedef struct tw__agents {
 
     /* Scratch. */
     bool are_poses_fixed;        /* from when agents sense until they move */
-    tw__obstacle_grid obstacles; /* in use during the agents' step */
+    tw__obstacle_grid obstacles; /* in use during the agents' step, and while a group spawns */
     TW__ARRAY(uint64_t) due;
     TW__ARRAY(tw_id) created; /* by the last bulk call */
 } tw__agents;

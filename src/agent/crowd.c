@@ -5,6 +5,9 @@
 
 enum { PLACE_ATTEMPTS = 32 };
 
+/* So few find room sooner by looking at every obstacle than by sorting those first. */
+enum { FEW_AGENTS = 4 };
+
 /* Adds the next agent of a call, from a definition that it may edit. */
 typedef void place_fn(const tw_world* world, const tw__value* arguments, uint32_t index, tw_agent_def* def);
 
@@ -148,7 +151,13 @@ static void place_in_shape(const tw_world* world, const tw__value* arguments, ui
 
 static tw_result spawn(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     (void)out_id;
-    return create_all(world, arguments, (uint32_t)arguments[1].integer, place_in_shape);
+    const uint32_t count = (uint32_t)arguments[1].integer;
+    if (count > FEW_AGENTS) {
+        tw__obstacle_grid_fill(world, &world->agents->obstacles);
+    }
+    const tw_result result = create_all(world, arguments, count, place_in_shape);
+    world->agents->obstacles.side = 0;
+    return result;
 }
 
 const tw__call_type tw__agent_spawn_call = {

@@ -137,12 +137,13 @@ static float turned_toward(const tw_world* world, const tw__agent* agent, float 
 static bool take_stride(const tw_world* world, tw__agent* agent, double position[3], float* heading) {
     const tw__walk* walk = &agent->walk;
     const double distance = tw__distance_on_map(position, walk->point);
-    if (distance < 1e-6) {
-        return true;
-    }
     const float left = tw__maxf((float)distance - walk->order.tolerance, 0);
     /* It goes well inside the tolerance, so that a target that walks away cannot keep just outside. */
     const float stride = tw__minf(walk->speed * world->step_seconds, (float)distance - walk->order.tolerance / 2);
+    /* A leaf may have widened the tolerance since the walk was reviewed. */
+    if (distance < 1e-6 || stride < 0) {
+        return true;
+    }
     tw__vec2 way = {(float)((walk->point[0] - position[0]) / distance),
                     (float)((walk->point[2] - position[2]) / distance)};
     if (!tw__steer(world, agent, left, stride, &way)) {

@@ -24,6 +24,14 @@ static uint32_t* bucket_end(const tw__sight* sight, const tw__agent* agent) {
                 .items[bucket_of(sight, square_of(agent->def.position[0]), square_of(agent->def.position[2]))];
 }
 
+static void count_comrades(tw__enemy* enemies, uint32_t count) {
+    uint32_t run = 0;
+    for (uint32_t i = count; i-- > 1;) {
+        run = (run + 1) * (enemies[i - 1].team == enemies[i].team);
+        enemies[i - 1].comrades = run;
+    }
+}
+
 /* A counting sort, once in any step that has a search. */
 static bool sort_enemies(tw_world* world) {
     const tw__pool* pool = &world->agents->pool;
@@ -47,9 +55,10 @@ static bool sort_enemies(tw_world* world) {
         const tw_agent_def* def = &tw__agent_at(world, index)->def;
         if (def->team != 0) {
             sight->enemies.items[--*bucket_end(sight, tw__agent_at(world, index))] =
-                (tw__enemy){{def->position[0], def->position[1], def->position[2]}, def->team, index};
+                (tw__enemy){{def->position[0], def->position[1], def->position[2]}, def->team, index, 0};
         }
     }
+    count_comrades(sight->enemies.items, sight->enemies.count);
     sight->enemies_stamp = world->step + 1;
     return true;
 }
@@ -87,22 +96,38 @@ TW__INLINE uint64_t offer_of(const enemy_search* search, const tw__enemy* enemy)
     return rank | (passes - 1);
 }
 
-TW__INLINE bool may_beat(const enemy_search* search, const tw__enemy* enemy, uint64_t best) {
-    const tw__vec3 way = tw__offset3(enemy->position, search->agent->def.position);
-    return enemy->team != search->agent->def.team && rank_of(tw__dot3(way, way), 0) <= best;
+TW__INLINE uint64_t better_of(const enemy_search* search, const tw__enemy* enemy, uint64_t best) {
+    const uint64_t offer = offer_of(search, enemy);
+    return offer < best ? offer : best;
 }
 
-/* In a crowd nearly everyone is too far or a friend, so there a first test pays for its branch. */
-static void consider(enemy_search* search, uint32_t first_bucket, uint32_t end_bucket) {
-    const tw__enemy* enemy = search->sight->enemies.items + search->sight->buckets.items[first_bucket];
-    const tw__enemy* end = search->sight->enemies.items + search->sight->buckets.items[end_bucket];
-    const bool is_crowd = end - enemy > CROWD;
+/* In a crowd nearly everyone is a friend or too far, so first tests pay for their branches. Friends are passed by the
+ * run, or an army would cost the square of its size. */
+static uint64_t best_of_crowd(const enemy_search* search, uint32_t first, uint32_t end) {
+    const tw_agent_def* def = &search->agent->def;
     uint64_t best = search->best;
-    for (; enemy < end; enemy++) {
-        if (!is_crowd || may_beat(search, enemy, best)) {
-            const uint64_t offer = offer_of(search, enemy);
-            best = offer < best ? offer : best;
+    for (uint32_t i = first; i < end; i++) {
+        const tw__enemy* enemy = &search->sight->enemies.items[i];
+        const tw__vec3 way = tw__offset3(enemy->position, def->position);
+        if (enemy->team == def->team) {
+            i += enemy->comrades;
+        } else if (rank_of(tw__dot3(way, way), 0) <= best) {
+            best = better_of(search, enemy, best);
         }
+    }
+    return best;
+}
+
+static void consider(enemy_search* search, uint32_t first_bucket, uint32_t end_bucket) {
+    const uint32_t first = search->sight->buckets.items[first_bucket];
+    const uint32_t end = search->sight->buckets.items[end_bucket];
+    if (end - first > CROWD) {
+        search->best = best_of_crowd(search, first, end);
+        return;
+    }
+    uint64_t best = search->best;
+    for (uint32_t i = first; i < end; i++) {
+        best = better_of(search, &search->sight->enemies.items[i], best);
     }
     search->best = best;
 }

@@ -56,6 +56,7 @@ typedef struct tw__enemy {
     double position[3];
     uint32_t team;
     uint32_t index;
+    uint32_t comrades; /* how many of the same team follow it in the list without a break */
 } tw__enemy;
 
 typedef struct tw__sight {

@@ -22,11 +22,18 @@ void tw__agent_retarget(tw_world* world, tw__agent* agent, tw_id target) {
     tw__agent_notify(world, agent, TW__INPUT_TARGET | TW__INPUT_POSES | TW__INPUT_SIGHT | TW__INPUT_MEMORY);
 }
 
+static void drop_ended_target(tw_world* world, tw__agent* agent) {
+    if (agent->has_contact) {
+        tw__agent_raise(world, agent, (tw_agent_event){.kind = TW_AGENT_EVENT_TARGET_LOST});
+    }
+    tw__agent_retarget(world, agent, 0);
+}
+
 void tw__agents_follow_targets(tw_world* world) {
     TW__AGENTS_EACH (world, TW__AGENTS_TARGETING, agent) {
         const tw__agent* target = tw__target_of(world, agent);
         if (!target) {
-            tw__agent_retarget(world, agent, 0);
+            drop_ended_target(world, agent);
         } else if (target->moved_stamp > world->step) {
             tw__agent_notify(world, agent, TW__INPUT_POSES);
         }

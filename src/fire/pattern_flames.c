@@ -191,6 +191,10 @@ void tw__flames_step(tw_world* world) {
     }
 }
 
+bool tw__has_pattern_flames(const tw_world* world) {
+    return world->patterns->flames.count > 0;
+}
+
 const tw_flame* tw__flame_near(const tw_world* world, uint32_t layer, const double point[2], double radius) {
     for (uint32_t i = world->patterns->flames.count; i-- > 0;) {
         const tw_flame* flame = &world->patterns->flames.items[i].shown;

@@ -154,7 +154,14 @@ static bool is_near_footing(const tw_world* world, const tw__agent* agent) {
     return position[1] - tw__footing(world, &agent->def, position[0], position[2]) <= FLAME_REACH;
 }
 
-static bool is_near_flames(const tw_world* world, const tw_agent_def* def) {
+/* Hazard spares most agents the look at every flame, unless it is off. */
+static bool may_touch_a_flame(const tw_world* world, const tw_agent_def* def) {
+    if (!tw__has_pattern_flames(world)) {
+        return false;
+    }
+    if (!tw__hazard_is_enabled(world)) {
+        return true;
+    }
     const float level = tw__hazard_at(world, def->layer, def->position[0], def->position[2], NULL);
     return level > 0 && (1 - level) * tw__hazard_range(world) <= def->radius + HAZARD_SLACK;
 }
@@ -164,7 +171,7 @@ static tw_agent_event heat_at(const tw_world* world, const tw_agent_def* def) {
     const double point[2] = {def->position[0], def->position[2]};
     const tw__hottest hottest = tw__fire_hottest(world, def->layer, point, (double)def->radius);
     tw_agent_event event = {.fire = hottest.fire, .owner = tw__fire_owner(world, hottest.fire), .heat = hottest.heat};
-    if (!hottest.is_burning && is_near_flames(world, def)) {
+    if (!hottest.is_burning && may_touch_a_flame(world, def)) {
         const tw_flame* flame = tw__flame_near(world, def->layer, point, (double)def->radius);
         if (flame) {
             event = (tw_agent_event){.fire = flame->fire, .owner = flame->owner, .heat = FLAME_HEAT};

@@ -78,6 +78,10 @@ tw_result tw_gas_clear(tw_world* world, tw_id gas) {
     return tw__call(world, &clear_call, arguments, NULL);
 }
 
+static tw_id or_smoke(tw_id gas) {
+    return gas != 0 ? gas : tw_id_from_name("smoke");
+}
+
 tw_result tw_gas_def_init(tw_gas_def* def, uint32_t size) {
     return tw__def_init(&tw__gas_table, def, size);
 }
@@ -87,15 +91,15 @@ tw_result tw_gas_create(tw_world* world, const tw_gas_def* def, tw_id* out_id) {
 }
 
 tw_result tw_gas_get_def(const tw_world* world, tw_id gas, tw_gas_def* def, uint32_t size) {
-    return tw__object_get_def(world, &tw__gas_table, gas != 0 ? gas : tw_id_from_name("smoke"), def, size);
+    return tw__object_get_def(world, &tw__gas_table, or_smoke(gas), def, size);
 }
 
 tw_result tw_gas_set_def(tw_world* world, tw_id gas, const tw_gas_def* def) {
-    return tw__object_set_def(world, &tw__gas_table, gas != 0 ? gas : tw_id_from_name("smoke"), def, NULL);
+    return tw__object_set_def(world, &tw__gas_table, or_smoke(gas), def, NULL);
 }
 
 tw_result tw_gas_destroy(tw_world* world, tw_id gas) {
-    return tw__object_destroy(world, &tw__gas_table, gas);
+    return tw__object_destroy(world, &tw__gas_table, or_smoke(gas));
 }
 
 static void step_field(tw_world* world, uint32_t gas) {

@@ -20,6 +20,8 @@ void tw__hazard_mark_cells(tw_world* world, uint32_t layer, int32_t tile_x, int3
 /* Marks a disc of flames. */
 void tw__hazard_mark_disc(tw_world* world, uint32_t layer, double x, double z, float radius);
 
+bool tw__hazard_is_enabled(const tw_world* world);
+
 /* m from the flames at which the level reaches 0. They are (1 - level) * range away. */
 float tw__hazard_range(const tw_world* world);
 

@@ -34,6 +34,13 @@ TW__INLINE bool find_site(const tw_world* world, uint32_t layer, double x, doubl
     return is_near_flames(here->plot);
 }
 
+/* The simulation goes on to use a map that the host's own read has solved, so the host's float modes must not count. */
+static void solve(const tw__hazard_tile* tile, tw__hazard_map* map) {
+    const uint64_t mode = tw__float_mode_enter();
+    tw__hazard_solve(&tile->outlook, map);
+    tw__float_mode_leave(mode);
+}
+
 /* A reader that finds another at work does the same work for itself, so that none waits. */
 static const tw__hazard_map* map_of(const tw__plot* plot, tw__hazard_map* spare) {
     tw__hazard_tile* tile = plot->tile;
@@ -41,10 +48,10 @@ static const tw__hazard_map* map_of(const tw__plot* plot, tw__hazard_map* spare)
         return &tile->map;
     }
     if (!tw__atomic_swap_if(&tile->progress, TW__UNSOLVED, TW__SOLVING)) {
-        tw__hazard_solve(&tile->outlook, spare);
+        solve(tile, spare);
         return spare;
     }
-    tw__hazard_solve(&tile->outlook, &tile->map);
+    solve(tile, &tile->map);
     tw__atomic_swap_if(&tile->progress, TW__SOLVING, TW__SOLVED);
     return &tile->map;
 }
@@ -129,6 +136,10 @@ float tw__hazard_at(const tw_world* world, uint32_t layer, double x, double z, t
         return read_with_care(world, layer, x, z, out_escape);
     }
     return read_in_open(world, &tile->map, column, x, z, out_escape);
+}
+
+bool tw__hazard_is_enabled(const tw_world* world) {
+    return world->hazard->def.enabled;
 }
 
 float tw__hazard_range(const tw_world* world) {

@@ -11,7 +11,7 @@ static const tw__row rows[] = {
     {ROW(radius, FLOAT, "The radius of a sphere or a capsule."), .unit = "m", .maximum = 10000, .initial = {1}},
     {ROW(rotation, FLOAT, "A quaternion x, y, z, w that turns it."), .minimum = -1e6, .maximum = 1e6,
      .initial = {0, 0, 0, 1}},
-    {ROW(velocity, FLOAT, "It moves by this in each step."), .unit = "m/s", .minimum = -1000, .maximum = 1000},
+    {ROW(velocity, FLOAT, "It moves at this by itself."), .unit = "m/s", .minimum = -1000, .maximum = 1000},
     {ROW(mask, UINT32, "It stops the rays and flocks whose mask shares a bit with this."), .initial = {1}},
 };
 

@@ -200,6 +200,43 @@ TEST(a_target_that_ends_is_dropped) {
     tw_world_destroy(world);
 }
 
+TEST(a_target_that_ends_in_sight_is_lost) {
+    tw_world* world = make_world(100);
+    const tw_id target = add_agent(world, agent_at(50, 60));
+    const tw_id watcher = add_watcher(world, 50, 50, target);
+    add_watcher(world, 50, 70, target); /* with its back turned */
+    run_seconds(world, 0.5);
+    assert_ok(tw_agent_destroy(world, target));
+    run_steps(world, 1);
+    tw_agent_event event;
+    assert_int_equal(count_agent_events(world, TW_AGENT_EVENT_TARGET_LOST, &event), 1);
+    assert_true(event.agent == watcher && event.target == target);
+    tw_world_destroy(world);
+}
+
+TEST(a_large_group_keeps_out_of_many_obstacles) {
+    enum { SIDE = 100, COUNT = 20000 };
+    static tw_id ids[COUNT];
+    tw_world* world = make_world(4 * SIDE);
+    tw_obstacle_def post;
+    assert_ok(tw_obstacle_def_init(&post, sizeof post));
+    post.position[1] = 0.7;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        post.position[0] = 4 * (i % SIDE) + 2;
+        post.position[2] = 4 * (int)(i / SIDE) + 2;
+        assert_ok(tw_obstacle_create(world, &post, NULL));
+    }
+    const tw_agent_def def = agent_at(0, 0);
+    tw_shape everywhere;
+    assert_ok(tw_shape_rect(&everywhere, sizeof everywhere, 0, 0, 4 * SIDE, 4 * SIDE));
+    assert_ok(tw_agent_spawn(world, &def, &everywhere, 0, COUNT, ids));
+    for (int i = 0; i < COUNT; i++) {
+        const tw_agent_state agent = agent_state(world, ids[i]);
+        assert_true(hypot(fmod(agent.position[0], 4) - 2, fmod(agent.position[2], 4) - 2) > 1.299);
+    }
+    tw_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(poses_go_in_and_out_in_bulk_and_interpolate),
@@ -211,6 +248,8 @@ int main(void) {
         cmocka_unit_test(a_save_that_runs_out_of_memory_changes_nothing),
         cmocka_unit_test(headings_agree_with_the_c_library),
         cmocka_unit_test(a_target_that_ends_is_dropped),
+        cmocka_unit_test(a_target_that_ends_in_sight_is_lost),
+        cmocka_unit_test(a_large_group_keeps_out_of_many_obstacles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -207,6 +207,23 @@ TEST(the_hook_and_requests_agree_and_a_replay_needs_neither) {
     tw_world_destroy(polled);
 }
 
+TEST(enemies_are_found_among_a_crowd_of_friends) {
+    enum { COUNT = 400 };
+    static tw_agent_state all[COUNT];
+    tw_world* world = make_world(100);
+    uint64_t seed = 5;
+    for (int i = 0; i < COUNT; i++) {
+        const double x = random_between(&seed, 40, 56);
+        add_member(world, x, random_between(&seed, 40, 56), i % 50 == 7 ? 2 : 1, 1);
+    }
+    run_steps(world, 20);
+    assert_ok(tw_agent_read_states(world, 0, COUNT, all, sizeof all[0], NULL));
+    for (int i = 0; i < COUNT; i++) {
+        assert_int_equal(all[i].target, nearest_visible_enemy(world, all, COUNT, i));
+    }
+    tw_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_picks_the_nearest_visible_enemy_as_brute_force_does),
@@ -215,6 +232,7 @@ int main(void) {
         cmocka_unit_test(the_hosts_rays_are_as_even_and_as_fresh),
         cmocka_unit_test(a_request_outlasts_a_snapshot),
         cmocka_unit_test(the_hook_and_requests_agree_and_a_replay_needs_neither),
+        cmocka_unit_test(enemies_are_found_among_a_crowd_of_friends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 /* Agents among flames and gas. */
 #include "trees.h"
 
+#include "support/scenery.h"
+
 #define FLEE_OR(rest) "ReactiveFallback(ReactiveSequence(FireIsNear, FleeHazard speed=4), " rest ")"
 
 /* Bare ground, with a fuel that burns for ten minutes. */
@@ -230,6 +232,20 @@ TEST(an_agent_notices_the_gas_that_it_stands_in) {
     tw_world_destroy(world);
 }
 
+TEST(a_placed_flame_gives_heat_with_hazard_off) {
+    tw_world* world = make_yard(state);
+    add_agent(world, agent_at(50, 50));
+    scenery_set(world, "hazard", 0, "enabled", 0);
+    set_perception(world, "heat_interval", 0);
+    tw_flame_def flame;
+    assert_ok(tw_flame_def_init(&flame, sizeof flame));
+    flame.point[0] = flame.point[1] = 50;
+    assert_ok(tw_flame_place(world, &flame, NULL));
+    run_steps(world, 2);
+    assert_int_equal(count_agent_events(world, TW_AGENT_EVENT_HEAT, NULL), 1);
+    tw_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         BOTH_WAYS(one_who_flees_does_not_run_back_and_forth_at_the_edge),
@@ -241,6 +257,7 @@ int main(void) {
         BOTH_WAYS(a_placed_flame_gives_heat_in_its_owners_name),
         BOTH_WAYS(flames_are_seen_in_range_cone_and_line_of_sight),
         BOTH_WAYS(an_agent_notices_the_gas_that_it_stands_in),
+        BOTH_WAYS(a_placed_flame_gives_heat_with_hazard_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 /* The leaves that walk, turn and wait. */
 #include "trees.h"
 
+#include "support/scenery.h"
+
 TEST(a_walk_takes_its_distance_over_its_speed_and_the_tree_sleeps_meanwhile) {
     tw_world* world = make_test_world(state, 100);
     const tw_id agent = add_actor(world, 50, 10, "MoveTo goal=50;0;30 speed=4 within=0");
@@ -176,6 +178,54 @@ TEST(a_wait_lasts_its_seconds) {
     tw_world_destroy(world);
 }
 
+TEST(a_walker_never_steps_back_when_its_tolerance_grows) {
+    tw_world* world = make_test_world(state, 100);
+    const tw_id agent = add_actor(world, 50, 50, "MoveTo goal=50;0;60 within={near}");
+    assert_ok(tw_blackboard_set_real(world, agent, "near", 1));
+    run_seconds(world, 2);
+    assert_ok(tw_blackboard_set_real(world, agent, "near", 60));
+    seconds_until(world, agent, TW_STATUS_SUCCESS);
+    assert_near(distance_from(world, agent, 50, 53), 0, 0.05);
+    tw_world_destroy(world);
+}
+
+/* It is too slow to reach another cell before the change, so only the change can make it look again. */
+TEST(a_walker_notices_at_once_that_the_cell_ahead_bars_it) {
+    for (int change = 0; change < 3; change++) {
+        tw_world* world = make_test_world(state, 100);
+        const tw_id agent = add_actor(world, 50, 50, "MoveTo goal=50;0;60 speed=0.1");
+        set_agent_number(world, agent, "mask", change == 1 ? 2 : 1);
+        if (change > 0) {
+            paint_line_of(world, change == 1 ? "stone_wall" : "hay", 40, 50.75, 60, 50.75);
+        }
+        run_steps(world, 3);
+        assert_near(agent_state(world, agent).heading, 0, 0);
+        assert_saves_and_rolls_back(world, 3);
+        if (change == 0) {
+            paint_line_of(world, "stone_wall", 40, 50.75, 60, 50.75);
+        } else if (change == 1) {
+            set_agent_number(world, agent, "mask", 1);
+        } else {
+            scenery_set(world, "material", scenery_material(world, "hay"), "blocks", 1);
+        }
+        assert_saves_and_rolls_back(world, 1);
+        assert_true(agent_state(world, agent).heading != 0);
+        tw_world_destroy(world);
+    }
+}
+
+TEST(home_is_on_the_floor_that_an_agent_is_put_on) {
+    tw_world* world = make_test_world(state, 100);
+    scenery_floor(world, 1, 3, true);
+    const tw_id agent = add_actor(world, 50, 50, "Script code=home:=self.home");
+    set_agent_number(world, agent, "layer", 1);
+    run_steps(world, 1);
+    tw_entry home;
+    assert_ok(tw_blackboard_get(world, agent, "home", &home, sizeof home));
+    assert_near(home.value.vector[1], 3, 0);
+    tw_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         BOTH_WAYS(a_walk_takes_its_distance_over_its_speed_and_the_tree_sleeps_meanwhile),
@@ -190,6 +240,9 @@ int main(void) {
         BOTH_WAYS(a_chase_ends_near_the_target_or_with_it),
         BOTH_WAYS(under_the_host_leaves_only_say_where_to_go),
         BOTH_WAYS(a_wait_lasts_its_seconds),
+        BOTH_WAYS(a_walker_never_steps_back_when_its_tolerance_grows),
+        BOTH_WAYS(a_walker_notices_at_once_that_the_cell_ahead_bars_it),
+        BOTH_WAYS(home_is_on_the_floor_that_an_agent_is_put_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
