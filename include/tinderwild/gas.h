@@ -82,18 +82,21 @@ TW_API tw_result tw_gas_emit(tw_world* world, const tw_gas_puff* puff);
 /* Removes all of a gas from the air. */
 TW_API tw_result tw_gas_clear(tw_world* world, tw_id gas);
 
-/* Move an emitter by setting its definition. */
+/* Emitters. */
 TW_API tw_result tw_gas_emitter_def_init(tw_gas_emitter_def* def, uint32_t size);
 TW_API tw_result tw_gas_emitter_create(tw_world* world, const tw_gas_emitter_def* def, tw_id* out_id);
 TW_API tw_result tw_gas_emitter_get_def(const tw_world* world, tw_id emitter, tw_gas_emitter_def* def, uint32_t size);
 TW_API tw_result tw_gas_emitter_set_def(tw_world* world, tw_id emitter, const tw_gas_emitter_def* def);
 TW_API tw_result tw_gas_emitter_destroy(tw_world* world, tw_id emitter);
 
+/* Puts its center at a point. */
+TW_API tw_result tw_gas_emitter_move(tw_world* world, tw_id emitter, double x, double z);
+
 /* The density at a position of three doubles. */
 TW_API tw_result tw_gas_get_density(const tw_world* world, tw_id gas, const double* position, float* out_density);
 
-/* The same for `count` points, each an x, y and z from `origin` (three doubles). `densities` is tightly packed. */
-TW_API tw_result tw_gas_sample(const tw_world* world, tw_id gas, const double* origin, const float* points,
+/* The same for `count` positions from `origin` (three doubles). `densities` is tightly packed. */
+TW_API tw_result tw_gas_sample(const tw_world* world, tw_id gas, const double* origin, const float* positions,
                                uint32_t stride, uint32_t count, float* densities);
 
 /* The share of light, from 0 to 1, that gets through all gases between two positions of three doubles. */

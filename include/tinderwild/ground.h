@@ -45,9 +45,11 @@ TW_API tw_result tw_ground_def_init(tw_ground_def* def, uint32_t size);
 TW_API tw_result tw_ground_get_def(const tw_world* world, tw_ground_def* def, uint32_t size);
 TW_API tw_result tw_ground_set_def(tw_world* world, const tw_ground_def* def);
 
-/* A floor lasts as long as its world. Change it with tw_object_set_def. */
+/* A floor lasts as long as its world. */
 TW_API tw_result tw_floor_def_init(tw_floor_def* def, uint32_t size);
 TW_API tw_result tw_floor_create(tw_world* world, const tw_floor_def* def, tw_id* out_id);
+TW_API tw_result tw_floor_get_def(const tw_world* world, tw_id floor, tw_floor_def* def, uint32_t size);
+TW_API tw_result tw_floor_set_def(tw_world* world, tw_id floor, const tw_floor_def* def);
 
 /* Paints a shape, which gives its cells fresh fuel. Material 0 erases: to the ground's material, or to an opening in
  * a floor. What lies outside the ground is ignored. */

@@ -263,3 +263,24 @@ tw_result tw_gas_emitter_set_def(tw_world* world, tw_id emitter, const tw_gas_em
 tw_result tw_gas_emitter_destroy(tw_world* world, tw_id emitter) {
     return tw__object_destroy(world, &tw__gas_emitter_table, emitter);
 }
+
+static tw_result move_emitter(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    (void)world;
+    (void)out_id;
+    tw_gas_emitter_def* emitter = arguments[0].item;
+    emitter->point[0] = arguments[1].real;
+    emitter->point[1] = arguments[2].real;
+    return TW_OK;
+}
+
+const tw__call_type tw__gas_emitter_move_call = {
+    .name = "tw_gas_emitter_move",
+    .run = move_emitter,
+    .parameters = {TW__ID("emitter", &tw__gas_emitter_table), TW__REAL("x", -TW__REACH, TW__REACH),
+                   TW__REAL("z", -TW__REACH, TW__REACH)},
+};
+
+tw_result tw_gas_emitter_move(tw_world* world, tw_id emitter, double x, double z) {
+    const tw__value arguments[] = {{.integer = emitter}, {.real = x}, {.real = z}};
+    return tw__call(world, &tw__gas_emitter_move_call, arguments, NULL);
+}

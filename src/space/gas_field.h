@@ -36,7 +36,7 @@ typedef struct tw__gases {
     tw__plots fields[TW_MAX_GASES];
 } tw__gases;
 
-extern const tw__call_type tw__gas_emit_call;
+extern const tw__call_type tw__gas_emit_call, tw__gas_emitter_move_call;
 
 static inline const tw_gas_def* tw__gas_def_of(const tw_world* world, uint32_t gas) {
     return tw__pool_at(&world->gases->kinds, gas);

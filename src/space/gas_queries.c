@@ -12,15 +12,15 @@ tw_result tw_gas_get_density(const tw_world* world, tw_id gas, const double* pos
     return TW_OK;
 }
 
-tw_result tw_gas_sample(const tw_world* world, tw_id gas, const double* origin, const float* points, uint32_t stride,
+tw_result tw_gas_sample(const tw_world* world, tw_id gas, const double* origin, const float* positions, uint32_t stride,
                         uint32_t count, float* densities) {
     uint32_t index = 0;
     TW__TRY(tw__gas_index(world, gas, &index));
-    TW__TRY(tw__check_points(world, origin, points, 3, &stride, count));
+    TW__TRY(tw__check_points(world, origin, positions, 3, &stride, count));
     TW__TRY(count > 0 ? tw__require(world, densities, "densities") : TW_OK);
     for (uint32_t i = 0; i < count; i++) {
         double position[3];
-        tw__point_at(origin, points, 3, stride, i, position);
+        tw__point_at(origin, positions, 3, stride, i, position);
         densities[i] = tw__gas_density_at(world, index, position);
     }
     return TW_OK;

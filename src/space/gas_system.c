@@ -206,7 +206,7 @@ static void ground_changed(tw_world* world, const tw__ground_change* change) {
 }
 
 static const tw__table* const tables[] = {&tw__gas_table, &tw__gas_puff_table, &tw__gas_emitter_table, NULL};
-static const tw__call_type* const calls[] = {&tw__gas_emit_call, &clear_call, NULL};
+static const tw__call_type* const calls[] = {&tw__gas_emit_call, &tw__gas_emitter_move_call, &clear_call, NULL};
 
 const tw__system tw__gases_system = {
     .name = "gases",

@@ -100,3 +100,11 @@ tw_result tw_floor_def_init(tw_floor_def* def, uint32_t size) {
 tw_result tw_floor_create(tw_world* world, const tw_floor_def* def, tw_id* out_id) {
     return tw__object_create(world, &tw__floor_table, def, out_id);
 }
+
+tw_result tw_floor_get_def(const tw_world* world, tw_id floor, tw_floor_def* def, uint32_t size) {
+    return tw__object_get_def(world, &tw__floor_table, floor, def, size);
+}
+
+tw_result tw_floor_set_def(tw_world* world, tw_id floor, const tw_floor_def* def) {
+    return tw__object_set_def(world, &tw__floor_table, floor, def, NULL);
+}

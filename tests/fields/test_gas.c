@@ -229,8 +229,11 @@ TEST(an_emitter_and_its_gas_can_change_while_they_run) {
     tw_id emitter = 0;
     assert_ok(tw_gas_emitter_create(world, &vent, &emitter));
     run_seconds(world, 2);
-    vent.point[0] = 81;
+    vent.rate *= 2;
     assert_ok(tw_gas_emitter_set_def(world, emitter, &vent));
+    assert_ok(tw_gas_emitter_move(world, emitter, 81, 21));
+    assert_refused(world, tw_gas_emitter_move(world, emitter, NAN, 21), TW_ERROR_ARGUMENT, "x");
+    assert_refused(world, tw_gas_destroy(world, 0), TW_ERROR_STATE, "built in");
     tw_gas_def smoke;
     assert_ok(tw_gas_get_def(world, 0, &smoke, sizeof smoke));
     smoke.half_life = 0.2F;

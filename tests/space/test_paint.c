@@ -186,7 +186,8 @@ TEST(floors_are_air_until_painted_and_rise_in_order) {
     tw_floor_def floor;
     tw_floor_def_init(&floor, sizeof floor);
     floor.layer = 2;
-    assert_ok(tw_floor_create(world, &floor, NULL));
+    tw_id upstairs = 0;
+    assert_ok(tw_floor_create(world, &floor, &upstairs));
     floor.layer = 1;
     assert_refused(world, tw_floor_create(world, &floor, NULL), TW_ERROR_ARGUMENT, "below the 3 m of layer 2");
     tw_id wood = 0;
@@ -200,6 +201,11 @@ TEST(floors_are_air_until_painted_and_rise_in_order) {
     double center[3];
     assert_ok(tw_cell_to_position(world, 6, 7, 2, center));
     assert_true(center[0] == 3.25 && center[1] == 3 && center[2] == 3.75);
+    assert_ok(tw_floor_get_def(world, upstairs, &floor, sizeof floor));
+    floor.elevation = 5;
+    assert_ok(tw_floor_set_def(world, upstairs, &floor));
+    assert_ok(tw_cell_to_position(world, 6, 7, 2, center));
+    assert_near(center[1], 5, 0);
     tw_world_destroy(world);
 }
 
