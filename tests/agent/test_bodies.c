@@ -231,7 +231,7 @@ TEST(a_large_group_keeps_out_of_many_obstacles) {
     assert_ok(tw_shape_rect(&everywhere, sizeof everywhere, 0, 0, 4 * SIDE, 4 * SIDE));
     assert_ok(tw_agent_spawn(world, &def, &everywhere, 0, COUNT, ids));
     for (int i = 0; i < COUNT; i++) {
-        const tw_agent_state agent = agent_state(world, ids[i]);
+        const tw_agent_info agent = agent_state(world, ids[i]);
         assert_true(hypot(fmod(agent.position[0], 4) - 2, fmod(agent.position[2], 4) - 2) > 1.299);
     }
     tw_world_destroy(world);

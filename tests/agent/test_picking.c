@@ -209,7 +209,7 @@ TEST(the_hook_and_requests_agree_and_a_replay_needs_neither) {
 
 TEST(enemies_are_found_among_a_crowd_of_friends) {
     enum { COUNT = 400 };
-    static tw_agent_state all[COUNT];
+    static tw_agent_info all[COUNT];
     tw_world* world = make_world(100);
     uint64_t seed = 5;
     for (int i = 0; i < COUNT; i++) {
@@ -217,7 +217,7 @@ TEST(enemies_are_found_among_a_crowd_of_friends) {
         add_member(world, x, random_between(&seed, 40, 56), i % 50 == 7 ? 2 : 1, 1);
     }
     run_steps(world, 20);
-    assert_ok(tw_agent_read_states(world, 0, COUNT, all, sizeof all[0], NULL));
+    assert_ok(tw_agent_read(world, 0, COUNT, all, sizeof all[0], NULL));
     for (int i = 0; i < COUNT; i++) {
         assert_int_equal(all[i].target, nearest_visible_enemy(world, all, COUNT, i));
     }

@@ -220,7 +220,7 @@ TEST(home_is_on_the_floor_that_an_agent_is_put_on) {
     const tw_id agent = add_actor(world, 50, 50, "Script code=home:=self.home");
     set_agent_number(world, agent, "layer", 1);
     run_steps(world, 1);
-    tw_entry home;
+    tw_blackboard_entry home;
     assert_ok(tw_blackboard_get(world, agent, "home", &home, sizeof home));
     assert_near(home.value.vector[1], 3, 0);
     tw_world_destroy(world);
