@@ -39,4 +39,4 @@ agents:
 
 viewer:
   camera: {position: [50, 26, 14], target: [50, 0, 54]}
-  time: 3
+  picture_time: 3

@@ -41,5 +41,5 @@ flocks:
       - {mode: loop, radius: 6, points: [[30, 100], [104, 98], [140, 50], [130, 10], [14, 14], [8, 70]]}
 
 viewer:
-  camera: {position: [100, 42, 158], target: [100, 8, 100], fov: 45}
-  time: 20
+  camera: {position: [100, 42, 158], target: [100, 8, 100], field_of_view: 45}
+  picture_time: 20

@@ -40,6 +40,6 @@ flocks:
     look: {size: 1.4, size_variation: 0, beat_length: 5}
 
 viewer:
-  camera: {position: [270, 18, 318], target: [270, 52, 160], fov: 50}
+  camera: {position: [270, 18, 318], target: [270, 52, 160], field_of_view: 50}
   sun: {azimuth: 200, elevation: 9}
-  time: 20
+  picture_time: 20

@@ -83,4 +83,4 @@ timeline:
 
 viewer:
   camera: {position: [96, 118, 160], target: [96, 0, 70]}
-  time: 10
+  picture_time: 10

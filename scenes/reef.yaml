@@ -69,5 +69,5 @@ timeline:
   - {at: 26, attractor: {name: diver, velocity: [0, 0, 0]}}
 
 viewer:
-  camera: {position: [4, -11, 21], target: [0, -10.5, 0], fov: 55}
-  time: 15
+  camera: {position: [4, -11, 21], target: [0, -10.5, 0], field_of_view: 55}
+  picture_time: 15

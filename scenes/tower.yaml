@@ -75,4 +75,4 @@ timeline:
 
 viewer:
   camera: {position: [2, 30, 84], target: [44, 6, 36]}
-  time: 66
+  picture_time: 66

@@ -84,4 +84,4 @@ timeline:
 
 viewer:
   camera: {position: [30, 30, 104], target: [68, 0, 50]}
-  time: 24
+  picture_time: 24

@@ -130,6 +130,6 @@ timeline:
   - {at: 35, wind: {velocity: [6.5, 2], blend: 15}}      # the wind swings toward the village
 
 viewer:
-  camera: {position: [205, 44, 172], target: [128, 8, 84], fov: 45}
+  camera: {position: [205, 44, 172], target: [128, 8, 84], field_of_view: 45}
   sun: {azimuth: 335, elevation: 12}
-  time: 50
+  picture_time: 50

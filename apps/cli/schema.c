@@ -11,6 +11,7 @@ static const char introduction[] =
     "- A dot nests a key: `fear.speed` is written `fear: {speed: 2}`.\n"
     "- A position is `[x, y, z]`, or `[x, z]` for a point on the terrain.\n"
     "- A color is `\"#rrggbb\"`, or three numbers from 0 to 1.\n"
+    "- A rotation is a quaternion, or one angle about the upright, in degrees from +z toward +x.\n"
     "- A range holds for each number of a list.\n"
     "- A fixed key cannot change once its object or its world exists.\n"
     "- Built-in materials, smoke and the kinds of flocks have defaults of their own.\n";

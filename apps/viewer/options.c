@@ -17,7 +17,7 @@ static const char help[] =
     "\n"
     "  --out FILE         write FILE.png or FILE.gif; a run of # in a .png's name numbers the frames\n"
     "  --size WxH         pixels (default 1280x720; 640x360 for a GIF)\n"
-    "  --time S           run this long first (default: the scene's viewer.time for --out, otherwise 0)\n"
+    "  --time S           run this long first (default: the scene's viewer.picture_time for --out, otherwise 0)\n"
     "  --seconds S        length of an animation (default: the rest of the scene's duration)\n"
     "  --fps N            frames a second of an animation (default 20)\n"
     "  --speed X          simulated seconds in each second (default 1)\n"

@@ -91,8 +91,8 @@ TW_API tw_result tw_loader_read_paths(const tw_loader* loader, uint32_t first, u
  * one the result is TW_ERROR_LIMIT. Any thread may call it. */
 TW_API tw_result tw_file_load(const char* path, void* bytes, uint64_t capacity, uint64_t* out_size, tw_error* error);
 
-/* Writes a file atomically: after a failure or a crash, the disk holds the old file or the new one, never a part. Any
- * thread may call it. */
+/* Writes a file atomically: after a failure or a crash, the disk holds the old file or the new one, never a part. A
+ * read-only file is refused. Any thread may call it. */
 TW_API tw_result tw_file_save(const char* path, const void* bytes, uint64_t size, tw_error* error);
 
 #ifdef __cplusplus

@@ -9,7 +9,7 @@
 
 enum { NATIVE_PATH_SIZE = 4096, NAMES_TRIED = 100 };
 
-typedef enum file_kind { FILE_ABSENT, FILE_REGULAR, FILE_FOLDER, FILE_DEVICE } file_kind;
+typedef enum file_kind { FILE_ABSENT, FILE_REGULAR, FILE_READ_ONLY, FILE_FOLDER, FILE_DEVICE } file_kind;
 
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
@@ -33,7 +33,10 @@ static file_kind inspect(const char* path, uint64_t* out_size) {
     if (status.st_mode & _S_IFDIR) {
         return FILE_FOLDER;
     }
-    return status.st_mode & _S_IFREG ? FILE_REGULAR : FILE_DEVICE;
+    if (!(status.st_mode & _S_IFREG)) {
+        return FILE_DEVICE;
+    }
+    return status.st_mode & _S_IWRITE ? FILE_REGULAR : FILE_READ_ONLY;
 }
 
 static FILE* open_file(const char* path, bool is_writing) {
@@ -88,7 +91,10 @@ static file_kind inspect(const char* path, uint64_t* out_size) {
     if (S_ISDIR(status.st_mode)) {
         return FILE_FOLDER;
     }
-    return S_ISREG(status.st_mode) ? FILE_REGULAR : FILE_DEVICE;
+    if (!S_ISREG(status.st_mode)) {
+        return FILE_DEVICE;
+    }
+    return status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH) ? FILE_REGULAR : FILE_READ_ONLY;
 }
 
 static FILE* open_file(const char* path, bool is_writing) {
@@ -128,7 +134,7 @@ static int process_number(void) {
 
 FILE* tw__disk_open(const char* path, uint64_t* out_size, tw_result* out_result, const char** out_cause) {
     const file_kind kind = inspect(path, out_size);
-    FILE* file = kind == FILE_REGULAR ? open_file(path, false) : NULL;
+    FILE* file = kind == FILE_REGULAR || kind == FILE_READ_ONLY ? open_file(path, false) : NULL;
     if (!file) {
         *out_result = kind == FILE_ABSENT && (errno == ENOENT || errno == ENOTDIR) ? TW_ERROR_NOT_FOUND : TW_ERROR_FILE;
         *out_cause = kind == FILE_FOLDER ? "it is a folder" : strerror(errno);
@@ -145,8 +151,8 @@ static tw_result fail(tw_error* error, tw_result result, const char* action, con
 }
 
 tw_result tw_file_load(const char* path, void* bytes, uint64_t capacity, uint64_t* out_size, tw_error* error) {
-    if (!path || (!bytes && !out_size)) {
-        return fail(error, TW_ERROR_ARGUMENT, "read", path, "an argument is null");
+    if (!path) {
+        return fail(error, TW_ERROR_ARGUMENT, "read", path, "the path is null");
     }
     tw_result result = TW_OK;
     const char* cause = "";
@@ -203,8 +209,8 @@ tw_result tw_file_save(const char* path, const void* bytes, uint64_t size, tw_er
     }
     uint64_t old_size = 0;
     const file_kind kind = inspect(path, &old_size);
-    if (kind == FILE_FOLDER) {
-        return fail(error, TW_ERROR_FILE, "write", path, "it is a folder");
+    if (kind == FILE_FOLDER || kind == FILE_READ_ONLY) {
+        return fail(error, TW_ERROR_FILE, "write", path, kind == FILE_FOLDER ? "it is a folder" : "it is read-only");
     }
     if (kind == FILE_DEVICE) {
         FILE* device = open_file(path, true);

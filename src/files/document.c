@@ -6,7 +6,7 @@
 #include <string.h>
 #include <yaml.h>
 
-enum { LINES_SEARCHED = 3 };
+enum { LINES_SEARCHED = 3, MAX_DIRECTIVES = 100 };
 
 typedef struct parser {
     tw_loader* loader;
@@ -52,6 +52,9 @@ static bool check_look_alikes(const parser* parse, size_t last_line) {
     for (size_t line = last_line > LINES_SEARCHED ? last_line - LINES_SEARCHED : 0; line <= last_line; line++) {
         tw__place place = {parse->source->path, (uint32_t)line + 1, 1};
         for (const char* text = start_of_line(parse, line); !strchr("#\r\n", *text); text++) {
+            if (strncmp(text, "//", 2) == 0 && (place.column == 1 || strchr(" \t,", text[-1]))) {
+                return tw__error(parse->loader, place, "a comment starts with #, not with //");
+            }
             if (tw__name_look_alike(text)) {
                 return tw__error(parse->loader, place, "malformed YAML: there is %s here; type the plain one",
                                  tw__name_look_alike(text));
@@ -315,8 +318,23 @@ static tw__yaml* read_stream(parser* parse) {
     return NULL;
 }
 
+/* libyaml takes time for the square of their number. */
+static bool check_directives(const parser* parse) {
+    uint32_t count = 0;
+    const char* end = parse->source->bytes + parse->source->size;
+    for (const char* text = parse->source->bytes; (text = memchr(text, '%', (size_t)(end - text))) != NULL; text++) {
+        count += strncmp(text, "%TAG", 4) == 0;
+    }
+    return count <= MAX_DIRECTIVES ||
+           tw__error_of(parse->loader, TW_ERROR_LIMIT, (tw__place){parse->source->path, 1, 1},
+                        "too many %%TAG directives: the limit is %d", MAX_DIRECTIVES);
+}
+
 tw__yaml* tw__yaml_parse(tw_loader* loader, const tw__source* source) {
     parser parse = {.loader = loader, .source = source};
+    if (!check_directives(&parse)) {
+        return NULL;
+    }
     if (!yaml_parser_initialize(&parse.yaml)) {
         out_of_memory(&parse);
         return NULL;

@@ -49,6 +49,17 @@ static bool find_index(const assignment* change, const tw__yaml* list, const cha
                      key, list->count);
 }
 
+/* A slip in an object's name is no error, since it makes a new object. */
+static void warn_of_slip(const assignment* change, const tw__yaml* section, const char* name) {
+    tw__suggestion suggestion = {.word = name};
+    for (uint32_t i = 0; section->kind == TW__YAML_MAP && i < section->count; i++) {
+        tw__suggest(&suggestion, section->keys[i]->text);
+    }
+    if (tw__suggestion_hint(&suggestion)[0]) {
+        tw__warning(change->loader, change->place, "this adds '%.64s', which the scene lacks%s", name, suggestion.hint);
+    }
+}
+
 static tw__yaml* assign(const assignment* change, const tw__yaml* node, char* path, uint32_t depth) {
     const size_t length = first_key_length(node, path);
     char* rest = path[length] ? path + length + 1 : NULL;
@@ -62,6 +73,9 @@ static tw__yaml* assign(const assignment* change, const tw__yaml* node, char* pa
     tw__yaml* added = tw__loader_take(change->loader, 2 * sizeof *added);
     if (!copy || !added || (node->kind == TW__YAML_LIST && !find_index(change, node, path, &index))) {
         return NULL;
+    }
+    if (index == copy->count && depth == 1 && rest) {
+        warn_of_slip(change, node, path);
     }
     if (index == copy->count) {
         added[0] = (tw__yaml){.place = change->place, .text = path, .kind = TW__YAML_SCALAR};

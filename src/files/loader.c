@@ -32,8 +32,7 @@ static size_t last_part_start(const char* path, size_t root, size_t length) {
     return length;
 }
 
-/* Rewrites a path in place with forward slashes, and with no "." and no ".." that follows a folder. */
-static void tidy_path(char* path) {
+void tw__tidy_path(char* path) {
     const size_t root = root_length(path);
     size_t length = root;
     for (size_t i = 0; i < root; i++) {
@@ -65,15 +64,20 @@ static bool resolve_path(const char* from, const char* path, char* resolved) {
         return false;
     }
     snprintf(resolved, TW_PATH_SIZE, "%.*s%s", (int)folder, is_relative ? from : "", path);
-    tidy_path(resolved);
+    tw__tidy_path(resolved);
     if (!resolved[0]) {
         memcpy(resolved, ".", 2);
     }
     return true;
 }
 
+/* It must not end inside a pointer. */
+static bool is_def_size(uint32_t size) {
+    return size >= offsetof(tw_loader_def, read_file) && size <= sizeof(tw_loader_def) && size % sizeof(void*) == 0;
+}
+
 tw_result tw_loader_def_init(tw_loader_def* def, uint32_t size) {
-    if (!def || size < 8 || size > sizeof *def) {
+    if (!def || !is_def_size(size)) {
         return TW_ERROR_ARGUMENT;
     }
     const tw_loader_def defaults = {.struct_size = size};
@@ -82,7 +86,7 @@ tw_result tw_loader_def_init(tw_loader_def* def, uint32_t size) {
 }
 
 tw_result tw_loader_create(const tw_loader_def* def, tw_loader** out_loader) {
-    if (!out_loader || (def && (def->struct_size < 8 || def->struct_size > sizeof *def))) {
+    if (!out_loader || (def && (!is_def_size(def->struct_size) || (def->flags & ~(uint32_t)TW_LOADER_NO_DISK)))) {
         return TW_ERROR_ARGUMENT;
     }
     *out_loader = calloc(1, sizeof **out_loader);
@@ -260,16 +264,17 @@ bool tw__loader_read(tw_loader* loader, const tw__place* from, const char* path,
     return check_size(loader, place, source->path, source->size, max_size);
 }
 
+static void write_path(const void* sources, uint32_t index, void* item, uint32_t size) {
+    tw_loader_path path = {{0}};
+    snprintf(path.path, sizeof path.path, "%s", ((const tw__lookup*)sources)->entries[index].key);
+    memcpy(item, &path, size);
+}
+
 tw_result tw_loader_read_paths(const tw_loader* loader, uint32_t first, uint32_t capacity, tw_loader_path* paths,
                                uint32_t path_size, uint32_t* out_count) {
-    if (!loader || !out_count || path_size > sizeof *paths) {
+    if (!loader) {
         return TW_ERROR_ARGUMENT;
     }
-    const tw_result result = tw__list_range(loader->sources.count, first, capacity, paths != NULL, out_count);
-    for (uint32_t i = 0; paths && i < *out_count; i++) {
-        tw_loader_path path = {{0}};
-        snprintf(path.path, sizeof path.path, "%s", loader->sources.entries[first + i].key);
-        memcpy((char*)paths + (size_t)i * path_size, &path, path_size);
-    }
-    return result;
+    const tw__listing list = {&loader->sources, write_path, loader->sources.count, sizeof *paths};
+    return tw__hand_over_list(list, first, capacity, paths, path_size, out_count);
 }

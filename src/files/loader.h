@@ -37,8 +37,14 @@ tw_result tw__loader_end(tw_loader* loader);
  * failure is reported; null means that the caller gave it. */
 bool tw__loader_read(tw_loader* loader, const tw__place* from, const char* path, size_t max_size, tw__source* out);
 
+/* Rewrites a path in place with forward slashes, and with no "." and no ".." that follows a folder. */
+void tw__tidy_path(char* path);
+
 /* Turns UTF-16, with or without a byte order mark, into UTF-8, and drops the mark of UTF-8. It reports a failure. */
 bool tw__loader_decode_text(tw_loader* loader, tw__source* source);
+
+/* JSON writes a character past U+FFFF as two escapes, which libyaml refuses. This puts the character in their place. */
+bool tw__loader_join_escapes(tw_loader* loader, tw__source* source);
 
 /* Zeroed memory that lasts as long as a source. Null, with the error reported, when it runs out. */
 void* tw__loader_take(tw_loader* loader, size_t size);

@@ -27,7 +27,4 @@ struct tw_loader {
     bool has_hit_limit;
 };
 
-/* The end of a public call that lists items: where to start and stop, and its result. */
-tw_result tw__list_range(uint32_t total, uint32_t first, uint32_t capacity, bool has_buffer, uint32_t* out_count);
-
 #endif

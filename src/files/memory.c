@@ -107,19 +107,3 @@ void tw__buffer_free(tw__buffer* buffer) {
     free(buffer->bytes);
     *buffer = (tw__buffer){0};
 }
-
-tw_result tw__hand_over(const void* bytes, size_t size, void* out, uint64_t capacity, uint64_t* out_size) {
-    if (!out && !out_size) {
-        return TW_ERROR_ARGUMENT;
-    }
-    if (out_size) {
-        *out_size = size;
-    }
-    if (out && capacity < size) {
-        return TW_ERROR_LIMIT;
-    }
-    if (out && size > 0) {
-        memcpy(out, bytes, size);
-    }
-    return TW_OK;
-}

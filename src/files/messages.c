@@ -37,7 +37,8 @@ static void make_printable(char* text) {
 static void point_out_look_alike(char* text, size_t capacity) {
     const size_t length = strlen(text);
     for (size_t i = 0; i < length; i++) {
-        const char* name = tw__name_look_alike(text + i);
+        const bool is_accent = (uint8_t)text[i] == 0xcc;
+        const char* name = is_accent ? "an accent that is stored apart from its letter" : tw__name_look_alike(text + i);
         if (name) {
             snprintf(text + length, capacity - length, " (the text has %s)", name);
             return;
@@ -90,7 +91,7 @@ void tw__report(tw_loader* loader, tw_result kind, tw__place place, const char* 
     }
     char text[TW_MESSAGE_SIZE];
     vsnprintf(text, sizeof text, format, arguments);
-    if (kind == TW_ERROR_DATA) {
+    if (kind == TW_ERROR_DATA || kind == TW_ERROR_FILE) {
         point_out_look_alike(text, sizeof text);
     }
     make_printable(text);
@@ -134,34 +135,24 @@ bool tw__loader_gives_up(const tw_loader* loader) {
 }
 
 tw_result tw_loader_get_stats(const tw_loader* loader, tw_loader_stats* stats, uint32_t size) {
-    if (!loader || !stats || size > sizeof *stats) {
-        return TW_ERROR_ARGUMENT;
-    }
-    memcpy(stats, &loader->stats, size);
-    return TW_OK;
+    return loader ? tw__hand_over_struct(&loader->stats, sizeof *stats, stats, size) : TW_ERROR_ARGUMENT;
 }
 
-tw_result tw__list_range(uint32_t total, uint32_t first, uint32_t capacity, bool has_buffer, uint32_t* out_count) {
-    const uint32_t left = first < total ? total - first : 0;
-    const bool is_cut = has_buffer && capacity < left;
-    *out_count = is_cut ? capacity : left;
-    return is_cut ? TW_PARTIAL : TW_OK;
+static void write_message(const void* loader, uint32_t index, void* item, uint32_t size) {
+    const tw__message* kept = message_at(loader, index);
+    tw_loader_message message = {.level = kept->level, .line = kept->place.line, .column = kept->place.column};
+    snprintf(message.path, sizeof message.path, "%s", kept->place.path);
+    snprintf(message.text, sizeof message.text, "%s", kept->text);
+    memcpy(item, &message, size);
 }
 
 tw_result tw_loader_read_messages(const tw_loader* loader, uint32_t first, uint32_t capacity,
                                   tw_loader_message* messages, uint32_t message_size, uint32_t* out_count) {
-    if (!loader || !out_count || message_size > sizeof *messages) {
+    if (!loader) {
         return TW_ERROR_ARGUMENT;
     }
-    const tw_result result = tw__list_range(kept_count(loader), first, capacity, messages != NULL, out_count);
-    for (uint32_t i = 0; messages && i < *out_count; i++) {
-        const tw__message* kept = message_at(loader, first + i);
-        tw_loader_message message = {.level = kept->level, .line = kept->place.line, .column = kept->place.column};
-        snprintf(message.path, sizeof message.path, "%s", kept->place.path);
-        snprintf(message.text, sizeof message.text, "%s", kept->text);
-        memcpy((char*)messages + (size_t)i * message_size, &message, message_size);
-    }
-    return result;
+    const tw__listing list = {loader, write_message, kept_count(loader), sizeof *messages};
+    return tw__hand_over_list(list, first, capacity, messages, message_size, out_count);
 }
 
 static void print_message(tw__buffer* text, const tw__message* message) {

@@ -21,6 +21,7 @@ TEST(malformed_files) {
         {"seed:\xc2\xa0x\nwind: {}", "1:6", "a no-break space"},
         {"seed: \xef\xbc\x91", "1:7", "(the text has a full-width character)"},
         {"```yaml\nseed: 1\n```", "1:1", "Markdown fence"},
+        {"{\n  // fish\n  \"seed\": 1\n}", "2:3", "a comment starts with #"},
         {"seed: *one", "1:7", "no whole anchor"},
         {"wind: &self {gust: *self}", "1:20", "no whole anchor"},
         {"wind: {<<: 3}", "1:12", "merges maps"},
@@ -45,6 +46,11 @@ TEST(wrong_keys) {
         {"wind: {gust: 0,5}", "1:16", "a point and no commas"},
         {"wind: {gust:1}", "1:8", "a colon needs a space"},
         {"wind: {\"\\e[31m\": 1}", "1:8", "'?[31m'"},
+        {"wind.gust: 1", "1:1", "write wind: {gust: ...}"},
+        {"threats: {\"a\\nb\": }", "1:11", "a line break"},
+        {"gases: {\xc3\xa9: }\ngas_emitters: [{gas: e\xcc\x81}]", "2:22", "stored apart from its letter"},
+        {"flocks: {a: {pose_rotation: 3}}", "1:13", "needs the key 'pose'"},
+        {"obstacles: {a: {rotation: [1, 2]}}", "1:27", "an angle, or the quaternion"},
         {"flocks: fish", "1:9", "a map by name, or a list"},
         {"flocks: {a: {name: b}}", "1:20", "already named 'a'"},
         {"gases: [{name: a}, {name: A}]", "1:27", "already a gas named 'a'"},
@@ -94,6 +100,7 @@ TEST(wrong_shapes_and_groups) {
         {GROUND "agents: {a: {count: 900, spawn: {spacing: 10}}}", "2:33", "of 900 fit"},
         {GROUND "agents: {a: {count: 2, position: [1, 1]}}", "2:34", "takes its places from"},
         {GROUND "agents: {a: {count: 2}, b: {target: a}}", "2:37", "such as 'a#1'"},
+        {GROUND "agents: {a: {count: 2}, a#2: }", "2:25", "a member of the group 'a'"},
         {GROUND "obstacles: {a: {count: 100000}}", "2:16", "more than 65536 obstacles"},
         {"agents: {a: {count: 2}}", "1:13", "needs a shape"},
     };
@@ -104,6 +111,8 @@ TEST(wrong_timelines) {
     static const mistake mistakes[] = {
         {GROUND "timeline: [{at: 0, ignite: {point: [25, 2500]}}]", "2:36", "off the terrain"},
         {GROUND "timeline: [{ignite: {point: [1, 1]}}]", "2:12", "needs the key 'at'"},
+        {GROUND "timeline: [{at: 1, terrain: {height_range: [0, 9]}}]", "2:29", "needs the key 'heightmap'"},
+        {"timeline: [{at: 1, tree: {name: t}}]", "1:26", "needs the key 'file'"},
         {"timeline: [{at: 1}]", "1:12", "does nothing"},
         {"timeline: [{at: 1, ignit: {}}]", "1:20", "did you mean 'ignite'?"},
         {"timeline: [{at: 1, fire: {cell_size: 1}}]", "1:38", "cannot change fire cell_size"},
@@ -149,13 +158,17 @@ static char* repeated(const char* start, const char* format, int count) {
 }
 
 TEST(limits_refuse) {
-    char* texts[] = {repeated("seed: ", "[", 100000), repeated("seed: ", "1", 3000),
+    char* texts[] = {repeated("seed: ", "[", 100000),
+                     repeated("seed: ", "1", 3000),
                      repeated("k0: &a0 x\n", "k%d: &a%d [*a%d, *a%d, *a%d, *a%d]\n", 30),
-                     repeated("k0: &a0 x\n", "k%d: &a%d [*a%d]\n", 100), repeated("", "key%d: 1\n", 5000)};
+                     repeated("k0: &a0 x\n", "k%d: &a%d [*a%d]\n", 100),
+                     repeated("", "key%d: 1\n", 5000),
+                     repeated("", "%%TAG !t%d! x\n", 101)};
     assert_scene_error(texts[0], "1:38", "the limit is 32 levels");
     assert_scene_error(texts[1], "1:7", "the limit is 2048 bytes");
     assert_scene_error(texts[2], "12:18", "the limit is 4000000");
     assert_scene_error(texts[3], "33:12", "the limit is 32 levels");
+    assert_scene_error(texts[5], "1:1", "the limit is 100");
     stage* set = open_stage();
     assert_int_equal(try_load(set, texts[4]), TW_ERROR_DATA);
     tw_loader_stats stats;

@@ -133,6 +133,26 @@ TEST(trees_and_blackboards) {
     close_stage(set);
 }
 
+TEST(a_tree_file_is_one_tree_however_its_path_is_written) {
+    stage* set = open_stage();
+    add_text(set, "maps/ai/a.xml", TREE("hp := 1"));
+    add_text(set, "maps/ai/A.xml", TREE("hp := 2"));
+    load(set, "agents: {x: {tree: ai/a.xml}, y: {tree: ai/A.xml}, z: {tree: .\\ai\\a.xml}}");
+    run_steps(set->world, 1);
+    assert_int_equal(count_of(set, "tree"), 2);
+    assert_near(entry_of(set, "y", "hp").value.number, 2, 0);
+    assert_near(entry_of(set, "z", "hp").value.number, 1, 0);
+    close_stage(set);
+}
+
+#define LONG_NAME "the_flock_that_has_a_very_long_name\xe9\xb1\xbc"
+
+TEST(flocks_with_long_names_keep_their_routes_apart) {
+    stage* set = stage_of("flocks: {" LONG_NAME "1: {routes: [{}]}, " LONG_NAME "2: {routes: [{}]}}");
+    assert_int_equal(count_of(set, "route"), 2);
+    close_stage(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(members_fill_their_shape_evenly),
@@ -140,6 +160,8 @@ int main(void) {
         cmocka_unit_test(places_follow_the_seed_and_the_name_alone),
         cmocka_unit_test(agents_name_each_other_in_any_order),
         cmocka_unit_test(trees_and_blackboards),
+        cmocka_unit_test(a_tree_file_is_one_tree_however_its_path_is_written),
+        cmocka_unit_test(flocks_with_long_names_keep_their_routes_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -123,8 +123,9 @@ TEST(null_arguments_are_refused) {
         tw_loader_add_file(set->loader, "", "", 0),
         tw_loader_get_stats(set->loader, NULL, 8),
         tw_loader_read_messages(NULL, 0, 0, NULL, 0, NULL),
-        tw_loader_format_messages(set->loader, NULL, 0, NULL),
-        tw_loader_read_paths(set->loader, 0, 0, NULL, 0, NULL),
+        tw_loader_format_messages(NULL, NULL, 0, &size),
+        tw_loader_read_paths(set->loader, 0, 1, &(tw_loader_path){{0}}, 0, NULL),
+        tw_loader_get_stats(set->loader, &(tw_loader_stats){0}, 0),
         tw_file_load(NULL, NULL, 0, &size, NULL),
         tw_file_save(NULL, "", 0, NULL),
         tw_scene_create(NULL, NULL),
@@ -133,7 +134,6 @@ TEST(null_arguments_are_refused) {
         tw_scene_reload(set->scene, set->loader, NULL),
         tw_scene_get_info(NULL, NULL, 0),
         tw_scene_write_tuned(set->scene, set->loader, NULL, NULL, 0, &size),
-        tw_scene_write_schema(NULL, 0, NULL),
     };
     for (size_t i = 0; i < sizeof results / sizeof *results; i++) {
         assert_int_equal(results[i], TW_ERROR_ARGUMENT);

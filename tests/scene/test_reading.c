@@ -228,7 +228,7 @@ TEST(shorthands_set_rows) {
                                  "fire: {areas: [{material: pine, layer: Crowns, ring: [25, 25], radii: [20, 5], "
                                  "width: 2, rotation: 90}]}\n"
                                  "obstacles:\n"
-                                 "  box: {box: [[4, 0, 6], [0, 2, 0]], turn: 90}\n"
+                                 "  box: {box: [[4, 0, 6], [0, 2, 0]], rotation: 90}\n"
                                  "  log: {capsule: [[0, 1, 0], [-4, 1, 2]], radius: 0.5}\n"
                                  "flocks: {fish: {spawn: {box: [[0, 0, 0], [4, 6, 8]]}, max_pitch: 90}}\n");
     assert_near(number_of(set, "floor", "crowns", "layer", 0), 2, 0);
@@ -275,7 +275,7 @@ TEST(hints_and_duration) {
     assert_ok(tw_scene_get_info(set->scene, &info, sizeof info));
     assert_true(info.duration == 10 && !info.has_camera);
     assert_near(info.sun_azimuth, 225 * DEGREE, 1e-6);
-    load(set, "duration: 4\nviewer: {camera: {position: [1, 2, 3], target: [4, 5], fov: 30}, haze: 80}");
+    load(set, "duration: 4\nviewer: {camera: {position: [1, 2, 3], target: [4, 5], field_of_view: 30}, haze: 80}");
     assert_ok(tw_scene_get_info(set->scene, &info, sizeof info));
     assert_true(info.duration == 4 && info.has_camera && info.camera_target[2] == 5 && info.haze == 80);
     assert_near(info.field_of_view, 30 * DEGREE, 1e-6);
@@ -303,6 +303,21 @@ TEST(overrides_change_one_place) {
     close_stage(set);
 }
 
+TEST(json_escapes_give_any_character) {
+    stage* set = stage_of("{\"threats\": {\"\\u9c7c\\ud842\\uDFB7\": {}, \"\\\\ud842\\\\udfb7\": {}}}");
+    assert_int_not_equal(id_of(set, "threat", "\xe9\xb1\xbc\xf0\xa0\xae\xb7"), 0);
+    assert_int_not_equal(id_of(set, "threat", "\\ud842\\udfb7"), 0);
+    close_stage(set);
+}
+
+TEST(an_override_that_misspells_a_name_is_warned_of) {
+    stage* set = open_stage();
+    assert_ok(tw_scene_override(set->scene, "flocks.fsh.count=5"));
+    load(set, "flocks: {fish: {count: 3}}");
+    assert_has(set->messages, "warning: this adds 'fsh', which the scene lacks; did you mean 'fish'?");
+    close_stage(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_scene_equals_its_calls),
@@ -314,6 +329,8 @@ int main(void) {
         cmocka_unit_test(routes_and_poses),
         cmocka_unit_test(hints_and_duration),
         cmocka_unit_test(overrides_change_one_place),
+        cmocka_unit_test(json_escapes_give_any_character),
+        cmocka_unit_test(an_override_that_misspells_a_name_is_warned_of),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

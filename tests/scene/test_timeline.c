@@ -72,7 +72,7 @@ TEST(fires_are_lit_limited_and_put_out) {
                         "timeline:\n"
                         "  - {at: 0, ignite: {name: torch, owner: 7, line: [[5, 5], [5, 30], [20, 30]]}}\n"
                         "  - {at: 0, extend: {fire: Torch, point: [40, 40]}, fuel: {point: [45, 2], amount: 0.25}}\n"
-                        "  - {at: 0.1, limit: {name: torch, max_area: 900}, douse: {point: [5, 10]}}\n"
+                        "  - {at: 0.1, limit: {fire: torch, max_area: 900}, douse: {point: [5, 10]}}\n"
                         "  - {at: 0.2, stop: {fire: torch}, fire: {rain: 0.5, ground: hay}}\n"
                         "  - {at: 0.3, put_out: all, protect: {point: [5, 20], lift: true}}\n");
     run_steps(set->world, 3);
@@ -155,6 +155,42 @@ TEST(later_entries_use_what_earlier_ones_made) {
     close_quiet_stage(set);
 }
 
+TEST(one_member_of_a_group_changes_alone) {
+    stage* set = stage_of(GROUND "agents: {guards: {positions: [[1, 2], [3, 4], [5, 6]], team: 7}}\n"
+                                 "timeline:\n"
+                                 "  - {at: 0, agent: {name: 'Guards#2', speed: 9}, remove: {agent: 'guards#3'}}\n"
+                                 "  - {at: 0, agent: {name: twin, like: guards}}\n");
+    run_steps(set->world, 1);
+    assert_near(number_of(set, "agent", "guards#2", "speed", 0), 9, 0);
+    assert_near(number_of(set, "agent", "guards#2", "team", 0), 7, 0);
+    assert_near(number_of(set, "agent", "guards#2", "position", 2), 4, 0);
+    assert_near(number_of(set, "agent", "guards#1", "speed", 0), 1.5, 0);
+    assert_near(number_of(set, "agent", "twin", "speed", 0), 1.5, 0);
+    assert_int_equal(id_of(set, "agent", "guards#3"), 0);
+    char text[1024] = {0};
+    assert_ok(tw_scene_write_tuned(set->scene, set->loader, set->world, text, sizeof text - 1, NULL));
+    assert_has(text, "team: 7}}");
+    close_quiet_stage(set);
+}
+
+TEST(removals_happen_once_and_as_written) {
+    stage* set = stage_of("flocks: {a: {routes: {r: }}}\nthreats: {t: }\n"
+                          "timeline: [{at: 0, remove: {route: r, flock: a}, remove.threat: t}]\n");
+    run_steps(set->world, 1);
+    assert_int_equal(count_of(set, "flock") + count_of(set, "threat"), 0);
+    close_quiet_stage(set);
+}
+
+TEST(a_later_group_is_placed_by_its_name_alone) {
+    stage* early = stage_of(GROUND "burnables: {pines: {count: 3}}");
+    stage* late = stage_of(GROUND "timeline: [{at: 0, wind: {gust: 1}}, {at: 0, burnable: {name: pines, count: 3}}]");
+    run_steps(late->world, 1);
+    assert_near(number_of(late, "burnable", "pines#3", "point", 0), number_of(early, "burnable", "pines#3", "point", 0),
+                0);
+    close_stage(early);
+    close_quiet_stage(late);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(entries_of_a_step_happen_in_file_order),
@@ -165,6 +201,9 @@ int main(void) {
         cmocka_unit_test(a_line_of_several_legs_is_one_fire_with_one_limit),
         cmocka_unit_test(burnables_gases_and_patterns),
         cmocka_unit_test(later_entries_use_what_earlier_ones_made),
+        cmocka_unit_test(one_member_of_a_group_changes_alone),
+        cmocka_unit_test(removals_happen_once_and_as_written),
+        cmocka_unit_test(a_later_group_is_placed_by_its_name_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,7 +26,7 @@ static int write_scenes(void** state) {
                              "fire: {ground: turf}\n"
                              "timeline:\n"
                              "  - {at: 0.5, ignite: {point: [20, 20], max_distance: 5}}\n"
-                             "viewer: {camera: {position: [20, 16, 32], target: [20, 0, 20]}, time: 3}\n");
+                             "viewer: {camera: {position: [20, 16, 32], target: [20, 0, 20]}, picture_time: 3}\n");
     write_text("sea.yaml", "flocks: {fish: {kind: fish, count: 150, look: {size: 1}, "
                            "spawn: {sphere: [0, 0, 0], radius: 2}}}\n"
                            "viewer: {camera: {position: [0, 0, 9], target: [0, 0, 0]}}\n");

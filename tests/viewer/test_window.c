@@ -10,7 +10,7 @@ static const char scene[] =
     "fire: {ground: turf}\n"
     "agents: {intruder: {position: [22, 36], tree: idle.xml}}\n"
     "flocks: {shark: {count: 1, speed: 0.01, home: [44, 3, 24], spawn: {radius: 0}}}\n"
-    "viewer: {camera: {position: [30, 30, 60], target: [30, 0, 30], fov: 45}}\n";
+    "viewer: {camera: {position: [30, 30, 60], target: [30, 0, 30], field_of_view: 45}}\n";
 
 static void write_scene(const char* wind, const char* color) {
     char text[sizeof scene + 64];

@@ -7,10 +7,19 @@ static bool accepted(tw__reading* reading, tw__place place, tw_result result) {
     return tw__accepted(reading, reading->world, place, result);
 }
 
-static void remember_def(tw__reading* reading, tw__thing* thing, const tw__draft* draft) {
-    const tw__later_def made = {thing->later, tw__draft_keep(reading, draft)};
-    tw__later_def* later = made.def ? tw__keep(reading, &made, sizeof made) : NULL;
+static void add_later_def(tw__reading* reading, tw__thing* thing, const void* def) {
+    const tw__later_def made = {thing->later, def};
+    tw__later_def* later = def ? tw__keep(reading, &made, sizeof made) : NULL;
     thing->later = later ? later : thing->later;
+}
+
+/* What one member is given is known to its group, but does not become the group's latest definition. */
+static void remember_def(tw__reading* reading, tw__thing* thing, const tw__draft* draft) {
+    const void* latest = tw__thing_latest_def(thing);
+    add_later_def(reading, thing->group ? thing->group : thing, tw__draft_keep(reading, draft));
+    if (thing->group) {
+        add_later_def(reading, thing->group, latest);
+    }
 }
 
 /* A thing for an object that the timeline makes. Null, reported, if its name is bad. */
@@ -65,7 +74,8 @@ static void create_object(tw__reading* reading, const tw__fields* fields, const 
 
 /* An object that ends by itself is made again if it has. */
 static bool may_have_ended(const tw__thing* thing) {
-    return !thing->is_group && (tw__form_key(thing->form, "duration") || strcmp(thing->table, "pattern") == 0);
+    return !thing->is_group && !thing->group &&
+           (tw__form_key(thing->form, "duration") || strcmp(thing->table, "pattern") == 0);
 }
 
 static void change_object(tw__reading* reading, const tw__fields* fields, const tw__yaml* node, tw__thing* thing) {
@@ -100,7 +110,7 @@ static void put_object(tw__reading* reading, const tw__fields* fields, const tw_
         return;
     }
     const tw__yaml* name = tw__field(fields, "name");
-    tw__thing* thing = name ? tw__plan_find(reading->plan, fields->form->name, name->text) : NULL;
+    tw__thing* thing = name ? tw__find_thing(reading, fields->form->name, name->text) : NULL;
     if (thing && !thing->is_removed && tw__thing_latest_def(thing)) {
         change_object(reading, fields, node, thing);
     } else {
@@ -142,6 +152,8 @@ static void change_singles(tw__reading* reading, const tw__fields* fields) {
     }
     if (tw__field(fields, "heightmap")) {
         tw__read_heights(reading, fields);
+    } else if (tw__field(fields, "height_range")) {
+        tw__field_require(reading, fields, "heightmap", "a new height_range");
     }
 }
 
@@ -199,10 +211,9 @@ static void ignite(tw__reading* reading, const tw__fields* fields) {
 static void limit_fire(tw__reading* reading, const tw__fields* fields) {
     tw__draft draft;
     tw__draft_start(&draft, "fire", NULL);
-    tw__fields_refuse_fixed(reading, fields);
     tw__draft_read(reading, &draft, fields);
-    const tw__thing* fire = tw__field_require(reading, fields, "name", "limit")
-                                ? tw__read_thing_name(reading, "fire", tw__field(fields, "name"))
+    const tw__thing* fire = tw__field_require(reading, fields, "fire", "limit")
+                                ? tw__read_thing_name(reading, "fire", tw__field(fields, "fire"))
                                 : NULL;
     if (fire) {
         accepted(reading, fields->place,

@@ -55,11 +55,11 @@ static void read_viewer_hints(tw__reading* reading, const tw__fields* root) {
         tw__field_require(reading, &fields, "camera.position", "a camera");
         tw__field_require(reading, &fields, "camera.target", "a camera");
     }
-    info->field_of_view = (float)tw__field_number(reading, &fields, "camera.fov");
+    info->field_of_view = (float)tw__field_number(reading, &fields, "camera.field_of_view");
     info->sun_azimuth = (float)tw__field_number(reading, &fields, "sun.azimuth");
     info->sun_elevation = (float)tw__field_number(reading, &fields, "sun.elevation");
     info->haze = (float)tw__field_number(reading, &fields, "haze");
-    info->picture_time = tw__field_number(reading, &fields, "time");
+    info->picture_time = tw__field_number(reading, &fields, "picture_time");
 }
 
 static void declare_sections(tw__reading* reading, const tw__fields* root) {

@@ -49,11 +49,6 @@ static void read_obstacle_shape(tw__reading* reading, const tw__fields* fields, 
         tw__draft_set_numbers(reading, draft, place, "position", numbers, 3);
         tw__draft_set_numbers(reading, draft, place, "half_size", numbers + 3, 3);
     }
-    if (tw__field_value(reading, fields, "turn", &value)) {
-        double quaternion[4] = {0};
-        tw__turn(value.numbers[0] / 2, &quaternion[1], &quaternion[3]);
-        tw__draft_set_numbers(reading, draft, fields->place, "rotation", quaternion, 4);
-    }
 }
 
 /* A flock may give both shapes if `spawn.shape` chooses between them. */
@@ -240,8 +235,11 @@ static bool require_name(tw__reading* reading, const tw__fields* fields, const t
 }
 
 void tw__read_extras(tw__reading* reading, const tw__fields* fields, const tw__thing* thing, tw__deed** deeds) {
-    if (deeds && strcmp(thing->table, "tree") == 0) {
+    if (strcmp(thing->table, "tree") == 0) {
         tw__field_require(reading, fields, "file", "a tree");
+    }
+    if (tw__field(fields, "pose_rotation")) {
+        tw__field_require(reading, fields, "pose", "pose_rotation");
     }
     for (uint32_t i = 0; i < TW__LENGTH(calling_keys); i++) {
         const bool applies = strcmp(calling_keys[i].table, thing->table) == 0;

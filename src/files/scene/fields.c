@@ -60,6 +60,15 @@ static void report_unknown(tw__reading* reading, const tw__form* form, const cha
         tw__error(reading->loader, key->place, "unknown key '%.64s'; a colon needs a space after it", text);
         return;
     }
+    char head[PATH_SIZE];
+    const size_t head_length = strcspn(text, ".");
+    snprintf(head, sizeof head, "%.*s", (int)head_length, text);
+    const tw__key* section = text[head_length] && !group[0] ? tw__form_key(form, head) : NULL;
+    if (section && section->type >= TW__KEY_VALUES) {
+        tw__error(reading->loader, key->place, "a dot does not reach into '%s'; write %s: {%.64s: ...}", section->name,
+                  section->name, text + head_length + 1);
+        return;
+    }
     tw__suggestion suggestion = {.word = text};
     if (tw__loader_error_count(reading->loader) < TW_MAX_LOADER_MESSAGES) {
         suggest_keys(form, group, &suggestion);

@@ -38,7 +38,7 @@ static const tw__form own_forms[] = {
     {.name = "entry", .meaning = "An entry of the timeline. Its actions happen in the order they are written."},
     {.name = "ignite", .meaning = "A new fire on a shape, and its limits."},
     {.name = "extend", .meaning = "A shape that joins a fire."},
-    {.name = "limit", .meaning = "New values for the fire that `name` names."},
+    {.name = "limit", .meaning = "New values for a fire that has a name."},
     {.name = "douse", .meaning = "A shape to put out."},
     {.name = "fuel", .meaning = "A shape and its new fuel."},
     {.name = "protect", .meaning = "A shape that never burns."},
@@ -138,7 +138,8 @@ static void add_rows(builder* build, const borrowing* wanted) {
     tw__row_list rows;
     tw__list_rows(wanted->table, &rows);
     for (const tw_param_info* row = rows.items; row < rows.end; row++) {
-        if (wanted->row && strcmp(wanted->row, row->name) != 0) {
+        const bool is_too_late = (row->flags & TW_PARAM_IS_FIXED) && strcmp(build->form->name, "limit") == 0;
+        if (is_too_late || (wanted->row && strcmp(wanted->row, row->name) != 0)) {
             continue;
         }
         const bool is_box = row->count == 6 && !(row->flags & TW_PARAM_IS_LIST);
@@ -286,6 +287,10 @@ bool tw__key_is_position(const tw__key* key) {
 
 bool tw__key_is_color(const tw__key* key) {
     return key->type == TW_PARAM_FLOAT && key->count == 3 && tw__has_suffix(key->name, "color");
+}
+
+bool tw__key_is_rotation(const tw__key* key) {
+    return key->count == 4 && strcmp(key->name, "rotation") == 0;
 }
 
 double tw__key_to_file(const tw__key* key, double number) {

@@ -102,6 +102,9 @@ bool tw__key_is_position(const tw__key* key);
 /* Whether a key is a color, which "#rrggbb" also gives. */
 bool tw__key_is_color(const tw__key* key);
 
+/* Whether a key is a quaternion, which one angle about the upright also gives. */
+bool tw__key_is_rotation(const tw__key* key);
+
 /* A number of a key as files have it, which for an angle is in degrees. */
 double tw__key_to_file(const tw__key* key, double number);
 double tw__key_from_file(const tw__key* key, double number);

@@ -36,6 +36,15 @@ typedef struct color_key {
     uint32_t tolerance;
 } color_key;
 
+static bool is_repeated_color(const color_key* key, uint32_t index) {
+    for (uint32_t i = 0; i < index; i++) {
+        if (memcmp(key->colors[i], key->colors[index], sizeof key->colors[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool read_color_key(tw__reading* reading, const tw__fields* fields, color_key* key) {
     const uint32_t errors = tw__loader_error_count(reading->loader);
     const tw__yaml* node = tw__field(fields, "key");
@@ -51,6 +60,9 @@ static bool read_color_key(tw__reading* reading, const tw__fields* fields, color
     for (uint32_t i = 0; i < node->count; i++) {
         if (!tw__parse_color(node->keys[i]->text, key->colors[i])) {
             tw__error(reading->loader, node->keys[i]->place, "%s is not a color; write \"#rrggbb\", in quotes",
+                      tw__yaml_describe(node->keys[i]).text);
+        } else if (is_repeated_color(key, i)) {
+            tw__error(reading->loader, node->keys[i]->place, "the color %s is already in the key",
                       tw__yaml_describe(node->keys[i]).text);
         }
         const char* name = node->items[i]->text;

@@ -69,11 +69,12 @@ static const tw__key fire_keys[] = {
 static const tw__key viewer_keys[] = {
     {"camera.position", PLACE(3), .meaning = "Where to look from. Without it the viewer frames the scene."},
     {"camera.target", PLACE(3), .meaning = "What to look at."},
-    {"camera.fov", DEGREES(1, 170), .initial = "50", .meaning = "The angle from the picture's bottom to its top."},
+    {"camera.field_of_view", DEGREES(1, 170), .initial = "50",
+     .meaning = "The angle from the picture's bottom to its top."},
     {"sun.azimuth", DEGREES(-360, 360), .initial = "225", .meaning = "Where the sun stands, from +z toward +x."},
     {"sun.elevation", DEGREES(-90, 90), .initial = "35", .meaning = "The sun's angle above the horizon."},
     {"haze", LENGTH, .initial = "0", .meaning = "How far one sees through air or water. At 0 the viewer chooses."},
-    {"time", TIME, .initial = "0", .meaning = "How long to run before a picture is taken."},
+    {"picture_time", TIME, .initial = "0", .meaning = "How long to run before a picture is taken."},
     {0},
 };
 
@@ -133,6 +134,11 @@ static const tw__key extend_keys[] = {
     {0},
 };
 
+static const tw__key limit_keys[] = {
+    {"fire", NAME_OF("fire"), .meaning = "The fire that changes."},
+    {0},
+};
+
 static const tw__key douse_keys[] = {
     {"burnable", NAME_OF("burnable"), .meaning = "A burnable or a group of them to put out, in place of a shape."},
     {"wet_time", TW_PARAM_FLOAT, .unit = "s", .maximum = 3600, .initial = "60",
@@ -154,7 +160,6 @@ static const tw__key obstacle_keys[] = {
     {"sphere", PLACE(3), .meaning = "Makes it a sphere with this center."},
     {"capsule", PLACE(6), .flags = TW__KEY_CORNERS, .meaning = "Makes it a capsule whose ends have these centers."},
     {"box", PLACE(6), .flags = TW__KEY_CORNERS, .meaning = "Makes it a box with these opposite corners."},
-    {"turn", DEGREES(-3600, 3600), .meaning = "Sets its rotation to a turn about the upright, from +z toward +x."},
     {0},
 };
 
@@ -185,17 +190,13 @@ static const tw__key tree_keys[] = {
 };
 
 const tw__own_keys tw__scene_keys[] = {
-    {"scene", scene_keys},       {"terrain", terrain_keys},
-    {"fire", fire_keys},         {"viewer", viewer_keys},
-    {"shape", tw__shape_keys},   {"area", area_keys},
-    {"area", tw__shape_keys},    {"spawn", spawn_keys},
-    {"spawn", tw__shape_keys},   {"entry", entry_keys},
-    {"ignite", ignite_keys},     {"ignite", tw__shape_keys},
-    {"extend", extend_keys},     {"extend", tw__shape_keys},
-    {"douse", douse_keys},       {"douse", tw__shape_keys},
-    {"fuel", fuel_keys},         {"fuel", tw__shape_keys},
-    {"protect", protect_keys},   {"protect", tw__shape_keys},
-    {"obstacle", obstacle_keys}, {"flock", flock_keys},
-    {"route", route_keys},       {"agent", agent_keys},
-    {"tree", tree_keys},         {0},
+    {"scene", scene_keys},     {"terrain", terrain_keys},   {"fire", fire_keys},
+    {"viewer", viewer_keys},   {"shape", tw__shape_keys},   {"area", area_keys},
+    {"area", tw__shape_keys},  {"spawn", spawn_keys},       {"spawn", tw__shape_keys},
+    {"entry", entry_keys},     {"ignite", ignite_keys},     {"ignite", tw__shape_keys},
+    {"extend", extend_keys},   {"extend", tw__shape_keys},  {"douse", douse_keys},
+    {"douse", tw__shape_keys}, {"fuel", fuel_keys},         {"fuel", tw__shape_keys},
+    {"protect", protect_keys}, {"protect", tw__shape_keys}, {"obstacle", obstacle_keys},
+    {"flock", flock_keys},     {"route", route_keys},       {"agent", agent_keys},
+    {"tree", tree_keys},       {"limit", limit_keys},       {0},
 };

@@ -18,6 +18,7 @@ tw__plan* tw__plan_create(void) {
 void tw__plan_destroy(tw__plan* plan) {
     if (plan) {
         tw__lookup_free(&plan->things);
+        tw__lookup_free(&plan->tree_files);
         tw__lookup_free(&plan->done);
         tw__buffer_free(&plan->areas);
         tw__arena_free(&plan->arena);
@@ -30,6 +31,22 @@ tw__thing* tw__plan_find(const tw__plan* plan, const char* table, const char* na
     snprintf(key, sizeof key, "%s/%s", table, name);
     tw__thing* thing = tw__lookup_get(&plan->things, key);
     return thing && thing->successor ? thing->successor : thing;
+}
+
+tw__thing* tw__plan_find_group(const tw__plan* plan, const char* table, const char* name, uint32_t* out_index) {
+    const char* mark = strrchr(name, '#');
+    if (!mark || mark - name >= TW_NAME_SIZE || mark[1] == '0' || mark[1 + strspn(mark + 1, "0123456789")] != 0) {
+        return NULL;
+    }
+    char group_name[TW_NAME_SIZE] = {0};
+    memcpy(group_name, name, (size_t)(mark - name));
+    tw__thing* group = tw__plan_find(plan, table, group_name);
+    if (!group || !group->is_group || group->is_removed) {
+        return NULL;
+    }
+    const unsigned long index = strtoul(mark + 1, NULL, 10) - 1;
+    *out_index = (uint32_t)index;
+    return index < (group->progress < TW__READ ? group->form->table.limit : group->member_count) ? group : NULL;
 }
 
 const tw__thing* tw__plan_counterpart(const tw__plan* plan, const tw__thing* thing) {
@@ -79,6 +96,7 @@ tw_id tw__thing_id(const tw__thing* thing, uint32_t index) {
 }
 
 const void* tw__thing_latest_def(const tw__thing* thing) {
+    thing = thing->group ? thing->group : thing;
     return thing->later ? thing->later->def : thing->def;
 }
 

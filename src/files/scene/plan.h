@@ -27,7 +27,7 @@ typedef struct tw__deed {
 /* A definition that the timeline gives an object. */
 typedef struct tw__later_def {
     struct tw__later_def* earlier;
-    void* def;
+    const void* def;
 } tw__later_def;
 
 typedef struct tw__member {
@@ -46,6 +46,7 @@ typedef struct tw__thing {
     const char* name;              /* "" for a single table */
     const char* label;             /* its key in its section, or its place in it; null if no file has it */
     const struct tw__thing* owner; /* the object whose key holds that section, if any */
+    struct tw__thing* group;       /* if it stands for one member of that */
     void* def;                     /* at the start; ids stand for names. Null if only the timeline makes it */
     tw__later_def* later;          /* the latest first */
     struct tw__thing* successor;   /* the last that the timeline made under its name, after removing it */
@@ -83,6 +84,7 @@ typedef struct tw__plan {
     tw_world_def world;
     tw_scene_info info;
     tw__lookup things;                   /* by "table/name", in any letter case */
+    tw__lookup tree_files;               /* those named by a path; only while the scene is being read */
     tw__thing_list lists[TW__MAX_FORMS]; /* by the index of their form */
     tw__thing_list singles;
     tw__deed* deeds;  /* those of no object */
@@ -104,6 +106,10 @@ void tw__plan_destroy(tw__plan* plan);
 
 /* The last thing to have a name, as far as the timeline has been read. Null if there is none. */
 tw__thing* tw__plan_find(const tw__plan* plan, const char* table, const char* name);
+
+/* The group that has a member of a name such as "guards#3", and that member's index. Null if there is none. A group
+ * that is still to be read is taken to have any member. */
+tw__thing* tw__plan_find_group(const tw__plan* plan, const char* table, const char* name, uint32_t* out_index);
 
 /* The thing of another plan's name, letter for letter, that is there when the scene starts. `plan` may be null. */
 const tw__thing* tw__plan_counterpart(const tw__plan* plan, const tw__thing* thing);

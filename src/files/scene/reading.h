@@ -72,6 +72,10 @@ bool tw__read_value(tw__reading* reading, const tw__key* key, const tw__yaml* no
 /* "#rrggbb" or "#rgb", with or without the "#". It reports nothing. */
 bool tw__parse_color(const char* text, uint8_t color[3]);
 
+/* The thing of a name, or else a stand-in for the member of a group, which lasts only while the scene is being read.
+ * Null if there is none. */
+tw__thing* tw__find_thing(tw__reading* reading, const char* table, const char* name);
+
 /* The thing that a node names. Null, with the error reported, if there is none by now. */
 tw__thing* tw__read_thing_name(tw__reading* reading, const char* table, const tw__yaml* node);
 

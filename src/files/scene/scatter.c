@@ -7,7 +7,7 @@
 
 #define HALF_TURN 3.141592653589793
 
-enum { TRIES_PER_MEMBER = 100, SPARE_TRIES = 20000 };
+enum { TRIES_PER_MEMBER = 100, TRIES_PER_ROUND = 20000, SPARE_ROUNDS = 10 };
 
 typedef struct scatter {
     tw__reading* reading;
@@ -147,23 +147,31 @@ static bool is_crowded(const scatter* place, const double point[2]) {
     return false;
 }
 
+static void try_a_place(scatter* place) {
+    double point[2];
+    float height = 0;
+    if (!pick_point(place, point) || is_crowded(place, point) || !find_footing(place, point, &height)) {
+        return;
+    }
+    place->members[place->count++] = (tw__member){{point[0], (double)height, point[1]}, 0};
+    if (place->chains) {
+        uint32_t* bucket = bucket_at(place, point, 0, 0);
+        place->chains[place->count - 1] = *bucket;
+        *bucket = place->count;
+    }
+}
+
+/* Room only gets scarcer, so a group is given up as soon as even a lucky repeat of each last round would fall short. */
 static void place_members(scatter* place) {
-    /* Each success earns more tries, so that a hopeless group fails at once. */
-    for (uint64_t tries = 0;
-         place->count < place->capacity && tries < SPARE_TRIES + (uint64_t)TRIES_PER_MEMBER * 10 * place->count &&
-         tries < SPARE_TRIES * 10 + (uint64_t)TRIES_PER_MEMBER * place->capacity;
-         tries++) {
-        double point[2];
-        float height = 0;
-        if (!pick_point(place, point) || is_crowded(place, point) || !find_footing(place, point, &height)) {
-            continue;
+    uint64_t rounds_left = SPARE_ROUNDS + (uint64_t)TRIES_PER_MEMBER * place->capacity / TRIES_PER_ROUND;
+    uint64_t hope = place->capacity;
+    while (place->count < place->capacity && hope >= place->capacity) {
+        const uint32_t before = place->count;
+        for (int i = 0; i < TRIES_PER_ROUND && place->count < place->capacity; i++) {
+            try_a_place(place);
         }
-        place->members[place->count++] = (tw__member){{point[0], (double)height, point[1]}, 0};
-        if (place->chains) {
-            uint32_t* bucket = bucket_at(place, point, 0, 0);
-            place->chains[place->count - 1] = *bucket;
-            *bucket = place->count;
-        }
+        const uint64_t lucky_round = place->count > 0 ? (place->count - before) * 3 / 2 + 4 : 0;
+        hope = place->count + lucky_round * --rounds_left;
     }
 }
 
@@ -281,8 +289,8 @@ static bool check_group(tw__reading* reading, const tw__fields* fields, uint32_t
 
 void tw__read_members(tw__reading* reading, const tw__fields* fields, tw__draft* draft, tw__thing* group) {
     scatter place = {.reading = reading, .capacity = 1};
-    place.random =
-        tw__digest(reading->plan->world.seed, group->name, strlen(group->name)) + reading->cues.size / sizeof(tw__cue);
+    place.random = tw__digest(reading->plan->world.seed, group->name, strlen(group->name));
+    place.random += group->name[0] ? 0 : reading->cue->entry;
     const double* positions = tw__field_points(reading, fields, "positions", &place.capacity);
     if (!tw__field(fields, "positions")) {
         place.capacity = tw__field(fields, "count") ? (uint32_t)tw__field_number(reading, fields, "count") : 1;

@@ -41,7 +41,7 @@ bool tw__read_scene_text(tw_loader* loader, const char* path, tw__source* out) {
         return tw__error(loader, (tw__place){out->path, 1, 1},
                          "this is a snapshot or a baked scene, which tw_snapshot_load and 'run --load' take");
     }
-    return tw__loader_decode_text(loader, out);
+    return tw__loader_decode_text(loader, out) && tw__loader_join_escapes(loader, out);
 }
 
 bool tw__build_scene(tw__reading* reading, const tw_scene* scene, tw_loader* loader, const tw_world_hooks* hooks) {
@@ -85,12 +85,8 @@ tw_result tw_scene_load(tw_scene* scene, tw_loader* loader, const tw_world_hooks
 }
 
 tw_result tw_scene_get_info(const tw_scene* scene, tw_scene_info* info, uint32_t size) {
-    if (!scene || !info || size > sizeof *info) {
+    if (!scene) {
         return TW_ERROR_ARGUMENT;
     }
-    if (!scene->plan) {
-        return TW_ERROR_STATE;
-    }
-    memcpy(info, &scene->plan->info, size);
-    return TW_OK;
+    return scene->plan ? tw__hand_over_struct(&scene->plan->info, sizeof *info, info, size) : TW_ERROR_STATE;
 }

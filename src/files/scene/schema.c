@@ -44,7 +44,8 @@ static void print_numbers(tw__buffer* json, const tw__key* key) {
         print_array(json, key, key->count / 2, key->count / 2);
         tw__buffer_print(json, "}");
     } else {
-        tw__buffer_print(json, "\"type\":%s,", tw__key_is_color(key) ? "[\"array\",\"string\"]" : "\"array\"");
+        const char* type = tw__key_is_rotation(key) ? "[\"array\",\"number\"]" : "\"array\"";
+        tw__buffer_print(json, "\"type\":%s,", tw__key_is_color(key) ? "[\"array\",\"string\"]" : type);
         print_array(json, key, key->flags & TW_PARAM_IS_LIST ? 0 : key->count - tw__key_is_position(key), key->count);
     }
 }
@@ -102,6 +103,9 @@ static const char* describe_numbers(const tw__key* key) {
     }
     if (tw__key_is_position(key) || tw__key_is_color(key)) {
         return tw__key_is_color(key) ? "color" : "position";
+    }
+    if (tw__key_is_rotation(key)) {
+        return "rotation";
     }
     if (key->flags & TW_PARAM_IS_LIST) {
         return "list of numbers";

@@ -2,9 +2,10 @@
  * order. */
 #include "files/scene/reading.h"
 
+#include <inttypes.h>
 #include <string.h>
 
-enum { MAX_LIKENESS_DEPTH = 16, MAX_GROUP_NAME = 52 };
+enum { MAX_LIKENESS_DEPTH = 16, MAX_GROUP_NAME = 52, MAX_PREFIX = 36 };
 
 tw__thing* tw__add_thing(tw__reading* reading, const char* table, const char* key, const char* name) {
     tw__thing* thing = tw__plan_add(reading->plan, table, key, name);
@@ -42,8 +43,19 @@ void tw__declare_built_ins(tw__reading* reading) {
     }
 }
 
+static bool has_control_code(const char* text) {
+    while ((uint8_t)*text >= ' ') {
+        text++;
+    }
+    return *text != 0;
+}
+
 bool tw__check_name(tw__reading* reading, const tw__yaml* name, bool is_group) {
     const int most = is_group ? MAX_GROUP_NAME : TW_NAME_SIZE - 1;
+    if (has_control_code(name->text)) {
+        return tw__error(reading->loader, name->place, "the name %s has a line break, a tab or another control code",
+                         tw__yaml_describe(name).text);
+    }
     return (name->kind == TW__YAML_SCALAR && name->text[0] && strlen(name->text) <= (size_t)most) ||
            tw__error(reading->loader, name->place, "the name is %s; it must be a text of 1 to %d bytes",
                      tw__yaml_describe(name).text, most);
@@ -75,6 +87,17 @@ static tw__thing* declare(tw__reading* reading, const tw__form* form, const tw__
     return thing;
 }
 
+/* "deer." for the routes of the flock "deer". A name that leaves too little room gives way to its digest. */
+static tw__member_name prefix_of(const tw__thing* owner) {
+    tw__member_name prefix = {{0}};
+    if (owner && strlen(owner->name) <= MAX_PREFIX) {
+        snprintf(prefix.text, sizeof prefix.text, "%.36s.", owner->name);
+    } else if (owner) {
+        snprintf(prefix.text, sizeof prefix.text, "%016" PRIx64 ".", tw__digest(0, owner->name, strlen(owner->name)));
+    }
+    return prefix;
+}
+
 /* An item of a list that gives no name is named for where it is, such as "obstacles.2". */
 static void declare_item(tw__reading* reading, const tw__form* form, const tw__yaml* section, uint32_t index,
                          const tw__thing* owner) {
@@ -83,8 +106,7 @@ static void declare_item(tw__reading* reading, const tw__form* form, const tw__y
     char label[16];
     char made_up[TW_NAME_SIZE];
     snprintf(label, sizeof label, "%u", index);
-    snprintf(made_up, sizeof made_up, "%.36s%s%.14s.%u", owner ? owner->name : "", owner ? "." : "", form->section,
-             index);
+    snprintf(made_up, sizeof made_up, "%.37s%.14s.%u", prefix_of(owner).text, form->section, index);
     const tw__yaml unnamed = {.place = node->place, .kind = TW__YAML_SCALAR, .text = made_up};
     const tw__yaml* inner = name_inside(node);
     const tw__yaml* name = is_listed ? (inner ? inner : &unnamed) : section->keys[index];
@@ -109,38 +131,59 @@ void tw__declare_section(tw__reading* reading, const tw__form* form, const tw__y
     }
 }
 
-/* The tree is named for its file, without the folders and the extension. */
-tw__thing* tw__declare_tree_file(tw__reading* reading, const tw__yaml* node) {
-    const char* stem = node->text;
-    for (const char* letter = node->text; *letter; letter++) {
+/* A tree is named for its file, without the folders and the extension, and gets a number if that name is taken. */
+static tw__member_name name_tree_file(const tw__plan* plan, const char* path) {
+    const char* stem = path;
+    for (const char* letter = path; *letter; letter++) {
         stem = *letter == '/' || *letter == '\\' ? letter + 1 : stem;
     }
     size_t length = strrchr(stem, '.') ? (size_t)(strrchr(stem, '.') - stem) : strlen(stem);
     while (length > MAX_GROUP_NAME || (length > 0 && ((uint8_t)stem[length] & 0xc0) == 0x80)) {
         length--;
     }
-    char name[TW_NAME_SIZE];
-    snprintf(name, sizeof name, "%.*s", (int)length, stem);
-    if (!name[0] || tw__plan_find(reading->plan, "tree", name)) {
-        snprintf(name + length, sizeof name - length, ".%u", reading->plan->things.count);
+    tw__member_name name;
+    snprintf(name.text, sizeof name.text, "%.*s", (int)length, stem);
+    for (uint32_t number = plan->tree_files.count; !name.text[0] || tw__plan_find(plan, "tree", name.text); number++) {
+        snprintf(name.text + length, sizeof name.text - length, ".%u", number);
     }
-    tw__yaml* nodes = tw__loader_take(reading->loader, 3 * sizeof *nodes);
-    tw__yaml** slots = tw__loader_take(reading->loader, 2 * sizeof *slots);
-    tw__thing* tree = nodes && slots ? tw__add_thing(reading, "tree", name, name) : NULL;
-    char* path_key = tree ? tw__keep(reading, NULL, strlen(node->text) + sizeof "tree/") : NULL;
-    if (!path_key) {
+    return name;
+}
+
+/* The map {file: PATH}, as if the scene had it. */
+static const tw__yaml* map_of_file(tw_loader* loader, const tw__yaml* path) {
+    tw__yaml* nodes = tw__loader_take(loader, 3 * sizeof *nodes);
+    tw__yaml** slots = tw__loader_take(loader, 2 * sizeof *slots);
+    if (!nodes || !slots) {
         return NULL;
     }
-    snprintf(path_key, strlen(node->text) + sizeof "tree/", "tree/%s", node->text);
     nodes[0] = (tw__yaml){
-        .place = node->place, .text = "", .kind = TW__YAML_MAP, .keys = slots, .items = slots + 1, .count = 1};
-    nodes[1] = (tw__yaml){.place = node->place, .text = "file", .kind = TW__YAML_SCALAR};
-    nodes[2] = *node;
+        .place = path->place, .text = "", .kind = TW__YAML_MAP, .keys = slots, .items = slots + 1, .count = 1};
+    nodes[1] = (tw__yaml){.place = path->place, .text = "file", .kind = TW__YAML_SCALAR};
+    nodes[2] = *path;
     slots[0] = &nodes[1];
     slots[1] = &nodes[2];
-    tree->node = nodes;
+    return nodes;
+}
+
+tw__thing* tw__declare_tree_file(tw__reading* reading, const tw__yaml* node) {
+    char* path = tw__loader_copy(reading->loader, node->text, strlen(node->text));
+    if (!path) {
+        return NULL;
+    }
+    tw__tidy_path(path);
+    tw__thing* tree = tw__lookup_get(&reading->plan->tree_files, path);
+    if (tree) {
+        return tree;
+    }
+    const tw__member_name name = name_tree_file(reading->plan, path);
+    const tw__yaml* map = map_of_file(reading->loader, node);
+    tree = map ? tw__add_thing(reading, "tree", name.text, name.text) : NULL;
+    if (!tree) {
+        return NULL;
+    }
+    tree->node = map;
     tree->place = node->place;
-    return tw__lookup_put(&reading->plan->things, path_key, tree) || tw__reading_out_of_memory(reading) ? tree : NULL;
+    return tw__lookup_put(&reading->plan->tree_files, path, tree) || tw__reading_out_of_memory(reading) ? tree : NULL;
 }
 
 static void read_thing(tw__reading* reading, tw__thing* thing);
@@ -148,6 +191,7 @@ static void read_thing(tw__reading* reading, tw__thing* thing);
 static const void* find_likeness(tw__reading* reading, const tw__fields* fields) {
     const tw__yaml* node = tw__field(fields, "like");
     tw__thing* other = node ? tw__read_thing_name(reading, fields->form->name, node) : NULL;
+    other = other && other->group ? other->group : other;
     if (other && other->progress == TW__DECLARED && reading->depth < MAX_LIKENESS_DEPTH) {
         read_thing(reading, other);
     }
@@ -195,6 +239,12 @@ static void declare_inner_sections(tw__reading* reading, const tw__fields* field
 }
 
 static void read_thing(tw__reading* reading, tw__thing* thing) {
+    uint32_t index = 0;
+    const tw__thing* group = tw__plan_find_group(reading->plan, thing->table, thing->name, &index);
+    if (group) {
+        tw__error(reading->loader, thing->place, "the name '%s' is that of a member of the group '%s'", thing->name,
+                  group->name);
+    }
     thing->progress = TW__READING;
     reading->depth++;
     tw__fields fields;

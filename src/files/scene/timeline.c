@@ -36,6 +36,23 @@ static int compare_cues(const void* first, const void* second) {
     return (one->time > other->time) - (one->time < other->time);
 }
 
+/* A group of keys, such as `remove`, holds one action for each of its own. */
+static void read_action(tw__reading* reading, const tw__fields* fields, const char* written, const tw__yaml* value) {
+    const tw__key* key = tw__form_key(fields->form, written);
+    if (key) {
+        tw__read_action(reading, key, value);
+        return;
+    }
+    for (uint32_t i = 0; value->kind == TW__YAML_MAP && i < value->count; i++) {
+        char name[2 * TW_NAME_SIZE];
+        snprintf(name, sizeof name, "%.60s.%.60s", written, value->keys[i]->text);
+        key = tw__form_key(fields->form, name);
+        if (key) {
+            tw__read_action(reading, key, value->items[i]);
+        }
+    }
+}
+
 static void read_actions(tw__reading* reading, const tw__fields* fields, const tw__yaml* entry) {
     uint32_t action_count = 0;
     for (uint32_t i = 0; entry->kind == TW__YAML_MAP && i < entry->count; i++) {
@@ -44,14 +61,7 @@ static void read_actions(tw__reading* reading, const tw__fields* fields, const t
             continue;
         }
         action_count++;
-        const tw__yaml* value = entry->items[i];
-        for (uint32_t k = 0; k < fields->form->key_count; k++) {
-            const tw__key* key = &fields->form->keys[k];
-            const bool is_inside = strchr(key->name, '.') && tw__is_in_group(key->name, written);
-            if (fields->values[k] && (is_inside || (tw__same_word(key->name, written) && fields->values[k] == value))) {
-                tw__read_action(reading, key, fields->values[k]);
-            }
-        }
+        read_action(reading, fields, written, entry->items[i]);
     }
     if (action_count == 0 && entry->kind != TW__YAML_SCALAR && entry->kind != TW__YAML_LIST) {
         tw__error(reading->loader, fields->place, "this entry does nothing; give it an action, such as 'ignite'");

@@ -159,6 +159,20 @@ static bool read_color(tw__reading* reading, const tw__key* key, const tw__yaml*
     return true;
 }
 
+static bool read_rotation(tw__reading* reading, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
+    if (node->kind != TW__YAML_SCALAR) {
+        return refuse(reading, key, node, "an angle, or the quaternion [x, y, z, w]");
+    }
+    const tw__key* angle_key = tw__form_key(tw__form_named(&reading->plan->grammar, "shape"), "rotation");
+    double angle = 0;
+    if (!read_number(reading, angle_key, node, &angle)) {
+        return false;
+    }
+    tw__turn(angle / 2, &value->numbers[1], &value->numbers[3]);
+    value->count = 4;
+    return true;
+}
+
 static bool read_numbers(tw__reading* reading, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
     const bool is_open = (key->flags & TW_PARAM_IS_LIST) != 0;
     if (key->count == 1 && !is_open) {
@@ -176,6 +190,9 @@ static bool read_numbers(tw__reading* reading, const tw__key* key, const tw__yam
     }
     if (tw__key_is_color(key)) {
         return read_color(reading, key, node, value);
+    }
+    if (tw__key_is_rotation(key)) {
+        return read_rotation(reading, key, node, value);
     }
     char wanted[64];
     snprintf(wanted, sizeof wanted, "a list of %s%u numbers", is_open ? "at most " : "", key->count);
@@ -244,42 +261,43 @@ static void report_unknown_name(tw__reading* reading, const char* table, const t
               tw__suggestion_hint(&suggestion));
 }
 
+tw__thing* tw__find_thing(tw__reading* reading, const char* table, const char* name) {
+    uint32_t index = 0;
+    tw__thing* group = tw__plan_find_group(reading->plan, table, name, &index);
+    if (!group) {
+        return tw__plan_find(reading->plan, table, name);
+    }
+    const tw__member_name member_name = tw__thing_name(group, index);
+    const char* kept_name = tw__loader_copy(reading->loader, member_name.text, strlen(member_name.text));
+    tw__thing* member = kept_name ? tw__loader_take(reading->loader, sizeof *member) : NULL;
+    if (member) {
+        *member = (tw__thing){
+            .table = group->table, .form = group->form, .name = kept_name, .group = group, .progress = TW__INSTALLED};
+    }
+    return member;
+}
+
 tw__thing* tw__read_thing_name(tw__reading* reading, const char* table, const tw__yaml* node) {
     if (node->kind != TW__YAML_SCALAR || !node->text[0]) {
         tw__error(reading->loader, node->place, "this is %s; it must name the %s", tw__yaml_describe(node).text, table);
         return NULL;
     }
-    tw__thing* thing = tw__plan_find(reading->plan, table, node->text);
+    tw__thing* thing = tw__find_thing(reading, table, node->text);
     if (!thing && strcmp(table, "tree") == 0 && strchr(node->text, '.')) {
-        return tw__declare_tree_file(reading, node);
-    }
-    if (!thing) {
+        thing = tw__declare_tree_file(reading, node);
+    } else if (!thing) {
         report_unknown_name(reading, table, node);
-    } else if (thing->is_removed) {
+    }
+    if (thing && thing->is_removed) {
         tw__error(reading->loader, node->place, "the %s '%s' has been removed by now", table, thing->name);
         return NULL;
     }
     return thing;
 }
 
-/* The id of a member such as "guards#3", or 0 if the text names none. */
-static tw_id find_member(const tw__reading* reading, const char* table, const char* text) {
-    const char* mark = strrchr(text, '#');
-    uint64_t number = 0;
-    if (!mark || mark - text >= TW_NAME_SIZE || !parse_digits(mark + 1, &number) || number - 1 >= TW_MAX_AGENTS) {
-        return 0;
-    }
-    char name[TW_NAME_SIZE] = {0};
-    memcpy(name, text, (size_t)(mark - text));
-    const tw__thing* group = tw__plan_find(reading->plan, table, name);
-    const bool is_there = group && group->is_group && (group->progress < TW__READ || number <= group->member_count);
-    return is_there ? tw__thing_id(group, (uint32_t)number - 1) : 0;
-}
-
 static bool read_reference(tw__reading* reading, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
     const bool is_none = tw__same_word(node->text, "none") && !tw__plan_find(reading->plan, key->refers, node->text);
-    value->integer = find_member(reading, key->refers, node->text);
-    if (is_none || node->kind == TW__YAML_EMPTY || value->integer != 0) {
+    if (is_none || node->kind == TW__YAML_EMPTY) {
         return true;
     }
     const tw__thing* thing = tw__read_thing_name(reading, key->refers, node);
