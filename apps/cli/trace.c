@@ -59,7 +59,7 @@ static bool declare_leaf(tracer* trace, const char* name, uint32_t kind) {
     port.initial = "S";
     return (tw_tree_builder_declare(trace->shop.builder, &type) == TW_OK &&
             tw_tree_builder_declare_port(trace->shop.builder, name, &port) == TW_OK &&
-            tw_node_bind(trace->shop.world, name, tick_leaf, halt_leaf, trace) == TW_OK) ||
+            tw_node_bind(trace->shop.world, name, sizeof(uint64_t), tick_leaf, halt_leaf, trace) == TW_OK) ||
            complain_of_world(trace->shop.world);
 }
 

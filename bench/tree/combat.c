@@ -79,7 +79,7 @@ static void declare_nodes(combat* fight, tw_tree_builder* builder, bool uses_cod
     port.type = TW_VALUE_INTEGER;
     require(fight, tw_tree_builder_declare(builder, &type));
     require(fight, tw_tree_builder_declare_port(builder, "Act", &port));
-    require(fight, tw_node_bind(fight->world, "Act", tick_act, halt_act, fight));
+    require(fight, tw_node_bind(fight->world, "Act", sizeof(uint32_t), tick_act, halt_act, fight));
     for (size_t i = 0; i < sizeof conditions / sizeof *conditions; i++) {
         tw_node_type_def_init(&type, sizeof type);
         type.name = conditions[i].name;
@@ -88,7 +88,7 @@ static void declare_nodes(combat* fight, tw_tree_builder* builder, bool uses_cod
         type.reads = uses_code ? conditions[i].key : NULL;
         require(fight, tw_tree_builder_declare(builder, &type));
         if (uses_code) {
-            require(fight, tw_node_bind(fight->world, type.name, test_condition, NULL, (void*)&conditions[i]));
+            require(fight, tw_node_bind(fight->world, type.name, 0, test_condition, NULL, (void*)&conditions[i]));
         }
     }
 }
@@ -147,7 +147,8 @@ void combat_begin(combat* fight, uint32_t count, bool caches, bool uses_code) {
     tw_tree_builder* builder = NULL;
     require(fight, fight->agents && fight->chosen && fight->inputs ? TW_OK : TW_ERROR_MEMORY);
     require(fight, tw_world_create(NULL, NULL, &fight->world, NULL));
-    require(fight, tw_tree_set_caching(fight->world, caches));
+    const tw_tree_settings settings = {.struct_size = sizeof settings, .caching = caches};
+    require(fight, tw_tree_set_settings(fight->world, &settings));
     require(fight, tw_loader_create(NULL, &loader));
     require(fight, tw_tree_builder_create(fight->world, &builder));
     declare_nodes(fight, builder, uses_code);

@@ -72,7 +72,7 @@ TW_API tw_result tw_blackboard_set_integer(tw_world* world, tw_id agent, const c
 TW_API tw_result tw_blackboard_set_real(tw_world* world, tw_id agent, const char* key, double value);
 TW_API tw_result tw_blackboard_set_text(tw_world* world, tw_id agent, const char* key, const char* value);
 
-/* Copies out an entry. A missing one gives TW_ERROR_NOT_FOUND, which is not logged. */
+/* Copies out an entry. A missing one reads as zeros, so as TW_VALUE_NONE, and makes the result TW_PARTIAL. */
 TW_API tw_result tw_blackboard_get(const tw_world* world, tw_id agent, const char* key, tw_blackboard_entry* entry,
                                    uint32_t size);
 
@@ -98,7 +98,7 @@ TW_API tw_result tw_blackboard_read_column(const tw_world* world, const char* ke
 
 /* Marks a key as urgent (1) or not (0), for all agents present and to come. A change to an urgent entry acts as
  * tw_agent_invalidate on its owner, and on those whose trees read it from their target or from the world. */
-TW_API tw_result tw_blackboard_set_urgent(tw_world* world, const char* key, uint32_t urgent);
+TW_API tw_result tw_blackboard_set_urgent(tw_world* world, const char* key, uint32_t is_urgent);
 
 /* Reads a value of a type as trees write it: "true", "12", "1.5e3", "1;0;2". TW_VALUE_NONE gives an integer if the
  * text is one, else a real, else text. The locale does not matter. */

@@ -43,7 +43,7 @@ typedef struct tw_node_info {
     uint32_t child_count;
 } tw_node_info;
 
-/* Why an agent last started or halted an action. A rollback keeps this, and a snapshot does not. */
+/* Why an agent last started or halted an action. It is saved, but not hashed. */
 enum {
     TW_REASON_NONE,      /* it has done neither */
     TW_REASON_NEW_RUN,   /* the tree began from its root, or went on by itself */
@@ -86,8 +86,10 @@ TW_API tw_result tw_tree_replace_baked(tw_world* world, tw_id tree, const void* 
 /* Destroys a tree. One that agents still run is refused with TW_ERROR_STATE. */
 TW_API tw_result tw_tree_destroy(tw_world* world, tw_id tree);
 
-/* Turns caching and sleep on (1) or off (0). */
-TW_API tw_result tw_tree_set_caching(tw_world* world, uint32_t caching);
+/* Fill the settings with their defaults, copy out the world's, and replace them. */
+TW_API tw_result tw_tree_settings_init(tw_tree_settings* settings, uint32_t size);
+TW_API tw_result tw_tree_get_settings(const tw_world* world, tw_tree_settings* settings, uint32_t size);
+TW_API tw_result tw_tree_set_settings(tw_world* world, const tw_tree_settings* settings);
 
 /* Copy out a tree's sizes, its nodes, and the counts of the last step. */
 TW_API tw_result tw_tree_get_info(const tw_world* world, tw_id tree, tw_tree_info* info, uint32_t size);

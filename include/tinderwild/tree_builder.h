@@ -126,7 +126,7 @@ TW_API tw_result tw_tree_builder_declare(tw_tree_builder* builder, const tw_node
 /* Adds a port to a declared type, or replaces the one of that name. */
 TW_API tw_result tw_tree_builder_declare_port(tw_tree_builder* builder, const char* type, const tw_port_def* def);
 
-/* Names an integer for scripts, ports and Switch cases, as an enum does. */
+/* Names an integer for scripts, ports and Switch cases, as an enum does. The name is letters, digits and _. */
 TW_API tw_result tw_tree_builder_declare_constant(tw_tree_builder* builder, const char* name, int32_t value);
 
 /* Says where in a file the next tree or node stands, for messages. Places are not baked. */

@@ -30,8 +30,9 @@ typedef struct tw_node_call {
     uint32_t is_starting; /* 1 if the node was not running before this tick */
     uint32_t reserved;
     const tw_world* world;
-    void* state; /* the type's `state_size` bytes, aligned for any type of that size. They start as zeros and last as
-                    long as the agent runs this tree. They are saved and hashed as they are: keep no pointers there. */
+    void* state; /* the type's `state_size` bytes, aligned for any type of that size, up to 8. They start as zeros and
+                    last as long as the agent runs this tree. They are saved, hashed and loaded as they are: keep no
+                    pointers there, and check an index before you use it. */
     void* user;
 } tw_node_call;
 
@@ -42,9 +43,11 @@ typedef uint32_t tw_node_tick_fn(const tw_node_call* call);
 typedef void tw_node_halt_fn(const tw_node_call* call);
 
 /* Gives a declared type its code, or with a null `tick` takes it away. `halt` may be null. Code is not saved: it stays
- * through loads and rollbacks, and a new world needs it bound again before it steps. */
-TW_API tw_result tw_node_bind(tw_world* world, const char* type, tw_node_tick_fn* tick, tw_node_halt_fn* halt,
-                              void* user);
+ * through loads and rollbacks, and a new world needs it bound again before it steps. `state_size` is the bytes of state
+ * that the code uses: a node whose type declares fewer, as one from a file or an old save may, fails without calling
+ * it. An action that is running should not change between code and none, since each has its own use for the state. */
+TW_API tw_result tw_node_bind(tw_world* world, const char* type, uint32_t state_size, tw_node_tick_fn* tick,
+                              tw_node_halt_fn* halt, void* user);
 
 /* Read a port, a key among the type's `reads`, or any other entry of the agent, which is slower and never cached. What
  * has no value gives TW_ERROR_NOT_FOUND. */

@@ -35,12 +35,23 @@ static void copy_byte(rewriter* xml) {
     tw__buffer_add(xml->out, bytes + (character < 0x800), sizeof bytes - (character < 0x800));
 }
 
-static void copy_through(rewriter* xml, const char* ending) {
-    const char* found = strstr(xml->at, ending);
-    const char* end = found ? found + strlen(ending) : xml->at + strlen(xml->at);
+static void copy_until(rewriter* xml, const char* end) {
+    if (!xml->is_latin && xml->at < end) {
+        tw__buffer_add(xml->out, xml->at, (size_t)(end - xml->at));
+        xml->at = end;
+    }
     while (xml->at < end) {
         copy_byte(xml);
     }
+}
+
+static void copy_rest(rewriter* xml) {
+    copy_until(xml, xml->at + strlen(xml->at));
+}
+
+static void copy_through(rewriter* xml, const char* ending) {
+    const char* found = strstr(xml->at, ending);
+    copy_until(xml, found ? found + strlen(ending) : xml->at + strlen(xml->at));
 }
 
 /* Leaves a space for each character, so that whatever a comment holds is harmless. */
@@ -68,18 +79,19 @@ static void copy_text_until(rewriter* xml, char ending) {
         if (*xml->at == '<' || (*xml->at == '&' && !is_reference(xml->at))) {
             tw__buffer_add(xml->out, *xml->at++ == '<' ? TW__BARE_LESS_THAN : TW__BARE_AMPERSAND, 3);
         } else {
-            copy_byte(xml);
+            copy_until(xml, xml->at + 1 + strcspn(xml->at + 1, "<&\"'"));
         }
     }
 }
 
 static void copy_tag(rewriter* xml) {
+    copy_until(xml, xml->at + strcspn(xml->at, ">\"'"));
     while (*xml->at && *xml->at != '>') {
-        const char letter = *xml->at;
+        const char quote = *xml->at;
         copy_byte(xml);
-        if (letter == '"' || letter == '\'') {
-            copy_text_until(xml, letter);
-            copy_through(xml, letter == '"' ? "\"" : "'");
+        copy_text_until(xml, quote);
+        if (*xml->at) {
+            copy_until(xml, xml->at + 1 + strcspn(xml->at + 1, ">\"'"));
         }
     }
 }
@@ -136,7 +148,8 @@ bool tw__xml_make_strict(tw_loader* loader, tw__source source, tw__buffer* stric
         } else if (starts_with(xml.at, "<![CDATA[")) {
             copy_through(&xml, "]]>");
         } else if (starts_with(xml.at, "<!--") || starts_with(xml.at, "<?")) {
-            copy_through(&xml, "-->");
+            /* It never ends, as expat will say. */
+            copy_rest(&xml);
         } else if (*xml.at == '<') {
             copy_tag(&xml);
         } else {

@@ -155,17 +155,33 @@ static void read_entry(const tw__tree_reader* reader, const tw__xml_element* ent
     free(ports.ports);
 }
 
+static void read_constant(const tw__tree_reader* reader, const tw__xml_element* entry, const char* name) {
+    const char* text = tw__xml_value(entry, "value");
+    tw_value value;
+    if (!text || tw_value_parse(text, TW_VALUE_INTEGER, &value, NULL) < 0 || value.number < INT32_MIN ||
+        value.number > INT32_MAX) {
+        tw__error(reader->loader, entry->place, "the constant %.80s needs a value that is a whole number from %d to %d",
+                  name, INT32_MIN, INT32_MAX);
+        return;
+    }
+    tw__builder_did(reader, entry->place,
+                    tw_tree_builder_declare_constant(reader->builder, name, (int32_t)value.number));
+}
+
 void tw__read_model(const tw__tree_reader* reader, const tw__xml_element* model) {
     for (const tw__xml_element* entry = model->first_child; entry; entry = entry->next) {
         const char* name = tw__xml_value(entry, "ID");
-        if (tw__kind_of_tag(entry->tag) == UINT32_MAX ||
+        const bool is_constant = tw__same_word(entry->tag, "Constant");
+        if ((!is_constant && tw__kind_of_tag(entry->tag) == UINT32_MAX) ||
             tw__loader_error_count(reader->loader) >= TW_MAX_LOADER_MESSAGES) {
             continue;
         }
-        if (name) {
-            read_entry(reader, entry, name);
-        } else {
+        if (!name) {
             tw__error(reader->loader, entry->place, "<%s> in a model needs an ID", entry->tag);
+        } else if (is_constant) {
+            read_constant(reader, entry, name);
+        } else {
+            read_entry(reader, entry, name);
         }
     }
 }

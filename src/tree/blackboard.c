@@ -242,10 +242,12 @@ tw_result tw_blackboard_get(const tw_world* world, tw_id agent, const char* key,
     tw__mind mind;
     tw__entry found;
     TW__TRY(find_entry(world, agent, key, &mind, &found));
-    if (!found.cell || found.cell->type == TW_VALUE_NONE) {
-        return TW_ERROR_NOT_FOUND;
-    }
     tw_blackboard_entry described;
+    if (!found.cell || found.cell->type == TW_VALUE_NONE) {
+        memset(&described, 0, sizeof described);
+        TW__TRY(tw__give_struct(world, &described, sizeof described, entry, size));
+        return TW_PARTIAL;
+    }
     describe_entry(world, &found, found.shared ? found.shared->key.name : key, &described);
     return tw__give_struct(world, &described, sizeof described, entry, size);
 }
@@ -301,36 +303,41 @@ tw_result tw_blackboard_read_queue(const tw_world* world, tw_id agent, const cha
     return tw__page_finish(&page, out_count);
 }
 
+static tw_result check_urgent_key(const tw_world* world, const tw__value* arguments) {
+    return tw__check_key(world, arguments[0].data);
+}
+
 static tw_result set_urgent(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     (void)out_id;
-    const char* key = arguments[1].data;
+    const char* key = arguments[0].data;
+    const bool is_urgent = arguments[1].integer != 0;
     const char* shared = tw__shared_name(key);
     const uint64_t wanted =
         tw__input_key(shared ? TW__INPUT_SHARED : TW__INPUT_OWN, tw__hash_text(shared ? shared : key));
     tw__trees* trees = world->trees;
     for (uint32_t i = 0; i < trees->urgent_keys.count; i++) {
         if (trees->urgent_keys.items[i] == wanted) {
-            if (!arguments[0].integer) {
+            if (!is_urgent) {
                 trees->urgent_keys.items[i] = trees->urgent_keys.items[--trees->urgent_keys.count];
             }
             return TW_OK;
         }
     }
-    if (arguments[0].integer && trees->urgent_keys.count >= TW__MAX_URGENT_KEYS) {
+    if (is_urgent && trees->urgent_keys.count >= TW__MAX_URGENT_KEYS) {
         return tw__fail(world, TW_ERROR_LIMIT, "at most %d keys may be urgent", TW__MAX_URGENT_KEYS);
     }
-    const bool is_done = !arguments[0].integer || TW__PUSH(tw__memory_of(world), &trees->urgent_keys, wanted);
+    const bool is_done = !is_urgent || TW__PUSH(tw__memory_of(world), &trees->urgent_keys, wanted);
     return is_done ? TW_OK : tw__out_of_memory(world);
 }
 
 const tw__call_type tw__set_urgent_call = {
     .name = "tw_blackboard_set_urgent",
     .run = set_urgent,
-    .check = check_key_argument,
-    .parameters = {TW__INTEGER("urgent", 0, 1), TW__TEXT("key")},
+    .check = check_urgent_key,
+    .parameters = {TW__TEXT("key"), TW__INTEGER("is_urgent", 0, 1)},
 };
 
-tw_result tw_blackboard_set_urgent(tw_world* world, const char* key, uint32_t urgent) {
-    const tw__value arguments[] = {{.integer = urgent}, {.data = key}};
+tw_result tw_blackboard_set_urgent(tw_world* world, const char* key, uint32_t is_urgent) {
+    const tw__value arguments[] = {{.data = key}, {.integer = is_urgent}};
     return tw__call(world, &tw__set_urgent_call, arguments, NULL);
 }

@@ -52,8 +52,27 @@ uint64_t tw__name_key(tw__namespace space, const char* name) {
     return tw__combine(space == TW__TYPE_NAMES_ANY_CASE ? tw__hash_any_case(name) : tw__hash_text(name), space);
 }
 
+/* The name of what an index stands for in a namespace, or 0 if it stands for nothing there. */
+static uint32_t name_at(const tw_tree_builder* builder, tw__namespace space, uint32_t index) {
+    if (space == TW__TREE_NAMES) {
+        return index < builder->trees.count ? builder->trees.items[index].name : 0;
+    }
+    if (space == TW__CONSTANT_NAMES) {
+        return index < builder->constants.count ? builder->constants.items[index].name : 0;
+    }
+    if (index >= builder->types.count) {
+        return 0;
+    }
+    const tw__declared_type* type = &builder->types.items[index];
+    const bool is_model = type->kind == TW_NODE_SUBTREE;
+    return space == TW__LAST_DECLARED || is_model == (space == TW__SUBTREE_MODELS) ? type->name : 0;
+}
+
+/* The map knows only hashes, and a file can be made to have two names with the same one. */
 uint32_t tw__builder_find(const tw_tree_builder* builder, tw__namespace space, const char* name) {
-    return tw__map_get(&builder->names, tw__name_key(space, name));
+    const uint32_t index = tw__map_get(&builder->names, tw__name_key(space, name));
+    const uint32_t known = name_at(builder, space, index);
+    return known && tw__is_same_name(tw__builder_text(builder, known), name) ? index : TW__ABSENT;
 }
 
 tw_result tw__builder_keep(tw_tree_builder* builder, const char* text, size_t limit, const char* what, uint32_t* out) {

@@ -123,7 +123,7 @@ tw_result tw_tree_builder_check(tw_tree_builder* builder, uint32_t flags) {
 static void report_no_main(tw_tree_builder* builder, const char* name, tw__spot spot) {
     if (name) {
         tw__guess guess = {.wrong = name};
-        for (uint32_t i = 0; i < builder->trees.count; i++) {
+        for (uint32_t i = 0; i < builder->trees.count && tw__builder_may_guess(builder); i++) {
             tw__guess_offer(&guess, tw__builder_text(builder, builder->trees.items[i].name));
         }
         tw__builder_error(builder, spot, "there is no tree '%.255s'%s", name, guess.hint);

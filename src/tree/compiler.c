@@ -74,7 +74,7 @@ static TW__NOINLINE void report_unknown_type(tw__compiler* compiler, const char*
     }
     tw__guess guess = {.wrong = name};
     tw__node_type type;
-    for (uint32_t i = 0; tw__builder_has_room(builder) && tw__type_at(builder, i, &type); i++) {
+    for (uint32_t i = 0; tw__builder_may_guess(builder) && tw__type_at(builder, i, &type); i++) {
         tw__guess_offer(&guess, type.name);
     }
     tw__builder_unknown(builder, spot, "unknown node type '%s'%s", name,
@@ -110,7 +110,7 @@ static void check_underscore_attributes(tw__compiler* compiler) {
         const tw__attribute* attribute = &builder->attributes.items[compiler->written->first_attribute + i];
         const char* name = tw__builder_text(builder, attribute->name);
         const char* value = tw__builder_text(builder, attribute->value);
-        tw__compiler_spend(compiler, 16 + strlen(name) + strlen(value));
+        tw__compiler_spend(compiler, TW__LINK_COST + strlen(name) + strlen(value));
         if (name[0] != '_') {
             continue;
         }
@@ -134,14 +134,15 @@ static void check_underscore_attributes(tw__compiler* compiler) {
 static void compile_guards(tw__compiler* compiler, tw__node* node) {
     uint32_t firsts[TW__GUARD_COUNT];
     bool has_any = false;
-    node->guard_memo = compiler->memo_size;
+    node->guard_memo = compiler->memo_count;
+    node->guard_answer = compiler->answer_count;
     for (uint32_t guard = 0; guard < TW__GUARD_COUNT; guard++) {
         const char* text = tw__attribute_of(compiler->builder, compiler->written, guard_names[guard]);
         firsts[guard] = TW__ABSENT;
         /* Groot2 leaves an empty attribute behind when a script is deleted. */
         if (text && *tw__skip_spaces(text)) {
-            compiler->memo = guard <= TW__WHILE ? compiler->memo_size + 1 : 0;
-            compiler->memo_size += guard <= TW__WHILE ? 2 : 0;
+            compiler->memo = guard <= TW__WHILE ? ++compiler->memo_count : 0;
+            compiler->answer_count += guard <= TW__WHILE;
             tw__digest_number(compiler, guard);
             firsts[guard] = tw__compile_script(compiler, guard_names[guard], text);
             has_any = true;
@@ -153,12 +154,11 @@ static void compile_guards(tw__compiler* compiler, tw__node* node) {
     }
 }
 
-static uint32_t custom_for(tw__compiler* compiler, const tw__node_type* type) {
+static uint32_t custom_for(tw__compiler* compiler, const tw__node_type* type, uint32_t state_size) {
     const uint64_t key = tw__combine(tw__hash_text(type->name), TW__PURPOSE('t', 'y', 'p', 'e'));
+    const tw__custom custom = {.name = tw__compiler_text(compiler, type->name), .state_size = state_size};
     uint32_t index = tw__map_get(&compiler->names, key);
-    if (index >= compiler->customs.count) {
-        const tw__custom custom = {.name = tw__compiler_text(compiler, type->name),
-                                   .state_size = type->declared->state_size};
+    if (index >= compiler->customs.count || compiler->customs.items[index].name != custom.name) {
         index = compiler->customs.count;
         TW__ADD(compiler, customs, custom);
         tw__compiler_allocated(compiler, tw__map_put(compiler->memory, &compiler->names, key, index));
@@ -196,11 +196,11 @@ static void choose_logic(tw__compiler* compiler, const tw__node_type* type, tw__
     } else {
         node->logic = type->kind == TW_NODE_CONDITION ? &tw__coded_condition_logic : &tw__coded_logic;
         node->state_size = type->declared->state_size;
-        draft->custom = custom_for(compiler, type);
         if (type->kind == TW_NODE_ACTION) {
             /* A host action keeps its run where code would keep its state. */
             node->state_size = (tw__maxu(node->state_size, 1) + 3) / 4 * 4;
         }
+        draft->custom = custom_for(compiler, type, node->state_size);
     }
     node->state_size += node->logic->state_size + node->logic->state_per_child * node->child_count;
     node->kind = (uint8_t)type->kind;
@@ -213,7 +213,7 @@ static void choose_logic(tw__compiler* compiler, const tw__node_type* type, tw__
 static void report_missing_subtree(tw__compiler* compiler, const char* name) {
     tw_tree_builder* builder = compiler->builder;
     tw__guess guess = {.wrong = name};
-    for (uint32_t i = 0; tw__builder_has_room(builder) && i < builder->trees.count; i++) {
+    for (uint32_t i = 0; tw__builder_may_guess(builder) && i < builder->trees.count; i++) {
         tw__guess_offer(&guess, tw__builder_text(builder, builder->trees.items[i].name));
     }
     tw__builder_unknown(builder, compiler->written->spot, "SubTree: there is no tree '%.255s'%s", name,

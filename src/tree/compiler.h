@@ -47,7 +47,8 @@ typedef struct tw__compiler {
     tw__map names; /* texts, keys within scopes, customs and paths */
     tw__map keys;  /* becomes the program's */
     uint32_t state_size;
-    uint32_t memo_size;
+    uint32_t answer_count;
+    uint32_t memo_count;
     uint32_t alignment;
     uint32_t cell_count;
     uint64_t digest;
@@ -71,6 +72,9 @@ bool tw__compiler_allocated(tw__compiler* compiler, bool condition);
 
 /* Reports an error in the node at hand, after its type's name. Gives false. */
 bool tw__node_error(tw__compiler* compiler, const char* format, ...) TW__PRINTF(2, 3);
+
+/* What a port or an attribute counts for, besides its text. */
+enum { TW__LINK_COST = 16 };
 
 /* Counts bytes against the limit that keeps subtrees from multiplying them without end. */
 bool tw__compiler_spend(tw__compiler* compiler, size_t bytes);

@@ -158,8 +158,24 @@ tw_result tw_tree_builder_declare_port(tw_tree_builder* builder, const char* typ
     return append_port(builder, declared, port);
 }
 
+/* A script must read it as one name, and no port may take it for a number. */
+static tw_result check_constant_name(const tw_tree_builder* builder, const char* name) {
+    TW__TRY(tw__require(builder->world, name, "name"));
+    const char* end = name;
+    while (tw__starts_name(*end) || (end > name && tw__is_digit(*end))) {
+        end++;
+    }
+    if (end == name || *end || tw__is_truth(name)) {
+        return tw__fail(builder->world, TW_ERROR_ARGUMENT,
+                        "'%.80s' cannot name a constant: it must be letters, digits and _, with no digit first, and "
+                        "not true or false",
+                        name);
+    }
+    return TW_OK;
+}
+
 tw_result tw_tree_builder_declare_constant(tw_tree_builder* builder, const char* name, int32_t value) {
-    TW__TRY(builder ? check_name(builder, name, "a constant") : TW_ERROR_ARGUMENT);
+    TW__TRY(builder ? check_constant_name(builder, name) : TW_ERROR_ARGUMENT);
     const uint32_t known = tw__builder_find(builder, TW__CONSTANT_NAMES, name);
     if (known != TW__ABSENT) {
         builder->constants.items[known].value = value;

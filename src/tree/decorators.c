@@ -57,7 +57,7 @@ static uint32_t tick_run_once(tw__mind* mind, const tw__node* node) {
 static uint32_t tick_precondition(tw__mind* mind, const tw__node* node) {
     const uint32_t answer = tw__is_running(mind, node + 1)
                                 ? TW_STATUS_SUCCESS
-                                : tw__test(mind, node, node->links[0].target, node->memo, &mind->block[node->memo + 1]);
+                                : tw__test(mind, node, node->links[0].target, node->memo, &mind->block[node->answer]);
     if (answer == TW_STATUS_SUCCESS) {
         return tw__tick_child(mind, node + 1);
     }

@@ -98,6 +98,7 @@ struct tw_tree_builder {
 
     TW__ARRAY(tw__problem) problems;
     uint64_t work; /* bytes that this check has compiled */
+    uint32_t guess_count;
     uint32_t error_count;
     uint32_t warning_count;
     bool allows_unknown;
@@ -124,8 +125,8 @@ bool tw__builder_error(tw_tree_builder* builder, tw__spot spot, const char* form
 bool tw__builder_unknown(tw_tree_builder* builder, tw__spot spot, const char* format, ...) TW__PRINTF(3, 4);
 void tw__builder_warning(tw_tree_builder* builder, tw__spot spot, const char* format, ...) TW__PRINTF(3, 4);
 
-/* Whether a warning or an error would still be kept, and so is worth a search for a hint. */
-bool tw__builder_has_room(const tw_tree_builder* builder);
+/* Whether to weigh one more name as a hint: not for a problem that would not be kept, nor without end. */
+bool tw__builder_may_guess(tw_tree_builder* builder);
 
 /* Enclose a check. The end gives its result, and logs the first error. */
 void tw__problems_begin(tw_tree_builder* builder, uint32_t flags);

@@ -63,7 +63,7 @@ tw_result tw_agent_get_tree_info(const tw_world* world, tw_id agent, tw_agent_tr
     const tw__mind mind = tw__mind_of(world, index);
     const tw__block_header* header = tw__header_of(mind.block);
     const tw__group* group = &mind.trees->groups.items[index / 64];
-    const uint32_t input = header->reason & ((1U << TW__REASON_SHIFT) - 1);
+    const uint32_t input = tw__reason_input(header);
     tw_agent_tree_info found = {
         .reason = header->reason >> TW__REASON_SHIFT,
         .reason_node = header->reason_node,

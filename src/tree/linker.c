@@ -48,7 +48,7 @@ static void link_inputs(const tw__compiler* compiler, tw__program* program) {
         program->reads_target |= inputs[i].kind == TW__INPUT_TARGET;
         program->outside_inputs |= inputs[i].fact ? inputs[i].fact->inputs : 0;
     }
-    program->cells_offset = program->memos_offset + compiler->memo_size;
+    program->cells_offset = program->memos_offset + compiler->memo_count;
     if (reads_shared) {
         program->shared_seen = program->cells_offset;
         program->cells_offset += sizeof(uint64_t);
@@ -100,6 +100,8 @@ static void link_nodes(const tw__compiler* compiler, tw__program* program, const
         node->state += states;
         node->memo = node->memo ? program->memos_offset + node->memo - 1 : 0;
         node->guard_memo += program->memos_offset;
+        node->guard_answer += program->answers_offset;
+        node->answer += program->answers_offset;
         node->cell = program->inputs[draft->quick_input].cell;
         program->outside_inputs |= node->inputs;
     }
@@ -126,7 +128,9 @@ const tw__program* tw__link_program(tw__compiler* compiler, const tw__bytes* bak
         .constant_count = compiler->builder->constants.count,
         .custom_count = compiler->customs.count,
         .baked_size = baked->count,
-        .memos_offset = states + compiler->state_size,
+        .answers_offset = states + compiler->state_size,
+        .memos_offset = states + compiler->state_size + compiler->answer_count,
+        .memo_count = compiler->memo_count,
         .alignment = alignment,
     };
     packer block = {0};

@@ -5,8 +5,6 @@
 #include "tree/logic.h"
 #include "tree/text.h"
 
-enum { LINK_COST = 16 };
-
 static bool parse_literal(const tw__compiler* compiler, const char* text, uint32_t type, tw_value* value) {
     if (type == TW__PORT_STATUS) {
         return tw__parse_status(text, value);
@@ -76,9 +74,8 @@ static void link_entry(tw__compiler* compiler, const tw__port* port, const char*
     link->form = TW__ENTRY;
     link->target = index;
     tw__digest_number(compiler, tw__input_key(input->kind, input->hash));
-    if (port->direction != TW_PORT_OUTPUT) {
-        tw__note_read(compiler, index);
-    }
+    /* Code may read an output too. */
+    tw__note_read(compiler, index);
 }
 
 /* `text` is what the port was given, or null. */
@@ -88,7 +85,7 @@ static void add_link(tw__compiler* compiler, const tw__port* port, const char* t
                      .direction = (uint8_t)port->direction};
     char key[TW_TEXT_SIZE];
     tw__digest_number(compiler, tw__hash_text(port->name) + (port->type << 8 | port->direction));
-    if (!tw__compiler_spend(compiler, LINK_COST + (text ? strlen(text) : 0))) {
+    if (!tw__compiler_spend(compiler, TW__LINK_COST + (text ? strlen(text) : 0))) {
         return;
     }
     if (!text) {
@@ -135,7 +132,7 @@ static void report_unknown_port(tw__compiler* compiler, const tw__node_type* typ
         return;
     }
     tw__guess guess = {.wrong = name};
-    for (uint32_t i = 0; i < type->port_count && tw__builder_has_room(compiler->builder); i++) {
+    for (uint32_t i = 0; i < type->port_count && tw__builder_may_guess(compiler->builder); i++) {
         tw__guess_offer(&guess, tw__type_port(compiler->builder, type, i).name);
     }
     tw__builder_unknown(compiler->builder, spot, "%s has no port '%s'%s", type->name, name, guess.hint);
@@ -175,7 +172,7 @@ static void link_ports(tw__compiler* compiler, const tw__node_type* type) {
 
 /* A name among the reads that is no port becomes one that names its own entry. */
 static void link_reads(tw__compiler* compiler, const tw__node_type* type, const char* reads) {
-    while (*(reads += strspn(reads, ",; \t\r\n")) && !compiler->has_stopped) {
+    while (*(reads += strspn(reads, ",; \t\r\n")) && tw__compiler_spend(compiler, TW__LINK_COST)) {
         char name[TW_TEXT_SIZE];
         const size_t length = strcspn(reads, ",; \t\r\n");
         tw__copy_trimmed(name, sizeof name, reads, length < sizeof name ? length : sizeof name - 1);
@@ -189,6 +186,7 @@ static void link_reads(tw__compiler* compiler, const tw__node_type* type, const 
 static void link_declaration(tw__compiler* compiler, const tw__node_type* type, tw__node* node) {
     const tw__declared_type* declared = type->declared;
     const char* reads = tw__builder_text(compiler->builder, declared->reads);
+    tw__compiler_spend(compiler, strlen(reads));
     if (declared->script) {
         add_link(compiler, &(tw__port){.name = "its script", .type = TW__PORT_SCRIPT},
                  tw__builder_text(compiler->builder, declared->script));
@@ -217,7 +215,7 @@ static void check_literals(tw__compiler* compiler, const tw__draft* draft) {
 void tw__compile_links(tw__compiler* compiler, const tw__node_type* type, tw__draft* draft) {
     tw__node* node = &draft->node;
     const uint32_t first_read = compiler->reads.count;
-    compiler->memo = compiler->memo_size + 1;
+    compiler->memo = compiler->memo_count + 1;
     link_ports(compiler, type);
     if (type->declared) {
         link_declaration(compiler, type, node);
@@ -229,9 +227,10 @@ void tw__compile_links(tw__compiler* compiler, const tw__node_type* type, tw__dr
     node->link_count = compiler->links.count - draft->first_link;
     if (compiler->reads.count > first_read || node->kind == TW_NODE_CONDITION ||
         node->logic == &tw__precondition_logic) {
-        node->memo = ++compiler->memo_size;
-        /* A Precondition keeps its last answer beside its memo. */
-        compiler->memo_size += node->logic == &tw__precondition_logic;
+        node->memo = ++compiler->memo_count;
+    }
+    if (node->logic == &tw__precondition_logic) {
+        node->answer = compiler->answer_count++;
     }
     if (compiler->has_stopped) {
         return;

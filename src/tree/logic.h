@@ -70,7 +70,7 @@ TW__INLINE uint32_t tw__tick_quick(tw__mind* mind, const tw__node* node) {
     }
     if (tw__is_number_type(cell->type)) {
         const double number = tw__cell_number(cell);
-        status = node->answers[(number >= node->low) & (number <= node->high)];
+        status = node->results[(number >= node->low) & (number <= node->high)];
         block[node->memo] = (uint8_t)status;
         mind->evaluations++;
     } else {

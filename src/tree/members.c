@@ -4,8 +4,10 @@
 #include "tree/script.h"
 #include "tree/text.h"
 
-const tw__program tw__empty_program = {
-    .memos_offset = sizeof(tw__block_header), .cells_offset = sizeof(tw__block_header), .alignment = 4};
+const tw__program tw__empty_program = {.answers_offset = sizeof(tw__block_header),
+                                       .memos_offset = sizeof(tw__block_header),
+                                       .cells_offset = sizeof(tw__block_header),
+                                       .alignment = 4};
 
 static uint32_t stride_for(const tw__program* program, uint32_t cell_count) {
     const uint32_t size = program->cells_offset + cell_count * (uint32_t)sizeof(tw__cell);
@@ -142,6 +144,13 @@ static void set_initial_values(tw_world* world, uint32_t agent) {
     }
 }
 
+/* The last part of joining a tree. Subtrees' own entries have come and gone. */
+static void settle_in(tw_world* world, uint32_t agent) {
+    set_initial_values(world, agent);
+    tw__watch_target(world->trees, agent);
+    tw__wake_watchers(world, agent);
+}
+
 /* Gives `to` a cell for each entry of the block that it lacks, except a subtree's own, which ends with its subtree. */
 static tw_result add_carried_keys(tw_world* world, const tw__brood* from, uint8_t* block, tw__brood* to) {
     for (uint32_t i = 0; i < tw__cell_count(from); i++) {
@@ -207,8 +216,7 @@ tw_result tw__trees_attach(tw_world* world, tw_id agent, tw_id tree) {
     } else if (!tw__member_add(world, agent, number)) {
         return tw__out_of_memory(world);
     }
-    set_initial_values(world, index);
-    tw__watch_target(trees, index);
+    settle_in(world, index);
     return TW_OK;
 }
 
@@ -268,9 +276,7 @@ tw_result tw__brood_replace(tw_world* world, uint32_t number, const tw__program*
     tw__brood_free(tw__memory_of(world), brood);
     *brood = fresh;
     for (uint32_t slot = 0; slot < brood->blocks.count; slot++) {
-        const uint32_t agent = tw__header_of(tw__block_at(brood, slot))->agent;
-        set_initial_values(world, agent);
-        tw__watch_target(trees, agent);
+        settle_in(world, tw__header_of(tw__block_at(brood, slot))->agent);
     }
     return TW_OK;
 }

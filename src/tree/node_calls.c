@@ -9,6 +9,7 @@ typedef struct hooks {
     tw_node_tick_fn* tick;
     tw_node_halt_fn* halt;
     void* user;
+    uint32_t state_size;
 } hooks;
 
 /* What a tw_node_call points into. */
@@ -52,10 +53,15 @@ TW__INLINE uint32_t run_code(tw__mind* mind, const tw__node* node, frame* runnin
     return status;
 }
 
+/* Its children may be running, from when it had code. */
+static uint32_t fail_without_code(tw__mind* mind, const tw__node* node) {
+    tw__halt_children(mind, node, NULL);
+    return tw__node_fails(mind, node, "no code is bound to its type");
+}
+
 static uint32_t tick_coded(tw__mind* mind, const tw__node* node) {
     if (node->custom && !node->custom->tick) {
-        return node->kind == TW_NODE_ACTION ? tw__tick_host_action(mind, node)
-                                            : tw__node_fails(mind, node, "no code is bound to its type");
+        return node->kind == TW_NODE_ACTION ? tw__tick_host_action(mind, node) : fail_without_code(mind, node);
     }
     frame running = open_frame(mind, node);
     const uint32_t status = run_code(mind, node, &running);
@@ -83,7 +89,7 @@ static void halt_coded(tw__mind* mind, const tw__node* node) {
 /* A condition with no code is the entry of its last link. It fails until the host has written that. */
 static uint32_t read_as_entry(tw__mind* mind, const tw__node* node) {
     if (node->flags & TW__IS_CACHED) {
-        return tw__node_fails(mind, node, "no code is bound to its type");
+        return fail_without_code(mind, node);
     }
     tw_value value;
     const bool is_true = tw__link_read(mind, node, &node->links[node->link_count - 1], &value) == TW_OK &&
@@ -117,6 +123,13 @@ static bool is_valid_state(const uint8_t* state, const tw__node* node) {
 const tw__logic tw__coded_logic = {.tick = tick_coded, .halt = halt_coded, .is_valid = is_valid_state};
 const tw__logic tw__coded_condition_logic = {.tick = tick_coded_condition, .is_valid = is_valid_state};
 
+/* Stands in for code that would run past the end of its state. The declaration may come from a file or an old save. */
+static uint32_t refuse_small_state(const tw_node_call* call) {
+    const frame* running = frame_of(call);
+    return tw__node_fails(running->mind, running->node, "its type declares %u bytes of state, and its code needs more",
+                          running->node->custom->state_size);
+}
+
 void tw__program_bind(const tw_world* world, const tw__program* program) {
     for (uint32_t i = 0; i < program->custom_count; i++) {
         tw__custom* custom = &program->customs[i];
@@ -124,6 +137,9 @@ void tw__program_bind(const tw_world* world, const tw__program* program) {
         hooks code = {0};
         if (bound) {
             memcpy(&code, bound, sizeof code);
+        }
+        if (code.state_size > custom->state_size) {
+            code = (hooks){.tick = refuse_small_state};
         }
         custom->tick = code.tick;
         custom->halt = code.halt;
@@ -143,9 +159,14 @@ void tw__catch_up_with_bindings(tw_world* world) {
     tw__wake_everyone(world);
 }
 
-tw_result tw_node_bind(tw_world* world, const char* type, tw_node_tick_fn* tick, tw_node_halt_fn* halt, void* user) {
+tw_result tw_node_bind(tw_world* world, const char* type, uint32_t state_size, tw_node_tick_fn* tick,
+                       tw_node_halt_fn* halt, void* user) {
     TW__TRY(tw__require(world, type, "type"));
-    const hooks code = {tick, halt, user};
+    if (state_size > TW_MAX_NODE_STATE) {
+        return tw__fail(world, TW_ERROR_ARGUMENT, "state_size is %u; it must be from 0 to %d", state_size,
+                        TW_MAX_NODE_STATE);
+    }
+    const hooks code = {tick, halt, user, state_size};
     return tw__bind(world, "node", type, tick ? &code : NULL, sizeof code);
 }
 

@@ -7,7 +7,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MAX_ERRORS = 100, MAX_WARNINGS = 1000 };
+enum { MAX_ERRORS = 100, MAX_WARNINGS = 1000, MAX_GUESSES = 100000 };
 
 static void note(tw_tree_builder* builder, tw__spot spot, uint32_t level, const char* format, va_list arguments)
     TW__PRINTF(4, 0);
@@ -51,13 +51,15 @@ void tw__builder_warning(tw_tree_builder* builder, tw__spot spot, const char* fo
     va_end(arguments);
 }
 
-bool tw__builder_has_room(const tw_tree_builder* builder) {
-    return !builder->mutes_warnings && builder->error_count + builder->warning_count < MAX_ERRORS;
+bool tw__builder_may_guess(tw_tree_builder* builder) {
+    return !builder->mutes_warnings && builder->error_count + builder->warning_count < MAX_ERRORS &&
+           builder->guess_count++ < MAX_GUESSES;
 }
 
 void tw__problems_begin(tw_tree_builder* builder, uint32_t flags) {
     builder->problems.count = 0;
     builder->work = 0;
+    builder->guess_count = 0;
     builder->error_count = 0;
     builder->warning_count = 0;
     builder->allows_unknown = flags & TW_TREE_ALLOW_UNKNOWN;

@@ -1,11 +1,12 @@
 /* A compiled tree, which all its agents and all checkpoints share. It is never saved: a snapshot holds the baked bytes
  * and compiles them again.
  *
- * Each agent has one block:   header | a status for each node | state of nodes | memos | a cell for each entry
+ * Each agent has one block:   header | a status for each node | state of nodes | answers | memos | cells of entries
  *
- * Statuses, state and cells are what the agent is. A memo is a byte that holds a cached result, or just notes that a
- * node has read its inputs. A change to an input zeroes the memos that depend on it, and wakes the agent if any was
- * set. */
+ * Statuses, state and cells are what the agent is. A snapshot holds the first two as they lie, so the size and meaning
+ * of each node's state are part of its format. An answer is what a pre-condition gave last, to tell why the agent
+ * switched. A memo is a byte that holds a cached result, or just notes that a node has read its inputs. A change to an
+ * input zeroes the memos that depend on it, and wakes the agent if any was set. */
 #ifndef TW_TREE_PROGRAM_H
 #define TW_TREE_PROGRAM_H
 
@@ -18,7 +19,7 @@ typedef struct tw__node tw__node;
 typedef uint32_t tw__tick_fn(tw__mind* mind, const tw__node* node);
 typedef void tw__halt_fn(tw__mind* mind, const tw__node* node);
 
-/* The start of a block. None of it is saved. */
+/* The start of a block. None of it is hashed. */
 typedef struct tw__block_header {
     uint32_t agent;
     uint16_t watched; /* outside inputs read since they last changed */
@@ -36,6 +37,12 @@ typedef struct tw__cell {
 } tw__cell;
 
 enum { TW__REASON_SHIFT = 14 };
+
+/* One more than the input, or 0. */
+static inline uint32_t tw__reason_input(const tw__block_header* header) {
+    return header->reason & ((1U << TW__REASON_SHIFT) - 1);
+}
+
 enum { TW__MEMO_WATCHING = TW_STATUS_RUNNING, TW__MEMO_ERROR = TW_STATUS_HALTED };
 
 typedef enum tw__input_kind {
@@ -138,10 +145,10 @@ typedef struct tw__custom {
 /* Each node comes before its children, so the first child is the next node and a sibling lies `size` further on. */
 struct tw__node {
     tw__tick_fn* tick; /* its logic's, or the one that wraps that in pre- and post-conditions */
-    double low;        /* the range of a quick condition, its cell, and its answers outside and inside */
+    double low;        /* the range of a quick condition, its cell, and its results outside and inside */
     double high;
     uint32_t cell;
-    uint8_t answers[2];
+    uint8_t results[2];
     uint8_t flags;
     uint8_t variant; /* tells apart the types that share a logic */
     uint32_t memo;   /* offsets in the block; 0 if it has none */
@@ -158,7 +165,9 @@ struct tw__node {
     uint32_t link_count;
     uint32_t state_size;
     uint32_t guards;     /* 1 more than the first of its TW__GUARD_COUNT in `guards`, or 0 */
-    uint32_t guard_memo; /* for each pre-condition a memo, and its last answer */
+    uint32_t guard_memo; /* the first of a memo and of an answer for each pre-condition */
+    uint32_t guard_answer;
+    uint32_t answer; /* a Precondition's own */
     tw__items reads;
     uint32_t type_name;
     uint32_t name;
@@ -194,7 +203,9 @@ typedef struct tw__program {
     uint32_t constant_count;
     uint32_t custom_count;
     uint32_t baked_size;
+    uint32_t answers_offset;
     uint32_t memos_offset;
+    uint32_t memo_count;
     uint32_t cells_offset;
     uint32_t shared_seen; /* the offset of the shared clock that the memos have caught up with, or 0 if none is read */
     uint32_t alignment;

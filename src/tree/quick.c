@@ -87,7 +87,7 @@ void tw__try_quick(const tw__compiler* compiler, uint32_t script, tw__draft* dra
     draft->quick_input = test.input;
     draft->node.low = test.low;
     draft->node.high = test.high;
-    draft->node.answers[test.is_inverted] = TW_STATUS_FAILURE;
-    draft->node.answers[!test.is_inverted] = TW_STATUS_SUCCESS;
+    draft->node.results[test.is_inverted] = TW_STATUS_FAILURE;
+    draft->node.results[!test.is_inverted] = TW_STATUS_SUCCESS;
     draft->node.flags |= TW__IS_QUICK;
 }

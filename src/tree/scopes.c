@@ -68,8 +68,22 @@ static bool check_key(tw__compiler* compiler, const char* key) {
            tw__node_error(compiler, "'%.80s' cannot be a key, which has from 1 to %d bytes", key, TW_NAME_SIZE - 1);
 }
 
+/* Each scope on the way up learns the answer, so that the way is gone once. */
+static uint32_t resolve_own(tw__compiler* compiler, uint32_t scope, const char* key) {
+    uint32_t input = tw__map_get(&compiler->names, key_in_scope(scope, key));
+    if (input < compiler->inputs.count) {
+        return input;
+    }
+    if (!compiler->scopes.items[scope].remaps_all || *key == '_') {
+        return add_own_entry(compiler, scope, key);
+    }
+    input = resolve_own(compiler, compiler->scopes.items[scope].parent, key);
+    alias(compiler, scope, key, input);
+    return input;
+}
+
 uint32_t tw__resolve_key(tw__compiler* compiler, const char* key) {
-    uint32_t scope = *key == '@' ? 0 : compiler->scope;
+    const uint32_t scope = *key == '@' ? 0 : compiler->scope;
     key += *key == '@';
     if (compiler->has_stopped || !check_key(compiler, key)) {
         return TW__ABSENT;
@@ -77,15 +91,7 @@ uint32_t tw__resolve_key(tw__compiler* compiler, const char* key) {
     if (tw__starts_with(key, "world.") || tw__starts_with(key, "target.") || tw__starts_with(key, "self.")) {
         return resolve_foreign(compiler, key);
     }
-    for (;; scope = compiler->scopes.items[scope].parent) {
-        const uint32_t known = tw__map_get(&compiler->names, key_in_scope(scope, key));
-        if (known < compiler->inputs.count) {
-            return known;
-        }
-        if (!compiler->scopes.items[scope].remaps_all || *key == '_') {
-            return add_own_entry(compiler, scope, key);
-        }
-    }
+    return resolve_own(compiler, scope, key);
 }
 
 bool tw__require_writable(tw__compiler* compiler, uint32_t input) {
@@ -126,7 +132,7 @@ bool tw__key_in_braces(const char* value, const char* port, char key[TW_TEXT_SIZ
 static uint64_t remap(tw__compiler* compiler, uint32_t scope, const char* port, const char* value) {
     char key[TW_TEXT_SIZE];
     tw_value literal;
-    if (!check_key(compiler, port) || !tw__compiler_spend(compiler, 16 + strlen(value))) {
+    if (!check_key(compiler, port) || !tw__compiler_spend(compiler, TW__LINK_COST + strlen(value))) {
         return 0;
     }
     if (tw__key_in_braces(value, port, key)) {
@@ -152,7 +158,7 @@ static uint64_t remap_defaults(tw__compiler* compiler, uint32_t scope, const cha
     const tw__node_type type = tw__type_of_declared(compiler->builder, model);
     type.declared->is_used = true;
     uint64_t digest = 0;
-    for (uint32_t i = 0; i < type.port_count; i++) {
+    for (uint32_t i = 0; i < type.port_count && tw__compiler_spend(compiler, TW__LINK_COST); i++) {
         const tw__port port = tw__type_port(compiler->builder, &type, i);
         if (tw__map_get(&compiler->names, key_in_scope(scope, port.name)) != TW__ABSENT) {
             continue;
@@ -189,7 +195,7 @@ uint32_t tw__open_scope(tw__compiler* compiler, const char* tree_name) {
     const tw_tree_builder* builder = compiler->builder;
     const char* remaps_all = tw__attribute_of(builder, compiler->written, "_autoremap");
     tw_value flag = {.number = 0};
-    if (remaps_all && !tw__value_parse(remaps_all, TW_VALUE_BOOL, &flag)) {
+    if (remaps_all && *remaps_all && !tw__value_parse(remaps_all, TW_VALUE_BOOL, &flag)) {
         tw__node_error(compiler, "_autoremap is '%.80s'; it must be true or false", remaps_all);
     }
     const uint32_t scope = compiler->scopes.count;

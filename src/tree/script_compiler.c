@@ -111,16 +111,12 @@ static bool emit_entry(parser* script, tw__operation code, uint32_t input) {
                    tw__input_key(entry.kind, entry.hash));
 }
 
-static bool starts_name(char letter) {
-    return tw__is_letter(letter) || letter == '_';
-}
-
 static size_t name_length(const char* text) {
     const char* end = text + (*text == '@');
-    if (!starts_name(*end)) {
+    if (!tw__starts_name(*end)) {
         return 0;
     }
-    while (starts_name(*end) || tw__is_digit(*end) || (*end == '.' && starts_name(end[1]) && end[-1] != '.')) {
+    while (tw__starts_name(*end) || tw__is_digit(*end) || (*end == '.' && tw__starts_name(end[1]) && end[-1] != '.')) {
         end++;
     }
     return (size_t)(end - text);
@@ -132,14 +128,14 @@ static void take_name(parser* script, size_t length) {
     advance(script, length);
 }
 
-static bool is_truth(const char* word) {
-    return tw__is_same_name(word, "true") || tw__is_same_name(word, "false");
-}
-
 static bool parse_name(parser* script) {
     const tw_tree_builder* builder = script->compiler->builder;
-    take_name(script, name_length(script->at));
-    if (is_truth(script->word)) {
+    const size_t length = name_length(script->at);
+    if (script->at[length] == '(') {
+        return refuse(script, "scripts have no functions");
+    }
+    take_name(script, length);
+    if (tw__is_truth(script->word)) {
         return emit_number(script, TW_VALUE_REAL, tw__is_same_name(script->word, "true"));
     }
     const uint32_t constant = tw__builder_find(builder, TW__CONSTANT_NAMES, script->word);
@@ -153,7 +149,7 @@ static bool parse_number(parser* script) {
     double number = 0;
     bool is_integer = false;
     const char* end = tw__scan_number(script->at, &number, &is_integer);
-    if (!end || starts_name(*end) || (end[0] == '.' && end[1] != '.')) {
+    if (!end || tw__starts_name(*end) || (end[0] == '.' && end[1] != '.')) {
         return refuse(script, "this is not a number such as 12, 0x1F, 1.5 or 2e3");
     }
     advance(script, (size_t)(end - script->at));
@@ -279,7 +275,8 @@ static bool parse_choice(parser* script) {
 static bool parse_assignment(parser* script, size_t length, const symbol* assignment) {
     tw__compiler* compiler = script->compiler;
     take_name(script, length);
-    if (is_truth(script->word) || tw__builder_find(compiler->builder, TW__CONSTANT_NAMES, script->word) != TW__ABSENT) {
+    if (tw__is_truth(script->word) ||
+        tw__builder_find(compiler->builder, TW__CONSTANT_NAMES, script->word) != TW__ABSENT) {
         return refuse(script, "a constant cannot be assigned to");
     }
     const uint32_t input = tw__resolve_key(compiler, script->word);

@@ -24,6 +24,10 @@ bool tw__is_same_name(const char* one, const char* other) {
     return *one == *other;
 }
 
+bool tw__is_truth(const char* word) {
+    return tw__is_same_name(word, "true") || tw__is_same_name(word, "false");
+}
+
 uint64_t tw__hash_any_case(const char* text) {
     uint64_t hash = 0;
     for (; *text; text++) {
@@ -168,11 +172,13 @@ static uint32_t edit_distance(const char* one, uint32_t one_length, const char* 
 
 void tw__guess_offer(tw__guess* guess, const char* known) {
     const size_t length = strlen(guess->wrong);
-    if (length > 64 || strlen(known) > 64) {
+    const size_t known_length = strlen(known);
+    const size_t allowed = 1 + length / 4;
+    if (length > 64 || known_length > 64 || known_length + allowed < length || length + allowed < known_length) {
         return;
     }
     const uint32_t distance = edit_distance(guess->wrong, (uint32_t)length, known);
-    if (distance <= 1 + length / 4 && (!guess->hint[0] || distance < guess->distance)) {
+    if (distance <= allowed && (!guess->hint[0] || distance < guess->distance)) {
         guess->distance = distance;
         (void)snprintf(guess->hint, sizeof guess->hint, "; did you mean '%.64s'?", known);
     }

@@ -17,6 +17,10 @@ static inline bool tw__is_letter(char letter) {
     return ((letter | 32) >= 'a' && (letter | 32) <= 'z') || (uint8_t)letter >= 128;
 }
 
+static inline bool tw__starts_name(char letter) {
+    return tw__is_letter(letter) || letter == '_';
+}
+
 static inline const char* tw__skip_spaces(const char* text) {
     while (tw__is_space(*text)) {
         text++;
@@ -29,6 +33,9 @@ bool tw__starts_with(const char* text, const char* start);
 /* These two ignore the case of ASCII letters. */
 bool tw__is_same_name(const char* one, const char* other);
 uint64_t tw__hash_any_case(const char* text);
+
+/* Whether it is true or false, in any letter case. */
+bool tw__is_truth(const char* word);
 
 /* Copies as many whole characters as fit, and a final zero. */
 void tw__copy_text(char* to, size_t capacity, const char* from);

@@ -77,14 +77,15 @@ static uint32_t test_pre_conditions(tw__mind* mind, const tw__node* node) {
     static const uint8_t supplied[] = {TW_STATUS_FAILURE, TW_STATUS_SUCCESS, TW_STATUS_SKIPPED, TW_STATUS_SKIPPED};
     const uint32_t* scripts = &mind->program->guards[node->guards - 1];
     const bool is_running = tw__is_running(mind, node);
-    uint32_t next_memo = node->guard_memo;
+    uint32_t present = 0;
     for (uint32_t guard = 0; guard <= TW__WHILE; guard++) {
-        const uint32_t memo = next_memo;
-        next_memo += scripts[guard] != TW__ABSENT ? 2 : 0;
+        const uint32_t place = present;
+        present += scripts[guard] != TW__ABSENT;
         if (scripts[guard] == TW__ABSENT || (is_running && guard != TW__WHILE)) {
             continue;
         }
-        const uint32_t answer = tw__test(mind, node, scripts[guard], memo, &mind->block[memo + 1]);
+        const uint32_t answer =
+            tw__test(mind, node, scripts[guard], node->guard_memo + place, &mind->block[node->guard_answer + place]);
         if (answer == TW__MEMO_ERROR) {
             return TW_STATUS_FAILURE;
         }
@@ -187,6 +188,10 @@ static void fall_asleep(tw__trees* trees, const tw__mind* mind, uint64_t now) {
     const uint32_t delay = mind->wake_step > now ? (uint32_t)(mind->wake_step - now) : 1;
     trees->timers.items[mind->agent] = (uint32_t)now + delay;
     group->next_timer = (uint32_t)now + tw__minu(delay, group->next_timer - (uint32_t)now);
+    if (mind->program->shared_seen) {
+        trees->first_drowsy = tw__minu(trees->first_drowsy, mind->agent / 64);
+        trees->drowsy_end = tw__maxu(trees->drowsy_end, mind->agent / 64 + 1);
+    }
 }
 
 TW__INLINE void tick_agent(tw__mind* mind, uint32_t agent, bool is_forced) {

@@ -101,6 +101,7 @@ static uint32_t tick_reevaluate(tw__mind* mind, const tw__node* node) {
     if (!is_good || !is_running || (is_due && interrupts != 0)) {
         tw__halt(mind, node + 1);
         if (!is_good || !start_clock(mind, node, 1)) {
+            *held = TW_STATUS_IDLE;
             return TW_STATUS_FAILURE;
         }
     }

@@ -34,6 +34,8 @@ static void transfer_checkpoint(tw_world* world, tw__archive* archive) {
     tw__archive_u32(archive, &trees->open_runs);
     tw__archive_u32(archive, &trees->bindings_seen);
     tw__archive_u64(archive, &trees->shared_clock);
+    tw__archive_u32(archive, &trees->first_drowsy);
+    tw__archive_u32(archive, &trees->drowsy_end);
     for (uint32_t i = 0; tw__archive_loads(archive) && i < trees->shared.count; i++) {
         tw__archive_allocated(
             archive, tw__map_put(tw__memory_of(world), &trees->shared_keys, trees->shared.items[i].key.hash, i));
@@ -62,7 +64,7 @@ static uint64_t hash_agent(const tw_world* world, uint32_t agent) {
     uint64_t hash = tw__combine(tw__agent_id(mind.trees, agent), tw__tree_of(mind.trees, agent));
     hash = tw__combine(tw__combine(hash, ties->target), (uint64_t)ties->runs << 1 | is_forced(mind.trees, agent));
     hash = tw__hash_bytes(hash, mind.block + sizeof(tw__block_header),
-                          mind.program->memos_offset - sizeof(tw__block_header));
+                          mind.program->answers_offset - sizeof(tw__block_header));
     for (uint32_t i = 0; i < tw__cell_count(mind.brood); i++) {
         hash += hash_cell(mind.trees, tw__cell_at(mind.brood, mind.block, i), tw__cell_hash(mind.brood, i));
     }
@@ -247,7 +249,7 @@ static void transfer_agent(tw_world* world, tw__archive* archive, uint32_t agent
     tw__archive_u32(archive, &trees->ties.items[agent].runs);
     tw__archive_bool(archive, &forced);
     tw__archive_bytes(archive, mind.block + sizeof(tw__block_header),
-                      mind.program->memos_offset - sizeof(tw__block_header));
+                      mind.program->answers_offset - sizeof(tw__block_header));
     for (uint32_t i = 0; i < tw__cell_count(mind.brood) && tw__archive_ok(archive); i++) {
         transfer_cell(archive, tw__cell_at(mind.brood, mind.block, i));
     }
@@ -303,7 +305,37 @@ static void check_events(tw__archive* archive, const tw__events* events) {
     }
 }
 
+/* Why the agent last switched, and what it takes to tell the next time. */
+static void transfer_reason(tw__archive* archive, const tw__mind* mind) {
+    const tw__program* program = mind->program;
+    tw__block_header* header = tw__header_of(mind->block);
+    tw__archive_u32(archive, &header->reason_step);
+    tw__archive_u16(archive, &header->reason_node);
+    tw__archive_u16(archive, &header->reason);
+    tw__archive_u16(archive, &header->watched);
+    tw__archive_u16(archive, &header->changed);
+    tw__archive_bytes(archive, mind->block + program->answers_offset, program->memos_offset - program->answers_offset);
+    tw__archive_require(archive,
+                        header->reason_node < program->node_count && tw__reason_input(header) <= program->input_count,
+                        "an agent's reason is out of range");
+}
+
+static void transfer_reasons(tw_world* world, tw__archive* archive) {
+    for (uint32_t agent = 0; agent < world->trees->members.count && tw__archive_ok(archive); agent++) {
+        if (world->trees->members.items[agent].brood < TW__FIRST_TREE) {
+            continue;
+        }
+        const tw__mind mind = tw__mind_of(world, agent);
+        if (mind.program->node_count > 0) {
+            transfer_reason(archive, &mind);
+        }
+    }
+}
+
 void tw__trees_transfer_working(tw_world* world, tw__archive* archive) {
+    if (!tw__archive_is_checkpoint(archive)) {
+        transfer_reasons(world, archive);
+    }
     tw__archive_events(archive, &world->trees->events);
     if (tw__archive_checks(archive)) {
         check_events(archive, &world->trees->events);

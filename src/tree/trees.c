@@ -62,9 +62,16 @@ const tw__table tw__tree_settings_table = {
     .changed = settings_changed,
 };
 
-tw_result tw_tree_set_caching(tw_world* world, uint32_t caching) {
-    const tw_tree_settings settings = {.struct_size = sizeof settings, .caching = caching};
-    return tw__object_set_def(world, &tw__tree_settings_table, 0, &settings, "caching");
+tw_result tw_tree_settings_init(tw_tree_settings* settings, uint32_t size) {
+    return tw__def_init(&tw__tree_settings_table, settings, size);
+}
+
+tw_result tw_tree_get_settings(const tw_world* world, tw_tree_settings* settings, uint32_t size) {
+    return tw__object_get_def(world, &tw__tree_settings_table, 0, settings, size);
+}
+
+tw_result tw_tree_set_settings(tw_world* world, const tw_tree_settings* settings) {
+    return tw__object_set_def(world, &tw__tree_settings_table, 0, settings, NULL);
 }
 
 static tw_result create_tree(tw_world* world, const tw__value* arguments, tw_id* out_id) {

@@ -75,7 +75,9 @@ typedef struct tw__trees {
 
     TW__ARRAY(tw__shared_entry) shared;
     tw__map shared_keys;
-    uint64_t shared_clock;           /* counts changes to shared entries */
+    uint64_t shared_clock; /* counts changes to shared entries */
+    uint32_t first_drowsy; /* outside these groups, all who read shared entries are awake */
+    uint32_t drowsy_end;
     TW__ARRAY(uint64_t) urgent_keys; /* by tw__input_key */
 
     tw__bytes heap; /* vectors, texts and queues */
@@ -207,6 +209,8 @@ void tw__dismiss_watchers(tw_world* world, uint32_t agent);
 /* As tw_agent_invalidate. */
 void tw__trees_force(tw_world* world, uint32_t agent);
 void tw__wake_everyone(tw_world* world);
+/* For when any of the agent's entries may have changed without a write. */
+void tw__wake_watchers(tw_world* world, uint32_t agent);
 
 /* tick.c */
 void tw__halt_agent(tw_world* world, uint32_t agent);

@@ -70,8 +70,7 @@ static bool parse_number(const char* text, uint32_t type, tw_value* value) {
     bool is_integer = true;
     const char* end = scan_signed(text, &number, &is_integer);
     if (!end || *end) {
-        if (type == TW_VALUE_NONE || !tw__copy_trimmed(word, sizeof word, text, strlen(text)) ||
-            !(tw__is_same_name(word, "true") || tw__is_same_name(word, "false"))) {
+        if (type == TW_VALUE_NONE || !tw__copy_trimmed(word, sizeof word, text, strlen(text)) || !tw__is_truth(word)) {
             return false;
         }
         number = tw__is_same_name(word, "true");
@@ -86,11 +85,13 @@ static bool parse_number(const char* text, uint32_t type, tw_value* value) {
     return true;
 }
 
+/* One kind of separator serves throughout, so that "1,5;2" is not taken for three numbers. */
 static bool parse_vector(const char* text, tw_value* value) {
+    const char separator = strchr(text, ';') ? ';' : ',';
     for (int axis = 0; axis < 3; axis++) {
         bool is_integer = false;
         text = scan_signed(text, &value->vector[axis], &is_integer);
-        if (!text || (axis < 2 ? *text != ';' && *text != ',' : *text != 0)) {
+        if (!text || *text != (axis < 2 ? separator : 0)) {
             return false;
         }
         text++;

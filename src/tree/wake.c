@@ -10,26 +10,20 @@ bool tw__is_urgent(const tw__trees* trees, tw__input_kind kind, uint64_t hash) {
     return false;
 }
 
-static void forget_all(const tw__program* program, uint8_t* block) {
-    for (uint32_t i = 0; i < program->node_count; i++) {
-        const tw__node* node = &program->nodes[i];
-        uint32_t memo = node->guard_memo;
-        for (uint32_t guard = 0; node->guards && guard <= TW__WHILE; guard++) {
-            if (program->guards[node->guards - 1 + guard] != TW__ABSENT) {
-                block[memo] = 0;
-                memo += 2;
-            }
-        }
-        if (node->memo) {
-            block[node->memo] = 0;
-        }
-    }
+static void forget_all(const tw__mind* mind) {
+    memset(mind->block + mind->program->memos_offset, 0, mind->program->memo_count);
+}
+
+static void wake_afresh(tw_world* world, uint32_t agent) {
+    const tw__mind mind = tw__mind_of(world, agent);
+    forget_all(&mind);
+    tw__wake(world->trees, agent);
 }
 
 void tw__trees_force(tw_world* world, uint32_t agent) {
     const tw__mind mind = tw__mind_of(world, agent);
     world->trees->groups.items[agent / 64].forced |= 1ULL << agent % 64;
-    forget_all(mind.program, mind.block);
+    forget_all(&mind);
 }
 
 uint64_t tw__trees_forced(const tw_world* world, uint32_t word) {
@@ -40,10 +34,15 @@ void tw__wake_everyone(tw_world* world) {
     tw__trees* trees = world->trees;
     for (uint32_t agent = 0; agent < trees->members.count; agent++) {
         if (trees->members.items[agent].brood >= TW__FIRST_TREE) {
-            const tw__mind mind = tw__mind_of(world, agent);
-            forget_all(mind.program, mind.block);
-            tw__wake(trees, agent);
+            wake_afresh(world, agent);
         }
+    }
+}
+
+void tw__wake_watchers(tw_world* world, uint32_t agent) {
+    const tw__ties* ties = world->trees->ties.items;
+    for (uint32_t link = ties[agent].first_watcher; link != 0; link = ties[link - 1].next_watcher) {
+        wake_afresh(world, link - 1);
     }
 }
 
@@ -97,6 +96,16 @@ static void force_readers(tw_world* world, uint64_t hash) {
     }
 }
 
+/* It visits only the groups in which a reader has fallen asleep since, or else a write by every agent in a step would
+ * take quadratic time. */
+static void wake_readers(tw__trees* trees) {
+    for (uint32_t i = trees->first_drowsy; i < trees->drowsy_end; i++) {
+        trees->groups.items[i].awake |= trees->groups.items[i].reads_shared;
+    }
+    trees->first_drowsy = UINT32_MAX;
+    trees->drowsy_end = 0;
+}
+
 void tw__shared_entry_written(tw_world* world, tw__shared_entry* entry, bool has_changed) {
     tw__trees* trees = world->trees;
     /* Nobody could note that they had read an entry that was not there. */
@@ -106,9 +115,7 @@ void tw__shared_entry_written(tw_world* world, tw__shared_entry* entry, bool has
         entry->changed_at = ++trees->shared_clock;
     }
     if (is_new || entry->is_watched || (has_changed && entry->is_read)) {
-        for (uint32_t i = 0; i < trees->groups.count; i++) {
-            trees->groups.items[i].awake |= trees->groups.items[i].reads_shared;
-        }
+        wake_readers(trees);
     }
     if (has_changed && tw__is_urgent(trees, TW__INPUT_SHARED, entry->key.hash)) {
         force_readers(world, entry->key.hash);

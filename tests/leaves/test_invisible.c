@@ -87,7 +87,8 @@ static tw_id add_random_agent(stage* play) {
 
 static void set_stage(stage* play, uint64_t seed, uint32_t caching) {
     *play = (stage){.world = make_world_with(50, seed, 30, NULL), .seed = seed};
-    assert_ok(tw_tree_set_caching(play->world, caching));
+    const tw_tree_settings settings = {.struct_size = sizeof settings, .caching = caching};
+    assert_ok(tw_tree_set_settings(play->world, &settings));
     set_perception(play->world, "ray_budget", seed % 2 ? 5 : 1000);
     paint_line_of(play->world, "stone_wall", 10, 25, 30, 30);
     for (int i = 0; i < TREES; i++) {

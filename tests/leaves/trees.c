@@ -2,7 +2,8 @@
 
 tw_world* make_test_world(void** state, double size) {
     tw_world* world = make_world(size);
-    assert_ok(tw_tree_set_caching(world, *state != NULL));
+    const tw_tree_settings settings = {.struct_size = sizeof settings, .caching = *state != NULL};
+    assert_ok(tw_tree_set_settings(world, &settings));
     return world;
 }
 

@@ -9,7 +9,8 @@ uint32_t random_below(uint64_t* seed, uint32_t count) {
 
 static const char* pick_test(uint64_t* seed) {
     return PICK(seed, "x < 2", "y >= 1", "x == 1", "!y", "0 < x < 3", "x > y", "world.w != 1", "target.x < 2",
-                "x + world.w > 2", "y != 2", "x >= 1 && x <= 2", "target.distance < 2", "missing");
+                "x + world.w > 2", "y != 2", "x >= 1 && x <= 2", "target.distance < 2", "missing", "x > 1 ? y := 2 : 0",
+                "self.heading > 10", "target.visible");
 }
 
 static const char* pick_script(uint64_t* seed) {
@@ -27,8 +28,25 @@ static void add_guards(tw_tree_builder* builder, uint64_t* seed) {
     }
 }
 
+/* The leaves of the layers above, which must report every change to what they read. */
+static void open_built_in_leaf(tw_tree_builder* builder, uint64_t* seed) {
+    const uint32_t choice = random_below(seed, 8);
+    if (choice == 0) {
+        OPEN(builder, "MoveTo", "goal", PICK(seed, "0.5;0;0", "0;0;1"), "speed", "{y}");
+    } else if (choice == 1) {
+        OPEN(builder, "Face", "heading", PICK(seed, "0", "40"));
+    } else if (choice == 2) {
+        OPEN(builder, "TargetInRange", "max", "{x}");
+    } else if (choice == 3) {
+        OPEN(builder, "Wait", "seconds", PICK(seed, "0.2", "{y}"));
+    } else {
+        OPEN(builder, PICK(seed, "HasTarget", "CanSeeTarget", "RemembersTarget", "TargetInView", "TargetFacingAway",
+                           "MoveToTarget", "MoveToLastSeen", "FaceTarget"));
+    }
+}
+
 static void open_leaf(tw_tree_builder* builder, uint64_t* seed, bool may_call) {
-    const uint32_t choice = random_below(seed, 24);
+    const uint32_t choice = random_below(seed, 29);
     if (choice < 7) {
         OPEN(builder, "ScriptCondition", "code", pick_test(seed));
     } else if (choice < 11) {
@@ -38,7 +56,7 @@ static void open_leaf(tw_tree_builder* builder, uint64_t* seed, bool may_call) {
     } else if (choice < 16) {
         OPEN(builder, "Sleep", "msec", PICK(seed, "0", "50", "400"));
     } else if (choice < 19) {
-        OPEN(builder, PICK(seed, "Declared", "Declared", "Undeclared", "y", "AlwaysSuccess", "AlwaysFailure", "Await"));
+        OPEN(builder, PICK(seed, "Declared", "Declared", "Undeclared", "y", "AlwaysSuccess", "AlwaysFailure"));
     } else if (choice == 19) {
         OPEN(builder, "WasEntryUpdated", "entry", PICK(seed, "x", "world.w", "target.x"));
     } else if (choice == 20) {
@@ -47,8 +65,12 @@ static void open_leaf(tw_tree_builder* builder, uint64_t* seed, bool may_call) {
         OPEN(builder, "SetBlackboard", "output_key", "y", "value", PICK(seed, "1", "{x}"));
     } else if (may_call && choice == 22) {
         OPEN(builder, "SubTree", "ID", "Part", "x", PICK(seed, "{y}", "1"), "_autoremap", "true");
+    } else if (choice == 23) {
+        OPEN(builder, "UnsetBlackboard", "key", PICK(seed, "y", "world.w"));
+    } else if (choice == 24) {
+        OPEN(builder, "Await", "y", "{x}");
     } else {
-        OPEN(builder, "Wait", "seconds", "0.2");
+        open_built_in_leaf(builder, seed);
     }
 }
 
@@ -61,20 +83,22 @@ static void open_decorator(tw_tree_builder* builder, uint64_t* seed) {
         {"Delay", "delay_msec", "0"},      {"Cooldown", "seconds", "0.1"},
         {"Cooldown", "seconds", "0"},      {"SkipUnlessUpdated", "entry", "y"},
         {"WaitValueUpdate", "entry", "x"}, {"WaitValueUpdate", "entry", "world.w"},
+        {"Timeout", "msec", "{y}"},        {"Cooldown", "seconds", "{y}"},
+        {"RunOnce", "then_skip", "{y}"},   {"WaitValueUpdate", "entry", "target.y"},
     };
-    const uint32_t choice = random_below(seed, 25);
-    if (choice < 14) {
+    const uint32_t choice = random_below(seed, 30);
+    if (choice < 18) {
         OPEN(builder, ported[choice][0], ported[choice][1], ported[choice][2]);
-    } else if (choice < 16) {
-        OPEN(builder, "Reevaluate", "seconds", "0.1", "interrupt", choice == 14 ? "true" : "false");
-    } else if (choice < 18) {
+    } else if (choice < 21) {
+        OPEN(builder, "Reevaluate", "seconds", "0.1", "interrupt", PICK(seed, "true", "false", "{x}"));
+    } else if (choice < 23) {
         const char* test = pick_test(seed);
         OPEN(builder, "Precondition", "if", test, "else", PICK(seed, "FAILURE", "SUCCESS", "RUNNING", "SKIPPED"));
-    } else if (choice == 18) {
+    } else if (choice == 23) {
         const char* queue = PICK(seed, "1;2", "{list}");
         OPEN(builder, "LoopInt", "queue", queue, "value", "{y}", "if_empty", PICK(seed, "SUCCESS", "RUNNING"));
     } else {
-        OPEN(builder, PICK(seed, "Inverter", "ForceSuccess", "ForceFailure", "KeepRunningUntilFailure"));
+        OPEN(builder, PICK(seed, "Inverter", "ForceSuccess", "ForceFailure", "KeepRunningUntilFailure", "Gate"));
     }
 }
 
@@ -84,7 +108,7 @@ static uint32_t open_control(tw_tree_builder* builder, uint64_t* seed) {
         OPEN(builder, PICK(seed, "Sequence", "Fallback", "ReactiveSequence", "ReactiveFallback", "ReactiveSequence",
                            "ReactiveFallback", "SequenceWithMemory", "AsyncFallback", "ParallelAll"));
     } else if (choice == 10) {
-        const char* successes = PICK(seed, "-1", "1", "2");
+        const char* successes = PICK(seed, "-1", "1", "2", "{x}");
         OPEN(builder, "Parallel", "success_count", successes, "failure_count", PICK(seed, "1", "2"));
     } else if (choice == 11) {
         OPEN(builder, "TryCatch", "catch_on_halt", PICK(seed, "true", "false"));
@@ -121,7 +145,9 @@ tw_tree_builder* make_random_tree(tw_world* world, uint64_t seed) {
     declare(builder, "Host", TW_NODE_ACTION, 0, NULL);
     declare(builder, "Work", TW_NODE_ACTION, sizeof(uint64_t), NULL);
     declare_port(builder, "Work", "ticks", TW_VALUE_INTEGER, TW_PORT_INPUT);
-    declare(builder, "Await", TW_NODE_ACTION, 0, "y");
+    declare(builder, "Await", TW_NODE_ACTION, 0, NULL);
+    declare_port(builder, "Await", "y", TW_VALUE_NONE, TW_PORT_OUTPUT);
+    declare(builder, "Gate", TW_NODE_DECORATOR, 0, "y");
     declare(builder, "Declared", TW_NODE_CONDITION, 0, "x, target.x, world.w");
     declare(builder, "Undeclared", TW_NODE_CONDITION, 0, NULL);
     declare(builder, "y", TW_NODE_CONDITION, 0, NULL);
@@ -165,6 +191,17 @@ static uint32_t tick_await(const tw_node_call* call) {
     return read_or_zero(call, "y") == 2 ? note(call, TW_STATUS_SUCCESS) : TW_STATUS_RUNNING;
 }
 
+static uint32_t tick_gate(const tw_node_call* call) {
+    uint32_t status = TW_STATUS_RUNNING;
+    if (read_or_zero(call, "y") == 0) {
+        assert_ok(tw_node_halt_child(call, 0));
+    } else {
+        assert_ok(tw_node_tick_child(call, 0, &status));
+    }
+    tw_node_wait(call, 0);
+    return status;
+}
+
 static uint32_t tick_declared(const tw_node_call* call) {
     const bool holds = read_or_zero(call, "x") == 0 || read_or_zero(call, "target.x") > read_or_zero(call, "world.w");
     return holds ? TW_STATUS_SUCCESS : TW_STATUS_FAILURE;
@@ -175,8 +212,9 @@ static uint32_t tick_undeclared(const tw_node_call* call) {
 }
 
 void bind_random_leaves(tw_world* world, uint64_t* history) {
-    assert_ok(tw_node_bind(world, "Work", tick_work, halt, history));
-    assert_ok(tw_node_bind(world, "Await", tick_await, halt, history));
-    assert_ok(tw_node_bind(world, "Declared", tick_declared, NULL, history));
-    assert_ok(tw_node_bind(world, "Undeclared", tick_undeclared, NULL, history));
+    assert_ok(tw_node_bind(world, "Work", sizeof(uint64_t), tick_work, halt, history));
+    assert_ok(tw_node_bind(world, "Await", 0, tick_await, halt, history));
+    assert_ok(tw_node_bind(world, "Gate", 0, tick_gate, halt, history));
+    assert_ok(tw_node_bind(world, "Declared", 0, tick_declared, NULL, history));
+    assert_ok(tw_node_bind(world, "Undeclared", 0, tick_undeclared, NULL, history));
 }

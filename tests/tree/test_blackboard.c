@@ -184,7 +184,8 @@ TEST(values_parse_and_print) {
         {"FALSE", TW_VALUE_BOOL, TW_VALUE_BOOL, "false"},
         {"1e3", TW_VALUE_INTEGER, TW_VALUE_INTEGER, "1000"},
         {".5", TW_VALUE_REAL, TW_VALUE_REAL, "0.5"},
-        {"1; 0, -2", TW_VALUE_VECTOR, TW_VALUE_VECTOR, "1;0;-2"},
+        {"1; 0; -2", TW_VALUE_VECTOR, TW_VALUE_VECTOR, "1;0;-2"},
+        {"1, 0, -2", TW_VALUE_VECTOR, TW_VALUE_VECTOR, "1;0;-2"},
         {"18446744073709551615", TW_VALUE_ID, TW_VALUE_ID, "18446744073709551615"},
     };
     tw_value value;
@@ -201,6 +202,17 @@ TEST(values_parse_and_print) {
     assert_int_equal(tw_value_parse("18446744073709551616", TW_VALUE_ID, &value, NULL), TW_ERROR_DATA);
 }
 
+TEST(a_missing_entry_differs_from_a_stale_agent) {
+    tw_world* world = make_world(0);
+    const tw_id agent = spawn(world, 0);
+    tw_blackboard_entry entry = {.value = {.type = TW_VALUE_REAL, .number = 1}};
+    assert_int_equal(tw_blackboard_get(world, agent, "hp", &entry, sizeof entry), TW_PARTIAL);
+    assert_int_equal(entry.value.type, TW_VALUE_NONE);
+    assert_ok(tw_agent_destroy(world, agent));
+    assert_refused(world, tw_blackboard_get(world, agent, "hp", &entry, sizeof entry), TW_ERROR_NOT_FOUND, "agent");
+    tw_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_type_comes_back_as_it_was_written),
@@ -211,6 +223,7 @@ int main(void) {
         cmocka_unit_test(texts_survive_churn_in_level_memory),
         cmocka_unit_test(numbers_parse_as_the_c_library_reads_them),
         cmocka_unit_test(values_parse_and_print),
+        cmocka_unit_test(a_missing_entry_differs_from_a_stale_agent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

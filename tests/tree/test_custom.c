@@ -143,7 +143,7 @@ TEST(a_condition_in_c_is_cached_only_if_it_declares_what_it_reads) {
         declare(builder, "Test", TW_NODE_CONDITION, 0, declares ? "hp" : NULL);
         LEAF(builder, "Test");
         const tw_id agent = spawn(world, finish_tree(world, builder));
-        assert_ok(tw_node_bind(world, "Test", count_and_succeed, NULL, &calls));
+        assert_ok(tw_node_bind(world, "Test", 0, count_and_succeed, NULL, &calls));
         run_steps(world, 5);
         assert_ok(tw_blackboard_set_integer(world, agent, "hp", 1));
         run_steps(world, 5);
@@ -197,8 +197,8 @@ TEST(controls_and_decorators_in_c_keep_state_for_each_agent) {
     const tw_id tree = finish_tree(world, builder);
     const tw_id agent = spawn(world, tree);
     assert_int_equal(step_trees(world).errors, 1);
-    assert_ok(tw_node_bind(world, "RoundRobin", tick_round_robin, NULL, NULL));
-    assert_ok(tw_node_bind(world, "Patience", tick_patience, NULL, NULL));
+    assert_ok(tw_node_bind(world, "RoundRobin", sizeof(uint32_t), tick_round_robin, NULL, NULL));
+    assert_ok(tw_node_bind(world, "Patience", 0, tick_patience, NULL, NULL));
     const char* const expected[] = {"start:a", "start:a", "halt:a", "start:b halt:a", "start:b"};
     for (int i = 0; i < 5; i++) {
         run_steps(world, 1);
@@ -235,7 +235,7 @@ TEST(a_node_that_draws_stays_awake_and_may_halt_its_child) {
     OPEN(builder, "Fickle");
     LEAF(builder, "Do");
     spawn(world, finish_tree(world, builder));
-    assert_ok(tw_node_bind(world, "Fickle", tick_fickle, NULL, &halts));
+    assert_ok(tw_node_bind(world, "Fickle", 0, tick_fickle, NULL, &halts));
     run_steps(world, 1);
     for (int step = 0; step < 400; step++) {
         const int before = halts;
@@ -266,12 +266,45 @@ TEST(a_nodes_error_fails_it_and_is_logged_once) {
     declare(builder, "Test", TW_NODE_CONDITION, 0, NULL);
     LEAF(builder, "Test");
     const tw_id agent = spawn(world, finish_tree(world, builder));
-    assert_ok(tw_node_bind(world, "Test", answer_running, NULL, NULL));
+    assert_ok(tw_node_bind(world, "Test", 0, answer_running, NULL, NULL));
     run_steps(world, 3);
     assert_int_equal(step_trees(world).errors, 1);
     assert_int_equal(tree_state_of(world, agent).status, TW_STATUS_FAILURE);
     assert_int_equal(warnings, 1);
     tw_world_destroy(world);
+}
+
+TEST(a_decorator_that_loses_its_code_halts_its_child) {
+    tw_world* world = make_world(0);
+    tw_tree_builder* builder = make_builder(world);
+    int halts = 0;
+    declare(builder, "Do", TW_NODE_ACTION, 0, NULL);
+    declare(builder, "Fickle", TW_NODE_DECORATOR, 0, NULL);
+    OPEN(builder, "Fickle");
+    LEAF(builder, "Do");
+    spawn(world, finish_tree(world, builder));
+    assert_ok(tw_node_bind(world, "Fickle", 0, tick_fickle, NULL, &halts));
+    run_steps(world, 1);
+    assert_ok(tw_node_bind(world, "Fickle", 0, NULL, NULL, NULL));
+    run_steps(world, 1);
+    assert_string_equal(action_events(world), "halt:Do");
+    assert_saves_and_rolls_back(world, 1);
+    tw_world_destroy(world);
+}
+
+TEST(code_is_not_run_on_less_state_than_it_uses) {
+    for (uint32_t declared = 4; declared <= 12; declared += 4) {
+        tw_world* world = make_world(0);
+        tw_tree_builder* builder = make_builder(world);
+        int calls = 0;
+        declare(builder, "Test", TW_NODE_ACTION, declared, NULL);
+        LEAF(builder, "Test");
+        spawn(world, finish_tree(world, builder));
+        assert_ok(tw_node_bind(world, "Test", 8, count_and_succeed, NULL, &calls));
+        assert_int_equal(step_trees(world).errors, declared < 8);
+        assert_int_equal(calls, declared >= 8);
+        tw_world_destroy(world);
+    }
 }
 
 int main(void) {
@@ -284,6 +317,8 @@ int main(void) {
         cmocka_unit_test(controls_and_decorators_in_c_keep_state_for_each_agent),
         cmocka_unit_test(a_node_that_draws_stays_awake_and_may_halt_its_child),
         cmocka_unit_test(a_nodes_error_fails_it_and_is_logged_once),
+        cmocka_unit_test(a_decorator_that_loses_its_code_halts_its_child),
+        cmocka_unit_test(code_is_not_run_on_less_state_than_it_uses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,7 +18,7 @@ static void give_entries(const trial* run, tw_id agent) {
 
 static void begin(trial* run, uint64_t seed, bool caches) {
     *run = (trial){.world = make_world_with(0, seed, 60, NULL)};
-    assert_ok(tw_tree_set_caching(run->world, caches));
+    set_caching(run->world, caches);
     bind_random_leaves(run->world, &run->history);
     run->trees[0] = finish_tree(run->world, make_random_tree(run->world, seed));
     run->trees[1] = finish_tree(run->world, make_random_tree(run->world, ~seed));
@@ -111,6 +111,17 @@ static void assert_same(trial* one, trial* other, uint64_t seed, uint32_t step_i
     }
 }
 
+static void assert_same_reasons(const trial* one, const trial* other) {
+    for (uint32_t i = 0; i < AGENTS; i++) {
+        const tw_agent_tree_info first = tree_state_of(one->world, one->agents[i]);
+        const tw_agent_tree_info second = tree_state_of(other->world, other->agents[i]);
+        assert_int_equal(first.reason, second.reason);
+        assert_int_equal(first.reason_node, second.reason_node);
+        assert_int_equal(first.reason_step, second.reason_step);
+        assert_string_equal(first.reason_input, second.reason_input);
+    }
+}
+
 static uint64_t trial_count(uint64_t usual) {
     const char* wanted = getenv("TW_TREE_TRIALS");
     return wanted ? strtoull(wanted, NULL, 10) : usual;
@@ -145,10 +156,11 @@ TEST(snapshots_rollbacks_and_switching_change_nothing) {
         begin(&shaken, seed, true);
         for (uint32_t i = 0; i < STEPS; i++) {
             if (i % 37 == 11) {
-                tw_world* copy = copy_by_snapshot(shaken.world);
-                tw_world_destroy(shaken.world);
-                shaken.world = copy;
-                bind_random_leaves(copy, &shaken.history);
+                const trial saved = shaken;
+                shaken.world = copy_by_snapshot(saved.world);
+                assert_same_reasons(&saved, &shaken);
+                tw_world_destroy(saved.world);
+                bind_random_leaves(shaken.world, &shaken.history);
             } else if (i % 13 == 5) {
                 const trial before = shaken;
                 assert_ok(tw_checkpoint_save(shaken.world, 0));
@@ -158,7 +170,7 @@ TEST(snapshots_rollbacks_and_switching_change_nothing) {
                 assert_ok(tw_checkpoint_restore(shaken.world, 0));
                 shaken = before;
             } else if (i % 29 == 3) {
-                assert_ok(tw_tree_set_caching(shaken.world, i % 2));
+                set_caching(shaken.world, i % 2);
             }
             step(&steady, seed << 16 | i);
             step(&shaken, seed << 16 | i);

@@ -46,7 +46,7 @@ TEST(only_conditions_whose_inputs_changed_are_evaluated) {
     assert_ok(tw_blackboard_write_column(world, "hp", TW_COLUMN_INT32, &agent, 1, &(int32_t){10}, 0));
     assert_step(world, 1, 1, "start:alarm halt:rest");
     assert_step(world, 0, 0, "");
-    assert_ok(tw_tree_set_caching(world, 0));
+    set_caching(world, 0);
     assert_step(world, 1, 1, "");
     assert_step(world, 1, 1, "");
     tw_world_destroy(world);
@@ -213,6 +213,85 @@ TEST(quick_conditions_agree_with_the_script_machine) {
     }
 }
 
+TEST(a_snapshot_keeps_what_pre_conditions_last_answered) {
+    tw_world* first = make_world(0);
+    tw_tree_builder* builder = make_builder(first);
+    OPEN(builder, "ReactiveFallback");
+    LEAF(builder, "Sleep", "msec", "9000", "_skipIf", "hp > 30");
+    LEAF(builder, "Sleep", "msec", "9000");
+    const tw_id agent = spawn_resting(first, finish_tree(first, builder));
+    run_steps(first, 3);
+    tw_world* world = copy_by_snapshot(first);
+    assert_ok(tw_blackboard_set_integer(world, agent, "hp", 10));
+    run_steps(world, 1);
+    assert_int_equal(tree_state_of(world, agent).reason, TW_REASON_CONDITION);
+    assert_string_equal(tree_state_of(world, agent).reason_input, "hp");
+    tw_world_destroy(first);
+    tw_world_destroy(world);
+}
+
+TEST(an_error_drops_a_held_result) {
+    for (uint32_t caching = 0; caching < 2; caching++) {
+        tw_world* world = make_world(0);
+        tw_tree_builder* builder = make_builder(world);
+        OPEN(builder, "Reevaluate", "seconds", "60", "interrupt", "{mood}");
+        LEAF(builder, "AlwaysSuccess");
+        const tw_id agent = spawn_resting(world, finish_tree(world, builder));
+        set_caching(world, caching);
+        run_steps(world, 2);
+        assert_ok(tw_blackboard_set_integer(world, agent, "mood", 7));
+        assert_ok(tw_agent_invalidate(world, agent));
+        run_steps(world, 2);
+        assert_int_equal(tree_state_of(world, agent).status, TW_STATUS_FAILURE);
+        tw_world_destroy(world);
+    }
+}
+
+TEST(a_watcher_sees_the_entries_that_come_and_go_with_its_targets_tree) {
+    tw_world* world = make_world(0);
+    tw_tree_builder* builder = make_builder(world);
+    OPEN(builder, "Switch2", "variable", "{target.Part/rank}", "case_1", "1", "case_2", "2");
+    LEAF(builder, "AlwaysSuccess");
+    LEAF(builder, "AlwaysFailure");
+    LEAF(builder, "AlwaysFailure");
+    const tw_id agent = spawn(world, finish_tree(world, builder));
+    builder = make_builder(world);
+    LEAF(builder, "SubTree", "ID", "Part", "rank", "1");
+    assert_ok(tw_tree_builder_begin_tree(builder, "Part"));
+    LEAF(builder, "AlwaysSuccess");
+    const tw_id ranked = finish_tree(world, builder);
+    const tw_id prey = spawn(world, 0);
+    assert_ok(tw_agent_set_target(world, agent, prey));
+    for (int round = 0; round < 4; round++) {
+        set_tree(world, prey, round % 2 ? ranked : 0);
+        run_steps(world, 2);
+        assert_int_equal(tree_state_of(world, agent).status, round % 2 ? TW_STATUS_SUCCESS : TW_STATUS_FAILURE);
+    }
+    tw_world_destroy(world);
+}
+
+TEST(a_write_in_a_tick_wakes_the_readers_before_and_after_it) {
+    tw_world* worlds[] = {make_world(0), make_world(0)};
+    for (uint32_t caching = 0; caching < 2; caching++) {
+        tw_world* world = worlds[caching];
+        tw_tree_builder* builder = make_builder(world);
+        LEAF(builder, "Script", "code", "world.turn = (world.turn + 187) & 511", "_skipIf", "world.turn != mood");
+        const tw_id tree = finish_tree(world, builder);
+        for (int32_t i = 0; i < 512; i++) {
+            assert_ok(tw_blackboard_set_integer(world, spawn(world, tree), "mood", i));
+        }
+        assert_ok(tw_blackboard_set_integer(world, 0, "world.turn", 0));
+        set_caching(world, caching);
+    }
+    for (int step = 0; step < 40; step++) {
+        assert_saves_and_rolls_back(worlds[0], 1);
+        assert_saves_and_rolls_back(worlds[1], 1);
+        assert_int_equal(hash_of(worlds[0]), hash_of(worlds[1]));
+    }
+    tw_world_destroy(worlds[0]);
+    tw_world_destroy(worlds[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_conditions_whose_inputs_changed_are_evaluated),
@@ -223,6 +302,10 @@ int main(void) {
         cmocka_unit_test(every_update_node_sees_a_write_even_of_an_equal_value),
         cmocka_unit_test(forcing_bypasses_caches_and_held_results),
         cmocka_unit_test(quick_conditions_agree_with_the_script_machine),
+        cmocka_unit_test(a_snapshot_keeps_what_pre_conditions_last_answered),
+        cmocka_unit_test(an_error_drops_a_held_result),
+        cmocka_unit_test(a_watcher_sees_the_entries_that_come_and_go_with_its_targets_tree),
+        cmocka_unit_test(a_write_in_a_tick_wakes_the_readers_before_and_after_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

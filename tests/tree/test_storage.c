@@ -2,6 +2,10 @@
 #include "random_trees.h"
 
 #include "base/envelope.h"
+#include "base/random.h"
+#include "tree/document.h"
+
+#include <stdio.h>
 
 typedef struct blob {
     uint8_t bytes[1 << 16];
@@ -210,6 +214,63 @@ TEST(constants_serve_scripts_ports_and_cases) {
     tw_world_destroy(world);
 }
 
+static uint64_t inverse_of(uint64_t odd) {
+    uint64_t inverse = odd;
+    for (int i = 0; i < 5; i++) {
+        inverse *= 2 - odd * inverse;
+    }
+    return inverse;
+}
+
+/* What tw__combine was given, from its result and its other argument. */
+static uint64_t unmix(uint64_t bits) {
+    bits = (bits ^ bits >> 31 ^ bits >> 62) * inverse_of(0x94D049BB133111EBULL);
+    bits = (bits ^ bits >> 27 ^ bits >> 54) * inverse_of(0xBF58476D1CE4E5B9ULL);
+    return bits ^ bits >> 30 ^ bits >> 60;
+}
+
+/* A name of eight bytes that has this key in a namespace. */
+static void forge_name(tw__namespace space, uint64_t key, char name[9]) {
+    const uint64_t hash = (unmix(key) - unmix(tw__combine(0, space))) * inverse_of(0x9E3779B97F4A7C15ULL);
+    const uint64_t word = unmix(hash) - unmix(tw__combine(8, 0));
+    memcpy(name, &word, sizeof word);
+    name[8] = 0;
+    assert_int_equal(tw__name_key(space, name), key);
+}
+
+TEST(names_whose_hashes_collide_stay_apart) {
+    tw_world* world = make_world(0);
+    tw_tree_builder* builder = make_builder(world);
+    char name[16];
+    for (int i = 0; i < 4000; i++) {
+        snprintf(name, sizeof name, "C%d", i);
+        assert_ok(tw_tree_builder_declare_constant(builder, name, i));
+    }
+    forge_name(TW__TREE_NAMES, tw__name_key(TW__CONSTANT_NAMES, "C3999"), name);
+    LEAF(builder, "SubTree", "ID", name);
+    assert_refused(world, tw_tree_builder_check(builder, 0), TW_ERROR_DATA, "there is no tree");
+    tw_tree_builder_destroy(builder);
+    tw_world_destroy(world);
+}
+
+TEST(a_long_list_of_reads_counts_for_each_node) {
+    static char reads[TW_MAX_SCRIPT_SIZE];
+    for (size_t i = 0; i + 1 < sizeof reads; i++) {
+        reads[i] = i % 2 ? ',' : 'p';
+    }
+    tw_world* world = make_world(0);
+    tw_tree_builder* builder = make_builder(world);
+    declare(builder, "Do", TW_NODE_ACTION, 0, reads);
+    declare_port(builder, "Do", "p", TW_VALUE_NONE, TW_PORT_INPUT);
+    OPEN(builder, "Sequence");
+    for (int i = 0; i < 300; i++) {
+        LEAF(builder, "Do");
+    }
+    assert_refused(world, tw_tree_builder_check(builder, 0), TW_ERROR_DATA, "too large");
+    tw_tree_builder_destroy(builder);
+    tw_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_baked_tree_is_the_tree_that_was_built),
@@ -219,6 +280,8 @@ int main(void) {
         cmocka_unit_test(each_allocation_may_fail),
         cmocka_unit_test(a_builder_refuses_calls_out_of_order),
         cmocka_unit_test(constants_serve_scripts_ports_and_cases),
+        cmocka_unit_test(names_whose_hashes_collide_stay_apart),
+        cmocka_unit_test(a_long_list_of_reads_counts_for_each_node),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

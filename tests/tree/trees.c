@@ -66,6 +66,15 @@ void set_tree(tw_world* world, tw_id agent, tw_id tree) {
     assert_ok(tw_object_set_param(world, "agent", agent, "tree", &value));
 }
 
+void set_caching(tw_world* world, uint32_t caching) {
+    tw_tree_settings settings;
+    assert_ok(tw_tree_settings_init(&settings, sizeof settings));
+    settings.caching = caching;
+    assert_ok(tw_tree_set_settings(world, &settings));
+    assert_ok(tw_tree_get_settings(world, &settings, sizeof settings));
+    assert_int_equal(settings.caching, caching);
+}
+
 tw_blackboard_entry entry_of(const tw_world* world, tw_id agent, const char* key) {
     tw_blackboard_entry entry;
     assert_ok(tw_blackboard_get(world, agent, key, &entry, sizeof entry));

@@ -23,6 +23,7 @@ tw_id finish_tree(tw_world* world, tw_tree_builder* builder);
 
 tw_id spawn(tw_world* world, tw_id tree);
 void set_tree(tw_world* world, tw_id agent, tw_id tree);
+void set_caching(tw_world* world, uint32_t caching);
 
 tw_blackboard_entry entry_of(const tw_world* world, tw_id agent, const char* key);
 double number_of(const tw_world* world, tw_id agent, const char* key);

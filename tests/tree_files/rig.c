@@ -42,8 +42,8 @@ void rig_open(rig* test) {
     hooks.log_user = test;
     *test = (rig){.world = make_world_with(0, 1, 10, &hooks)};
     assert_ok(tw_loader_create(NULL, &test->loader));
-    assert_ok(tw_node_bind(test->world, "Stub", tick_leaf, halt_leaf, test));
-    assert_ok(tw_node_bind(test->world, "Check", tick_leaf, NULL, test));
+    assert_ok(tw_node_bind(test->world, "Stub", sizeof(uint32_t), tick_leaf, halt_leaf, test));
+    assert_ok(tw_node_bind(test->world, "Check", sizeof(uint32_t), tick_leaf, NULL, test));
 }
 
 void rig_close(rig* test) {
@@ -117,7 +117,8 @@ void check_trace(const char* xml, const char* expected, const char* file, int li
     for (uint32_t caching = 0; caching < 2; caching++) {
         rig test;
         rig_start(&test, xml);
-        assert_ok(tw_tree_set_caching(test.world, caching));
+        const tw_tree_settings settings = {.struct_size = sizeof settings, .caching = caching};
+        assert_ok(tw_tree_set_settings(test.world, &settings));
         check_ticks(&test, expected, file, line);
         rig_close(&test);
     }
@@ -141,7 +142,7 @@ void check_bad(const char* xml, const char* words, const char* file, int line) {
 const char* rig_entry(const rig* test, const char* key) {
     static char text[TW_TEXT_SIZE];
     tw_blackboard_entry entry;
-    if (tw_blackboard_get(test->world, test->agent, key, &entry, sizeof entry) < 0) {
+    if (tw_blackboard_get(test->world, test->agent, key, &entry, sizeof entry) != TW_OK) {
         return "missing";
     }
     assert_ok(tw_value_format(&entry.value, text, sizeof text));

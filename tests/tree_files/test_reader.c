@@ -16,6 +16,8 @@ TEST(mistakes_are_named_with_their_places) {
     assert_bad(MAIN("<Sleep msec='1' MSEC='2'/>"), "twice");
     assert_bad(MAIN("<Repeat num_cycles='1.5'><AlwaysSuccess/></Repeat>"), "num_cycles is '1.5'; it must be a whole");
     assert_bad(MAIN("<AlwaysSuccess><AlwaysSuccess/></AlwaysSuccess>"), "cannot have children");
+    assert_bad(MAIN("<Script code='y := abs(x)'/>"), "no functions");
+    assert_bad(MAIN("<MoveTo goal='1,5;2'/>"), "a vector such as");
     assert_bad(MAIN("<Sequence/>"), "1 or more children");
     assert_bad(MAIN("<IfThenElse><AlwaysSuccess/></IfThenElse>"), "from 2 to 3 children");
     assert_bad(MAIN("<Parallel success_count='2'><AlwaysSuccess/></Parallel>"), "number of children");
@@ -261,6 +263,7 @@ TEST(trees_run_up_to_their_limits_and_are_refused_past_them) {
     assert_bad(
         repeated("<SubTree ID='T0'/>", 20000, "</BehaviorTree><BehaviorTree ID='T%d'><SubTree ID='T%d'/>", 1, ""),
         "nested too deeply");
+    assert_bad(repeated("", 500000, "<?<?-->", 1, ""), "not well-formed");
 
     rig test;
     rig_open(&test);
@@ -276,6 +279,16 @@ TEST(trees_run_up_to_their_limits_and_are_refused_past_them) {
     rig_close(&test);
 }
 
+#define MODEL(entries) "<TreeNodesModel>" entries "</TreeNodesModel>"
+
+TEST(a_model_declares_constants) {
+    assert_trace(ROOT(TREE("Main", "<Sleep msec='NAP' _failureIf='NAP + DEBT != 184'/>")
+                          MODEL("<Constant ID='NAP' value='200'/><Constant ID='DEBT' value='-0x10'/>")),
+                 "R | R | S");
+    assert_bad(ROOT(MODEL("<Constant ID='NAP' value='1.5'/>")), "the constant NAP needs a value");
+    assert_bad(ROOT(MODEL("<Constant ID='5' value='1'/>")), "'5' cannot name a constant");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mistakes_are_named_with_their_places),
@@ -286,6 +299,7 @@ int main(void) {
         cmocka_unit_test(a_model_declares_types_and_our_own_palette_changes_none),
         cmocka_unit_test(what_is_unknown_may_be_only_a_warning_or_become_the_hosts),
         cmocka_unit_test(trees_run_up_to_their_limits_and_are_refused_past_them),
+        cmocka_unit_test(a_model_declares_constants),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

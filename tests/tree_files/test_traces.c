@@ -13,7 +13,8 @@ static void check_case(int number, uint32_t caching) {
     snprintf(path, sizeof path, "%s/tests/tree_files/traces/%03d.xml", TW_SOURCE_DIR, number);
     rig test;
     rig_open(&test);
-    assert_ok(tw_tree_set_caching(test.world, caching));
+    const tw_tree_settings settings = {.struct_size = sizeof settings, .caching = caching};
+    assert_ok(tw_tree_set_settings(test.world, &settings));
     assert_ok(rig_load(&test, path));
     size_t length = 0;
     for (int tick = 1; tick <= 12; tick++) {
