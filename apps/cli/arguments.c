@@ -1,6 +1,7 @@
 /* The command line of one command, and its help. */
 #include "tool.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -88,7 +89,21 @@ bool real_option(const arguments* given, const char* name, double least, double 
     return true;
 }
 
-/* It suggests the option that starts most like the word. */
+bool is_slip_of(const char* word, size_t length, const char* known) {
+    size_t known_length = strlen(known);
+    for (; length > 0 && tolower((unsigned char)*word) == *known; length--, known_length--) {
+        word++;
+        known++;
+    }
+    while (length > 0 && known_length > 0 && word[length - 1] == known[known_length - 1]) {
+        length--;
+        known_length--;
+    }
+    const bool is_swap = length == 2 && known_length == 2 && word[0] == known[1] && word[1] == known[0];
+    return is_swap || (length <= 1 && known_length <= 1);
+}
+
+/* It suggests the option that the word is a slip of, or else the one that starts most like it. */
 static int report_unknown_option(const arguments* given, const char* word, size_t length) {
     const char* letters = word + strspn(word, "-");
     const char* nearest = NULL;
@@ -98,6 +113,7 @@ static int report_unknown_option(const arguments* given, const char* word, size_
         while (letters[shared] && letters[shared] == known->name[shared + 2]) {
             shared++;
         }
+        shared = is_slip_of(letters, length - (size_t)(letters - word), known->name + 2) ? SIZE_MAX : shared;
         nearest = shared > most_shared ? known->name : nearest;
         most_shared = shared > most_shared ? shared : most_shared;
     }

@@ -2,6 +2,8 @@
 #include "stage.h"
 #include "tree_commands.h"
 
+#include <string.h>
+
 static bool bake_tree(const arguments* given, const char* path, const char* output) {
     tw_loader* loader = NULL;
     buffer blob = {0};
@@ -12,16 +14,31 @@ static bool bake_tree(const arguments* given, const char* path, const char* outp
     return is_baked;
 }
 
+/* An option for the other kind of file would do nothing. */
+static bool has_idle_option(const arguments* given, bool is_tree) {
+    for (const argument* item = given->items; item < given->items + given->count; item++) {
+        const bool is_for_scenes =
+            item->name && (strcmp(item->name, "--seed") == 0 || strcmp(item->name, "--set") == 0);
+        if (item->name && is_for_scenes == is_tree) {
+            bad_usage(given, "%s is for a %s", item->name, is_tree ? "scene, not a tree" : "tree, not a scene");
+            return true;
+        }
+    }
+    return false;
+}
+
 static int bake(const arguments* given) {
     const char* path = operand_at(given, 0);
     const char* output = operand_at(given, 1);
     stage set = {0};
-    if (would_overwrite_source(given, output) || !stage_read_options(&set, given)) {
+    if (would_overwrite_source(given, output) || has_idle_option(given, is_tree_file(path)) ||
+        !stage_read_options(&set, given)) {
         return STATUS_USAGE;
     }
     const bool is_baked = is_tree_file(path)
                               ? bake_tree(given, path, output)
-                              : stage_load_scene(&set, given, path) && stage_write_file(&set, output, tw_snapshot_save);
+                              : stage_load_scene(&set, given, path) && stage_check_output(&set, output) &&
+                                    stage_save_snapshot(&set, output);
     stage_close(&set);
     return is_baked ? STATUS_OK : STATUS_FAILED;
 }
@@ -35,6 +52,6 @@ const command bake_command = {
     .details = "Load a scene's blob with tw_snapshot_load, and a tree's with tw_tree_create_baked.\n",
     .examples = "tinderwild bake scenes/wildfire.yaml wildfire.blob\n"
                 "tinderwild bake patrol.xml patrol.blob --model game_nodes.xml\n",
-    .options = {SCENE_OPTIONS, TREE_OPTIONS},
+    .options = {SCENE_OPTIONS, TREE_OPTIONS, {"--tree", "ID", "bake this tree instead of the main one", false}},
     .run = bake,
 };

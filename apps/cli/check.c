@@ -1,16 +1,16 @@
 #include "commands.h"
+#include "platform.h"
 #include "stage.h"
 #include "tree_commands.h"
-
-#include <string.h>
 
 bool is_tree_file(const char* path) {
     return has_extension(path, ".xml") || has_extension(path, ".btproj");
 }
 
 bool would_overwrite_source(const arguments* given, const char* output) {
-    const bool is_source = output && (is_tree_file(output) || has_extension(output, ".yaml") ||
-                                      has_extension(output, ".yml") || strcmp(output, operand_at(given, 0)) == 0);
+    const bool is_source =
+        output && (is_tree_file(output) || has_extension(output, ".yaml") || has_extension(output, ".yml") ||
+                   platform_same_file(output, operand_at(given, 0)));
     if (is_source) {
         bad_usage(given, "binary output would overwrite '%s'; give it another name or extension", output);
     }
@@ -21,6 +21,7 @@ static bool check_scene(const arguments* given, const char* path) {
     static const char* const tables[] = {"tree", "flock", "agent", "burnable"};
     stage set = {0};
     if (!stage_read_options(&set, given) || !stage_load_scene(&set, given, path)) {
+        stage_close(&set);
         return false;
     }
     printf("%s: a scene of %.10g s", path, set.info.duration);

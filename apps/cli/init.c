@@ -1,3 +1,4 @@
+#include "batch.h"
 #include "commands.h"
 #include "platform.h"
 
@@ -74,7 +75,7 @@ static bool write_files(const char* folder, const buffer* paths, buffer* content
         if (paths[i].has_failed) {
             return complain("out of memory");
         }
-        if (platform_path_exists(paths[i].bytes)) {
+        if (platform_inspect(paths[i].bytes) != PATH_ABSENT) {
             return complain("'%s' exists already, so nothing was written; name another folder", paths[i].bytes);
         }
     }
@@ -83,9 +84,14 @@ static bool write_files(const char* folder, const buffer* paths, buffer* content
     }
     buffer_add(&contents[0], starter_scene, strlen(starter_scene));
     buffer_add(&contents[1], starter_tree, strlen(starter_tree));
+    batch files = {0};
     bool are_saved = write_schema(&contents[2]);
     for (size_t i = 0; are_saved && i < FILE_COUNT; i++) {
-        are_saved = save_file(paths[i].bytes, &contents[i]) && printf("%s\n", paths[i].bytes) > 0;
+        are_saved = batch_add(&files, paths[i].bytes, &contents[i]);
+    }
+    are_saved = batch_finish(&files, are_saved);
+    for (size_t i = 0; are_saved && i < FILE_COUNT; i++) {
+        printf("%s\n", paths[i].bytes);
     }
     return are_saved;
 }

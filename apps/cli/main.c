@@ -22,12 +22,15 @@ static void print_overview(FILE* stream) {
 }
 
 static const command* find_command(const char* name) {
+    const char* meant = NULL;
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(commands[i]->name, name) == 0) {
             return commands[i];
         }
+        meant = is_slip_of(name, strlen(name), commands[i]->name) ? commands[i]->name : meant;
     }
-    fprintf(stderr, "tinderwild: unknown command '%s'\nTry 'tinderwild --help'.\n", name);
+    fprintf(stderr, "tinderwild: unknown command '%s'%s%s%s\nTry 'tinderwild --help'.\n", name,
+            meant ? "; did you mean '" : "", meant ? meant : "", meant ? "'?" : "");
     return NULL;
 }
 

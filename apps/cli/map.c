@@ -68,7 +68,7 @@ static bool check_options(const map_options* options, tw_error* error) {
     for (int axis = 0; options->has_region && axis < 2; axis++) {
         const double least = options->region[axis];
         const double most = options->region[axis + 2];
-        if (!(least >= -MAP_REACH && most <= MAP_REACH && most - least >= 0.01)) {
+        if (!(least >= -MAP_REACH && most <= MAP_REACH && most - least >= MAP_LEAST_REGION)) {
             return fail(error, "the region must run from its least x and z to its greatest, within 100,000 m");
         }
     }

@@ -8,6 +8,10 @@
 
 enum { MAP_LEAST_SIZE = 160, MAP_MOST_SIZE = 4096 };
 
+/* m that a region may lie from the origin, and the least that it may span. */
+#define MAP_REACH 1e5
+#define MAP_LEAST_REGION 0.01
+
 typedef struct map_options {
     const char* path;    /* ends in .png or .gif, in any letter case */
     uint64_t step_count; /* the steps that the run will take, which spaces a GIF's frames */

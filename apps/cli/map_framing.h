@@ -7,9 +7,6 @@
 
 #include <tinderwild/tinderwild.h>
 
-/* m from the origin that the library takes positions. */
-#define MAP_REACH 1e5
-
 /* Least x and z, then greatest. A very thin region is widened. */
 map_window map_frame_region(const double region[4], int size);
 

@@ -1,3 +1,4 @@
+#include "platform.h"
 #include "tree_commands.h"
 
 static bool write_model(const workshop* shop, const char* path) {
@@ -19,11 +20,18 @@ static bool write_model(const workshop* shop, const char* path) {
 }
 
 static int model(const arguments* given) {
+    const char* output = option_of(given, "--output");
+    const char* source = NULL;
+    for (int i = 0; output && (source = option_at(given, "--model", i)) != NULL; i++) {
+        if (platform_same_file(source, output)) {
+            return bad_usage(given, "--output would overwrite '%s', which --model reads", source);
+        }
+    }
     tw_loader* loader = NULL;
     workshop shop = {0};
     const bool is_written = (tw_loader_create(NULL, &loader) == TW_OK || complain("out of memory")) &&
                             workshop_open(&shop, NULL) && workshop_read_models(&shop, given, loader) &&
-                            write_model(&shop, option_of(given, "--output"));
+                            write_model(&shop, output);
     workshop_close(&shop);
     tw_loader_destroy(loader);
     return is_written ? STATUS_OK : STATUS_FAILED;

@@ -111,14 +111,14 @@ bool print_json_and_free(json_t* value) {
     return true;
 }
 
+bool is_same_word(const char* one, const char* other) {
+    while (*one && tolower((unsigned char)*one) == tolower((unsigned char)*other)) {
+        one++;
+        other++;
+    }
+    return *one == *other;
+}
+
 bool has_extension(const char* path, const char* extension) {
-    if (strlen(path) < strlen(extension)) {
-        return false;
-    }
-    for (path += strlen(path) - strlen(extension); *path; path++, extension++) {
-        if (tolower((unsigned char)*path) != *extension) {
-            return false;
-        }
-    }
-    return true;
+    return strlen(path) >= strlen(extension) && is_same_word(path + strlen(path) - strlen(extension), extension);
 }

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PATH_SIZE = 4096 };
-
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
 #include <direct.h>
@@ -56,24 +54,64 @@ double platform_seconds(void) {
 
 static bool widen(const char* path, wchar_t* wide) {
     errno = EINVAL;
-    return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, PATH_SIZE) > 0;
+    return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, PLATFORM_PATH_SIZE) > 0;
 }
 
-static DWORD attributes_of(const char* path) {
-    wchar_t wide[PATH_SIZE];
-    return widen(path, wide) ? GetFileAttributesW(wide) : INVALID_FILE_ATTRIBUTES;
+uint32_t platform_process_number(void) {
+    return GetCurrentProcessId();
 }
 
-bool platform_path_exists(const char* path) {
-    return attributes_of(path) != INVALID_FILE_ATTRIBUTES;
+static bool find_full_path(const char* path, wchar_t* full) {
+    wchar_t wide[PLATFORM_PATH_SIZE];
+    const DWORD length = widen(path, wide) ? GetFullPathNameW(wide, PLATFORM_PATH_SIZE, full, NULL) : 0;
+    return length > 0 && length < PLATFORM_PATH_SIZE;
 }
 
-bool platform_is_folder(const char* path) {
-    return platform_path_exists(path) && (attributes_of(path) & FILE_ATTRIBUTE_DIRECTORY);
+path_kind platform_inspect(const char* path) {
+    wchar_t full[PLATFORM_PATH_SIZE];
+    if (!find_full_path(path, full)) {
+        return PATH_ABSENT;
+    }
+    if (wcsncmp(full, L"\\\\.\\", 4) == 0) {
+        return PATH_DEVICE;
+    }
+    const DWORD attributes = GetFileAttributesW(full);
+    if (attributes == INVALID_FILE_ATTRIBUTES) {
+        return PATH_ABSENT;
+    }
+    if (attributes & FILE_ATTRIBUTE_DIRECTORY) {
+        return PATH_FOLDER;
+    }
+    return attributes & FILE_ATTRIBUTE_READONLY ? PATH_READ_ONLY : PATH_FILE;
+}
+
+bool platform_resolve_path(const char* path, char resolved[PLATFORM_PATH_SIZE]) {
+    wchar_t full[PLATFORM_PATH_SIZE];
+    return find_full_path(path, full) &&
+           WideCharToMultiByte(CP_UTF8, 0, full, -1, resolved, PLATFORM_PATH_SIZE, NULL, NULL) > 0;
+}
+
+bool platform_same_file(const char* one, const char* other) {
+    wchar_t full[2][PLATFORM_PATH_SIZE];
+    return find_full_path(one, full[0]) && find_full_path(other, full[1]) && lstrcmpiW(full[0], full[1]) == 0;
+}
+
+bool platform_replace_file(const char* from, const char* to) {
+    wchar_t wide[2][PLATFORM_PATH_SIZE];
+    const bool are_valid = widen(from, wide[0]) && widen(to, wide[1]);
+    errno = EACCES;
+    return are_valid && MoveFileExW(wide[0], wide[1], MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH);
+}
+
+void platform_remove_file(const char* path) {
+    wchar_t wide[PLATFORM_PATH_SIZE];
+    if (widen(path, wide)) {
+        DeleteFileW(wide);
+    }
 }
 
 static bool make_folder(const char* path) {
-    wchar_t wide[PATH_SIZE];
+    wchar_t wide[PLATFORM_PATH_SIZE];
     return widen(path, wide) && _wmkdir(wide) == 0;
 }
 
@@ -103,14 +141,52 @@ double platform_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-bool platform_path_exists(const char* path) {
-    struct stat status;
-    return lstat(path, &status) == 0;
+uint32_t platform_process_number(void) {
+    return (uint32_t)getpid();
 }
 
-bool platform_is_folder(const char* path) {
+path_kind platform_inspect(const char* path) {
     struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    if (stat(path, &status) != 0) {
+        return PATH_ABSENT;
+    }
+    if (!S_ISREG(status.st_mode)) {
+        return S_ISDIR(status.st_mode) ? PATH_FOLDER : PATH_DEVICE;
+    }
+    return status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH) ? PATH_FILE : PATH_READ_ONLY;
+}
+
+bool platform_resolve_path(const char* path, char resolved[PLATFORM_PATH_SIZE]) {
+    const char* name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    char folder[PLATFORM_PATH_SIZE];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
+    const bool exists = platform_inspect(path) != PATH_ABSENT;
+    char* full = realpath(exists ? path : folder, NULL);
+    if (!full) {
+        return false;
+    }
+    const int length = snprintf(resolved, PLATFORM_PATH_SIZE, "%s%s%s", full, exists ? "" : "/", exists ? "" : name);
+    free(full);
+    errno = ENAMETOOLONG;
+    return length < PLATFORM_PATH_SIZE;
+}
+
+bool platform_same_file(const char* one, const char* other) {
+    char full[2][PLATFORM_PATH_SIZE];
+    return platform_resolve_path(one, full[0]) && platform_resolve_path(other, full[1]) &&
+           strcmp(full[0], full[1]) == 0;
+}
+
+bool platform_replace_file(const char* from, const char* to) {
+    struct stat status;
+    if (stat(to, &status) == 0) {
+        chmod(from, status.st_mode & 0777);
+    }
+    return rename(from, to) == 0;
+}
+
+void platform_remove_file(const char* path) {
+    remove(path);
 }
 
 static bool make_folder(const char* path) {
@@ -121,7 +197,7 @@ static const char separators[] = "/";
 #endif
 
 bool platform_make_folders(const char* path) {
-    char partial[PATH_SIZE];
+    char partial[PLATFORM_PATH_SIZE];
     if (strlen(path) >= sizeof partial) {
         errno = ENAMETOOLONG;
         return false;
@@ -133,5 +209,5 @@ bool platform_make_folders(const char* path) {
             make_folder(partial);
         }
     }
-    return platform_is_folder(path) || make_folder(path);
+    return platform_inspect(path) == PATH_FOLDER || make_folder(path);
 }

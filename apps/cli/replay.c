@@ -57,14 +57,15 @@ static int replay(const arguments* given) {
     if (would_overwrite_source(given, option_of(given, "--save")) || !stage_read_options(&set, given)) {
         return STATUS_USAGE;
     }
-    bool agrees = stage_create_empty(&set) && stage_read_file(&set, operand_at(given, 0), tw_replay_open);
+    const char* snapshot = option_of(given, "--save");
+    bool agrees = stage_check_output(&set, snapshot) && stage_create_empty(&set) &&
+                  stage_read_file(&set, operand_at(given, 0), tw_replay_open);
     if (agrees) {
         tw_replay_info status = {0};
         const tw_result result = play(&set, &status);
-        const char* snapshot = option_of(given, "--save");
         agrees = result >= 0 || result == TW_ERROR_DIVERGED ? print_verdict(given, set.world, &status)
                                                             : complain_of_world(set.world);
-        agrees &= (!snapshot || stage_write_file(&set, snapshot, tw_snapshot_save)) && result >= 0;
+        agrees = agrees && (!snapshot || stage_save_snapshot(&set, snapshot)) && result >= 0;
     }
     stage_close(&set);
     return agrees ? STATUS_OK : STATUS_FAILED;

@@ -2,7 +2,7 @@
 #ifndef TW_CLI_RESULTS_H
 #define TW_CLI_RESULTS_H
 
-#include "tool.h"
+#include "batch.h"
 
 enum { TIME_BUCKETS = 4096 };
 
@@ -20,10 +20,11 @@ void step_times_add(step_times* times, double seconds);
 bool print_report(tw_world* world, const step_times* times, const char* device, bool as_json);
 
 /* Writes the CSV files into a folder that exists. */
-bool dump_world(const tw_world* world, const char* folder);
+bool dump_world(const tw_world* world, batch* files, const char* folder);
 
-/* Takes "FLOCK=FILE". */
-bool save_pose(tw_world* world, const char* assignment);
+/* Each takes "FLOCK=FILE". A flock that is absent at the start is no error, since the timeline may make it. */
+void warn_of_absent_flock(const tw_world* world, const char* assignment);
+bool save_pose(tw_world* world, batch* files, const char* assignment);
 
 /* The ids of a table's objects, in a buffer that is yours to free. */
 const tw_id* list_objects(const tw_world* world, const char* table, buffer* ids, uint32_t* out_count);

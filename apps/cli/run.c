@@ -28,12 +28,12 @@ static bool read_region(const char* text, double region[4]) {
     for (int i = 0; i < 4; i++) {
         char* end = NULL;
         region[i] = strtod(text, &end);
-        if (end == text || *end != (i < 3 ? ',' : 0) || !(fabs(region[i]) <= 1e6)) {
+        if (end == text || *end != (i < 3 ? ',' : 0) || !(fabs(region[i]) <= MAP_REACH)) {
             return false;
         }
         text = end + 1;
     }
-    return region[0] < region[2] && region[1] < region[3];
+    return region[2] - region[0] >= MAP_LEAST_REGION && region[3] - region[1] >= MAP_LEAST_REGION;
 }
 
 static int read_map_options(const arguments* given, map_options* options) {
@@ -47,9 +47,42 @@ static int read_map_options(const arguments* given, map_options* options) {
         return bad_usage(given, "a map needs --map with a file whose name ends in .png or .gif");
     }
     if (region && !read_region(region, options->region)) {
-        return bad_usage(given, "--map-region is '%s'; it must be X0,Z0,X1,Z1, with the lesser corner first", region);
+        return bad_usage(given,
+                         "--map-region is '%s'; it must be X0,Z0,X1,Z1 within 100,000 m, with the lesser corner first",
+                         region);
     }
     return STATUS_OK;
+}
+
+/* The file that a word of the command line asks for, or null. */
+static const char* output_of(const argument* item) {
+    if (!item->name) {
+        return NULL;
+    }
+    if (strcmp(item->name, "--save-pose") == 0) {
+        return strchr(item->value, '=') ? strchr(item->value, '=') + 1 : "";
+    }
+    const bool is_output =
+        strcmp(item->name, "--save") == 0 || strcmp(item->name, "--record") == 0 || strcmp(item->name, "--map") == 0;
+    return is_output ? item->value : NULL;
+}
+
+static int check_output_name(const arguments* given, const argument* item) {
+    const char* path = output_of(item);
+    if (!path[0]) {
+        return bad_usage(given, "%s is '%s'; it must be FLOCK=FILE", item->name, item->value);
+    }
+    for (const argument* earlier = given->items; earlier < item; earlier++) {
+        if (output_of(earlier) && platform_inspect(path) != PATH_DEVICE &&
+            platform_same_file(output_of(earlier), path)) {
+            return bad_usage(given, "%s and %s both write '%s'", earlier->name, item->name, path);
+        }
+    }
+    const char* loaded = option_of(given, "--load");
+    if (loaded && strcmp(item->name, "--save") != 0 && platform_same_file(loaded, path)) {
+        return bad_usage(given, "%s would overwrite '%s', which --load reads", item->name, path);
+    }
+    return would_overwrite_source(given, path) ? STATUS_USAGE : STATUS_OK;
 }
 
 static int read_options(run* job) {
@@ -58,18 +91,13 @@ static int read_options(run* job) {
     if (option_of(given, "--seconds") && option_of(given, "--steps")) {
         return bad_usage(given, "give --seconds or --steps, not both");
     }
-    const char* pose = NULL;
-    for (int i = 0; (pose = option_at(given, "--save-pose", i)) != NULL; i++) {
-        if (!strchr(pose, '=') || !strchr(pose, '=')[1]) {
-            return bad_usage(given, "--save-pose is '%s'; it must be FLOCK=FILE", pose);
-        }
-        if (would_overwrite_source(given, strchr(pose, '=') + 1)) {
+    if (option_of(given, "--hash-every") && !option_of(given, "--record")) {
+        return bad_usage(given, "--hash-every needs --record");
+    }
+    for (const argument* item = given->items; item < given->items + given->count; item++) {
+        if (output_of(item) && check_output_name(given, item) != STATUS_OK) {
             return STATUS_USAGE;
         }
-    }
-    if (would_overwrite_source(given, option_of(given, "--save")) ||
-        would_overwrite_source(given, option_of(given, "--record"))) {
-        return STATUS_USAGE;
     }
     const bool are_good = stage_read_options(&job->set, given) &&
                           real_option(given, "--seconds", 0, 1e9, &job->seconds) &&
@@ -78,35 +106,28 @@ static int read_options(run* job) {
     return are_good ? read_map_options(given, &job->map_options) : STATUS_USAGE;
 }
 
-/* A long run must not end in a file that could never have been written. */
-static bool check_destination(const char* path) {
-    if (!path) {
-        return true;
-    }
-    size_t length = strlen(path);
-    while (length > 0 && path[length - 1] != '/' && path[length - 1] != '\\') {
-        length--;
-    }
-    buffer folder = {0};
-    buffer_print(&folder, "%.*s.", (int)length, path);
-    const bool has_folder = folder.has_failed || platform_is_folder(folder.bytes);
-    buffer_free(&folder);
-    if (!has_folder || platform_is_folder(path)) {
-        return complain("cannot write '%s': %s", path, has_folder ? "it is a folder" : "its folder does not exist");
-    }
-    return true;
-}
-
-static bool prepare_destinations(const arguments* given) {
-    const char* folder = option_of(given, "--dump");
-    if (folder && !platform_make_folders(folder)) {
+static bool prepare_dump(const char* folder) {
+    if (!platform_make_folders(folder)) {
         return complain("cannot create the folder '%s': %s", folder, strerror(errno));
     }
-    bool are_good = check_destination(option_of(given, "--save")) && check_destination(option_of(given, "--record")) &&
-                    check_destination(option_of(given, "--map"));
-    const char* pose = NULL;
-    for (int i = 0; are_good && (pose = option_at(given, "--save-pose", i)) != NULL; i++) {
-        are_good = check_destination(strchr(pose, '=') + 1);
+    buffer path = {0};
+    buffer_print(&path, "%s/fire.csv", folder);
+    const bool is_good = path.has_failed ? complain("out of memory") : check_destination(path.bytes);
+    buffer_free(&path);
+    return is_good;
+}
+
+/* A long run must not end in a file that could never have been written. A pose may replace the one it started from. */
+static bool prepare_destinations(const run* job) {
+    const arguments* given = job->given;
+    bool are_good = !option_of(given, "--dump") || prepare_dump(option_of(given, "--dump"));
+    for (const argument* item = given->items; are_good && item < given->items + given->count; item++) {
+        if (item->name && strcmp(item->name, "--save-pose") == 0) {
+            warn_of_absent_flock(job->set.world, item->value);
+            are_good = check_destination(output_of(item));
+        } else {
+            are_good = stage_check_output(&job->set, output_of(item));
+        }
     }
     return are_good;
 }
@@ -181,24 +202,28 @@ static bool simulate(run* job) {
     return is_going && (!job->gpu || gpu_finish(job->gpu));
 }
 
-/* One file that cannot be written does not cost the others. */
-static bool write_outputs(run* job) {
+/* The map puts itself in place, so it comes last. */
+static bool write_files(run* job, batch* files) {
     const arguments* given = job->given;
-    tw_world* world = job->set.world;
     const char* snapshot = option_of(given, "--save");
     const char* replay = option_of(given, "--record");
     const char* folder = option_of(given, "--dump");
-    tw_error error;
-    bool are_written = !snapshot || stage_write_file(&job->set, snapshot, tw_snapshot_save);
-    are_written &= !replay || stage_write_file(&job->set, replay, tw_replay_save);
-    are_written &= !folder || dump_world(world, folder);
-    are_written &= !job->map || map_finish(job->map, &error) || complain("%s", error.message);
+    bool are_written = (!snapshot || stage_write_file(&job->set, files, snapshot, tw_snapshot_save)) &&
+                       (!replay || stage_write_file(&job->set, files, replay, tw_replay_save)) &&
+                       (!folder || dump_world(job->set.world, files, folder));
     const char* pose = NULL;
-    for (int i = 0; (pose = option_at(given, "--save-pose", i)) != NULL; i++) {
-        are_written &= save_pose(world, pose);
+    for (int i = 0; are_written && (pose = option_at(given, "--save-pose", i)) != NULL; i++) {
+        are_written = save_pose(job->set.world, files, pose);
     }
+    tw_error error;
+    return are_written && (!job->map || map_finish(job->map, &error) || complain("%s", error.message));
+}
+
+static bool write_outputs(run* job) {
+    batch files = {0};
+    const bool are_written = batch_finish(&files, write_files(job, &files));
     const char* device = job->gpu ? gpu_device_name(job->gpu) : NULL;
-    return are_written && print_report(world, &job->times, device, option_of(given, "--json") != NULL);
+    return are_written && print_report(job->set.world, &job->times, device, option_of(job->given, "--json") != NULL);
 }
 
 static int run_scene(const arguments* given) {
@@ -207,7 +232,7 @@ static int run_scene(const arguments* given) {
         return STATUS_USAGE;
     }
     const bool is_done =
-        load_world(&job) && prepare_destinations(given) && begin_outputs(&job) && simulate(&job) && write_outputs(&job);
+        load_world(&job) && prepare_destinations(&job) && begin_outputs(&job) && simulate(&job) && write_outputs(&job);
     gpu_destroy(job.gpu);
     map_destroy(job.map);
     stage_close(&job.set);

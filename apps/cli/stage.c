@@ -21,7 +21,7 @@ static void print_log(uint32_t level, const char* message, void* user) {
 static bool read_simd(const arguments* given, uint32_t* out_simd) {
     const char* name = option_of(given, "--simd");
     for (*out_simd = TW_SIMD_AUTO; name && *out_simd <= TW_SIMD_NEON; ++*out_simd) {
-        if (strcmp(name, tw_simd_name(*out_simd)) == 0) {
+        if (is_same_word(name, tw_simd_name(*out_simd))) {
             return true;
         }
     }
@@ -64,17 +64,15 @@ static bool add_overrides(tw_scene* scene, const arguments* given) {
 }
 
 bool stage_load_scene(stage* set, const arguments* given, const char* path) {
-    tw_loader* loader = NULL;
     tw_scene* scene = NULL;
-    if (tw_loader_create(NULL, &loader) < 0 || tw_scene_create(path, &scene) < 0 || !add_overrides(scene, given)) {
+    if (tw_loader_create(NULL, &set->loader) < 0 || tw_scene_create(path, &scene) < 0 || !add_overrides(scene, given)) {
         complain("out of memory");
     } else {
-        tw_scene_load(scene, loader, &set->hooks, &set->world);
+        tw_scene_load(scene, set->loader, &set->hooks, &set->world);
         tw_scene_get_info(scene, &set->info, sizeof set->info);
-        print_messages(loader);
+        print_messages(set->loader);
     }
     tw_scene_destroy(scene);
-    tw_loader_destroy(loader);
     return set->world != NULL;
 }
 
@@ -96,22 +94,41 @@ bool stage_read_file(stage* set, const char* path, world_reader* read) {
     return is_read;
 }
 
-bool stage_write_file(stage* set, const char* path, world_writer* write) {
+bool stage_write_file(stage* set, batch* files, const char* path, world_writer* write) {
     buffer contents = {0};
     uint64_t size = 0;
     bool is_made = write(set->world, NULL, 0, &size) >= 0;
     if (is_made && buffer_add(&contents, NULL, (size_t)size)) {
         is_made = write(set->world, contents.bytes, size, &size) >= 0;
     }
-    const bool is_saved = is_made ? save_file(path, &contents) : complain_of_world(set->world);
+    const bool is_saved = is_made ? batch_add(files, path, &contents) : complain_of_world(set->world);
     buffer_free(&contents);
     return is_saved;
+}
+
+bool stage_save_snapshot(stage* set, const char* path) {
+    batch files = {0};
+    return batch_finish(&files, stage_write_file(set, &files, path, tw_snapshot_save));
+}
+
+bool stage_check_output(const stage* set, const char* path) {
+    tw_loader_path source;
+    uint32_t count = 0;
+    for (uint32_t i = 0;
+         path && tw_loader_read_paths(set->loader, i, 1, &source, sizeof source, &count) >= 0 && count > 0; i++) {
+        if (platform_same_file(source.path, path)) {
+            return complain("cannot write '%s': the scene is read from it", path);
+        }
+    }
+    return !path || check_destination(path);
 }
 
 void stage_close(stage* set) {
     progress_erase(set);
     tw_world_destroy(set->world);
+    tw_loader_destroy(set->loader);
     set->world = NULL;
+    set->loader = NULL;
 }
 
 progress progress_begin(stage* set, uint64_t total) {

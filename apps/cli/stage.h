@@ -2,7 +2,7 @@
 #ifndef TW_CLI_STAGE_H
 #define TW_CLI_STAGE_H
 
-#include "tool.h"
+#include "batch.h"
 
 /* clang-format off */
 #define SCENE_OPTIONS                                                                               \
@@ -18,6 +18,7 @@ typedef struct stage {
     tw_world_hooks hooks;
     tw_world* world;
     tw_scene_info info;
+    tw_loader* loader;     /* which read the scene, if there is one */
     bool prints_log;       /* set it around steps, whose refusals nobody else reports */
     double log_time;       /* s, the world's time at the start of that step */
     bool has_progress_bar; /* on the last line of the terminal */
@@ -35,10 +36,17 @@ bool stage_create_empty(stage* set);
 typedef tw_result world_reader(tw_world* world, const void* bytes, uint64_t size);
 bool stage_read_file(stage* set, const char* path, world_reader* read);
 
-/* Writes a file through tw_snapshot_save or tw_replay_save. */
+/* Makes a file's contents through tw_snapshot_save or tw_replay_save. */
 typedef tw_result world_writer(tw_world* world, void* bytes, uint64_t capacity, uint64_t* out_size);
-bool stage_write_file(stage* set, const char* path, world_writer* write);
+bool stage_write_file(stage* set, batch* files, const char* path, world_writer* write);
 
+/* Writes a snapshot by itself. */
+bool stage_save_snapshot(stage* set, const char* path);
+
+/* Whether a path, which may be null, can be written and is none of the files that the scene was read from. */
+bool stage_check_output(const stage* set, const char* path);
+
+/* Call it even if nothing was loaded. */
 void stage_close(stage* set);
 
 /* A bar on standard error, drawn only on a terminal and only once the work has taken a moment. */

@@ -65,6 +65,9 @@ const char* option_of(const arguments* given, const char* name);
 bool integer_option(const arguments* given, const char* name, uint64_t least, uint64_t most, uint64_t* out_value);
 bool real_option(const arguments* given, const char* name, double least, double most, double* out_value);
 
+/* Whether the first `length` letters of a word are a known word but for one slip of the fingers. */
+bool is_slip_of(const char* word, size_t length, const char* known);
+
 /* Prints the message with a pointer to the help, and gives STATUS_USAGE. */
 int bad_usage(const arguments* given, const char* format, ...) PRINTF_LIKE(2);
 
@@ -96,7 +99,8 @@ bool save_file(const char* path, const buffer* contents);
 struct json_t;
 bool print_json_and_free(struct json_t* value);
 
-/* Whether a path ends so, in any letter case. */
+/* Whether two words agree, and whether a path ends so, in any letter case. */
+bool is_same_word(const char* one, const char* other);
 bool has_extension(const char* path, const char* extension);
 
 #endif

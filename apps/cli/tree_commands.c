@@ -72,14 +72,15 @@ bool check_tree_file(const arguments* given, tw_loader* loader, const char* path
 
 bool bake_tree_file(const arguments* given, tw_loader* loader, const char* path, buffer* blob) {
     const uint32_t flags = option_of(given, "--allow-unknown") ? TW_TREE_FILE_DECLARE_UNKNOWN : 0;
+    const char* tree = option_of(given, "--tree");
     workshop shop = {0};
     uint64_t size = 0;
     bool is_good = workshop_open(&shop, NULL) && workshop_read_models(&shop, given, loader) &&
                    workshop_read(&shop, loader, path, flags) &&
-                   workshop_report(&shop, loader, path, tw_tree_builder_bake(shop.builder, NULL, NULL, 0, &size));
+                   workshop_report(&shop, loader, path, tw_tree_builder_bake(shop.builder, tree, NULL, 0, &size));
     if (is_good) {
         void* bytes = buffer_add(blob, NULL, (size_t)size);
-        is_good = (bytes && tw_tree_builder_bake(shop.builder, NULL, bytes, size, &size) == TW_OK) ||
+        is_good = (bytes && tw_tree_builder_bake(shop.builder, tree, bytes, size, &size) == TW_OK) ||
                   complain("out of memory");
     }
     workshop_close(&shop);

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -86,6 +87,14 @@ TEST(bad_usage_is_2_and_bad_input_is_1) {
     } cases[] = {
         {2, "", "Usage"},
         {2, "walk", "unknown command"},
+        {2, "chekc", "did you mean 'check'?"},
+        {2, "run a.yaml --jsno", "did you mean '--json'?"},
+        {2, "run a.yaml --hash-every 2", "needs --record"},
+        {2, "run a.yaml --save b --record ./b", "both write"},
+        {2, "run a.yaml --load b --record b", "which --load reads"},
+        {2, "run a.yaml --map a.png --map-region 0,0,1,200000", "within 100,000 m"},
+        {2, "bake a.yaml b --allow-unknown", "is for a tree"},
+        {2, "model --model m.xml --output ./m.xml", "would overwrite"},
         {2, "run", "needs SCENE"},
         {2, "run a.yaml b.yaml", "unexpected argument"},
         {2, "run a.yaml --step 3", "did you mean '--steps'?"},
@@ -187,7 +196,7 @@ TEST(a_replay_names_where_it_diverges) {
 }
 
 TEST(dumps_and_poses) {
-    tool(0, "run a.yaml --steps 31 --dump deep/er --save-pose sea/bass=bass.pose");
+    tool(0, "run a.yaml --steps 31 --dump deep/er --save-pose Sea/Bass=bass.pose");
     assert_file_has("deep/er/fire.csv", "x,z,layer,state,ignited_at,fuel\n20.25,20.25,0,burning,0.5,");
     assert_file_has("deep/er/flock-\xe9\xb1\xbc.csv", "id,x,y,z,vx,vy,vz,fear\n");
     assert_file_has("deep/er/flock-sea_bass~1.csv", "\n30,");
@@ -236,6 +245,8 @@ TEST(trace_dry_runs_a_tree_and_model_writes_a_palette) {
     assert_has(errors, "'hp', which has no value");
     tool(1, "trace t.xml --tree Mian");
     assert_has(errors, "t.xml:1:1: error: there is no tree 'Mian'; did you mean 'Main'?");
+    tool(0, "bake t.xml t.blob --allow-unknown --tree Main");
+    tool(1, "bake t.xml t.blob --allow-unknown --tree Mian");
     tool(0, "model --output nodes.xml");
     assert_file_has("nodes.xml", "<Decorator ID=\"Cooldown\">");
     tool(0, "check t.xml --model nodes.xml --allow-unknown");
@@ -254,6 +265,40 @@ TEST(the_schema_follows_the_tables) {
     json_decref(schema);
     tool(0, "schema --markdown");
     assert_has(output, "| `sight.cone` | number | 0 to 360 degrees | 120 | ");
+}
+
+TEST(a_failed_run_changes_no_file) {
+    tool(0, "run a.yaml --steps 0 --dump kept");
+    write_file("kept/fire.csv", "old");
+    write_file("kept/a.snapshot", "old");
+    write_file("kept/a.png", "old");
+    tool(1, "run a.yaml --dump kept --save kept/a.snapshot --map kept/a.png --save-pose cod=kept/a.pose");
+    assert_int_equal(chmod("kept/burnables.csv", 0444), 0);
+    tool(1, "run a.yaml --dump kept --save kept/a.snapshot --map kept/a.png");
+    assert_has(errors, "'kept/burnables.csv': it is read-only");
+    assert_int_equal(tw_file_save("kept/burnables.csv", "", 0, NULL), TW_ERROR_FILE);
+    assert_int_equal(system("cat kept/fire.csv kept/a.* >out; ls kept | wc -l | tr -d ' ' >>out"), 0);
+    read_file("out", output);
+    assert_string_equal(output, "oldoldold7\n");
+}
+
+TEST(no_output_replaces_a_file_of_the_scene) {
+    tool(0, "run a.yaml --steps 0 --map hills.png --map-size 160");
+    write_file("hills.json",
+               "{\"terrain\": {\"size\": [9, 9], \"heightmap\": \"hills.png\", \"height_range\": [0, 1]}}");
+    tool(1, "run hills.json --map ./hills.png");
+    assert_has(errors, "the scene is read from it");
+    tool(1, "bake hills.json hills.png");
+    tool(2, "run hills.json --save ./hills.json");
+    tool(0, "check hills.json");
+}
+
+TEST(an_output_keeps_its_link_and_its_permissions) {
+    write_file("real.snapshot", "old");
+    assert_int_equal(chmod("real.snapshot", 0600) | symlink("real.snapshot", "link.snapshot"), 0);
+    tool(0, "run a.yaml --steps 0 --save link.snapshot --record /dev/null");
+    struct stat status;
+    assert_true(stat("real.snapshot", &status) == 0 && (status.st_mode & 0777) == 0600 && status.st_size > 3);
 }
 
 static int enter_folder(void** state) {
@@ -281,6 +326,9 @@ int main(void) {
         cmocka_unit_test(check_goes_on_after_a_bad_file),
         cmocka_unit_test(trace_dry_runs_a_tree_and_model_writes_a_palette),
         cmocka_unit_test(the_schema_follows_the_tables),
+        cmocka_unit_test(a_failed_run_changes_no_file),
+        cmocka_unit_test(no_output_replaces_a_file_of_the_scene),
+        cmocka_unit_test(an_output_keeps_its_link_and_its_permissions),
     };
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);
 }
