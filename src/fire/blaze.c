@@ -114,6 +114,22 @@ static tw_result clear(tw_world* world, uint32_t index) {
     return TW_OK;
 }
 
+static bool is_looser(float limit, float before) {
+    return before > 0 && (limit == 0 || limit > before);
+}
+
+/* A front that has died down at a limit goes on from the cells that still burn. */
+static tw_result change(tw_world* world, void* item, const void* given) {
+    const tw_fire_def* before = item;
+    const tw_fire_def* def = given;
+    if (is_looser(def->max_distance, before->max_distance) || is_looser(def->max_area, before->max_area) ||
+        is_looser(def->max_time, before->max_time) || def->fade < before->fade) {
+        tw__mark_fire_stale(world,
+                            (uint32_t)((const tw__blaze*)item - (const tw__blaze*)tw__pool_at(pool_of(world), 0)));
+    }
+    return TW_OK;
+}
+
 static tw_result remove_blaze(tw_world* world, tw_id id, void* item) {
     (void)item;
     TW__TRY(clear(world, tw__id_index(id)));
@@ -126,6 +142,7 @@ const tw__table tw__fire_table = {
     .pool = pool_of,
     .limit = TW_MAX_FIRES,
     .create = create,
+    .change = change,
     .remove = remove_blaze,
 };
 

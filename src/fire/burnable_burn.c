@@ -67,21 +67,18 @@ static float wetness_under(const tw_world* world, const tw_burnable_def* def) {
     return (material && material->is_water) || is_submerged(world, def) ? 1 : tw__fire_wetness(world, def->layer, x, z);
 }
 
-bool tw__burnable_can_catch(const tw_world* world, const tw__burnable* burnable, tw_id fire) {
+static bool can_catch(const tw_world* world, const tw__burnable* burnable, tw_id fire) {
     const tw_burnable_def* def = &burnable->def;
     return tw__burnable_state(world, burnable) == TW_BURNABLE_STATE_IDLE && wetness_under(world, def) < 1 &&
            tw__fire_may_light(world, fire, def->layer, tw__cell_of(world, 0, def->point[0]),
                               tw__cell_of(world, 1, def->point[1]));
 }
 
-void tw__burnable_catch(tw_world* world, uint32_t index, tw_id fire) {
-    tw__burnable* burnable = tw__burnable_at(world, index);
-    if (tw__burnable_can_catch(world, burnable, fire)) {
-        burnable->fire = fire;
-        become(world, index, TW_BURNABLE_STATE_BURNING, world->step);
-        tw__fire_keep(world, fire, 2 * TW__BURNABLE_PERIOD);
-        raise_event(world, index, TW_FIRE_EVENT_OBJECT_IGNITED, 0);
-    }
+static void catch_fire(tw_world* world, uint32_t index, tw_id fire) {
+    tw__burnable_at(world, index)->fire = fire;
+    become(world, index, TW_BURNABLE_STATE_BURNING, world->step);
+    tw__fire_keep(world, fire, 2 * TW__BURNABLE_PERIOD);
+    raise_event(world, index, TW_FIRE_EVENT_OBJECT_IGNITED, 0);
 }
 
 void tw__burnable_wet(tw_world* world, uint32_t index, double seconds) {
@@ -96,22 +93,34 @@ void tw__burnable_wet(tw_world* world, uint32_t index, double seconds) {
     }
 }
 
-void tw__burnable_warm(tw_world* world, uint32_t index, tw_id fire, float dose) {
+/* `dose` is heat times seconds. */
+static void warm(tw_world* world, uint32_t index, tw_id fire, float dose) {
     tw__burnable* burnable = tw__burnable_at(world, index);
     burnable->warmth = tw__minf(burnable->warmth + dose / FLAME_HEAT / tw__maxf(burnable->def.ignition_time, 1e-6F), 1);
     burnable->fire = fire;
     tw__burnable_settle(world, index);
     if (burnable->warmth == 1) {
-        tw__burnable_catch(world, index, fire);
+        catch_fire(world, index, fire);
+    }
+}
+
+void tw__burnable_light(tw_world* world, uint32_t index, tw_id fire, float heat) {
+    if (!can_catch(world, tw__burnable_at(world, index), fire)) {
+        return;
+    }
+    if (heat > 0) {
+        warm(world, index, fire, heat);
+    } else {
+        catch_fire(world, index, fire);
     }
 }
 
 static void warm_or_cool(tw_world* world, uint32_t index, float seconds) {
     tw__burnable* burnable = tw__burnable_at(world, index);
     const tw__hottest cell = tw__burnable_sense(world, &burnable->def);
-    if (cell.fire != 0 && tw__burnable_can_catch(world, burnable, cell.fire)) {
+    if (cell.fire != 0 && can_catch(world, burnable, cell.fire)) {
         const float dryness = 1 - wetness_under(world, &burnable->def);
-        tw__burnable_warm(world, index, cell.fire, seconds * dryness * tw__maxf(cell.heat, 1));
+        warm(world, index, cell.fire, seconds * dryness * tw__maxf(cell.heat, 1));
         return;
     }
     burnable->warmth = tw__maxf(burnable->warmth - seconds / COOLING_SECONDS, 0);

@@ -101,13 +101,11 @@ void tw__burnable_cool(tw_world* world, const tw_burnable_def* def);
 /* ---- burnable_burn.c */
 
 float tw__burnable_flame(const tw__burnable* burnable);
-bool tw__burnable_can_catch(const tw_world* world, const tw__burnable* burnable, tw_id fire);
 
-/* `dose` is heat times seconds. */
-void tw__burnable_warm(tw_world* world, uint32_t index, tw_id fire, float dose);
+/* If it can catch, lights it at once for a heat of 0, or else warms it as a second of that heat would. */
+void tw__burnable_light(tw_world* world, uint32_t index, tw_id fire, float heat);
 
-/* Lights it if it can catch, and puts it out and keeps it wet. */
-void tw__burnable_catch(tw_world* world, uint32_t index, tw_id fire);
+/* Puts it out and keeps it wet. */
 void tw__burnable_wet(tw_world* world, uint32_t index, double seconds);
 
 #endif

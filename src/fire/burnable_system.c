@@ -102,8 +102,9 @@ static tw_result move(tw_world* world, const tw__value* arguments, tw_id* out_id
 
 static tw_result ignite(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     const tw__burnable* burnable = arguments[0].item;
-    TW__TRY(tw__fire_begin(world, arguments[1].data, burnable->def.point, out_id));
-    tw__burnable_catch(world, index_of(world, burnable), *out_id);
+    const tw_fire_def* def = arguments[1].data;
+    TW__TRY(tw__fire_begin(world, def, burnable->def.point, out_id));
+    tw__burnable_light(world, index_of(world, burnable), *out_id, def->heat);
     return TW_OK;
 }
 

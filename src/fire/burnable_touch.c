@@ -23,14 +23,9 @@ static void visit_shape(tw_world* world, tw__burnable_fn* visit, splash* job) {
 static void light(tw_world* world, uint32_t index, void* user) {
     const splash* job = user;
     const tw__burnable* burnable = tw__burnable_at(world, index);
-    if (!tw__burnable_can_catch(world, burnable, job->fire) ||
-        !tw__footprint_touches(world, &burnable->def, job->shape, job->seen_from)) {
-        return;
-    }
-    if (job->amount > 0) {
-        tw__burnable_warm(world, index, job->fire, job->amount);
-    } else {
-        tw__burnable_catch(world, index, job->fire);
+    if (tw__burnable_state(world, burnable) == TW_BURNABLE_STATE_IDLE &&
+        tw__footprint_touches(world, &burnable->def, job->shape, job->seen_from)) {
+        tw__burnable_light(world, index, job->fire, job->amount);
     }
 }
 
@@ -76,6 +71,6 @@ tw_id tw__burnables_touch(tw_world* world, tw_id fire, uint32_t layer, const dou
     if (job.nearest == UINT32_MAX) {
         return 0;
     }
-    tw__burnable_catch(world, job.nearest, fire);
+    tw__burnable_light(world, job.nearest, fire, 0);
     return tw__pool_id(&world->burnables->pool, job.nearest);
 }

@@ -11,7 +11,9 @@ typedef struct parser {
     bool is_damaged;
     bool is_partial;
     tw__cell_change change; /* carries the age and the fire from run to run */
-    tw_id local_fire;
+    uint32_t fires_named;
+    uint32_t slot_count;
+    tw_id* stand_ins; /* a hash table of our fires, by their ids on the server */
 } parser;
 
 static uint64_t read_number(parser* in, uint64_t largest) {
@@ -48,30 +50,53 @@ static uint32_t read_change(parser* in) {
     if (tag & TW__CHANGE_NEW_FIRE) {
         change->fire = read_number(in, UINT64_MAX);
         change->owner = read_number(in, UINT64_MAX);
-        in->local_fire = 0;
+        in->fires_named++;
     }
     in->is_damaged |= (tag & TW__CHANGE_BURNING) && (change->fire == 0 || change->fuel == 0);
     return length;
 }
 
+/* The slot that holds the stand-in for a server's fire, or the empty one that would. */
+static tw_id* stand_in_slot(const parser* in, uint64_t remote) {
+    uint32_t slot = tw__random_below(tw__mix(remote), in->slot_count);
+    while (in->stand_ins[slot] != 0 && tw__blaze_at(in->world, tw__id_index(in->stand_ins[slot]))->remote != remote) {
+        slot = (slot + 1) % in->slot_count;
+    }
+    return &in->stand_ins[slot];
+}
+
+static bool list_stand_ins(parser* in, uint32_t fires_named) {
+    const tw__pool* blazes = &in->world->fire->blazes;
+    in->slot_count = 2 * tw__minu(blazes->live_count + fires_named, TW_MAX_FIRES) + 1;
+    in->stand_ins = tw__allocate_zeroed(tw__memory_of(in->world), in->slot_count * sizeof *in->stand_ins);
+    if (!in->stand_ins) {
+        return false;
+    }
+    TW__POOL_EACH (blazes, index) {
+        const uint64_t remote = tw__blaze_at(in->world, index)->remote;
+        if (remote != 0) {
+            *stand_in_slot(in, remote) = tw__pool_id(blazes, index);
+        }
+    }
+    return true;
+}
+
 /* The fire that stands for the server's, which is stopped so that it never spreads. 0 if there is no room for one. */
 static tw_id local_fire(parser* in, tw__place place) {
     tw_world* world = in->world;
-    const tw__pool* blazes = &world->fire->blazes;
-    for (uint32_t index = 0; in->local_fire == 0 && index < blazes->slots.count; index++) {
-        const tw__blaze* blaze = tw__blaze_at(world, index);
-        in->local_fire = blaze && blaze->remote == in->change.fire ? tw__pool_id(blazes, index) : 0;
-    }
+    tw_id* slot = stand_in_slot(in, in->change.fire);
     const double origin[2] = {tw__cell_center(world, 0, tw__place_x(place)),
                               tw__cell_center(world, 1, tw__place_z(place))};
-    if (in->local_fire == 0 && tw__fire_begin(world, NULL, origin, &in->local_fire) < 0) {
+    tw_id begun = 0;
+    if (*slot == 0 && tw__fire_begin(world, NULL, origin, &begun) < 0) {
         return 0;
     }
-    tw__blaze* blaze = tw__pool_get(blazes, in->local_fire);
+    *slot = *slot != 0 ? *slot : begun;
+    tw__blaze* blaze = tw__blaze_at(world, tw__id_index(*slot));
     blaze->remote = in->change.fire;
     blaze->def.owner = in->change.owner;
     blaze->is_stopped = true;
-    return in->local_fire;
+    return *slot;
 }
 
 static void apply_to_cell(parser* in, tw__place place) {
@@ -171,8 +196,12 @@ static tw_result apply_changes(tw_world* world, const tw__value* arguments, tw_i
     if (checking.is_damaged) {
         return tw__fail(world, TW_ERROR_DATA, "the fire changes are malformed, or name a floor that this world lacks");
     }
+    if (!list_stand_ins(&applying, checking.fires_named)) {
+        return tw__out_of_memory(world);
+    }
     applying.applies = true;
     read_tiles(&applying);
+    tw__free(tw__memory_of(world), applying.stand_ins, applying.slot_count * sizeof *applying.stand_ins);
     tw__settle(world);
     return applying.is_partial ? TW_PARTIAL : TW_OK;
 }

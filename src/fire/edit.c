@@ -172,13 +172,13 @@ void tw__fire_ground_changed(tw_world* world, const tw__ground_change* change) {
 }
 
 static tw_result douse(tw_world* world, const tw__value* arguments, tw_id* out_id) {
-    const tw_shape* shape = arguments[0].data;
+    const tw_shape shape = tw__splash_outline(world, arguments[0].data);
     const double seconds = arguments[1].real;
     const tw__moment dry = tw__this_moment(world) + (uint32_t)-tw__floor(-seconds * TW__MOMENT_RATE);
     (void)out_id;
-    TW__TRY(edit_shape(world, shape, DOUSE, seconds > 0 ? dry : 0));
-    tw__burnables_douse(world, shape, (float)seconds);
-    tw__patterns_douse(world, shape);
+    TW__TRY(edit_shape(world, &shape, DOUSE, seconds > 0 ? dry : 0));
+    tw__burnables_douse(world, &shape, (float)seconds);
+    tw__patterns_douse(world, &shape);
     return TW_OK;
 }
 

@@ -132,9 +132,11 @@ tw_result tw_fire_read_embers(const tw_world* world, uint32_t first, uint32_t ca
     tw__page page;
     TW__TRY(tw__require(world, world, "world"));
     TW__TRY(tw__page_begin(world, &page, first, capacity, embers, ember_size, sizeof *embers));
-    for (uint32_t i = 0; i < world->fire->embers.count; i++) {
-        const tw_ember ember = embers ? describe(world, &world->fire->embers.items[i]) : (tw_ember){0};
+    page.offered = first;
+    for (uint32_t i = first; i < world->fire->embers.count && i - first < page.capacity; i++) {
+        const tw_ember ember = describe(world, &world->fire->embers.items[i]);
         tw__page_offer(&page, &ember);
     }
+    page.offered = world->fire->embers.count;
     return tw__page_finish(&page, out_count);
 }

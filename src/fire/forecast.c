@@ -143,9 +143,11 @@ tw_result tw_forecast_read(const tw_forecast* forecast, uint32_t first, uint32_t
     }
     tw__page page;
     TW__TRY(tw__page_begin(&forecast->copy, &page, first, capacity, seconds, sizeof *seconds, sizeof *seconds));
-    for (uint32_t i = 0; i < forecast->count; i++) {
+    page.offered = first;
+    for (uint32_t i = first; i < forecast->count && i - first < page.capacity; i++) {
         tw__page_offer(&page, &forecast->targets[i].seconds);
     }
+    page.offered = forecast->count;
     return tw__page_finish(&page, out_count);
 }
 

@@ -12,7 +12,7 @@ enum { REBOUND = 3 }; /* cells that a splash may come back out of a wall */
 typedef struct splash {
     tw_world* world;
     const tw_shape* shape;
-    tw_shape outline; /* of the cells: the shape, or its center if it is too small to hold a cell's */
+    tw_shape outline;
     float heat;
     double source[2];
     int32_t source_cell[2];
@@ -23,6 +23,24 @@ typedef struct splash {
     uint32_t patches_before;
     uint32_t fire;
 } splash;
+
+static bool stop_at_once(void* user, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE]) {
+    (void)user;
+    (void)tile_x;
+    (void)tile_z;
+    (void)rows;
+    return false;
+}
+
+tw_shape tw__splash_outline(const tw_world* world, const tw_shape* shape) {
+    tw_shape outline = *shape;
+    if ((shape->kind == TW_SHAPE_CIRCLE || shape->kind == TW_SHAPE_RECT) &&
+        tw__shape_visit(world, shape, stop_at_once, NULL)) {
+        outline.kind = TW_SHAPE_POINT;
+        tw__shape_center(shape, outline.point);
+    }
+    return outline;
+}
 
 static bool count_cells(void* user, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE]) {
     splash* job = user;
@@ -83,16 +101,11 @@ static tw_result give_up(const splash* job, tw_result result) {
 
 static tw_result measure(splash* job) {
     const tw_world* world = job->world;
-    job->outline = *job->shape;
+    job->outline = tw__splash_outline(world, job->shape);
     if (!tw__shape_visit(world, &job->outline, count_cells, job)) {
         return tw__fail(world, TW_ERROR_LIMIT,
                         "the shape is too large to light: it may touch at most %d tiles of %d x %d cells",
                         TW_MAX_IGNITION_TILES, TW__TILE, TW__TILE);
-    }
-    if (job->cells == 0 && (job->shape->kind == TW_SHAPE_CIRCLE || job->shape->kind == TW_SHAPE_RECT)) {
-        job->outline.kind = TW_SHAPE_POINT;
-        tw__shape_center(job->shape, job->outline.point);
-        tw__shape_visit(world, &job->outline, count_cells, job);
     }
     return TW_OK;
 }
@@ -148,7 +161,7 @@ static void finish(splash* job, tw_id fire) {
     job->fire = tw__id_index(fire);
     tw__shape_visit(job->world, &job->outline, splash_tile, job);
     tw__drain_queue(job->world);
-    tw__burnables_light(job->world, fire, job->shape, job->heat, job->stops_at_walls ? job->source : NULL);
+    tw__burnables_light(job->world, fire, &job->outline, job->heat, job->stops_at_walls ? job->source : NULL);
 }
 
 static tw_result check_ignite(const tw_world* world, const tw__value* arguments) {

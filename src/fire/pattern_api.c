@@ -56,9 +56,11 @@ tw_result tw_flame_read(const tw_world* world, uint32_t first, uint32_t capacity
     TW__TRY(tw__require(world, world, "world"));
     tw__page page;
     TW__TRY(tw__page_begin(world, &page, first, capacity, flames, flame_size, sizeof *flames));
-    for (uint32_t i = 0; i < world->patterns->flames.count; i++) {
+    page.offered = first;
+    for (uint32_t i = first; i < world->patterns->flames.count && i - first < page.capacity; i++) {
         tw__page_offer(&page, &world->patterns->flames.items[i].shown);
     }
+    page.offered = world->patterns->flames.count;
     return tw__page_finish(&page, out_count);
 }
 

@@ -80,7 +80,9 @@ TW__INLINE void tw__read_heat(const tw_world* world, const tw__patch_data* data,
         const bool has_fuel = material && material->flammable && reading->mark.fuel > 0;
         reading->smoke = has_fuel ? TW__SMOLDER * tw__clampf(2 * reading->heat / threshold - 1, 0, 1) : 0;
     }
-    reading->fire = reading->heat > 0 ? cell->fire : TW__NO_FIRE;
+    /* Leftover heat does not keep its fire from ending, so that index may be another fire's by now. */
+    const bool is_held = cell->flags & (TW__PHASE_BITS | TW__HEATED);
+    reading->fire = reading->heat > 0 && is_held ? cell->fire : TW__NO_FIRE;
 }
 
 /* `material` is the cell's, or null. */

@@ -82,6 +82,9 @@ static void announce(tw_world* world, tw_id id, const tw__sensor* sensor, tw__ho
 
 void tw__read_sensors(tw_world* world) {
     const tw__pool* sensors = pool_of(world);
+    if (world->fire->is_forecast) {
+        return;
+    }
     TW__POOL_EACH (sensors, index) {
         tw__sensor* sensor = tw__pool_at(sensors, index);
         const tw__hottest hottest = sense(world, &sensor->def);

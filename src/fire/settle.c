@@ -26,6 +26,19 @@ void tw__mark_patch_stale(tw_world* world, tw__patch* patch) {
     mark_in_patch(world, patch, (tw__cell_rect){0, 0, world->space->columns, world->space->rows});
 }
 
+void tw__mark_fire_stale(tw_world* world, uint32_t fire) {
+    for (uint32_t i = 0; i < world->fire->patches.count; i++) {
+        tw__patch* patch = world->fire->patches.items[i];
+        TW__MASK_EACH (patch->data->burning, cell) {
+            if (patch->data->cells[cell].fire == fire) {
+                tw__mask_set(patch->stale, cell, true);
+                patch->is_stale = true;
+                world->fire->is_stale = true;
+            }
+        }
+    }
+}
+
 void tw__mark_stale(tw_world* world, tw__cell_rect cells) {
     const tw__fire* fire = world->fire;
     cells = (tw__cell_rect){cells.x0 - MARGIN, cells.z0 - MARGIN, cells.x1 + MARGIN, cells.z1 + MARGIN};

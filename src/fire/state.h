@@ -205,6 +205,9 @@ void tw__land_embers(tw_world* world);
 void tw__mark_stale(tw_world* world, tw__cell_rect cells);
 void tw__mark_cell_stale(tw_world* world, tw__place place);
 void tw__mark_patch_stale(tw_world* world, tw__patch* patch);
+
+/* Marks the cells that burn in a fire. */
+void tw__mark_fire_stale(tw_world* world, uint32_t fire);
 void tw__settle(tw_world* world);
 
 /* ---- breach.c: walls and floors that burn away, which gas and hazard must hear of before a step or a call ends */
@@ -218,6 +221,10 @@ void tw__announce_breaches(tw_world* world, tw__patch* patch);
 /* ---- edit.c and ignite.c: the calls */
 
 extern const tw__call_type tw__fire_set_fuel_call, tw__fire_protect_call, tw__fire_apply_changes_call;
+
+/* What a splash of fire or water reaches: its shape, or the center of one too small to hold a cell's. */
+tw_shape tw__splash_outline(const tw_world* world, const tw_shape* shape);
+
 bool tw__refuel_painted(tw_world* world, const tw__ground_change* change);
 void tw__fire_ground_changed(tw_world* world, const tw__ground_change* change);
 

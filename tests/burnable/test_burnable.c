@@ -409,6 +409,30 @@ TEST(it_survives_running_out_of_memory) {
     assert_survives_any_refusal(48, blow_things_up);
 }
 
+TEST(a_splash_smaller_than_a_cell_lights_and_douses_it) {
+    tw_world* world = scenery_world(40, 2, "dirt");
+    const tw_id crate = add(world, crate_at(10.2, 10.2));
+    tw_shape splash;
+    assert_ok(tw_shape_circle(&splash, sizeof splash, 10.2, 10.2, 0.5));
+    assert_ok(tw_fire_ignite(world, &splash, NULL, NULL));
+    assert_int_equal(info_of(world, crate).state, TW_BURNABLE_STATE_BURNING);
+    assert_ok(tw_fire_douse(world, &splash, 5));
+    assert_int_equal(info_of(world, crate).state, TW_BURNABLE_STATE_COOLING);
+    tw_world_destroy(world);
+}
+
+TEST(lighting_one_with_a_little_heat_only_warms_it) {
+    tw_world* world = scenery_world(40, 0.5, "dirt");
+    const tw_id crate = add(world, crate_at(10, 10));
+    tw_fire_def def = owned_by(1);
+    def.heat = 2;
+    assert_ok(tw_burnable_ignite(world, crate, &def, NULL));
+    assert_near(info_of(world, crate).warmth, 1 / 1.5, 1e-6);
+    assert_ok(tw_burnable_ignite(world, crate, &def, NULL));
+    assert_int_equal(info_of(world, crate).state, TW_BURNABLE_STATE_BURNING);
+    tw_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_warms_catches_and_burns_out_in_the_name_of_the_fire),
@@ -428,6 +452,8 @@ int main(void) {
         cmocka_unit_test(only_trees_near_the_fire_are_awake_and_all_of_it_saves),
         cmocka_unit_test(bad_calls_are_refused),
         cmocka_unit_test(it_survives_running_out_of_memory),
+        cmocka_unit_test(a_splash_smaller_than_a_cell_lights_and_douses_it),
+        cmocka_unit_test(lighting_one_with_a_little_heat_only_warms_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -298,6 +298,24 @@ TEST(bad_calls_are_refused_with_their_cause) {
     tw_world_destroy(world);
 }
 
+TEST(a_fire_goes_on_when_its_limit_is_raised) {
+    for (int i = 0; i < 3; i++) {
+        tw_world* world = make_field(40, plain_fuel(2, 60));
+        tw_fire_def def = default_fire();
+        def.max_distance = i == 0 ? 4 : 0;
+        def.max_area = i == 1 ? 50 : 0;
+        def.max_time = i == 2 ? 2 : 0;
+        const tw_id fire = light_as(world, point(20, 20), def);
+        run_seconds(world, 6);
+        assert_in_range(fire_stats(world).ignitions, 50, 220);
+        def = default_fire();
+        assert_ok(tw_fire_set_def(world, fire, &def));
+        assert_saves_and_rolls_back(world, 15 * 60);
+        assert_int_equal(fire_stats(world).ignitions, 80 * 80);
+        tw_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_cell_belongs_to_the_fire_that_reached_it_first),
@@ -315,6 +333,7 @@ int main(void) {
         cmocka_unit_test(a_flood_of_cell_events_is_counted_and_crowds_out_no_others),
         cmocka_unit_test(a_sensor_on_a_stone_door_reports_each_crossing_once),
         cmocka_unit_test(bad_calls_are_refused_with_their_cause),
+        cmocka_unit_test(a_fire_goes_on_when_its_limit_is_raised),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

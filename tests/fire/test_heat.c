@@ -238,6 +238,23 @@ TEST(burning_cells_give_smoke_and_hazard) {
     }
 }
 
+TEST(the_heat_that_a_fire_leaves_does_not_pass_to_the_next_fire) {
+    tw_material_def fuel = plain_fuel(2, 6);
+    fuel.ignition_heat = 50;
+    tw_world* world = make_field(40, fuel);
+    tw_fire_def def = default_fire();
+    const tw_id first = light(world, point(10.25, 10.25));
+    assert_ok(tw_fire_stop(world, first));
+    run_seconds(world, 0.4);
+    douse(world, point(10.25, 10.25), 0);
+    burn_out(world, 1);
+    def.owner = 9;
+    light_as(world, point(30, 30), def);
+    const tw_fire_cell cell = cell_at(world, 10.75, 10.25);
+    assert_true(cell.heat > 1 && cell.fire == 0 && cell.owner == 0);
+    tw_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_defaults_are_as_documented),
@@ -257,6 +274,7 @@ int main(void) {
         cmocka_unit_test(every_built_in_fuel_carries_fire_at_its_speed),
         cmocka_unit_test(dirt_stone_and_water_do_not_burn),
         cmocka_unit_test(burning_cells_give_smoke_and_hazard),
+        cmocka_unit_test(the_heat_that_a_fire_leaves_does_not_pass_to_the_next_fire),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -347,6 +347,29 @@ TEST(wrong_or_damaged_changes_are_refused) {
     tw_world_destroy(other);
 }
 
+TEST(a_client_keeps_one_fire_for_each_of_the_servers) {
+    enum { SIDE = 50 };
+    static uint8_t bytes[1 << 17];
+    tw_world* server = make_field(100, plain_fuel(1, 60));
+    tw_world* client = make_field(100, plain_fuel(1, 60));
+    tw_fire_def def = default_fire();
+    for (int row = 0; row < SIDE; row++) {
+        for (int column = 0; column < SIDE; column++) {
+            def.owner++;
+            light_as(server, point(2 * column, 2 * row), def);
+        }
+    }
+    for (int round = 0; round < 2; round++) {
+        uint64_t size = 0;
+        assert_ok(tw_fire_export_changes(server, 0, NULL, bytes, sizeof bytes, &size));
+        assert_ok(tw_fire_apply_changes(client, bytes, size));
+        assert_int_equal(fire_stats(client).fires, SIDE * SIDE);
+        assert_int_equal(cell_at(client, 14, 6).owner, 1 + 3 * SIDE + 7);
+    }
+    tw_world_destroy(server);
+    tw_world_destroy(client);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_lists_and_looks_agree_with_single_cells),
@@ -361,6 +384,7 @@ int main(void) {
         cmocka_unit_test(changes_can_be_limited_to_a_block),
         cmocka_unit_test(a_client_shows_no_flames_where_it_has_no_fuel),
         cmocka_unit_test(wrong_or_damaged_changes_are_refused),
+        cmocka_unit_test(a_client_keeps_one_fire_for_each_of_the_servers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

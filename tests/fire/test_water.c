@@ -194,6 +194,14 @@ TEST(an_old_scar_regrows_once_its_material_is_told_to) {
     tw_world_destroy(world);
 }
 
+TEST(a_douse_smaller_than_a_cell_takes_that_cell) {
+    tw_world* world = make_field(40, plain_fuel(1, 6));
+    light(world, circle(10.05, 10.05, 0.1));
+    douse(world, circle(10.05, 10.05, 0.1), 5);
+    assert_int_equal(cell_at(world, 10.25, 10.25).state, TW_CELL_COOLING);
+    tw_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_doused_cell_cools_with_its_fuel_and_burns_again_once_dry),
@@ -209,6 +217,7 @@ int main(void) {
         cmocka_unit_test(ground_below_the_water_level_does_not_burn),
         cmocka_unit_test(burnt_ground_regrows_and_burns_again),
         cmocka_unit_test(an_old_scar_regrows_once_its_material_is_told_to),
+        cmocka_unit_test(a_douse_smaller_than_a_cell_takes_that_cell),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
