@@ -10,14 +10,18 @@ endfunction()
 
 # The language, the arithmetic that determinism needs, and the warnings. LOOSE leaves out those that tests need not meet.
 function(tw_configure target)
-    set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+    set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF UNITY_BUILD OFF)
     if(MSVC)
         target_compile_options(${target} PRIVATE /W3 /fp:precise /utf-8)
         target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+        if(CMAKE_C_COMPILER_ID STREQUAL Clang)
+            target_compile_options(${target} PRIVATE /clang:-ffp-contract=off)
+        endif()
         return()
     endif()
     target_compile_definitions(${target} PRIVATE _DEFAULT_SOURCE)
-    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra)
+    # These come after a host's own flags, which often ask for fast-math.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno -Wall -Wextra)
     if(TW_STRICT)
         # A test that no list names would never run.
         target_compile_options(${target} PRIVATE -Werror=unused-function)
@@ -56,7 +60,7 @@ function(tw_add_library name)
         list(TRANSFORM library_USES APPEND "${suffix}" OUTPUT_VARIABLE uses)
         target_link_libraries(${target} PUBLIC ${uses} PRIVATE ${library_LINKS})
         target_include_directories(${target}
-            PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
+            PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
             PRIVATE ${PROJECT_SOURCE_DIR}/src ${library_INCLUDES})
         set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
     endforeach()

@@ -12,9 +12,14 @@ endmacro()
 
 find_package(EXPAT REQUIRED)
 find_package(PNG REQUIRED)
-set(files_links EXPAT::EXPAT PNG::PNG)
+set(yaml_library "")
 set(files_includes "")
-tw_find_library(YAML yaml.h files_links files_includes yaml libyaml)
+tw_find_library(YAML yaml.h yaml_library files_includes yaml libyaml)
+
+# The installed package finds libyaml for itself, so that it holds no path of the machine that built it.
+add_library(tinderwild::yaml INTERFACE IMPORTED GLOBAL)
+target_link_libraries(tinderwild::yaml INTERFACE ${yaml_library})
+set(files_links EXPAT::EXPAT PNG::PNG tinderwild::yaml)
 if(UNIX)
     list(APPEND files_links m)
 endif()

@@ -14,9 +14,9 @@ function(tw_install_library name description requires private_requires private_f
     set(targets ${name})
     if(TW_BUILD_SHARED)
         list(APPEND targets ${name}-shared)
-        set_target_properties(${name}-shared PROPERTIES INSTALL_RPATH $ORIGIN)
+        set_target_properties(${name}-shared PROPERTIES INSTALL_RPATH $<IF:$<BOOL:${APPLE}>,@loader_path,$ORIGIN>)
     endif()
-    install(TARGETS ${targets} EXPORT ${name}-targets)
+    install(TARGETS ${targets} EXPORT ${name}-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     install(EXPORT ${name}-targets NAMESPACE tinderwild:: DESTINATION ${config_folder})
 
     # With no shared library, every link is a static one.
@@ -31,9 +31,9 @@ function(tw_install_library name description requires private_requires private_f
 endfunction()
 
 set(system_flags "")
-if(UNIX)
-    set(system_flags "-lm -lpthread")
-endif()
+foreach(library IN LISTS core_links)
+    string(APPEND system_flags " -l${library}")
+endforeach()
 tw_install_library(tinderwild "${PROJECT_DESCRIPTION}" "" "" "${system_flags}")
 tw_install_library(tinderwild-files "Scene and tree files for Tinderwild" tinderwild "yaml-0.1 expat libpng" "")
 tw_install_library(tinderwild-vulkan "Flocks on the GPU for Tinderwild" "tinderwild vulkan" "" "")

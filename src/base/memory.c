@@ -28,7 +28,9 @@ static void* allocate_from_system(uint64_t size, uint32_t alignment, void* user)
 #if defined(_WIN32)
     return _aligned_malloc((size_t)size, alignment);
 #else
-    return aligned_alloc(alignment, (size_t)size);
+    /* Android before 9 and macOS before 10.15 have no aligned_alloc. */
+    void* block = NULL;
+    return posix_memalign(&block, alignment, (size_t)size) == 0 ? block : NULL;
 #endif
 }
 

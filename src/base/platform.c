@@ -21,7 +21,17 @@ static uint64_t read_mode(void) {
 static void write_mode(uint64_t mode) {
     _mm_setcsr((uint32_t)mode);
 }
-#elif defined(TW__ARM64) && !defined(_MSC_VER)
+#elif defined(TW__ARM64) && defined(_MSC_VER)
+enum { DEFAULT_MODE = 0, FPCR_REGISTER = 0x5A20 };
+
+static uint64_t read_mode(void) {
+    return (uint64_t)_ReadStatusReg(FPCR_REGISTER);
+}
+
+static void write_mode(uint64_t mode) {
+    _WriteStatusReg(FPCR_REGISTER, (int64_t)mode);
+}
+#elif defined(TW__ARM64)
 enum { DEFAULT_MODE = 0 };
 
 static uint64_t read_mode(void) {

@@ -6,6 +6,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* MSVC before 2022 and clang both fuse a multiply and an add by default, and MSVC has no flag against it. */
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(_MSC_VER)
+#pragma fp_contract(off)
+#endif
+
 #if defined(_MSC_VER)
 #include <intrin.h>
 #define TW__INLINE static __forceinline
