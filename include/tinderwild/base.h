@@ -67,7 +67,8 @@ enum {
     TW_ERROR_VERSION = -7,     /* written by a newer release */
     TW_ERROR_UNSUPPORTED = -8, /* this CPU, device or build cannot do it */
     TW_ERROR_FILE = -9,        /* a file could not be read or written */
-    TW_ERROR_DIVERGED = -10    /* a replay's hash does not match */
+    TW_ERROR_DIVERGED = -10,   /* a replay's hash does not match */
+    TW_ERROR_NO_MATCH = -11    /* a search found nothing; it is an answer, so it leaves no message */
 };
 
 /* Receives the message of a call that has no world to keep it. Such a pointer may always be null. */

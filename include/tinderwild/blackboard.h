@@ -72,7 +72,7 @@ TW_API tw_result tw_blackboard_set_integer(tw_world* world, tw_id agent, const c
 TW_API tw_result tw_blackboard_set_real(tw_world* world, tw_id agent, const char* key, double value);
 TW_API tw_result tw_blackboard_set_text(tw_world* world, tw_id agent, const char* key, const char* value);
 
-/* Copies out an entry. A missing one reads as zeros, so as TW_VALUE_NONE, and makes the result TW_PARTIAL. */
+/* Copies out an entry. A missing one gives TW_ERROR_NO_MATCH. */
 TW_API tw_result tw_blackboard_get(const tw_world* world, tw_id agent, const char* key, tw_blackboard_entry* entry,
                                    uint32_t size);
 

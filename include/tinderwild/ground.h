@@ -70,7 +70,7 @@ TW_API tw_result tw_ground_read_cells(const tw_world* world, const tw_cell_block
 /* The material at a point: 0 in open air or off the ground. */
 TW_API tw_result tw_ground_get_material(const tw_world* world, double x, double z, uint32_t layer, tw_id* out_material);
 
-/* The cell that holds a point. Off the ground the result is TW_ERROR_NOT_FOUND, which is not logged. */
+/* The cell that holds a point. Off the ground the result is TW_ERROR_NO_MATCH. */
 TW_API tw_result tw_cell_from_point(const tw_world* world, double x, double z, uint32_t* out_column, uint32_t* out_row);
 
 /* The center of a cell as three doubles, on the terrain or on its floor. */

@@ -45,8 +45,7 @@ TW_API tw_result tw_hazard_get_info(const tw_world* world, double x, double z, u
 TW_API tw_result tw_hazard_sample(const tw_world* world, const double* origin, const float* points, uint32_t stride,
                                   uint32_t count, uint32_t layer, tw_hazard_info* infos, uint32_t info_size);
 
-/* The nearest flames within `max_distance` meters. If there are none the result is TW_ERROR_NOT_FOUND, which is not
- * logged. */
+/* The nearest flames within `max_distance` meters. If there are none the result is TW_ERROR_NO_MATCH. */
 TW_API tw_result tw_hazard_find_flames(const tw_world* world, double x, double z, uint32_t layer, float max_distance,
                                        tw_hazard_flames* flames, uint32_t size);
 

@@ -99,7 +99,8 @@ TW_API tw_result tw_object_destroy(tw_world* world, const char* table, tw_id obj
 TW_API tw_result tw_object_list(const tw_world* world, const char* table, uint32_t first, uint32_t capacity, tw_id* ids,
                                 uint32_t* out_count);
 
-/* Finds an object by its name, which is unique within a table. TW_ERROR_NOT_FOUND is not logged. */
+/* Finds an object by its name, which is unique within a table. If none has it, the result is
+ * TW_ERROR_NO_MATCH. */
 TW_API tw_result tw_object_find(const tw_world* world, const char* table, const char* name, tw_id* out_id);
 
 /* Copies out an object's definition. */

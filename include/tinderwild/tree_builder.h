@@ -169,7 +169,8 @@ TW_API tw_result tw_tree_builder_list_ports(const tw_tree_builder* builder, cons
                                             uint32_t capacity, tw_port_info* ports, uint32_t port_size,
                                             uint32_t* out_count);
 
-/* Finds a node type as a tree would: by its exact name, else in any letter case. TW_ERROR_NOT_FOUND is not logged. */
+/* Finds a node type as a tree would: by its exact name, else in any letter case. If there is none, the result is
+ * TW_ERROR_NO_MATCH. */
 TW_API tw_result tw_tree_builder_find_type(const tw_tree_builder* builder, const char* name, tw_node_type_info* info,
                                            uint32_t size);
 

@@ -50,7 +50,7 @@ TW_API tw_result tw_node_bind(tw_world* world, const char* type, uint32_t state_
                               tw_node_halt_fn* halt, void* user);
 
 /* Read a port, a key among the type's `reads`, or any other entry of the agent, which is slower and never cached. What
- * has no value gives TW_ERROR_NOT_FOUND. */
+ * has no value gives TW_ERROR_NO_MATCH. */
 TW_API tw_result tw_node_get(const tw_node_call* call, const char* name, tw_value* value);
 TW_API tw_result tw_node_get_number(const tw_node_call* call, const char* name, double* out_number);
 
@@ -110,7 +110,7 @@ TW_API tw_result tw_action_list_running(const tw_world* world, uint32_t first, u
 TW_API tw_result tw_action_report(tw_world* world, const tw_action_result* results, uint32_t stride, uint32_t count);
 
 /* Read and write a port of a run that has not ended, as it stands now. A read may work out a derived fact, so it counts
- * as a writer. */
+ * as a writer; a port with no value gives TW_ERROR_NO_MATCH. */
 TW_API tw_result tw_action_get_port(tw_world* world, tw_id agent, uint64_t token, const char* port, tw_value* value);
 TW_API tw_result tw_action_set_port(tw_world* world, tw_id agent, uint64_t token, const char* port,
                                     const tw_value* value);

@@ -93,7 +93,7 @@ tw_result tw_cell_from_point(const tw_world* world, double x, double z, uint32_t
     const int32_t column = tw__cell_of(world, 0, x);
     const int32_t row = tw__cell_of(world, 1, z);
     if (!tw__cell_exists(world, column, row)) {
-        return TW_ERROR_NOT_FOUND;
+        return TW_ERROR_NO_MATCH;
     }
     *out_column = (uint32_t)column;
     *out_row = (uint32_t)row;

@@ -48,7 +48,7 @@ tw_result tw_hazard_find_flames(const tw_world* world, double x, double z, uint3
     }
     tw_hazard_flames found;
     if (!tw__hazard_find_flames(world, layer, x, z, max_distance, &found)) {
-        return TW_ERROR_NOT_FOUND;
+        return TW_ERROR_NO_MATCH;
     }
     return tw__give_struct(world, &found, sizeof found, flames, size);
 }

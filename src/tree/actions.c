@@ -201,6 +201,9 @@ tw_result tw_action_get_port(tw_world* world, tw_id agent, uint64_t token, const
     const uint64_t mode = tw__float_mode_enter();
     const tw_result result = tw__link_read(&mind, &mind.program->nodes[token & ((1U << NODE_BITS) - 1)], link, &found);
     tw__float_mode_leave(mode);
+    if (result == TW_ERROR_NO_MATCH) {
+        return result;
+    }
     if (result < 0) {
         return tw__fail(world, result, "the port '%s' has no value that is %s", port, tw__port_phrase(link->type));
     }

@@ -242,12 +242,10 @@ tw_result tw_blackboard_get(const tw_world* world, tw_id agent, const char* key,
     tw__mind mind;
     tw__entry found;
     TW__TRY(find_entry(world, agent, key, &mind, &found));
-    tw_blackboard_entry described;
     if (!found.cell || found.cell->type == TW_VALUE_NONE) {
-        memset(&described, 0, sizeof described);
-        TW__TRY(tw__give_struct(world, &described, sizeof described, entry, size));
-        return TW_PARTIAL;
+        return TW_ERROR_NO_MATCH;
     }
+    tw_blackboard_entry described;
     describe_entry(world, &found, found.shared ? found.shared->key.name : key, &described);
     return tw__give_struct(world, &described, sizeof described, entry, size);
 }

@@ -136,7 +136,7 @@ static inline void tw__watch_inputs(tw__mind* mind, const tw__node* node) {
     }
 }
 
-/* A link's value in its type: TW_ERROR_NOT_FOUND if it has none, and TW_ERROR_DATA if it does not convert. */
+/* A link's value in its type: TW_ERROR_NO_MATCH if it has none, and TW_ERROR_DATA if it does not convert. */
 tw_result tw__link_read(tw__mind* mind, const tw__node* node, const tw__link* link, tw_value* value);
 
 /* These three report what goes wrong with an entry. The last does nothing if the link names none. */

@@ -192,7 +192,7 @@ static tw_result read_by_name(const frame* running, const char* name, tw_value* 
     }
     const tw__cell* cell = find_undeclared(mind, name).cell;
     if (!cell || cell->type == TW_VALUE_NONE) {
-        return TW_ERROR_NOT_FOUND;
+        return TW_ERROR_NO_MATCH;
     }
     tw__cell_read(mind->trees, cell, value);
     return TW_OK;

@@ -70,11 +70,11 @@ tw_result tw__link_read(tw__mind* mind, const tw__node* node, const tw__link* li
         return read_literal(mind->program, link, value);
     }
     if (link->form != TW__ENTRY || !mind->block) {
-        return TW_ERROR_NOT_FOUND;
+        return TW_ERROR_NO_MATCH;
     }
     tw__watch_inputs(mind, node);
     if (!tw__input_read(mind, &mind->program->inputs[link->target], value)) {
-        return TW_ERROR_NOT_FOUND;
+        return TW_ERROR_NO_MATCH;
     }
     return convert(mind->program, value, link->type) ? TW_OK : TW_ERROR_DATA;
 }
@@ -87,7 +87,7 @@ bool tw__link_value(tw__mind* mind, const tw__node* node, uint32_t link, tw_valu
     }
     const char* port = mind->program->texts + found->name;
     const char* key = mind->program->texts + mind->program->inputs[found->target].name;
-    if (result == TW_ERROR_NOT_FOUND) {
+    if (result == TW_ERROR_NO_MATCH) {
         tw__node_fails(mind, node, "its port %s reads '%s', which has no value", port, key);
     } else {
         tw__node_fails(mind, node, "its port %s reads '%s', which is not %s", port, key, tw__port_phrase(found->type));

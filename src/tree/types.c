@@ -133,7 +133,7 @@ tw_result tw_tree_builder_find_type(const tw_tree_builder* builder, const char* 
     TW__TRY(builder ? tw__require(builder->world, name, "name") : TW_ERROR_ARGUMENT);
     tw__node_type type;
     if (!find_type_or_model(builder, name, &type)) {
-        return TW_ERROR_NOT_FOUND;
+        return TW_ERROR_NO_MATCH;
     }
     const tw_node_type_info found = describe_type(&type);
     return tw__give_struct(builder->world, &found, sizeof found, info, size);

@@ -133,7 +133,7 @@ tw_result tw_object_find(const tw_world* world, const char* table, const char* n
     TW__TRY(tw__require(world, name, "name"));
     TW__TRY(tw__require(world, out_id, "out_id"));
     *out_id = found->pool ? tw__object_find(world, found, tw_id_from_name(name)) : 0;
-    return *out_id != 0 ? TW_OK : TW_ERROR_NOT_FOUND;
+    return *out_id != 0 ? TW_OK : TW_ERROR_NO_MATCH;
 }
 
 tw_result tw_object_get_def(const tw_world* world, const char* table, tw_id object, void* def, uint32_t size) {

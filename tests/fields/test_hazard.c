@@ -199,7 +199,7 @@ TEST(the_nearest_flames_are_those_of_a_search_of_all) {
         assert_near(flames.distance, nearest, 0.71);
         assert_true(is_burning(world, flames.point));
         assert_int_equal(tw_hazard_find_flames(world, x, z, 0, nearest * 0.99, &flames, sizeof flames),
-                         TW_ERROR_NOT_FOUND);
+                         TW_ERROR_NO_MATCH);
     }
     tw_world_destroy(world);
 }

@@ -130,7 +130,7 @@ TEST(bulk_samples_equal_single_ones) {
         assert_near(sampled[i], saddle(fmin(x, 100), z), 1e-4);
         assert_ok(tw_wind_get_velocity(world, x, z, wind));
         assert_memory_equal(wind, winds[i], sizeof wind);
-        assert_int_equal(tw_cell_from_point(world, x, z, &cell[0], &cell[1]), x < 100 ? TW_OK : TW_ERROR_NOT_FOUND);
+        assert_int_equal(tw_cell_from_point(world, x, z, &cell[0], &cell[1]), x < 100 ? TW_OK : TW_ERROR_NO_MATCH);
         assert_true(x >= 100 || (cell[0] == 2 * x && cell[1] == 2 * z));
     }
     assert_refused(world, tw_terrain_sample(world, origin, points[0], 0, 3, sampled), TW_ERROR_ARGUMENT, "a point");

@@ -27,8 +27,7 @@ TEST(a_host_action_has_ports_and_ends_with_its_result) {
     const tw_action_event start = action_event_at(world, 0);
     tw_value value;
     assert_string_equal(start.type, "Go");
-    assert_refused(world, tw_action_get_port(world, agent, start.token, "speed", &value), TW_ERROR_NOT_FOUND,
-                   "no value");
+    assert_int_equal(tw_action_get_port(world, agent, start.token, "speed", &value), TW_ERROR_NO_MATCH);
     assert_refused(world, tw_action_get_port(world, agent, start.token, "sped", &value), TW_ERROR_NOT_FOUND, "no port");
     assert_ok(tw_blackboard_set_text(world, agent, "pace", "2.5"));
     assert_ok(tw_action_get_port(world, agent, start.token, "speed", &value));
