@@ -2,7 +2,7 @@
  *
  * Units    Meters, seconds and radians. Y is up and the ground is the XZ plane. A point is an x and a z, and a
  *          position is an x, a y and a z. A single one is doubles; a bulk call takes floats against an origin in
- *          doubles. A yes or no is a uint32_t of 1 or 0.
+ *          doubles, which is zeros if null. A yes or no is a uint32_t of 1 or 0.
  * Names    `get` and `set` move one value, `read` and `write` move many, `sample` asks at many places, and `list` says
  *          what exists. A `_def` is what you say of an object, an `_info` is how it is doing, and `_stats` count a
  *          whole system. `_settings` are a definition that all the objects of that name share.

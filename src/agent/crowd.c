@@ -94,10 +94,9 @@ const tw__call_type tw__agent_create_many_call = {
 
 tw_result tw_agent_create_many(tw_world* world, const tw_agent_def* def, const double* origin,
                                const tw_agent_pose* poses, uint32_t stride, uint32_t count, tw_id* out_ids) {
-    static const double unused_origin[3] = {0, 0, 0};
     const tw__value arguments[] = {{.data = def},
                                    {.integer = count},
-                                   {.data = poses ? origin : unused_origin},
+                                   {.data = tw__origin_or_zero(poses ? origin : NULL)},
                                    {.data = poses, .count = count, .stride = stride}};
     return call_and_give_ids(world, &tw__agent_create_many_call, arguments, out_ids);
 }

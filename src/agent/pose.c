@@ -170,7 +170,8 @@ const tw__call_type tw__agent_write_poses_call = {
 
 tw_result tw_agent_write_poses(tw_world* world, const tw_id* agents, uint32_t count, const double* origin,
                                const tw_agent_pose* poses, uint32_t stride) {
-    const tw__value arguments[] = {
-        {.data = agents, .count = count}, {.data = origin}, {.data = poses, .count = count, .stride = stride}};
+    const tw__value arguments[] = {{.data = agents, .count = count},
+                                   {.data = tw__origin_or_zero(origin)},
+                                   {.data = poses, .count = count, .stride = stride}};
     return tw__call(world, &tw__agent_write_poses_call, arguments, NULL);
 }

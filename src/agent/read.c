@@ -21,7 +21,7 @@ static tw_agent_pose pose_of(const tw_world* world, const tw__agent* agent, floa
 tw_result tw_agent_read_poses(const tw_world* world, const tw_id* agents, uint32_t count, const double* origin,
                               float fraction, tw_agent_pose* poses, uint32_t stride) {
     const tw__value ids = {.data = agents, .count = count, .stride = sizeof *agents};
-    TW__TRY(tw__require(world, origin, "origin"));
+    origin = tw__origin_or_zero(origin);
     TW__TRY(tw__check_point(world, origin, 3, "origin"));
     TW__TRY(tw__check_stride(world, &stride, sizeof *poses));
     if (!(fraction >= 0 && fraction <= 1)) {

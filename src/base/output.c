@@ -97,3 +97,8 @@ tw_result tw__check_point(const tw_world* world, const double* point, uint32_t a
     }
     return TW_OK;
 }
+
+const double* tw__origin_or_zero(const double* origin) {
+    static const double zero[3] = {0, 0, 0};
+    return origin ? origin : zero;
+}

@@ -39,4 +39,7 @@ tw_result tw__check_stride(const tw_world* world, uint32_t* stride, uint32_t ele
 /* Refuses a null position, or one that is not finite and within TW__REACH. */
 tw_result tw__check_point(const tw_world* world, const double* point, uint32_t axes, const char* name);
 
+/* The origin of a bulk call, or three zeros for a null one. */
+const double* tw__origin_or_zero(const double* origin);
+
 #endif

@@ -13,9 +13,9 @@ uint32_t tw_simulation_version(void) {
 
 const char* tw_result_name(tw_result result) {
     static const char* const names[] = {
-        "done in part",     "success",  "bad argument",  "not found",   "out of memory", "past a limit",
-        "not possible now", "bad data", "newer version", "unsupported", "file error",    "diverged",
-        "no match",
+        "done in part", "success",          "bad argument", "not found",     "out of memory",
+        "past a limit", "not possible now", "bad data",     "newer version", "unsupported",
+        "file error",   "diverged",         "no match",
     };
     const int64_t index = (int64_t)TW_PARTIAL - result;
     return index >= 0 && index < TW__COUNT(names) ? names[index] : "unknown result";

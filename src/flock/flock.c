@@ -124,8 +124,7 @@ tw_result tw__require_members(const tw_world* world, tw_id id, const tw__flock**
 }
 
 tw_result tw__origin_shift(const tw_world* world, const tw__flock* flock, const double* origin, tw__vec3* out_shift) {
-    static const double zero[3] = {0, 0, 0};
-    origin = origin ? origin : zero;
+    origin = tw__origin_or_zero(origin);
     TW__TRY(tw__check_point(world, origin, 3, "origin"));
     *out_shift = tw__offset3(flock->origin, origin);
     return TW_OK;

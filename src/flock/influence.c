@@ -125,9 +125,8 @@ static void add_to_page(void* page, const tw_flock_influence* influence) {
 tw_result tw_flock_read_influences(const tw_world* world, tw_id flock, const double* origin, uint32_t first,
                                    uint32_t capacity, tw_flock_influence* influences, uint32_t influence_size,
                                    uint32_t* out_count) {
-    static const double zero[3] = {0, 0, 0};
     tw__page page;
-    tw__influence_search search = {.origin = origin ? origin : zero, .take = add_to_page, .user = &page};
+    tw__influence_search search = {.origin = tw__origin_or_zero(origin), .take = add_to_page, .user = &page};
     TW__TRY(tw__require_flock(world, flock, &search.flock));
     TW__TRY(tw__check_point(world, search.origin, 3, "origin"));
     TW__TRY(tw__page_begin(world, &page, first, capacity, influences, influence_size, sizeof *influences));

@@ -1,4 +1,5 @@
 /* Adding members. */
+#include "base/output.h"
 #include "base/random.h"
 #include "flock/members.h"
 #include "flock/plan.h"
@@ -150,9 +151,8 @@ const tw__call_type tw__flock_add_call = {
 
 tw_result tw_flock_add_members(tw_world* world, tw_id flock, const double* origin, const float* positions,
                                const float* headings, uint32_t stride, uint32_t count, tw_id* out_first_id) {
-    static const double zero[3] = {0, 0, 0};
     const tw__value arguments[] = {{.integer = flock},
-                                   {.data = origin ? origin : zero},
+                                   {.data = tw__origin_or_zero(origin)},
                                    {.data = positions, .count = count, .stride = stride},
                                    {.data = headings, .count = count, .stride = stride}};
     return tw__call(world, &tw__flock_add_call, arguments, out_first_id);

@@ -68,13 +68,13 @@ void tw__point_at(const double* origin, const float* points, uint32_t axes, uint
     for (uint32_t axis = 0; axis < axes; axis++) {
         float offset = 0;
         memcpy(&offset, (const uint8_t*)points + (size_t)index * stride + axis * sizeof offset, sizeof offset);
-        out_point[axis] = origin[axis] + (double)offset;
+        out_point[axis] = (origin ? origin[axis] : 0) + (double)offset;
     }
 }
 
 tw_result tw__check_points(const tw_world* world, const double* origin, const float* points, uint32_t axes,
                            uint32_t* stride, uint32_t count) {
-    TW__TRY(tw__check_point(world, origin, axes, "origin"));
+    TW__TRY(tw__check_point(world, tw__origin_or_zero(origin), axes, "origin"));
     TW__TRY(count > 0 ? tw__require(world, points, "points") : TW_OK);
     TW__TRY(tw__check_stride(world, stride, axes * (uint32_t)sizeof(float)));
     for (uint32_t i = 0; i < count; i++) {

@@ -72,6 +72,7 @@ tw_result tw_gas_read_depths(const tw_world* world, tw_id gas, const double* ori
     uint32_t index = 0;
     TW__TRY(tw__gas_index(world, gas, &index));
     TW__TRY(tw__require(world, depths, "depths"));
+    origin = tw__origin_or_zero(origin);
     TW__TRY(tw__check_grid(world, origin, spacing, columns, rows, sizeof *depths, &row_stride));
     for (uint32_t z = 0; z < rows; z++) {
         uint8_t* row = (uint8_t*)depths + (size_t)z * row_stride;

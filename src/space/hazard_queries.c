@@ -57,6 +57,7 @@ tw_result tw_hazard_read_costs(const tw_world* world, const double* origin, doub
                                uint32_t rows, uint32_t layer, uint8_t* costs, uint32_t row_stride) {
     TW__TRY(check_layer(world, layer));
     TW__TRY(tw__require(world, costs, "costs"));
+    origin = tw__origin_or_zero(origin);
     TW__TRY(tw__check_grid(world, origin, spacing, columns, rows, sizeof *costs, &row_stride));
     for (uint32_t z = 0; z < rows; z++) {
         for (uint32_t x = 0; x < columns; x++) {

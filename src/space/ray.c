@@ -56,7 +56,7 @@ tw_result tw_ray_cast(const tw_world* world, const double* from, const double* t
 
 tw_result tw_ray_cast_many(const tw_world* world, const double* origin, const float* rays, uint32_t stride,
                            uint32_t count, uint32_t mask, tw_ray_hit* hits, uint32_t hit_size) {
-    TW__TRY(tw__require(world, origin, "origin"));
+    TW__TRY(world ? TW_OK : TW_ERROR_ARGUMENT);
     TW__TRY(tw__check_stride(world, &stride, 6 * sizeof *rays));
     if (count == 0) {
         return TW_OK;

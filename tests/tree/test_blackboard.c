@@ -205,7 +205,7 @@ TEST(values_parse_and_print) {
 TEST(a_missing_entry_differs_from_a_stale_agent) {
     tw_world* world = make_world(0);
     const tw_id agent = spawn(world, 0);
-    tw_blackboard_entry entry = {.value = {.type = TW_VALUE_REAL, .number = 1}};
+    tw_blackboard_entry entry;
     assert_int_equal(tw_blackboard_get(world, agent, "hp", &entry, sizeof entry), TW_ERROR_NO_MATCH);
     assert_ok(tw_agent_destroy(world, agent));
     assert_refused(world, tw_blackboard_get(world, agent, "hp", &entry, sizeof entry), TW_ERROR_NOT_FOUND, "agent");
