@@ -228,7 +228,7 @@ static void arrive(tw_world* world, tw__place place) {
     }
 }
 
-static void run_timer(tw_world* world, tw__place place) {
+void tw__run_timer(tw_world* world, tw__place place) {
     const tw__cell* cell = tw__cell_at(place);
     if (tw__ticks_after(tw__sooner(cell->due, cell->until), tw__now(world)) > 0) {
         return; /* a neighbor has just made an offer that holds, in place of one that did not */
@@ -239,89 +239,5 @@ static void run_timer(tw_world* world, tw__place place) {
         arrive(world, place);
     } else {
         drop_offer(world, place, false);
-    }
-}
-
-/* Asks at once for what a timer will otherwise wait for piece by piece. */
-TW__INLINE void prefetch_around(const tw__patch_data* data, uint32_t cell) {
-    for (uint32_t i = 0; i < 3; i++) {
-        const uint32_t near = (cell + (i - 1) * TW__TILE) % TW__TILE_CELLS;
-        TW__PREFETCH(&data->cells[near]);
-        TW__PREFETCH(&data->sites[near]);
-    }
-    TW__PREFETCH(&data->sheet.fuel[cell]);
-    TW__PREFETCH(&data->changed[cell]);
-}
-
-static void run_row(tw_world* world, tw__patch* patch, uint32_t row) {
-    tw__patch_data* data = patch->data;
-    const tw__tick now = tw__now(world);
-    int32_t least_wait = TW__FAR_AHEAD;
-    uint32_t ready = 0;
-    for (uint32_t left = data->timed[row]; left; left &= left - 1) {
-        const uint32_t x = tw__lowest_bit(left);
-        const tw__cell* cell = &data->cells[row * TW__TILE + x];
-        const int32_t wait = tw__ticks_after(tw__sooner(cell->due, cell->until), now);
-        ready |= (uint32_t)(wait <= 0) << x;
-        least_wait = tw__mini(least_wait, wait > 0 ? wait : TW__FAR_AHEAD);
-    }
-    data->row_due[row] = now + (uint32_t)least_wait;
-    for (; ready; ready &= ready - 1) {
-        prefetch_around(data, row * TW__TILE + tw__lowest_bit(ready));
-        run_timer(world, (tw__place){patch, row * TW__TILE + tw__lowest_bit(ready)});
-    }
-}
-
-static uint32_t ready_rows(const tw__patch_data* data, tw__tick now) {
-    uint32_t ready = 0;
-    for (uint32_t row = 0; row < TW__TILE; row++) {
-        ready |= (uint32_t)(tw__ticks_after(data->row_due[row], now) <= 0) << row;
-    }
-    return ready;
-}
-
-static void run_patch(tw_world* world, tw__patch* patch) {
-    const tw__tick now = tw__now(world);
-    const tw__tick* row_due = patch->data->row_due;
-    uint32_t ready = ready_rows(patch->data, now);
-    for (uint32_t left = ready; left; left &= left - 1) {
-        tw__prefetch_range(&patch->data->cells[tw__lowest_bit(left) * TW__TILE], TW__TILE * sizeof(tw__cell));
-    }
-    for (; ready; ready &= ready - 1) {
-        run_row(world, patch, tw__lowest_bit(ready));
-    }
-    int32_t least_wait = TW__FAR_AHEAD;
-    for (uint32_t row = 0; row < TW__TILE; row++) {
-        least_wait = tw__mini(least_wait, tw__ticks_after(row_due[row], now));
-    }
-    patch->due = now + (uint32_t)least_wait;
-    tw__announce_breaches(world, patch);
-}
-
-enum { PATCHES_AHEAD = 4 };
-
-TW__INLINE void prefetch_timers(const tw__patch* patch, tw__tick now) {
-    if (tw__ticks_after(patch->due, now) <= 0) {
-        TW__PREFETCH(tw__shared_header_of(patch->data));
-        tw__prefetch_range(patch->data->timed, sizeof patch->data->timed);
-        tw__prefetch_range(patch->data->row_due, sizeof patch->data->row_due);
-    }
-}
-
-/* An ignition can make another due within the same step, in any patch. */
-void tw__run_timers(tw_world* world) {
-    const tw__fire* fire = world->fire;
-    for (bool has_run = true; has_run;) {
-        has_run = false;
-        for (uint32_t i = 0; i < fire->patches.count; i++) {
-            tw__patch* patch = fire->patches.items[i];
-            if (i + PATCHES_AHEAD < fire->patches.count) {
-                prefetch_timers(fire->patches.items[i + PATCHES_AHEAD], tw__now(world));
-            }
-            if (tw__ticks_after(patch->due, tw__now(world)) <= 0 && tw__patch_own(world, patch)) {
-                run_patch(world, patch);
-                has_run = true;
-            }
-        }
     }
 }

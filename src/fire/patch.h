@@ -80,34 +80,37 @@ typedef struct tw__weather {
 } tw__weather;
 
 typedef struct tw__patch {
-    tw__tick due; /* no timer of its cells is sooner */
+    /* Every step reads these of every patch, so they lie together. */
+    tw__tick due;    /* no timer of its cells is sooner */
+    float head_pace; /* the least ticks that the head of the fire takes for a cell here */
+    uint32_t ray_count;
+    uint32_t wind_changes;
+    tw__patch_data* data;
+    bool wants_weather;
+    bool is_warm;  /* false only if no cell holds heat */
+    bool is_smoky; /* false only if no cell that has caught gives smoke */
+    bool is_stale;
+
     uint32_t key;
     uint32_t layer;
     int32_t x, z; /* in tiles */
-    struct tw__patch* next_in_bucket;
-    tw__patch_data* data;
-    uint32_t quiet_rounds; /* of upkeep, since anything in it was hot or changed */
     uint32_t burning;
+    struct tw__patch* next_in_bucket;
     uint32_t waiting;
-    bool is_warm; /* false only if no cell holds heat */
+    uint32_t quiet_rounds; /* of upkeep, since anything in it was hot or changed */
 
-    tw__ray* rays; /* a shared block, or null */
-    uint32_t ray_count;
-    uint32_t leaving; /* rays after those, which have reached the tile's edge */
-    float head_pace;  /* the least ticks that the head of the fire takes for a cell here */
+    tw__ray* rays;        /* a shared block, or null */
+    uint32_t leaving;     /* rays after the `ray_count`, which have reached the tile's edge */
+    uint32_t breached[2]; /* a bit for each column and row where a wall or a floor has just burnt away */
     tw__weather weather;
-    uint32_t wind_changes;
-    bool wants_weather;
-    bool is_smoky; /* false only if no cell that has caught gives smoke */
-    bool is_stale;
-    uint32_t stale[TW__TILE]; /* cells near a change, whose sites, offers and rays need another look */
-    uint32_t breached[2];     /* a bit for each column and row where a wall or a floor has just burnt away */
 
     /* Neighboring cells often feel the same wind. */
     bool has_even_wind;
     tw__vec2 last_wind;
     tw__ellipse last_shape;
     float last_freedom; /* 1 / its ratio */
+
+    uint32_t stale[TW__TILE]; /* cells near a change, whose sites, offers and rays need another look */
 } tw__patch;
 
 /* A cell of a patch, or none if that is null. */

@@ -132,7 +132,12 @@ void tw__set_burning(tw_world* world, tw__place place, uint32_t fire, tw__tick s
 void tw__extinguish(tw_world* world, tw__place place);
 void tw__burn_out(tw_world* world, tw__place place);
 
-/* Handles every arrival and burn-out that is due. */
+/* Handles a cell's arrival or burn-out. */
+void tw__run_timer(tw_world* world, tw__place place);
+
+/* ---- timers.c */
+
+/* Handles every one that is due. */
 void tw__run_timers(tw_world* world);
 
 /* ---- heat.c */
