@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/tasks.h"
 
-enum { TW__BINDING_SIZE = 128 };
+enum { TW__BINDING_SIZE = 128, TW__ENDED_NAMES = 64 };
 
 /* Host code bound under a name, such as a custom node. The state holds only the name. */
 typedef struct tw__binding {
@@ -40,6 +40,10 @@ typedef struct tw__host {
 
     TW__ARRAY(tw__binding) bindings;
     uint32_t binding_changes; /* lets a system notice that what it looked up is out of date */
+
+    /* A call keeps only the hash of a name. These let a refusal say which of the last objects to end it meant. */
+    char ended_names[TW__ENDED_NAMES][TW_NAME_SIZE];
+    uint32_t ended_count;
 } tw__host;
 
 /* Copies up to TW__BINDING_SIZE bytes under a category and a name. Null data removes the binding. */

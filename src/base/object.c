@@ -28,6 +28,17 @@ tw_id tw__object_find(const tw_world* world, const tw__table* table, tw_id name_
     return 0;
 }
 
+static void report_missing_name(const tw_world* world, const tw__table* table, tw_id name_id) {
+    for (uint32_t i = 0; i < TW__ENDED_NAMES; i++) {
+        const char* name = world->host->ended_names[i];
+        if (tw_id_from_name(name) == name_id) {
+            tw__fail(world, TW_ERROR_NOT_FOUND, "no %s is named '%s'; it may have ended", table->name, name);
+            return;
+        }
+    }
+    tw__fail(world, TW_ERROR_NOT_FOUND, "no %s has the name that the call gives", table->name);
+}
+
 void* tw__object_require(const tw_world* world, const tw__table* table, tw_id* id) {
     if (!world) {
         return NULL;
@@ -40,7 +51,7 @@ void* tw__object_require(const tw_world* world, const tw__table* table, tw_id* i
     if (item) {
         *id = found;
     } else if (tw__id_is_name(*id)) {
-        tw__fail(world, TW_ERROR_NOT_FOUND, "no %s has the name that the call gives", table->name);
+        report_missing_name(world, table, *id);
     } else {
         tw__fail(world, TW_ERROR_NOT_FOUND, "no %s has the id 0x%llx; it may have ended, or be of another kind",
                  table->name, (unsigned long long)*id);
@@ -98,6 +109,10 @@ tw_result tw__object_add(tw_world* world, const tw__table* table, const void* de
 }
 
 void tw__object_drop(tw_world* world, const tw__table* table, uint32_t index) {
+    const char* name = tw__def_name(table, tw__pool_at(table->pool(world), index));
+    if (name[0]) {
+        memcpy(world->host->ended_names[world->host->ended_count++ % TW__ENDED_NAMES], name, TW_NAME_SIZE);
+    }
     if (table->release) {
         table->release(world, tw__pool_at(table->pool(world), index));
     }

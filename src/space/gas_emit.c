@@ -230,7 +230,7 @@ void tw__gas_emitters_step(tw_world* world) {
         }
         emitter->age++;
         if (left <= 1) {
-            tw__pool_remove(emitters, index);
+            tw__object_drop(world, &tw__gas_emitter_table, index);
         }
     }
 }

@@ -34,7 +34,7 @@ static tw_result remove_gas(tw_world* world, tw_id id, void* item) {
     tw__pool* emitters = &world->gases->emitters;
     TW__POOL_EACH (emitters, index) {
         if (((const tw_gas_emitter_def*)tw__pool_at(emitters, index))->gas == id) {
-            tw__pool_remove(emitters, index);
+            tw__object_drop(world, &tw__gas_emitter_table, index);
         }
     }
     tw__plots_free(world, &world->gases->fields[tw__id_index(id)]);

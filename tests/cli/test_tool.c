@@ -225,7 +225,7 @@ TEST(init_writes_a_scene_that_runs_and_overwrites_nothing) {
 TEST(a_refused_action_is_a_warning_with_its_time) {
     write_file("late.yaml", "threats: {a: {duration: 1}}\ntimeline: [{at: 2, remove: {threat: a}}]");
     tool(0, "run late.yaml");
-    assert_has(errors, "warning: at 2.00 s: no threat");
+    assert_has(errors, "warning: at 2.00 s: no threat is named 'a'");
 }
 
 TEST(check_goes_on_after_a_bad_file) {
