@@ -1,7 +1,6 @@
 /* The table of agents, and the life of one. */
 #include "agent/body.h"
 #include "agent/sight.h"
-#include "tree/runtime.h"
 
 #define AGENT_ROW(key, kind, field, text) TW__ROW(key, kind, tw_agent_def, field, text)
 
@@ -74,10 +73,6 @@ void tw__agent_enlist_all(tw_world* world, const tw__agent* agent) {
     tw__agent_enlist(world, agent, TW__AGENTS_PRESENT, agent->def.presence != TW_PRESENCE_NONE);
 }
 
-void tw__agent_notify(tw_world* world, const tw__agent* agent, uint32_t inputs) {
-    tw__trees_inputs_changed(world, tw__agent_index(world, agent), inputs);
-}
-
 bool tw__agent_is_forced(const tw_world* world, const tw__agent* agent) {
     const uint32_t index = tw__agent_index(world, agent);
     return tw__trees_forced(world, index >> 6) >> (index & 63) & 1;
@@ -147,6 +142,7 @@ static tw_result change(tw_world* world, void* item, const void* any_def) {
 
 static void changed(tw_world* world, void* item) {
     tw__agent* agent = item;
+    agent->vicinity.reach = 0;
     tw__body_settle(world, agent);
     tw__agent_enlist_all(world, agent);
     /* Leaves fall back on the definition wherever a port is left out. */

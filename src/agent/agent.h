@@ -5,6 +5,7 @@
 
 #include "base/events.h"
 #include "space/ray_grid.h"
+#include "tree/runtime.h"
 
 #include <tinderwild/agent.h>
 
@@ -63,6 +64,15 @@ typedef struct tw__turn {
     float heading;
 } tw__turn;
 
+/* What the ground may hold in a square around a walker. A yes only costs probes, so it is not saved. */
+typedef struct tw__vicinity {
+    double center[2];
+    uint64_t ground_changes; /* the host's count when it was surveyed */
+    float reach;             /* m from the center to each side; 0 if it is unknown */
+    bool has_barred_cells;
+    bool may_flood;
+} tw__vicinity;
+
 /* Derived facts. A cosine is kept times its own magnitude, which needs no root and orders the same. */
 typedef struct tw__facts {
     double distance_squared; /* to the target */
@@ -94,6 +104,7 @@ typedef struct tw__agent {
 
     tw__turn turn;
     tw__walk walk;
+    tw__vicinity vicinity;
     float previous_heading;
     double previous[3]; /* its pose before the step `previous_stamp` - 1, for interpolation */
     uint64_t previous_stamp;
@@ -175,8 +186,12 @@ bool tw__agents_reserve_words(tw_world* world, uint32_t slot_count);
 /* Puts an agent in the sets that its definition and its state call for. */
 void tw__agent_enlist_all(tw_world* world, const tw__agent* agent);
 
-/* Tells its tree that some TW__INPUT_* changed. */
-void tw__agent_notify(tw_world* world, const tw__agent* agent, uint32_t inputs);
+/* Tells its tree that some TW__INPUT_* changed. A new tree has read nothing yet, so `inputs` may be the last one's. */
+static inline void tw__agent_notify(tw_world* world, const tw__agent* agent, uint32_t inputs) {
+    if (agent->inputs & inputs) {
+        tw__trees_inputs_changed(world, tw__agent_index(world, agent), inputs);
+    }
+}
 
 /* Whether this step must bypass its slices. */
 bool tw__agent_is_forced(const tw_world* world, const tw__agent* agent);

@@ -2,7 +2,6 @@
 
 #include "agent/body.h"
 #include "agent/sight.h"
-#include "tree/runtime.h"
 
 static tw_result create(tw_world* world) {
     tw__agents* agents = tw__allocate_zeroed(tw__memory_of(world), sizeof *agents);

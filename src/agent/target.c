@@ -1,6 +1,5 @@
 /* An agent's target, and the facts that derive from where the two stand. */
 #include "agent/sight.h"
-#include "tree/runtime.h"
 
 void tw__agent_retarget(tw_world* world, tw__agent* agent, tw_id target) {
     if (target == agent->def.target) {

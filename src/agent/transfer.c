@@ -1,7 +1,6 @@
 /* Saving, loading and hashing agents. A checkpoint copies the arrays whole; a snapshot goes field by field. */
 #include "agent/body.h"
 #include "agent/sight.h"
-#include "tree/runtime.h"
 
 static void transfer_below(tw__archive* archive, uint32_t* value, uint32_t limit) {
     tw__archive_u32(archive, value);
@@ -80,7 +79,9 @@ static void admit_agents(tw_world* world, tw__archive* archive) {
     TW__POOL_EACH (pool, index) {
         tw__agent* agent = tw__agent_at(world, index);
         const tw_id id = tw__pool_id(pool, index);
-        tw__archive_require(archive, tw__trees_has_agent(world, id, agent->def.tree), "an agent has another tree");
+        if (tw__archive_require(archive, tw__trees_has_agent(world, id, agent->def.tree), "an agent has another tree")) {
+            agent->inputs = tw__trees_inputs_used(world, index);
+        }
         tw__archive_require(archive, agent->def.target != id, "an agent is its own target");
         tw__archive_require(archive, fabsf(agent->def.heading) <= (float)TW__PI, "a heading is out of range");
         agent->forward = tw__heading_vector(agent->def.heading);

@@ -3,7 +3,6 @@
 #define TW_LEAVES_LEAVES_H
 
 #include "agent/agent.h"
-#include "tree/runtime.h"
 
 enum { TW__DEED_DOUSE, TW__DEED_IGNITE };
 

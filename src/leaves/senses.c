@@ -215,6 +215,7 @@ static uint32_t add_nodes(plan* wanted, uint32_t kind) {
 
 static void plan_agent(tw_world* world, tw__agent* agent, plan* wanted) {
     const uint32_t inputs = tw__trees_inputs_used(world, tw__agent_index(world, agent));
+    agent->inputs = inputs;
     wanted->agent = agent;
     wanted->count = 0;
     if (inputs & TW__INPUT_SIGHT) {
@@ -228,7 +229,6 @@ static void plan_agent(tw_world* world, tw__agent* agent, plan* wanted) {
         tw__defer_work(world);
         return;
     }
-    agent->inputs = inputs;
     agent->is_alarmed = agent->is_alarmed && (inputs & TW__INPUT_HAZARD);
     tw__agent_enlist(world, agent, TW__AGENTS_FEELING, inputs & (TW__INPUT_HAZARD | TW__INPUT_GAS));
     tw__agent_enlist(world, agent, TW__AGENTS_UNPLANNED, false);

@@ -22,11 +22,14 @@ TW__INLINE const tw__gas_tile* find_gas(const tw__plots* field, tw__coords spot,
 }
 
 /* What lies under the terrain counts as on it, so that a point at someone's feet is in a gas that hugs the ground. */
+static float height_above(float height, float ground) {
+    return height - ground > -1 ? tw__maxf(height - ground, 0) : height - ground;
+}
+
 static float height_above_terrain(const tw_world* world, const double position[3]) {
     const float ground =
         tw__terrain_is_flat(world) ? world->space->terrain.info.lowest : tw__height_at(world, position[0], position[2]);
-    const float height = (float)position[1] - ground;
-    return height > -1 ? tw__maxf(height, 0) : height;
+    return height_above((float)position[1], ground);
 }
 
 static float density_of(const tw__gas_tile* tile, uint32_t column, float height) {
@@ -91,81 +94,134 @@ typedef struct sight_line {
     const tw_world* world;
     const double* from;
     double span[3];
+    double start[2];   /* x and z, in plots from the world's origin */
+    double way[2];     /* likewise */
+    double strides[2]; /* the fraction of the line that crosses one plot, by axis */
 } sight_line;
 
-/* Walks the squares of a grid that a line crosses. A stretch runs between two fractions of the line. */
-typedef struct stretch {
-    double start;
-    double end;
-    double crossings[2]; /* the fraction at which it next meets a side, by axis */
-    double strides[2];
-} stretch;
-
-TW__INLINE stretch begin_walk(const sight_line* line, double size, double start) {
-    stretch walk = {start, start, {2, 2}, {0, 0}};
+static sight_line line_between(const tw_world* world, const double from[3], const double to[3]) {
+    sight_line line = {.world = world, .from = from, .span = {to[0] - from[0], to[1] - from[1], to[2] - from[2]}};
     for (int axis = 0; axis < 2; axis++) {
-        const double span = line->span[2 * axis] / size;
-        const double at = (line->from[2 * axis] - line->world->def.origin[axis]) / size + span * start;
-        if (fabs(span) > 1e-9) {
-            walk.strides[axis] = 1 / fabs(span);
-            walk.crossings[axis] =
-                start + (span > 0 ? tw__floor(at) + 1 - at : at - tw__floor(at)) * walk.strides[axis];
-        }
+        line.start[axis] = (from[2 * axis] - world->def.origin[axis]) / TW__PLOT_SIZE;
+        line.way[axis] = line.span[2 * axis] / TW__PLOT_SIZE;
+        line.strides[axis] = 1 / tw__max(fabs(line.way[axis]), 1e-12);
     }
-    return walk;
+    return line;
 }
 
-static bool walk_on(stretch* walk, double limit) {
-    const double next = tw__min(walk->crossings[0], walk->crossings[1]);
-    walk->start = walk->end;
-    walk->end = tw__min(next, limit);
-    for (int axis = 0; axis < 2; axis++) {
-        walk->crossings[axis] += walk->crossings[axis] == next ? walk->strides[axis] : 0;
-    }
-    return walk->start < limit;
+/* The part of a line that lies in one plot, in columns from the plot's corner. Its own fractions run from 0 to 1. */
+typedef struct passage {
+    const tw_world* world;
+    const tw__plots* field;
+    const tw__plot* plot;
+    float start[2];
+    float way[2];
+    float height; /* m at its start, in the world */
+    float climb;  /* m to its end */
+} passage;
+
+/* The density in a column, times the share of the heights from `low` to `high` that lie between its base and its top.
+ * The margin makes that all or nothing for a level line, without a branch. */
+TW__INLINE float density_between(const tw__gas_tile* tile, uint32_t column, float low, float high) {
+    const float margin = 1e-3F;
+    const float base = tile->bases[column];
+    const float top = tile->tops[column];
+    const float inside = tw__maxf(tw__minf(high, top) - tw__maxf(low, base) + margin, 0);
+    return tile->depths[column] * inside / ((high - low + margin) * tw__maxf(top - base, TW__THINNEST_GAS));
 }
 
-static void point_along(const sight_line* line, const stretch* walk, double out_point[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        out_point[axis] = line->from[axis] + line->span[axis] * (walk->start + walk->end) / 2;
-    }
-}
-
-/* The density in a column, times the fraction of the line that runs through it between its base and its top. */
-static float cross_column(const sight_line* line, const tw__plots* field, const tw__plot* plot, const stretch* walk) {
-    double middle[3];
-    point_along(line, walk, middle);
+/* Over hills or among walls, a place's gas takes more finding. */
+static TW__NOINLINE float density_with_care(const passage* part, float x, float z, float height, float half_climb) {
+    const tw__coords place = part->plot->place;
+    const tw__coords spot = {place.x * TW__PLOT_SPOTS + (int32_t)(4 * x), place.z * TW__PLOT_SPOTS + (int32_t)(4 * z)};
     uint32_t column = 0;
-    const tw__coords spot = tw__spot_at(line->world, middle[0], middle[2]);
-    const bool is_inside =
-        tw__same_coords(tw__plot_of_spot(spot), plot->place); /* rounding may say otherwise at an edge */
-    const tw__gas_tile* tile = is_inside ? find_gas_in(field, plot, spot, &column) : NULL;
+    const tw__gas_tile* tile = find_gas_in(part->field, part->plot, spot, &column);
     if (!tile) {
         return 0;
     }
-    const float fraction = (float)(walk->end - walk->start);
-    const float height = height_above_terrain(line->world, middle);
-    const float climb = fabsf((float)line->span[1]) * fraction;
-    if (climb < 0.01F) {
-        return density_of(tile, column, height) * fraction;
-    }
-    const float inside =
-        tw__minf(height + climb / 2, tile->tops[column]) - tw__maxf(height - climb / 2, tile->bases[column]);
-    return tw__column_density(tile, column) * fraction * tw__maxf(inside, 0) / climb;
+    const double* origin = part->world->def.origin;
+    const double position[3] = {origin[0] + place.x * TW__PLOT_SIZE + (double)x * TW__COLUMN_SIZE, (double)height,
+                                origin[1] + place.z * TW__PLOT_SIZE + (double)z * TW__COLUMN_SIZE};
+    const float above = height_above_terrain(part->world, position);
+    return density_between(tile, column, above - half_climb, above + half_climb);
 }
 
-/* A row of a tile is a line of the cache in each array, and the walk would wait for them one by one. */
-TW__INLINE void prefetch_rows(const sight_line* line, const stretch* walk, const tw__plot* plot) {
-    const tw__gas_tile* tile = plot->tile;
-    const double from = line->from[2] - line->world->def.origin[1] - plot->place.z * TW__PLOT_SIZE;
-    const int32_t entry = (int32_t)((from + line->span[2] * walk->start) / TW__COLUMN_SIZE);
-    const int32_t exit = (int32_t)((from + line->span[2] * walk->end) / TW__COLUMN_SIZE);
-    const int32_t last = tw__mini(tw__maxi(entry, exit), TW__PLOT - 1);
-    for (int32_t row = tw__maxi(tw__mini(entry, exit), 0); row <= last; row++) {
-        TW__PREFETCH(&tile->depths[row * TW__PLOT + TW__PLOT / 2]);
-        TW__PREFETCH(&tile->bases[row * TW__PLOT + TW__PLOT / 2]);
-        TW__PREFETCH(&tile->tops[row * TW__PLOT + TW__PLOT / 2]);
+/* The mean density between two fractions, which lie in one column. */
+TW__INLINE float cross_column(const passage* part, bool is_plain, float from, float to) {
+    const float last = TW__PLOT - 1e-3F;
+    const float middle = 0.5F * (from + to);
+    const float x = tw__clampf(part->start[0] + part->way[0] * middle, 0, last);
+    const float z = tw__clampf(part->start[1] + part->way[1] * middle, 0, last);
+    const float height = part->height + part->climb * middle;
+    const float half_climb = 0.5F * fabsf(part->climb) * (to - from);
+    if (!is_plain) {
+        return density_with_care(part, x, z, height, half_climb);
     }
+    const float above = height_above(height, part->world->space->terrain.info.lowest);
+    const uint32_t column = (uint32_t)((int32_t)z * TW__PLOT + (int32_t)x);
+    return density_between(part->plot->tile, column, above - half_climb, above + half_climb);
+}
+
+/* The mean density along a passage. The walk has no branch to miss, so its reads of the tile overlap. */
+static float cross_plot(const passage* part) {
+    const bool is_plain = !part->plot->barrier && tw__terrain_is_flat(part->world);
+    float strides[2];
+    float crossings[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const float within = part->start[axis] - (float)tw__floorf(part->start[axis]);
+        strides[axis] = 1 / tw__maxf(fabsf(part->way[axis]), 1e-12F);
+        crossings[axis] = (part->way[axis] < 0 ? within : 1 - within) * strides[axis];
+    }
+    float sum = 0;
+    for (float from = 0; from < 1;) {
+        const float to = tw__minf(tw__minf(crossings[0], crossings[1]), 1);
+        crossings[0] += strides[0] * (float)(crossings[0] <= to);
+        crossings[1] += strides[1] * (float)(crossings[1] <= to);
+        sum += (to - from) * cross_column(part, is_plain, from, to);
+        from = to;
+    }
+    return sum;
+}
+
+static passage passage_of(const sight_line* line, const tw__plots* field, const tw__plot* plot, double from, double to) {
+    const int32_t place[2] = {plot->place.x, plot->place.z};
+    passage part = {
+        .world = line->world,
+        .field = field,
+        .plot = plot,
+        .height = (float)(line->from[1] + line->span[1] * from),
+        .climb = (float)(line->span[1] * (to - from)),
+    };
+    for (int axis = 0; axis < 2; axis++) {
+        part.start[axis] = (float)((line->start[axis] + line->way[axis] * from - place[axis]) * TW__PLOT);
+        part.way[axis] = (float)(line->way[axis] * (to - from) * TW__PLOT);
+    }
+    return part;
+}
+
+/* The mean density along the line. It may stop once that passes `enough`. */
+static float cross_field(const sight_line* line, const tw__plots* field, float enough) {
+    int32_t place[2];
+    double crossings[2];
+    for (int axis = 0; axis < 2; axis++) {
+        place[axis] = tw__floor(line->start[axis]);
+        const double within = line->start[axis] - place[axis];
+        crossings[axis] = (line->way[axis] < 0 ? within : 1 - within) * line->strides[axis];
+    }
+    float sum = 0;
+    for (double from = 0; from < 1 && sum < enough;) {
+        const int axis = crossings[1] < crossings[0];
+        const double to = tw__min(crossings[axis], 1);
+        const tw__plot* plot = tw__plot_find(field, (tw__coords){place[0], place[1]});
+        if (plot) {
+            const passage part = passage_of(line, field, plot, from, to);
+            sum += (float)(to - from) * cross_plot(&part);
+        }
+        crossings[axis] += line->strides[axis];
+        place[axis] += line->way[axis] < 0 ? -1 : 1;
+        from = to;
+    }
+    return sum;
 }
 
 /* Most lines are short and far from any gas, which shows at their two ends sooner than by a walk. */
@@ -178,26 +234,7 @@ static bool is_plainly_clear(const tw_world* world, const tw__plots* field, cons
            !tw__plot_find(field, last);
 }
 
-/* The mean density along the line. It may stop once that passes `enough`. */
-static float cross_field(const sight_line* line, const tw__plots* field, float enough) {
-    float sum = 0;
-    for (stretch plots = begin_walk(line, TW__PLOT_SIZE, 0); sum < enough && walk_on(&plots, 1);) {
-        double middle[3];
-        point_along(line, &plots, middle);
-        const tw__plot* plot = tw__plot_find(field, tw__plot_of_spot(tw__spot_at(line->world, middle[0], middle[2])));
-        if (!plot) {
-            continue;
-        }
-        prefetch_rows(line, &plots, plot);
-        for (stretch columns = begin_walk(line, TW__COLUMN_SIZE, plots.start); walk_on(&columns, plots.end);) {
-            sum += cross_column(line, field, plot, &columns);
-        }
-    }
-    return sum;
-}
-
 float tw__gas_transmittance(const tw_world* world, const double from[3], const double to[3]) {
-    const sight_line line = {world, from, {to[0] - from[0], to[1] - from[1], to[2] - from[2]}};
     float optical_depth = 0;
     for (uint32_t gas = 0; gas < tw__gas_count(world); gas++) {
         const tw__plots* field = &world->gases->fields[gas];
@@ -206,6 +243,7 @@ float tw__gas_transmittance(const tw_world* world, const double from[3], const d
         }
         const float scale = tw__gas_def_of(world, gas)->opacity * tw__length3(tw__offset3(to, from));
         if (scale > 1e-12F) {
+            const sight_line line = line_between(world, from, to);
             optical_depth += scale * cross_field(&line, field, 2 * OPAQUE / scale);
         }
     }

@@ -22,6 +22,9 @@ void tw__hazard_mark_disc(tw_world* world, uint32_t layer, double x, double z, f
 
 bool tw__hazard_is_enabled(const tw_world* world);
 
+/* False only if the level is 0 everywhere. */
+bool tw__has_hazard(const tw_world* world);
+
 /* m from the flames at which the level reaches 0. They are (1 - level) * range away. */
 float tw__hazard_range(const tw_world* world);
 

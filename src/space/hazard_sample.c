@@ -142,6 +142,14 @@ bool tw__hazard_is_enabled(const tw_world* world) {
     return world->hazard->def.enabled;
 }
 
+bool tw__has_hazard(const tw_world* world) {
+    uint32_t plots = 0;
+    for (uint32_t layers = world->space->layers; layers != 0; layers &= layers - 1) {
+        plots |= world->hazard->layers[tw__lowest_bit(layers)].list.count;
+    }
+    return plots != 0;
+}
+
 float tw__hazard_range(const tw_world* world) {
     return world->hazard->def.range;
 }

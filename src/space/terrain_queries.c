@@ -48,10 +48,16 @@ float tw__height_and_slope_at(const tw_world* world, double x, double z, tw__vec
     return interpolate(world, x, z, out_slope);
 }
 
-float tw__highest_in(const tw_world* world, const double least[2], const double most[2]) {
+typedef struct height_range {
+    float lowest;
+    float highest;
+} height_range;
+
+static height_range range_in(const tw_world* world, const double least[2], const double most[2]) {
     const tw__terrain* terrain = &world->space->terrain;
+    const height_range whole = {terrain->info.lowest, terrain->info.highest};
     if (tw__terrain_is_flat(world)) {
-        return terrain->info.highest;
+        return whole;
     }
     float fraction = 0;
     const int32_t first_x = square_of(world, 0, least[0], &fraction) / TW__TILE;
@@ -59,16 +65,25 @@ float tw__highest_in(const tw_world* world, const double least[2], const double 
     const int32_t last_x = square_of(world, 0, most[0], &fraction) / TW__TILE;
     const int32_t last_z = square_of(world, 1, most[1], &fraction) / TW__TILE;
     if ((last_x - first_x + 1) * (last_z - first_z + 1) > MOST_TILES_SEARCHED) {
-        return terrain->info.highest;
+        return whole;
     }
-    float highest = terrain->info.lowest;
+    height_range range = {.lowest = whole.highest, .highest = whole.lowest};
     for (int32_t z = first_z; z <= last_z; z++) {
         for (int32_t x = first_x; x <= last_x; x++) {
             const tw__height_tile* tile = tw__tiles_read(&terrain->tiles, x, z);
-            highest = tw__maxf(highest, tile->highest);
+            range.lowest = tw__minf(range.lowest, tile->lowest);
+            range.highest = tw__maxf(range.highest, tile->highest);
         }
     }
-    return highest;
+    return range;
+}
+
+float tw__lowest_in(const tw_world* world, const double least[2], const double most[2]) {
+    return range_in(world, least, most).lowest;
+}
+
+float tw__highest_in(const tw_world* world, const double least[2], const double most[2]) {
+    return range_in(world, least, most).highest;
 }
 
 tw_result tw__check_samples(const tw_world* world, uint32_t first_column, uint32_t first_row, uint32_t columns,
