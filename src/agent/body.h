@@ -24,6 +24,9 @@ float tw__heading_toward(const tw__agent* agent, const double point[3]);
 /* The height of the terrain or of its floor at a point, or its present one in a world without ground. */
 double tw__footing(const tw_world* world, const tw_agent_def* def, double x, double z);
 
+/* Sets the height of a body with built-in movement to its footing. */
+void tw__keep_feet_down(const tw_world* world, tw_agent_def* def);
+
 /* Moves it as part of the step `world->step`, or ahead of it. Either way trees notice at their next tick. */
 void tw__body_move(tw_world* world, tw__agent* agent, const double position[3], float heading, bool is_after_ticks);
 void tw__body_teleport(tw_world* world, tw__agent* agent, const double position[3], float heading);

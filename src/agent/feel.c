@@ -43,14 +43,25 @@ static void feel_gas(tw_world* world, tw__agent* agent) {
     agent->is_in_gas = is_in_gas;
 }
 
-void tw__agents_feel(tw_world* world) {
+/* Each has one step of each period. They go in a loop of their own, where their reads of the field overlap. */
+static void sample_hazard_in_turn(tw_world* world) {
     const uint32_t period = (uint32_t)tw__steps_for(world, TW__FEEL_INTERVAL);
-    const uint32_t turn = (uint32_t)(world->step % period);
+    const uint32_t end = 64 * world->agents->words.count;
+    for (uint32_t index = (uint32_t)(world->step % period); index < end; index += period) {
+        const uint64_t feeling = world->agents->words.items[index >> 6].sets[TW__AGENTS_FEELING];
+        if (feeling == 0) {
+            index += (63 - (index & 63)) / period * period;
+        } else if ((feeling >> (index & 63) & 1) && (tw__agent_at(world, index)->inputs & TW__INPUT_HAZARD)) {
+            feel_hazard(world, tw__agent_at(world, index), true);
+        }
+    }
+}
+
+void tw__agents_feel(tw_world* world) {
+    sample_hazard_in_turn(world);
     TW__AGENTS_EACH (world, TW__AGENTS_FEELING, agent) {
         if (agent->inputs & TW__INPUT_HAZARD) {
-            feel_hazard(world, agent,
-                        tw__agent_index(world, agent) % period == turn || agent->teleported_stamp > world->step ||
-                            tw__agent_is_forced(world, agent));
+            feel_hazard(world, agent, agent->teleported_stamp > world->step || tw__agent_is_forced(world, agent));
         }
         if (agent->inputs & TW__INPUT_GAS) {
             feel_gas(world, agent);

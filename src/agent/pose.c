@@ -34,7 +34,7 @@ double tw__footing(const tw_world* world, const tw_agent_def* def, double x, dou
                      TW__REACH);
 }
 
-static void keep_feet_down(const tw_world* world, tw_agent_def* def) {
+void tw__keep_feet_down(const tw_world* world, tw_agent_def* def) {
     if (def->movement == TW_MOVEMENT_BUILT_IN) {
         def->position[1] = tw__footing(world, def, def->position[0], def->position[2]);
     }
@@ -56,13 +56,12 @@ void tw__body_move(tw_world* world, tw__agent* agent, const double position[3], 
     }
     memcpy(def->position, position, sizeof def->position);
     def->heading = heading;
-    keep_feet_down(world, def);
     agent->moved_stamp = world->step + 1 + is_after_ticks;
     tw__agent_notify(world, agent, TW__INPUT_POSES);
 }
 
 void tw__body_settle(tw_world* world, tw__agent* agent) {
-    keep_feet_down(world, &agent->def);
+    tw__keep_feet_down(world, &agent->def);
     agent->def.heading = tw__wrap_angle((double)agent->def.heading);
     agent->forward = tw__heading_vector(agent->def.heading);
     agent->moved_stamp = world->step + 1;

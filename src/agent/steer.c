@@ -42,8 +42,9 @@ static bool is_well_clear(const feeler* feel) {
 
 static bool is_hazard_ahead(const feeler* feel, tw__vec2 way) {
     const double* position = feel->agent->def.position;
-    return feel->minds_hazard && !is_well_clear(feel) && is_hazard_at(feel, position[0] + (double)(way.x * feel->near.length),
-                                                position[2] + (double)(way.z * feel->near.length));
+    return feel->minds_hazard && !is_well_clear(feel) &&
+           is_hazard_at(feel, position[0] + (double)(way.x * feel->near.length),
+                        position[2] + (double)(way.z * feel->near.length));
 }
 
 static int32_t nearest_compass_point(tw__vec2 way) {
@@ -56,7 +57,8 @@ static int32_t least_turn(const tw__walk* walk, tw__vec2 direction) {
     if (walk->side == 0 || walk->clear_steps > 0) {
         return 0;
     }
-    const uint32_t turn = (uint32_t)(walk->side * (walk->bearing - nearest_compass_point(direction))) % TW__COMPASS_POINTS;
+    const uint32_t turn =
+        (uint32_t)(walk->side * (walk->bearing - nearest_compass_point(direction))) % TW__COMPASS_POINTS;
     return turn > 0 && turn < TW__COMPASS_POINTS - 2 ? (int32_t)turn - 1 : 0;
 }
 

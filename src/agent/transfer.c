@@ -79,7 +79,8 @@ static void admit_agents(tw_world* world, tw__archive* archive) {
     TW__POOL_EACH (pool, index) {
         tw__agent* agent = tw__agent_at(world, index);
         const tw_id id = tw__pool_id(pool, index);
-        if (tw__archive_require(archive, tw__trees_has_agent(world, id, agent->def.tree), "an agent has another tree")) {
+        if (tw__archive_require(archive, tw__trees_has_agent(world, id, agent->def.tree),
+                                "an agent has another tree")) {
             agent->inputs = tw__trees_inputs_used(world, index);
         }
         tw__archive_require(archive, agent->def.target != id, "an agent is its own target");

@@ -126,12 +126,17 @@ TW__INLINE float density_between(const tw__gas_tile* tile, uint32_t column, floa
     const float margin = 1e-3F;
     const float base = tile->bases[column];
     const float top = tile->tops[column];
-    const float inside = tw__maxf(tw__minf(high, top) - tw__maxf(low, base) + margin, 0);
+    const float overlap = tw__minf(high, top) - tw__maxf(low, base) + margin;
+    const float inside = 0.5F * (overlap + fabsf(overlap));
     return tile->depths[column] * inside / ((high - low + margin) * tw__maxf(top - base, TW__THINNEST_GAS));
 }
 
 /* Over hills or among walls, a place's gas takes more finding. */
-static TW__NOINLINE float density_with_care(const passage* part, float x, float z, float height, float half_climb) {
+static TW__NOINLINE float density_with_care(const passage* part, float fraction, float half_climb) {
+    const float last = TW__PLOT - 1e-3F;
+    const float x = tw__clampf(part->start[0] + part->way[0] * fraction, 0, last);
+    const float z = tw__clampf(part->start[1] + part->way[1] * fraction, 0, last);
+    const float height = part->height + part->climb * fraction;
     const tw__coords place = part->plot->place;
     const tw__coords spot = {place.x * TW__PLOT_SPOTS + (int32_t)(4 * x), place.z * TW__PLOT_SPOTS + (int32_t)(4 * z)};
     uint32_t column = 0;
@@ -146,44 +151,78 @@ static TW__NOINLINE float density_with_care(const passage* part, float x, float 
     return density_between(tile, column, above - half_climb, above + half_climb);
 }
 
-/* The mean density between two fractions, which lie in one column. */
-TW__INLINE float cross_column(const passage* part, bool is_plain, float from, float to) {
-    const float last = TW__PLOT - 1e-3F;
-    const float middle = 0.5F * (from + to);
-    const float x = tw__clampf(part->start[0] + part->way[0] * middle, 0, last);
-    const float z = tw__clampf(part->start[1] + part->way[1] * middle, 0, last);
-    const float height = part->height + part->climb * middle;
-    const float half_climb = 0.5F * fabsf(part->climb) * (to - from);
-    if (!is_plain) {
-        return density_with_care(part, x, z, height, half_climb);
-    }
-    const float above = height_above(height, part->world->space->terrain.info.lowest);
-    const uint32_t column = (uint32_t)((int32_t)z * TW__PLOT + (int32_t)x);
-    return density_between(part->plot->tile, column, above - half_climb, above + half_climb);
+/* A passage along one axis. Fractions are whole numbers here, since compilers keep a choice of those free of branches.
+ */
+enum { WHOLE_WAY = 1 << 24 };
+
+typedef struct axis_walk {
+    int32_t column;
+    int32_t direction;
+    int32_t crossing; /* the fraction at which it enters the next column */
+    int32_t stride;
+} axis_walk;
+
+/* Rounding may carry either end of a passage over the plot's edge. */
+static int32_t within_plot(int32_t column) {
+    return tw__clampi(column, 0, TW__PLOT - 1);
 }
 
-/* The mean density along a passage. The walk has no branch to miss, so its reads of the tile overlap. */
+TW__INLINE axis_walk begin_axis(float start, float way) {
+    const int32_t column = within_plot((int32_t)start);
+    const int32_t goes_on = way >= 0;
+    const float stride = WHOLE_WAY / (fabsf(way) + 1e-9F);
+    const float crossing = fabsf((float)(column + goes_on) - start) * stride;
+    return (axis_walk){column, 2 * goes_on - 1, (int32_t)tw__minf(crossing, WHOLE_WAY),
+                       (int32_t)tw__minf(stride, WHOLE_WAY) + 1};
+}
+
+TW__INLINE void walk_to(axis_walk* walk, int32_t fraction) {
+    const int32_t crosses = -(int32_t)(walk->crossing == fraction);
+    walk->crossing += walk->stride & crosses;
+    walk->column += walk->direction & crosses;
+}
+
+/* A row of a tile is a line of the cache in each array, and the walk would wait for them one by one. */
+TW__INLINE void prefetch_rows(const passage* part, int32_t first_row) {
+    const tw__gas_tile* tile = part->plot->tile;
+    const int32_t last_row = within_plot((int32_t)(part->start[1] + part->way[1]));
+    const int32_t column = within_plot((int32_t)(part->start[0] + 0.5F * part->way[0]));
+    for (int32_t row = tw__mini(first_row, last_row); row <= tw__maxi(first_row, last_row); row++) {
+        TW__PREFETCH(&tile->depths[row * TW__PLOT + column]);
+        TW__PREFETCH(&tile->bases[row * TW__PLOT + column]);
+        TW__PREFETCH(&tile->tops[row * TW__PLOT + column]);
+    }
+}
+
+/* The mean density along a passage. */
 static float cross_plot(const passage* part) {
     const bool is_plain = !part->plot->barrier && tw__terrain_is_flat(part->world);
-    float strides[2];
-    float crossings[2];
-    for (int axis = 0; axis < 2; axis++) {
-        const float within = part->start[axis] - (float)tw__floorf(part->start[axis]);
-        strides[axis] = 1 / tw__maxf(fabsf(part->way[axis]), 1e-12F);
-        crossings[axis] = (part->way[axis] < 0 ? within : 1 - within) * strides[axis];
-    }
+    const float ground = part->world->space->terrain.info.lowest;
+    axis_walk x = begin_axis(part->start[0], part->way[0]);
+    axis_walk z = begin_axis(part->start[1], part->way[1]);
+    prefetch_rows(part, z.column);
     float sum = 0;
-    for (float from = 0; from < 1;) {
-        const float to = tw__minf(tw__minf(crossings[0], crossings[1]), 1);
-        crossings[0] += strides[0] * (float)(crossings[0] <= to);
-        crossings[1] += strides[1] * (float)(crossings[1] <= to);
-        sum += (to - from) * cross_column(part, is_plain, from, to);
+    for (int32_t from = 0; from < WHOLE_WAY;) {
+        const int32_t to = tw__mini(tw__mini(x.crossing, z.crossing), WHOLE_WAY);
+        const float share = (float)(to - from) * (1.0F / WHOLE_WAY);
+        const float middle = (float)(from + to) * (0.5F / WHOLE_WAY);
+        const float half_climb = 0.5F * fabsf(part->climb) * share;
+        if (is_plain) {
+            const float height = height_above(part->height + part->climb * middle, ground);
+            const uint32_t column = (uint32_t)(within_plot(z.column) * TW__PLOT + within_plot(x.column));
+            sum += share * density_between(part->plot->tile, column, height - half_climb, height + half_climb);
+        } else {
+            sum += share * density_with_care(part, middle, half_climb);
+        }
+        walk_to(&x, to);
+        walk_to(&z, to);
         from = to;
     }
     return sum;
 }
 
-static passage passage_of(const sight_line* line, const tw__plots* field, const tw__plot* plot, double from, double to) {
+static passage passage_of(const sight_line* line, const tw__plots* field, const tw__plot* plot, double from,
+                          double to) {
     const int32_t place[2] = {plot->place.x, plot->place.z};
     passage part = {
         .world = line->world,

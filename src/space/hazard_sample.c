@@ -128,7 +128,11 @@ float tw__hazard_at(const tw_world* world, uint32_t layer, double x, double z, t
         return 0;
     }
     tw__hazard_tile* tile = plot->tile;
-    TW__PREFETCH(&tile->map.levels[tw__column_in_apron(column)]);
+    TW__PREFETCH(&tile->map.levels[tw__column_in_apron(column) - TW__APRON]);
+    TW__PREFETCH(&tile->map.levels[tw__column_in_apron(column) + TW__APRON]);
+    if (out_escape) {
+        TW__PREFETCH(&tile->map.escapes[tw__column_in_plot(column)]);
+    }
     if (!tile->is_near) {
         return 0;
     }

@@ -48,14 +48,12 @@ static uint64_t row_bits(const uint64_t* rows, int32_t z) {
 
 /* Forbids the moves that touch a corner of some columns. */
 static void forbid_corners(search* job, const uint64_t* rows) {
-    static const int32_t squares[] = {0, -1, -SIDE, -SIDE - 1};
-    for (int32_t z = 0; z < TW__OUTLOOK; z++) {
-        for (uint64_t bits = row_bits(rows, z); bits != 0; bits &= bits - 1) {
-            const int32_t column = index_of((int32_t)tw__lowest_bit(bits), z);
-            for (uint32_t i = 0; i < TW__COUNT(squares); i++) {
-                forbid(job, column + squares[i], SOUTH_EAST);
-                forbid(job, column + squares[i] + 1, SOUTH_WEST);
-            }
+    for (int32_t z = -1; z < TW__OUTLOOK; z++) {
+        const uint64_t touching = (z >= 0 ? row_bits(rows, z) : 0) | (z + 1 < TW__OUTLOOK ? row_bits(rows, z + 1) : 0);
+        for (uint64_t corners = touching | touching << 1; corners != 0; corners &= corners - 1) {
+            const int32_t north_west = index_of((int32_t)tw__lowest_bit(corners) - 1, z);
+            forbid(job, north_west, SOUTH_EAST);
+            forbid(job, north_west + 1, SOUTH_WEST);
         }
     }
 }

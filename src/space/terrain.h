@@ -25,7 +25,8 @@ float tw__height_at(const tw_world* world, double x, double z);
 /* The same, with the rise over run along x and z. */
 float tw__height_and_slope_at(const tw_world* world, double x, double z, tw__vec2* out_slope);
 
-/* No point of the terrain inside the rectangle is lower, or higher. Each looks at whole tiles, or at none if there are many. */
+/* No point of the terrain inside the rectangle is lower, or higher. Each looks at whole tiles, or at none if there are
+ * many. */
 float tw__lowest_in(const tw_world* world, const double least[2], const double most[2]);
 float tw__highest_in(const tw_world* world, const double least[2], const double most[2]);
 
