@@ -4,6 +4,11 @@ if(NOT TW_BUILD_FUZZ)
     return()
 endif()
 
+# Tracing comparisons helps the fuzzer through a reader's checks, but halves its speed in the simulation's loops.
+file(GLOB simulation_sources src/space/*.c src/fire/*.c src/flock/*.c src/agent/*.c src/view/*.c src/base/random.c
+     src/base/math.c)
+set_property(SOURCE ${simulation_sources} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
+
 find_package(ZLIB REQUIRED)
 tw_sources(fuzz_sources tests/fuzz)
 foreach(source IN LISTS fuzz_sources)

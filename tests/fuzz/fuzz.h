@@ -6,6 +6,7 @@
 #include <tinderwild/tinderwild.h>
 
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -59,6 +60,26 @@ static inline void check_outcome(const tw_loader* loader, tw_result result) {
     require(tw_loader_format_messages(loader, NULL, 0, &size) == TW_OK);
 }
 
+/* However a world came to be, its snapshot must load with the same hash, unless memory runs out. */
+static inline void require_snapshot_loads(tw_world* world) {
+    static uint8_t snapshot[1 << 20];
+    uint64_t size = 0;
+    uint64_t hashes[2] = {0, 0};
+    if (tw_snapshot_save(world, snapshot, sizeof snapshot, &size) < 0) {
+        return;
+    }
+    tw_world_hash(world, &hashes[0]);
+    const tw_result result = tw_snapshot_load(world, snapshot, size);
+    if (result < 0 && result != TW_ERROR_MEMORY) {
+        tw_error error;
+        tw_world_get_error(world, &error);
+        (void)fprintf(stderr, "%s\n", error.message);
+        abort();
+    }
+    tw_world_hash(world, &hashes[1]);
+    require(hashes[0] == hashes[1]);
+}
+
 /* Loads a fixed scene that names the loader's files, steps it, and destroys the loader. */
 static inline void run_scene_with(tw_loader* loader, const char* text, uint32_t steps) {
     uint64_t budget = 0;
@@ -70,6 +91,9 @@ static inline void run_scene_with(tw_loader* loader, const char* text, uint32_t 
     check_outcome(loader, tw_scene_load(scene, loader, &hooks, &world));
     for (uint32_t i = 0; world && i < steps; i++) {
         require(tw_world_step(world) >= 0);
+    }
+    if (world) {
+        require_snapshot_loads(world);
     }
     tw_world_destroy(world);
     tw_scene_destroy(scene);

@@ -61,6 +61,9 @@ int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
         tw_loader_add_file(loader, "scene.yaml", mark + 1, size - first_size - 1);
         reload(scene, loader, world);
     }
+    if (world) {
+        require_snapshot_loads(world);
+    }
     tw_world_destroy(world);
     tw_scene_destroy(scene);
     tw_loader_destroy(loader);

@@ -43,8 +43,12 @@ size_t LLVMFuzzerCustomMutator(uint8_t* bytes, size_t size, size_t most, unsigne
 int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
     tw_world* world = create_world();
     uint8_t* snapshot = resealed(bytes, size);
-    tw_snapshot_load(world, snapshot, size);
+    const bool is_taken = tw_snapshot_load(world, snapshot, size) >= 0;
     free(snapshot);
-    use_and_destroy(world);
+    if (is_taken) {
+        use_and_destroy(world);
+    } else {
+        tw_world_destroy(world);
+    }
     return 0;
 }

@@ -34,7 +34,7 @@ static inline uint8_t* resealed(const uint8_t* bytes, size_t size) {
     return copy;
 }
 
-/* Whatever a world has accepted, it must be able to step, read, draw and roll back. */
+/* Whatever a world has accepted, it must be able to step, save, roll back, read and draw. */
 static inline void use_and_destroy(tw_world* world) {
     const double camera[3] = {20, 10, 20};
     uint64_t hash = 0;
@@ -43,6 +43,7 @@ static inline void use_and_destroy(tw_world* world) {
     tw_world_hash(world, &hash);
     tw_checkpoint_save(world, 0);
     require(tw_world_advance(world, 10, 7, NULL, NULL) >= 0);
+    require_snapshot_loads(world);
     tw_checkpoint_restore(world, 0);
     tw_view_create(world, NULL, &view);
     tw_view_update(view, camera, 0.1F);
@@ -51,7 +52,6 @@ static inline void use_and_destroy(tw_world* world) {
     tw_fire_put_out(world, 0);
     tw_agent_destroy(world, tw_id_from_name("player"));
     require(tw_world_step(world) >= 0);
-    tw_snapshot_save(world, NULL, 0, &hash);
     tw_world_destroy(world);
 }
 

@@ -2,13 +2,23 @@
 
 #include <tinderwild/files.h>
 
-tw_world* load_world(const char* path, const char* assignment, const tw_world_hooks* hooks) {
+static void override_each_line(tw_scene* scene, const char* lines) {
+    while (lines && *lines) {
+        char assignment[256] = "";
+        const size_t length = strcspn(lines, "\n");
+        assert_true(length < sizeof assignment);
+        assert_ok(tw_scene_override(scene, memcpy(assignment, lines, length)));
+        lines += length + (lines[length] == '\n');
+    }
+}
+
+tw_world* load_world(const char* path, const char* assignments, const tw_world_hooks* hooks) {
     tw_loader* loader = NULL;
     tw_scene* scene = NULL;
     tw_world* world = NULL;
     assert_ok(tw_loader_create(NULL, &loader));
     assert_ok(tw_scene_create(path, &scene));
-    assert_ok(assignment ? tw_scene_override(scene, assignment) : TW_OK);
+    override_each_line(scene, assignments);
     if (tw_scene_load(scene, loader, hooks, &world) < 0) {
         char messages[8192] = "";
         tw_loader_format_messages(loader, messages, sizeof messages, NULL);

@@ -8,7 +8,7 @@
 tw_world* load_busy_world(const tw_world_hooks* hooks);
 tw_world* make_busy_world(const tw_world_hooks* hooks);
 
-/* Any scene, with an override such as "seed=2" or none. */
-tw_world* load_world(const char* path, const char* assignment, const tw_world_hooks* hooks);
+/* Any scene, with overrides such as "seed=2", one on each line, or none. */
+tw_world* load_world(const char* path, const char* assignments, const tw_world_hooks* hooks);
 
 #endif

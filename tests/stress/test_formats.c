@@ -1,5 +1,5 @@
 /* Opens one file of each stored format from every format version, in tests/formats/VERSION.
- * Given a folder, it writes such a set there instead. */
+ * Given a folder, it writes such a set there instead, with any overrides of the running scene that follow. */
 #include "base/envelope.h"
 #include "stress/busy.h"
 
@@ -56,7 +56,7 @@ static void write_tree(tw_world* world) {
     tw_loader_destroy(loader);
 }
 
-static void write_set(void) {
+static void write_set(const char* assignments) {
     tw_world* world = load_world(TW_SOURCE_DIR "/tests/stress/busy.yaml", "timeline=[]", NULL);
     write_file(tw_snapshot_save(world, bytes, sizeof bytes, &size), "baked.snapshot");
     assert_ok(tw_replay_record(world, 1));
@@ -68,7 +68,8 @@ static void write_set(void) {
     write_file(tw_journal_take(world, bytes, sizeof bytes, &size), "calls.journal");
     tw_world_destroy(world);
 
-    world = make_busy_world(NULL);
+    world = load_world(TW_SOURCE_DIR "/tests/stress/busy.yaml", assignments, NULL);
+    run_seconds(world, 2);
     write_file(tw_snapshot_save(world, bytes, sizeof bytes, &size), "running.snapshot");
     write_file(tw_flock_save_pose(world, tw_id_from_name("birds"), bytes, sizeof bytes, &size), "birds.pose");
     write_file(tw_fire_export_changes(world, 0, NULL, bytes, sizeof bytes, &size), "fire.cells");
@@ -172,7 +173,7 @@ TEST(every_format_version_opens_whole_and_goes_on) {
 int main(int count, char** arguments) {
     if (count > 1) {
         (void)snprintf(folder, sizeof folder, "%s", arguments[1]);
-        write_set();
+        write_set(arguments[2]);
         return 0;
     }
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_format_version_opens_whole_and_goes_on)};
