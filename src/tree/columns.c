@@ -73,7 +73,7 @@ static TW__NOINLINE tw_result enter_brood(column* written, uint32_t number) {
     return TW_OK;
 }
 
-TW__INLINE tw_result locate(column* written, uint32_t index, uint32_t* out_agent, uint8_t** out_block) {
+TW__INLINE tw_result locate(column* written, uint32_t index, uint32_t* out_agent, tw__cell** out_cell) {
     const tw__trees* trees = written->world->trees;
     tw_id id = 0;
     tw__element(written->agents, index, &id, sizeof id);
@@ -85,7 +85,7 @@ TW__INLINE tw_result locate(column* written, uint32_t index, uint32_t* out_agent
     if (member->brood != written->brood_number) {
         TW__TRY(enter_brood(written, member->brood));
     }
-    *out_block = tw__block_at(written->brood, member->slot);
+    *out_cell = (tw__cell*)(tw__block_at(written->brood, member->slot) + written->cell);
     return TW_OK;
 }
 
@@ -119,65 +119,124 @@ static TW__NOINLINE void write_element(const column* written, uint32_t index, ui
     tw__own_entry_written(&mind, written->input, written->hash, has_changed);
 }
 
-/* The plain write of a number takes no branch that depends on whether it has changed. */
-TW__INLINE void write_number(const column* written, double number, uint32_t agent, uint8_t* block) {
-    tw__cell* cell = (tw__cell*)(block + written->cell);
-    const bool has_changed = tw__cell_put(cell, cell->type, tw__number_payload(number), (uint32_t)written->world->step);
-    const uint32_t* memo = written->brood->program->dependents + written->input->memos.first;
-    const uint32_t* end = memo + written->input->memos.count;
-    const uint32_t dropped = 0U - has_changed;
-    uint32_t any = 0;
-    for (; memo < end; memo++) {
-        any |= block[*memo] & dropped;
-        block[*memo] &= (uint8_t)~dropped;
-    }
-    written->world->trees->groups.items[agent / 64].awake |= (uint64_t)(any != 0) << agent % 64;
+/* A run is the elements in a row that are numbers for cells of their own type in one brood. Its loops work from this
+ * local copy, since after a store to a block the compiler would load anything else again. */
+typedef struct run {
+    tw__value agents;
+    tw__value values;
+    const tw__member* members;
+    uint32_t member_count;
+    uint32_t brood_number;
+    uint8_t* blocks;
+    uint32_t stride;
+    uint32_t cell;
+} run;
+
+TW__INLINE run open_run(const column* written) {
+    return (run){.agents = *written->agents,
+                 .values = *written->values,
+                 .members = written->world->trees->members.items,
+                 .member_count = written->world->trees->members.count,
+                 .brood_number = written->brood_number,
+                 .blocks = written->brood->blocks.items,
+                 .stride = written->brood->stride,
+                 .cell = written->cell};
 }
 
-/* Fetches the place of one agent further on, and the cell and memos of a nearer one, which is probably in this brood.
- */
-TW__INLINE void prefetch_ahead(const column* written, uint32_t index) {
-    const tw__trees* trees = written->world->trees;
-    uint32_t farther = 0;
-    uint32_t nearer = 0;
-    tw__element(written->agents, index + PLACES_AHEAD, &farther, sizeof farther);
-    tw__element(written->agents, index + CELLS_AHEAD, &nearer, sizeof nearer);
-    if (farther < trees->members.count && nearer < trees->members.count &&
-        trees->members.items[nearer].brood == written->brood_number) {
-        const uint8_t* block = tw__block_at(written->brood, trees->members.items[nearer].slot);
-        TW__PREFETCH(&trees->members.items[farther]);
-        TW__PREFETCH(block + written->cell + offsetof(tw__cell, type));
-        TW__PREFETCH(block + written->brood->program->memos_offset);
+/* The block of an element's agent, or null if that is not in the run's brood. */
+TW__INLINE uint8_t* block_in_run(const run* plain, uint32_t index, uint32_t* out_agent) {
+    tw_id id = 0;
+    tw__element(&plain->agents, index, &id, sizeof id);
+    *out_agent = tw__id_index(id);
+    if (*out_agent >= plain->member_count) {
+        return NULL;
     }
+    const tw__member* member = &plain->members[*out_agent];
+    const bool belongs = member->brood == plain->brood_number && member->id_high == id >> 32;
+    return belongs ? plain->blocks + (size_t)member->slot * plain->stride : NULL;
 }
 
-/* `format` is a constant in each copy. */
-TW__INLINE tw_result write_all(column* written, uint32_t format) {
-    const uint32_t count = written->agents->count;
-    const uint32_t plain_type = format <= TW_COLUMN_DOUBLE ? element_types[format] : UINT32_MAX;
+TW__INLINE bool holds_format(const run* plain, const uint8_t* block, uint32_t format) {
+    return block && ((const tw__cell*)(block + plain->cell))->type == element_types[format];
+}
+
+/* Fetches the place of one agent further on, and the cell and memos of a nearer one. */
+TW__INLINE void prefetch_ahead(const run* plain, uint32_t index, uint32_t memos_offset) {
     uint32_t agent = 0;
-    uint8_t* block = NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        TW__TRY(locate(written, i, &agent, &block));
-        const tw__cell* cell = (const tw__cell*)(block + written->cell);
-        if (i + PLACES_AHEAD < count) {
-            prefetch_ahead(written, i);
+    const uint8_t* block = block_in_run(plain, index + CELLS_AHEAD, &agent);
+    tw__element(&plain->agents, index + PLACES_AHEAD, &agent, sizeof agent);
+    if (block && agent < plain->member_count) {
+        TW__PREFETCH(&plain->members[agent]);
+        TW__PREFETCH(block + plain->cell + offsetof(tw__cell, type));
+        TW__PREFETCH(block + memos_offset);
+    }
+}
+
+/* This and write_run give the end of the run that starts at `index`, which may be empty. */
+TW__INLINE uint32_t check_run(const column* written, uint32_t index, uint32_t format) {
+    const run plain = open_run(written);
+    const uint32_t memos_offset = written->brood->program->memos_offset;
+    for (uint32_t agent = 0; index < plain.agents.count; index++) {
+        if (index + PLACES_AHEAD < plain.agents.count) {
+            prefetch_ahead(&plain, index, memos_offset);
         }
-        if (cell->type != plain_type || isnan(number_at(element_at(written->values, i), format))) {
-            TW__TRY(check_element(written, i, cell));
+        if (!holds_format(&plain, block_in_run(&plain, index, &agent), format) ||
+            isnan(number_at(element_at(&plain.values, index), format))) {
+            break;
         }
     }
-    if (!tw__heap_reserve(written->world, written->heap_bytes)) {
-        return tw__out_of_memory(written->world);
+    return index;
+}
+
+/* It takes no branch that depends on whether a number has changed. */
+TW__INLINE uint32_t write_run(const column* written, uint32_t index, uint32_t format) {
+    const run plain = open_run(written);
+    const uint32_t* first_memo = written->brood->program->dependents + written->input->memos.first;
+    const uint32_t* memos_end = first_memo + written->input->memos.count;
+    const uint32_t step = (uint32_t)written->world->step;
+    tw__group* groups = written->world->trees->groups.items;
+    for (uint32_t agent = 0; index < plain.agents.count; index++) {
+        uint8_t* block = block_in_run(&plain, index, &agent);
+        if (!holds_format(&plain, block, format)) {
+            break;
+        }
+        const uint64_t payload = tw__number_payload(number_at(element_at(&plain.values, index), format));
+        const uint32_t dropped = 0U - tw__cell_put((tw__cell*)(block + plain.cell), element_types[format], payload, step);
+        uint32_t any = 0;
+        for (const uint32_t* memo = first_memo; memo < memos_end; memo++) {
+            any |= block[*memo] & dropped;
+            block[*memo] &= (uint8_t)~dropped;
+        }
+        groups[agent / 64].awake |= (uint64_t)(any != 0) << agent % 64;
     }
-    for (uint32_t i = 0; i < count; i++) {
-        TW__TRY(locate(written, i, &agent, &block));
-        tw__cell* cell = (tw__cell*)(block + written->cell);
-        if (cell->type == plain_type && written->is_plain && written->input && written->input->watchers.count == 0) {
-            write_number(written, number_at(element_at(written->values, i), format), agent, block);
-        } else {
+    return index;
+}
+
+/* `format` is a constant in each copy of these two. */
+TW__INLINE tw_result check_all(column* written, uint32_t format) {
+    for (uint32_t i = 0; i < written->agents->count;) {
+        uint32_t agent = 0;
+        tw__cell* cell = NULL;
+        TW__TRY(locate(written, i, &agent, &cell));
+        const uint32_t end = format <= TW_COLUMN_DOUBLE ? check_run(written, i, format) : i;
+        TW__TRY(end == i ? check_element(written, i, cell) : TW_OK);
+        i = tw__maxu(end, i + 1);
+    }
+    return tw__heap_reserve(written->world, written->heap_bytes) ? TW_OK : tw__out_of_memory(written->world);
+}
+
+TW__INLINE tw_result write_all(column* written, uint32_t format) {
+    TW__TRY(check_all(written, format));
+    for (uint32_t i = 0; i < written->agents->count;) {
+        uint32_t agent = 0;
+        tw__cell* cell = NULL;
+        TW__TRY(locate(written, i, &agent, &cell));
+        const bool is_plain = written->is_plain && written->input && written->input->watchers.count == 0;
+        const uint32_t end = format <= TW_COLUMN_DOUBLE && is_plain ? write_run(written, i, format) : i;
+        if (end == i) {
             write_element(written, i, agent, cell);
         }
+        i = tw__maxu(end, i + 1);
     }
     return TW_OK;
 }

@@ -217,13 +217,17 @@ static TW__NOINLINE tw_result convert_to_number(const frame* running, const char
     return TW_OK;
 }
 
-/* Most reads are of a number in one of the agent's own entries, which needs no conversion. */
+/* Most reads are of a literal number or of one in the agent's own entries, which need no conversion. */
 tw_result tw_node_get_number(const tw_node_call* call, const char* name, double* out_number) {
     TW__TRY(require_call(call, name, "name"));
     TW__TRY(require_call(call, out_number, "out_number"));
     const frame* running = frame_of(call);
     const tw__mind* mind = running->mind;
     const tw__link* link = tw__find_link(mind->program, running->node, name);
+    if (link && link->form == TW__LITERAL && tw__is_number_type(link->type)) {
+        *out_number = link->numbers[0];
+        return TW_OK;
+    }
     if (link && link->form == TW__ENTRY && (link->type == TW_VALUE_NONE || link->type == TW_VALUE_REAL)) {
         const tw__input* input = &mind->program->inputs[link->target];
         const tw__cell* cell = (const tw__cell*)(mind->block + input->cell);

@@ -212,6 +212,43 @@ TEST(a_missing_entry_differs_from_a_stale_agent) {
     tw_world_destroy(world);
 }
 
+TEST(a_column_over_mixed_trees_does_what_single_writes_do) {
+    enum { COUNT = 300 };
+    tw_world* worlds[] = {make_world(0), make_world(0)};
+    tw_id agents[COUNT];
+    int32_t numbers[COUNT];
+    for (int form = 0; form < 2; form++) {
+        tw_world* world = worlds[form];
+        tw_id trees[3] = {0};
+        for (int i = 1; i < 3; i++) {
+            tw_tree_builder* builder = make_builder(world);
+            LEAF(builder, "ScriptCondition", "code", i == 1 ? "hp > 1" : "mood > 0 || hp < 1");
+            trees[i] = finish_tree(world, builder);
+        }
+        for (int i = 0; i < COUNT; i++) {
+            agents[i] = spawn(world, trees[i < 200 ? i / 70 : i % 3]);
+            assert_ok(tw_blackboard_set_integer(world, agents[i], "mood", 0));
+            assert_ok(i % 17 == 5 ? tw_blackboard_set_real(world, agents[i], "hp", 0.5) : TW_OK);
+        }
+    }
+    uint64_t seed = 1;
+    for (int round = 0; round < 5; round++) {
+        for (int i = 0; i < COUNT; i++) {
+            numbers[i] = (int32_t)(random_bits(&seed) % 3);
+            assert_ok(tw_blackboard_set_integer(worlds[0], agents[i], "hp", numbers[i]));
+        }
+        assert_ok(tw_blackboard_write_column(worlds[1], "hp", TW_COLUMN_INT32, agents, COUNT, numbers, 0));
+        assert_int_equal(step_trees(worlds[0]).ticks, step_trees(worlds[1]).ticks);
+        assert_int_equal(hash_of(worlds[0]), hash_of(worlds[1]));
+    }
+    assert_ok(tw_agent_destroy(worlds[1], agents[130]));
+    spawn(worlds[1], tree_state_of(worlds[1], agents[129]).tree);
+    assert_refused(worlds[1], tw_blackboard_write_column(worlds[1], "mood", TW_COLUMN_INT32, agents, COUNT, numbers, 0),
+                   TW_ERROR_NOT_FOUND, "agent");
+    tw_world_destroy(worlds[0]);
+    tw_world_destroy(worlds[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_type_comes_back_as_it_was_written),
@@ -223,6 +260,7 @@ int main(void) {
         cmocka_unit_test(numbers_parse_as_the_c_library_reads_them),
         cmocka_unit_test(values_parse_and_print),
         cmocka_unit_test(a_missing_entry_differs_from_a_stale_agent),
+        cmocka_unit_test(a_column_over_mixed_trees_does_what_single_writes_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
