@@ -10,6 +10,15 @@ static const char* const port_tags[] = {"input_port", "output_port", "inout_port
 /* By TW_VALUE_*, as we write them. */
 static const char* const type_names[] = {"", "bool", "int", "double", "vector", "id", "std::string", "queue"};
 
+uint32_t tw__kind_of_tag(const char* tag) {
+    for (uint32_t kind = 0; kind < TW__LENGTH(kind_tags); kind++) {
+        if (tw__same_word(tag, kind_tags[kind])) {
+            return kind;
+        }
+    }
+    return UINT32_MAX;
+}
+
 /* A type that we do not know, such as a ROS message, takes any value. */
 static uint32_t type_of_port(const char* name) {
     static const char* const integers[] = {"integer", "unsigned", "unsigned int", "long",    "unsigned long", "short",

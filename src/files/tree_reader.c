@@ -27,16 +27,6 @@ static bool move_to(const tw__tree_reader* reader, tw__place place) {
                            tw_tree_builder_set_place(reader->builder, place.path, place.line, place.column));
 }
 
-uint32_t tw__kind_of_tag(const char* tag) {
-    static const char* const tags[] = {"Action", "Condition", "Decorator", "Control", "SubTree"};
-    for (uint32_t kind = 0; kind < TW__LENGTH(tags); kind++) {
-        if (tw__same_word(tag, tags[kind])) {
-            return kind;
-        }
-    }
-    return UINT32_MAX;
-}
-
 const char* tw__type_of_element(const tw__xml_element* element) {
     return tw__kind_of_tag(element->tag) < TW_NODE_SUBTREE ? tw__xml_value(element, "ID") : element->tag;
 }

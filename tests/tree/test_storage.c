@@ -126,6 +126,8 @@ TEST(snapshots_damaged_past_the_checksum_are_refused_or_run) {
             damaged.size = saved.size;
             damage(&damaged, find_end_of(&saved, &baked), &seed);
             loaded += tw_snapshot_load(world, damaged.bytes, damaged.size) == TW_OK;
+            tw_agent_tree_info info;
+            tw_agent_get_tree_info(world, agent, &info, sizeof info);
             run_steps(world, 4);
             tw_agent_destroy(world, agent);
         }
