@@ -49,7 +49,8 @@ static void measure(tw_tree_builder* builder, tw__written_tree* tree, uint32_t d
         tree->expanded_count += subtree ? subtree->expanded_count : 0;
     }
     if (tree->expanded_count > TW_MAX_TREE_NODES) {
-        tw__builder_error(builder, tree->spot, "the tree '%s' has %u or more nodes with its subtrees; it may have at most %d",
+        tw__builder_error(builder, tree->spot,
+                          "the tree '%s' has %u or more nodes with its subtrees; it may have at most %d",
                           tw__builder_text(builder, tree->name), tree->expanded_count, TW_MAX_TREE_NODES);
         tree->expanded_count = 0;
     }

@@ -201,7 +201,8 @@ TW__INLINE uint32_t write_run(const column* written, uint32_t index, uint32_t fo
             break;
         }
         const uint64_t payload = tw__number_payload(number_at(element_at(&plain.values, index), format));
-        const uint32_t dropped = 0U - tw__cell_put((tw__cell*)(block + plain.cell), element_types[format], payload, step);
+        const uint32_t dropped =
+            0U - tw__cell_put((tw__cell*)(block + plain.cell), element_types[format], payload, step);
         uint32_t any = 0;
         for (const uint32_t* memo = first_memo; memo < memos_end; memo++) {
             any |= block[*memo] & dropped;
