@@ -16,7 +16,7 @@ enum {
     TW_MAX_BLASTS_PER_STEP = 4 /* further ones wait their turn, which spreads a chain over steps */
 };
 
-/* What it is. This gives a flame its type, and maps and viewers a look; it does not change how it burns. */
+/* What it is. This gives a flame its kind, and maps and viewers a look; it does not change how it burns. */
 enum {
     TW_BURNABLE_CRATE,
     TW_BURNABLE_TREE,
@@ -94,8 +94,9 @@ TW_API tw_result tw_burnable_destroy(tw_world* world, tw_id burnable);
 /* Puts it at a point and turns it, for one that your physics moves. */
 TW_API tw_result tw_burnable_move(tw_world* world, tw_id burnable, double x, double z, float rotation);
 
-/* Starts a fire on it alone; a shape of tw_fire_ignite also lights the burnables that it touches. A null `def` means
- * the defaults, and `out_fire` may be null. If it cannot catch now, the fire ends in the next step. */
+/* Starts a fire on it alone; a shape of tw_fire_ignite also lights the burnables that it touches. In both, a `heat`
+ * above 0 only warms it, as a second among flames of that heat would. A null `def` means the defaults, and `out_fire`
+ * may be null. If it does not catch, the fire ends in the next step. */
 TW_API tw_result tw_burnable_ignite(tw_world* world, tw_id burnable, const tw_fire_def* def, tw_id* out_fire);
 
 /* Puts it out, stops its fuse and keeps it wet for 0 to 3600 seconds, as tw_fire_douse does to all that it touches. */

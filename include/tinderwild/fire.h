@@ -24,7 +24,7 @@ enum {
     TW_CELL_IDLE,    /* cold or warming */
     TW_CELL_BURNING, /* using up its fuel */
     TW_CELL_COOLING, /* doused, with fuel left; it can burn again once dry */
-    TW_CELL_BURNT    /* out of fuel, until it regrows or is painted */
+    TW_CELL_BURNT    /* out of fuel, until it regrows or is painted; a wall or a floor there is gone */
 };
 
 /* Table "fire_settings", of which a world has one. */
@@ -85,7 +85,7 @@ typedef struct tw_fire_stats {
 typedef struct tw_fire_cell {
     double position[3]; /* m, its center, on the terrain or on its floor */
     double ignited_at;  /* s, its last ignition, to 1/32 s; -1 if it has never burned */
-    tw_id fire;         /* that burns or heats it, or 0 */
+    tw_id fire;         /* that burns or heats it; 0 for heat that is only left over */
     uint64_t owner;     /* of that fire */
     uint32_t column;
     uint32_t row;
@@ -184,7 +184,8 @@ TW_API tw_result tw_fire_stop(tw_world* world, tw_id fire);
 /* Ends a fire at once, or every fire for an id of 0. Its cells keep the fuel that they have left, and stay dry. */
 TW_API tw_result tw_fire_put_out(tw_world* world, tw_id fire);
 
-/* A fire's owner and limits can change while it burns. List the fires with tw_object_list of "fire". */
+/* A fire's owner and limits can change while it burns, and past a raised limit it goes on from the cells that still
+ * burn. List the fires with tw_object_list of "fire". */
 TW_API tw_result tw_fire_get_def(const tw_world* world, tw_id fire, tw_fire_def* def, uint32_t size);
 TW_API tw_result tw_fire_set_def(tw_world* world, tw_id fire, const tw_fire_def* def);
 TW_API tw_result tw_fire_get_info(const tw_world* world, tw_id fire, tw_fire_info* info, uint32_t size);
@@ -192,7 +193,7 @@ TW_API tw_result tw_fire_get_info(const tw_world* world, tw_id fire, tw_fire_inf
 /* ---- Cells. What lies outside the ground is ignored. */
 
 /* Puts a shape out, and leaves it too wet to catch for `wet_time` seconds, from 0 to 3600. Scenes default to 60.
- * It takes the whole shape, behind walls too. */
+ * It takes the whole shape, behind walls too, or the cell under a shape that is too small to hold a cell's center. */
 TW_API tw_result tw_fire_douse(tw_world* world, const tw_shape* shape, float wet_time);
 
 /* Puts a shape out and sets its fuel, from 0 to 1 of a full load. Thin fuel burns briefly and carries fire slowly. */
@@ -272,7 +273,8 @@ TW_API void tw_forecast_destroy(tw_forecast* forecast);
 TW_API tw_result tw_fire_export_changes(const tw_world* world, uint64_t since_step, const tw_cell_block* block,
                                         void* bytes, uint64_t capacity, uint64_t* out_size);
 
-/* Applies such bytes to a world with the same ground. The cells burn down, smoke and dry there, but never spread. */
+/* Applies such bytes to a world with the same ground. The cells burn down, smoke and dry there, but never spread.
+ * The result is TW_PARTIAL if some were left out, for lack of memory or of room for more fires. */
 TW_API tw_result tw_fire_apply_changes(tw_world* world, const void* bytes, uint64_t size);
 
 #ifdef __cplusplus

@@ -126,7 +126,7 @@ typedef struct tw_flame {
     double born_at;     /* s */
     float lifetime;     /* s */
     float radius;       /* m */
-    uint32_t type;      /* TW_FLAME_* */
+    uint32_t kind;      /* TW_FLAME_* */
     uint32_t layer;
 } tw_flame;
 

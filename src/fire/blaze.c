@@ -71,49 +71,6 @@ void tw__blazes_end(tw_world* world) {
     }
 }
 
-/* `fire` is an index, or TW__NO_FIRE for all. */
-static bool belongs(uint32_t index, uint32_t fire) {
-    return fire == TW__NO_FIRE || index == fire;
-}
-
-static void clear_patch(tw_world* world, tw__patch* patch, uint32_t fire) {
-    for (uint32_t cell = 0; cell < TW__TILE_CELLS; cell++) {
-        const tw__place place = {patch, cell};
-        if (tw__phase(tw__cell_at(place)) != TW__IDLE && belongs(tw__cell_at(place)->fire, fire)) {
-            tw__extinguish(world, place);
-            tw__mark_cell_stale(world, place);
-        } else if (belongs(tw__cell_at(place)->fire, fire)) {
-            *tw__cell_at(place) = (tw__cell){.fire = TW__NO_FIRE};
-        }
-    }
-    for (uint32_t i = patch->ray_count; i-- > 0;) {
-        if (belongs(patch->rays[i].fire, fire)) {
-            patch->rays[i] = patch->rays[--patch->ray_count];
-        }
-    }
-}
-
-/* Takes away all that a fire has, short of ending it. */
-static tw_result clear(tw_world* world, uint32_t index) {
-    tw__fire* fire = world->fire;
-    for (uint32_t i = 0; i < fire->patches.count; i++) {
-        tw__patch* patch = fire->patches.items[i];
-        if (!tw__patch_own(world, patch) || (patch->ray_count > 0 && !tw__patch_own_rays(world, patch, 0))) {
-            return tw__out_of_memory(world);
-        }
-    }
-    for (uint32_t i = 0; i < fire->patches.count; i++) {
-        clear_patch(world, fire->patches.items[i], index);
-    }
-    for (uint32_t i = fire->embers.count; i-- > 0;) {
-        if (belongs(fire->embers.items[i].fire, index)) {
-            fire->embers.items[i] = fire->embers.items[--fire->embers.count];
-        }
-    }
-    tw__settle(world);
-    return TW_OK;
-}
-
 static bool is_looser(float limit, float before) {
     return before > 0 && (limit == 0 || limit > before);
 }
@@ -132,7 +89,7 @@ static tw_result change(tw_world* world, void* item, const void* given) {
 
 static tw_result remove_blaze(tw_world* world, tw_id id, void* item) {
     (void)item;
-    TW__TRY(clear(world, tw__id_index(id)));
+    TW__TRY(tw__clear_fire(world, tw__id_index(id)));
     announce_end(world, tw__id_index(id));
     return TW_OK;
 }
@@ -230,9 +187,9 @@ static tw_result stop(tw_world* world, const tw__value* arguments, tw_id* out_id
 static tw_result put_out(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     const uint32_t fire = arguments[0].item ? tw__id_index(arguments[0].integer) : TW__NO_FIRE;
     (void)out_id;
-    TW__TRY(clear(world, fire));
+    TW__TRY(tw__clear_fire(world, fire));
     TW__POOL_EACH (pool_of(world), index) {
-        if (belongs(index, fire)) {
+        if (fire == TW__NO_FIRE || index == fire) {
             end(world, index);
         }
     }

@@ -24,7 +24,7 @@ static bool has_turn(const tw__patch* patch, uint64_t turn, uint32_t step_ticks)
 
 static void move_patch(void* job, uint32_t chunk, uint32_t worker) {
     const tw_world* world = job;
-    tw__patch* patch = world->fire->moving.items[chunk];
+    tw__patch* patch = world->fire->chosen.items[chunk];
     (void)worker;
     tw__move_rays(world, patch);
     if (patch->wants_weather) {
@@ -36,8 +36,8 @@ static void move_patch(void* job, uint32_t chunk, uint32_t worker) {
 static uint64_t list_moving_patches(tw_world* world, uint32_t step_ticks) {
     tw__fire* fire = world->fire;
     uint64_t ray_count = 0;
-    fire->moving.count = 0;
-    if (!TW__RESERVE(tw__memory_of(world), &fire->moving, fire->patches.count)) {
+    fire->chosen.count = 0;
+    if (!TW__RESERVE(tw__memory_of(world), &fire->chosen, fire->patches.count)) {
         tw__defer_work(world);
         return 0;
     }
@@ -47,7 +47,7 @@ static uint64_t list_moving_patches(tw_world* world, uint32_t step_ticks) {
         if (has_turn(patch, world->step + i, step_ticks) && (patch->ray_count > 0 || patch->wants_weather) &&
             tw__patch_own(world, patch) &&
             (patch->ray_count == 0 || tw__patch_own_rays(world, patch, tw__ray_room(patch)))) {
-            fire->moving.items[fire->moving.count++] = patch;
+            fire->chosen.items[fire->chosen.count++] = patch;
             ray_count += patch->ray_count;
         }
     }
@@ -58,9 +58,9 @@ static void move_rays(tw_world* world, uint32_t step_ticks) {
     static const tw__tasks alone = {.thread_count = 1};
     tw__fire* fire = world->fire;
     const bool is_large = list_moving_patches(world, step_ticks) >= RAYS_WORTH_THREADS;
-    tw__run_chunks(is_large ? &world->host->tasks : &alone, fire->moving.count, move_patch, world);
-    for (uint32_t i = 0; i < fire->moving.count; i++) {
-        tw__patch* patch = fire->moving.items[i];
+    tw__run_chunks(is_large ? &world->host->tasks : &alone, fire->chosen.count, move_patch, world);
+    for (uint32_t i = 0; i < fire->chosen.count; i++) {
+        tw__patch* patch = fire->chosen.items[i];
         while (patch->leaving > 0) {
             patch->leaving--;
             tw__hand_over_ray(world, patch, patch->rays[patch->ray_count + patch->leaving]);

@@ -46,9 +46,7 @@ static bool count_cells(void* user, int32_t tile_x, int32_t tile_z, const uint32
     splash* job = user;
     (void)tile_x;
     (void)tile_z;
-    TW__MASK_EACH (rows, cell) {
-        job->cells++;
-    }
+    job->cells += tw__mask_count(rows);
     return ++job->tiles <= TW_MAX_IGNITION_TILES;
 }
 

@@ -69,14 +69,16 @@ static void light_cells(tw_world* world, const tw_flame* flame) {
     const int32_t center[2] = {tw__cell_of(world, 0, flame->position[0]), tw__cell_of(world, 1, flame->position[2])};
     const int32_t reach = (int32_t)((double)flame->radius / world->def.cell_size) + 1;
     const int32_t stride = 1 + reach / 32;
+    const tw__cell_rect cells = {center[0] - reach, center[1] - reach, center[0] + reach + 1, center[1] + reach + 1};
+    const bool minds_walls = tw__rect_may_have_walls(world, flame->layer, cells);
     tw__fire_light(world, flame->fire, flame->layer, center[0], center[1]);
-    for (int32_t z = center[1] - reach; z <= center[1] + reach; z += stride) {
-        for (int32_t x = center[0] - reach; x <= center[0] + reach; x += stride) {
+    for (int32_t z = cells.z0; z < cells.z1; z += stride) {
+        for (int32_t x = cells.x0; x < cells.x1; x += stride) {
             const double cell_center[3] = {tw__cell_center(world, 0, x), flame->position[1],
                                            tw__cell_center(world, 1, z)};
             const int32_t cell[2] = {x, z};
             if (tw__length3(tw__offset3(cell_center, flame->position)) <= flame->radius &&
-                !tw__wall_between(world, flame->layer, center, cell, false)) {
+                !(minds_walls && tw__wall_between(world, flame->layer, center, cell, false))) {
                 tw__fire_light(world, flame->fire, flame->layer, x, z);
             }
         }
@@ -115,7 +117,7 @@ tw_id tw__flame_add(tw_world* world, const tw_flame_def* def, tw_id pattern) {
     flame->shown.burnable = act(world, flame);
     const tw_burnable_def* burnable = tw__pool_get(tw__burnable_table.pool(world), flame->shown.burnable);
     if (burnable) {
-        flame->shown.type = burnable->kind == TW_BURNABLE_TREE ? TW_FLAME_TREE : TW_FLAME_OBJECT;
+        flame->shown.kind = burnable->kind == TW_BURNABLE_TREE ? TW_FLAME_TREE : TW_FLAME_OBJECT;
     }
     return flame->shown.id;
 }
@@ -265,12 +267,12 @@ static void transfer_flame(tw__archive* archive, void* item) {
     tw__archive_doubles(archive, &shown->born_at, 1, 1e20);
     tw__archive_floats(archive, &shown->lifetime, 1, 1e5F);
     tw__archive_floats(archive, &shown->radius, 1, 10);
-    tw__archive_u32(archive, &shown->type);
+    tw__archive_u32(archive, &shown->kind);
     tw__archive_u32(archive, &shown->layer);
     tw__archive_u32(archive, &flame->lights_fuel);
     tw__archive_require(archive,
                         fabs(shown->position[0]) <= TW__REACH && fabs(shown->position[2]) <= TW__REACH &&
-                            shown->radius >= 0 && shown->type <= TW_FLAME_OBJECT && shown->layer < TW_MAX_LAYERS,
+                            shown->radius >= 0 && shown->kind <= TW_FLAME_OBJECT && shown->layer < TW_MAX_LAYERS,
                         "a flame is out of range");
 }
 

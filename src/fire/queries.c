@@ -61,21 +61,40 @@ typedef struct listing {
     tw__page page;
 } listing;
 
+static uint32_t lit_in_row(const tw__tile_view* view, uint32_t row) {
+    const uint16_t* packed = view->scar ? tw__scar_plane(view->scar, TW__PLANE_LIT) : NULL;
+    if (view->scar && !packed) {
+        return view->scar->lit.first != 0 ? UINT32_MAX : 0;
+    }
+    uint32_t bits = 0;
+    for (uint32_t x = 0; x < TW__TILE; x++) {
+        const uint32_t cell = row * TW__TILE + x;
+        bits |= (uint32_t)((packed ? packed[cell] : view->patch->data->sheet.lit[cell]) != 0) << x;
+    }
+    return bits;
+}
+
+static bool is_on_page(const tw__page* page) {
+    return page->offered >= page->first && page->offered - page->first < page->capacity;
+}
+
 static void list_cells(void* user, const tw__tile_view* view, const uint32_t rows[TW__TILE]) {
     listing* job = user;
     tw__page* page = &job->page;
     if (page->items && page->offered > (uint64_t)page->first + page->capacity) {
         return; /* the page is full, and more remains */
     }
-    uint32_t candidates[TW__TILE];
+    uint32_t wanted[TW__TILE];
     for (uint32_t row = 0; row < TW__TILE; row++) {
-        candidates[row] = job->wants_scar ? rows[row] : rows[row] & view->patch->data->burning[row];
+        wanted[row] = rows[row] & (job->wants_scar ? lit_in_row(view, row) : view->patch->data->burning[row]);
     }
-    TW__MASK_EACH (candidates, cell) {
-        if (job->wants_scar && tw__view_mark(view, cell).lit == 0) {
-            continue;
-        }
-        if (page->offered < page->first || page->offered - page->first >= page->capacity) {
+    const uint32_t count = tw__mask_count(wanted);
+    if (!page->items || (uint64_t)page->offered + count <= page->first) {
+        page->offered += count;
+        return;
+    }
+    TW__MASK_EACH (wanted, cell) {
+        if (!is_on_page(page)) {
             page->offered++;
             continue;
         }

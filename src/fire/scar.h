@@ -77,6 +77,16 @@ static inline bool tw__mask_is_empty(const uint32_t rows[TW__TILE]) {
     return any == 0;
 }
 
+static inline uint32_t tw__mask_count(const uint32_t rows[TW__TILE]) {
+    uint32_t count = 0;
+    for (uint32_t z = 0; z < TW__TILE; z++) {
+        const uint32_t pairs = rows[z] - (rows[z] >> 1 & 0x55555555U);
+        const uint32_t fours = (pairs & 0x33333333U) + (pairs >> 2 & 0x33333333U);
+        count += ((fours + (fours >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24;
+    }
+    return count;
+}
+
 static inline tw__mark tw__sheet_mark(const tw__sheet* sheet, uint32_t cell) {
     return (tw__mark){sheet->lit[cell], sheet->dry[cell], sheet->fuel[cell], tw__mask_has(sheet->guarded, cell)};
 }

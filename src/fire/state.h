@@ -64,7 +64,7 @@ typedef struct tw__fire {
     TW__ARRAY(tw__patch*) buckets; /* a hash table of the patches */
 
     /* Scratch. */
-    TW__ARRAY(tw__patch*) moving;
+    TW__ARRAY(tw__patch*) chosen; /* the patches that a phase or a call works on */
     tw__sheet* sheet;
     float* depths;
 } tw__fire;
@@ -110,6 +110,11 @@ extern const tw__call_type tw__fire_stop_call, tw__fire_put_out_call;
 bool tw__blaze_allows(const tw_world* world, const tw__blaze* blaze, int32_t x, int32_t z, tw__tick time,
                       bool is_ragged);
 void tw__blazes_end(tw_world* world);
+
+/* ---- clear.c */
+
+/* Takes away all that a fire has, or all fires for TW__NO_FIRE, short of ending it. */
+tw_result tw__clear_fire(tw_world* world, uint32_t index);
 
 /* ---- burn.c: the life of a cell */
 

@@ -42,7 +42,7 @@ static void destroy(tw_world* world) {
     TW__ARRAY_FREE(memory, &fire->queue);
     TW__ARRAY_FREE(memory, &fire->reviews);
     TW__ARRAY_FREE(memory, &fire->buckets);
-    TW__ARRAY_FREE(memory, &fire->moving);
+    TW__ARRAY_FREE(memory, &fire->chosen);
     tw__free(memory, fire->sheet, sizeof *fire->sheet);
     tw__free(memory, fire->depths, TW__TILE_CELLS * sizeof *fire->depths);
     tw__free(memory, fire, sizeof *fire);

@@ -370,6 +370,29 @@ TEST(a_client_keeps_one_fire_for_each_of_the_servers) {
     tw_world_destroy(client);
 }
 
+TEST(the_pages_of_a_scar_hold_each_cell_that_has_burned_once) {
+    enum { SIDE = 120, PAGE = 333 };
+    static tw_fire_cell cells[PAGE];
+    static uint8_t listed[SIDE][SIDE];
+    tw_world* world = make_field(SIDE * CELL, plain_fuel(1, 1));
+    assert_ok(tw_fire_stop(world, light(world, circle(20, 20, 19))));
+    run_seconds(world, 10);
+    light(world, circle(45, 45, 6)); /* so that some tiles are awake and some at rest */
+    tw_result result = TW_PARTIAL;
+    for (uint32_t first = 0, count = 0; result == TW_PARTIAL; first += count) {
+        result = tw_fire_read_scar(world, NULL, first, PAGE, cells, sizeof *cells, &count);
+        for (uint32_t i = 0; i < count; i++) {
+            listed[cells[i].row][cells[i].column]++;
+        }
+    }
+    for (int row = 0; row < SIDE; row++) {
+        for (int column = 0; column < SIDE; column++) {
+            assert_int_equal(listed[row][column], cell_at(world, column * CELL, row * CELL).ignited_at >= 0);
+        }
+    }
+    tw_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_lists_and_looks_agree_with_single_cells),
@@ -385,6 +408,7 @@ int main(void) {
         cmocka_unit_test(a_client_shows_no_flames_where_it_has_no_fuel),
         cmocka_unit_test(wrong_or_damaged_changes_are_refused),
         cmocka_unit_test(a_client_keeps_one_fire_for_each_of_the_servers),
+        cmocka_unit_test(the_pages_of_a_scar_hold_each_cell_that_has_burned_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,7 +6,7 @@
 
 enum { SIZE = 50 };
 
-/* Hills, an upper floor, gusts and a quick fuel that throws embers and regrows. */
+/* Hills, an upper floor, a fence, gusts and a quick fuel that throws embers and regrows. */
 static tw_world* make_rich_world(uint64_t seed, uint32_t step_rate, const tw_world_hooks* hooks) {
     const float heights[9] = {0, 6, 2, 3, 9, 0, 5, 1, 4};
     tw_material_def fuel = plain_fuel(2.5F, 2);
@@ -17,6 +17,9 @@ static tw_world* make_rich_world(uint64_t seed, uint32_t step_rate, const tw_wor
     assert_ok(tw_terrain_set(world, 3, 3, heights, 0));
     add_floor(world, 1, 2, seed % 2);
     paint(world, on_layer(rect(10, 10, 25, 25), 1), add_material(world, plain_fuel(2, 1.5F)));
+    fuel.blocks = 1;
+    fuel.smoke = 1;
+    paint(world, line(0, 35, SIZE, 28, 1), add_material(world, fuel));
     blow(world, 2, -1, 0.6F);
     return world;
 }
@@ -50,7 +53,7 @@ static tw_result make_random_call(tw_world* world, uint64_t* seed) {
     tw_id fire = 0;
     tw_id material = 0;
     tw_object_list(world, "fire", 0, 1, &fire, NULL);
-    tw_object_list(world, "material", random_bits(seed) % 12, 1, &material, NULL);
+    tw_object_list(world, "material", random_bits(seed) % 13, 1, &material, NULL);
     def.heat = coin ? 2 * amount : 0;
     def.max_area = random_bits(seed) % 2 ? 300 * amount : 0;
     switch (random_bits(seed) % 12) {
@@ -343,6 +346,20 @@ TEST(damage_behind_the_checksum_is_refused_or_harmless) {
     tw_world_destroy(world);
 }
 
+TEST(putting_one_fire_out_leaves_the_tiles_of_others_shared) {
+    tw_world* world = make_field(400, plain_fuel(1, 60));
+    const tw_id small = light(world, point(8, 8));
+    light(world, line(20, 200, 380, 200, 1));
+    run_seconds(world, 1);
+    assert_ok(tw_checkpoint_save(world, 0));
+    const uint64_t before = stats_of(world).bytes_in_use;
+    assert_ok(tw_fire_put_out(world, small));
+    assert_true(stats_of(world).bytes_in_use - before < 150000);
+    assert_int_equal(cell_at(world, 8, 8).state, TW_CELL_IDLE);
+    assert_counts_match_cells(world);
+    tw_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_use_keeps_the_counts_and_always_saves_and_rolls_back),
@@ -357,6 +374,7 @@ int main(void) {
         cmocka_unit_test(a_front_that_runs_out_of_memory_goes_on_later),
         cmocka_unit_test(a_fire_from_another_simulation_version_goes_on_much_the_same),
         cmocka_unit_test(damage_behind_the_checksum_is_refused_or_harmless),
+        cmocka_unit_test(putting_one_fire_out_leaves_the_tiles_of_others_shared),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -72,7 +72,7 @@ TEST(the_defaults_place_8_flames_every_one_and_a_half_seconds_out_to_30_m) {
         for (uint32_t arm = 0; arm < 8; arm++) {
             const tw_flame* flame = &flames.items[flames.count - 8 + arm];
             assert_true(flame->id == 8 * ring - 7 + arm && flame->pattern == pattern && flame->owner == 42);
-            assert_true(flame->type == TW_FLAME_GROUND && flame->lifetime == 6 && flame->born_at == 1.5 * (ring - 1));
+            assert_true(flame->kind == TW_FLAME_GROUND && flame->lifetime == 6 && flame->born_at == 1.5 * (ring - 1));
             assert_near(distance_of(flame), 1.2 * ring, 1e-4);
             assert_near(bearing_of(flame), arm * M_PI / 4, 1e-5);
             assert_near(flame->position[1], flame->position[0] / 5, 1e-4);
@@ -288,9 +288,9 @@ TEST(a_flame_lights_what_it_lands_on_and_takes_its_type) {
     cast(world, &def);
     uint32_t found = 0;
     for (uint32_t i = 0; i < flames.count; i++) {
-        if (flames.items[i].type != TW_FLAME_GROUND) {
+        if (flames.items[i].kind != TW_FLAME_GROUND) {
             assert_true(found < 3 && flames.items[i].burnable == targets[found]);
-            assert_int_equal(flames.items[i].type, found == 1 ? TW_FLAME_OBJECT : TW_FLAME_TREE);
+            assert_int_equal(flames.items[i].kind, found == 1 ? TW_FLAME_OBJECT : TW_FLAME_TREE);
             tw_burnable_info info;
             assert_ok(tw_burnable_get_info(world, targets[found++], &info, sizeof info));
             assert_true(info.state == TW_BURNABLE_STATE_BURNING && info.fire == flames.items[i].fire);
