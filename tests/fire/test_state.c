@@ -19,7 +19,7 @@ static tw_world* make_rich_world(uint64_t seed, uint32_t step_rate, const tw_wor
     paint(world, on_layer(rect(10, 10, 25, 25), 1), add_material(world, plain_fuel(2, 1.5F)));
     fuel.blocks = 1;
     fuel.smoke = 1;
-    paint(world, line(0, 35, SIZE, 28, 1), add_material(world, fuel));
+    paint(world, line(0, 36, SIZE, 49, 1), add_material(world, fuel));
     blow(world, 2, -1, 0.6F);
     return world;
 }
@@ -166,7 +166,7 @@ TEST(a_step_run_again_gives_the_same_events) {
     static tw_fire_event events[2][256];
     uint32_t counts[2];
     tw_world* world = make_rich_world(1, 60, NULL);
-    light(world, circle(30, 30, 12));
+    light(world, circle(30, 25, 12));
     run_seconds(world, 3);
     assert_ok(tw_checkpoint_save(world, 0));
     for (int i = 0; i < 2; i++) {
