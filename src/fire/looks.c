@@ -4,14 +4,9 @@
 #include "fire/reading.h"
 #include "space/paint.h"
 
-/* For a share that is 0 or more. */
-static uint8_t rounded_byte(float share) {
-    return (uint8_t)(int32_t)tw__minf(share * UINT8_MAX + 0.5F, UINT8_MAX);
-}
-
-/* Anything above 0 stays so. */
+/* Anything above 0 stays so. The share is from 0 to 10, and is held in whole numbers, which takes no branch. */
 static uint8_t byte_of(float share) {
-    return share > 0 ? rounded_byte(tw__maxf(share, 1.0F / UINT8_MAX)) : 0;
+    return (uint8_t)tw__clampi((int32_t)(share * UINT8_MAX + 0.5F), share > 0, UINT8_MAX);
 }
 
 TW__INLINE uint8_t code_of(const tw_world* world, const tw__tile_view* view, uint32_t cell) {
@@ -27,7 +22,7 @@ static void read_any_cells(const tw_world* world, const tw__tile_view* view, con
         const tw_material_def* material = tw__material_of(world, code_of(world, view, cell));
         const tw__reading reading = tw__read_cell(world, view, cell, material);
         looks->state[cell] = (uint8_t)reading.state;
-        looks->heat[cell] = byte_of(reading.heat / (material ? material->ignition_heat : 1));
+        looks->heat[cell] = byte_of(tw__clampf(reading.heat / (material ? material->ignition_heat : 1), 0, 1));
         looks->flame[cell] = byte_of(reading.flame);
         looks->smoke[cell] = byte_of(reading.smoke);
         looks->charred[cell] = reading.mark.lit ? byte_of(1 - reading.fuel) : 0;
@@ -46,14 +41,14 @@ static void read_burning_cells(const tw_world* world, const tw__tile_view* view,
             const uint8_t code = code_of(world, view, cell);
             if (code != last_code) {
                 const tw_material_def* material = tw__material_of(world, code);
-                heat_of_flame = material ? material->flame_heat / material->ignition_heat : 1;
+                heat_of_flame = material ? tw__minf(material->flame_heat / material->ignition_heat, 10) : 1;
                 last_code = code;
             }
             const float fuel = tw__fuel_left(world, data, cell);
             const float flame = tw__flame_of(fuel);
             looks->state[cell] = TW_CELL_BURNING;
             looks->heat[cell] = byte_of(flame * heat_of_flame);
-            looks->flame[cell] = looks->smoke[cell] = rounded_byte(flame);
+            looks->flame[cell] = looks->smoke[cell] = byte_of(flame);
             looks->charred[cell] = byte_of(1 - fuel);
         }
     }

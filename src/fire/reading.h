@@ -27,8 +27,8 @@ typedef struct tw__reading {
 
 /* From 0 to 1: how far the front has come to an offered cell, or how far a burning one has burned. */
 static inline float tw__progress(const tw_world* world, const tw__cell* cell) {
-    const float whole = (float)tw__maxi(tw__ticks_after(cell->due, cell->since), 1);
-    return tw__clampf((float)tw__ticks_after(tw__now(world), cell->since) / whole, 0, 1);
+    const int32_t whole = tw__maxi(tw__ticks_after(cell->due, cell->since), 1);
+    return (float)tw__clampi(tw__ticks_after(tw__now(world), cell->since), 0, whole) / (float)whole;
 }
 
 /* The share of a full load in a burning cell. */

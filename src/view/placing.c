@@ -12,23 +12,13 @@ static int32_t cell_near_ground(const tw_world* world, int axis, double coordina
 
 void tw__anchor_position(const tw_world* world, const tw__anchor* anchor, double out_position[3]) {
     const float surface = tw__height_at(world, anchor->x, anchor->z) + world->space->elevations[anchor->layer];
-    const uint8_t code = tw__material_code(world, anchor->layer, cell_near_ground(world, 0, anchor->x),
-                                           cell_near_ground(world, 1, anchor->z));
-    const float wall = tw__code_blocks(world, code) ? tw__material_of(world, code)->height : 0;
+    const int32_t x = cell_near_ground(world, 0, anchor->x);
+    const int32_t z = cell_near_ground(world, 1, anchor->z);
+    const uint8_t code = tw__material_code(world, anchor->layer, x, z);
+    const float wall = tw__is_wall(world, anchor->layer, x, z) ? tw__material_of(world, code)->height : 0;
     out_position[0] = anchor->x;
     out_position[1] = (double)(surface + wall);
     out_position[2] = anchor->z;
-}
-
-static bool may_have_walls(const tw_world* world, uint32_t layer, int32_t x, int32_t z, int32_t reach) {
-    for (int32_t tile_z = (z - reach) >> TW__TILE_BITS; tile_z <= (z + reach) >> TW__TILE_BITS; tile_z++) {
-        for (int32_t tile_x = (x - reach) >> TW__TILE_BITS; tile_x <= (x + reach) >> TW__TILE_BITS; tile_x++) {
-            if (tw__tile_may_have_walls(world, layer, tile_x, tile_z)) {
-                return true;
-            }
-        }
-    }
-    return false;
 }
 
 /* m from a coordinate to the nearer edge of a cell along an axis. */
@@ -41,7 +31,8 @@ float tw__clear_radius(const tw_world* world, uint32_t layer, const double posit
     const int32_t x = cell_near_ground(world, 0, position[0]);
     const int32_t z = cell_near_ground(world, 1, position[2]);
     double clear = tw__min((double)radius, WIDE_SEARCH * cell);
-    if (!tw__has_ground(world) || !may_have_walls(world, layer, x, z, tw__floor(clear / cell) + 1)) {
+    const int32_t wide = tw__floor(clear / cell) + 1;
+    if (!tw__has_ground(world) || !tw__rect_may_have_walls(world, layer, (tw__cell_rect){x - wide, z - wide, x + wide + 1, z + wide + 1})) {
         return (float)clear;
     }
     if (tw__is_wall(world, layer, x, z)) {
