@@ -18,8 +18,6 @@ struct gpu_flocks {
     tw_world* world;
     tw_gpu* device; /* null if there is none */
     tw_gpu_info info;
-    uint32_t step_rate;
-    uint64_t steps;
     buffer added;    /* ids */
     buffer examined; /* ids: all flocks of the world, as of the last look */
 };
@@ -68,15 +66,12 @@ static bool add_new_flocks(gpu_flocks* gpu) {
 
 gpu_flocks* gpu_begin(tw_world* world) {
     gpu_flocks* gpu = calloc(1, sizeof *gpu);
-    tw_world_def def;
     tw_error error;
     if (!gpu) {
         complain("out of memory");
         return NULL;
     }
-    tw_world_get_def(world, &def, sizeof def);
     gpu->world = world;
-    gpu->step_rate = def.step_rate;
     if (tw_gpu_create(world, NULL, &gpu->device, &error) < 0) {
         warn_of_cpu(error.message, "all flocks stay");
         return gpu;
@@ -89,15 +84,12 @@ gpu_flocks* gpu_begin(tw_world* world) {
     return gpu;
 }
 
-/* Nothing tells when a timeline paints, so the ground is copied again once in each second of the scene. */
 bool gpu_after_step(gpu_flocks* gpu) {
     tw_error error;
     if (!gpu->device) {
         return true;
     }
-    const bool is_ground_due = gpu->steps++ % gpu->step_rate == 0;
-    if ((is_ground_due && tw_gpu_refresh_ground(gpu->device, &error) < 0) ||
-        tw_gpu_run_steps(gpu->device, 1, &error) < 0) {
+    if (tw_gpu_run_steps(gpu->device, 1, &error) < 0) {
         return complain("%s", error.message);
     }
     return add_new_flocks(gpu);

@@ -1,5 +1,5 @@
 /* The library tinderwild-vulkan: cosmetic flocks stepped by Vulkan 1.1 compute, with their instances left on the device
- * for the draw. Definitions, routes, threats, attractors and obstacles stay in the world and are changed there.
+ * for the draw. Definitions, routes, threats, obstacles and the ground stay in the world and are changed there.
  *
  * Recording  A tw_gpu_record_* call only adds commands, with the barriers that they need, to a command buffer that is
  *            outside a render pass. Submit each such buffer once, in order, to the queue of the definition. The bound
@@ -77,12 +77,8 @@ TW_API tw_result tw_gpu_remove_flock(tw_gpu* gpu, tw_id flock, tw_error* error);
 TW_API tw_result tw_gpu_save_pose(tw_gpu* gpu, tw_id flock, void* bytes, uint64_t capacity, uint64_t* out_size,
                                   tw_error* error);
 
-/* Copies the terrain and the walls around each flock to the device again, and waits. Call it after changing them, or a
- * flock's kind, mask or bounds. After a failure some flocks still have the old ground. */
-TW_API tw_result tw_gpu_refresh_ground(tw_gpu* gpu, tw_error* error);
-
-/* Records the 0 to 1,000 steps that the world has just taken, for every flock that is awake. A failure records nothing.
- */
+/* Records the 0 to 1,000 steps that the world has just taken, for every flock that is awake. It follows changes to the
+ * ground by itself, and may allocate for them. A failure records nothing. */
 TW_API tw_result tw_gpu_record_steps(tw_gpu* gpu, VkCommandBuffer commands, uint32_t step_count, tw_error* error);
 
 /* Records the filling of those flocks' instances, and a barrier that makes them readable by vertex input, vertex and

@@ -67,6 +67,14 @@ void tw__gpu_destroy_buffer(const tw_gpu* gpu, gpu_buffer* buffer) {
     *buffer = (gpu_buffer){.size = 0};
 }
 
+void tw__gpu_update_buffer(VkCommandBuffer commands, const gpu_buffer* buffer, uint64_t offset, const void* bytes,
+                           uint64_t size) {
+    for (uint64_t done = 0; done < size; done += GPU_PIECE) {
+        const uint64_t piece = size - done < GPU_PIECE ? size - done : GPU_PIECE;
+        vkCmdUpdateBuffer(commands, buffer->handle, offset + done, piece, (const uint8_t*)bytes + done);
+    }
+}
+
 tw_result tw__gpu_copy(tw_gpu* gpu, const gpu_buffer* from, uint64_t offset, uint64_t size, const gpu_buffer* to,
                        tw_error* error) {
     const VkBufferCopy region = {.srcOffset = offset, .size = size};

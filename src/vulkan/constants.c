@@ -35,6 +35,7 @@ static gpu_step copy_definition(const tw_flock_def* def) {
         COPY(avoid_clearance),
         COPY(avoid_speed),
         COPY(avoid_turn_rate),
+        COPY(avoid_smoke),
         COPY(fear_contagion),
         COPY(fear_speed),
         COPY(fear_turn_rate),
@@ -99,7 +100,7 @@ static void cut_bounds(const tw_gpu* gpu, const gpu_flock* flock, const tw_groun
     const uint32_t kind = flock->def.kind;
     const tw_world_def* world = &gpu->world_def;
     const bool has_ground = world->size[0] > 0;
-    const bool is_flat = flock->ground.terrain.count[0] == 0;
+    const bool is_flat = flock->ground.plan.terrain.count[0] == 0;
     if (ground->has_water && (kind == TW_FLOCK_FISH || kind == TW_FLOCK_BIRD)) {
         bounds[kind == TW_FLOCK_FISH ? 4 : 1] = gpu_clamp((double)ground->water_level, bounds[1], bounds[4]);
     }
@@ -130,10 +131,11 @@ static void describe_habitat(const tw_gpu* gpu, const gpu_flock* flock, gpu_step
     step->origin_height = (float)origin[1];
     step->flat_ground = (float)((double)flock->ground.lowest - origin[1]);
     step->cell_size = (float)gpu->world_def.cell_size;
-    step->terrain_columns = flock->ground.terrain.count[0];
-    step->terrain_rows = flock->ground.terrain.count[1];
-    step->cell_columns = flock->ground.cells.count[0];
-    step->cell_rows = flock->ground.cells.count[1];
+    step->terrain_columns = flock->ground.plan.terrain.count[0];
+    step->terrain_rows = flock->ground.plan.terrain.count[1];
+    step->cell_rows = flock->ground.plan.cells.count[1];
+    step->layer_count = flock->ground.plan.layer_count;
+    memcpy(step->elevations, flock->ground.elevations, sizeof step->elevations);
 }
 
 /* The host never learns where the members are, so the origin follows a home that is taken far away. */
@@ -181,8 +183,12 @@ void tw__gpu_describe_moment(const tw_gpu* gpu, gpu_flock* flock, uint64_t step)
     }
     constants->graze_phase = phase_of(time / GRAZE_PERIOD);
     constants->seed = (gpu_word)(step + gpu->world_def.seed * GOLDEN_TURN);
-    constants->has_hazard = flock->ground.hazard.count[0] > 0;
-    describe_window(&flock->ground.terrain, flock->next_origin, constants->terrain_frame);
-    describe_window(&flock->ground.cells, flock->next_origin, constants->cell_frame);
-    describe_window(&flock->ground.hazard, flock->next_origin, constants->hazard_frame);
+    constants->has_hazard = flock->danger.hazard.count[0] > 0;
+    constants->cell_columns = flock->ground.has_barriers ? flock->ground.plan.cells.count[0] : 0;
+    constants->smoke_columns = flock->danger.smoke.count[0];
+    constants->smoke_rows = flock->danger.smoke.count[1];
+    describe_window(&flock->danger.smoke, flock->next_origin, constants->smoke_frame);
+    describe_window(&flock->ground.plan.terrain, flock->next_origin, constants->terrain_frame);
+    describe_window(&flock->ground.plan.cells, flock->next_origin, constants->cell_frame);
+    describe_window(&flock->danger.hazard, flock->next_origin, constants->hazard_frame);
 }

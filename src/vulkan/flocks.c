@@ -50,8 +50,15 @@ static tw_result survey_flock(const tw_gpu* gpu, gpu_flock* flock) {
     return TW_OK;
 }
 
+/* A load may bring a world of another size or step rate. */
+static tw_result survey_world(tw_gpu* gpu, tw_error* error) {
+    GPU_TRY(tw__gpu_check_world(gpu, tw_world_get_def(gpu->world, &gpu->world_def, sizeof gpu->world_def), error));
+    return tw__gpu_check_world(gpu, tw_world_get_stats(gpu->world, &gpu->world_stats, sizeof gpu->world_stats), error);
+}
+
 /* It goes by the list, since asking about a destroyed flock would log an error in every step. */
 tw_result tw__gpu_survey_flocks(tw_gpu* gpu, tw_error* error) {
+    GPU_TRY(survey_world(gpu, error));
     for (gpu_flock* flock = gpu->flocks; flock; flock = flock->next) {
         flock->exists = flock->is_awake = false;
     }
@@ -89,9 +96,8 @@ void tw__gpu_drop_flock(tw_gpu* gpu, gpu_flock* flock) {
     if (flock->exists) {
         tw_flock_set_external(gpu->world, flock->id, 0);
     }
-    vkDestroyDescriptorPool(gpu->def.device, flock->pool, NULL);
+    tw__gpu_free_ground(gpu, flock);
     tw__gpu_destroy_buffer(gpu, &flock->buffer);
-    tw__gpu_destroy_buffer(gpu, &flock->ground.buffer);
     tw__gpu_free(&gpu->def, flock->things, flock->thing_room * sizeof *flock->things);
     tw__gpu_free(&gpu->def, flock, sizeof *flock);
 }
@@ -142,7 +148,14 @@ static tw_result create_parts(const tw_gpu* gpu, gpu_flock* flock, tw_error* err
     for (uint32_t i = 0; i < GPU_BINDING_GROUND; i++) {
         flock->parts[i].buffer = flock->buffer.handle;
     }
-    return tw__gpu_create_set(gpu, flock, error);
+    return TW_OK;
+}
+
+static tw_result upload_ground(tw_gpu* gpu, gpu_flock* flock, tw_error* error) {
+    GPU_TRY(tw__gpu_plan_ground(gpu, flock, error));
+    GPU_TRY(tw__gpu_begin_commands(gpu, error));
+    tw__gpu_record_ground(gpu, gpu->commands, &flock->ground);
+    return tw__gpu_finish_commands(gpu, error);
 }
 
 static tw_result take_over(tw_gpu* gpu, gpu_flock* flock, tw_error* error) {
@@ -158,10 +171,11 @@ static tw_result take_over(tw_gpu* gpu, gpu_flock* flock, tw_error* error) {
     memcpy(flock->origin, info.origin, sizeof flock->origin);
     memcpy(flock->next_origin, info.origin, sizeof flock->origin);
     memcpy(flock->home, flock->def.home, sizeof flock->home);
+    GPU_TRY(survey_world(gpu, error));
     GPU_TRY(check_count(gpu, flock, error));
     GPU_TRY(make_room_for_things(gpu, flock, error));
     GPU_TRY(create_parts(gpu, flock, error));
-    GPU_TRY(tw__gpu_upload_ground(gpu, flock, error));
+    GPU_TRY(upload_ground(gpu, flock, error));
     GPU_TRY(flock->count > 0 ? tw__gpu_upload_members(gpu, flock, error) : TW_OK);
     GPU_TRY(tw__gpu_survey_flocks(gpu, error));
     return flock->exists ? TW_OK

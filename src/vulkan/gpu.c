@@ -89,7 +89,6 @@ static tw_result take_def(const tw_gpu_def* given, tw_gpu_def* def, tw_error* er
 }
 
 static tw_result start(tw_gpu* gpu, tw_error* error) {
-    GPU_TRY(tw__gpu_check_world(gpu, tw_world_get_def(gpu->world, &gpu->world_def, sizeof gpu->world_def), error));
     GPU_TRY(tw__gpu_open_device(gpu, error));
     return tw__gpu_create_pipelines(gpu, error);
 }
@@ -129,6 +128,7 @@ void tw_gpu_destroy(tw_gpu* gpu) {
     }
     tw__gpu_close_device(gpu);
     const tw_gpu_def def = gpu->def;
+    tw__gpu_free(&def, gpu->columns, gpu->column_room * sizeof *gpu->columns);
     tw__gpu_free(&def, gpu, sizeof *gpu);
 }
 
@@ -137,7 +137,10 @@ tw_result tw_gpu_get_info(const tw_gpu* gpu, tw_gpu_info* info, uint32_t size) {
     tw_gpu_info whole = {.is_software = gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU};
     memcpy(whole.device_name, gpu->properties.deviceName, sizeof whole.device_name);
     for (const gpu_flock* flock = gpu->flocks; flock; flock = flock->next) {
-        whole.device_bytes += flock->buffer.size + flock->ground.buffer.size;
+        whole.device_bytes += flock->buffer.size;
+        for (const gpu_ground_store* store = flock->ground.store; store; store = store->outgrown) {
+            whole.device_bytes += store->buffer.size;
+        }
         whole.flock_count++;
     }
     return tw__gpu_give(&whole, sizeof whole, info, size);

@@ -32,12 +32,14 @@ typedef enum gpu_kernel {
     GPU_NEIGHBORS,
     GPU_STEER,
     GPU_INSTANCES,
-    GPU_STEER_ON_GROUND, /* takes the place of GPU_STEER where there are hills, walls or flames */
+    GPU_STEER_ON_GROUND, /* takes the place of GPU_STEER where there are hills, walls, flames or smoke */
     GPU_KERNELS
 } gpu_kernel;
 
 /* A step has a timestamp at its start, after its upload and after each kernel. Instances have one on either side. */
 enum { GPU_STEP_QUERIES = GPU_STEER + 3, GPU_QUERIES = GPU_STEP_QUERIES + 2 };
+
+enum { GPU_PIECE = 65536 }; /* the most bytes that one vkCmdUpdateBuffer takes */
 
 typedef struct gpu_buffer {
     VkBuffer handle;
@@ -54,14 +56,49 @@ typedef struct gpu_window {
     uint32_t count[2]; /* 0 if there is nothing to look at */
 } gpu_window;
 
-typedef struct gpu_ground {
-    gpu_buffer buffer;
+/* Which part of the ground a flock has on the device. */
+typedef struct gpu_ground_plan {
     gpu_window terrain;
     gpu_window cells;
-    gpu_window hazard;
-    uint64_t next_hazard_step;
+    uint32_t layers[GPU_LAYERS];
+    uint32_t layer_count;
+} gpu_ground_plan;
+
+/* A buffer for the ground, and the descriptor set that has it. One that is outgrown may still be in flight, so it is
+ * kept until its flock is removed. */
+typedef struct gpu_ground_store {
+    struct gpu_ground_store* outgrown;
+    gpu_buffer buffer;
+    VkDescriptorPool pool;
+    VkDescriptorSet set;
+} gpu_ground_store;
+
+/* After a change the copy is renewed in a sweep over the rows of each layer of cells, and then those of the terrain. */
+typedef struct gpu_ground {
+    gpu_ground_store* store;
+    gpu_ground_plan plan;
     float lowest; /* m, the height of flat ground */
+    float elevations[GPU_LAYERS];
+    float materials[GPU_MATERIALS]; /* the height of a wall, GPU_WATER, or 0 */
+    bool can_burn[GPU_MATERIALS];   /* of walls only */
+
+    uint64_t changes; /* these three are what `materials` was worked out from */
+    uint32_t kind;
+    uint32_t mask;
+
+    bool is_blank; /* the plan is new, so the next step needs all of it */
+    bool is_stale; /* the world has changed since the last sweep began */
+    bool has_barriers;
+    bool sweep_has_barriers;
+    uint32_t rows_left;
+    uint32_t steps_to_wait; /* before another sweep */
 } gpu_ground;
+
+typedef struct gpu_danger {
+    gpu_window hazard;
+    gpu_window smoke;
+    uint32_t steps_to_wait;
+} gpu_danger;
 
 /* What a route's slot held, to tell when its members must start again. */
 typedef struct gpu_route_mark {
@@ -81,10 +118,9 @@ typedef struct gpu_flock {
     gpu_route_mark routes[GPU_ROUTES];
 
     gpu_buffer buffer;
-    VkDescriptorBufferInfo parts[GPU_BINDINGS];
-    VkDescriptorPool pool;
-    VkDescriptorSet set;
+    VkDescriptorBufferInfo parts[GPU_BINDING_GROUND];
     gpu_ground ground;
+    gpu_danger danger;
 
     /* Gathered from the world for the commands that are being recorded. */
     bool exists;
@@ -100,7 +136,8 @@ typedef struct gpu_flock {
 
 struct tw_gpu {
     tw_world* world;
-    tw_world_def world_def;
+    tw_world_def world_def; /* these two are as of the last survey */
+    tw_world_stats world_stats;
     tw_gpu_def def;      /* with the handles filled in, also for a device of our own */
     VkInstance instance; /* null if the device is the host's */
     VkPhysicalDeviceProperties properties;
@@ -114,11 +151,33 @@ struct tw_gpu {
     bool has_timed_step;
     bool has_timed_instances;
     gpu_flock* flocks;
-    uint32_t hazard_map[GPU_HAZARD_SIDE * GPU_HAZARD_SIDE];
+
+    /* Scratch. */
+    tw_gas_column* columns;
+    uint32_t column_room;
+    union {
+        uint32_t hazard[GPU_MAP_SIDE * GPU_MAP_SIDE];
+        float smoke[GPU_MAP_SIDE * GPU_MAP_SIDE][GPU_SMOKE_SIZE];
+        float heights[GPU_PIECE / sizeof(float)];
+        uint8_t cells[2][GPU_PIECE]; /* their materials and their states */
+    } scratch;
 };
 
 static inline double gpu_clamp(double value, double least, double most) {
     return fmin(fmax(value, least), most);
+}
+
+static inline uint64_t gpu_window_area(const gpu_window* window) {
+    return (uint64_t)window->count[0] * window->count[1];
+}
+
+/* In bytes: where the cells begin in a ground's buffer, and from one row of them to the next. */
+static inline uint64_t gpu_cells_offset(const gpu_ground_plan* plan) {
+    return (GPU_FIRST_HEIGHT + gpu_window_area(&plan->terrain)) * sizeof(gpu_word);
+}
+
+static inline uint32_t gpu_cell_pitch(const gpu_ground_plan* plan) {
+    return (plan->cells.count[0] + 3) / 4 * 4;
 }
 
 static inline uint64_t gpu_member_bytes(const gpu_flock* flock) {
@@ -156,14 +215,19 @@ void tw__gpu_barrier(VkCommandBuffer commands);
 tw_result tw__gpu_create_buffer(const tw_gpu* gpu, uint64_t size, bool is_staging, gpu_buffer* buffer, tw_error* error);
 void tw__gpu_destroy_buffer(const tw_gpu* gpu, gpu_buffer* buffer);
 
+/* Records a write of any size, which is a multiple of 4 like the offset. */
+void tw__gpu_update_buffer(VkCommandBuffer commands, const gpu_buffer* buffer, uint64_t offset, const void* bytes,
+                           uint64_t size);
+
 /* Copies bytes from one buffer to the start of another, and waits. */
 tw_result tw__gpu_copy(tw_gpu* gpu, const gpu_buffer* from, uint64_t offset, uint64_t size, const gpu_buffer* to,
                        tw_error* error);
 
 tw_result tw__gpu_create_pipelines(tw_gpu* gpu, tw_error* error);
 void tw__gpu_destroy_pipelines(tw_gpu* gpu);
-tw_result tw__gpu_create_set(const tw_gpu* gpu, gpu_flock* flock, tw_error* error);
-void tw__gpu_write_set(const tw_gpu* gpu, const gpu_flock* flock);
+
+/* Makes a store's set, from the flock's parts and the store's buffer. */
+tw_result tw__gpu_create_set(const tw_gpu* gpu, const gpu_flock* flock, gpu_ground_store* store, tw_error* error);
 
 /* Null if the flock was not added. The second also says so, and refuses one that the world no longer has. */
 gpu_flock* tw__gpu_find_flock(const tw_gpu* gpu, tw_id id);
@@ -179,11 +243,24 @@ void tw__gpu_drop_flock(tw_gpu* gpu, gpu_flock* flock);
 tw_result tw__gpu_upload_members(tw_gpu* gpu, gpu_flock* flock, tw_error* error);
 tw_result tw__gpu_download_members(tw_gpu* gpu, const gpu_flock* flock, tw_error* error);
 
-/* Copies the terrain and the cells around a flock to the device, and waits. */
-tw_result tw__gpu_upload_ground(tw_gpu* gpu, gpu_flock* flock, tw_error* error);
+/* A grid over the whole ground. */
+typedef struct gpu_grid {
+    double spacing[2];
+    double total[2];
+    double grain; /* a window begins and ends on a multiple of this, so that it seldom moves */
+    double most;  /* along a side of a window */
+} gpu_grid;
 
-/* Samples the hazard around a flock if that is due. True means that gpu->hazard_map has something to upload. */
-bool tw__gpu_sample_hazard(tw_gpu* gpu, gpu_flock* flock, uint64_t step);
+/* The part of a grid that covers the flock's bounds, or as much as fits around its origin. */
+gpu_window tw__gpu_window_of(const tw_gpu* gpu, const gpu_flock* flock, const gpu_grid* grid);
+
+/* Notes what has changed in the ground around a flock, and makes room for it. A failure keeps the old plan. */
+tw_result tw__gpu_plan_ground(const tw_gpu* gpu, gpu_flock* flock, tw_error* error);
+void tw__gpu_free_ground(const tw_gpu* gpu, gpu_flock* flock);
+
+/* Record one step's share of the copying: of terrain and walls, and of hazard and smoke. */
+void tw__gpu_record_ground(tw_gpu* gpu, VkCommandBuffer commands, gpu_ground* ground);
+void tw__gpu_record_danger(tw_gpu* gpu, VkCommandBuffer commands, gpu_flock* flock, bool is_first_step);
 
 /* Fill a flock's `step` and `things` about its `next_origin`, in this order. The last is for each step. */
 void tw__gpu_describe_flock(const tw_gpu* gpu, gpu_flock* flock);

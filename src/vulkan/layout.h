@@ -38,10 +38,15 @@ typedef struct gpu_frame gpu_frame;
 #define GPU_INFLUENCE_SIZE 2U
 #define GPU_OBSTACLE_SIZE 5U
 
-/* The ground's words: what each material is to the flock, the hazard map, the heights, and a byte for each cell. */
+/* The ground's words: what each material is to the flock, the hazard map, the smoke map, the heights, and then a byte
+ * for each cell of each layer. A sample of smoke is its haze in 1/m, and the heights of its base and its top. */
 #define GPU_MATERIALS 256U
-#define GPU_HAZARD_SIDE 128U
-#define GPU_FIRST_HEIGHT (GPU_MATERIALS + GPU_HAZARD_SIDE * GPU_HAZARD_SIDE)
+#define GPU_MAP_SIDE 128U
+#define GPU_SMOKE_SIZE 3U
+#define GPU_FIRST_SMOKE (GPU_MATERIALS + GPU_MAP_SIDE * GPU_MAP_SIDE)
+#define GPU_FIRST_HEIGHT (GPU_FIRST_SMOKE + GPU_MAP_SIDE * GPU_MAP_SIDE * GPU_SMOKE_SIZE)
+#define GPU_LAYERS 8U
+#define GPU_THIN_HAZE 0.01F /* 1/m, which is ignored */
 #define GPU_WATER (-1.0F) /* in place of a wall's height, where 0 is open ground */
 
 /* A member's route word: the waypoint, the route's number, and its TW_MEMBER_* flags. */
@@ -70,6 +75,8 @@ struct gpu_step {
     gpu_floats4 terrain_frame; /* x and z of the first sample, and samples per meter along each */
     gpu_floats4 cell_frame;
     gpu_floats4 hazard_frame;
+    gpu_floats4 smoke_frame;
+    gpu_floats4 elevations[GPU_LAYERS / 4U];
     gpu_words4 wander_phases[3];
     gpu_route routes[GPU_ROUTES];
 
@@ -89,6 +96,9 @@ struct gpu_step {
     gpu_word terrain_rows;
     gpu_word cell_columns; /* 0 without barriers */
     gpu_word cell_rows;
+    gpu_word layer_count;
+    gpu_word smoke_columns; /* 0 without smoke */
+    gpu_word smoke_rows;
 
     float seconds;
     float origin_height;
@@ -129,6 +139,7 @@ struct gpu_step {
     float avoid_clearance;
     float avoid_speed;
     float avoid_turn_rate;
+    float avoid_smoke;
     float fear_contagion;
     float fear_speed;
     float fear_turn_rate;

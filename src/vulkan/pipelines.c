@@ -113,7 +113,23 @@ void tw__gpu_destroy_pipelines(tw_gpu* gpu) {
     vkDestroyDescriptorSetLayout(gpu->def.device, gpu->set_layout, NULL);
 }
 
-tw_result tw__gpu_create_set(const tw_gpu* gpu, gpu_flock* flock, tw_error* error) {
+static void write_set(const tw_gpu* gpu, const gpu_flock* flock, const gpu_ground_store* store) {
+    const VkDescriptorBufferInfo ground = {store->buffer.handle, 0, store->buffer.size};
+    VkWriteDescriptorSet writes[GPU_BINDINGS];
+    for (uint32_t i = 0; i < GPU_BINDINGS; i++) {
+        writes[i] = (VkWriteDescriptorSet){
+            .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+            .dstSet = store->set,
+            .dstBinding = i,
+            .descriptorCount = 1,
+            .descriptorType = type_of(i),
+            .pBufferInfo = i == GPU_BINDING_GROUND ? &ground : &flock->parts[i],
+        };
+    }
+    vkUpdateDescriptorSets(gpu->def.device, GPU_BINDINGS, writes, 0, NULL);
+}
+
+tw_result tw__gpu_create_set(const tw_gpu* gpu, const gpu_flock* flock, gpu_ground_store* store, tw_error* error) {
     const char* making = "making a descriptor set";
     const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
                                           {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, GPU_BINDINGS - 1}};
@@ -123,27 +139,14 @@ tw_result tw__gpu_create_set(const tw_gpu* gpu, gpu_flock* flock, tw_error* erro
         .poolSizeCount = 2,
         .pPoolSizes = sizes,
     };
-    GPU_TRY(tw__gpu_check(vkCreateDescriptorPool(gpu->def.device, &pool_info, NULL, &flock->pool), making, error));
+    GPU_TRY(tw__gpu_check(vkCreateDescriptorPool(gpu->def.device, &pool_info, NULL, &store->pool), making, error));
     const VkDescriptorSetAllocateInfo set_info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-        .descriptorPool = flock->pool,
+        .descriptorPool = store->pool,
         .descriptorSetCount = 1,
         .pSetLayouts = &gpu->set_layout,
     };
-    return tw__gpu_check(vkAllocateDescriptorSets(gpu->def.device, &set_info, &flock->set), making, error);
-}
-
-void tw__gpu_write_set(const tw_gpu* gpu, const gpu_flock* flock) {
-    VkWriteDescriptorSet writes[GPU_BINDINGS];
-    for (uint32_t i = 0; i < GPU_BINDINGS; i++) {
-        writes[i] = (VkWriteDescriptorSet){
-            .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-            .dstSet = flock->set,
-            .dstBinding = i,
-            .descriptorCount = 1,
-            .descriptorType = type_of(i),
-            .pBufferInfo = &flock->parts[i],
-        };
-    }
-    vkUpdateDescriptorSets(gpu->def.device, GPU_BINDINGS, writes, 0, NULL);
+    GPU_TRY(tw__gpu_check(vkAllocateDescriptorSets(gpu->def.device, &set_info, &store->set), making, error));
+    write_set(gpu, flock, store);
+    return TW_OK;
 }

@@ -2,15 +2,7 @@
  * What comes from the world travels inside the command buffer, so any number of frames may be in flight. */
 #include "vulkan/gpu.h"
 
-enum { MOST_STEPS = 1000, MOST_UPDATE_BYTES = 65536 };
-
-static void update_buffer(VkCommandBuffer commands, const VkDescriptorBufferInfo* part, uint64_t offset,
-                          const void* bytes, uint64_t size) {
-    for (uint64_t done = 0; done < size; done += MOST_UPDATE_BYTES) {
-        const uint64_t piece = size - done < MOST_UPDATE_BYTES ? size - done : MOST_UPDATE_BYTES;
-        vkCmdUpdateBuffer(commands, part->buffer, part->offset + offset + done, piece, (const uint8_t*)bytes + done);
-    }
-}
+enum { MOST_STEPS = 1000 };
 
 static void stamp(const tw_gpu* gpu, VkCommandBuffer commands, bool is_timed, uint32_t query) {
     if (is_timed) {
@@ -37,10 +29,10 @@ static uint32_t groups_of(const gpu_flock* flock, gpu_kernel kernel) {
 
 static void dispatch(const tw_gpu* gpu, VkCommandBuffer commands, const gpu_flock* flock, gpu_kernel kernel) {
     const gpu_step* step = &flock->step;
-    const bool is_on_ground = kernel == GPU_STEER && (step->terrain_columns || step->cell_columns || step->has_hazard);
+    const bool is_on_ground = kernel == GPU_STEER && (step->terrain_columns || step->cell_columns || step->has_hazard || step->smoke_columns);
     const VkPipelineBindPoint compute = VK_PIPELINE_BIND_POINT_COMPUTE;
     vkCmdBindPipeline(commands, compute, gpu->pipelines[is_on_ground ? GPU_STEER_ON_GROUND : kernel]);
-    vkCmdBindDescriptorSets(commands, compute, gpu->pipeline_layout, 0, 1, &flock->set, 0, NULL);
+    vkCmdBindDescriptorSets(commands, compute, gpu->pipeline_layout, 0, 1, &flock->ground.store->set, 0, NULL);
     vkCmdDispatch(commands, groups_of(flock, kernel), 1, 1);
 }
 
@@ -51,6 +43,7 @@ static tw_result gather(tw_gpu* gpu, tw_error* error) {
         if (!flock->is_awake) {
             continue;
         }
+        GPU_TRY(tw__gpu_plan_ground(gpu, flock, error));
         tw__gpu_describe_flock(gpu, flock);
         tw__gpu_gather_things(gpu, flock);
         if (flock->thing_count > flock->thing_room) {
@@ -76,16 +69,15 @@ static void note_changes_sent(gpu_flock* flock) {
 }
 
 static void upload(tw_gpu* gpu, VkCommandBuffer commands, gpu_flock* flock, uint64_t step, bool is_first) {
-    if (is_first && tw__gpu_sample_hazard(gpu, flock, step)) {
-        update_buffer(commands, &flock->parts[GPU_BINDING_GROUND], GPU_MATERIALS * sizeof(gpu_word), gpu->hazard_map,
-                      sizeof gpu->hazard_map);
-    }
+    const VkDescriptorBufferInfo* parts = flock->parts;
+    tw__gpu_record_ground(gpu, commands, &flock->ground);
+    tw__gpu_record_danger(gpu, commands, flock, is_first);
     if (is_first) {
-        update_buffer(commands, &flock->parts[GPU_BINDING_THINGS], 0, flock->things,
-                      flock->thing_count * sizeof *flock->things);
+        tw__gpu_update_buffer(commands, &flock->buffer, parts[GPU_BINDING_THINGS].offset, flock->things,
+                              flock->thing_count * sizeof *flock->things);
     }
     tw__gpu_describe_moment(gpu, flock, step);
-    update_buffer(commands, &flock->parts[GPU_BINDING_STEP], 0, &flock->step, sizeof flock->step);
+    tw__gpu_update_buffer(commands, &flock->buffer, parts[GPU_BINDING_STEP].offset, &flock->step, sizeof flock->step);
     note_changes_sent(flock);
 }
 
@@ -118,15 +110,13 @@ static void record_step(tw_gpu* gpu, VkCommandBuffer commands, uint64_t step, bo
 }
 
 tw_result tw_gpu_record_steps(tw_gpu* gpu, VkCommandBuffer commands, uint32_t step_count, tw_error* error) {
-    tw_world_stats stats;
     GPU_TRY(tw__gpu_require(gpu, "gpu", error));
     GPU_TRY(tw__gpu_require(commands, "commands", error));
     if (step_count > MOST_STEPS) {
         return tw__gpu_fail(error, TW_ERROR_LIMIT, "step_count is %u; it must be from 0 to %d", step_count, MOST_STEPS);
     }
-    GPU_TRY(tw__gpu_check_world(gpu, tw_world_get_stats(gpu->world, &stats, sizeof stats), error));
     GPU_TRY(step_count > 0 ? gather(gpu, error) : TW_OK);
-    const uint64_t first = stats.step > step_count ? stats.step - step_count : 0;
+    const uint64_t first = gpu->world_stats.step > step_count ? gpu->world_stats.step - step_count : 0;
     for (uint32_t i = 0; i < step_count; i++) {
         record_step(gpu, commands, first + i, i == 0, gpu->def.profile && i + 1 == step_count);
     }

@@ -2,7 +2,7 @@
  * fit is still counted. The flock exists and the arguments are ours, so no call to the world can fail. */
 #include "vulkan/gpu.h"
 
-enum { PAGE = 128 };
+enum { PAGE = 128, ID_PAGE = 2048 };
 
 static void add(gpu_flock* flock, const float vector[3], float fourth) {
     if (flock->thing_count < flock->thing_room) {
@@ -96,11 +96,11 @@ static void add_obstacle(gpu_flock* flock, const tw_obstacle_def* obstacle) {
 }
 
 static void gather_obstacles(const tw_gpu* gpu, gpu_flock* flock) {
-    tw_id page[PAGE];
+    tw_id page[ID_PAGE];
     flock->step.first_obstacle = flock->thing_count;
-    for (uint32_t first = 0, count = PAGE; count == PAGE; first += PAGE) {
+    for (uint32_t first = 0, count = ID_PAGE; count == ID_PAGE; first += ID_PAGE) {
         count = 0;
-        tw_object_list(gpu->world, "obstacle", first, PAGE, page, &count);
+        tw_object_list(gpu->world, "obstacle", first, ID_PAGE, page, &count);
         for (uint32_t i = 0; i < count; i++) {
             tw_obstacle_def obstacle;
             if (tw_obstacle_get_def(gpu->world, page[i], &obstacle, sizeof obstacle) == TW_OK) {

@@ -100,6 +100,14 @@ int close_rig(void** state) {
     return 0;
 }
 
+void load_into_rig(tw_world* other) {
+    static uint8_t bytes[1 << 20];
+    uint64_t size = 0;
+    assert_ok(tw_snapshot_save(other, bytes, sizeof bytes, &size));
+    assert_ok(tw_snapshot_load(rig.world, bytes, size));
+    tw_world_destroy(other);
+}
+
 tw_flock_def cosmetic_flock(uint32_t kind, uint32_t count, double height) {
     tw_flock_def def = flock_of(kind, count);
     def.cosmetic = 1;

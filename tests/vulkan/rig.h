@@ -29,6 +29,9 @@ int reset_rig(void** state);
 
 #define RIG_TEST(name) cmocka_unit_test_teardown(name, reset_rig)
 
+/* Makes the rig's world a copy of another, and destroys that. */
+void load_into_rig(tw_world* other);
+
 /* A cosmetic flock that spawns about its home, in the middle of the ground at a height. */
 tw_flock_def cosmetic_flock(uint32_t kind, uint32_t count, double height);
 

@@ -108,18 +108,78 @@ TEST(a_herd_flees_fire_as_on_the_cpu) {
     assert_near(mean_fear(gpu), mean_fear(cpu), 0.1);
 }
 
-TEST(a_wall_that_is_painted_later_holds_once_the_ground_is_refreshed) {
-    const tw_flock_def def = cosmetic_flock(TW_FLOCK_HERD, 100, 0);
-    const tw_id flock = add_flock(rig.world, &def);
-    add_route(flock, TW_ROUTE_ONCE, 1, (double[]){GROUND_SIZE - 5, 0, MIDDLE}, 1);
-    add_to_gpu(flock);
-    paint_rect(rig.world, add_material(rig.world, false, 3), MIDDLE + 6, 0, MIDDLE + 6.5, GROUND_SIZE);
-    assert_ok(tw_gpu_refresh_ground(rig.gpu, NULL));
-    assert_ok(tw_gpu_run_steps(rig.gpu, 300, NULL));
-    const school all = take_from_gpu(flock, 0);
-    for (uint32_t i = 0; i < all.count; i++) {
-        assert_true(all.members[i].position[0] < MIDDLE + 6);
+static uint32_t count_past(tw_id flock, double x) {
+    static tw_flock_instance instances[200];
+    uint32_t count = 0;
+    uint32_t past = 0;
+    assert_ok(tw_gpu_read_instances(rig.gpu, flock, NULL, 1, 0, 200, instances, 0, &count, NULL));
+    for (uint32_t i = 0; i < count; i++) {
+        past += instances[i].position[0] > x;
     }
+    return past;
+}
+
+/* The herd is in the last rows of a ground that takes several steps to copy, and whose rows need padding. */
+TEST(a_wall_that_is_painted_later_holds_until_it_burns_away) {
+    enum { SIZE = 301, ROW = 280 };
+    load_into_rig(make_world(SIZE));
+    tw_flock_def def = cosmetic_flock(TW_FLOCK_HERD, 100, 0);
+    def.home[2] = ROW;
+    const tw_id flock = add_flock(rig.world, &def);
+    add_route(flock, TW_ROUTE_ONCE, 1, (double[]){GROUND_SIZE, 0, ROW}, 1);
+    add_to_gpu(flock);
+    tw_material_def fence;
+    tw_id material = 0;
+    assert_ok(tw_material_def_init(&fence, sizeof fence));
+    fence.blocks = 1;
+    fence.burn_time = 1;
+    fence.spread_speed = 20;
+    assert_ok(tw_material_create(rig.world, &fence, &material));
+    paint_rect(rig.world, add_material(rig.world, false, 0), 0, 0, SIZE, SIZE);
+    paint_rect(rig.world, material, MIDDLE + 6, ROW - 40, MIDDLE + 6.5, SIZE);
+    assert_ok(tw_gpu_run_steps(rig.gpu, 200, NULL));
+    assert_int_equal(count_past(flock, MIDDLE + 6), 0);
+
+    tw_shape all;
+    assert_ok(tw_shape_rect(&all, sizeof all, MIDDLE + 6, ROW - 40, MIDDLE + 6.5, SIZE));
+    assert_ok(tw_fire_ignite(rig.world, &all, NULL, NULL));
+    run_seconds(rig.world, 6);
+    assert_ok(tw_gpu_run_steps(rig.gpu, 200, NULL));
+    assert_true(count_past(flock, MIDDLE + 6.5) > 30);
+}
+
+/* The way from home to the center of a flock, on the GPU and on the CPU, after 3 s beside the middle of a puff. */
+static void fly_by_smoke(float smoke_height, float drifts[2][3]) {
+    tw_gas_puff puff;
+    assert_ok(tw_gas_puff_init(&puff, sizeof puff));
+    puff.point[0] = MIDDLE - 14;
+    puff.point[1] = MIDDLE;
+    puff.radius = 22;
+    puff.height = smoke_height;
+    assert_ok(tw_gas_emit(rig.world, &puff));
+    tw_flock_def def = cosmetic_flock(TW_FLOCK_FREE, 100, ALOFT);
+    def.avoid_smoke = 8;
+    const tw_id on_gpu = add_flock(rig.world, &def);
+    const tw_id on_cpu = add_flock(rig.world, &def);
+    const school twins = read_school(rig.world, on_gpu, 0);
+    assert_ok(tw_flock_write_members(rig.world, on_cpu, NULL, twins.members, sizeof *twins.members, twins.count));
+    add_to_gpu(on_gpu);
+    run_on_gpu(180);
+    center_of(take_from_gpu(on_gpu, 0), drifts[0]);
+    center_of(read_school(rig.world, on_cpu, 1), drifts[1]);
+    for (int i = 0; i < 6; i++) {
+        drifts[i / 3][i % 3] -= (float)def.home[i % 3];
+    }
+}
+
+TEST(a_flock_leaves_smoke_as_on_the_cpu_but_not_smoke_below_it) {
+    float clear[2][3];
+    float smoky[2][3];
+    fly_by_smoke(3, clear);
+    fly_by_smoke(200, smoky);
+    assert_near(distance_between(clear[0], clear[1]), 0, 1);
+    assert_near(distance_between(smoky[0], smoky[1]), 0, 3);
+    assert_true(smoky[0][0] > clear[0][0] + 4);
 }
 
 TEST(members_stay_in_place_when_the_origin_follows_a_far_home) {
@@ -139,7 +199,8 @@ int main(void) {
         RIG_TEST(fast_members_never_leave_the_bounds_or_enter_a_rock),
         RIG_TEST(a_clump_on_one_point_spreads_as_on_the_cpu),
         RIG_TEST(a_herd_flees_fire_as_on_the_cpu),
-        RIG_TEST(a_wall_that_is_painted_later_holds_once_the_ground_is_refreshed),
+        RIG_TEST(a_wall_that_is_painted_later_holds_until_it_burns_away),
+        RIG_TEST(a_flock_leaves_smoke_as_on_the_cpu_but_not_smoke_below_it),
         RIG_TEST(members_stay_in_place_when_the_origin_follows_a_far_home),
     };
     return cmocka_run_group_tests(tests, open_rig, close_rig);

@@ -261,6 +261,46 @@ TEST(birds_match_roughly_over_hills) {
     assert_matches_within(add_wide_flock(TW_FLOCK_BIRD, 8), 100, 0.02);
 }
 
+static void build_upstairs(tw_id flock) {
+    (void)flock;
+    tw_floor_def upstairs;
+    tw_shape wall;
+    assert_ok(tw_floor_def_init(&upstairs, sizeof upstairs));
+    upstairs.layer = 2;
+    upstairs.elevation = 6;
+    assert_ok(tw_floor_create(rig.world, &upstairs, NULL));
+    assert_ok(tw_shape_rect(&wall, sizeof wall, MIDDLE - 4, MIDDLE - 9, MIDDLE - 2, MIDDLE + 9));
+    wall.layer = upstairs.layer;
+    assert_ok(tw_ground_paint(rig.world, &wall, add_material(rig.world, false, 4)));
+}
+
+TEST(birds_match_at_the_walls_of_a_floor_that_is_built_later) {
+    const tw_id flock = add_wide_flock(TW_FLOCK_BIRD, 8);
+    compare_step(flock, build_upstairs, 1, ON_AN_EDGE);
+    assert_matches(flock);
+}
+
+static void raise_hills(tw_id flock) {
+    (void)flock;
+    build_land(true);
+}
+
+static void load_a_slower_world(tw_id flock) {
+    tw_flock_def def;
+    assert_ok(tw_flock_get_def(rig.world, flock, &def, sizeof def));
+    tw_world* other = make_world_with(GROUND_SIZE - 20, 1, 20, NULL);
+    assert_int_equal(add_flock(other, &def), flock);
+    load_into_rig(other);
+}
+
+TEST(a_herd_matches_on_hills_that_rise_later) {
+    compare_step(add_wide_flock(TW_FLOCK_HERD, 0), raise_hills, 1, ON_AN_EDGE);
+}
+
+TEST(a_flock_matches_after_a_load_of_another_step_rate) {
+    compare_step(add_loose_flock(100), load_a_slower_world, 1, 0);
+}
+
 TEST(herds_match_on_flat_ground) {
     build_land(false);
     add_threat(rig.world, MIDDLE, 0, MIDDLE, 6);
@@ -336,6 +376,9 @@ int main(void) {
         RIG_TEST(fish_match_between_hills_walls_and_the_surface),
         RIG_TEST(birds_match_over_flat_ground_and_walls),
         RIG_TEST(birds_match_roughly_over_hills),
+        RIG_TEST(birds_match_at_the_walls_of_a_floor_that_is_built_later),
+        RIG_TEST(a_herd_matches_on_hills_that_rise_later),
+        RIG_TEST(a_flock_matches_after_a_load_of_another_step_rate),
         RIG_TEST(herds_match_on_flat_ground),
         RIG_TEST(herds_match_when_water_and_walls_are_painted_under_them),
         RIG_TEST(herds_match_among_slopes_walls_and_water),

@@ -1,6 +1,7 @@
-// Swerving from the terrain, walls and fire. src/flock/ground.c and danger.c explain each.
+// Swerving from the terrain, walls, fire and smoke. src/flock/ground.c and danger.c explain each.
 
 const float MOST_PROBES = 48.0;
+const float THICK_HAZE = 0.1;
 const int SHORE_RINGS = 16;
 const vec2 SHORE_WAYS[8] = vec2[](vec2(1.0, 0.0), vec2(-1.0, 0.0), vec2(0.0, 1.0), vec2(0.0, -1.0),
                                   vec2(0.7, 0.7), vec2(-0.7, 0.7), vec2(0.7, -0.7), vec2(-0.7, -0.7));
@@ -13,6 +14,28 @@ void flee_fire() {
     const float felt = flock.fear_hazard * min(2.0 * hazard.z, 1.0) * share;
     alarm = max(alarm, felt);
     wish.xz += hazard.xy * (felt * flock.fear_flee);
+}
+
+float smoke_depth(ivec2 place) {
+    const vec3 smoke = smoke_in(place);
+    return smoke.x * (smoke.z - smoke.y);
+}
+
+void avoid_smoke() {
+    const vec3 ahead = position + heading * (speed * flock.avoid_look_ahead);
+    const vec2 at = place_in(flock.smoke_frame, ahead);
+    if (!is_inside(at, vec2(flock.smoke_columns, flock.smoke_rows))) {
+        return;
+    }
+    const ivec2 place = ivec2(at);
+    const vec3 smoke = smoke_in(place);
+    const float height = ahead.y + flock.origin_height;
+    if (smoke.x > GPU_THIN_HAZE && height >= smoke.y && height <= smoke.z) {
+        const vec3 thinning = vec3(smoke_depth(place - ivec2(1, 0)) - smoke_depth(place + ivec2(1, 0)), 0.0,
+                                   smoke_depth(place - ivec2(0, 1)) - smoke_depth(place + ivec2(0, 1)));
+        const float share = saturate((smoke.x - GPU_THIN_HAZE) / (THICK_HAZE - GPU_THIN_HAZE));
+        wish += (unit_or(thinning, vec3(0.0)) + vec3(0.0, 0.3, 0.0)) * (share * flock.avoid_smoke);
+    }
 }
 
 void avoid_terrain(Terrain below, Terrain ahead, float look) {

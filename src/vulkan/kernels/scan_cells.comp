@@ -5,18 +5,21 @@
 
 layout(std430, binding = GPU_BINDING_COUNTS) restrict buffer Counts { uvec4 counts[]; };
 
-// The grid, four cells at a time.
+// As single words, since some drivers store a part of a vector by rewriting all of it, and workgroups would race.
 layout(std430, binding = GPU_BINDING_GRID) writeonly restrict buffer Grid {
     uvec4 all_strides;
-    uvec4 starts[];
+    uint starts[];
 };
 
 uint total_of(uvec4 values) {
     return values.x + values.y + values.z + values.w;
 }
 
-uvec4 running_sums(uint first, uvec4 values) {
-    return first + uvec4(0u, values.x, values.x + values.y, values.x + values.y + values.z);
+void store_starts(uint first_cell, uint start, uvec4 sizes) {
+    for (uint i = 0u; i < 4u; i++) {
+        starts[first_cell + i] = start;
+        start += sizes[i];
+    }
 }
 
 void main() {
@@ -28,9 +31,9 @@ void main() {
 
     const uint own = total_of(low) + total_of(high);
     const uint before = sum_before(own);
-    starts[index] = running_sums(before, low);
-    starts[index + 1u] = running_sums(before + total_of(low), high);
+    store_starts(4u * index, before, low);
+    store_starts(4u * index + 4u, before + total_of(low), high);
     if (gl_LocalInvocationIndex == GPU_GROUP - 1u) {
-        starts[(flock.cell_count + gl_WorkGroupID.x) / 4u][gl_WorkGroupID.x % 4u] = before + own;
+        starts[flock.cell_count + gl_WorkGroupID.x] = before + own;
     }
 }

@@ -21,6 +21,9 @@ void make_wish(uvec3 rows, float fear_before) {
     if (HAS_GROUND && flock.has_hazard != 0u) {
         flee_fire();
     }
+    if (HAS_GROUND && flock.smoke_columns > 0u) {
+        avoid_smoke();
+    }
     update_fear(fear_before, crowding_and_fear.w);
     follow_neighbors(offsets_and_count.xyz, crowding_and_fear.xyz, sums[rows.z].xyz, offsets_and_count.w);
     if (flock.vortex_radius > 0.0) {
