@@ -1,7 +1,8 @@
 /* A region's heat, char, wetness and flames as a texture, for shaders to blacken and shrink what burns.
  *
  * Like a view, a burn map is outside the world's state, is right after a rollback or a load, updates as a reader of the
- * world, and is used by one thread at a time. An update costs what changed, whatever the map covers. */
+ * world, and is used by one thread at a time. An update costs what is hot, and a glance at each tile
+ * that fire has touched. */
 #ifndef TINDERWILD_BURN_MAP_H
 #define TINDERWILD_BURN_MAP_H
 

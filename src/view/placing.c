@@ -32,7 +32,8 @@ float tw__clear_radius(const tw_world* world, uint32_t layer, const double posit
     const int32_t z = cell_near_ground(world, 1, position[2]);
     double clear = tw__min((double)radius, WIDE_SEARCH * cell);
     const int32_t wide = tw__floor(clear / cell) + 1;
-    if (!tw__has_ground(world) || !tw__rect_may_have_walls(world, layer, (tw__cell_rect){x - wide, z - wide, x + wide + 1, z + wide + 1})) {
+    if (!tw__has_ground(world) ||
+        !tw__rect_may_have_walls(world, layer, (tw__cell_rect){x - wide, z - wide, x + wide + 1, z + wide + 1})) {
         return (float)clear;
     }
     if (tw__is_wall(world, layer, x, z)) {

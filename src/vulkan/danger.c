@@ -44,8 +44,8 @@ static void sample_row(tw_gpu* gpu, const gpu_window* window, uint32_t row) {
     }
     for (uint32_t i = 0; i < GPU_MAP_SIDE; i++) {
         gpu->scratch.hazard[row * GPU_MAP_SIDE + i] = signed_byte(samples[i].escape[0]) |
-                                                     signed_byte(samples[i].escape[1]) << 8 |
-                                                     signed_byte(samples[i].level) << 16;
+                                                      signed_byte(samples[i].escape[1]) << 8 |
+                                                      signed_byte(samples[i].level) << 16;
     }
 }
 
@@ -77,7 +77,8 @@ static uint32_t read_columns(tw_gpu* gpu, tw_id gas, float least_density) {
     if (count == 0 || !gpu->columns) {
         return 0;
     }
-    tw_gas_read_columns(gpu->world, gas, least_density, 0, gpu->column_room, gpu->columns, sizeof *gpu->columns, &count);
+    tw_gas_read_columns(gpu->world, gas, least_density, 0, gpu->column_room, gpu->columns, sizeof *gpu->columns,
+                        &count);
     return count;
 }
 

@@ -96,7 +96,8 @@ static void free_store(const tw_gpu* gpu, gpu_ground_store* store) {
 
 /* A new store is at least twice the last, so all that are outgrown take less than it does. */
 static tw_result make_room(const tw_gpu* gpu, gpu_flock* flock, const gpu_ground_plan* plan, tw_error* error) {
-    const uint64_t size = gpu_cells_offset(plan) + (uint64_t)plan->layer_count * plan->cells.count[1] * gpu_cell_pitch(plan);
+    const uint64_t size =
+        gpu_cells_offset(plan) + (uint64_t)plan->layer_count * plan->cells.count[1] * gpu_cell_pitch(plan);
     const uint64_t had = flock->ground.store ? flock->ground.store->buffer.size : 0;
     if (size <= had) {
         return TW_OK;

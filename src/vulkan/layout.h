@@ -47,7 +47,7 @@ typedef struct gpu_frame gpu_frame;
 #define GPU_FIRST_HEIGHT (GPU_FIRST_SMOKE + GPU_MAP_SIDE * GPU_MAP_SIDE * GPU_SMOKE_SIZE)
 #define GPU_LAYERS 8U
 #define GPU_THIN_HAZE 0.01F /* 1/m, which is ignored */
-#define GPU_WATER (-1.0F) /* in place of a wall's height, where 0 is open ground */
+#define GPU_WATER (-1.0F)   /* in place of a wall's height, where 0 is open ground */
 
 /* A member's route word: the waypoint, the route's number, and its TW_MEMBER_* flags. */
 #define GPU_ROUTE_SHIFT 16U

@@ -29,7 +29,8 @@ static uint32_t groups_of(const gpu_flock* flock, gpu_kernel kernel) {
 
 static void dispatch(const tw_gpu* gpu, VkCommandBuffer commands, const gpu_flock* flock, gpu_kernel kernel) {
     const gpu_step* step = &flock->step;
-    const bool is_on_ground = kernel == GPU_STEER && (step->terrain_columns || step->cell_columns || step->has_hazard || step->smoke_columns);
+    const bool is_on_ground =
+        kernel == GPU_STEER && (step->terrain_columns || step->cell_columns || step->has_hazard || step->smoke_columns);
     const VkPipelineBindPoint compute = VK_PIPELINE_BIND_POINT_COMPUTE;
     vkCmdBindPipeline(commands, compute, gpu->pipelines[is_on_ground ? GPU_STEER_ON_GROUND : kernel]);
     vkCmdBindDescriptorSets(commands, compute, gpu->pipeline_layout, 0, 1, &flock->ground.store->set, 0, NULL);

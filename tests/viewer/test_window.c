@@ -131,12 +131,15 @@ TEST(the_other_tools_work_where_they_are_used) {
     EVENTUALLY(read_status().time > time + 0.04);
 }
 
-/* A narrow window starts with its panels folded. The wind's table is the third, and open. */
+/* A narrow window starts with its panels folded. A search puts the slider first, under its table's header. */
 TEST(a_slider_changes_a_parameter_and_saving_writes_it) {
     const int left = SCREEN_WIDTH - 318;
     click((pixel){left + 10, 17});
-    EVENTUALLY(screen_share(left + 260, 150, 6, is_char) > 0.9);
-    click((pixel){left + 82, 160});
+    EVENTUALLY(screen_share(left + 260, 55, 6, is_char) > 0.9);
+    click((pixel){left + 60, 67});
+    xdo("type wind.gust");
+    xdo("key Return");
+    click((pixel){left + 82, 113});
     xdo("key ctrl+s");
     EVENTUALLY(file_has("scene.yaml", "gust: 0."));
     assert_true(file_has("scene.yaml", "velocity: [1.5, 0]"));

@@ -2,20 +2,28 @@
 
 #include <string.h>
 
-static VkDeviceMemory allocate_memory(gpu_device* gpu, const VkMemoryRequirements* needs, VkMemoryPropertyFlags flags) {
+static bool find_memory(const gpu_device* gpu, uint32_t allowed, VkMemoryPropertyFlags flags, uint32_t* out_kind) {
     VkPhysicalDeviceMemoryProperties kinds;
     vkGetPhysicalDeviceMemoryProperties(gpu->physical, &kinds);
     for (uint32_t kind = 0; kind < kinds.memoryTypeCount; kind++) {
-        if ((needs->memoryTypeBits >> kind & 1) && (kinds.memoryTypes[kind].propertyFlags & flags) == flags) {
-            const VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                               .allocationSize = needs->size,
-                                               .memoryTypeIndex = kind};
-            VkDeviceMemory memory;
-            GPU_CHECK(vkAllocateMemory(gpu->handle, &info, NULL, &memory));
-            return memory;
+        if ((allowed >> kind & 1) && (kinds.memoryTypes[kind].propertyFlags & flags) == flags) {
+            *out_kind = kind;
+            return true;
         }
     }
-    fail("the device has no suitable memory");
+    return false;
+}
+
+static VkDeviceMemory allocate_memory(gpu_device* gpu, const VkMemoryRequirements* needs, VkMemoryPropertyFlags needed,
+                                      VkMemoryPropertyFlags welcome) {
+    VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs->size};
+    if (!find_memory(gpu, needs->memoryTypeBits, needed | welcome, &info.memoryTypeIndex) &&
+        !find_memory(gpu, needs->memoryTypeBits, needed, &info.memoryTypeIndex)) {
+        fail("the device has no suitable memory");
+    }
+    VkDeviceMemory memory;
+    GPU_CHECK(vkAllocateMemory(gpu->handle, &info, NULL, &memory));
+    return memory;
 }
 
 void gpu_buffer_reserve(gpu_device* gpu, gpu_buffer* buffer, size_t size) {
@@ -32,8 +40,10 @@ void gpu_buffer_reserve(gpu_device* gpu, gpu_buffer* buffer, size_t size) {
     GPU_CHECK(vkCreateBuffer(gpu->handle, &info, NULL, &buffer->handle));
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(gpu->handle, buffer->handle, &needs);
+    /* Pictures are read back from such a buffer, and reading memory that is not cached is very slow. */
     buffer->memory =
-        allocate_memory(gpu, &needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+        allocate_memory(gpu, &needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                        VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
     GPU_CHECK(vkBindBufferMemory(gpu->handle, buffer->handle, buffer->memory, 0));
     GPU_CHECK(vkMapMemory(gpu->handle, buffer->memory, 0, VK_WHOLE_SIZE, 0, &buffer->bytes));
 }
@@ -100,7 +110,7 @@ void gpu_image_create(gpu_device* gpu, gpu_image* image, VkFormat format, uint32
     GPU_CHECK(vkCreateImage(gpu->handle, &info, NULL, &image->handle));
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(gpu->handle, image->handle, &needs);
-    image->memory = allocate_memory(gpu, &needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    image->memory = allocate_memory(gpu, &needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     GPU_CHECK(vkBindImageMemory(gpu->handle, image->handle, image->memory, 0));
 
     const VkImageAspectFlags aspect = depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;

@@ -13,7 +13,8 @@ layout(location = 0) out vec4 result;
 
 // A teardrop that rising noise bends and tears into tongues. Red is its heat, and green how fine its tongues are.
 vec4 flame(float seed, float age) {
-    float height = corner.y * 0.5 + 0.5;
+    // Interpolation may stray below 0, and the root of that would be a NaN for the bloom to spread.
+    float height = max(corner.y * 0.5 + 0.5, 0.0);
     vec2 place = vec2(corner.x * 0.13, height * 0.3) * color.g + vec2(seed * 7.0, seed * 3.0 - age * 0.35);
     vec4 swirl = coarse_noise(place) - 0.5;
     float x = corner.x + swirl.r * 2.0 * height * (1.0 - 0.6 * abs(corner.x));

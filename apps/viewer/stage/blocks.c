@@ -68,11 +68,11 @@ void build_blocks(land* ground) {
     free(floors.items);
 }
 
-static tw_burn_texel burn_of(const land* ground, const block* piece) {
+static tw_fire_cell cell_of(const land* ground, const block* piece) {
     tw_fire_cell cell = {0};
     tw_fire_get_cell(ground->world, ground->origin[0] + (double)piece->center.x,
                      ground->origin[2] + (double)piece->center.z, piece->layer, &cell, sizeof cell);
-    return burn_texel(cell.heat, cell.ignited_at >= 0 ? 1 - cell.fuel : 0, cell.wetness, cell.flame);
+    return cell;
 }
 
 static void add_trunk(const land* ground, vec3s top, frame* picture) {
@@ -88,14 +88,17 @@ void draw_blocks(const land* ground, uint32_t top_layer, frame* picture) {
             continue;
         }
         const tw_material_def* material = &ground->materials.items[piece->material];
+        const tw_fire_cell cell = material->flammable ? cell_of(ground, piece) : (tw_fire_cell){.ignited_at = -1};
+        /* A wall or a floor that has burnt out stops nothing. Crowns stay, as bare trees. */
+        if (cell.state == TW_CELL_BURNT && !piece->is_foliage) {
+            continue;
+        }
         uint32_t seed = mix_seed(index, 0);
         const uint32_t tint = rgba(hex_of(material->color), random_unit(&seed));
         const vec3s size = piece->is_foliage ? xyz(crown_spacing, crown_spacing, crown_spacing) : piece->half_size;
         prop* drawn = frame_add_prop(picture, piece->is_foliage ? MODEL_BUSH : MODEL_BOX, piece->center, size,
                                      piece->is_foliage ? (float)index : 0, tint);
-        if (material->flammable) {
-            drawn->burn = burn_of(ground, piece);
-        }
+        drawn->burn = burn_texel(cell.heat, cell.ignited_at >= 0 ? 1 - cell.fuel : 0, cell.wetness, cell.flame);
         if (piece->is_foliage && random_unit(&seed) < 0.3f) {
             add_trunk(ground, piece->center, picture);
         }

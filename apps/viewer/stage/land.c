@@ -7,7 +7,7 @@ enum { PATCH_SIDE = 1024, MAX_CELLS_PER_TEXEL = 256 };
 
 static const double origin_grid = 1024;   /* m; the shaders' noise repeats within it */
 static const double patch_coverage = 3;   /* the least side of a patch, in camera distances */
-static const double repaint_interval = 1; /* s between looks at what the timeline may have painted */
+static const double repaint_interval = 1; /* s between looks at what the timeline or a fire has changed */
 
 void land_open(land* ground, const tw_world* world) {
     *ground = (land){.world = world};
@@ -170,16 +170,17 @@ void land_update(land* ground, const session* run, const camera* lens, frame* pi
     }
     const tw_burn_map_def patch = choose_patch(ground, focus, lens->distance);
     const bool moved = memcmp(&patch, &ground->patch, sizeof patch) != 0;
-    const bool stale = moved || ground->edits != run->edits;
+    const uint64_t changes = world_stats(ground->world).ground_changes;
+    const bool is_due = run->chosen->output != OUTPUT_WINDOW ||
+                        fabs(session_time(run) - ground->read_at) > repaint_interval * patch.cells_per_texel;
     if (moved) {
         move_patch(ground, &patch);
     }
-    if (stale) {
+    if (moved || (changes != ground->changes && (is_due || ground->edits != run->edits))) {
         build_terrain(ground, &picture->terrain);
         picture->terrain_version++;
-    }
-    if (stale || session_time(run) > ground->read_at + repaint_interval * patch.cells_per_texel) {
         read_paint(ground, picture);
+        ground->changes = changes;
         ground->read_at = session_time(run);
     }
     ground->edits = run->edits;

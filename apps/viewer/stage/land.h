@@ -26,8 +26,9 @@ typedef struct land {
     ARRAY(tw_material_def) materials;
     ARRAY(uint8_t) cells; /* the material of each texel */
     ARRAY(block) blocks;
-    uint32_t edits; /* of the session, when it was last read */
-    double read_at; /* s */
+    uint64_t changes; /* the world's ground_changes, when it was last read */
+    uint32_t edits;   /* of the session, in the last frame */
+    double read_at;   /* s */
 } land;
 
 void land_open(land* ground, const tw_world* world);

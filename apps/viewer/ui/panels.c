@@ -4,6 +4,7 @@
 #include "ui/widgets.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MARGIN = 8, LEFT_WIDTH = 304, GRID_STEP = 94, RIGHT_WIDTH = 310, NARROW_SCREEN = 900, MAX_MESSAGE_BYTES = 1500 };
@@ -81,15 +82,25 @@ static void show_tool_settings(tools* kit, session* run) {
     }
 }
 
+static uint32_t highest_layer(const tw_world* world) {
+    id_list floors = {0};
+    list_objects(world, "floor", &floors);
+    double highest = 0;
+    for (uint32_t index = 0; index < floors.count; index++) {
+        highest = fmax(highest, param_of(world, "floor", floors.items[index], "layer").numbers[0]);
+    }
+    free(floors.items);
+    return (uint32_t)highest;
+}
+
 static void show_layers(stage* scene, const tw_world* world) {
-    uint32_t floors = 0;
-    tw_object_list(world, "floor", 0, 0, NULL, &floors);
+    const uint32_t highest = highest_layer(world);
     double layer = scene->layer;
-    if (floors > 0 && ui_slider("layer", &layer, 1, 0, floors, "%.0f", false)) {
+    if (highest > 0 && ui_slider("layer", &layer, 1, 0, highest, "%.0f", false)) {
         scene->layer = (uint32_t)layer;
     }
     bool cuts_away = scene->top_layer < TW_MAX_LAYERS - 1;
-    if (floors > 0) {
+    if (highest > 0) {
         ui_checkbox("hide the floors above it", &cuts_away);
     }
     scene->top_layer = cuts_away ? scene->layer : TW_MAX_LAYERS - 1;

@@ -187,14 +187,14 @@ static void show_row(subject* shown, const tw_param_info* row, const char* label
     shown->changed |= changed;
 }
 
-/* Neighboring rows with the same name before a dot fold into a branch. */
-static void show_rows(subject* shown) {
-    ARRAY(tw_param_info) rows = {0};
-    READ_LIST(rows, tw_param_list, shown->table);
-    const tw_param_info* end = rows.items + rows.count;
-    for (const tw_param_info* row = rows.items; row < end;) {
+typedef ARRAY(tw_param_info) row_list;
+
+/* If it `folds`, neighboring rows with the same name before a dot go into a branch. */
+static void show_rows(subject* shown, const row_list* rows, bool folds) {
+    const tw_param_info* end = rows->items + rows->count;
+    for (const tw_param_info* row = rows->items; row < end;) {
         const size_t length = strcspn(row->name, ".");
-        if (row->name[length] == '\0') {
+        if (!folds || row->name[length] == '\0') {
             show_row(shown, row, row->name);
             row++;
             continue;
@@ -211,14 +211,16 @@ static void show_rows(subject* shown) {
             ui_end_branch();
         }
     }
-    free(rows.items);
 }
 
 bool show_def_sliders(session* run, const char* table, void* def, const char* hidden) {
     subject shown = {.run = run, .table = table, .def = def, .hidden = hidden};
+    row_list rows = {0};
+    READ_LIST(rows, tw_param_list, table);
     ui_push_id(table, 0);
-    show_rows(&shown);
+    show_rows(&shown, &rows, true);
     ui_pop_id();
+    free(rows.items);
     return shown.changed;
 }
 
@@ -236,22 +238,45 @@ static tw_id choose_object(const tw_world* world, const char* table, const id_li
     return chosen;
 }
 
-static void show_table(session* run, const tw_table_info* table, double* place) {
-    id_list ids = {0};
-    if (table->kind == TW_TABLE_MANY) {
-        list_objects(run->world, table->name, &ids);
-    } else {
-        *ARRAY_ADD(ids, 1) = 0;
-    }
-    ui_push_id(table->name, 0);
-    if (ids.count > 0 && ui_header(table->name, strcmp(table->name, "wind") == 0)) {
-        uint64_t def[TW_MAX_DEF_SIZE / sizeof(uint64_t)];
-        subject shown = {run, table->name, choose_object(run->world, table->name, &ids, place), def, true, "", false};
-        if (tw_object_get_def(run->world, table->name, shown.object, def, table->def_size) == TW_OK) {
-            show_rows(&shown);
+static bool is_found(const tw_param_info* row, const char* search) {
+    char path[2 * TW_NAME_SIZE];
+    snprintf(path, sizeof path, "%s.%s", row->table, row->name);
+    return strstr(path, search) != NULL;
+}
+
+static bool find_rows(const char* table, const char* search, row_list* rows) {
+    READ_LIST(*rows, tw_param_list, table);
+    uint32_t kept = 0;
+    for (uint32_t index = 0; index < rows->count; index++) {
+        if (is_found(&rows->items[index], search)) {
+            rows->items[kept++] = rows->items[index];
         }
     }
+    rows->count = kept;
+    return kept > 0;
+}
+
+static void show_object(session* run, const tw_table_info* table, tw_id object, const row_list* rows, bool folds) {
+    uint64_t def[TW_MAX_DEF_SIZE / sizeof(uint64_t)];
+    subject shown = {.run = run, .table = table->name, .object = object, .def = def, .is_object = true, .hidden = ""};
+    if (tw_object_get_def(run->world, table->name, object, def, table->def_size) == TW_OK) {
+        show_rows(&shown, rows, folds);
+    }
+}
+
+/* What a search finds has headers of its own, which start open. */
+static void show_table(session* run, const tw_table_info* table, const char* search, double* place) {
+    const bool is_searched = search[0] != '\0';
+    id_list ids = {0};
+    row_list rows = {0};
+    list_objects(run->world, table->name, &ids);
+    ui_push_id(table->name, is_searched);
+    if (ids.count > 0 && find_rows(table->name, search, &rows) &&
+        ui_header(table->name, is_searched || strcmp(table->name, "wind") == 0)) {
+        show_object(run, table, choose_object(run->world, table->name, &ids, place), &rows, !is_searched);
+    }
     ui_pop_id();
+    free(rows.items);
     free(ids.items);
 }
 
@@ -259,9 +284,10 @@ void show_world_sliders(session* run, slider_choices* choices) {
     tw_table_info tables[MAX_TABLES];
     uint32_t count = 0;
     tw_table_list(0, MAX_TABLES, tables, sizeof *tables, &count);
+    ui_input("find", choices->search, sizeof choices->search);
     for (uint32_t index = 0; index < count; index++) {
         if (tables[index].kind != TW_TABLE_ARGUMENT) {
-            show_table(run, &tables[index], &choices->places[index]);
+            show_table(run, &tables[index], choices->search, &choices->places[index]);
         }
     }
 }

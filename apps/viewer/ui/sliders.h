@@ -6,9 +6,9 @@
 
 enum { MAX_TABLES = 64 };
 
-/* Which object of each table is on show, as its place in the list. */
 typedef struct slider_choices {
-    double places[MAX_TABLES];
+    double places[MAX_TABLES]; /* of the object of each table that is on show, in its list */
+    char search[TW_NAME_SIZE]; /* if not empty, only rows with this in their "table.row" are on show */
 } slider_choices;
 
 /* Every table that the world has objects of. */
