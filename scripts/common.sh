@@ -24,6 +24,12 @@ build_in() {
     quietly cmake --build "$folder"
 }
 
+# All that the C packages hold, in build-dist/linux. They are stripped: the debug information is for comparing the ABI.
+build_linux_release() {
+    scripts/build tinderwild-view
+    build_in build-dist/linux -DTW_BUILD_SHARED=ON -DTW_BUILD_TESTS=OFF -DTW_STRICT=ON -DCMAKE_C_FLAGS=-g
+}
+
 # Puts the .NET SDK on the PATH, from conda-forge if the machine has none.
 need_dotnet() {
     if command -v dotnet >/dev/null; then
