@@ -42,7 +42,7 @@ typedef struct tw_pattern_def {
     uint64_t owner;            /* yours, default 0, for the fire that it starts; fixed */
     tw_id fire;                /* a fire to join, with its owner and limits; the default of 0 starts one; fixed */
     uint32_t layer;            /* default 0, the ground; fixed */
-    uint32_t directions;       /* arms, 1 to TW_MAX_PATTERN_ARMS, default 8; they count clockwise, from +z toward +x */
+    uint32_t directions;       /* arms, 1 to TW_MAX_PATTERN_ARMS, default 8; they count from +z toward +x */
     float heading;             /* radians from +z toward +x, of the first arm; default 0 */
     float interval;       /* s between rings, 0 to 3600, default 1.5; the first comes at once, and one a step at most */
     float spacing;        /* m between rings, 0.05 to 100, default 1.2 */

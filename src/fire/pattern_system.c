@@ -21,7 +21,7 @@ static const tw__row rows[] = {
      .refers = "fire", .flags = TW_PARAM_IS_FIXED},
     {TW__ROW("layer", UINT32, tw_pattern_def, layer, "The floor that it runs on; 0 is the ground."),
      .maximum = TW_MAX_LAYERS - 1, .flags = TW_PARAM_IS_FIXED},
-    {TW__ROW("directions", UINT32, tw_pattern_def, directions, "Its arms, which count clockwise from the heading."),
+    {TW__ROW("directions", UINT32, tw_pattern_def, directions, "Its arms, which count from the heading, from +z toward +x."),
      .minimum = 1, .maximum = TW_MAX_PATTERN_ARMS, .initial = {8}},
     {TW__ROW("heading", FLOAT, tw_pattern_def, heading, "Where its first arm points, from +z toward +x."),
      .unit = "rad", .minimum = -1e6, .maximum = 1e6, .flags = TW_PARAM_IS_ANGLE},
