@@ -58,14 +58,22 @@ static void end(tw_world* world, uint32_t index) {
     tw__object_drop(world, &tw__fire_table, index);
 }
 
+static bool is_spent(const tw_world* world, const tw__blaze* blaze) {
+    return blaze->burning == 0 && blaze->pending == 0 && blaze->kept_until <= world->step;
+}
+
 void tw__blazes_end(tw_world* world) {
     const tw__pool* blazes = pool_of(world);
+    bool has_looked_for_heat = false;
     if (blazes->live_count == 0) {
         return;
     }
     TW__POOL_EACH (blazes, index) {
-        const tw__blaze* blaze = tw__pool_at(blazes, index);
-        if (blaze->burning == 0 && blaze->pending == 0 && blaze->kept_until <= world->step) {
+        if (!has_looked_for_heat && is_spent(world, tw__pool_at(blazes, index))) {
+            tw__keep_heating_fires(world);
+            has_looked_for_heat = true;
+        }
+        if (is_spent(world, tw__pool_at(blazes, index))) {
             end(world, index);
         }
     }

@@ -48,20 +48,47 @@ void tw__cool_surroundings(tw_world* world, tw__place place) {
     }
 }
 
+/* Returns whether a cell has lost the last of its heat. Without a branch, the whole row cools at once. */
+static bool cool_row(float heat[TW__TILE], float loss) {
+    uint32_t has_cooled = 0;
+    for (uint32_t x = 0; x < TW__TILE; x++) {
+        const float left = heat[x] - loss;
+        has_cooled |= (uint32_t)(heat[x] > 0) & (uint32_t)(left <= 0);
+        heat[x] = left > 0 ? left : 0;
+    }
+    return has_cooled != 0;
+}
+
 void tw__cool_patch(tw_world* world, tw__patch* patch) {
     const float loss = world->fire->settings.cooling_rate * world->step_seconds;
     tw__patch_data* data = patch->data;
+    for (uint32_t row = 0; row < TW__TILE; row++) {
+        if (data->warm[row] != 0 && cool_row(&data->heat[row * TW__TILE], loss)) {
+            for (uint32_t left = data->warm[row]; left; left &= left - 1) {
+                const uint32_t cell = row * TW__TILE + tw__lowest_bit(left);
+                tw__mask_set(data->warm, cell, data->heat[cell] > 0);
+            }
+        }
+    }
+    patch->is_warm = !tw__mask_is_empty(data->warm);
+}
+
+static void keep_heaters_of(tw_world* world, const tw__patch_data* data) {
     uint32_t kept = TW__NO_FIRE;
     TW__MASK_EACH (data->warm, cell) {
-        data->heat[cell] -= loss;
-        if (data->heat[cell] <= 0) {
-            tw__set_heat((tw__place){patch, cell}, 0);
-        } else if ((data->cells[cell].flags & TW__HEATED) && data->cells[cell].fire != kept) {
+        if ((data->cells[cell].flags & TW__HEATED) && data->cells[cell].fire != kept) {
             kept = data->cells[cell].fire;
             tw__fire_keep(world, tw__blaze_id(world, kept), 0);
         }
     }
-    patch->is_warm = !tw__mask_is_empty(data->warm);
+}
+
+void tw__keep_heating_fires(tw_world* world) {
+    for (uint32_t i = 0; i < world->fire->patches.count; i++) {
+        if (world->fire->patches.items[i]->is_warm) {
+            keep_heaters_of(world, world->fire->patches.items[i]->data);
+        }
+    }
 }
 
 static tw__place reach(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z) {

@@ -153,6 +153,9 @@ void tw__light_cell(tw_world* world, tw__place place, uint32_t fire);
 void tw__cool_surroundings(tw_world* world, tw__place place);
 void tw__cool_patch(tw_world* world, tw__patch* patch);
 
+/* Keeps each fire whose outside heat a cell still holds. It looks at every warm cell. */
+void tw__keep_heating_fires(tw_world* world);
+
 /* ---- links.c and floors.c: offers from a burning cell to those around it */
 
 /* Offers to all neighbors from a tick on, and throws rays if asked. */
