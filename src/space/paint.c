@@ -17,7 +17,20 @@ static uint32_t size_of_tile(uint32_t index_mask) {
     return (uint32_t)offsetof(tw__paint_tile, cells) + index_mask + 1;
 }
 
-static void note_present(tw__paint_tile* tile) {
+static uint64_t find_mixed(const uint8_t cells[TW__TILE_CELLS]) {
+    const int32_t side = 1 << TW__MIXED_BITS;
+    uint64_t mixed = 0;
+    for (int32_t z = 0; z < TW__TILE; z++) {
+        for (int32_t x = 0; x < TW__TILE; x += side) {
+            uint32_t four = 0;
+            memcpy(&four, &cells[tw__cell_in_tile(x, z)], sizeof four);
+            mixed |= (uint64_t)(four != cells[tw__cell_in_tile(x, z & -side)] * 0x01010101U) << tw__mixed_square(x, z);
+        }
+    }
+    return mixed;
+}
+
+static void summarize(tw__paint_tile* tile) {
     bool is_present[CODES] = {false};
     for (uint32_t i = 0; i <= tile->index_mask; i++) {
         is_present[tile->cells[i]] = true;
@@ -25,6 +38,7 @@ static void note_present(tw__paint_tile* tile) {
     for (uint32_t code = 0; code < CODES; code++) {
         tile->present[code >> 6] |= (uint64_t)is_present[code] << (code & 63);
     }
+    tile->mixed = tile->index_mask ? find_mixed(tile->cells) : 0;
 }
 
 static tw__paint_tile* create_tile(tw__memory* memory, const uint8_t* cells, uint32_t index_mask) {
@@ -32,7 +46,7 @@ static tw__paint_tile* create_tile(tw__memory* memory, const uint8_t* cells, uin
     if (tile) {
         tile->index_mask = index_mask;
         memcpy(tile->cells, cells, index_mask + 1);
-        note_present(tile);
+        summarize(tile);
     }
     return tile;
 }
@@ -251,7 +265,7 @@ static void transfer_tile(tw__archive* archive, void* item) {
         return;
     }
     tile->index_mask = index_mask;
-    note_present(tile);
+    summarize(tile);
     for (uint32_t code = archive->world->space->materials.live_count + 1; code < CODES; code++) {
         tw__archive_require(archive, !(tile->present[code >> 6] >> (code & 63) & 1), "a cell has an unknown material");
     }

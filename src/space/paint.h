@@ -7,11 +7,19 @@
 /* As stored, 0 means unpainted. A tile of one material has a single cell. */
 typedef struct tw__paint_tile {
     uint64_t present[4]; /* a bit for each stored code in it */
+    uint64_t mixed;      /* a bit for each square of 4 x 4 cells that holds more than one */
     uint32_t index_mask; /* TW__TILE_CELLS - 1, or 0 for a single cell */
     uint8_t cells[];
 } tw__paint_tile;
 
 extern const tw__call_type tw__paint_call, tw__paint_cells_call;
+
+/* The place in `mixed` of the square that holds a cell. */
+enum { TW__MIXED_BITS = 2 };
+
+static inline uint32_t tw__mixed_square(int32_t x, int32_t z) {
+    return (uint32_t)((z >> TW__MIXED_BITS & 7) << 3 | (x >> TW__MIXED_BITS & 7));
+}
 
 static inline uint8_t tw__material_code(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
     if (!tw__cell_exists(world, x, z)) {

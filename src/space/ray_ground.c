@@ -128,11 +128,17 @@ static bool passes_wall_tile(tw__trace* trace, grid_walk* walk, uint32_t layer) 
     }
     const tw__paint_tile* tile = tw__tiles_read(&world->space->paint[layer], tile_x, tile_z);
     const uint8_t unpainted = layer == 0 ? world->space->ground_code : 0;
+    const uint64_t mixed = tile ? tile->mixed : 0;
     do {
         const uint8_t stored =
             tile ? tile->cells[tw__cell_in_tile(walk->square[0], walk->square[1]) & tile->index_mask] : 0;
         const uint8_t code = stored ? stored : unpainted;
-        if ((tw__code_blocks(world, code) && hits_wall_cell(trace, walk, layer, code)) || !walk_leave(walk, 0)) {
+        const bool blocks = tw__code_blocks(world, code);
+        if (blocks && hits_wall_cell(trace, walk, layer, code)) {
+            return false;
+        }
+        const bool can_leap = !blocks && !(mixed >> tw__mixed_square(walk->square[0], walk->square[1]) & 1);
+        if (!(can_leap ? walk_leave(walk, TW__MIXED_BITS) : walk_leave(walk, 0))) {
             return false;
         }
     } while (!walk_entered_tile(walk));
