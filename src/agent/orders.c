@@ -11,8 +11,6 @@
 /* The cosine of the angle beyond which a body turns before it walks. */
 #define TURNS_ON_THE_SPOT 0.5F
 
-enum { PREFETCH_LEAD = 6 };
-
 static void aim_along(const tw_world* world, const tw__agent* agent, tw__walk* walk, tw__vec2 direction,
                       double length) {
     walk->point[0] = tw__clamp(agent->def.position[0] + (double)direction.x * length, -TW__REACH, TW__REACH);
@@ -184,20 +182,8 @@ static void move_body(tw_world* world, tw__agent* agent) {
     tw__body_move(world, agent, position, heading, true);
 }
 
-/* Asks for the body of an agent a little further on, if that moves too. */
-TW__INLINE void prefetch_body(const tw_world* world, const tw__agent* agent) {
-    const uint32_t index = tw__agent_index(world, agent) + PREFETCH_LEAD;
-    if (index < world->agents->pool.slots.count &&
-        (world->agents->words.items[index >> 6].sets[TW__AGENTS_MOVING] >> (index & 63) & 1)) {
-        for (size_t at = offsetof(tw__agent, def.position); at < offsetof(tw__agent, seen_position); at += 64) {
-            TW__PREFETCH((const char*)tw__agent_at(world, index) + at);
-        }
-    }
-}
-
 void tw__bodies_review(tw_world* world) {
     TW__AGENTS_EACH (world, TW__AGENTS_MOVING, agent) {
-        prefetch_body(world, agent);
         if (agent->walk.order.status == TW__ORDER_UNDER_WAY) {
             agent->walk.steps++;
             set_status(world, agent, &agent->walk.order, aim_walk(world, agent, &agent->walk));
@@ -214,7 +200,6 @@ static void move_word(tw_world* world, uint32_t word) {
     const uint64_t moving = world->agents->words.items[word].sets[TW__AGENTS_MOVING];
     for (uint64_t bits = moving; bits != 0; bits &= bits - 1) {
         tw__agent* agent = tw__agent_at(world, word << 6 | tw__lowest_bit(bits));
-        prefetch_body(world, agent);
         if (agent->def.movement == TW_MOVEMENT_BUILT_IN) {
             move_body(world, agent);
         }
