@@ -82,11 +82,6 @@ void map_cells_free(map_cells* cells) {
     memset(cells, 0, sizeof *cells);
 }
 
-bool map_cells_equal(const map_cells* a, const map_cells* b) {
-    return a->indexes && b->indexes && memcmp(a, b, offsetof(map_cells, indexes)) == 0 &&
-           memcmp(a->indexes, b->indexes, index_count(a)) == 0;
-}
-
 int map_cells_find(const map_cells* cells, int axis, double coordinate) {
     const double first = axis == 0 ? cells->block.column : cells->block.row;
     const double count = axis == 0 ? cells->block.columns : cells->block.rows;

@@ -26,7 +26,6 @@ tw_cell_block map_visible_cells(const tw_world* world, const map_window* window)
 /* Replaces what `cells` held. */
 bool map_cells_read(map_cells* cells, const tw_world* world, const map_window* window);
 void map_cells_free(map_cells* cells);
-bool map_cells_equal(const map_cells* a, const map_cells* b);
 
 /* The kept column (axis 0) or row (axis 1) at a coordinate, or -1 off the ground. */
 int map_cells_find(const map_cells* cells, int axis, double coordinate);

@@ -19,7 +19,7 @@ static const map_color depths = {0.07F, 0.24F, 0.42F};
 struct map_land {
     map_window window;
     map_cells drawn; /* what `pixels` shows */
-    map_cells present;
+    uint64_t ground_changes; /* the world's count at that time */
     map_color* pixels;
     float* light;
     float* heights; /* m, of the terrain */
@@ -56,7 +56,6 @@ map_land* map_land_create(const map_window* window) {
 void map_land_destroy(map_land* land) {
     if (land) {
         map_cells_free(&land->drawn);
-        map_cells_free(&land->present);
         free(land->pixels);
         free(land->light);
         free(land->heights);
@@ -247,13 +246,13 @@ static void redraw(map_land* land, const tw_world* world) {
 }
 
 bool map_draw_land(map_canvas* canvas, const tw_world* world, map_land* land) {
-    if (!map_cells_read(&land->present, world, &land->window)) {
-        return false;
-    }
-    if (!map_cells_equal(&land->present, &land->drawn)) {
-        map_cells_free(&land->drawn);
-        memcpy(&land->drawn, &land->present, sizeof land->drawn);
-        land->present.indexes = NULL;
+    tw_world_stats stats;
+    tw_world_get_stats(world, &stats, sizeof stats);
+    if (!land->drawn.indexes || land->ground_changes != stats.ground_changes) {
+        if (!map_cells_read(&land->drawn, world, &land->window)) {
+            return false;
+        }
+        land->ground_changes = stats.ground_changes;
         redraw(land, world);
     }
     memcpy(canvas->pixels, land->pixels, (size_t)land->window.width * (size_t)land->window.height * sizeof(map_color));

@@ -22,10 +22,6 @@ static tw__place place_of(const parser* parse, yaml_mark_t mark) {
     return (tw__place){parse->source->path, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
 }
 
-static bool out_of_memory(const parser* parse) {
-    return tw__error_of(parse->loader, TW_ERROR_MEMORY, (tw__place){0}, "out of memory");
-}
-
 static bool report_bad_byte(const parser* parse) {
     tw__place place = {parse->source->path, 1, 1};
     const char* bytes = parse->source->bytes;
@@ -68,7 +64,7 @@ static bool check_look_alikes(const parser* parse, size_t last_line) {
 static bool report_problem(const parser* parse) {
     const yaml_parser_t* yaml = &parse->yaml;
     if (yaml->error == YAML_MEMORY_ERROR || !yaml->problem) {
-        return out_of_memory(parse);
+        return tw__loader_out_of_memory(parse->loader);
     }
     if (yaml->error == YAML_READER_ERROR) {
         return report_bad_byte(parse);
@@ -173,7 +169,7 @@ static bool add_entry(parser* parse, tw__lookup* seen, tw__yaml* map, tw__yaml* 
     }
     map->keys[map->count] = key;
     map->items[map->count++] = value;
-    return tw__lookup_put(seen, key->text, key) || out_of_memory(parse);
+    return tw__lookup_put(seen, key->text, key) || tw__loader_out_of_memory(parse->loader);
 }
 
 /* With no map to add them to, it only counts the entries that a merge brings. */
@@ -229,7 +225,7 @@ static bool read_children(parser* parse, tw__yaml* node, uint32_t depth) {
             return false;
         }
         if (!tw__buffer_add(&parse->pending, &child, sizeof child)) {
-            return out_of_memory(parse);
+            return tw__loader_out_of_memory(parse->loader);
         }
         node->weight += child->weight;
         node->height = child->height >= node->height ? (uint8_t)(child->height + 1) : node->height;
@@ -291,7 +287,7 @@ static tw__yaml* read_node(parser* parse, uint32_t depth) {
     if (!(event->type == YAML_SCALAR_EVENT ? read_scalar(parse, node) : read_collection(parse, node, depth))) {
         return NULL;
     }
-    return !anchor || tw__lookup_put(&parse->anchors, anchor, node) || out_of_memory(parse) ? node : NULL;
+    return !anchor || tw__lookup_put(&parse->anchors, anchor, node) || tw__loader_out_of_memory(parse->loader) ? node : NULL;
 }
 
 /* Empty documents, as stray "---" lines make, do not count. */
@@ -336,7 +332,7 @@ tw__yaml* tw__yaml_parse(tw_loader* loader, const tw__source* source) {
         return NULL;
     }
     if (!yaml_parser_initialize(&parse.yaml)) {
-        out_of_memory(&parse);
+        tw__loader_out_of_memory(loader);
         return NULL;
     }
     yaml_parser_set_encoding(&parse.yaml, YAML_UTF8_ENCODING);

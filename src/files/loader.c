@@ -153,7 +153,7 @@ tw_result tw__loader_end(tw_loader* loader) {
 
 static void* require_memory(tw_loader* loader, void* memory) {
     if (!memory) {
-        tw__error_of(loader, TW_ERROR_MEMORY, (tw__place){0}, "out of memory");
+        tw__loader_out_of_memory(loader);
     }
     return memory;
 }

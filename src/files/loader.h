@@ -55,6 +55,9 @@ bool tw__error(tw_loader* loader, tw__place place, const char* format, ...) TW__
 bool tw__error_of(tw_loader* loader, tw_result kind, tw__place place, const char* format, ...) TW__FORMAT(4, 5);
 void tw__warning(tw_loader* loader, tw__place place, const char* format, ...) TW__FORMAT(3, 4);
 
+/* Reports it, and gives false. */
+bool tw__loader_out_of_memory(tw_loader* loader);
+
 /* `kind` is an error's result, or TW_OK for a warning. */
 void tw__report(tw_loader* loader, tw_result kind, tw__place place, const char* format, va_list arguments)
     TW__FORMAT(4, 0);

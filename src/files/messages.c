@@ -126,6 +126,10 @@ void tw__warning(tw_loader* loader, tw__place place, const char* format, ...) {
     va_end(arguments);
 }
 
+bool tw__loader_out_of_memory(tw_loader* loader) {
+    return tw__error_of(loader, TW_ERROR_MEMORY, (tw__place){0}, "out of memory");
+}
+
 uint32_t tw__loader_error_count(const tw_loader* loader) {
     return loader->failures;
 }

@@ -20,22 +20,23 @@ typedef struct editor {
     tw__buffer texts;
 } editor;
 
-tw__patch* tw__patch_child(tw_loader* loader, tw__patch* parent, const char* key) {
-    if (parent && key && parent->last && strcmp(parent->last->key, key) == 0) {
-        return parent->last;
-    }
-    for (tw__patch* child = parent && key ? parent->first : NULL; child; child = child->next) {
-        if (strcmp(child->key, key) == 0) {
-            return child;
-        }
-    }
-    tw__patch* child = parent ? tw__loader_take(loader, sizeof *child) : NULL;
-    if (!child || !(child->key = tw__loader_copy(loader, key, key ? strlen(key) : 0))) {
+tw__yaml_patch* tw__yaml_patch_add(tw_loader* loader, tw__yaml_patch* parent, const char* key) {
+    tw__yaml_patch* child = parent ? tw__loader_take(loader, sizeof *child) : NULL;
+    if (!child || !(child->key = tw__loader_copy(loader, key, strlen(key)))) {
         return NULL;
     }
     *(parent->last ? &parent->last->next : &parent->first) = child;
     parent->last = child;
     return child;
+}
+
+tw__yaml_patch* tw__yaml_patch_child(tw_loader* loader, tw__yaml_patch* parent, const char* key) {
+    for (tw__yaml_patch* child = parent ? parent->first : NULL; child; child = child->next) {
+        if (strcmp(child->key, key) == 0) {
+            return child;
+        }
+    }
+    return tw__yaml_patch_add(loader, parent, key);
 }
 
 static size_t offset_of(const editor* edit, uint32_t position) {
@@ -65,16 +66,16 @@ static void print_word(editor* edit, const char* word) {
     tw__buffer_add(&edit->texts, "\"", !is_plain);
 }
 
-static void print_value(editor* edit, const tw__patch* patch);
+static void print_value(editor* edit, const tw__yaml_patch* patch);
 
-static void print_entry(editor* edit, const tw__patch* patch) {
+static void print_entry(editor* edit, const tw__yaml_patch* patch) {
     print_word(edit, patch->key);
     tw__buffer_print(&edit->texts, ": ");
     print_value(edit, patch);
 }
 
-static bool is_pending(const tw__patch* patch) {
-    for (const tw__patch* child = patch->first; child && !patch->is_placed; child = child->next) {
+static bool is_pending(const tw__yaml_patch* patch) {
+    for (const tw__yaml_patch* child = patch->first; child && !patch->is_placed; child = child->next) {
         if (is_pending(child)) {
             return true;
         }
@@ -83,8 +84,8 @@ static bool is_pending(const tw__patch* patch) {
 }
 
 /* Prints the children that have no place yet, with `before` ahead of the first and `between` ahead of the others. */
-static void print_children(editor* edit, const tw__patch* patch, const char* before, const char* between, int indent) {
-    for (const tw__patch* child = patch->first; child; child = child->next) {
+static void print_children(editor* edit, const tw__yaml_patch* patch, const char* before, const char* between, int indent) {
+    for (const tw__yaml_patch* child = patch->first; child; child = child->next) {
         if (is_pending(child)) {
             tw__buffer_print(&edit->texts, "%s%*s", before, before[0] ? indent : 0, "");
             (patch->is_list ? print_value : print_entry)(edit, child);
@@ -93,7 +94,7 @@ static void print_children(editor* edit, const tw__patch* patch, const char* bef
     }
 }
 
-static void print_value(editor* edit, const tw__patch* patch) {
+static void print_value(editor* edit, const tw__yaml_patch* patch) {
     if (patch->is_word) {
         print_word(edit, patch->text);
     } else if (patch->text) {
@@ -128,7 +129,7 @@ static size_t start_past_anchor(const editor* edit, const tw__yaml* node) {
     return start;
 }
 
-static void replace_node(editor* edit, const tw__yaml* node, const tw__patch* patch) {
+static void replace_node(editor* edit, const tw__yaml* node, const tw__yaml_patch* patch) {
     double was = 0;
     double is = 0;
     if (patch->text && tw__read_decimal(node->text, &was) && tw__read_decimal(patch->text, &is) && was == is) {
@@ -148,7 +149,7 @@ static void replace_node(editor* edit, const tw__yaml* node, const tw__patch* pa
     add_splice(edit, start, end);
 }
 
-static void add_to_map(editor* edit, const tw__yaml* map, const tw__patch* patch) {
+static void add_to_map(editor* edit, const tw__yaml* map, const tw__yaml_patch* patch) {
     const char* text = edit->source->bytes;
     size_t place = map->own_count > 0 ? end_of(edit, map->items[map->own_count - 1]) : end_of(edit, map) - map->is_flow;
     if (map->is_flow) {
@@ -166,16 +167,29 @@ static void add_to_map(editor* edit, const tw__yaml* map, const tw__patch* patch
     add_splice(edit, place, place);
 }
 
-static void patch_node(editor* edit, const tw__yaml* node, tw__patch* patch);
+static void patch_node(editor* edit, const tw__yaml* node, tw__yaml_patch* patch);
+
+/* Patches mostly come in the file's order, so the search goes on from the last find. */
+static const tw__yaml* find_own_entry(const tw__yaml* map, const char* key, uint32_t* position) {
+    for (uint32_t i = 0; i < map->own_count; i++) {
+        const uint32_t index = (*position + i) % map->own_count;
+        if (tw__same_word(map->keys[index]->text, key)) {
+            *position = index;
+            return map->items[index];
+        }
+    }
+    return NULL;
+}
 
 /* A file may write a group of keys with dots, as in "fear.speed". */
-static void patch_entries(editor* edit, const tw__yaml* map, const char* group, tw__patch* patch) {
-    for (tw__patch* child = patch->first; child; child = child->next) {
+static void patch_entries(editor* edit, const tw__yaml* map, const char* group, tw__yaml_patch* patch) {
+    uint32_t position = 0;
+    for (tw__yaml_patch* child = patch->first; child; child = child->next) {
         char key[4 * TW_NAME_SIZE];
         snprintf(key, sizeof key, "%.100s%s%.100s", group, group[0] ? "." : "", child->key);
-        const uint32_t index = tw__yaml_find(map, key);
-        if (index < map->own_count) {
-            patch_node(edit, map->items[index], child);
+        const tw__yaml* entry = find_own_entry(map, key, &position);
+        if (entry) {
+            patch_node(edit, entry, child);
             child->is_placed = true;
         } else if (!child->is_list) {
             patch_entries(edit, map, key, child);
@@ -183,18 +197,18 @@ static void patch_entries(editor* edit, const tw__yaml* map, const char* group, 
     }
 }
 
-static uint32_t count_children(const tw__patch* patch) {
+static uint32_t count_children(const tw__yaml_patch* patch) {
     uint32_t count = 0;
-    for (const tw__patch* child = patch->first; child; child = child->next) {
+    for (const tw__yaml_patch* child = patch->first; child; child = child->next) {
         count++;
     }
     return count;
 }
 
 /* A patch that is no list gives places in the list as its keys. */
-static void patch_items(editor* edit, const tw__yaml* list, tw__patch* patch) {
+static void patch_items(editor* edit, const tw__yaml* list, tw__yaml_patch* patch) {
     uint32_t position = 0;
-    for (tw__patch* child = patch->first; child; child = child->next) {
+    for (tw__yaml_patch* child = patch->first; child; child = child->next) {
         char* rest = NULL;
         const unsigned long index = patch->is_list ? position++ : strtoul(child->key, &rest, 10);
         if ((!rest || !*rest) && index < list->count) {
@@ -203,7 +217,7 @@ static void patch_items(editor* edit, const tw__yaml* list, tw__patch* patch) {
     }
 }
 
-static void patch_node(editor* edit, const tw__yaml* node, tw__patch* patch) {
+static void patch_node(editor* edit, const tw__yaml* node, tw__yaml_patch* patch) {
     const bool is_part = !patch->text && !patch->is_list;
     if (node->kind == TW__YAML_MAP && is_part && !node->is_alias) {
         patch_entries(edit, node, "", patch);
@@ -258,7 +272,7 @@ static void join_splices(editor* edit, tw__buffer* text) {
     tw__buffer_add(text, edit->source->bytes + copied, edit->source->size - copied);
 }
 
-bool tw__patch_apply(tw_loader* loader, tw__patch* patch, const tw__yaml* root, tw__source* source) {
+bool tw__yaml_patch_apply(tw_loader* loader, tw__yaml_patch* patch, const tw__yaml* root, tw__source* source) {
     editor edit = {.source = source,
                    .offsets = find_offsets(loader, source),
                    .newline = strstr(source->bytes, "\r\n") ? "\r\n" : "\n",
@@ -280,5 +294,5 @@ bool tw__patch_apply(tw_loader* loader, tw__patch* patch, const tw__yaml* root, 
     tw__buffer_free(&text);
     tw__buffer_free(&edit.splices);
     tw__buffer_free(&edit.texts);
-    return patched || tw__error_of(loader, TW_ERROR_MEMORY, (tw__place){0}, "out of memory");
+    return patched || tw__loader_out_of_memory(loader);
 }

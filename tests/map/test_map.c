@@ -287,6 +287,35 @@ TEST(bad_options_are_refused_before_the_run) {
     tw_world_destroy(world);
 }
 
+TEST(a_gif_follows_the_terrain_and_the_water) {
+    static const float east_up[] = {0, 40, 0, 40};
+    static const float west_up[] = {40, 0, 40, 0};
+    tw_world* world = make_world(100);
+    assert_ok(tw_terrain_set(world, 2, 2, east_up, 0));
+    tw_error error;
+    const map_options options = {.path = scratch_path("tilt.gif"), .step_count = 12, .size = SIZE};
+    map_recorder* map = map_begin(world, &options, &error);
+    assert_ok(tw_terrain_set(world, 2, 2, west_up, 0));
+    for (int step = 0; step < 12; step++) {
+        if (step == 6) {
+            tw_ground_def ground;
+            assert_ok(tw_ground_get_def(world, &ground, sizeof ground));
+            ground.has_water = 1;
+            ground.water_level = 50;
+            assert_ok(tw_ground_set_def(world, &ground));
+        }
+        run_steps(world, 1);
+        assert_true(map_after_step(map, &error));
+    }
+    assert_true(map_finish(map, &error));
+    map_destroy(map);
+    const picture image = take_picture(options.path);
+    assert_true(brightness(pixel_at(&image, 0, 150, 150)) > brightness(pixel_at(&image, 1, 150, 150)) + 20);
+    assert_true(pixel_at(&image, 2, 150, 150).blue > pixel_at(&image, 2, 150, 150).red);
+    free(image.pixels);
+    tw_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_land_has_relief_materials_water_and_floors),
@@ -298,6 +327,7 @@ int main(void) {
         cmocka_unit_test(the_legend_has_a_clock_a_true_scale_bar_and_an_arrow_downwind),
         cmocka_unit_test(odd_worlds_and_regions_still_give_a_picture),
         cmocka_unit_test(bad_options_are_refused_before_the_run),
+        cmocka_unit_test(a_gif_follows_the_terrain_and_the_water),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

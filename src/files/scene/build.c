@@ -39,7 +39,7 @@ static bool create_world(tw__reading* reading, const tw__fields* root, const tw_
         def->size[0] = def->size[1] = 64;
         tw_world_create(def, NULL, &reading->world, NULL);
     }
-    return reading->world || tw__reading_out_of_memory(reading);
+    return reading->world || tw__loader_out_of_memory(reading->loader);
 }
 
 static void read_viewer_hints(tw__reading* reading, const tw__fields* root) {
@@ -108,7 +108,7 @@ static void read_areas(tw__reading* reading, const tw__fields* fire) {
     for (uint32_t i = 0; i < count && !tw__loader_gives_up(reading->loader); i++) {
         const tw__area area = tw__read_area(reading, areas->items[i]);
         if (!tw__buffer_add(&reading->plan->areas, &area, sizeof area)) {
-            tw__reading_out_of_memory(reading);
+            tw__loader_out_of_memory(reading->loader);
         }
     }
 }
@@ -213,7 +213,7 @@ void tw__build(tw__reading* reading, tw_loader* loader, const char* path, const 
                const tw_world_hooks* hooks) {
     *reading = (tw__reading){.loader = loader, .path = path, .plan = tw__plan_create()};
     if (!reading->plan) {
-        tw__reading_out_of_memory(reading);
+        tw__loader_out_of_memory(reading->loader);
     } else if (check_version(reading, root)) {
         read_scene(reading, root, hooks);
     }

@@ -5,20 +5,14 @@
 
 enum { MAX_JOURNAL_MEGABYTES = 1024 };
 
-static uint32_t size_of_def(const void* def) {
-    uint32_t size = 0;
-    memcpy(&size, def, sizeof size);
-    return size;
-}
-
 void tw__draft_start(tw__draft* draft, const char* table, const void* def) {
     draft->table = table;
     draft->names[0] = 0;
     if (def) {
-        memcpy(draft->def, def, size_of_def(def));
+        memcpy(draft->def, def, tw__size_of_def(def));
     } else {
         draft->def[0] = 0;
-        tw_def_init(table, draft->def, tw__def_size_of(table));
+        tw_def_init(table, draft->def, tw__table_def_size(table));
     }
 }
 
@@ -68,20 +62,16 @@ void tw__draft_read(tw__reading* reading, tw__draft* draft, const tw__fields* fi
     }
 }
 
-bool tw__reading_out_of_memory(tw__reading* reading) {
-    return tw__error_of(reading->loader, TW_ERROR_MEMORY, (tw__place){0}, "out of memory");
-}
-
 void* tw__keep(tw__reading* reading, const void* bytes, size_t size) {
     void* kept = tw__arena_copy(&reading->plan->arena, bytes, size);
     if (!kept) {
-        tw__reading_out_of_memory(reading);
+        tw__loader_out_of_memory(reading->loader);
     }
     return kept;
 }
 
 void* tw__draft_keep(tw__reading* reading, const tw__draft* draft) {
-    return tw__keep(reading, draft->def, size_of_def(draft->def));
+    return tw__keep(reading, draft->def, tw__size_of_def(draft->def));
 }
 
 bool tw__accepted(tw__reading* reading, const tw_world* world, tw__place place, tw_result result) {
@@ -133,7 +123,7 @@ tw__deed* tw__deed_end(tw__reading* reading, tw__deed** list, tw__place place) {
     snprintf(made.digest, sizeof made.digest, "%016" PRIx64, tw__digest(0, made.calls.bytes, made.calls.size));
     tw__deed* deed = made.calls.size > 0 ? tw__keep(reading, &made, sizeof made) : NULL;
     if (deed && !tw__lookup_put(&reading->plan->done, deed->digest, deed)) {
-        tw__reading_out_of_memory(reading);
+        tw__loader_out_of_memory(reading->loader);
     }
     *list = deed ? deed : *list;
     return deed;

@@ -161,7 +161,7 @@ static void paint_pixels(tw__reading* reading, tw__place place, const color_key*
     }
     size_t* columns = malloc(block.columns * (sizeof *columns + STRIP_ROWS) + 1);
     uint8_t* cells = columns ? (uint8_t*)(columns + block.columns) : NULL;
-    bool is_going = columns || tw__reading_out_of_memory(reading);
+    bool is_going = columns || tw__loader_out_of_memory(reading->loader);
     for (uint32_t i = 0; columns && i < block.columns; i++) {
         columns[i] = pixel_of(world, area->bounds, 0, block.column + i, image->columns);
     }

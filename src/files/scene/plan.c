@@ -100,7 +100,7 @@ const void* tw__thing_latest_def(const tw__thing* thing) {
     return thing->later ? thing->later->def : thing->def;
 }
 
-uint32_t tw__def_size_of(const char* table) {
+uint32_t tw__table_def_size(const char* table) {
     tw_table_info tables[TW__MAX_FORMS];
     uint32_t count = 0;
     tw_table_list(0, TW__MAX_FORMS, tables, sizeof *tables, &count);
@@ -112,7 +112,16 @@ uint32_t tw__def_size_of(const char* table) {
     return 0;
 }
 
+uint32_t tw__size_of_def(const void* def) {
+    uint32_t size = 0;
+    memcpy(&size, def, sizeof size);
+    return size;
+}
+
 bool tw__same_param(const char* table, const char* row, const void* one, const void* other) {
+    if (memcmp(one, other, tw__size_of_def(one)) == 0) {
+        return true;
+    }
     tw_param_value values[2];
     memset(values, 0, sizeof values);
     tw_def_get_param(table, one, row, &values[0], NULL);

@@ -130,7 +130,10 @@ tw_id tw__thing_id(const tw__thing* thing, uint32_t index);
 const void* tw__thing_latest_def(const tw__thing* thing);
 
 /* The bytes of a table's definition, or 0 if there is no such table. */
-uint32_t tw__def_size_of(const char* table);
+uint32_t tw__table_def_size(const char* table);
+
+/* The `struct_size` that a definition starts with. */
+uint32_t tw__size_of_def(const void* def);
 
 /* Whether two definitions of a table agree in a row. */
 bool tw__same_param(const char* table, const char* row, const void* one, const void* other);

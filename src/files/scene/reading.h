@@ -102,7 +102,6 @@ void tw__draft_read(tw__reading* reading, tw__draft* draft, const tw__fields* fi
 /* A copy of the definition that lasts as long as the plan. Null, reported, when memory runs out. */
 void* tw__draft_keep(tw__reading* reading, const tw__draft* draft);
 void* tw__keep(tw__reading* reading, const void* bytes, size_t size);
-bool tw__reading_out_of_memory(tw__reading* reading);
 
 /* Reports a world's refusal of a call at a place. */
 bool tw__accepted(tw__reading* reading, const tw_world* world, tw__place place, tw_result result);

@@ -109,7 +109,7 @@ static void repaint(const reload* change, const tw__area* area) {
     palette materials;
     match_materials(change, area->layer, &materials);
     uint8_t* cells = malloc(2 * (size_t)block.columns * STRIP_ROWS + 1);
-    bool is_going = cells || tw__reading_out_of_memory(change->reading);
+    bool is_going = cells || tw__loader_out_of_memory(change->reading->loader);
     for (tw_cell_block strip = {0}; is_going && tw__next_strip(&block, STRIP_ROWS, &strip);) {
         is_going = repaint_strip(change, &materials, &strip, cells);
     }

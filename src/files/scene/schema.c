@@ -147,7 +147,7 @@ static void print_default(tw__buffer* json, const tw__key* key) {
     uint64_t def[TW_MAX_DEF_SIZE / 8];
     tw_param_value value = {.count = 0};
     const bool is_row = key->table && key->type < TW_PARAM_ID &&
-                        tw_def_init(key->table, def, tw__def_size_of(key->table)) == TW_OK &&
+                        tw_def_init(key->table, def, tw__table_def_size(key->table)) == TW_OK &&
                         tw_def_get_param(key->table, def, key->row, &value, NULL) == TW_OK;
     if (!is_row && !key->initial) {
         return;

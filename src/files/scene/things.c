@@ -10,7 +10,7 @@ enum { MAX_LIKENESS_DEPTH = 16, MAX_GROUP_NAME = 52, MAX_PREFIX = 36 };
 tw__thing* tw__add_thing(tw__reading* reading, const char* table, const char* key, const char* name) {
     tw__thing* thing = tw__plan_add(reading->plan, table, key, name);
     if (!thing) {
-        tw__reading_out_of_memory(reading);
+        tw__loader_out_of_memory(reading->loader);
     }
     return thing;
 }
@@ -183,7 +183,7 @@ tw__thing* tw__declare_tree_file(tw__reading* reading, const tw__yaml* node) {
     }
     tree->node = map;
     tree->place = node->place;
-    return tw__lookup_put(&reading->plan->tree_files, path, tree) || tw__reading_out_of_memory(reading) ? tree : NULL;
+    return tw__lookup_put(&reading->plan->tree_files, path, tree) || tw__loader_out_of_memory(reading->loader) ? tree : NULL;
 }
 
 static void read_thing(tw__reading* reading, tw__thing* thing);

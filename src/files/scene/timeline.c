@@ -136,7 +136,7 @@ void tw__read_timeline(tw__reading* reading, const tw__yaml* timeline) {
         read_entry(reading, timeline->items[order[i].index], order[i].index);
     }
     if (reading->cues.has_failed) {
-        tw__reading_out_of_memory(reading);
+        tw__loader_out_of_memory(reading->loader);
     } else if (reading->cues.size > 0) {
         /* Within a step the world goes by the order of adding, which must be that of the file. */
         qsort(reading->cues.bytes, reading->cues.size / sizeof(tw__cue), sizeof(tw__cue), compare_cues);

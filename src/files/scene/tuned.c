@@ -12,6 +12,7 @@ typedef struct tuning {
     const tw_world* world;
     const tw__plan* loaded; /* what the world was given */
     tw__plan* wanted;       /* the file as it is now, with the tuned values in its definitions */
+    tw__lookup patches;     /* of this round, by the key of their thing */
 } tuning;
 
 static bool is_moving(const char* table, const void* def) {
@@ -33,12 +34,11 @@ static bool is_moved_by_world(const tw__thing* thing, const char* row) {
 }
 
 static bool is_in_scene(const tw__thing* thing, const char* row, const void* def) {
-    for (const tw__later_def* later = thing->later; later; later = later->earlier) {
-        if (tw__same_param(thing->table, row, later->def, def)) {
-            return true;
-        }
+    bool is_there = tw__same_param(thing->table, row, thing->def, def);
+    for (const tw__later_def* later = thing->later; later && !is_there; later = later->earlier) {
+        is_there = tw__same_param(thing->table, row, later->def, def);
     }
-    return tw__same_param(thing->table, row, thing->def, def);
+    return is_there;
 }
 
 /* Turns an id into the one that stands for its object's name. False if the scene has no such object. */
@@ -76,7 +76,7 @@ static void take_tuned_values(const tuning* tune) {
     for (uint32_t i = 0; i < tune->wanted->things.count; i++) {
         tw__thing* wanted = tune->wanted->things.entries[i].value;
         const tw__thing* loaded = wanted->def ? tw__plan_counterpart(tune->loaded, wanted) : NULL;
-        const uint32_t size = loaded ? tw__def_size_of(loaded->table) : 0;
+        const uint32_t size = loaded ? tw__table_def_size(loaded->table) : 0;
         for (uint32_t k = 0; loaded && !loaded->successor && k < tw__thing_count(loaded); k++) {
             uint64_t present[TW_MAX_DEF_SIZE / 8];
             tw_id id = 0;
@@ -89,21 +89,29 @@ static void take_tuned_values(const tuning* tune) {
     }
 }
 
-static tw__patch* descend(const tuning* tune, tw__patch* patch, const char* path) {
+static tw__yaml_patch* descend(const tuning* tune, tw__yaml_patch* patch, const char* path) {
     while (*path) {
         char part[TW_NAME_SIZE];
         const size_t length = strcspn(path, ".");
         snprintf(part, sizeof part, "%.*s", (int)length, path);
-        patch = tw__patch_child(tune->loader, patch, part);
+        patch = tw__yaml_patch_child(tune->loader, patch, part);
         path += length + (path[length] != 0);
     }
     return patch;
 }
 
-static tw__patch* patch_of_thing(const tuning* tune, tw__patch* root, const tw__thing* thing) {
-    tw__patch* holder = thing->owner ? patch_of_thing(tune, root, thing->owner) : root;
-    tw__patch* section = tw__patch_child(tune->loader, holder, thing->form->section);
-    return tw__patch_child(tune->loader, section, thing->label ? thing->label : thing->name);
+static tw__yaml_patch* patch_of_thing(tuning* tune, tw__yaml_patch* root, const tw__thing* thing) {
+    tw__yaml_patch* patch = tw__lookup_get(&tune->patches, thing->key);
+    if (patch) {
+        return patch;
+    }
+    tw__yaml_patch* holder = thing->owner ? patch_of_thing(tune, root, thing->owner) : root;
+    tw__yaml_patch* section = tw__yaml_patch_child(tune->loader, holder, thing->form->section);
+    patch = tw__yaml_patch_add(tune->loader, section, thing->label ? thing->label : thing->name);
+    if (patch && !tw__lookup_put(&tune->patches, thing->key, patch)) {
+        tw__loader_out_of_memory(tune->loader);
+    }
+    return patch;
 }
 
 /* The key that sets a row of a thing, and the form that has it. */
@@ -120,7 +128,7 @@ static const tw__key* find_key(const tuning* tune, const tw__thing* thing, const
     return NULL;
 }
 
-static void write_text(const tuning* tune, tw__patch* patch, const char* text, bool is_word) {
+static void write_text(const tuning* tune, tw__yaml_patch* patch, const char* text, bool is_word) {
     if (patch) {
         patch->text = tw__loader_copy(tune->loader, text, strlen(text));
         patch->is_word = is_word && patch->text;
@@ -128,7 +136,7 @@ static void write_text(const tuning* tune, tw__patch* patch, const char* text, b
 }
 
 /* The fewest digits that read back as the same value. */
-static void write_number(const tuning* tune, tw__patch* patch, const tw__key* key, double number) {
+static void write_number(const tuning* tune, tw__yaml_patch* patch, const tw__key* key, double number) {
     tw__number_text written;
     for (int digits = 6; digits <= 17; digits++) {
         double read = 0;
@@ -142,10 +150,10 @@ static void write_number(const tuning* tune, tw__patch* patch, const tw__key* ke
     write_text(tune, patch, written.text, false);
 }
 
-static void write_list(const tuning* tune, tw__patch* patch, const tw__key* key, const double* numbers,
+static void write_list(const tuning* tune, tw__yaml_patch* patch, const tw__key* key, const double* numbers,
                        uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        write_number(tune, tw__patch_child(tune->loader, patch, NULL), key, numbers[i]);
+        write_number(tune, tw__yaml_patch_add(tune->loader, patch, ""), key, numbers[i]);
     }
     if (patch) {
         patch->is_list = true;
@@ -163,7 +171,7 @@ static const char* name_of_id(const tuning* tune, const char* table, tw_id id) {
     return "none";
 }
 
-static void write_value(const tuning* tune, tw__patch* patch, const tw__key* key, const tw_param_value* value) {
+static void write_value(const tuning* tune, tw__yaml_patch* patch, const tw__key* key, const tw_param_value* value) {
     if (key->type == TW_PARAM_BOOL) {
         write_text(tune, patch, value->numbers[0] != 0 ? "true" : "false", false);
     } else if (key->type == TW_PARAM_CHOICE || key->type == TW_PARAM_TEXT) {
@@ -176,7 +184,7 @@ static void write_value(const tuning* tune, tw__patch* patch, const tw__key* key
         write_text(tune, patch, text, false);
     } else if (key->flags & TW__KEY_CORNERS) {
         for (uint32_t first = 0; first < value->count; first += value->count / 2) {
-            write_list(tune, tw__patch_child(tune->loader, patch, NULL), key, value->numbers + first, value->count / 2);
+            write_list(tune, tw__yaml_patch_add(tune->loader, patch, ""), key, value->numbers + first, value->count / 2);
         }
         write_list(tune, patch, key, NULL, 0);
     } else if (key->count > 1) {
@@ -194,7 +202,7 @@ static bool needs_writing(const tw__thing* wanted, const tw__thing* written, con
 }
 
 /* Adds to a patch each row in which the text's plan is not as wanted. With no patch, it reports them. */
-static void compare_thing(const tuning* tune, const tw__thing* wanted, const tw__thing* written, tw__patch* root) {
+static void compare_thing(tuning* tune, const tw__thing* wanted, const tw__thing* written, tw__yaml_patch* root) {
     tw__row_list rows;
     tw__list_rows(wanted->table, &rows);
     for (const tw_param_info* row = rows.items; row < rows.end; row++) {
@@ -210,12 +218,12 @@ static void compare_thing(const tuning* tune, const tw__thing* wanted, const tw_
                       key->name, form->name, wanted->name);
             continue;
         }
-        tw__patch* holder = wanted->form ? patch_of_thing(tune, root, written) : descend(tune, root, form->section);
+        tw__yaml_patch* holder = wanted->form ? patch_of_thing(tune, root, written) : descend(tune, root, form->section);
         write_value(tune, descend(tune, holder, key->name), key, &value);
     }
 }
 
-static void compare_plans(const tuning* tune, const tw__plan* written, tw__patch* root) {
+static void compare_plans(tuning* tune, const tw__plan* written, tw__yaml_patch* root) {
     for (uint32_t i = 0; i < tune->wanted->things.count; i++) {
         const tw__thing* wanted = tune->wanted->things.entries[i].value;
         const tw__thing* counterpart = wanted->def ? tw__plan_counterpart(written, wanted) : NULL;
@@ -238,16 +246,17 @@ static tw__plan* read_plan(tw_loader* loader, const tw__source* source, const tw
     return plan;
 }
 
-static void edit_until_settled(const tuning* tune, tw__source* source) {
+static void edit_until_settled(tuning* tune, tw__source* source) {
     bool is_going = true;
     for (int round = 0; is_going; round++) {
         const tw__yaml* root = NULL;
         tw__plan* written = read_plan(tune->loader, source, &root);
-        tw__patch patch = {.key = ""};
+        tw__yaml_patch patch = {.key = ""};
         if (written) {
             compare_plans(tune, written, round < MAX_ROUNDS ? &patch : NULL);
         }
-        is_going = patch.first && tw__patch_apply(tune->loader, &patch, root, source);
+        is_going = patch.first && tw__yaml_patch_apply(tune->loader, &patch, root, source);
+        tw__lookup_free(&tune->patches);
         tw__plan_destroy(written);
     }
 }
@@ -258,7 +267,7 @@ tw_result tw_scene_write_tuned(const tw_scene* scene, tw_loader* loader, const t
         return TW_ERROR_ARGUMENT;
     }
     tw__loader_begin(loader);
-    tuning tune = {loader, world, scene->plan, NULL};
+    tuning tune = {.loader = loader, .world = world, .loaded = scene->plan};
     tw__source source = {0};
     const tw__yaml* root = NULL;
     if (!scene->plan) {
