@@ -18,7 +18,7 @@ static const map_color depths = {0.07F, 0.24F, 0.42F};
 
 struct map_land {
     map_window window;
-    map_cells drawn; /* what `pixels` shows */
+    map_cells drawn;         /* what `pixels` shows */
     uint64_t ground_changes; /* the world's count at that time */
     map_color* pixels;
     float* light;

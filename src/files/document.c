@@ -287,7 +287,8 @@ static tw__yaml* read_node(parser* parse, uint32_t depth) {
     if (!(event->type == YAML_SCALAR_EVENT ? read_scalar(parse, node) : read_collection(parse, node, depth))) {
         return NULL;
     }
-    return !anchor || tw__lookup_put(&parse->anchors, anchor, node) || tw__loader_out_of_memory(parse->loader) ? node : NULL;
+    return !anchor || tw__lookup_put(&parse->anchors, anchor, node) || tw__loader_out_of_memory(parse->loader) ? node
+                                                                                                               : NULL;
 }
 
 /* Empty documents, as stray "---" lines make, do not count. */

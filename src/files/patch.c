@@ -84,7 +84,8 @@ static bool is_pending(const tw__yaml_patch* patch) {
 }
 
 /* Prints the children that have no place yet, with `before` ahead of the first and `between` ahead of the others. */
-static void print_children(editor* edit, const tw__yaml_patch* patch, const char* before, const char* between, int indent) {
+static void print_children(editor* edit, const tw__yaml_patch* patch, const char* before, const char* between,
+                           int indent) {
     for (const tw__yaml_patch* child = patch->first; child; child = child->next) {
         if (is_pending(child)) {
             tw__buffer_print(&edit->texts, "%s%*s", before, before[0] ? indent : 0, "");

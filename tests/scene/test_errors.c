@@ -113,6 +113,7 @@ TEST(wrong_timelines) {
         {GROUND "timeline: [{ignite: {point: [1, 1]}}]", "2:12", "needs the key 'at'"},
         {GROUND "timeline: [{at: 1, terrain: {height_range: [0, 9]}}]", "2:29", "needs the key 'heightmap'"},
         {"timeline: [{at: 1, tree: {name: t}}]", "1:26", "needs the key 'file'"},
+        {"timeline: [{at: 1, remove: }]", "1:20", "needs a kind and a name"},
         {"timeline: [{at: 1}]", "1:12", "does nothing"},
         {"timeline: [{at: 1, ignit: {}}]", "1:20", "did you mean 'ignite'?"},
         {"timeline: [{at: 1, fire: {cell_size: 1}}]", "1:38", "cannot change fire cell_size"},

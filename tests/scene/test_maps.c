@@ -145,12 +145,22 @@ TEST(bad_maps_say_why) {
     close_stage(set);
 }
 
+TEST(a_color_is_in_a_key_only_once) {
+    stage* set = open_stage();
+    add_picture(set, "maps/a.png", make_grays(PNG_COLOR_TYPE_GRAY, 8, 0));
+    assert_int_equal(try_load(set, GROUND "fire: {areas: [{image: a.png, key: {'#fff': hay, '#ffffff': oil}}]}"),
+                     TW_ERROR_DATA);
+    assert_has(set->messages, "the color '#ffffff' is already in the key");
+    close_stage(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_heightmap_gives_the_same_terrain),
         cmocka_unit_test(raw_samples_are_little_endian),
         cmocka_unit_test(every_material_map_paints_the_same_cells),
         cmocka_unit_test(bad_maps_say_why),
+        cmocka_unit_test(a_color_is_in_a_key_only_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

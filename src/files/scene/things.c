@@ -183,7 +183,8 @@ tw__thing* tw__declare_tree_file(tw__reading* reading, const tw__yaml* node) {
     }
     tree->node = map;
     tree->place = node->place;
-    return tw__lookup_put(&reading->plan->tree_files, path, tree) || tw__loader_out_of_memory(reading->loader) ? tree : NULL;
+    return tw__lookup_put(&reading->plan->tree_files, path, tree) || tw__loader_out_of_memory(reading->loader) ? tree
+                                                                                                               : NULL;
 }
 
 static void read_thing(tw__reading* reading, tw__thing* thing);

@@ -43,6 +43,10 @@ static void read_action(tw__reading* reading, const tw__fields* fields, const ch
         tw__read_action(reading, key, value);
         return;
     }
+    const bool is_known = tw__same_word(written, "remove") || tw__same_word(written, "stop");
+    if (is_known && value->count == 0 && (value->kind == TW__YAML_EMPTY || value->kind == TW__YAML_MAP)) {
+        tw__error(reading->loader, value->place, "%s needs a kind and a name, as in {pattern: NAME}", written);
+    }
     for (uint32_t i = 0; value->kind == TW__YAML_MAP && i < value->count; i++) {
         char name[2 * TW_NAME_SIZE];
         snprintf(name, sizeof name, "%.60s.%.60s", written, value->keys[i]->text);

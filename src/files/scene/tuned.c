@@ -184,7 +184,8 @@ static void write_value(const tuning* tune, tw__yaml_patch* patch, const tw__key
         write_text(tune, patch, text, false);
     } else if (key->flags & TW__KEY_CORNERS) {
         for (uint32_t first = 0; first < value->count; first += value->count / 2) {
-            write_list(tune, tw__yaml_patch_add(tune->loader, patch, ""), key, value->numbers + first, value->count / 2);
+            write_list(tune, tw__yaml_patch_add(tune->loader, patch, ""), key, value->numbers + first,
+                       value->count / 2);
         }
         write_list(tune, patch, key, NULL, 0);
     } else if (key->count > 1) {
@@ -218,7 +219,8 @@ static void compare_thing(tuning* tune, const tw__thing* wanted, const tw__thing
                       key->name, form->name, wanted->name);
             continue;
         }
-        tw__yaml_patch* holder = wanted->form ? patch_of_thing(tune, root, written) : descend(tune, root, form->section);
+        tw__yaml_patch* holder =
+            wanted->form ? patch_of_thing(tune, root, written) : descend(tune, root, form->section);
         write_value(tune, descend(tune, holder, key->name), key, &value);
     }
 }
