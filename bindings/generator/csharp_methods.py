@@ -8,7 +8,6 @@ from headers import Api
 from roles import Parameter, Role, Signature, camel, initializer_of, pascal, signatures
 
 LISTED_IDS = {"tw_flock_list_visible": "flock", "tw_flock_list_routes": "route"}
-OUTPUTS = (Role.OUT_NUMBER, Role.OUT_STRUCT, Role.OUT_VECTOR)
 
 
 @dataclass
@@ -27,6 +26,8 @@ class Method:
 def element_type(signature: Signature, parameter: Parameter) -> str:
     if parameter.width > 1:
         return array_type(parameter.base, parameter.width)
+    if parameter.is_flag:
+        return "bool"
     if parameter.base != "tw_id":
         return value_type(parameter.base)
     if parameter.name in ("out_id", "out_ids"):
@@ -45,7 +46,8 @@ def length_of(signature: Signature, name: str) -> str:
 
 def add_array(method: Method, parameter: Parameter) -> None:
     name, element = identifier(parameter.name), element_type(method.signature, parameter)
-    method.declared.append((f"{'ReadOnly' if parameter.role == Role.ARRAY else ''}Span<{element}> {name}", ""))
+    span = "ReadOnlySpan" if parameter.role == Role.ARRAY else "Span"
+    method.declared.append((f"{span}<{element}> {name}", "default" * parameter.is_optional))
     if parameter.needs:
         needed = " * ".join(length_of(method.signature, need) for need in parameter.needs)
         method.before.append(f"Library.CheckLength({name}.Length, (ulong){needed}, nameof({name}));")
@@ -57,23 +59,33 @@ def add_array(method: Method, parameter: Parameter) -> None:
     method.arguments.append(pointer if is_list else f"{name}.IsEmpty ? null : {pointer}")
 
 
-def add_value(method: Method, parameter: Parameter) -> None:
+def pointer_to(parameter: Parameter, element: str, variable: str) -> str:
+    raw = value_type(parameter.base)
+    return f"&{variable}" if element == raw else f"({raw}*)&{variable}"
+
+
+def add_output(method: Method, parameter: Parameter) -> None:
     name, element = identifier(parameter.name), element_type(method.signature, parameter)
-    cast = f"({value_type(parameter.base)}*)" if element != value_type(parameter.base) else ""
-    if parameter.role in OUTPUTS:
-        method.before.append(f"{element} {name} = default;")
-        method.results.append((element, pascal(parameter.name.removeprefix("out_")), name))
-        method.arguments.append(f"{cast}&{name}")
-    elif parameter.is_optional:
+    stored = "Flag" if parameter.is_flag else element
+    method.before.append(f"{stored} {name} = default;")
+    method.results.append((element, pascal(parameter.name.removeprefix("out_")), name))
+    method.arguments.append(pointer_to(parameter, stored, name))
+
+
+def add_input(method: Method, parameter: Parameter) -> None:
+    name, element = identifier(parameter.name), element_type(method.signature, parameter)
+    variable = f"{name}Value" if parameter.is_optional else name
+    pointer = pointer_to(parameter, element, variable)
+    if parameter.is_optional:
         method.declared.append((f"{element}? {name}", "null"))
-        method.before.append(f"{element} {name}Value = {name}.GetValueOrDefault();")
-        method.arguments.append(f"{name}.HasValue ? {cast}&{name}Value : null")
+        method.before.append(f"{element} {variable} = {name}.GetValueOrDefault();")
+        method.arguments.append(f"{name}.HasValue ? {pointer} : null")
     else:
         method.declared.append((f"{element} {name}", ""))
-        if parameter.base == "tw_cell_block":
-            # With a smaller size, the library would not see the sides that the span was checked against.
-            method.before.append(f"{name}.StructSize = (uint)sizeof({element});")
-        method.arguments.append(name if parameter.role == Role.NUMBER else f"{cast}&{name}")
+        method.arguments.append(pointer)
+    if parameter.base in ("tw_cell_block", "tw_shape"):
+        # These have no Default. And with a smaller size, the library would not see the sides that a span must match.
+        method.before.append(f"{variable}.StructSize = (uint)sizeof({element});")
 
 
 def add_parameter(method: Method, parameter: Parameter) -> None:
@@ -90,13 +102,18 @@ def add_parameter(method: Method, parameter: Parameter) -> None:
             method.results.append((kind, "", f"new {kind}({name}, {parent})"))
             method.arguments.append(f"&{name}")
         case Role.TEXT:
-            method.declared.append((f"string? {name}", ""))
+            method.declared.append((f"string? {name}", "null") if parameter.is_optional else (f"string {name}", ""))
             method.before.append(f"using var {name}Text = new Utf8({name}, stackalloc byte[Utf8.StackSize]);")
             method.arguments.append(f"{name}Text.Address")
+        case Role.OUT_TEXT if not signature.having(Role.WRITTEN):
+            method.before.append(f"Span<byte> {name} = stackalloc byte[Tw.MessageSize];")
+            method.pins.append(f"fixed (byte* {name}Pointer = {name})")
+            method.results.append(("string", "", f"Utf8.Decode({name})"))
+            method.arguments.append(f"{name}Pointer")
         case Role.ARRAY | Role.OUT_ARRAY | Role.OUT_TEXT:
             add_array(method, parameter)
         case Role.ERROR:
-            method.before.append("Error error = default;")
+            method.before.append("ErrorText error = default;")
             method.arguments.append("&error")
         case Role.LENGTH:
             method.arguments.append(f"({kind}){identifier(parameter.of)}.Length")
@@ -110,8 +127,13 @@ def add_parameter(method: Method, parameter: Parameter) -> None:
             method.before.append(f"{kind} written = 0;")
             method.results.append(("int", "Count", "checked((int)written)"))
             method.arguments.append("&written")
+        case Role.NUMBER:
+            method.declared.append((f"{element_type(signature, parameter)} {name}", ""))
+            method.arguments.append(f"{name} ? 1u : 0u" if parameter.is_flag else name)
+        case Role.STRUCT | Role.VECTOR:
+            add_input(method, parameter)
         case _:
-            add_value(method, parameter)
+            add_output(method, parameter)
 
 
 def declaration(declared: list[tuple[str, str]]) -> str:
@@ -125,11 +147,11 @@ def declaration(declared: list[tuple[str, str]]) -> str:
 def check_of(method: Method) -> str:
     signature = method.signature
     if signature.having(Role.ERROR):
-        return "Library.Check(result, error)"
+        return "Library.ThrowIfFailed(result, error)"
     if any(parameter.base == "tw_loader" for parameter in signature.having(Role.HANDLE)[1:]):
-        return "loader.Check(result)"
+        return "loader.ThrowIfFailed(result)"
     has_message = signature.receiver and signature.function.name != "tw_loader_format_messages"
-    return f"{method.owner if has_message else 'Library'}.Check(result)"
+    return f"{method.owner if has_message else 'Library'}.ThrowIfFailed(result)"
 
 
 def ending(method: Method) -> tuple[str, list[str]]:
@@ -137,16 +159,19 @@ def ending(method: Method) -> tuple[str, list[str]]:
     function = method.signature.function
     call = f"Native.{function.name}({', '.join(method.arguments)})"
     if function.result.base == "char":
-        return "string?", [f"return new TextPointer((IntPtr){call}).ToString();"]
+        text = f"Marshal.PtrToStringUTF8((IntPtr){call})"
+        return ("string?", [f"return {text};"]) if method.signature.is_search else ("string", [f"return {text}!;"])
     if function.result.base != "tw_result":
         return value_type(function.result.base), [f"return {call};"]
     if not method.results:
         return "Result", [f"Result result = {call};", f"return {check_of(method)};"]
+    if method.signature.may_be_partial:
+        method.results.append(("Result", "Result", "result"))
     kind, _, value = method.results[0]
     if len(method.results) > 1:
         kind = f"({', '.join(f'{each} {name}' for each, name, _ in method.results)})"
         value = f"({', '.join(each for _, _, each in method.results)})"
-    missing = ["if (result == Result.ErrorNotFound)", *block(["return null;"])] if method.signature.may_miss else []
+    missing = ["if (result == Result.ErrorNoMatch)", *block(["return null;"])] if method.signature.is_search else []
     return kind + "?" * bool(missing), [
         f"Result result = {call};",
         *missing,
@@ -170,7 +195,8 @@ def whole_list_lines(method: Method, head: str) -> list[str]:
         f"return Utf8.Decode({name});" if is_text else f"return {name};",
     ]
     start = head.removesuffix(called) + ("string" if is_text else f"{element}[]")
-    return [*summary("The same, whole, in new memory."), f"{start} {called}({declaration(kept)})", *block(body), ""]
+    doc = summary(f"{method.signature.function.name}, whole and in new memory.")
+    return [*doc, f"{start} {called}({declaration(kept)})", *block(body), ""]
 
 
 def method_lines(signature: Signature, name: str) -> list[str]:
@@ -183,7 +209,7 @@ def method_lines(signature: Signature, name: str) -> list[str]:
     body = method.before + (method.pins + block(statements) if method.pins else statements)
     start = "public" if signature.receiver else "public static"
     lines = [
-        *summary(signature.function.doc),
+        *summary(signature.function.named_doc),
         f"{start} {kind} {name}({declaration(method.declared)})",
         *block(body),
         "",

@@ -3,6 +3,7 @@
 import textwrap
 from xml.sax.saxutils import escape
 
+from facts import is_flag
 from headers import Api, Function, Struct, Type, Variable
 from roles import camel, initializer_of, pascal
 
@@ -20,6 +21,8 @@ SCALARS = {
     "float": "float",
     "double": "double",
 }
+# Unity has a Light and Godot an Error, and scripts use those namespaces together with ours.
+RENAMED = {"tw_light": "FireLight", "tw_error": "ErrorText"}
 VULKAN_PREFIX = "tw_gpu_"
 KEYWORDS = {"object", "params", "base", "string", "event", "out", "in", "ref", "checked", "fixed"}
 ID_KINDS = [
@@ -42,6 +45,7 @@ ID_KINDS = [
     "threat",
     "tree",
 ]
+OWN_IDS = {"tw_agent_info": "agent", "tw_burnable_info": "burnable", "tw_flame": "flame", "tw_flock_member": "member"}
 ID_ALIASES = {"target": "agent", "emitter": "gas_emitter", "sensor": "heat_sensor", "palette": "material"}
 
 
@@ -79,7 +83,7 @@ def id_type(name: str) -> str:
 
 
 def value_type(base: str) -> str:
-    return SCALARS.get(base) or pascal(base)
+    return SCALARS.get(base) or RENAMED.get(base) or pascal(base)
 
 
 def array_type(base: str, length: int) -> str:
@@ -92,12 +96,14 @@ def raw_type(api: Api, c_type: Type) -> str:
     return value_type(c_type.base) + "*" * c_type.pointers
 
 
-def field_type(member: Variable) -> str:
+def field_type(struct: Struct, member: Variable) -> str:
     if member.type.pointers:
         return "TextPointer" if member.type.base == "char" else "IntPtr"
     if member.type.length:
         return array_type(member.type.base, member.type.length)
-    return id_type(member.name) if member.type.base == "tw_id" else value_type(member.type.base)
+    if member.type.base == "tw_id":
+        return id_type(OWN_IDS.get(struct.name, "") if member.name == "id" else member.name)
+    return "Flag" if is_flag(struct.name, member.name, member.type.base) else value_type(member.type.base)
 
 
 def field_name(struct: Struct, member: Variable) -> str:
@@ -105,9 +111,11 @@ def field_name(struct: Struct, member: Variable) -> str:
 
 
 def struct_lines(api: Api, struct: Struct) -> list[str]:
-    name, body = pascal(struct.name), []
+    name, body = value_type(struct.name), []
     for member in struct.fields:
-        body += [*summary(member.doc), f"public {field_type(member)} {field_name(struct, member)};"]
+        # A later release may turn padding into a field.
+        access = "private" if member.name.startswith("reserved") else "public"
+        body += [*summary(member.doc), f"{access} {field_type(struct, member)} {field_name(struct, member)};"]
     if initializer := initializer_of(api, struct.name):
         owner = "NativeVulkan" if initializer.startswith(VULKAN_PREFIX) else "Native"
         getter = [f"{name} value;", f"{owner}.{initializer}(&value, (uint)sizeof({name}));", "return value;"]
@@ -122,13 +130,21 @@ def struct_lines(api: Api, struct: Struct) -> list[str]:
 
 
 def text_lines(length: int) -> list[str]:
+    name = f"Text{length}"
     return [
-        *summary(f"At most {length - 1} bytes of UTF-8."),
-        f"public unsafe struct Text{length}",
+        *summary(f"At most {length - 1} bytes of UTF-8. Comparing it with a string makes no garbage."),
+        f"public unsafe struct {name} : IEquatable<{name}>",
         *block(
             [
                 f"private fixed byte bytes[{length}];",
-                f"public static implicit operator Text{length}(string text) => Utf8.Store<Text{length}>(text);",
+                f"public static implicit operator {name}(string text) => Utf8.Store<{name}>(text);",
+                f"public static bool operator ==({name} left, string right) => Utf8.Matches(left, right);",
+                f"public static bool operator !=({name} left, string right) => !Utf8.Matches(left, right);",
+                f"public static bool operator ==({name} left, {name} right) => left.Equals(right);",
+                f"public static bool operator !=({name} left, {name} right) => !left.Equals(right);",
+                f"public bool Equals({name} other) => Utf8.AreEqual(this, other);",
+                f"public override bool Equals(object? other) => other is {name} text && Equals(text);",
+                "public override int GetHashCode() => Utf8.Hash(this);",
                 "public override string ToString() => Utf8.Load(this);",
             ]
         ),
@@ -148,10 +164,11 @@ def vector_lines(base: str, length: int) -> list[str]:
         axes = "xz" if length == 2 else "xyzw"[:length]
         given, fields = ", ".join(axes), ", ".join(axes.upper())
         declared = ", ".join(f"{element} {axis}" for axis in axes)
+        shown = ", ".join(f"{{{axis}}}" for axis in axes.upper())
         body = [
             f"public {element} {fields};",
             f"public {name}({declared}) => ({fields}) = ({given});",
-            f'public override string ToString() => $"({", ".join(f"{{{axis}}}" for axis in axes.upper())})";',
+            f'public override string ToString() => FormattableString.Invariant($"({shown})");',
         ]
     return [*summary(f"{length} numbers."), f"public unsafe struct {name}", *block(body), ""]
 
@@ -173,6 +190,7 @@ def id_lines(kind: str) -> list[str]:
                 f"public bool Equals({name} other) => Value == other.Value;",
                 f"public override bool Equals(object? other) => other is {name} id && Equals(id);",
                 "public override int GetHashCode() => Value.GetHashCode();",
+                "public override string ToString() => Value.ToString();",
             ]
         ),
         "",
@@ -201,10 +219,12 @@ def native(api: Api, core: Api) -> str:
     externs: dict[str, list[str]] = {"tinderwild": [], "tinderwild-files": [], "tinderwild-vulkan": []}
     for constant in api.constants:
         name = pascal(constant.name.lower())
-        if constant.value < 0 or constant.name in ("TW_OK", "TW_PARTIAL"):
+        if constant.name.startswith("TW_ERROR_") or constant.name in ("TW_OK", "TW_PARTIAL"):
             results += [*summary(constant.doc), f"{name} = {constant.value},"]
         else:
-            kind = "int" if "_MAX_" in constant.name or constant.name.endswith("_SIZE") else "uint"
+            # An int serves as a length, and only an int constant turns into a byte by itself.
+            is_int = "_MAX_" in constant.name or constant.name.endswith(("_SIZE", "_PAINT_KEEP"))
+            kind = "int" if is_int else "uint"
             constants += [*summary(constant.doc), f"public const {kind} {name} = {constant.value};"]
     for function in api.functions.values():
         optional = "tinderwild-vulkan" if function.name.startswith(VULKAN_PREFIX) else "tinderwild-files"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import csharp_methods
 import csharp_types
+import facts
 import headers
 import layout_check
 import random_callers
@@ -17,6 +18,8 @@ HEADERS = [INCLUDE / "tinderwild.h", INCLUDE / "files.h", INCLUDE / "vulkan.h"]
 
 
 def csharp_files(api: headers.Api, core: headers.Api) -> dict[Path, str]:
+    if stale := facts.stale(api):
+        sys.exit(f"bindings/generator/facts.py names what the headers lack: {', '.join(stale)}")
     wrapped = headers.read(HEADERS[:2])
     folder = ROOT / "bindings/csharp/Tinderwild/Generated"
     return {

@@ -53,6 +53,11 @@ class Function:
     parameters: list[Variable]
     doc: str
 
+    @property
+    def named_doc(self) -> str:
+        """With the C name, which is the one that the manual uses."""
+        return f"{self.name}: {self.doc}" if self.doc else self.name
+
 
 @dataclass
 class Constant:
@@ -115,10 +120,14 @@ def plain(comment: str) -> str:
 
 
 def comment_above(text: str, offset: int) -> str:
-    """The last comment of its paragraph, which may head several declarations."""
+    """The last comment of its paragraph. "Create and destroy" heads several declarations, and "Creates" only one."""
     paragraph = text[text.rfind("\n\n", 0, offset) : offset]
-    comments = [match[0] for match in COMMENT.finditer(paragraph) if paragraph[match.start() - 1] == "\n"]
-    return plain(comments[-1]) if comments else ""
+    comments = [match for match in COMMENT.finditer(paragraph) if paragraph[match.start() - 1] == "\n"]
+    if not comments:
+        return ""
+    doc = plain(comments[-1][0])
+    is_first = ";" not in paragraph[comments[-1].end() :]
+    return doc if is_first or not doc.split()[0].endswith("s") else ""
 
 
 def comment_beside(text: str, offset: int) -> str:

@@ -1,37 +1,10 @@
 """What each parameter of a C function is for, by the conventions of base.h. The safe layers are written from this."""
 
-import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+import facts
 from headers import Api, Function, Variable
-
-# Functions whose origin and points are an x and a z. All others have three axes.
-ON_THE_GROUND = ("tw_terrain_", "tw_wind_", "tw_fire_", "tw_forecast_", "tw_hazard_", "tw_gas_read_depths")
-
-# Numbers in one vector, or in one element of an array. 0 stands for the function's axes.
-WIDTHS = {
-    "origin": 0,
-    "points": 0,
-    "position": 3,
-    "center": 3,
-    "from": 3,
-    "to": 3,
-    "camera": 3,
-    "out_position": 3,
-    "positions": 3,
-    "headings": 3,
-    "rotation": 4,
-    "box": 6,
-    "rays": 6,
-    "matrices": 12,
-    "out_velocity": 2,
-    "velocities": 2,
-    "colors": 4,
-}
-VECTORS = {"origin", "position", "center", "from", "to", "camera", "rotation", "box", "out_position", "out_velocity"}
-SIDES = {"tw_cell_block": ("columns", "rows"), "tw_texel_rect": ("width", "height")}
-LONG_NOUNS = ("heat_sensor", "gas_emitter")
 
 
 class Role(Enum):
@@ -63,6 +36,7 @@ class Parameter:
     width: int = 1
     of: str = ""
     is_optional: bool = False
+    is_flag: bool = False
     needs: list[str] = field(default_factory=list)  # an array holds the product of these, such as "block.rows"
 
 
@@ -73,7 +47,14 @@ class Signature:
     receiver: str  # the handle that it is a method of, or ""
     group: str  # for a world's methods, such as "fire"
     method: str
-    may_miss: bool  # TW_ERROR_NOT_FOUND is an answer, not an error
+
+    @property
+    def is_search(self) -> bool:
+        return self.function.name in facts.SEARCHES
+
+    @property
+    def may_be_partial(self) -> bool:
+        return self.function.name in facts.MAY_BE_PARTIAL
 
     def having(self, *roles: Role) -> list[Parameter]:
         return [parameter for parameter in self.parameters if parameter.role in roles]
@@ -104,7 +85,7 @@ def pointer_role(api: Api, variable: Variable, later: list[str]) -> Role:
         return Role.TEXT if is_input else Role.OUT_TEXT
     if base == "tw_error":
         return Role.ERROR
-    if variable.name in VECTORS and base in ("float", "double"):
+    if variable.name in facts.VECTORS and base in ("float", "double"):
         return Role.VECTOR if is_input else Role.OUT_VECTOR
     if base in api.structs and not is_plural(variable, later):
         return Role.STRUCT if is_input else Role.OUT_STRUCT
@@ -117,24 +98,16 @@ def pointer_role(api: Api, variable: Variable, later: list[str]) -> Role:
 
 def first_roles(api: Api, function: Function) -> list[Parameter]:
     names = [variable.name for variable in function.parameters]
-    axes = 2 if function.name.startswith(ON_THE_GROUND) else 3
+    axes = 2 if function.name.startswith(facts.ON_THE_GROUND) else 3
     parameters = []
     for index, variable in enumerate(function.parameters):
         role = pointer_role(api, variable, names[index + 1 :]) if variable.type.pointers else Role.NUMBER
         base = "uint8_t" if variable.type.base == "void" else variable.type.base
         parameter = Parameter(variable.name, base, role)
         if variable.type.pointers and base in ("float", "double", "uint8_t"):
-            parameter.width = WIDTHS.get(variable.name, 1) or axes
-        if role in (Role.STRUCT, Role.VECTOR):
-            parameter.is_optional = (
-                variable.name == "origin"
-                and function.name.startswith("tw_flock_")
-                or bool(
-                    re.search(
-                        rf"null (one|`{variable.name}`)|`{variable.name}`[^.]*null|or `{variable.name}`", function.doc
-                    )
-                )
-            )
+            parameter.width = facts.WIDTHS.get(variable.name, 1) or axes
+        parameter.is_optional = variable.name == "origin" or variable.name in facts.OPTIONAL.get(function.name, ())
+        parameter.is_flag = facts.is_flag(function.name, variable.name, base)
         parameters.append(parameter)
     return parameters
 
@@ -156,7 +129,7 @@ def link_number(parameters: list[Parameter], index: int) -> None:
         number.role, number.of = Role.SIZE, before.name
     elif number.name.endswith("_count") and before.role == Role.ARRAY:
         number.role, number.of = Role.LENGTH, before.name
-    elif number.name == "count" and arrays and arrays[0].role == Role.ARRAY:
+    elif number.name == "count" and arrays and arrays[0].role == Role.ARRAY and not arrays[0].is_optional:
         number.role, number.of = Role.LENGTH, arrays[0].name
 
 
@@ -167,9 +140,8 @@ def needed_length(function: Function, parameters: list[Parameter]) -> list[str]:
     if {"columns", "rows"} <= names:
         return ["columns", "rows"]
     for parameter in parameters:
-        if parameter.role == Role.STRUCT and parameter.base in SIDES:
-            parameter.is_optional = False
-            return [f"{parameter.name}.{side}" for side in SIDES[parameter.base]]
+        if parameter.role == Role.STRUCT and parameter.base in facts.SIDES:
+            return [f"{parameter.name}.{side}" for side in facts.SIDES[parameter.base]]
     raise SystemExit(f"{function.name}: nothing says how long one of its arrays is")
 
 
@@ -187,7 +159,7 @@ def link(function: Function, parameters: list[Parameter]) -> None:
 
 def is_raw_only(api: Api, function: Function) -> bool:
     """Callbacks and what serves them, pointers of no fixed type, and what the safe layers do for themselves."""
-    return function.name.endswith("_read_error") or any(
+    return function.name.endswith("_get_error") or any(
         variable.type.base.endswith(("_fn", "_call"))
         or variable.type.base == "void"
         and variable.name != "bytes"
@@ -206,10 +178,10 @@ def signature_of(api: Api, function: Function) -> Signature:
     if receiver == "tw_world" and method == function.name:
         name = function.name.removeprefix("tw_")
         made = [parameter.base.removeprefix("tw_") for parameter in parameters if parameter.role == Role.OUT_HANDLE]
-        nouns = [*LONG_NOUNS, *made, *(handle.removeprefix("tw_") for handle in api.handles), name.split("_")[0]]
+        nouns = [*facts.LONG_NOUNS, *made, *(handle.removeprefix("tw_") for handle in api.handles), name.split("_")[0]]
         group = next(noun for noun in nouns if name.startswith(f"{noun}_"))
         method = name.removeprefix(f"{group}_")
-    return Signature(function, parameters, receiver, group, method, "not logged" in function.doc)
+    return Signature(function, parameters, receiver, group, method)
 
 
 def signatures(api: Api) -> list[Signature]:

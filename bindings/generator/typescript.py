@@ -4,6 +4,7 @@ import json
 import textwrap
 from collections import defaultdict
 
+from facts import is_flag
 from headers import Api, Struct, Variable
 from roles import Parameter, Role, Signature, camel, initializer_of, pascal, signatures
 
@@ -26,11 +27,25 @@ def comment(doc: str, indent: str = "") -> list[str]:
 def value_type(api: Api, base: str, length: int = 0) -> str:
     if base == "char":
         return "string"
+    if base == "flag":
+        return "boolean"
     if base in api.structs or base in api.handles:
         return pascal(base)
     if length > 1:
         return f"[{', '.join(['number'] * length)}]" if length <= 6 else "number[]"
     return "Id" if base == "tw_id" else "bigint" if base.endswith("64_t") else "number"
+
+
+def field_base(struct: Struct, member: Variable) -> str:
+    return "flag" if is_flag(struct.name, member.name, member.type.base) else member.type.base
+
+
+def parameter_base(parameter: Parameter) -> str:
+    return "flag" if parameter.is_flag else parameter.base
+
+
+def output_key(parameter: Parameter) -> str:
+    return camel(parameter.name.removeprefix("out_"))
 
 
 def shown_fields(struct: Struct) -> list[Variable]:
@@ -52,26 +67,27 @@ def input_type(api: Api, parameter: Parameter) -> str:
     if parameter.role == Role.ARRAY and parameter.base in api.structs:
         return f"readonly Given<{pascal(parameter.base)}>[] | ArrayBufferView"
     if parameter.role == Role.ARRAY:
-        return f"ArrayLike<{value_type(api, parameter.base)}>"
-    kind = value_type(api, parameter.base)
+        return f"ArrayLike<{value_type(api, parameter.base)}>" + " | ArrayBuffer" * (parameter.base == "uint8_t")
+    kind = value_type(api, parameter_base(parameter))
     return "bigint | number" if kind == "bigint" else kind
 
 
 def output_type(api: Api, parameter: Parameter) -> str:
     if parameter.role == Role.OUT_ARRAY:
         return TYPED_ARRAYS.get(parameter.base) or f"{pascal(parameter.base)}[]"
-    return value_type(api, parameter.base, parameter.width)
+    return value_type(api, parameter_base(parameter), parameter.width)
 
 
 def result_type(api: Api, signature: Signature) -> str:
     outputs = [parameter for parameter in signature.parameters if parameter.role.name.startswith("OUT_")]
     if signature.function.result.base != "tw_result":
-        return value_type(api, signature.function.result.base)
-    if not outputs:
-        return "boolean"
-    fields = "; ".join(f"{camel(each.name.removeprefix('out_'))}: {output_type(api, each)}" for each in outputs)
-    kind = output_type(api, outputs[0]) if len(outputs) == 1 else f"{{ {fields} }}"
-    return f"{kind} | undefined" if signature.may_miss else kind
+        kind = value_type(api, signature.function.result.base)
+    elif len(outputs) > 1:
+        fields = [f"{output_key(each)}: {output_type(api, each)}" for each in outputs]
+        kind = f"{{ {'; '.join(fields + ['isComplete: boolean'] * signature.may_be_partial)} }}"
+    else:
+        kind = output_type(api, outputs[0]) if outputs else "boolean"
+    return f"{kind} | undefined" if signature.is_search else kind
 
 
 def method_lines(api: Api, signature: Signature) -> list[str]:
@@ -83,9 +99,13 @@ def method_lines(api: Api, signature: Signature) -> list[str]:
         name = camel(RESERVED.get(parameter.name, parameter.name)) + "?" * may_be_left_out
         declared.append(f"{name}: {input_type(api, parameter)}{' | null' * parameter.is_optional}")
     name = camel(signature.method)
-    lines = [*comment(signature.function.doc, "  "), f"  {name}({', '.join(declared)}): {result_type(api, signature)};"]
+    lines = [
+        *comment(signature.function.named_doc, "  "),
+        f"  {name}({', '.join(declared)}): {result_type(api, signature)};",
+    ]
     if signature.having(Role.OUT_ARRAY):
-        lines += comment("The same into your own array, as C lays it out. Gives the number written.", "  ")
+        declared += ["first?: number"] * len(signature.having(Role.FIRST))
+        lines += comment(f"{signature.function.name} into your own array, as C lays it out. Gives the count.", "  ")
         lines.append(f"  {name}Into({', '.join(['into: ArrayBufferView', *declared])}): number;")
     return lines
 
@@ -97,7 +117,7 @@ def types(api: Api) -> str:
     for struct in api.structs.values():
         lines += ["", *comment(struct.doc), f"export interface {pascal(struct.name)} {{"]
         for member in shown_fields(struct):
-            kind = value_type(api, member.type.base, member.type.length)
+            kind = value_type(api, field_base(struct, member), member.type.length)
             lines += [*comment(member.doc, "  "), f"  {camel(member.name)}: {kind};"]
         lines.append("}")
     members: dict[str, list[str]] = defaultdict(list)
@@ -118,7 +138,7 @@ def struct_row(api: Api, struct: Struct) -> dict[str, object]:
     fields = {
         camel(member.name): [
             offsets[member.name],
-            "pointer" if member.type.pointers else member.type.base,
+            "pointer" if member.type.pointers else field_base(struct, member),
             member.type.length,
         ]
         for member in shown_fields(struct)
@@ -138,11 +158,12 @@ def function_row(signature: Signature) -> dict[str, object]:
             "width": parameter.width if parameter.width > 1 else 0,
             "of": parameter.of,
             "needs": parameter.needs,
+            "key": output_key(parameter) if parameter.role.name.startswith("OUT_") else "",
         }
         parameters.append(
             {
                 "name": parameter.name,
-                "base": parameter.base,
+                "base": parameter_base(parameter),
                 "role": camel(parameter.role.name.lower()),
                 **{key: value for key, value in extras.items() if value},
             }
@@ -153,7 +174,7 @@ def function_row(signature: Signature) -> dict[str, object]:
         "group": camel(signature.group),
         "method": camel(signature.method),
         "result": signature.function.result.base,
-        "mayMiss": signature.may_miss,
+        "mayBePartial": signature.may_be_partial,
         "parameters": parameters,
     }
 

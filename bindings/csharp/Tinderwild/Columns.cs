@@ -14,7 +14,7 @@ namespace Tinderwild
             fixed (AgentId* ids = &MemoryMarshal.GetReference(agents))
             fixed (T* column = &MemoryMarshal.GetReference(values))
             {
-                return world.Check(Native.tw_blackboard_write_column(
+                return world.ThrowIfFailed(Native.tw_blackboard_write_column(
                     world.Address, text.Address, FormatOf(typeof(T)), (ulong*)ids, (uint)agents.Length,
                     values.IsEmpty ? null : column, 0));
             }
@@ -28,7 +28,7 @@ namespace Tinderwild
             fixed (AgentId* ids = &MemoryMarshal.GetReference(agents))
             fixed (T* column = &MemoryMarshal.GetReference(values))
             {
-                return world.Check(Native.tw_blackboard_read_column(
+                return world.ThrowIfFailed(Native.tw_blackboard_read_column(
                     world.Address, text.Address, FormatOf(typeof(T)), (ulong*)ids, (uint)agents.Length,
                     values.IsEmpty ? null : column, 0));
             }

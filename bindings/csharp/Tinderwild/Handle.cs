@@ -39,7 +39,8 @@ namespace Tinderwild
         }
 
         /// <summary>Turns a failed call on this object into an exception with the library's message.</summary>
-        public Result Check(Result result) => result >= 0 ? result : throw new TinderwildException(result, LastMessage());
+        public Result ThrowIfFailed(Result result) =>
+            result >= 0 ? result : throw new TinderwildException(result, LastMessage());
 
         private protected virtual string? LastMessage() => parent?.LastMessage();
 
@@ -51,7 +52,7 @@ namespace Tinderwild
     {
         private protected override string LastMessage()
         {
-            Error error = default;
+            ErrorText error = default;
             _ = Native.tw_world_get_error(Address, &error);
             return error.Message.ToString();
         }
@@ -76,7 +77,7 @@ namespace Tinderwild
     {
         private protected override string LastMessage()
         {
-            Error error = default;
+            ErrorText error = default;
             _ = Native.tw_tree_builder_get_error(Address, &error);
             return error.Message.ToString();
         }

@@ -12,15 +12,17 @@ namespace Tinderwild
             Result = result;
         }
 
+        /// <summary>The kind of failure.</summary>
         public Result Result { get; }
     }
 
     /// <summary>The functions that belong to no object.</summary>
     public static partial class Library
     {
-        internal static Result Check(Result result) => result >= 0 ? result : throw new TinderwildException(result, null);
+        internal static Result ThrowIfFailed(Result result) =>
+            result >= 0 ? result : throw new TinderwildException(result, null);
 
-        internal static Result Check(Result result, Error error) =>
+        internal static Result ThrowIfFailed(Result result, ErrorText error) =>
             result >= 0 ? result : throw new TinderwildException(result, error.Message.ToString());
 
         internal static int CheckIndex(int index, int length) =>

@@ -1,5 +1,5 @@
 // Makes one call of the C API from its row of the table.
-import { ERROR_NOT_FOUND, MESSAGE_SIZE, OK } from "./api.generated.js";
+import { ERROR_NO_MATCH, MESSAGE_SIZE, OK } from "./api.generated.js";
 import { Handle } from "./handle.js";
 import { type Argument, encode, type Heap } from "./heap.js";
 import { type FunctionRow, type ParameterRow, TinderwildError } from "./model.js";
@@ -26,12 +26,14 @@ export class Call {
     private readonly wrap: Wrap,
   ) {}
 
-  /** `into` takes the output array in place of a new one. */
+  /** `into` takes the output array in place of a new one, and the last of `given` may then be `first`. */
   make(given: unknown[], into?: ArrayBufferView): unknown {
     const inputs = this.receiver ? [this.receiver, ...given] : given;
-    this.row.parameters
-      .filter((parameter) => inputRoles.has(parameter.role))
-      .forEach((parameter, index) => this.passed.set(parameter.name, this.input(parameter, inputs[index])));
+    const declared = this.row.parameters.filter((parameter) => inputRoles.has(parameter.role));
+    declared.forEach((parameter, index) => this.passed.set(parameter.name, this.input(parameter, inputs[index])));
+    if (into) {
+      this.passed.set("first", values.toNumber("uint32_t", inputs[declared.length] ?? 0, "first"));
+    }
     const list = this.row.parameters.find((parameter) => parameter.role === "outArray");
     this.prepareOutputs();
     if (list) {
@@ -39,14 +41,13 @@ export class Call {
     }
     const result = this.invoke();
     if (this.row.result !== "tw_result") {
-      const unsigned = typeof result === "bigint" ? BigInt.asUintN(64, result) : result >>> 0;
-      return this.row.result === "char" ? this.heap.text(Number(unsigned)) : unsigned;
+      return this.readReturned(result);
     }
-    if (result === ERROR_NOT_FOUND && this.row.mayMiss) {
+    if (result === ERROR_NO_MATCH) {
       return undefined;
     }
     this.check(Number(result));
-    return list ? this.readList(list, into) : (this.readOutputs() ?? result === OK);
+    return list ? this.readList(list, into) : this.readOutputs(result === OK);
   }
 
   private address(name: string): number {
@@ -170,6 +171,14 @@ export class Call {
     }
   }
 
+  private readReturned(result: Argument): unknown {
+    const unsigned = typeof result === "bigint" ? BigInt.asUintN(64, result) : result >>> 0;
+    if (this.row.result !== "char") {
+      return unsigned;
+    }
+    return unsigned === 0 ? undefined : this.heap.text(Number(unsigned));
+  }
+
   private readList(list: ParameterRow, into: ArrayBufferView | undefined): unknown {
     const count = this.written(list);
     if (!into) {
@@ -187,11 +196,12 @@ export class Call {
     return values.readValue(this.heap, [this.address(name), base, width]);
   }
 
-  private readOutputs(): unknown {
+  private readOutputs(isComplete: boolean): unknown {
     const outputs = this.row.parameters.filter((parameter) => parameter.role.startsWith("out"));
-    const entries = outputs.map(
-      (parameter) => [parameter.name.replace("out_", ""), this.readOutput(parameter)] as const,
-    );
-    return entries.length > 1 ? Object.fromEntries(entries) : entries[0]?.[1];
+    const entries = outputs.map((parameter) => [parameter.key ?? "", this.readOutput(parameter)] as const);
+    if (entries.length <= 1) {
+      return entries[0]?.[1] ?? isComplete;
+    }
+    return Object.fromEntries(this.row.mayBePartial ? [...entries, ["isComplete", isComplete]] : entries);
   }
 }

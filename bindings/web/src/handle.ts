@@ -33,7 +33,7 @@ export class Handle {
       return this.parent?.lastMessage();
     }
     const error = this.heap.allocate(MESSAGE_SIZE);
-    this.heap.call(`${this.kind}_read_error`, this.address, error);
+    this.heap.call(`${this.kind}_get_error`, this.address, error);
     return this.heap.text(error) || undefined;
   }
 

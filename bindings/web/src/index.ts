@@ -12,6 +12,13 @@ export { type Disposal, type Given, type Id, TinderwildError } from "./model.js"
 
 type Methods = Record<string, unknown>;
 
+function asView(into: unknown): ArrayBufferView {
+  if (!ArrayBuffer.isView(into)) {
+    throw new TypeError("into must be a typed array or a DataView");
+  }
+  return into;
+}
+
 function addMethods(owner: Methods, heap: Heap, receiver?: Handle): Methods {
   for (const row of functions.filter((each) => each.receiver === (receiver?.kind ?? ""))) {
     const group = row.group ? ((owner[row.group] ??= {}) as Methods) : owner;
@@ -19,7 +26,7 @@ function addMethods(owner: Methods, heap: Heap, receiver?: Handle): Methods {
       heap.scoped(() => new Call(heap, row, receiver, wrap).make(given, into));
     group[row.method] = (...given: unknown[]) => make(given);
     if (row.parameters.some((parameter) => parameter.role === "outArray")) {
-      group[`${row.method}Into`] = (into: ArrayBufferView, ...given: unknown[]) => make(given, into);
+      group[`${row.method}Into`] = (into: unknown, ...given: unknown[]) => make(given, asView(into));
     }
   }
   return owner;

@@ -1,15 +1,13 @@
 /** Names an object of a world. 0n is none. */
 export type Id = bigint;
 
-type GivenValue<T> = T extends number
-  ? number | boolean
-  : T extends bigint
-    ? bigint | number
-    : T extends number[]
-      ? ArrayLike<number>
-      : T extends object
-        ? Given<T>
-        : T;
+type GivenValue<T> = T extends bigint
+  ? bigint | number
+  : T extends number[]
+    ? ArrayLike<number>
+    : T extends object
+      ? Given<T>
+      : T;
 
 /** A struct as a call takes it. What is left out has its default, or in a `set` call keeps its present value. */
 export type Given<T> = { [Key in keyof T]?: GivenValue<T[Key]> };
@@ -48,6 +46,7 @@ export interface ParameterRow {
   width?: number;
   of?: string;
   needs?: string[];
+  key?: string;
 }
 
 export interface FunctionRow {
@@ -56,6 +55,6 @@ export interface FunctionRow {
   group: string;
   method: string;
   result: string;
-  mayMiss: boolean;
+  mayBePartial: boolean;
   parameters: ParameterRow[];
 }

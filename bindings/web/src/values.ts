@@ -13,6 +13,7 @@ const kinds: Partial<Record<string, TypedArrayKind>> = {
   uint8_t: Uint8Array,
   uint16_t: Uint16Array,
   uint32_t: Uint32Array,
+  flag: Uint32Array,
   int32_t: Int32Array,
   tw_result: Int32Array,
   uint64_t: BigUint64Array,
@@ -29,16 +30,22 @@ export function sizeOf(base: string): number {
   return structs[base]?.size ?? kindOf(base).BYTES_PER_ELEMENT;
 }
 
+function refuse(name: string, value: unknown, wanted: string): never {
+  throw new TypeError(`${name} is ${typeof value === "string" ? "a string" : String(value)}; it must be ${wanted}`);
+}
+
 /** Refuses what would otherwise wrap around or turn into 0 without a word. */
 export function toNumber(base: string, value: unknown, name: string): Argument {
-  const number = typeof value === "boolean" ? Number(value) : value;
-  if (typeof number === "number" && (base === "float" || base === "double")) {
-    return number;
+  if (base === "flag") {
+    return typeof value === "boolean" ? Number(value) : refuse(name, value, "true or false");
   }
-  if (typeof number !== "bigint" && !Number.isInteger(number)) {
-    throw new TypeError(`${name} is ${String(value)}; it must be a ${/float|double/.test(base) ? "" : "whole "}number`);
+  if (base === "float" || base === "double") {
+    return typeof value === "number" ? value : refuse(name, value, "a number");
   }
-  const whole = BigInt(number as Argument);
+  if (typeof value !== "bigint" && !Number.isSafeInteger(value)) {
+    refuse(name, value, "a whole number below 2^53, or a bigint");
+  }
+  const whole = BigInt(value as Argument);
   const bits = 8 * sizeOf(base);
   if (whole !== (kindOf(base) === Int32Array ? BigInt.asIntN(bits, whole) : BigInt.asUintN(bits, whole))) {
     throw new RangeError(`${name} is ${String(value)}, which does not fit a ${base}`);
@@ -50,13 +57,7 @@ function numbersAt(heap: Heap, address: number, base: string, count: number): Re
   return new (kindOf(base))(heap.view.buffer, address, count);
 }
 
-export function writeNumbers(
-  heap: Heap,
-  address: number,
-  base: string,
-  values: ArrayLike<unknown>,
-  name: string,
-): void {
+function writeNumbers(heap: Heap, address: number, base: string, values: ArrayLike<unknown>, name: string): void {
   const numbers = numbersAt(heap, address, base, values.length);
   for (let i = 0; i < values.length; i++) {
     numbers[i] = toNumber(base, values[i], name);
@@ -118,6 +119,9 @@ export function writeDefaults(heap: Heap, address: number, struct: StructRow): v
 /** Copies an array in. Gives its address and its count of structs or of numbers. */
 export function writeArray(heap: Heap, base: string, given: unknown, name: string): [number, number] {
   const struct = structs[base];
+  if (given instanceof ArrayBuffer && base === "uint8_t") {
+    return writeArray(heap, base, new Uint8Array(given), name);
+  }
   if (ArrayBuffer.isView(given) && (struct ?? given instanceof kindOf(base))) {
     return [heap.copy(given), given.byteLength / sizeOf(base)];
   }
@@ -139,6 +143,9 @@ export function writeArray(heap: Heap, base: string, given: unknown, name: strin
 export function readValue(heap: Heap, [address, base, length]: FieldRow): unknown {
   if (base === "pointer" || base === "char") {
     return heap.text(base === "char" ? address : heap.view.getUint32(address, true));
+  }
+  if (base === "flag") {
+    return heap.view.getUint32(address, true) !== 0;
   }
   const struct = structs[base];
   if (!struct) {

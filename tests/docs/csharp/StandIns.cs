@@ -46,7 +46,8 @@ namespace Godot
     public struct Vector2 { }
     public struct Vector3 { public float X, Y, Z; }
     public class InputEvent { }
-    public class InputEventMouseButton : InputEvent { public bool Pressed; public Vector2 Position; }
+    public enum MouseButton { Left }
+    public class InputEventMouseButton : InputEvent { public bool Pressed; public MouseButton ButtonIndex; public Vector2 Position; }
     public class Viewport { public Camera3D GetCamera3D() => null; }
 
     public struct Plane

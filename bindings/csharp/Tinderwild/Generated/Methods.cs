@@ -87,63 +87,65 @@ namespace Tinderwild
 
         public WindMethods Wind => new WindMethods(this);
 
-        /// <summary>Creates a world. A null `def` or `hooks` means the defaults. A build whose arithmetic would
-        /// give other hashes (fused multiply-add, fast-math) is refused with TW_ERROR_UNSUPPORTED.</summary>
+        /// <summary>tw_world_create: Creates a world. A null `def` or `hooks` means the defaults. A build whose
+        /// arithmetic would give other hashes (fused multiply-add, fast-math) is refused with
+        /// TW_ERROR_UNSUPPORTED.</summary>
         public static World Create(WorldDef? def = null, WorldHooks? hooks = null)
         {
             WorldDef defValue = def.GetValueOrDefault();
             WorldHooks hooksValue = hooks.GetValueOrDefault();
             IntPtr outWorld = default;
-            Error error = default;
+            ErrorText error = default;
             Result result = Native.tw_world_create(def.HasValue ? &defValue : null, hooks.HasValue ? &hooksValue : null, &outWorld, &error);
-            Library.Check(result, error);
+            Library.ThrowIfFailed(result, error);
             return new World(outWorld, null);
         }
 
-        /// <summary>Runs one step of 1 / step_rate seconds. TW_PARTIAL means that memory ran out and some work was
-        /// put off.</summary>
+        /// <summary>tw_world_step: Runs one step of 1 / step_rate seconds. TW_PARTIAL means that memory ran out and
+        /// some work was put off.</summary>
         public Result Step()
         {
             Result result = Native.tw_world_step(this.Address);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
 
-        /// <summary>Adds a frame's time and runs the whole steps that are due, at most `max_steps` (1 or more);
-        /// time beyond that is dropped. The events of all those steps can be read afterward; if none ran, the
-        /// events are the old ones, so skip them. `out_fraction`, from 0 to 1, is how far the frame lies into the
-        /// next step, for interpolation. Either output may be null.</summary>
-        public (uint Steps, float Fraction) Advance(double seconds, uint maxSteps)
+        /// <summary>tw_world_advance: Adds a frame's time and runs the whole steps that are due, at most
+        /// `max_steps` (1 or more); time beyond that is dropped. The events of all those steps can be read
+        /// afterward; if none ran, the events are the old ones, so skip them. `out_fraction`, from 0 to 1, is how
+        /// far the frame lies into the next step, for interpolation. Either output may be null.</summary>
+        public (uint Steps, float Fraction, Result Result) Advance(double seconds, uint maxSteps)
         {
             uint outSteps = default;
             float outFraction = default;
             Result result = Native.tw_world_advance(this.Address, seconds, maxSteps, &outSteps, &outFraction);
-            this.Check(result);
-            return (outSteps, outFraction);
+            this.ThrowIfFailed(result);
+            return (outSteps, outFraction, result);
         }
 
-        /// <summary>The hash of the whole state: the same for the same seed and inputs on every CPU, compiler and
-        /// thread count. It refreshes the cached hashes of tiles that changed, so it counts as a writer.</summary>
+        /// <summary>tw_world_hash: The hash of the whole state: the same for the same seed and inputs on every CPU,
+        /// compiler and thread count. It refreshes the cached hashes of tiles that changed, so it counts as a
+        /// writer.</summary>
         public ulong Hash()
         {
             ulong outHash = default;
             Result result = Native.tw_world_hash(this.Address, &outHash);
-            this.Check(result);
+            this.ThrowIfFailed(result);
             return outHash;
         }
 
-        /// <summary>The same for each system, to find where two worlds differ.</summary>
+        /// <summary>tw_world_read_hashes: The same for each system, to find where two worlds differ.</summary>
         public int ReadHashes(Span<SystemHash> hashes, uint first = 0)
         {
             uint written = 0;
             fixed (SystemHash* hashesPointer = &MemoryMarshal.GetReference(hashes))
             {
                 Result result = Native.tw_world_read_hashes(this.Address, first, (uint)hashes.Length, (SystemHash*)hashesPointer, (uint)sizeof(SystemHash), &written);
-                this.Check(result);
+                this.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_world_read_hashes, whole and in new memory.</summary>
         public SystemHash[] ReadHashes()
         {
             var hashes = new SystemHash[ReadHashes(Span<SystemHash>.Empty)];
@@ -151,37 +153,40 @@ namespace Tinderwild
             return hashes;
         }
 
-        /// <summary>Copy out the definition, the counters, and the time of each phase of the last step.</summary>
+        /// <summary>tw_world_get_def: Copy out the definition, the counters, and the time of each phase of the last
+        /// step.</summary>
         public WorldDef GetDef()
         {
             WorldDef def = default;
             Result result = Native.tw_world_get_def(this.Address, &def, (uint)sizeof(WorldDef));
-            this.Check(result);
+            this.ThrowIfFailed(result);
             return def;
         }
 
-        /// <summary>Copy out the definition, the counters, and the time of each phase of the last step.</summary>
+        /// <summary>tw_world_get_stats: Copy out the definition, the counters, and the time of each phase of the
+        /// last step.</summary>
         public WorldStats GetStats()
         {
             WorldStats stats = default;
             Result result = Native.tw_world_get_stats(this.Address, &stats, (uint)sizeof(WorldStats));
-            this.Check(result);
+            this.ThrowIfFailed(result);
             return stats;
         }
 
-        /// <summary>Copy out the definition, the counters, and the time of each phase of the last step.</summary>
+        /// <summary>tw_world_read_profile: Copy out the definition, the counters, and the time of each phase of the
+        /// last step.</summary>
         public int ReadProfile(Span<PhaseTime> phaseTimes, uint first = 0)
         {
             uint written = 0;
             fixed (PhaseTime* phaseTimesPointer = &MemoryMarshal.GetReference(phaseTimes))
             {
                 Result result = Native.tw_world_read_profile(this.Address, first, (uint)phaseTimes.Length, (PhaseTime*)phaseTimesPointer, (uint)sizeof(PhaseTime), &written);
-                this.Check(result);
+                this.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_world_read_profile, whole and in new memory.</summary>
         public PhaseTime[] ReadProfile()
         {
             var phaseTimes = new PhaseTime[ReadProfile(Span<PhaseTime>.Empty)];
@@ -189,11 +194,11 @@ namespace Tinderwild
             return phaseTimes;
         }
 
-        /// <summary>Gives the memory that is cached for reuse back to the allocator.</summary>
+        /// <summary>tw_world_trim: Gives the memory that is cached for reuse back to the allocator.</summary>
         public Result Trim()
         {
             Result result = Native.tw_world_trim(this.Address);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
     }
 
@@ -203,28 +208,28 @@ namespace Tinderwild
 
         private protected override void Destroy(IntPtr address) => Native.tw_forecast_destroy(address);
 
-        /// <summary>Runs at most `max_steps` of it, 1 or more. The result is TW_PARTIAL until it is
-        /// complete.</summary>
+        /// <summary>tw_forecast_advance: Runs at most `max_steps` of it, 1 or more. The result is TW_PARTIAL until
+        /// it is complete.</summary>
         public Result Advance(uint maxSteps)
         {
             Result result = Native.tw_forecast_advance(this.Address, maxSteps);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
 
-        /// <summary>For each point, the seconds from the forecast's creation until it catches: 0 if it was burning,
-        /// and -1 if fire has not reached it so far.</summary>
+        /// <summary>tw_forecast_read: For each point, the seconds from the forecast's creation until it catches: 0
+        /// if it was burning, and -1 if fire has not reached it so far.</summary>
         public int Read(Span<float> seconds, uint first = 0)
         {
             uint written = 0;
             fixed (float* secondsPointer = &MemoryMarshal.GetReference(seconds))
             {
                 Result result = Native.tw_forecast_read(this.Address, first, (uint)seconds.Length, (float*)secondsPointer, &written);
-                this.Check(result);
+                this.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_forecast_read, whole and in new memory.</summary>
         public float[] Read()
         {
             var seconds = new float[Read(Span<float>.Empty)];
@@ -239,104 +244,108 @@ namespace Tinderwild
 
         private protected override void Destroy(IntPtr address) => Native.tw_tree_builder_destroy(address);
 
-        /// <summary>Declares a node type, at any time before the check. It replaces an earlier one of that name
-        /// with its ports, and hides a built-in one that is not standard.</summary>
+        /// <summary>tw_tree_builder_declare: Declares a node type, at any time before the check. It replaces an
+        /// earlier one of that name with its ports, and hides a built-in one that is not standard.</summary>
         public Result Declare(NodeTypeDef def)
         {
             Result result = Native.tw_tree_builder_declare(this.Address, &def);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
 
-        /// <summary>Adds a port to a declared type, or replaces the one of that name.</summary>
-        public Result DeclarePort(string? type, PortDef def)
+        /// <summary>tw_tree_builder_declare_port: Adds a port to a declared type, or replaces the one of that
+        /// name.</summary>
+        public Result DeclarePort(string type, PortDef def)
         {
             using var typeText = new Utf8(type, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_tree_builder_declare_port(this.Address, typeText.Address, &def);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
 
-        /// <summary>Names an integer for scripts, ports and Switch cases, as an enum does.</summary>
-        public Result DeclareConstant(string? name, int value)
+        /// <summary>tw_tree_builder_declare_constant: Names an integer for scripts, ports and Switch cases, as an
+        /// enum does. The name is letters, digits and _.</summary>
+        public Result DeclareConstant(string name, int value)
         {
             using var nameText = new Utf8(name, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_tree_builder_declare_constant(this.Address, nameText.Address, value);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
 
-        /// <summary>Says where in a file the next tree or node stands, for messages. Places are not
-        /// baked.</summary>
-        public Result SetPlace(string? file, uint line, uint column)
+        /// <summary>tw_tree_builder_set_place: Says where in a file the next tree or node stands, for messages.
+        /// Places are not baked.</summary>
+        public Result SetPlace(string file, uint line, uint column)
         {
             using var fileText = new Utf8(file, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_tree_builder_set_place(this.Address, fileText.Address, line, column);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
 
-        /// <summary>Starts a tree, whose name has at most 255 bytes, and ends any open nodes. It replaces an
-        /// earlier one of that name.</summary>
-        public Result BeginTree(string? name)
+        /// <summary>tw_tree_builder_begin_tree: Starts a tree, whose name has at most 255 bytes, and ends any open
+        /// nodes. It replaces an earlier one of that name.</summary>
+        public Result BeginTree(string name)
         {
             using var nameText = new Utf8(name, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_tree_builder_begin_tree(this.Address, nameText.Address);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
 
-        /// <summary>Opens a node, as the root or as the next child of the open one. A subtree is the type "SubTree"
-        /// with an "ID".</summary>
-        public Result BeginNode(string? type)
+        /// <summary>tw_tree_builder_begin_node: Opens a node, as the root or as the next child of the open one. A
+        /// subtree is the type "SubTree" with an "ID".</summary>
+        public Result BeginNode(string type)
         {
             using var typeText = new Utf8(type, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_tree_builder_begin_node(this.Address, typeText.Address);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
 
-        /// <summary>Gives the node just opened an attribute, as XML does: a port, "name", or a script such as
-        /// "_skipIf".</summary>
-        public Result SetAttribute(string? name, string? value)
+        /// <summary>tw_tree_builder_set_attribute: Gives the node just opened an attribute, as XML does: a port,
+        /// "name", or a script such as "_skipIf".</summary>
+        public Result SetAttribute(string name, string value)
         {
             using var nameText = new Utf8(name, stackalloc byte[Utf8.StackSize]);
             using var valueText = new Utf8(value, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_tree_builder_set_attribute(this.Address, nameText.Address, valueText.Address);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
 
-        /// <summary>Closes the open node.</summary>
+        /// <summary>tw_tree_builder_end_node: Closes the open node.</summary>
         public Result EndNode()
         {
             Result result = Native.tw_tree_builder_end_node(this.Address);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
 
-        /// <summary>Names the tree to bake where the caller names none. Without it, that is the only
-        /// tree.</summary>
-        public Result SetMain(string? name)
+        /// <summary>tw_tree_builder_set_main: Names the tree to bake where the caller names none. Without it, that
+        /// is the only tree.</summary>
+        public Result SetMain(string name)
         {
             using var nameText = new Utf8(name, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_tree_builder_set_main(this.Address, nameText.Address);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
 
-        /// <summary>Checks every tree. `flags` is 0 or TW_TREE_ALLOW_UNKNOWN. Any error gives TW_ERROR_DATA, with
-        /// the first one as its message. The first 100 errors and 1,000 warnings can then be read.</summary>
+        /// <summary>tw_tree_builder_check: Checks every tree. `flags` is 0 or TW_TREE_ALLOW_UNKNOWN. Any error
+        /// gives TW_ERROR_DATA, with the first one as its message. The first 100 errors and 1,000 warnings can then
+        /// be read.</summary>
         public Result Check(uint flags)
         {
             Result result = Native.tw_tree_builder_check(this.Address, flags);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
 
-        /// <summary>Lists what the last check, bake, tw_tree_create or tw_tree_replace found.</summary>
+        /// <summary>tw_tree_builder_read_problems: Lists what the last check, bake, tw_tree_create or
+        /// tw_tree_replace found.</summary>
         public int ReadProblems(Span<TreeProblem> problems, uint first = 0)
         {
             uint written = 0;
             fixed (TreeProblem* problemsPointer = &MemoryMarshal.GetReference(problems))
             {
                 Result result = Native.tw_tree_builder_read_problems(this.Address, first, (uint)problems.Length, (TreeProblem*)problemsPointer, (uint)sizeof(TreeProblem), &written);
-                this.Check(result);
+                this.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_tree_builder_read_problems, whole and in new memory.</summary>
         public TreeProblem[] ReadProblems()
         {
             var problems = new TreeProblem[ReadProblems(Span<TreeProblem>.Empty)];
@@ -344,9 +353,9 @@ namespace Tinderwild
             return problems;
         }
 
-        /// <summary>Checks one tree (null for the main one) with the subtrees that it uses, and writes it as
-        /// versioned, checksummed bytes for tw_tree_create_baked. With a null buffer it only gives their
-        /// size.</summary>
+        /// <summary>tw_tree_builder_bake: Checks one tree (null for the main one) with the subtrees that it uses,
+        /// and writes it as versioned, checksummed bytes for tw_tree_create_baked. With a null buffer it only gives
+        /// their size.</summary>
         public int Bake(string? tree, Span<byte> bytes)
         {
             using var treeText = new Utf8(tree, stackalloc byte[Utf8.StackSize]);
@@ -354,32 +363,33 @@ namespace Tinderwild
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_tree_builder_bake(this.Address, treeText.Address, (byte*)bytesPointer, (ulong)bytes.Length, &written);
-                this.Check(result);
+                this.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
-        public byte[] Bake(string? tree)
+        /// <summary>tw_tree_builder_bake, whole and in new memory.</summary>
+        public byte[] Bake(string? tree = null)
         {
             var bytes = new byte[Bake(tree, Span<byte>.Empty)];
             Bake(tree, bytes.AsSpan());
             return bytes;
         }
 
-        /// <summary>List the trees, the node types (built-in ones first), and the ports of a type.</summary>
+        /// <summary>tw_tree_builder_list_trees: List the trees, the node types (built-in ones first), and the ports
+        /// of a type.</summary>
         public int ListTrees(Span<BuiltTree> trees, uint first = 0)
         {
             uint written = 0;
             fixed (BuiltTree* treesPointer = &MemoryMarshal.GetReference(trees))
             {
                 Result result = Native.tw_tree_builder_list_trees(this.Address, first, (uint)trees.Length, (BuiltTree*)treesPointer, (uint)sizeof(BuiltTree), &written);
-                this.Check(result);
+                this.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_tree_builder_list_trees, whole and in new memory.</summary>
         public BuiltTree[] ListTrees()
         {
             var trees = new BuiltTree[ListTrees(Span<BuiltTree>.Empty)];
@@ -387,19 +397,20 @@ namespace Tinderwild
             return trees;
         }
 
-        /// <summary>List the trees, the node types (built-in ones first), and the ports of a type.</summary>
+        /// <summary>tw_tree_builder_list_types: List the trees, the node types (built-in ones first), and the ports
+        /// of a type.</summary>
         public int ListTypes(Span<NodeTypeInfo> types, uint first = 0)
         {
             uint written = 0;
             fixed (NodeTypeInfo* typesPointer = &MemoryMarshal.GetReference(types))
             {
                 Result result = Native.tw_tree_builder_list_types(this.Address, first, (uint)types.Length, (NodeTypeInfo*)typesPointer, (uint)sizeof(NodeTypeInfo), &written);
-                this.Check(result);
+                this.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_tree_builder_list_types, whole and in new memory.</summary>
         public NodeTypeInfo[] ListTypes()
         {
             var types = new NodeTypeInfo[ListTypes(Span<NodeTypeInfo>.Empty)];
@@ -407,80 +418,81 @@ namespace Tinderwild
             return types;
         }
 
-        /// <summary>List the trees, the node types (built-in ones first), and the ports of a type.</summary>
-        public int ListPorts(string? type, Span<PortInfo> ports, uint first = 0)
+        /// <summary>tw_tree_builder_list_ports: List the trees, the node types (built-in ones first), and the ports
+        /// of a type.</summary>
+        public int ListPorts(string type, Span<PortInfo> ports, uint first = 0)
         {
             using var typeText = new Utf8(type, stackalloc byte[Utf8.StackSize]);
             uint written = 0;
             fixed (PortInfo* portsPointer = &MemoryMarshal.GetReference(ports))
             {
                 Result result = Native.tw_tree_builder_list_ports(this.Address, typeText.Address, first, (uint)ports.Length, (PortInfo*)portsPointer, (uint)sizeof(PortInfo), &written);
-                this.Check(result);
+                this.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
-        public PortInfo[] ListPorts(string? type)
+        /// <summary>tw_tree_builder_list_ports, whole and in new memory.</summary>
+        public PortInfo[] ListPorts(string type)
         {
             var ports = new PortInfo[ListPorts(type, Span<PortInfo>.Empty)];
             ListPorts(type, ports.AsSpan());
             return ports;
         }
 
-        /// <summary>Finds a node type as a tree would: by its exact name, else in any letter case.
-        /// TW_ERROR_NOT_FOUND is not logged.</summary>
-        public NodeTypeInfo? FindType(string? name)
+        /// <summary>tw_tree_builder_find_type: Finds a node type as a tree would: by its exact name, else in any
+        /// letter case. If there is none, the result is TW_ERROR_NO_MATCH.</summary>
+        public NodeTypeInfo? FindType(string name)
         {
             using var nameText = new Utf8(name, stackalloc byte[Utf8.StackSize]);
             NodeTypeInfo info = default;
             Result result = Native.tw_tree_builder_find_type(this.Address, nameText.Address, &info, (uint)sizeof(NodeTypeInfo));
-            if (result == Result.ErrorNotFound)
+            if (result == Result.ErrorNoMatch)
             {
                 return null;
             }
-            this.Check(result);
+            this.ThrowIfFailed(result);
             return info;
         }
 
-        /// <summary>Adds a file's trees and models to a builder, without checking the trees: use it to declare
-        /// types in C, to read models from other files, or to pick another tree. `flags` are TW_TREE_FILE_* bits. A
-        /// model adds to a type that is already declared only the ports that it lacks. After a failure the builder
-        /// may hold part of the file.</summary>
-        public Result TreeRead(Loader loader, string? path, uint flags)
+        /// <summary>tw_tree_builder_add_file: Adds a file's trees and models to a builder, without checking the
+        /// trees: use it to declare types in C, to read models from other files, or to pick another tree. `flags`
+        /// are TW_TREE_FILE_* bits. A model adds to a type that is already declared only the ports that it lacks.
+        /// After a failure the builder may hold part of the file.</summary>
+        public Result AddFile(Loader loader, string path, uint flags)
         {
             using var pathText = new Utf8(path, stackalloc byte[Utf8.StackSize]);
-            Result result = Native.tw_tree_read(this.Address, loader.Address, pathText.Address, flags);
-            return loader.Check(result);
+            Result result = Native.tw_tree_builder_add_file(this.Address, loader.Address, pathText.Address, flags);
+            return loader.ThrowIfFailed(result);
         }
 
-        /// <summary>Makes what a builder's last check found the loader's messages. Any error among them gives
-        /// TW_ERROR_DATA.</summary>
-        public Result TreeReportProblems(Loader loader)
+        /// <summary>tw_tree_builder_report_problems: Makes what a builder's last check found the loader's messages.
+        /// Any error among them gives TW_ERROR_DATA.</summary>
+        public Result ReportProblems(Loader loader)
         {
-            Result result = Native.tw_tree_report_problems(this.Address, loader.Address);
-            return loader.Check(result);
+            Result result = Native.tw_tree_builder_report_problems(this.Address, loader.Address);
+            return loader.ThrowIfFailed(result);
         }
 
-        /// <summary>Writes the TreeNodesModel of a builder's types, beyond the standard ones, for Groot2's palette.
-        /// `out_size` gets its bytes, with a final zero; with a null buffer that is all it does, and with too small
-        /// a one it is TW_ERROR_LIMIT.</summary>
-        public int TreeWriteModel(Span<byte> text)
+        /// <summary>tw_tree_builder_write_model: Writes the TreeNodesModel of a builder's types, beyond the
+        /// standard ones, for Groot2's palette. `out_size` gets its bytes, with a final zero; with a null buffer
+        /// that is all it does, and with too small a one it is TW_ERROR_LIMIT.</summary>
+        public int WriteModel(Span<byte> text)
         {
             ulong written = 0;
             fixed (byte* textPointer = &MemoryMarshal.GetReference(text))
             {
-                Result result = Native.tw_tree_write_model(this.Address, (byte*)textPointer, (ulong)text.Length, &written);
-                this.Check(result);
+                Result result = Native.tw_tree_builder_write_model(this.Address, (byte*)textPointer, (ulong)text.Length, &written);
+                this.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
-        public string TreeWriteModel()
+        /// <summary>tw_tree_builder_write_model, whole and in new memory.</summary>
+        public string WriteModel()
         {
-            var text = new byte[TreeWriteModel(Span<byte>.Empty)];
-            TreeWriteModel(text.AsSpan());
+            var text = new byte[WriteModel(Span<byte>.Empty)];
+            WriteModel(text.AsSpan());
             return Utf8.Decode(text);
         }
     }
@@ -491,46 +503,46 @@ namespace Tinderwild
 
         private protected override void Destroy(IntPtr address) => Native.tw_burn_map_destroy(address);
 
-        /// <summary>Copy out the definition, and replace it, such as to follow a camera. A new one makes the map
-        /// all 0 again.</summary>
+        /// <summary>tw_burn_map_get_def: Copy out the definition, and replace it, such as to follow a camera. A new
+        /// one makes the map all 0 again.</summary>
         public BurnMapDef GetDef()
         {
             BurnMapDef def = default;
             Result result = Native.tw_burn_map_get_def(this.Address, &def, (uint)sizeof(BurnMapDef));
-            this.Check(result);
+            this.ThrowIfFailed(result);
             return def;
         }
 
-        /// <summary>Copy out the definition, and replace it, such as to follow a camera. A new one makes the map
-        /// all 0 again.</summary>
+        /// <summary>tw_burn_map_set_def: Copy out the definition, and replace it, such as to follow a camera. A new
+        /// one makes the map all 0 again.</summary>
         public Result SetDef(BurnMapDef def)
         {
             Result result = Native.tw_burn_map_set_def(this.Address, &def);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
 
-        /// <summary>Brings the texels up to date. TW_PARTIAL means that memory ran out, and the next update will
-        /// catch up.</summary>
+        /// <summary>tw_burn_map_update: Brings the texels up to date. TW_PARTIAL means that memory ran out, and the
+        /// next update will catch up.</summary>
         public Result Update()
         {
             Result result = Native.tw_burn_map_update(this.Address);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
 
-        /// <summary>Lists rectangles, none overlapping, that hold every texel that the last update changed. After a
-        /// new definition, and the first time, that is the whole map.</summary>
+        /// <summary>tw_burn_map_read_dirty: Lists rectangles, none overlapping, that hold every texel that the last
+        /// update changed. After a new definition, and the first time, that is the whole map.</summary>
         public int ReadDirty(Span<TexelRect> rects, uint first = 0)
         {
             uint written = 0;
             fixed (TexelRect* rectsPointer = &MemoryMarshal.GetReference(rects))
             {
                 Result result = Native.tw_burn_map_read_dirty(this.Address, first, (uint)rects.Length, (TexelRect*)rectsPointer, (uint)sizeof(TexelRect), &written);
-                this.Check(result);
+                this.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_burn_map_read_dirty, whole and in new memory.</summary>
         public TexelRect[] ReadDirty()
         {
             var rects = new TexelRect[ReadDirty(Span<TexelRect>.Empty)];
@@ -538,15 +550,15 @@ namespace Tinderwild
             return rects;
         }
 
-        /// <summary>Copies out a rectangle inside the map, or all of it if `rect` is null. Its first texel goes to
-        /// `texels`, and `row_stride` is the bytes from one row to the next.</summary>
+        /// <summary>tw_burn_map_read: Copies out a rectangle inside the map, or all of it if `rect` is null. Its
+        /// first texel goes to `texels`, and `row_stride` is the bytes from one row to the next.</summary>
         public Result Read(TexelRect rect, Span<BurnTexel> texels)
         {
             Library.CheckLength(texels.Length, (ulong)rect.Width * rect.Height, nameof(texels));
             fixed (BurnTexel* texelsPointer = &MemoryMarshal.GetReference(texels))
             {
                 Result result = Native.tw_burn_map_read(this.Address, &rect, texels.IsEmpty ? null : (BurnTexel*)texelsPointer, 0);
-                return this.Check(result);
+                return this.ThrowIfFailed(result);
             }
         }
     }
@@ -557,44 +569,44 @@ namespace Tinderwild
 
         private protected override void Destroy(IntPtr address) => Native.tw_view_destroy(address);
 
-        /// <summary>Copy out the definition, and replace it for the next update.</summary>
+        /// <summary>tw_view_get_def: Copy out the definition, and replace it for the next update.</summary>
         public ViewDef GetDef()
         {
             ViewDef def = default;
             Result result = Native.tw_view_get_def(this.Address, &def, (uint)sizeof(ViewDef));
-            this.Check(result);
+            this.ThrowIfFailed(result);
             return def;
         }
 
-        /// <summary>Copy out the definition, and replace it for the next update.</summary>
+        /// <summary>tw_view_set_def: Copy out the definition, and replace it for the next update.</summary>
         public Result SetDef(ViewDef def)
         {
             Result result = Native.tw_view_set_def(this.Address, &def);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
 
-        /// <summary>Brings the view up to date, once a frame. `camera` is three doubles. `seconds`, 0 or more, is
-        /// the time since the last update, by which lights glide, fade and flicker. The camera's direction plays no
-        /// part, so turning pops nothing.</summary>
+        /// <summary>tw_view_update: Brings the view up to date, once a frame. `camera` is three doubles. `seconds`,
+        /// 0 or more, is the time since the last update, by which lights glide, fade and flicker. The camera's
+        /// direction plays no part, so turning pops nothing.</summary>
         public Result Update(Double3 camera, float seconds)
         {
             Result result = Native.tw_view_update(this.Address, (double*)&camera, seconds);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
 
-        /// <summary>Lists the running emitters, in the order of their slots.</summary>
+        /// <summary>tw_view_read_emitters: Lists the running emitters, in the order of their slots.</summary>
         public int ReadEmitters(Span<Emitter> emitters, uint first = 0)
         {
             uint written = 0;
             fixed (Emitter* emittersPointer = &MemoryMarshal.GetReference(emitters))
             {
                 Result result = Native.tw_view_read_emitters(this.Address, first, (uint)emitters.Length, (Emitter*)emittersPointer, (uint)sizeof(Emitter), &written);
-                this.Check(result);
+                this.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_view_read_emitters, whole and in new memory.</summary>
         public Emitter[] ReadEmitters()
         {
             var emitters = new Emitter[ReadEmitters(Span<Emitter>.Empty)];
@@ -602,21 +614,21 @@ namespace Tinderwild
             return emitters;
         }
 
-        /// <summary>Lists only those that the last update stopped, then those that it started or changed. Applying
-        /// them in order keeps a copy equal to the list above. A change too small to see is held back until it adds
-        /// up.</summary>
+        /// <summary>tw_view_read_changes: Lists only those that the last update stopped, then those that it started
+        /// or changed. Applying them in order keeps a copy equal to the list above. A change too small to see is
+        /// held back until it adds up.</summary>
         public int ReadChanges(Span<Emitter> emitters, uint first = 0)
         {
             uint written = 0;
             fixed (Emitter* emittersPointer = &MemoryMarshal.GetReference(emitters))
             {
                 Result result = Native.tw_view_read_changes(this.Address, first, (uint)emitters.Length, (Emitter*)emittersPointer, (uint)sizeof(Emitter), &written);
-                this.Check(result);
+                this.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_view_read_changes, whole and in new memory.</summary>
         public Emitter[] ReadChanges()
         {
             var emitters = new Emitter[ReadChanges(Span<Emitter>.Empty)];
@@ -624,32 +636,32 @@ namespace Tinderwild
             return emitters;
         }
 
-        /// <summary>Lists the lights that shine, in the order of their slots.</summary>
-        public int ReadLights(Span<Light> lights, uint first = 0)
+        /// <summary>tw_view_read_lights: Lists the lights that shine, in the order of their slots.</summary>
+        public int ReadLights(Span<FireLight> lights, uint first = 0)
         {
             uint written = 0;
-            fixed (Light* lightsPointer = &MemoryMarshal.GetReference(lights))
+            fixed (FireLight* lightsPointer = &MemoryMarshal.GetReference(lights))
             {
-                Result result = Native.tw_view_read_lights(this.Address, first, (uint)lights.Length, (Light*)lightsPointer, (uint)sizeof(Light), &written);
-                this.Check(result);
+                Result result = Native.tw_view_read_lights(this.Address, first, (uint)lights.Length, (FireLight*)lightsPointer, (uint)sizeof(FireLight), &written);
+                this.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
-        public Light[] ReadLights()
+        /// <summary>tw_view_read_lights, whole and in new memory.</summary>
+        public FireLight[] ReadLights()
         {
-            var lights = new Light[ReadLights(Span<Light>.Empty)];
+            var lights = new FireLight[ReadLights(Span<FireLight>.Empty)];
             ReadLights(lights.AsSpan());
             return lights;
         }
 
-        /// <summary>Copies out the view's counters.</summary>
+        /// <summary>tw_view_get_stats: Copies out the view's counters.</summary>
         public ViewStats GetStats()
         {
             ViewStats stats = default;
             Result result = Native.tw_view_get_stats(this.Address, &stats, (uint)sizeof(ViewStats));
-            this.Check(result);
+            this.ThrowIfFailed(result);
             return stats;
         }
     }
@@ -660,50 +672,52 @@ namespace Tinderwild
 
         private protected override void Destroy(IntPtr address) => Native.tw_loader_destroy(address);
 
-        /// <summary>Creates a loader. A null `def` means the defaults, which read from the disk.</summary>
+        /// <summary>tw_loader_create: Creates a loader. A null `def` means the defaults, which read from the
+        /// disk.</summary>
         public static Loader Create(LoaderDef? def = null)
         {
             LoaderDef defValue = def.GetValueOrDefault();
             IntPtr outLoader = default;
             Result result = Native.tw_loader_create(def.HasValue ? &defValue : null, &outLoader);
-            Library.Check(result);
+            Library.ThrowIfFailed(result);
             return new Loader(outLoader, null);
         }
 
-        /// <summary>Copies some bytes, which from now on are the file at `path`. Adding a path again replaces
-        /// it.</summary>
-        public Result AddFile(string? path, ReadOnlySpan<byte> bytes)
+        /// <summary>tw_loader_add_file: Copies some bytes, which from now on are the file at `path`. Adding a path
+        /// again replaces it.</summary>
+        public Result AddFile(string path, ReadOnlySpan<byte> bytes)
         {
             using var pathText = new Utf8(path, stackalloc byte[Utf8.StackSize]);
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_loader_add_file(this.Address, pathText.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
-                return this.Check(result);
+                return this.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Copies out how many errors and warnings the last call had.</summary>
+        /// <summary>tw_loader_get_stats: Copies out how many errors and warnings the last call had.</summary>
         public LoaderStats GetStats()
         {
             LoaderStats stats = default;
             Result result = Native.tw_loader_get_stats(this.Address, &stats, (uint)sizeof(LoaderStats));
-            this.Check(result);
+            this.ThrowIfFailed(result);
             return stats;
         }
 
-        /// <summary>Lists the messages of the last call, file by file and in the order of their lines.</summary>
+        /// <summary>tw_loader_read_messages: Lists the messages of the last call, file by file and in the order of
+        /// their lines.</summary>
         public int ReadMessages(Span<LoaderMessage> messages, uint first = 0)
         {
             uint written = 0;
             fixed (LoaderMessage* messagesPointer = &MemoryMarshal.GetReference(messages))
             {
                 Result result = Native.tw_loader_read_messages(this.Address, first, (uint)messages.Length, (LoaderMessage*)messagesPointer, (uint)sizeof(LoaderMessage), &written);
-                this.Check(result);
+                this.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_loader_read_messages, whole and in new memory.</summary>
         public LoaderMessage[] ReadMessages()
         {
             var messages = new LoaderMessage[ReadMessages(Span<LoaderMessage>.Empty)];
@@ -711,21 +725,21 @@ namespace Tinderwild
             return messages;
         }
 
-        /// <summary>Writes them as text with a final zero, each a line such as "a.yaml:3:7: error: ...". `out_size`
-        /// gets its bytes, the zero included; with a null buffer that is all it does, and with too small a one the
-        /// result is TW_ERROR_LIMIT.</summary>
+        /// <summary>tw_loader_format_messages: Writes them as text with a final zero, each a line such as
+        /// "a.yaml:3:7: error: ...". `out_size` gets its bytes, the zero included; with a null buffer that is all
+        /// it does, and with too small a one the result is TW_ERROR_LIMIT.</summary>
         public int FormatMessages(Span<byte> text)
         {
             ulong written = 0;
             fixed (byte* textPointer = &MemoryMarshal.GetReference(text))
             {
                 Result result = Native.tw_loader_format_messages(this.Address, (byte*)textPointer, (ulong)text.Length, &written);
-                Library.Check(result);
+                Library.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_loader_format_messages, whole and in new memory.</summary>
         public string FormatMessages()
         {
             var text = new byte[FormatMessages(Span<byte>.Empty)];
@@ -733,20 +747,20 @@ namespace Tinderwild
             return Utf8.Decode(text);
         }
 
-        /// <summary>Lists the files that the last call read or looked for, even if it failed: the ones to watch for
-        /// a hot reload.</summary>
+        /// <summary>tw_loader_read_paths: Lists the files that the last call read or looked for, even if it failed:
+        /// the ones to watch for a hot reload.</summary>
         public int ReadPaths(Span<LoaderPath> paths, uint first = 0)
         {
             uint written = 0;
             fixed (LoaderPath* pathsPointer = &MemoryMarshal.GetReference(paths))
             {
                 Result result = Native.tw_loader_read_paths(this.Address, first, (uint)paths.Length, (LoaderPath*)pathsPointer, (uint)sizeof(LoaderPath), &written);
-                this.Check(result);
+                this.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_loader_read_paths, whole and in new memory.</summary>
         public LoaderPath[] ReadPaths()
         {
             var paths = new LoaderPath[ReadPaths(Span<LoaderPath>.Empty)];
@@ -761,73 +775,75 @@ namespace Tinderwild
 
         private protected override void Destroy(IntPtr address) => Native.tw_scene_destroy(address);
 
-        /// <summary>Creates a scene that will be read from `path`, and reads nothing yet.</summary>
-        public static Scene Create(string? path)
+        /// <summary>tw_scene_create: Creates a scene that will be read from `path`, and reads nothing
+        /// yet.</summary>
+        public static Scene Create(string path)
         {
             using var pathText = new Utf8(path, stackalloc byte[Utf8.StackSize]);
             IntPtr outScene = default;
             Result result = Native.tw_scene_create(pathText.Address, &outScene);
-            Library.Check(result);
+            Library.ThrowIfFailed(result);
             return new Scene(outScene, null);
         }
 
-        /// <summary>Overrides a key of the file in every later load and reload, as in "flocks.fish.count=500". The
-        /// value is YAML, and a number in the path picks an item of a list, from 0. Mistakes in it are reported by
-        /// the load.</summary>
-        public Result Override(string? assignment)
+        /// <summary>tw_scene_override: Overrides a key of the file in every later load and reload, as in
+        /// "flocks.fish.count=500". The value is YAML, and a number in the path picks an item of a list, from 0.
+        /// Mistakes in it are reported by the load.</summary>
+        public Result Override(string assignment)
         {
             using var assignmentText = new Utf8(assignment, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_scene_override(this.Address, assignmentText.Address);
-            return this.Check(result);
+            return this.ThrowIfFailed(result);
         }
 
-        /// <summary>Reads the scene and creates its world, which is yours to destroy. `hooks` may be null. If it
-        /// fails, the loader has every error that was found; the log hook also hears those that the world itself
-        /// raised.</summary>
+        /// <summary>tw_scene_load: Reads the scene and creates its world, which is yours to destroy. `hooks` may be
+        /// null. If it fails, the loader has every error that was found; the log hook also hears those that the
+        /// world itself raised.</summary>
         public World Load(Loader loader, WorldHooks? hooks = null)
         {
             WorldHooks hooksValue = hooks.GetValueOrDefault();
             IntPtr outWorld = default;
             Result result = Native.tw_scene_load(this.Address, loader.Address, hooks.HasValue ? &hooksValue : null, &outWorld);
-            loader.Check(result);
+            loader.ThrowIfFailed(result);
             return new World(outWorld, null);
         }
 
-        /// <summary>Reads the scene again and applies to a running world what has changed in the files since they
-        /// were last read: parameters, objects, materials, painted areas, the terrain, trees, and the timeline from
-        /// now on. If the files have errors nothing changes, and the loader has them all. TW_PARTIAL means that
-        /// some change needs a new world, such as the cell size, and a warning names it.</summary>
+        /// <summary>tw_scene_reload: Reads the scene again and applies to a running world what has changed in the
+        /// files since they were last read: parameters, objects, materials, painted areas, the terrain, trees, and
+        /// the timeline from now on. If the files have errors nothing changes, and the loader has them all.
+        /// TW_PARTIAL means that some change needs a new world, such as the cell size, and a warning names
+        /// it.</summary>
         public Result Reload(Loader loader, World world)
         {
             Result result = Native.tw_scene_reload(this.Address, loader.Address, world.Address);
-            return loader.Check(result);
+            return loader.ThrowIfFailed(result);
         }
 
-        /// <summary>Copies out what the last successful load or reload found.</summary>
+        /// <summary>tw_scene_get_info: Copies out what the last successful load or reload found.</summary>
         public SceneInfo GetInfo()
         {
             SceneInfo info = default;
             Result result = Native.tw_scene_get_info(this.Address, &info, (uint)sizeof(SceneInfo));
-            this.Check(result);
+            this.ThrowIfFailed(result);
             return info;
         }
 
-        /// <summary>Writes the scene's file again, as UTF-8 with no final zero, with each parameter that differs in
-        /// `world` changed or added and all else, comments included, as it was. Parameters that the timeline or the
-        /// simulation moves are left alone. Sizes are as in tw_file_load. Pass the text to tw_file_save to keep
-        /// what was tuned.</summary>
+        /// <summary>tw_scene_write_tuned: Writes the scene's file again, as UTF-8 with no final zero, with each
+        /// parameter that differs in `world` changed or added and all else, comments included, as it was.
+        /// Parameters that the timeline or the simulation moves are left alone. Sizes are as in tw_file_load. Pass
+        /// the text to tw_file_save to keep what was tuned.</summary>
         public int WriteTuned(Loader loader, World world, Span<byte> text)
         {
             ulong written = 0;
             fixed (byte* textPointer = &MemoryMarshal.GetReference(text))
             {
                 Result result = Native.tw_scene_write_tuned(this.Address, loader.Address, world.Address, (byte*)textPointer, (ulong)text.Length, &written);
-                loader.Check(result);
+                loader.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_scene_write_tuned, whole and in new memory.</summary>
         public string WriteTuned(Loader loader, World world)
         {
             var text = new byte[WriteTuned(loader, world, Span<byte>.Empty)];
@@ -842,21 +858,21 @@ namespace Tinderwild
 
         internal ActionMethods(World world) => this.world = world;
 
-        /// <summary>Lists in order the requests of the last step, or of all the steps of the last tw_world_advance
-        /// that ran any: read them once, and not again after an advance that ran none. A pre-empting start may come
-        /// before the halt that it causes.</summary>
+        /// <summary>tw_action_read_events: Lists in order the requests of the last step, or of all the steps of the
+        /// last tw_world_advance that ran any: read them once, and not again after an advance that ran none. A pre-
+        /// empting start may come before the halt that it causes.</summary>
         public int ReadEvents(Span<ActionEvent> events, uint first = 0)
         {
             uint written = 0;
             fixed (ActionEvent* eventsPointer = &MemoryMarshal.GetReference(events))
             {
                 Result result = Native.tw_action_read_events(world.Address, first, (uint)events.Length, (ActionEvent*)eventsPointer, (uint)sizeof(ActionEvent), &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_action_read_events, whole and in new memory.</summary>
         public ActionEvent[] ReadEvents()
         {
             var events = new ActionEvent[ReadEvents(Span<ActionEvent>.Empty)];
@@ -864,20 +880,20 @@ namespace Tinderwild
             return events;
         }
 
-        /// <summary>Lists a start event for every run that awaits its result, for a host that has just loaded a
-        /// snapshot.</summary>
+        /// <summary>tw_action_list_running: Lists a start event for every run that awaits its result, for a host
+        /// that has just loaded a snapshot.</summary>
         public int ListRunning(Span<ActionEvent> events, uint first = 0)
         {
             uint written = 0;
             fixed (ActionEvent* eventsPointer = &MemoryMarshal.GetReference(events))
             {
                 Result result = Native.tw_action_list_running(world.Address, first, (uint)events.Length, (ActionEvent*)eventsPointer, (uint)sizeof(ActionEvent), &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_action_list_running, whole and in new memory.</summary>
         public ActionEvent[] ListRunning()
         {
             var events = new ActionEvent[ListRunning(Span<ActionEvent>.Empty)];
@@ -885,35 +901,41 @@ namespace Tinderwild
             return events;
         }
 
-        /// <summary>Reports results, which the trees see in their next tick. One for a run or an agent that has
-        /// ended is ignored, and makes the result TW_PARTIAL.</summary>
+        /// <summary>tw_action_report: Reports results, which the trees see in their next tick. One for a run or an
+        /// agent that has ended is ignored, and makes the result TW_PARTIAL.</summary>
         public Result Report(ReadOnlySpan<ActionResult> results)
         {
             fixed (ActionResult* resultsPointer = &MemoryMarshal.GetReference(results))
             {
                 Result result = Native.tw_action_report(world.Address, results.IsEmpty ? null : (ActionResult*)resultsPointer, 0, (uint)results.Length);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Read and write a port of a run that has not ended, as it stands now. A read may work out a
-        /// derived fact, so it counts as a writer.</summary>
-        public Value ReadPort(AgentId agent, ulong token, string? port)
+        /// <summary>tw_action_get_port: Read and write a port of a run that has not ended, as it stands now. A read
+        /// may work out a derived fact, so it counts as a writer; a port with no value gives
+        /// TW_ERROR_NO_MATCH.</summary>
+        public Value? GetPort(AgentId agent, ulong token, string port)
         {
             using var portText = new Utf8(port, stackalloc byte[Utf8.StackSize]);
             Value value = default;
-            Result result = Native.tw_action_read_port(world.Address, agent, token, portText.Address, &value);
-            world.Check(result);
+            Result result = Native.tw_action_get_port(world.Address, agent, token, portText.Address, &value);
+            if (result == Result.ErrorNoMatch)
+            {
+                return null;
+            }
+            world.ThrowIfFailed(result);
             return value;
         }
 
-        /// <summary>Read and write a port of a run that has not ended, as it stands now. A read may work out a
-        /// derived fact, so it counts as a writer.</summary>
-        public Result WritePort(AgentId agent, ulong token, string? port, Value value)
+        /// <summary>tw_action_set_port: Read and write a port of a run that has not ended, as it stands now. A read
+        /// may work out a derived fact, so it counts as a writer; a port with no value gives
+        /// TW_ERROR_NO_MATCH.</summary>
+        public Result SetPort(AgentId agent, ulong token, string port, Value value)
         {
             using var portText = new Utf8(port, stackalloc byte[Utf8.StackSize]);
-            Result result = Native.tw_action_write_port(world.Address, agent, token, portText.Address, &value);
-            return world.Check(result);
+            Result result = Native.tw_action_set_port(world.Address, agent, token, portText.Address, &value);
+            return world.ThrowIfFailed(result);
         }
     }
 
@@ -923,159 +945,167 @@ namespace Tinderwild
 
         internal AgentMethods(World world) => this.world = world;
 
+        /// <summary>tw_agent_create: The usual calls of a table, as base.h describes them.</summary>
         public AgentId Create(AgentDef def)
         {
             AgentId outId = default;
             Result result = Native.tw_agent_create(world.Address, &def, (ulong*)&outId);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outId;
         }
 
+        /// <summary>tw_agent_get_def: The usual calls of a table, as base.h describes them.</summary>
         public AgentDef GetDef(AgentId agent)
         {
             AgentDef def = default;
             Result result = Native.tw_agent_get_def(world.Address, agent, &def, (uint)sizeof(AgentDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
+        /// <summary>tw_agent_set_def: The usual calls of a table, as base.h describes them.</summary>
         public Result SetDef(AgentId agent, AgentDef def)
         {
             Result result = Native.tw_agent_set_def(world.Address, agent, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Halts what it runs. Those whose target it was drop it in the next step, and their states show
-        /// none at once.</summary>
+        /// <summary>tw_agent_destroy: Halts what it runs. Those whose target it was drop it in the next step, and
+        /// their infos show none at once.</summary>
         public Result Destroy(AgentId agent)
         {
             Result result = Native.tw_agent_destroy(world.Address, agent);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Creates `count` agents from one definition, all or none. `poses`, against `origin` (three
-        /// doubles), may be null for the definition's own. More than one cannot have a name. `out_ids` may be null,
-        /// and gets zeros if the call is deferred.</summary>
-        public Result CreateMany(AgentDef def, Double3? origin, ReadOnlySpan<AgentPose> poses, Span<AgentId> outIds)
+        /// <summary>tw_agent_create_many: Creates `count` agents from one definition, all or none. `poses`, against
+        /// `origin` (three doubles), may be null for the definition's own. More than one cannot have a name.
+        /// `out_ids` may be null, and gets zeros if the call is deferred.</summary>
+        public Result CreateMany(AgentDef def, Double3? origin, ReadOnlySpan<AgentPose> poses, uint count, Span<AgentId> outIds = default)
         {
             Double3 originValue = origin.GetValueOrDefault();
-            Library.CheckLength(outIds.Length, (ulong)poses.Length, nameof(outIds));
+            Library.CheckLength(poses.Length, (ulong)count, nameof(poses));
+            Library.CheckLength(outIds.Length, (ulong)count, nameof(outIds));
             fixed (AgentPose* posesPointer = &MemoryMarshal.GetReference(poses))
             fixed (AgentId* outIdsPointer = &MemoryMarshal.GetReference(outIds))
             {
-                Result result = Native.tw_agent_create_many(world.Address, &def, origin.HasValue ? (double*)&originValue : null, poses.IsEmpty ? null : (AgentPose*)posesPointer, 0, (uint)poses.Length, outIds.IsEmpty ? null : (ulong*)outIdsPointer);
-                return world.Check(result);
+                Result result = Native.tw_agent_create_many(world.Address, &def, origin.HasValue ? (double*)&originValue : null, poses.IsEmpty ? null : (AgentPose*)posesPointer, 0, count, outIds.IsEmpty ? null : (ulong*)outIdsPointer);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>The same at random places in a shape, on its layer and clear of walls, water and obstacles
-        /// where it has room. Their headings lie within `heading_spread` (0 to pi) to either side of the
-        /// definition's.</summary>
-        public Result Spawn(AgentDef def, Shape shape, float headingSpread, uint count, Span<AgentId> outIds)
+        /// <summary>tw_agent_spawn: The same at random places in a shape, on its layer and clear of walls, water
+        /// and obstacles where it has room. Their headings lie within `heading_spread` (0 to pi) to either side of
+        /// the definition's.</summary>
+        public Result Spawn(AgentDef def, Shape shape, float headingSpread, uint count, Span<AgentId> outIds = default)
         {
+            shape.StructSize = (uint)sizeof(Shape);
             Library.CheckLength(outIds.Length, (ulong)count, nameof(outIds));
             fixed (AgentId* outIdsPointer = &MemoryMarshal.GetReference(outIds))
             {
                 Result result = Native.tw_agent_spawn(world.Address, &def, &shape, headingSpread, count, outIds.IsEmpty ? null : (ulong*)outIdsPointer);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Destroys all of them, or none if an id is stale.</summary>
+        /// <summary>tw_agent_destroy_many: Destroys all of them, or none if an id is stale.</summary>
         public Result DestroyMany(ReadOnlySpan<AgentId> agents)
         {
             fixed (AgentId* agentsPointer = &MemoryMarshal.GetReference(agents))
             {
                 Result result = Native.tw_agent_destroy_many(world.Address, agents.IsEmpty ? null : (ulong*)agentsPointer, (uint)agents.Length);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Gives it a target, or none with 0. A new target discards what it has seen and
-        /// remembers.</summary>
+        /// <summary>tw_agent_set_target: Gives it a target, or none with 0. A new target discards what it has seen
+        /// and remembers.</summary>
         public Result SetTarget(AgentId agent, AgentId target)
         {
             Result result = Native.tw_agent_set_target(world.Address, agent, target);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Puts it at three doubles. That discards its held sight, and that of all who look at
-        /// it.</summary>
+        /// <summary>tw_agent_teleport: Puts it at three doubles. That discards its held sight, and that of all who
+        /// look at it.</summary>
         public Result Teleport(AgentId agent, Double3 position, float heading)
         {
             Result result = Native.tw_agent_teleport(world.Address, agent, (double*)&position, heading);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Moves `count` agents, all or none, against `origin` (three doubles). An equal pose wakes
-        /// nobody, and a jump of more than the perception's `teleport_distance` is a teleport.</summary>
-        public Result WritePoses(ReadOnlySpan<AgentId> agents, Double3 origin, ReadOnlySpan<AgentPose> poses)
+        /// <summary>tw_agent_write_poses: Moves `count` agents, all or none, against `origin` (three doubles). An
+        /// equal pose wakes nobody, and a jump of more than the perception's `teleport_distance` is a
+        /// teleport.</summary>
+        public Result WritePoses(ReadOnlySpan<AgentId> agents, Double3? origin, ReadOnlySpan<AgentPose> poses)
         {
+            Double3 originValue = origin.GetValueOrDefault();
             Library.CheckLength(poses.Length, (ulong)agents.Length, nameof(poses));
             fixed (AgentId* agentsPointer = &MemoryMarshal.GetReference(agents))
             fixed (AgentPose* posesPointer = &MemoryMarshal.GetReference(poses))
             {
-                Result result = Native.tw_agent_write_poses(world.Address, agents.IsEmpty ? null : (ulong*)agentsPointer, (uint)agents.Length, (double*)&origin, poses.IsEmpty ? null : (AgentPose*)posesPointer, 0);
-                return world.Check(result);
+                Result result = Native.tw_agent_write_poses(world.Address, agents.IsEmpty ? null : (ulong*)agentsPointer, (uint)agents.Length, origin.HasValue ? (double*)&originValue : null, poses.IsEmpty ? null : (AgentPose*)posesPointer, 0);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Copies out their poses, `fraction` (0 to 1) of the way through the last step; 1 gives the
-        /// present ones.</summary>
-        public Result ReadPoses(ReadOnlySpan<AgentId> agents, float fraction, Double3 origin, Span<AgentPose> poses)
+        /// <summary>tw_agent_read_poses: Copies out their poses, `fraction` (0 to 1) of the way through the last
+        /// step; 1 gives the present ones.</summary>
+        public Result ReadPoses(ReadOnlySpan<AgentId> agents, Double3? origin, float fraction, Span<AgentPose> poses)
         {
+            Double3 originValue = origin.GetValueOrDefault();
             Library.CheckLength(poses.Length, (ulong)agents.Length, nameof(poses));
             fixed (AgentId* agentsPointer = &MemoryMarshal.GetReference(agents))
             fixed (AgentPose* posesPointer = &MemoryMarshal.GetReference(poses))
             {
-                Result result = Native.tw_agent_read_poses(world.Address, agents.IsEmpty ? null : (ulong*)agentsPointer, (uint)agents.Length, fraction, (double*)&origin, poses.IsEmpty ? null : (AgentPose*)posesPointer, 0);
-                return world.Check(result);
+                Result result = Native.tw_agent_read_poses(world.Address, agents.IsEmpty ? null : (ulong*)agentsPointer, (uint)agents.Length, origin.HasValue ? (double*)&originValue : null, fraction, poses.IsEmpty ? null : (AgentPose*)posesPointer, 0);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Copy out the state of one agent, or of all in the order of tw_object_list.</summary>
-        public AgentState GetState(AgentId agent)
+        /// <summary>tw_agent_get_info: Copy out one agent, or all of them in the order of tw_object_list.</summary>
+        public AgentInfo GetInfo(AgentId agent)
         {
-            AgentState state = default;
-            Result result = Native.tw_agent_get_state(world.Address, agent, &state, (uint)sizeof(AgentState));
-            world.Check(result);
-            return state;
+            AgentInfo info = default;
+            Result result = Native.tw_agent_get_info(world.Address, agent, &info, (uint)sizeof(AgentInfo));
+            world.ThrowIfFailed(result);
+            return info;
         }
 
-        /// <summary>Copy out the state of one agent, or of all in the order of tw_object_list.</summary>
-        public int ReadStates(Span<AgentState> states, uint first = 0)
+        /// <summary>tw_agent_read: Copy out one agent, or all of them in the order of tw_object_list.</summary>
+        public int Read(Span<AgentInfo> infos, uint first = 0)
         {
             uint written = 0;
-            fixed (AgentState* statesPointer = &MemoryMarshal.GetReference(states))
+            fixed (AgentInfo* infosPointer = &MemoryMarshal.GetReference(infos))
             {
-                Result result = Native.tw_agent_read_states(world.Address, first, (uint)states.Length, (AgentState*)statesPointer, (uint)sizeof(AgentState), &written);
-                world.Check(result);
+                Result result = Native.tw_agent_read(world.Address, first, (uint)infos.Length, (AgentInfo*)infosPointer, (uint)sizeof(AgentInfo), &written);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
-        public AgentState[] ReadStates()
+        /// <summary>tw_agent_read, whole and in new memory.</summary>
+        public AgentInfo[] Read()
         {
-            var states = new AgentState[ReadStates(Span<AgentState>.Empty)];
-            ReadStates(states.AsSpan());
-            return states;
+            var infos = new AgentInfo[Read(Span<AgentInfo>.Empty)];
+            Read(infos.AsSpan());
+            return infos;
         }
 
-        /// <summary>Copy out the events of the last step or of all the steps of a tw_world_advance, and the
-        /// counters.</summary>
+        /// <summary>tw_agent_read_events: Copy out the events of the last step or of all the steps of a
+        /// tw_world_advance, and the counters.</summary>
         public int ReadEvents(Span<AgentEvent> events, uint first = 0)
         {
             uint written = 0;
             fixed (AgentEvent* eventsPointer = &MemoryMarshal.GetReference(events))
             {
                 Result result = Native.tw_agent_read_events(world.Address, first, (uint)events.Length, (AgentEvent*)eventsPointer, (uint)sizeof(AgentEvent), &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_agent_read_events, whole and in new memory.</summary>
         public AgentEvent[] ReadEvents()
         {
             var events = new AgentEvent[ReadEvents(Span<AgentEvent>.Empty)];
@@ -1083,47 +1113,48 @@ namespace Tinderwild
             return events;
         }
 
-        /// <summary>Copy out the events of the last step or of all the steps of a tw_world_advance, and the
-        /// counters.</summary>
+        /// <summary>tw_agent_get_stats: Copy out the events of the last step or of all the steps of a
+        /// tw_world_advance, and the counters.</summary>
         public AgentStats GetStats()
         {
             AgentStats stats = default;
             Result result = Native.tw_agent_get_stats(world.Address, &stats, (uint)sizeof(AgentStats));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return stats;
         }
 
-        /// <summary>Forces an agent's tick in the next step, however far away it is, with every cached condition,
-        /// held result and line of sight worked out anew.</summary>
+        /// <summary>tw_agent_invalidate: Forces an agent's tick in the next step, however far away it is, with
+        /// every cached condition, held result and line of sight worked out anew.</summary>
         public Result Invalidate(AgentId agent)
         {
             Result result = Native.tw_agent_invalidate(world.Address, agent);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Copies out whether an agent sleeps, and why its active branch was chosen.</summary>
-        public TreeState GetTreeState(AgentId agent)
+        /// <summary>tw_agent_get_tree_info: Copies out whether an agent sleeps, and why its active branch was
+        /// chosen.</summary>
+        public AgentTreeInfo GetTreeInfo(AgentId agent)
         {
-            TreeState state = default;
-            Result result = Native.tw_agent_get_tree_state(world.Address, agent, &state, (uint)sizeof(TreeState));
-            world.Check(result);
-            return state;
+            AgentTreeInfo info = default;
+            Result result = Native.tw_agent_get_tree_info(world.Address, agent, &info, (uint)sizeof(AgentTreeInfo));
+            world.ThrowIfFailed(result);
+            return info;
         }
 
-        /// <summary>Lists the last TW_STATUS_* of each node of an agent's tree. The active branch is the RUNNING
-        /// ones.</summary>
+        /// <summary>tw_agent_read_statuses: Lists the last TW_STATUS_* of each node of an agent's tree. The active
+        /// branch is the RUNNING ones.</summary>
         public int ReadStatuses(AgentId agent, Span<byte> statuses, uint first = 0)
         {
             uint written = 0;
             fixed (byte* statusesPointer = &MemoryMarshal.GetReference(statuses))
             {
                 Result result = Native.tw_agent_read_statuses(world.Address, agent, first, (uint)statuses.Length, (byte*)statusesPointer, &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_agent_read_statuses, whole and in new memory.</summary>
         public byte[] ReadStatuses(AgentId agent)
         {
             var statuses = new byte[ReadStatuses(agent, Span<byte>.Empty)];
@@ -1138,38 +1169,43 @@ namespace Tinderwild
 
         internal AttractorMethods(World world) => this.world = world;
 
+        /// <summary>tw_attractor_create: The same for attractors.</summary>
         public AttractorId Create(AttractorDef def)
         {
             AttractorId outId = default;
             Result result = Native.tw_attractor_create(world.Address, &def, (ulong*)&outId);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outId;
         }
 
+        /// <summary>tw_attractor_get_def: The same for attractors.</summary>
         public AttractorDef GetDef(AttractorId attractor)
         {
             AttractorDef def = default;
             Result result = Native.tw_attractor_get_def(world.Address, attractor, &def, (uint)sizeof(AttractorDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
+        /// <summary>tw_attractor_set_def: The same for attractors.</summary>
         public Result SetDef(AttractorId attractor, AttractorDef def)
         {
             Result result = Native.tw_attractor_set_def(world.Address, attractor, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
+        /// <summary>tw_attractor_move: The same for attractors.</summary>
         public Result Move(AttractorId attractor, Double3 position)
         {
             Result result = Native.tw_attractor_move(world.Address, attractor, (double*)&position);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
+        /// <summary>tw_attractor_destroy: The same for attractors.</summary>
         public Result Destroy(AttractorId attractor)
         {
             Result result = Native.tw_attractor_destroy(world.Address, attractor);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
     }
 
@@ -1179,119 +1215,121 @@ namespace Tinderwild
 
         internal BlackboardMethods(World world) => this.world = world;
 
-        /// <summary>Writes an entry, and creates it if need be. A value of TW_VALUE_NONE removes it.</summary>
-        public Result Set(AgentId agent, string? key, Value value)
+        /// <summary>tw_blackboard_set: Writes an entry, and creates it if need be. A value of TW_VALUE_NONE removes
+        /// it.</summary>
+        public Result Set(AgentId agent, string key, Value value)
         {
             using var keyText = new Utf8(key, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_blackboard_set(world.Address, agent, keyText.Address, &value);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>The same for the common types.</summary>
-        public Result SetBool(AgentId agent, string? key, uint value)
+        /// <summary>tw_blackboard_set_bool: The same for the common types.</summary>
+        public Result SetBool(AgentId agent, string key, bool value)
         {
             using var keyText = new Utf8(key, stackalloc byte[Utf8.StackSize]);
-            Result result = Native.tw_blackboard_set_bool(world.Address, agent, keyText.Address, value);
-            return world.Check(result);
+            Result result = Native.tw_blackboard_set_bool(world.Address, agent, keyText.Address, value ? 1u : 0u);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>The same for the common types.</summary>
-        public Result SetInteger(AgentId agent, string? key, int value)
+        /// <summary>tw_blackboard_set_integer: The same for the common types.</summary>
+        public Result SetInteger(AgentId agent, string key, int value)
         {
             using var keyText = new Utf8(key, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_blackboard_set_integer(world.Address, agent, keyText.Address, value);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>The same for the common types.</summary>
-        public Result SetReal(AgentId agent, string? key, double value)
+        /// <summary>tw_blackboard_set_real: The same for the common types.</summary>
+        public Result SetReal(AgentId agent, string key, double value)
         {
             using var keyText = new Utf8(key, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_blackboard_set_real(world.Address, agent, keyText.Address, value);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>The same for the common types.</summary>
-        public Result SetText(AgentId agent, string? key, string? value)
+        /// <summary>tw_blackboard_set_text: The same for the common types.</summary>
+        public Result SetText(AgentId agent, string key, string value)
         {
             using var keyText = new Utf8(key, stackalloc byte[Utf8.StackSize]);
             using var valueText = new Utf8(value, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_blackboard_set_text(world.Address, agent, keyText.Address, valueText.Address);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Copies out an entry. A missing one gives TW_ERROR_NOT_FOUND, which is not logged.</summary>
-        public Entry? Get(AgentId agent, string? key)
+        /// <summary>tw_blackboard_get: Copies out an entry. A missing one gives TW_ERROR_NO_MATCH.</summary>
+        public BlackboardEntry? Get(AgentId agent, string key)
         {
             using var keyText = new Utf8(key, stackalloc byte[Utf8.StackSize]);
-            Entry entry = default;
-            Result result = Native.tw_blackboard_get(world.Address, agent, keyText.Address, &entry, (uint)sizeof(Entry));
-            if (result == Result.ErrorNotFound)
+            BlackboardEntry entry = default;
+            Result result = Native.tw_blackboard_get(world.Address, agent, keyText.Address, &entry, (uint)sizeof(BlackboardEntry));
+            if (result == Result.ErrorNoMatch)
             {
                 return null;
             }
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return entry;
         }
 
-        /// <summary>Lists the entries of an agent, or with 0 those that the world shares.</summary>
-        public int List(AgentId agent, Span<Entry> entries, uint first = 0)
+        /// <summary>tw_blackboard_list: Lists the entries of an agent, or with 0 those that the world
+        /// shares.</summary>
+        public int List(AgentId agent, Span<BlackboardEntry> entries, uint first = 0)
         {
             uint written = 0;
-            fixed (Entry* entriesPointer = &MemoryMarshal.GetReference(entries))
+            fixed (BlackboardEntry* entriesPointer = &MemoryMarshal.GetReference(entries))
             {
-                Result result = Native.tw_blackboard_list(world.Address, agent, first, (uint)entries.Length, (Entry*)entriesPointer, (uint)sizeof(Entry), &written);
-                world.Check(result);
+                Result result = Native.tw_blackboard_list(world.Address, agent, first, (uint)entries.Length, (BlackboardEntry*)entriesPointer, (uint)sizeof(BlackboardEntry), &written);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
-        public Entry[] List(AgentId agent)
+        /// <summary>tw_blackboard_list, whole and in new memory.</summary>
+        public BlackboardEntry[] List(AgentId agent)
         {
-            var entries = new Entry[List(agent, Span<Entry>.Empty)];
+            var entries = new BlackboardEntry[List(agent, Span<BlackboardEntry>.Empty)];
             List(agent, entries.AsSpan());
             return entries;
         }
 
-        /// <summary>Adds an item at the back of a queue, and creates the queue if need be. The Loop nodes take
-        /// items from its front.</summary>
-        public Result Push(AgentId agent, string? key, Value item)
+        /// <summary>tw_blackboard_push: Adds an item at the back of a queue, and creates the queue if need be. The
+        /// Loop nodes take items from its front.</summary>
+        public Result Push(AgentId agent, string key, Value item)
         {
             using var keyText = new Utf8(key, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_blackboard_push(world.Address, agent, keyText.Address, &item);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Lists the items of a queue from its front.</summary>
-        public int ReadQueue(AgentId agent, string? key, Span<Value> items, uint first = 0)
+        /// <summary>tw_blackboard_read_queue: Lists the items of a queue from its front.</summary>
+        public int ReadQueue(AgentId agent, string key, Span<Value> items, uint first = 0)
         {
             using var keyText = new Utf8(key, stackalloc byte[Utf8.StackSize]);
             uint written = 0;
             fixed (Value* itemsPointer = &MemoryMarshal.GetReference(items))
             {
                 Result result = Native.tw_blackboard_read_queue(world.Address, agent, keyText.Address, first, (uint)items.Length, (Value*)itemsPointer, &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
-        public Value[] ReadQueue(AgentId agent, string? key)
+        /// <summary>tw_blackboard_read_queue, whole and in new memory.</summary>
+        public Value[] ReadQueue(AgentId agent, string key)
         {
             var items = new Value[ReadQueue(agent, key, Span<Value>.Empty)];
             ReadQueue(agent, key, items.AsSpan());
             return items;
         }
 
-        /// <summary>Marks a key as urgent (1) or not (0), for all agents present and to come. A change to an urgent
-        /// entry acts as tw_agent_invalidate on its owner, and on those whose trees read it from their target or
-        /// from the world.</summary>
-        public Result SetUrgent(string? key, uint urgent)
+        /// <summary>tw_blackboard_set_urgent: Marks a key as urgent (1) or not (0), for all agents present and to
+        /// come. A change to an urgent entry acts as tw_agent_invalidate on its owner, and on those whose trees
+        /// read it from their target or from the world.</summary>
+        public Result SetUrgent(string key, bool isUrgent)
         {
             using var keyText = new Utf8(key, stackalloc byte[Utf8.StackSize]);
-            Result result = Native.tw_blackboard_set_urgent(world.Address, keyText.Address, urgent);
-            return world.Check(result);
+            Result result = Native.tw_blackboard_set_urgent(world.Address, keyText.Address, isUrgent ? 1u : 0u);
+            return world.ThrowIfFailed(result);
         }
     }
 
@@ -1301,23 +1339,24 @@ namespace Tinderwild
 
         internal BurnMapMethods(World world) => this.world = world;
 
-        /// <summary>Fills a definition that covers a world's whole ground in the finest texels that fit
-        /// `max_side`.</summary>
+        /// <summary>tw_burn_map_def_fit: Fills a definition that covers a world's whole ground in the finest texels
+        /// that fit `max_side`.</summary>
         public BurnMapDef DefFit(uint maxSide)
         {
             BurnMapDef def = default;
             Result result = Native.tw_burn_map_def_fit(world.Address, maxSide, &def, (uint)sizeof(BurnMapDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
-        /// <summary>Creates a burn map, with the world's allocator. It is all 0 until its first update, and takes
-        /// memory only where it is not. Once its world is gone, it can only be destroyed.</summary>
+        /// <summary>tw_burn_map_create: Creates a burn map, with the world's allocator. It is all 0 until its first
+        /// update, and takes memory only where it is not. Once its world is gone, it can only be
+        /// destroyed.</summary>
         public BurnMap Create(BurnMapDef def)
         {
             IntPtr outMap = default;
             Result result = Native.tw_burn_map_create(world.Address, &def, &outMap);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return new BurnMap(outMap, world);
         }
     }
@@ -1328,76 +1367,81 @@ namespace Tinderwild
 
         internal BurnableMethods(World world) => this.world = world;
 
-        /// <summary>A burnable needs a world with ground. It stays, burnt or not, until it is destroyed.</summary>
+        /// <summary>tw_burnable_create: A burnable needs a world with ground. It stays, burnt or not, until it is
+        /// destroyed.</summary>
         public BurnableId Create(BurnableDef def)
         {
             BurnableId outId = default;
             Result result = Native.tw_burnable_create(world.Address, &def, (ulong*)&outId);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outId;
         }
 
-        /// <summary>A burnable needs a world with ground. It stays, burnt or not, until it is destroyed.</summary>
+        /// <summary>tw_burnable_get_def: A burnable needs a world with ground. It stays, burnt or not, until it is
+        /// destroyed.</summary>
         public BurnableDef GetDef(BurnableId burnable)
         {
             BurnableDef def = default;
             Result result = Native.tw_burnable_get_def(world.Address, burnable, &def, (uint)sizeof(BurnableDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
-        /// <summary>A burnable needs a world with ground. It stays, burnt or not, until it is destroyed.</summary>
+        /// <summary>tw_burnable_set_def: A burnable needs a world with ground. It stays, burnt or not, until it is
+        /// destroyed.</summary>
         public Result SetDef(BurnableId burnable, BurnableDef def)
         {
             Result result = Native.tw_burnable_set_def(world.Address, burnable, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>A burnable needs a world with ground. It stays, burnt or not, until it is destroyed.</summary>
+        /// <summary>tw_burnable_destroy: A burnable needs a world with ground. It stays, burnt or not, until it is
+        /// destroyed.</summary>
         public Result Destroy(BurnableId burnable)
         {
             Result result = Native.tw_burnable_destroy(world.Address, burnable);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Puts it at a point and turns it, for one that your physics moves.</summary>
+        /// <summary>tw_burnable_move: Puts it at a point and turns it, for one that your physics moves.</summary>
         public Result Move(BurnableId burnable, double x, double z, float rotation)
         {
             Result result = Native.tw_burnable_move(world.Address, burnable, x, z, rotation);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Starts a fire on it alone; a shape of tw_fire_ignite also lights the burnables that it touches.
-        /// A null `def` means the defaults, and `out_fire` may be null. If it cannot catch now, the fire ends in
-        /// the next step.</summary>
+        /// <summary>tw_burnable_ignite: Starts a fire on it alone; a shape of tw_fire_ignite also lights the
+        /// burnables that it touches. In both, a `heat` above 0 only warms it, as a second among flames of that
+        /// heat would. A null `def` means the defaults, and `out_fire` may be null. If it does not catch, the fire
+        /// ends in the next step.</summary>
         public FireId Ignite(BurnableId burnable, FireDef? def = null)
         {
             FireDef defValue = def.GetValueOrDefault();
             FireId outFire = default;
             Result result = Native.tw_burnable_ignite(world.Address, burnable, def.HasValue ? &defValue : null, (ulong*)&outFire);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outFire;
         }
 
-        /// <summary>Puts it out, stops its fuse and keeps it wet for 0 to 3600 seconds, as tw_fire_douse does to
-        /// all that it touches.</summary>
+        /// <summary>tw_burnable_douse: Puts it out, stops its fuse and keeps it wet for 0 to 3600 seconds, as
+        /// tw_fire_douse does to all that it touches.</summary>
         public Result Douse(BurnableId burnable, float wetTime)
         {
             Result result = Native.tw_burnable_douse(world.Address, burnable, wetTime);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Copy out one burnable, or a list of them; `which` is TW_BURNABLES_ALL or
+        /// <summary>tw_burnable_get_info: Copy out one burnable, or a list of them; `which` is TW_BURNABLES_ALL or
         /// TW_BURNABLES_ACTIVE.</summary>
         public BurnableInfo GetInfo(BurnableId burnable)
         {
             BurnableInfo info = default;
             Result result = Native.tw_burnable_get_info(world.Address, burnable, &info, (uint)sizeof(BurnableInfo));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return info;
         }
 
-        /// <summary>Copy out one burnable, or a list of them; `which` is TW_BURNABLES_ALL or
+        /// <summary>tw_burnable_read: Copy out one burnable, or a list of them; `which` is TW_BURNABLES_ALL or
         /// TW_BURNABLES_ACTIVE.</summary>
         public int Read(uint which, Span<BurnableInfo> infos, uint first = 0)
         {
@@ -1405,12 +1449,12 @@ namespace Tinderwild
             fixed (BurnableInfo* infosPointer = &MemoryMarshal.GetReference(infos))
             {
                 Result result = Native.tw_burnable_read(world.Address, which, first, (uint)infos.Length, (BurnableInfo*)infosPointer, (uint)sizeof(BurnableInfo), &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_burnable_read, whole and in new memory.</summary>
         public BurnableInfo[] Read(uint which)
         {
             var infos = new BurnableInfo[Read(which, Span<BurnableInfo>.Empty)];
@@ -1418,8 +1462,8 @@ namespace Tinderwild
             return infos;
         }
 
-        /// <summary>The progress, from 0 to 1, of `count` burnables, written `stride` bytes apart, such as into an
-        /// instance buffer.</summary>
+        /// <summary>tw_burnable_read_progress: The progress, from 0 to 1, of `count` burnables, written `stride`
+        /// bytes apart, such as into an instance buffer.</summary>
         public Result ReadProgress(ReadOnlySpan<BurnableId> burnables, Span<float> progress)
         {
             Library.CheckLength(progress.Length, (ulong)burnables.Length, nameof(progress));
@@ -1427,7 +1471,7 @@ namespace Tinderwild
             fixed (float* progressPointer = &MemoryMarshal.GetReference(progress))
             {
                 Result result = Native.tw_burnable_read_progress(world.Address, burnables.IsEmpty ? null : (ulong*)burnablesPointer, (uint)burnables.Length, progress.IsEmpty ? null : (float*)progressPointer, 0);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
     }
@@ -1438,36 +1482,37 @@ namespace Tinderwild
 
         internal CellMethods(World world) => this.world = world;
 
-        /// <summary>Fills a block with the whole ground of a world.</summary>
+        /// <summary>tw_cell_block_init: Fills a block with the whole ground of a world.</summary>
         public CellBlock BlockInit()
         {
             CellBlock block = default;
             Result result = Native.tw_cell_block_init(world.Address, &block, (uint)sizeof(CellBlock));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return block;
         }
 
-        /// <summary>The cell that holds a point. Off the ground the result is TW_ERROR_NOT_FOUND, which is not
-        /// logged.</summary>
+        /// <summary>tw_cell_from_point: The cell that holds a point. Off the ground the result is
+        /// TW_ERROR_NO_MATCH.</summary>
         public (uint Column, uint Row)? FromPoint(double x, double z)
         {
             uint outColumn = default;
             uint outRow = default;
             Result result = Native.tw_cell_from_point(world.Address, x, z, &outColumn, &outRow);
-            if (result == Result.ErrorNotFound)
+            if (result == Result.ErrorNoMatch)
             {
                 return null;
             }
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return (outColumn, outRow);
         }
 
-        /// <summary>The center of a cell as three doubles, on the terrain or on its floor.</summary>
-        public Double3 ToPoint(uint column, uint row, uint layer)
+        /// <summary>tw_cell_to_position: The center of a cell as three doubles, on the terrain or on its
+        /// floor.</summary>
+        public Double3 ToPosition(uint column, uint row, uint layer)
         {
             Double3 outPosition = default;
-            Result result = Native.tw_cell_to_point(world.Address, column, row, layer, (double*)&outPosition);
-            world.Check(result);
+            Result result = Native.tw_cell_to_position(world.Address, column, row, layer, (double*)&outPosition);
+            world.ThrowIfFailed(result);
             return outPosition;
         }
     }
@@ -1478,28 +1523,28 @@ namespace Tinderwild
 
         internal CheckpointMethods(World world) => this.world = world;
 
-        /// <summary>Saves the world in memory, in a slot below TW_MAX_CHECKPOINTS. Tiles that have not changed are
-        /// shared, not copied.</summary>
+        /// <summary>tw_checkpoint_save: Saves the world in memory, in a slot below TW_MAX_CHECKPOINTS. Tiles that
+        /// have not changed are shared, not copied.</summary>
         public Result Save(uint slot)
         {
             Result result = Native.tw_checkpoint_save(world.Address, slot);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Puts the world back as it was in a slot, which stays filled. A recording is cut back to that
-        /// moment. While a replay is being recorded, a slot from before it, or from a part that was cut off, gives
-        /// TW_ERROR_STATE.</summary>
+        /// <summary>tw_checkpoint_restore: Puts the world back as it was in a slot, which stays filled. A recording
+        /// is cut back to that moment. While a replay is being recorded, a slot from before it, or from a part that
+        /// was cut off, gives TW_ERROR_STATE.</summary>
         public Result Restore(uint slot)
         {
             Result result = Native.tw_checkpoint_restore(world.Address, slot);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Empties a slot.</summary>
+        /// <summary>tw_checkpoint_clear: Empties a slot.</summary>
         public Result Clear(uint slot)
         {
             Result result = Native.tw_checkpoint_clear(world.Address, slot);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
     }
 
@@ -1509,20 +1554,20 @@ namespace Tinderwild
 
         internal DebugMethods(World world) => this.world = world;
 
-        /// <summary>Lists lines. They are worked out in each call, so pass one large buffer and not many small
-        /// ones.</summary>
+        /// <summary>tw_debug_read_lines: Lists lines. They are worked out in each call, so pass one large buffer
+        /// and not many small ones.</summary>
         public int ReadLines(DebugDef def, Span<DebugLine> lines, uint first = 0)
         {
             uint written = 0;
             fixed (DebugLine* linesPointer = &MemoryMarshal.GetReference(lines))
             {
                 Result result = Native.tw_debug_read_lines(world.Address, &def, first, (uint)lines.Length, (DebugLine*)linesPointer, (uint)sizeof(DebugLine), &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_debug_read_lines, whole and in new memory.</summary>
         public DebugLine[] ReadLines(DebugDef def)
         {
             var lines = new DebugLine[ReadLines(def, Span<DebugLine>.Empty)];
@@ -1530,8 +1575,8 @@ namespace Tinderwild
             return lines;
         }
 
-        /// <summary>Copies out four bytes a cell, sRGB and alpha, for a TW_DEBUG_COLOR_*. `row_stride` is in
-        /// bytes.</summary>
+        /// <summary>tw_debug_read_colors: Copies out four bytes a cell, sRGB and alpha, for a TW_DEBUG_COLOR_*.
+        /// `row_stride` is in bytes.</summary>
         public Result ReadColors(uint coloring, CellBlock block, Span<Byte4> colors)
         {
             block.StructSize = (uint)sizeof(CellBlock);
@@ -1539,27 +1584,27 @@ namespace Tinderwild
             fixed (Byte4* colorsPointer = &MemoryMarshal.GetReference(colors))
             {
                 Result result = Native.tw_debug_read_colors(world.Address, coloring, &block, colors.IsEmpty ? null : (byte*)colorsPointer, 0);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Lists the counters of every system. Their names and order are the same in every
-        /// world.</summary>
-        public int ReadCounters(Span<Counter> counters, uint first = 0)
+        /// <summary>tw_debug_read_counters: Lists the counters of every system. Their names and order are the same
+        /// in every world.</summary>
+        public int ReadCounters(Span<DebugCounter> counters, uint first = 0)
         {
             uint written = 0;
-            fixed (Counter* countersPointer = &MemoryMarshal.GetReference(counters))
+            fixed (DebugCounter* countersPointer = &MemoryMarshal.GetReference(counters))
             {
-                Result result = Native.tw_debug_read_counters(world.Address, first, (uint)counters.Length, (Counter*)countersPointer, (uint)sizeof(Counter), &written);
-                world.Check(result);
+                Result result = Native.tw_debug_read_counters(world.Address, first, (uint)counters.Length, (DebugCounter*)countersPointer, (uint)sizeof(DebugCounter), &written);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
-        public Counter[] ReadCounters()
+        /// <summary>tw_debug_read_counters, whole and in new memory.</summary>
+        public DebugCounter[] ReadCounters()
         {
-            var counters = new Counter[ReadCounters(Span<Counter>.Empty)];
+            var counters = new DebugCounter[ReadCounters(Span<DebugCounter>.Empty)];
             ReadCounters(counters.AsSpan());
             return counters;
         }
@@ -1571,127 +1616,140 @@ namespace Tinderwild
 
         internal FireMethods(World world) => this.world = world;
 
+        /// <summary>tw_fire_get_settings: Fill the settings with their defaults, copy out the world's, and replace
+        /// them.</summary>
         public FireSettings GetSettings()
         {
             FireSettings settings = default;
             Result result = Native.tw_fire_get_settings(world.Address, &settings, (uint)sizeof(FireSettings));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return settings;
         }
 
+        /// <summary>tw_fire_set_settings: Fill the settings with their defaults, copy out the world's, and replace
+        /// them.</summary>
         public Result SetSettings(FireSettings settings)
         {
             Result result = Native.tw_fire_set_settings(world.Address, &settings);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Starts a fire on a shape, of which some part must lie on the ground. A null `def` means the
-        /// defaults, and `out_id` may be null. If nothing there can burn, the fire ends in the next step.</summary>
+        /// <summary>tw_fire_ignite: Starts a fire on a shape, of which some part must lie on the ground. A null
+        /// `def` means the defaults, and `out_id` may be null. If nothing there can burn, the fire ends in the next
+        /// step.</summary>
         public FireId Ignite(Shape shape, FireDef? def = null)
         {
+            shape.StructSize = (uint)sizeof(Shape);
             FireDef defValue = def.GetValueOrDefault();
             FireId outId = default;
             Result result = Native.tw_fire_ignite(world.Address, &shape, def.HasValue ? &defValue : null, (ulong*)&outId);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outId;
         }
 
-        /// <summary>Adds a shape to a fire, within its limits: a heat of 0 lights the cells at once. Call it in
-        /// every step for a torch.</summary>
+        /// <summary>tw_fire_extend: Adds a shape to a fire, within its limits: a heat of 0 lights the cells at
+        /// once. Call it in every step for a torch.</summary>
         public Result Extend(FireId fire, Shape shape, float heat)
         {
+            shape.StructSize = (uint)sizeof(Shape);
             Result result = Native.tw_fire_extend(world.Address, fire, &shape, heat);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Stops a fire from spreading. What burns already burns out.</summary>
+        /// <summary>tw_fire_stop: Stops a fire from spreading. What burns already burns out.</summary>
         public Result Stop(FireId fire)
         {
             Result result = Native.tw_fire_stop(world.Address, fire);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Ends a fire at once, or every fire for an id of 0. Its cells keep the fuel that they have left,
-        /// and stay dry.</summary>
+        /// <summary>tw_fire_put_out: Ends a fire at once, or every fire for an id of 0. Its cells keep the fuel
+        /// that they have left, and stay dry.</summary>
         public Result PutOut(FireId fire)
         {
             Result result = Native.tw_fire_put_out(world.Address, fire);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>A fire's owner and limits can change while it burns. List the fires with tw_object_list of
-        /// "fire".</summary>
+        /// <summary>tw_fire_get_def: A fire's owner and limits can change while it burns, and past a raised limit
+        /// it goes on from the cells that still burn. List the fires with tw_object_list of "fire".</summary>
         public FireDef GetDef(FireId fire)
         {
             FireDef def = default;
             Result result = Native.tw_fire_get_def(world.Address, fire, &def, (uint)sizeof(FireDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
-        /// <summary>A fire's owner and limits can change while it burns. List the fires with tw_object_list of
-        /// "fire".</summary>
+        /// <summary>tw_fire_set_def: A fire's owner and limits can change while it burns, and past a raised limit
+        /// it goes on from the cells that still burn. List the fires with tw_object_list of "fire".</summary>
         public Result SetDef(FireId fire, FireDef def)
         {
             Result result = Native.tw_fire_set_def(world.Address, fire, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>A fire's owner and limits can change while it burns. List the fires with tw_object_list of
-        /// "fire".</summary>
+        /// <summary>tw_fire_get_info: A fire's owner and limits can change while it burns, and past a raised limit
+        /// it goes on from the cells that still burn. List the fires with tw_object_list of "fire".</summary>
         public FireInfo GetInfo(FireId fire)
         {
             FireInfo info = default;
             Result result = Native.tw_fire_get_info(world.Address, fire, &info, (uint)sizeof(FireInfo));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return info;
         }
 
-        /// <summary>Puts a shape out, and leaves it too wet to catch for `wet_time` seconds, from 0 to 3600. Scenes
-        /// default to 60. It takes the whole shape, behind walls too.</summary>
+        /// <summary>tw_fire_douse: Puts a shape out, and leaves it too wet to catch for `wet_time` seconds, from 0
+        /// to 3600. Scenes default to 60. It takes the whole shape, behind walls too, or the cell under a shape
+        /// that is too small to hold a cell's center.</summary>
         public Result Douse(Shape shape, float wetTime)
         {
+            shape.StructSize = (uint)sizeof(Shape);
             Result result = Native.tw_fire_douse(world.Address, &shape, wetTime);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Puts a shape out and sets its fuel, from 0 to 1 of a full load. Thin fuel burns briefly and
-        /// carries fire slowly.</summary>
+        /// <summary>tw_fire_set_fuel: Puts a shape out and sets its fuel, from 0 to 1 of a full load. Thin fuel
+        /// burns briefly and carries fire slowly.</summary>
         public Result SetFuel(Shape shape, float fuel)
         {
+            shape.StructSize = (uint)sizeof(Shape);
             Result result = Native.tw_fire_set_fuel(world.Address, &shape, fuel);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>With 1, puts a shape out and keeps it from ever burning, whatever is painted there. With 0,
-        /// lifts that.</summary>
-        public Result Protect(Shape shape, uint isProtected)
+        /// <summary>tw_fire_protect: With 1, puts a shape out and keeps it from ever burning, whatever is painted
+        /// there. With 0, lifts that.</summary>
+        public Result Protect(Shape shape, bool isProtected)
         {
-            Result result = Native.tw_fire_protect(world.Address, &shape, isProtected);
-            return world.Check(result);
+            shape.StructSize = (uint)sizeof(Shape);
+            Result result = Native.tw_fire_protect(world.Address, &shape, isProtected ? 1u : 0u);
+            return world.ThrowIfFailed(result);
         }
 
+        /// <summary>tw_fire_get_stats: Copies out the counts.</summary>
         public FireStats GetStats()
         {
             FireStats stats = default;
             Result result = Native.tw_fire_get_stats(world.Address, &stats, (uint)sizeof(FireStats));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return stats;
         }
 
-        /// <summary>The events of the last step or tw_world_advance, and of the calls before it.</summary>
+        /// <summary>tw_fire_read_events: The events of the last step or tw_world_advance, and of the calls before
+        /// it.</summary>
         public int ReadEvents(Span<FireEvent> events, uint first = 0)
         {
             uint written = 0;
             fixed (FireEvent* eventsPointer = &MemoryMarshal.GetReference(events))
             {
                 Result result = Native.tw_fire_read_events(world.Address, first, (uint)events.Length, (FireEvent*)eventsPointer, (uint)sizeof(FireEvent), &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_fire_read_events, whole and in new memory.</summary>
         public FireEvent[] ReadEvents()
         {
             var events = new FireEvent[ReadEvents(Span<FireEvent>.Empty)];
@@ -1699,41 +1757,45 @@ namespace Tinderwild
             return events;
         }
 
-        /// <summary>The cell at a point.</summary>
+        /// <summary>tw_fire_get_cell: The cell at a point.</summary>
         public FireCell GetCell(double x, double z, uint layer)
         {
             FireCell cell = default;
             Result result = Native.tw_fire_get_cell(world.Address, x, z, layer, &cell, (uint)sizeof(FireCell));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return cell;
         }
 
-        /// <summary>The same for `count` points, each an x and a z from `origin` (two doubles).</summary>
-        public Result Sample(Double2 origin, ReadOnlySpan<Float2> points, uint layer, Span<FireCell> cells)
+        /// <summary>tw_fire_sample: The same for `count` points, each an x and a z from `origin` (two
+        /// doubles).</summary>
+        public Result Sample(Double2? origin, ReadOnlySpan<Float2> points, uint layer, Span<FireCell> cells)
         {
+            Double2 originValue = origin.GetValueOrDefault();
             Library.CheckLength(cells.Length, (ulong)points.Length, nameof(cells));
             fixed (Float2* pointsPointer = &MemoryMarshal.GetReference(points))
             fixed (FireCell* cellsPointer = &MemoryMarshal.GetReference(cells))
             {
-                Result result = Native.tw_fire_sample(world.Address, (double*)&origin, points.IsEmpty ? null : (float*)pointsPointer, 0, (uint)points.Length, layer, cells.IsEmpty ? null : (FireCell*)cellsPointer, (uint)sizeof(FireCell));
-                return world.Check(result);
+                Result result = Native.tw_fire_sample(world.Address, origin.HasValue ? (double*)&originValue : null, points.IsEmpty ? null : (float*)pointsPointer, 0, (uint)points.Length, layer, cells.IsEmpty ? null : (FireCell*)cellsPointer, (uint)sizeof(FireCell));
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Lists the burning cells of a block, or of every layer for a null one.</summary>
+        /// <summary>tw_fire_read_burning: Lists the burning cells of a block, or of every layer for a null
+        /// one.</summary>
         public int ReadBurning(CellBlock? block, Span<FireCell> cells, uint first = 0)
         {
             CellBlock blockValue = block.GetValueOrDefault();
+            blockValue.StructSize = (uint)sizeof(CellBlock);
             uint written = 0;
             fixed (FireCell* cellsPointer = &MemoryMarshal.GetReference(cells))
             {
                 Result result = Native.tw_fire_read_burning(world.Address, block.HasValue ? &blockValue : null, first, (uint)cells.Length, (FireCell*)cellsPointer, (uint)sizeof(FireCell), &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_fire_read_burning, whole and in new memory.</summary>
         public FireCell[] ReadBurning(CellBlock? block = null)
         {
             var cells = new FireCell[ReadBurning(block, Span<FireCell>.Empty)];
@@ -1741,29 +1803,31 @@ namespace Tinderwild
             return cells;
         }
 
-        /// <summary>The same for every cell that has ever burned, whatever its state is now.</summary>
-        public int ReadScar(CellBlock block, Span<FireCell> cells, uint first = 0)
+        /// <summary>tw_fire_read_scar: The same for every cell that has ever burned, whatever its state is
+        /// now.</summary>
+        public int ReadScar(CellBlock? block, Span<FireCell> cells, uint first = 0)
         {
-            block.StructSize = (uint)sizeof(CellBlock);
+            CellBlock blockValue = block.GetValueOrDefault();
+            blockValue.StructSize = (uint)sizeof(CellBlock);
             uint written = 0;
             fixed (FireCell* cellsPointer = &MemoryMarshal.GetReference(cells))
             {
-                Result result = Native.tw_fire_read_scar(world.Address, &block, first, (uint)cells.Length, (FireCell*)cellsPointer, (uint)sizeof(FireCell), &written);
-                world.Check(result);
+                Result result = Native.tw_fire_read_scar(world.Address, block.HasValue ? &blockValue : null, first, (uint)cells.Length, (FireCell*)cellsPointer, (uint)sizeof(FireCell), &written);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
-        public FireCell[] ReadScar(CellBlock block)
+        /// <summary>tw_fire_read_scar, whole and in new memory.</summary>
+        public FireCell[] ReadScar(CellBlock? block = null)
         {
             var cells = new FireCell[ReadScar(block, Span<FireCell>.Empty)];
             ReadScar(block, cells.AsSpan());
             return cells;
         }
 
-        /// <summary>Copies out every cell of a block, row by row. `row_stride` is the bytes from one row to the
-        /// next.</summary>
+        /// <summary>tw_fire_read_looks: Copies out every cell of a block, row by row. `row_stride` is the bytes
+        /// from one row to the next.</summary>
         public Result ReadLooks(CellBlock block, Span<FireLook> looks)
         {
             block.StructSize = (uint)sizeof(CellBlock);
@@ -1771,23 +1835,24 @@ namespace Tinderwild
             fixed (FireLook* looksPointer = &MemoryMarshal.GetReference(looks))
             {
                 Result result = Native.tw_fire_read_looks(world.Address, &block, looks.IsEmpty ? null : (FireLook*)looksPointer, (uint)sizeof(FireLook), 0);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Lists the embers in the air, and the debris that falls from floors.</summary>
+        /// <summary>tw_fire_read_embers: Lists the embers in the air, and the debris that falls from
+        /// floors.</summary>
         public int ReadEmbers(Span<Ember> embers, uint first = 0)
         {
             uint written = 0;
             fixed (Ember* embersPointer = &MemoryMarshal.GetReference(embers))
             {
                 Result result = Native.tw_fire_read_embers(world.Address, first, (uint)embers.Length, (Ember*)embersPointer, (uint)sizeof(Ember), &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_fire_read_embers, whole and in new memory.</summary>
         public Ember[] ReadEmbers()
         {
             var embers = new Ember[ReadEmbers(Span<Ember>.Empty)];
@@ -1795,22 +1860,24 @@ namespace Tinderwild
             return embers;
         }
 
-        /// <summary>Writes the cells that have changed since the world's step count was `since_step`, in a block or
-        /// everywhere for a null one, as compact, portable bytes. `out_size` gets their size; with a null buffer
-        /// that is all it does, and with too small a one the result is TW_ERROR_LIMIT.</summary>
+        /// <summary>tw_fire_export_changes: Writes the cells that have changed since the world's step count was
+        /// `since_step`, in a block or everywhere for a null one, as compact, portable bytes. `out_size` gets their
+        /// size; with a null buffer that is all it does, and with too small a one the result is
+        /// TW_ERROR_LIMIT.</summary>
         public int ExportChanges(ulong sinceStep, CellBlock? block, Span<byte> bytes)
         {
             CellBlock blockValue = block.GetValueOrDefault();
+            blockValue.StructSize = (uint)sizeof(CellBlock);
             ulong written = 0;
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_fire_export_changes(world.Address, sinceStep, block.HasValue ? &blockValue : null, (byte*)bytesPointer, (ulong)bytes.Length, &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_fire_export_changes, whole and in new memory.</summary>
         public byte[] ExportChanges(ulong sinceStep, CellBlock? block = null)
         {
             var bytes = new byte[ExportChanges(sinceStep, block, Span<byte>.Empty)];
@@ -1818,14 +1885,15 @@ namespace Tinderwild
             return bytes;
         }
 
-        /// <summary>Applies such bytes to a world with the same ground. The cells burn down, smoke and dry there,
-        /// but never spread.</summary>
+        /// <summary>tw_fire_apply_changes: Applies such bytes to a world with the same ground. The cells burn down,
+        /// smoke and dry there, but never spread. The result is TW_PARTIAL if some were left out, for lack of
+        /// memory or of room for more fires.</summary>
         public Result ApplyChanges(ReadOnlySpan<byte> bytes)
         {
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_fire_apply_changes(world.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
     }
@@ -1836,36 +1904,35 @@ namespace Tinderwild
 
         internal FlameMethods(World world) => this.world = world;
 
-        /// <summary>Places a flame at once. Where none can stand the result is TW_PARTIAL and the id is 0. `out_id`
-        /// may be null.</summary>
+        /// <summary>tw_flame_place</summary>
         public FlameId Place(FlameDef def)
         {
             FlameId outId = default;
             Result result = Native.tw_flame_place(world.Address, &def, (ulong*)&outId);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outId;
         }
 
-        /// <summary>Puts one flame out.</summary>
+        /// <summary>tw_flame_remove: Puts one flame out.</summary>
         public Result Remove(FlameId flame)
         {
             Result result = Native.tw_flame_remove(world.Address, flame);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Lists the flames, oldest first.</summary>
+        /// <summary>tw_flame_read: Lists the flames, oldest first.</summary>
         public int Read(Span<Flame> flames, uint first = 0)
         {
             uint written = 0;
             fixed (Flame* flamesPointer = &MemoryMarshal.GetReference(flames))
             {
                 Result result = Native.tw_flame_read(world.Address, first, (uint)flames.Length, (Flame*)flamesPointer, (uint)sizeof(Flame), &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_flame_read, whole and in new memory.</summary>
         public Flame[] Read()
         {
             var flames = new Flame[Read(Span<Flame>.Empty)];
@@ -1873,18 +1940,22 @@ namespace Tinderwild
             return flames;
         }
 
+        /// <summary>tw_flame_get_settings: Fill the settings with their defaults, copy out the world's, and replace
+        /// them.</summary>
         public FlameSettings GetSettings()
         {
             FlameSettings settings = default;
             Result result = Native.tw_flame_get_settings(world.Address, &settings, (uint)sizeof(FlameSettings));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return settings;
         }
 
+        /// <summary>tw_flame_set_settings: Fill the settings with their defaults, copy out the world's, and replace
+        /// them.</summary>
         public Result SetSettings(FlameSettings settings)
         {
             Result result = Native.tw_flame_set_settings(world.Address, &settings);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
     }
 
@@ -1894,8 +1965,8 @@ namespace Tinderwild
 
         internal FlockMethods(World world) => this.world = world;
 
-        /// <summary>Lists the members for drawing, `stride` bytes apart, in the order of tw_flock_read_members. A
-        /// flock that is asleep has none.</summary>
+        /// <summary>tw_flock_read_instances: Lists the members for drawing, `stride` bytes apart, in the order of
+        /// tw_flock_read_members. A flock that is asleep has none.</summary>
         public int ReadInstances(FlockId flock, Double3? origin, float fraction, Span<FlockInstance> instances, uint first = 0)
         {
             Double3 originValue = origin.GetValueOrDefault();
@@ -1903,12 +1974,12 @@ namespace Tinderwild
             fixed (FlockInstance* instancesPointer = &MemoryMarshal.GetReference(instances))
             {
                 Result result = Native.tw_flock_read_instances(world.Address, flock, origin.HasValue ? (double*)&originValue : null, fraction, first, (uint)instances.Length, (FlockInstance*)instancesPointer, 0, &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_flock_read_instances, whole and in new memory.</summary>
         public FlockInstance[] ReadInstances(FlockId flock, Double3? origin, float fraction)
         {
             var instances = new FlockInstance[ReadInstances(flock, origin, fraction, Span<FlockInstance>.Empty)];
@@ -1916,8 +1987,8 @@ namespace Tinderwild
             return instances;
         }
 
-        /// <summary>The same as matrices of 12 floats: three rows, each of a scaled rotation and then a
-        /// translation.</summary>
+        /// <summary>tw_flock_read_matrices: The same as matrices of 12 floats: three rows, each of a scaled
+        /// rotation and then a translation.</summary>
         public int ReadMatrices(FlockId flock, Double3? origin, float fraction, Span<Float12> matrices, uint first = 0)
         {
             Double3 originValue = origin.GetValueOrDefault();
@@ -1925,12 +1996,12 @@ namespace Tinderwild
             fixed (Float12* matricesPointer = &MemoryMarshal.GetReference(matrices))
             {
                 Result result = Native.tw_flock_read_matrices(world.Address, flock, origin.HasValue ? (double*)&originValue : null, fraction, first, (uint)matrices.Length, (float*)matricesPointer, 0, &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_flock_read_matrices, whole and in new memory.</summary>
         public Float12[] ReadMatrices(FlockId flock, Double3? origin, float fraction)
         {
             var matrices = new Float12[ReadMatrices(flock, origin, fraction, Span<Float12>.Empty)];
@@ -1938,32 +2009,32 @@ namespace Tinderwild
             return matrices;
         }
 
-        /// <summary>Marks each flock as visible if any of the cameras sees its box, grown by the size of a member.
-        /// A cosmetic flock that none sees sleeps until a later call finds it visible. Before the first call all
-        /// are visible. The cameras lie `struct_size` bytes apart. It changes no hash and is not journaled, but it
-        /// counts as a writer.</summary>
+        /// <summary>tw_flock_cull: Marks each flock as visible if any of the cameras sees its box, grown by the
+        /// size of a member. A cosmetic flock that none sees sleeps until a later call finds it visible. Before the
+        /// first call all are visible. The cameras lie `struct_size` bytes apart. It changes no hash and is not
+        /// journaled, but it counts as a writer.</summary>
         public Result Cull(ReadOnlySpan<FlockCamera> cameras)
         {
             fixed (FlockCamera* camerasPointer = &MemoryMarshal.GetReference(cameras))
             {
                 Result result = Native.tw_flock_cull(world.Address, cameras.IsEmpty ? null : (FlockCamera*)camerasPointer, (uint)cameras.Length);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Lists the flocks that are marked as visible.</summary>
+        /// <summary>tw_flock_list_visible: Lists the flocks that are marked as visible.</summary>
         public int ListVisible(Span<FlockId> ids, uint first = 0)
         {
             uint written = 0;
             fixed (FlockId* idsPointer = &MemoryMarshal.GetReference(ids))
             {
                 Result result = Native.tw_flock_list_visible(world.Address, first, (uint)ids.Length, (ulong*)idsPointer, &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_flock_list_visible, whole and in new memory.</summary>
         public FlockId[] ListVisible()
         {
             var ids = new FlockId[ListVisible(Span<FlockId>.Empty)];
@@ -1971,7 +2042,7 @@ namespace Tinderwild
             return ids;
         }
 
-        /// <summary>Lists the members as they are after the last step.</summary>
+        /// <summary>tw_flock_read_members: Lists the members as they are after the last step.</summary>
         public int ReadMembers(FlockId flock, Double3? origin, Span<FlockMember> members, uint first = 0)
         {
             Double3 originValue = origin.GetValueOrDefault();
@@ -1979,12 +2050,12 @@ namespace Tinderwild
             fixed (FlockMember* membersPointer = &MemoryMarshal.GetReference(members))
             {
                 Result result = Native.tw_flock_read_members(world.Address, flock, origin.HasValue ? (double*)&originValue : null, first, (uint)members.Length, (FlockMember*)membersPointer, (uint)sizeof(FlockMember), &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_flock_read_members, whole and in new memory.</summary>
         public FlockMember[] ReadMembers(FlockId flock, Double3? origin = null)
         {
             var members = new FlockMember[ReadMembers(flock, origin, Span<FlockMember>.Empty)];
@@ -1992,20 +2063,20 @@ namespace Tinderwild
             return members;
         }
 
-        /// <summary>Lists the members within `radius` meters of `center`, which is also the origin of their
-        /// positions.</summary>
+        /// <summary>tw_flock_find_members: Lists the members within `radius` meters of `center`, which is also the
+        /// origin of their positions.</summary>
         public int FindMembers(FlockId flock, Double3 center, float radius, Span<FlockMember> members, uint first = 0)
         {
             uint written = 0;
             fixed (FlockMember* membersPointer = &MemoryMarshal.GetReference(members))
             {
                 Result result = Native.tw_flock_find_members(world.Address, flock, (double*)&center, radius, first, (uint)members.Length, (FlockMember*)membersPointer, (uint)sizeof(FlockMember), &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_flock_find_members, whole and in new memory.</summary>
         public FlockMember[] FindMembers(FlockId flock, Double3 center, float radius)
         {
             var members = new FlockMember[FindMembers(flock, center, radius, Span<FlockMember>.Empty)];
@@ -2013,30 +2084,31 @@ namespace Tinderwild
             return members;
         }
 
-        /// <summary>Copies out one member. One that was removed gives TW_ERROR_NOT_FOUND.</summary>
+        /// <summary>tw_flock_get_member: Copies out one member. One that was removed gives
+        /// TW_ERROR_NOT_FOUND.</summary>
         public FlockMember GetMember(FlockId flock, MemberId id, Double3? origin = null)
         {
             Double3 originValue = origin.GetValueOrDefault();
             FlockMember member = default;
             Result result = Native.tw_flock_get_member(world.Address, flock, id, origin.HasValue ? (double*)&originValue : null, &member, (uint)sizeof(FlockMember));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return member;
         }
 
-        /// <summary>Adds members in the flock's spawn shape. Their ids run upward from `out_first_id`, which may be
-        /// null.</summary>
+        /// <summary>tw_flock_spawn_members: Adds members in the flock's spawn shape. Their ids run upward from
+        /// `out_first_id`, which may be null.</summary>
         public MemberId SpawnMembers(FlockId flock, uint count)
         {
             MemberId outFirstId = default;
             Result result = Native.tw_flock_spawn_members(world.Address, flock, count, (ulong*)&outFirstId);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outFirstId;
         }
 
-        /// <summary>The same at given places. Each position and heading is three floats, `stride` bytes from the
-        /// next. Null `headings`, or a heading of length 0, means a random one. A member is moved out of any place
-        /// where it may not be.</summary>
-        public MemberId AddMembers(FlockId flock, Double3? origin, ReadOnlySpan<Float3> positions, ReadOnlySpan<Float3> headings)
+        /// <summary>tw_flock_add_members: The same at given places. Each position and heading is three floats,
+        /// `stride` bytes from the next. Null `headings`, or a heading of length 0, means a random one. A member is
+        /// moved out of any place where it may not be.</summary>
+        public MemberId AddMembers(FlockId flock, Double3? origin, ReadOnlySpan<Float3> positions, ReadOnlySpan<Float3> headings = default)
         {
             Double3 originValue = origin.GetValueOrDefault();
             Library.CheckLength(headings.Length, (ulong)positions.Length, nameof(headings));
@@ -2045,37 +2117,37 @@ namespace Tinderwild
             fixed (Float3* headingsPointer = &MemoryMarshal.GetReference(headings))
             {
                 Result result = Native.tw_flock_add_members(world.Address, flock, origin.HasValue ? (double*)&originValue : null, positions.IsEmpty ? null : (float*)positionsPointer, headings.IsEmpty ? null : (float*)headingsPointer, 0, (uint)positions.Length, (ulong*)&outFirstId);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return outFirstId;
             }
         }
 
-        /// <summary>Removes members. TW_PARTIAL means that some were already gone; if all were, the result is
-        /// TW_ERROR_NOT_FOUND.</summary>
+        /// <summary>tw_flock_remove_members: Removes members. TW_PARTIAL means that some were already gone; if all
+        /// were, the result is TW_ERROR_NOT_FOUND.</summary>
         public Result RemoveMembers(FlockId flock, ReadOnlySpan<MemberId> ids)
         {
             fixed (MemberId* idsPointer = &MemoryMarshal.GetReference(ids))
             {
                 Result result = Native.tw_flock_remove_members(world.Address, flock, ids.IsEmpty ? null : (ulong*)idsPointer, (uint)ids.Length);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Writes the members' ids, headings and positions about their center as portable, checksummed
-        /// bytes. `out_size` gets their size; with a null buffer that is all it does, and with too small a one the
-        /// result is TW_ERROR_LIMIT.</summary>
+        /// <summary>tw_flock_save_pose: Writes the members' ids, headings and positions about their center as
+        /// portable, checksummed bytes. `out_size` gets their size; with a null buffer that is all it does, and
+        /// with too small a one the result is TW_ERROR_LIMIT.</summary>
         public int SavePose(FlockId flock, Span<byte> bytes)
         {
             ulong written = 0;
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_flock_save_pose(world.Address, flock, (byte*)bytesPointer, (ulong)bytes.Length, &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_flock_save_pose, whole and in new memory.</summary>
         public byte[] SavePose(FlockId flock)
         {
             var bytes = new byte[SavePose(flock, Span<byte>.Empty)];
@@ -2083,20 +2155,21 @@ namespace Tinderwild
             return bytes;
         }
 
-        /// <summary>Replaces all members with those of a pose, ids included. Its center goes to `position` (three
-        /// doubles, or null for home), and it is turned by `rotation` radians from +z toward +x.</summary>
+        /// <summary>tw_flock_load_pose: Replaces all members with those of a pose, ids included. Its center goes to
+        /// `position` (three doubles, or null for home), and it is turned by `rotation` radians from +z toward
+        /// +x.</summary>
         public Result LoadPose(FlockId flock, ReadOnlySpan<byte> bytes, Double3? position, float rotation)
         {
             Double3 positionValue = position.GetValueOrDefault();
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_flock_load_pose(world.Address, flock, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, position.HasValue ? (double*)&positionValue : null, rotation);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Lists what acts on a flock now, at any distance, with masks applied. `origin` is three doubles,
-        /// or null.</summary>
+        /// <summary>tw_flock_read_influences: Lists what acts on a flock now, at any distance, with masks applied.
+        /// `origin` is three doubles, or null.</summary>
         public int ReadInfluences(FlockId flock, Double3? origin, Span<FlockInfluence> influences, uint first = 0)
         {
             Double3 originValue = origin.GetValueOrDefault();
@@ -2104,12 +2177,12 @@ namespace Tinderwild
             fixed (FlockInfluence* influencesPointer = &MemoryMarshal.GetReference(influences))
             {
                 Result result = Native.tw_flock_read_influences(world.Address, flock, origin.HasValue ? (double*)&originValue : null, first, (uint)influences.Length, (FlockInfluence*)influencesPointer, (uint)sizeof(FlockInfluence), &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_flock_read_influences, whole and in new memory.</summary>
         public FlockInfluence[] ReadInfluences(FlockId flock, Double3? origin = null)
         {
             var influences = new FlockInfluence[ReadInfluences(flock, origin, Span<FlockInfluence>.Empty)];
@@ -2117,48 +2190,48 @@ namespace Tinderwild
             return influences;
         }
 
-        /// <summary>Marks a cosmetic flock as external with 1, which makes its box that of its bounds, or takes it
-        /// back with 0.</summary>
-        public Result SetExternal(FlockId flock, uint isExternal)
+        /// <summary>tw_flock_set_external: Marks a cosmetic flock as external with 1, which makes its box that of
+        /// its bounds, or takes it back with 0.</summary>
+        public Result SetExternal(FlockId flock, bool isExternal)
         {
-            Result result = Native.tw_flock_set_external(world.Address, flock, isExternal);
-            return world.Check(result);
+            Result result = Native.tw_flock_set_external(world.Address, flock, isExternal ? 1u : 0u);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Reports a tighter box for an external flock, as six doubles. It serves for culling, and hunters
-        /// make for its center.</summary>
+        /// <summary>tw_flock_set_external_box: Reports a tighter box for an external flock, as six doubles. It
+        /// serves for culling, and hunters make for its center.</summary>
         public Result SetExternalBox(FlockId flock, Double6 box)
         {
             Result result = Native.tw_flock_set_external_box(world.Address, flock, (double*)&box);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Replaces the members of a cosmetic flock, external or not, with these, which lie `member_size`
-        /// bytes apart.</summary>
+        /// <summary>tw_flock_write_members: Replaces the members of a cosmetic flock, external or not, with these,
+        /// which lie `member_size` bytes apart.</summary>
         public Result WriteMembers(FlockId flock, Double3? origin, ReadOnlySpan<FlockMember> members)
         {
             Double3 originValue = origin.GetValueOrDefault();
             fixed (FlockMember* membersPointer = &MemoryMarshal.GetReference(members))
             {
                 Result result = Native.tw_flock_write_members(world.Address, flock, origin.HasValue ? (double*)&originValue : null, members.IsEmpty ? null : (FlockMember*)membersPointer, (uint)sizeof(FlockMember), (uint)members.Length);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Lists the route in each slot of a flock, up to the last that is in use. An empty slot gives
-        /// 0.</summary>
+        /// <summary>tw_flock_list_routes: Lists the route in each slot of a flock, up to the last that is in use.
+        /// An empty slot gives 0.</summary>
         public int ListRoutes(FlockId flock, Span<RouteId> ids, uint first = 0)
         {
             uint written = 0;
             fixed (RouteId* idsPointer = &MemoryMarshal.GetReference(ids))
             {
                 Result result = Native.tw_flock_list_routes(world.Address, flock, first, (uint)ids.Length, (ulong*)idsPointer, &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_flock_list_routes, whole and in new memory.</summary>
         public RouteId[] ListRoutes(FlockId flock)
         {
             var ids = new RouteId[ListRoutes(flock, Span<RouteId>.Empty)];
@@ -2166,52 +2239,52 @@ namespace Tinderwild
             return ids;
         }
 
-        /// <summary>Creates a flock and spawns its members. `out_id` may be null.</summary>
+        /// <summary>tw_flock_create: Creates a flock and spawns its members. `out_id` may be null.</summary>
         public FlockId Create(FlockDef def)
         {
             FlockId outId = default;
             Result result = Native.tw_flock_create(world.Address, &def, (ulong*)&outId);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outId;
         }
 
-        /// <summary>Creates a flock and spawns its members. `out_id` may be null.</summary>
+        /// <summary>tw_flock_get_def</summary>
         public FlockDef GetDef(FlockId flock)
         {
             FlockDef def = default;
             Result result = Native.tw_flock_get_def(world.Address, flock, &def, (uint)sizeof(FlockDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
-        /// <summary>Creates a flock and spawns its members. `out_id` may be null.</summary>
+        /// <summary>tw_flock_set_def</summary>
         public Result SetDef(FlockId flock, FlockDef def)
         {
             Result result = Native.tw_flock_set_def(world.Address, flock, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Destroys a flock and its routes.</summary>
+        /// <summary>tw_flock_destroy: Destroys a flock and its routes.</summary>
         public Result Destroy(FlockId flock)
         {
             Result result = Native.tw_flock_destroy(world.Address, flock);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Puts its home, and so its vortex, at three doubles. The members make their own way
-        /// there.</summary>
+        /// <summary>tw_flock_move_home: Puts its home, and so its vortex, at three doubles. The members make their
+        /// own way there.</summary>
         public Result MoveHome(FlockId flock, Double3 position)
         {
             Result result = Native.tw_flock_move_home(world.Address, flock, (double*)&position);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Copies out its box and its counts.</summary>
+        /// <summary>tw_flock_get_info: Copies out its box and its counts.</summary>
         public FlockInfo GetInfo(FlockId flock)
         {
             FlockInfo info = default;
             Result result = Native.tw_flock_get_info(world.Address, flock, &info, (uint)sizeof(FlockInfo));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return info;
         }
     }
@@ -2222,13 +2295,29 @@ namespace Tinderwild
 
         internal FloorMethods(World world) => this.world = world;
 
-        /// <summary>A floor lasts as long as its world. Change it with tw_object_set_def.</summary>
+        /// <summary>tw_floor_create: A floor lasts as long as its world.</summary>
         public FloorId Create(FloorDef def)
         {
             FloorId outId = default;
             Result result = Native.tw_floor_create(world.Address, &def, (ulong*)&outId);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outId;
+        }
+
+        /// <summary>tw_floor_get_def: A floor lasts as long as its world.</summary>
+        public FloorDef GetDef(FloorId floor)
+        {
+            FloorDef def = default;
+            Result result = Native.tw_floor_get_def(world.Address, floor, &def, (uint)sizeof(FloorDef));
+            world.ThrowIfFailed(result);
+            return def;
+        }
+
+        /// <summary>tw_floor_set_def: A floor lasts as long as its world.</summary>
+        public Result SetDef(FloorId floor, FloorDef def)
+        {
+            Result result = Native.tw_floor_set_def(world.Address, floor, &def);
+            return world.ThrowIfFailed(result);
         }
     }
 
@@ -2238,39 +2327,43 @@ namespace Tinderwild
 
         internal FocusMethods(World world) => this.world = world;
 
+        /// <summary>tw_focus_create: The usual calls of a table, as base.h describes them.</summary>
         public FocusId Create(FocusDef def)
         {
             FocusId outId = default;
             Result result = Native.tw_focus_create(world.Address, &def, (ulong*)&outId);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outId;
         }
 
+        /// <summary>tw_focus_get_def: The usual calls of a table, as base.h describes them.</summary>
         public FocusDef GetDef(FocusId focus)
         {
             FocusDef def = default;
             Result result = Native.tw_focus_get_def(world.Address, focus, &def, (uint)sizeof(FocusDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
+        /// <summary>tw_focus_set_def: The usual calls of a table, as base.h describes them.</summary>
         public Result SetDef(FocusId focus, FocusDef def)
         {
             Result result = Native.tw_focus_set_def(world.Address, focus, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
+        /// <summary>tw_focus_destroy: The usual calls of a table, as base.h describes them.</summary>
         public Result Destroy(FocusId focus)
         {
             Result result = Native.tw_focus_destroy(world.Address, focus);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Puts it at three doubles.</summary>
+        /// <summary>tw_focus_move: Puts it at three doubles.</summary>
         public Result Move(FocusId focus, Double3 position)
         {
             Result result = Native.tw_focus_move(world.Address, focus, (double*)&position);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
     }
 
@@ -2280,16 +2373,17 @@ namespace Tinderwild
 
         internal ForecastMethods(World world) => this.world = world;
 
-        /// <summary>Asks when fire will reach each of `count` points (x and z from `origin`, two doubles) within
-        /// `seconds`, up to a day, if the weather holds and nobody steps in. Destroy the forecast before its
-        /// world.</summary>
-        public Forecast Create(Double2 origin, ReadOnlySpan<Float2> points, uint layer, double seconds)
+        /// <summary>tw_forecast_create: Asks when fire will reach each of `count` points (x and z from `origin`,
+        /// two doubles) within `seconds`, up to a day, if the weather holds and nobody steps in. Destroy the
+        /// forecast before its world.</summary>
+        public Forecast Create(Double2? origin, ReadOnlySpan<Float2> points, uint layer, double seconds)
         {
+            Double2 originValue = origin.GetValueOrDefault();
             IntPtr outForecast = default;
             fixed (Float2* pointsPointer = &MemoryMarshal.GetReference(points))
             {
-                Result result = Native.tw_forecast_create(world.Address, (double*)&origin, points.IsEmpty ? null : (float*)pointsPointer, 0, (uint)points.Length, layer, seconds, &outForecast);
-                world.Check(result);
+                Result result = Native.tw_forecast_create(world.Address, origin.HasValue ? (double*)&originValue : null, points.IsEmpty ? null : (float*)pointsPointer, 0, (uint)points.Length, layer, seconds, &outForecast);
+                world.ThrowIfFailed(result);
                 return new Forecast(outForecast, world);
             }
         }
@@ -2301,115 +2395,118 @@ namespace Tinderwild
 
         internal GasMethods(World world) => this.world = world;
 
-        /// <summary>Smoke can be changed like any other gas, but not destroyed. Wherever a gas is named, 0 means
-        /// smoke.</summary>
+        /// <summary>tw_gas_create: Smoke can be changed like any other gas, but not destroyed. Wherever a gas is
+        /// named, 0 means smoke.</summary>
         public GasId Create(GasDef def)
         {
             GasId outId = default;
             Result result = Native.tw_gas_create(world.Address, &def, (ulong*)&outId);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outId;
         }
 
-        /// <summary>Smoke can be changed like any other gas, but not destroyed. Wherever a gas is named, 0 means
-        /// smoke.</summary>
+        /// <summary>tw_gas_get_def: Smoke can be changed like any other gas, but not destroyed. Wherever a gas is
+        /// named, 0 means smoke.</summary>
         public GasDef GetDef(GasId gas)
         {
             GasDef def = default;
             Result result = Native.tw_gas_get_def(world.Address, gas, &def, (uint)sizeof(GasDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
-        /// <summary>Smoke can be changed like any other gas, but not destroyed. Wherever a gas is named, 0 means
-        /// smoke.</summary>
+        /// <summary>tw_gas_set_def: Smoke can be changed like any other gas, but not destroyed. Wherever a gas is
+        /// named, 0 means smoke.</summary>
         public Result SetDef(GasId gas, GasDef def)
         {
             Result result = Native.tw_gas_set_def(world.Address, gas, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Smoke can be changed like any other gas, but not destroyed. Wherever a gas is named, 0 means
-        /// smoke.</summary>
+        /// <summary>tw_gas_destroy: Smoke can be changed like any other gas, but not destroyed. Wherever a gas is
+        /// named, 0 means smoke.</summary>
         public Result Destroy(GasId gas)
         {
             Result result = Native.tw_gas_destroy(world.Address, gas);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Lets out a puff, on the ground or beyond it.</summary>
+        /// <summary>tw_gas_emit</summary>
         public Result Emit(GasPuff puff)
         {
             Result result = Native.tw_gas_emit(world.Address, &puff);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Removes all of a gas from the air.</summary>
+        /// <summary>tw_gas_clear: Removes all of a gas from the air.</summary>
         public Result Clear(GasId gas)
         {
             Result result = Native.tw_gas_clear(world.Address, gas);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>The density at a position of three doubles.</summary>
+        /// <summary>tw_gas_get_density: The density at a position of three doubles.</summary>
         public float GetDensity(GasId gas, Double3 position)
         {
             float outDensity = default;
             Result result = Native.tw_gas_get_density(world.Address, gas, (double*)&position, &outDensity);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outDensity;
         }
 
-        /// <summary>The same for `count` points, each an x, y and z from `origin` (three doubles). `densities` is
+        /// <summary>tw_gas_sample: The same for `count` positions from `origin` (three doubles). `densities` is
         /// tightly packed.</summary>
-        public Result Sample(GasId gas, Double3 origin, ReadOnlySpan<Float3> points, Span<float> densities)
+        public Result Sample(GasId gas, Double3? origin, ReadOnlySpan<Float3> positions, Span<float> densities)
         {
-            Library.CheckLength(densities.Length, (ulong)points.Length, nameof(densities));
-            fixed (Float3* pointsPointer = &MemoryMarshal.GetReference(points))
+            Double3 originValue = origin.GetValueOrDefault();
+            Library.CheckLength(densities.Length, (ulong)positions.Length, nameof(densities));
+            fixed (Float3* positionsPointer = &MemoryMarshal.GetReference(positions))
             fixed (float* densitiesPointer = &MemoryMarshal.GetReference(densities))
             {
-                Result result = Native.tw_gas_sample(world.Address, gas, (double*)&origin, points.IsEmpty ? null : (float*)pointsPointer, 0, (uint)points.Length, densities.IsEmpty ? null : (float*)densitiesPointer);
-                return world.Check(result);
+                Result result = Native.tw_gas_sample(world.Address, gas, origin.HasValue ? (double*)&originValue : null, positions.IsEmpty ? null : (float*)positionsPointer, 0, (uint)positions.Length, densities.IsEmpty ? null : (float*)densitiesPointer);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>The share of light, from 0 to 1, that gets through all gases between two positions of three
-        /// doubles.</summary>
+        /// <summary>tw_gas_get_transmittance: The share of light, from 0 to 1, that gets through all gases between
+        /// two positions of three doubles.</summary>
         public float GetTransmittance(Double3 from, Double3 to)
         {
             float outTransmittance = default;
             Result result = Native.tw_gas_get_transmittance(world.Address, (double*)&from, (double*)&to, &outTransmittance);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outTransmittance;
         }
 
-        /// <summary>The gas as seen from above, for a map or a texture: density times height, in meters, smoothed
-        /// between columns. Seen through, it hides 1 - exp(-opacity * depth). Sample (0, 0) is at `origin` (x and
-        /// z), and the others lie `spacing` meters apart, at most 16,384 a side. `row_stride` is the bytes from one
-        /// row to the next.</summary>
-        public Result ReadDepths(GasId gas, Double2 origin, double spacing, uint columns, uint rows, Span<float> depths)
+        /// <summary>tw_gas_read_depths: The gas as seen from above, for a map or a texture: density times height,
+        /// in meters, smoothed between columns. Seen through, it hides 1 - exp(-opacity * depth). Sample (0, 0) is
+        /// at `origin` (x and z), and the others lie `spacing` meters apart, at most 16,384 a side. `row_stride` is
+        /// the bytes from one row to the next.</summary>
+        public Result ReadDepths(GasId gas, Double2? origin, double spacing, uint columns, uint rows, Span<float> depths)
         {
+            Double2 originValue = origin.GetValueOrDefault();
             Library.CheckLength(depths.Length, (ulong)columns * rows, nameof(depths));
             fixed (float* depthsPointer = &MemoryMarshal.GetReference(depths))
             {
-                Result result = Native.tw_gas_read_depths(world.Address, gas, (double*)&origin, spacing, columns, rows, depths.IsEmpty ? null : (float*)depthsPointer, 0);
-                return world.Check(result);
+                Result result = Native.tw_gas_read_depths(world.Address, gas, origin.HasValue ? (double*)&originValue : null, spacing, columns, rows, depths.IsEmpty ? null : (float*)depthsPointer, 0);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Lists the columns that are denser than `least_density`, for drawing in space.</summary>
+        /// <summary>tw_gas_read_columns: Lists the columns that are denser than `least_density`, for drawing in
+        /// space.</summary>
         public int ReadColumns(GasId gas, float leastDensity, Span<GasColumn> columns, uint first = 0)
         {
             uint written = 0;
             fixed (GasColumn* columnsPointer = &MemoryMarshal.GetReference(columns))
             {
                 Result result = Native.tw_gas_read_columns(world.Address, gas, leastDensity, first, (uint)columns.Length, (GasColumn*)columnsPointer, (uint)sizeof(GasColumn), &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_gas_read_columns, whole and in new memory.</summary>
         public GasColumn[] ReadColumns(GasId gas, float leastDensity)
         {
             var columns = new GasColumn[ReadColumns(gas, leastDensity, Span<GasColumn>.Empty)];
@@ -2417,12 +2514,12 @@ namespace Tinderwild
             return columns;
         }
 
-        /// <summary>Adds up all of a gas.</summary>
+        /// <summary>tw_gas_get_stats: Adds up all of a gas.</summary>
         public GasStats GetStats(GasId gas)
         {
             GasStats stats = default;
             Result result = Native.tw_gas_get_stats(world.Address, gas, &stats, (uint)sizeof(GasStats));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return stats;
         }
     }
@@ -2433,36 +2530,43 @@ namespace Tinderwild
 
         internal GasEmitterMethods(World world) => this.world = world;
 
-        /// <summary>Move an emitter by setting its definition.</summary>
+        /// <summary>tw_gas_emitter_create: Emitters.</summary>
         public GasEmitterId Create(GasEmitterDef def)
         {
             GasEmitterId outId = default;
             Result result = Native.tw_gas_emitter_create(world.Address, &def, (ulong*)&outId);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outId;
         }
 
-        /// <summary>Move an emitter by setting its definition.</summary>
+        /// <summary>tw_gas_emitter_get_def: Emitters.</summary>
         public GasEmitterDef GetDef(GasEmitterId emitter)
         {
             GasEmitterDef def = default;
             Result result = Native.tw_gas_emitter_get_def(world.Address, emitter, &def, (uint)sizeof(GasEmitterDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
-        /// <summary>Move an emitter by setting its definition.</summary>
+        /// <summary>tw_gas_emitter_set_def: Emitters.</summary>
         public Result SetDef(GasEmitterId emitter, GasEmitterDef def)
         {
             Result result = Native.tw_gas_emitter_set_def(world.Address, emitter, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Move an emitter by setting its definition.</summary>
+        /// <summary>tw_gas_emitter_destroy: Emitters.</summary>
         public Result Destroy(GasEmitterId emitter)
         {
             Result result = Native.tw_gas_emitter_destroy(world.Address, emitter);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
+        }
+
+        /// <summary>tw_gas_emitter_move: Puts its center at a point.</summary>
+        public Result Move(GasEmitterId emitter, double x, double z)
+        {
+            Result result = Native.tw_gas_emitter_move(world.Address, emitter, x, z);
+            return world.ThrowIfFailed(result);
         }
     }
 
@@ -2472,30 +2576,35 @@ namespace Tinderwild
 
         internal GroundMethods(World world) => this.world = world;
 
+        /// <summary>tw_ground_get_def: Fill a definition with its defaults, copy out the world's, and replace
+        /// it.</summary>
         public GroundDef GetDef()
         {
             GroundDef def = default;
             Result result = Native.tw_ground_get_def(world.Address, &def, (uint)sizeof(GroundDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
+        /// <summary>tw_ground_set_def: Fill a definition with its defaults, copy out the world's, and replace
+        /// it.</summary>
         public Result SetDef(GroundDef def)
         {
             Result result = Native.tw_ground_set_def(world.Address, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Paints a shape, which gives its cells fresh fuel. Material 0 erases: to the ground's material,
-        /// or to an opening in a floor. What lies outside the ground is ignored.</summary>
+        /// <summary>tw_ground_paint: Paints a shape, which gives its cells fresh fuel. Material 0 erases: to the
+        /// ground's material, or to an opening in a floor. What lies outside the ground is ignored.</summary>
         public Result Paint(Shape shape, MaterialId material)
         {
+            shape.StructSize = (uint)sizeof(Shape);
             Result result = Native.tw_ground_paint(world.Address, &shape, material);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Paints a block inside the ground from one byte a cell: an index into `palette` (at most 255
-        /// materials, where 0 erases), or TW_PAINT_KEEP.</summary>
+        /// <summary>tw_ground_paint_cells: Paints a block inside the ground from one byte a cell: an index into
+        /// `palette` (at most 255 materials, where 0 erases), or TW_PAINT_KEEP.</summary>
         public Result PaintCells(CellBlock block, ReadOnlySpan<byte> indexes, ReadOnlySpan<MaterialId> palette)
         {
             block.StructSize = (uint)sizeof(CellBlock);
@@ -2504,12 +2613,12 @@ namespace Tinderwild
             fixed (MaterialId* palettePointer = &MemoryMarshal.GetReference(palette))
             {
                 Result result = Native.tw_ground_paint_cells(world.Address, &block, indexes.IsEmpty ? null : (byte*)indexesPointer, 0, palette.IsEmpty ? null : (ulong*)palettePointer, (uint)palette.Length);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Copies out one byte a cell: the material's place in tw_object_list of "material", or
-        /// TW_PAINT_KEEP for open air.</summary>
+        /// <summary>tw_ground_read_cells: Copies out one byte a cell: the material's place in tw_object_list of
+        /// "material", or TW_PAINT_KEEP for open air.</summary>
         public Result ReadCells(CellBlock block, Span<byte> indexes)
         {
             block.StructSize = (uint)sizeof(CellBlock);
@@ -2517,16 +2626,16 @@ namespace Tinderwild
             fixed (byte* indexesPointer = &MemoryMarshal.GetReference(indexes))
             {
                 Result result = Native.tw_ground_read_cells(world.Address, &block, indexes.IsEmpty ? null : (byte*)indexesPointer, 0);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>The material at a point: 0 in open air or off the ground.</summary>
+        /// <summary>tw_ground_get_material: The material at a point: 0 in open air or off the ground.</summary>
         public MaterialId GetMaterial(double x, double z, uint layer)
         {
             MaterialId outMaterial = default;
             Result result = Native.tw_ground_get_material(world.Address, x, z, layer, (ulong*)&outMaterial);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outMaterial;
         }
     }
@@ -2537,65 +2646,72 @@ namespace Tinderwild
 
         internal HazardMethods(World world) => this.world = world;
 
+        /// <summary>tw_hazard_get_def: Fill a definition with its defaults, copy out the world's, and replace
+        /// it.</summary>
         public HazardDef GetDef()
         {
             HazardDef def = default;
             Result result = Native.tw_hazard_get_def(world.Address, &def, (uint)sizeof(HazardDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
+        /// <summary>tw_hazard_set_def: Fill a definition with its defaults, copy out the world's, and replace
+        /// it.</summary>
         public Result SetDef(HazardDef def)
         {
             Result result = Native.tw_hazard_set_def(world.Address, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>The hazard at a point.</summary>
-        public HazardSample Get(double x, double z, uint layer)
+        /// <summary>tw_hazard_get_info: The hazard at a point.</summary>
+        public HazardInfo GetInfo(double x, double z, uint layer)
         {
-            HazardSample sample = default;
-            Result result = Native.tw_hazard_get(world.Address, x, z, layer, &sample, (uint)sizeof(HazardSample));
-            world.Check(result);
-            return sample;
+            HazardInfo info = default;
+            Result result = Native.tw_hazard_get_info(world.Address, x, z, layer, &info, (uint)sizeof(HazardInfo));
+            world.ThrowIfFailed(result);
+            return info;
         }
 
-        /// <summary>The same for `count` points, each an x and a z from `origin` (two doubles).</summary>
-        public Result SamplePoints(Double2 origin, ReadOnlySpan<Float2> points, uint layer, Span<HazardSample> samples)
+        /// <summary>tw_hazard_sample: The same for `count` points, each an x and a z from `origin` (two
+        /// doubles).</summary>
+        public Result Sample(Double2? origin, ReadOnlySpan<Float2> points, uint layer, Span<HazardInfo> infos)
         {
-            Library.CheckLength(samples.Length, (ulong)points.Length, nameof(samples));
+            Double2 originValue = origin.GetValueOrDefault();
+            Library.CheckLength(infos.Length, (ulong)points.Length, nameof(infos));
             fixed (Float2* pointsPointer = &MemoryMarshal.GetReference(points))
-            fixed (HazardSample* samplesPointer = &MemoryMarshal.GetReference(samples))
+            fixed (HazardInfo* infosPointer = &MemoryMarshal.GetReference(infos))
             {
-                Result result = Native.tw_hazard_sample_points(world.Address, (double*)&origin, points.IsEmpty ? null : (float*)pointsPointer, 0, (uint)points.Length, layer, samples.IsEmpty ? null : (HazardSample*)samplesPointer, (uint)sizeof(HazardSample));
-                return world.Check(result);
+                Result result = Native.tw_hazard_sample(world.Address, origin.HasValue ? (double*)&originValue : null, points.IsEmpty ? null : (float*)pointsPointer, 0, (uint)points.Length, layer, infos.IsEmpty ? null : (HazardInfo*)infosPointer, (uint)sizeof(HazardInfo));
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>The nearest flames within `max_distance` meters. If there are none the result is
-        /// TW_ERROR_NOT_FOUND, which is not logged.</summary>
+        /// <summary>tw_hazard_find_flames: The nearest flames within `max_distance` meters. If there are none the
+        /// result is TW_ERROR_NO_MATCH.</summary>
         public HazardFlames? FindFlames(double x, double z, uint layer, float maxDistance)
         {
             HazardFlames flames = default;
             Result result = Native.tw_hazard_find_flames(world.Address, x, z, layer, maxDistance, &flames, (uint)sizeof(HazardFlames));
-            if (result == Result.ErrorNotFound)
+            if (result == Result.ErrorNoMatch)
             {
                 return null;
             }
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return flames;
         }
 
-        /// <summary>A cost grid for navigation: the level as one byte a sample, from 0 to 255 in the flames. Sample
-        /// (0, 0) is at `origin` (x and z), and the others lie `spacing` meters apart, at most 16,384 a side.
-        /// `row_stride` is the bytes from one row to the next.</summary>
-        public Result ReadCosts(Double2 origin, double spacing, uint columns, uint rows, uint layer, Span<byte> costs)
+        /// <summary>tw_hazard_read_costs: A cost grid for navigation: the level as one byte a sample, from 0 to 255
+        /// in the flames. Sample (0, 0) is at `origin` (x and z), and the others lie `spacing` meters apart, at
+        /// most 16,384 a side. `row_stride` is the bytes from one row to the next.</summary>
+        public Result ReadCosts(Double2? origin, double spacing, uint columns, uint rows, uint layer, Span<byte> costs)
         {
+            Double2 originValue = origin.GetValueOrDefault();
             Library.CheckLength(costs.Length, (ulong)columns * rows, nameof(costs));
             fixed (byte* costsPointer = &MemoryMarshal.GetReference(costs))
             {
-                Result result = Native.tw_hazard_read_costs(world.Address, (double*)&origin, spacing, columns, rows, layer, costs.IsEmpty ? null : (byte*)costsPointer, 0);
-                return world.Check(result);
+                Result result = Native.tw_hazard_read_costs(world.Address, origin.HasValue ? (double*)&originValue : null, spacing, columns, rows, layer, costs.IsEmpty ? null : (byte*)costsPointer, 0);
+                return world.ThrowIfFailed(result);
             }
         }
     }
@@ -2606,40 +2722,44 @@ namespace Tinderwild
 
         internal HeatSensorMethods(World world) => this.world = world;
 
+        /// <summary>tw_heat_sensor_create: The usual calls of a table, as base.h describes them.</summary>
         public HeatSensorId Create(HeatSensorDef def)
         {
             HeatSensorId outId = default;
             Result result = Native.tw_heat_sensor_create(world.Address, &def, (ulong*)&outId);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outId;
         }
 
+        /// <summary>tw_heat_sensor_get_def: The usual calls of a table, as base.h describes them.</summary>
         public HeatSensorDef GetDef(HeatSensorId sensor)
         {
             HeatSensorDef def = default;
             Result result = Native.tw_heat_sensor_get_def(world.Address, sensor, &def, (uint)sizeof(HeatSensorDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
+        /// <summary>tw_heat_sensor_set_def: The usual calls of a table, as base.h describes them.</summary>
         public Result SetDef(HeatSensorId sensor, HeatSensorDef def)
         {
             Result result = Native.tw_heat_sensor_set_def(world.Address, sensor, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
+        /// <summary>tw_heat_sensor_destroy: The usual calls of a table, as base.h describes them.</summary>
         public Result Destroy(HeatSensorId sensor)
         {
             Result result = Native.tw_heat_sensor_destroy(world.Address, sensor);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>The heat that it reads now.</summary>
+        /// <summary>tw_heat_sensor_get_heat: The heat that it reads now.</summary>
         public float GetHeat(HeatSensorId sensor)
         {
             float outHeat = default;
             Result result = Native.tw_heat_sensor_get_heat(world.Address, sensor, &outHeat);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outHeat;
         }
     }
@@ -2650,29 +2770,29 @@ namespace Tinderwild
 
         internal JournalMethods(World world) => this.world = world;
 
-        /// <summary>Starts an empty journal in one of the modes above. A deferred journal may be started and
-        /// stopped inside a recorded one or a replay, which then goes on. A deferred call that creates a named
-        /// object gives tw_id_from_name of it.</summary>
+        /// <summary>tw_journal_start: Starts an empty journal in one of the modes above. A deferred journal may be
+        /// started and stopped inside a recorded one or a replay, which then goes on. A deferred call that creates
+        /// a named object gives tw_id_from_name of it.</summary>
         public Result Start(uint mode)
         {
             Result result = Native.tw_journal_start(world.Address, mode);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Copies out the bytes of the innermost journal and empties it. With a null buffer it only gives
-        /// their size.</summary>
+        /// <summary>tw_journal_take: Copies out the bytes of the innermost journal and empties it. With a null
+        /// buffer it only gives their size.</summary>
         public int Take(Span<byte> bytes)
         {
             ulong written = 0;
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_journal_take(world.Address, (byte*)bytesPointer, (ulong)bytes.Length, &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_journal_take, whole and in new memory.</summary>
         public byte[] Take()
         {
             var bytes = new byte[Take(Span<byte>.Empty)];
@@ -2680,22 +2800,22 @@ namespace Tinderwild
             return bytes;
         }
 
-        /// <summary>Ends the innermost journal, and drops what was not taken.</summary>
+        /// <summary>tw_journal_stop: Ends the innermost journal, and drops what was not taken.</summary>
         public Result Stop()
         {
             Result result = Native.tw_journal_stop(world.Address);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Makes the calls of a journal in order. Journals may be joined end to end. Malformed bytes are
-        /// refused before any call is made; TW_PARTIAL means that some call was itself refused or done in part, as
-        /// it is on every peer unless memory ran out.</summary>
+        /// <summary>tw_journal_apply: Makes the calls of a journal in order. Journals may be joined end to end.
+        /// Malformed bytes are refused before any call is made; TW_PARTIAL means that some call was itself refused
+        /// or done in part, as it is on every peer unless memory ran out.</summary>
         public Result Apply(ReadOnlySpan<byte> bytes)
         {
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_journal_apply(world.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
     }
@@ -2706,26 +2826,29 @@ namespace Tinderwild
 
         internal MaterialMethods(World world) => this.world = world;
 
+        /// <summary>tw_material_create: The usual calls of a table, as base.h describes them.</summary>
         public MaterialId Create(MaterialDef def)
         {
             MaterialId outId = default;
             Result result = Native.tw_material_create(world.Address, &def, (ulong*)&outId);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outId;
         }
 
+        /// <summary>tw_material_get_def: The usual calls of a table, as base.h describes them.</summary>
         public MaterialDef GetDef(MaterialId material)
         {
             MaterialDef def = default;
             Result result = Native.tw_material_get_def(world.Address, material, &def, (uint)sizeof(MaterialDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
+        /// <summary>tw_material_set_def: The usual calls of a table, as base.h describes them.</summary>
         public Result SetDef(MaterialId material, MaterialDef def)
         {
             Result result = Native.tw_material_set_def(world.Address, material, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
     }
 
@@ -2735,69 +2858,70 @@ namespace Tinderwild
 
         internal ObjectMethods(World world) => this.world = world;
 
-        /// <summary>Create and destroy an object, as the table's own functions do. `out_id` may be null.</summary>
-        public Result Destroy(string? table, ulong @object)
+        /// <summary>tw_object_destroy: Create and destroy an object, as the table's own functions do. `out_id` may
+        /// be null.</summary>
+        public Result Destroy(string table, ulong @object)
         {
             using var tableText = new Utf8(table, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_object_destroy(world.Address, tableText.Address, @object);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Lists the ids of a table's objects.</summary>
-        public int List(string? table, Span<ulong> ids, uint first = 0)
+        /// <summary>tw_object_list: Lists the ids of a table's objects.</summary>
+        public int List(string table, Span<ulong> ids, uint first = 0)
         {
             using var tableText = new Utf8(table, stackalloc byte[Utf8.StackSize]);
             uint written = 0;
             fixed (ulong* idsPointer = &MemoryMarshal.GetReference(ids))
             {
                 Result result = Native.tw_object_list(world.Address, tableText.Address, first, (uint)ids.Length, (ulong*)idsPointer, &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
-        public ulong[] List(string? table)
+        /// <summary>tw_object_list, whole and in new memory.</summary>
+        public ulong[] List(string table)
         {
             var ids = new ulong[List(table, Span<ulong>.Empty)];
             List(table, ids.AsSpan());
             return ids;
         }
 
-        /// <summary>Finds an object by its name, which is unique within a table. TW_ERROR_NOT_FOUND is not
-        /// logged.</summary>
-        public ulong? Find(string? table, string? name)
+        /// <summary>tw_object_find: Finds an object by its name, which is unique within a table. If none has it,
+        /// the result is TW_ERROR_NO_MATCH.</summary>
+        public ulong? Find(string table, string name)
         {
             using var tableText = new Utf8(table, stackalloc byte[Utf8.StackSize]);
             using var nameText = new Utf8(name, stackalloc byte[Utf8.StackSize]);
             ulong outId = default;
             Result result = Native.tw_object_find(world.Address, tableText.Address, nameText.Address, &outId);
-            if (result == Result.ErrorNotFound)
+            if (result == Result.ErrorNoMatch)
             {
                 return null;
             }
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outId;
         }
 
-        /// <summary>Read and write one parameter of an object.</summary>
-        public ParamValue GetParam(string? table, ulong @object, string? name)
+        /// <summary>tw_object_get_param: Read and write one parameter of an object.</summary>
+        public ParamValue GetParam(string table, ulong @object, string name)
         {
             using var tableText = new Utf8(table, stackalloc byte[Utf8.StackSize]);
             using var nameText = new Utf8(name, stackalloc byte[Utf8.StackSize]);
             ParamValue value = default;
             Result result = Native.tw_object_get_param(world.Address, tableText.Address, @object, nameText.Address, &value);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return value;
         }
 
-        /// <summary>Read and write one parameter of an object.</summary>
-        public Result SetParam(string? table, ulong @object, string? name, ParamValue value)
+        /// <summary>tw_object_set_param: Read and write one parameter of an object.</summary>
+        public Result SetParam(string table, ulong @object, string name, ParamValue value)
         {
             using var tableText = new Utf8(table, stackalloc byte[Utf8.StackSize]);
             using var nameText = new Utf8(name, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_object_set_param(world.Address, tableText.Address, @object, nameText.Address, &value);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
     }
 
@@ -2807,40 +2931,45 @@ namespace Tinderwild
 
         internal ObstacleMethods(World world) => this.world = world;
 
+        /// <summary>tw_obstacle_create: The usual calls of a table, as base.h describes them.</summary>
         public ObstacleId Create(ObstacleDef def)
         {
             ObstacleId outId = default;
             Result result = Native.tw_obstacle_create(world.Address, &def, (ulong*)&outId);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outId;
         }
 
+        /// <summary>tw_obstacle_get_def: The usual calls of a table, as base.h describes them.</summary>
         public ObstacleDef GetDef(ObstacleId obstacle)
         {
             ObstacleDef def = default;
             Result result = Native.tw_obstacle_get_def(world.Address, obstacle, &def, (uint)sizeof(ObstacleDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
+        /// <summary>tw_obstacle_set_def: The usual calls of a table, as base.h describes them.</summary>
         public Result SetDef(ObstacleId obstacle, ObstacleDef def)
         {
             Result result = Native.tw_obstacle_set_def(world.Address, obstacle, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
+        /// <summary>tw_obstacle_destroy: The usual calls of a table, as base.h describes them.</summary>
         public Result Destroy(ObstacleId obstacle)
         {
             Result result = Native.tw_obstacle_destroy(world.Address, obstacle);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Puts it at three doubles, and turns it to four floats unless `rotation` is null.</summary>
+        /// <summary>tw_obstacle_move: Puts it at three doubles, and turns it to four floats unless `rotation` is
+        /// null.</summary>
         public Result Move(ObstacleId obstacle, Double3 position, Float4? rotation = null)
         {
             Float4 rotationValue = rotation.GetValueOrDefault();
             Result result = Native.tw_obstacle_move(world.Address, obstacle, (double*)&position, rotation.HasValue ? (float*)&rotationValue : null);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
     }
 
@@ -2850,58 +2979,58 @@ namespace Tinderwild
 
         internal PatternMethods(World world) => this.world = world;
 
-        /// <summary>A pattern places its first ring in the next step, and ends by itself when its last flame has
-        /// gone out.</summary>
+        /// <summary>tw_pattern_create: A pattern places its first ring in the next step, and ends by itself when
+        /// its last flame has gone out.</summary>
         public PatternId Create(PatternDef def)
         {
             PatternId outId = default;
             Result result = Native.tw_pattern_create(world.Address, &def, (ulong*)&outId);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outId;
         }
 
-        /// <summary>A pattern places its first ring in the next step, and ends by itself when its last flame has
-        /// gone out.</summary>
+        /// <summary>tw_pattern_get_def: A pattern places its first ring in the next step, and ends by itself when
+        /// its last flame has gone out.</summary>
         public PatternDef GetDef(PatternId pattern)
         {
             PatternDef def = default;
             Result result = Native.tw_pattern_get_def(world.Address, pattern, &def, (uint)sizeof(PatternDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
-        /// <summary>A pattern places its first ring in the next step, and ends by itself when its last flame has
-        /// gone out.</summary>
+        /// <summary>tw_pattern_set_def: A pattern places its first ring in the next step, and ends by itself when
+        /// its last flame has gone out.</summary>
         public Result SetDef(PatternId pattern, PatternDef def)
         {
             Result result = Native.tw_pattern_set_def(world.Address, pattern, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>A pattern places its first ring in the next step, and ends by itself when its last flame has
-        /// gone out.</summary>
+        /// <summary>tw_pattern_get_info: A pattern places its first ring in the next step, and ends by itself when
+        /// its last flame has gone out.</summary>
         public PatternInfo GetInfo(PatternId pattern)
         {
             PatternInfo info = default;
             Result result = Native.tw_pattern_get_info(world.Address, pattern, &info, (uint)sizeof(PatternInfo));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return info;
         }
 
-        /// <summary>Stopping lets its flames burn out, and destroying puts them out at once. Neither touches what
-        /// they have lit.</summary>
+        /// <summary>tw_pattern_stop: Stopping lets its flames burn out, and destroying puts them out at once.
+        /// Neither touches what they have lit.</summary>
         public Result Stop(PatternId pattern)
         {
             Result result = Native.tw_pattern_stop(world.Address, pattern);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Stopping lets its flames burn out, and destroying puts them out at once. Neither touches what
-        /// they have lit.</summary>
+        /// <summary>tw_pattern_destroy: Stopping lets its flames burn out, and destroying puts them out at once.
+        /// Neither touches what they have lit.</summary>
         public Result Destroy(PatternId pattern)
         {
             Result result = Native.tw_pattern_destroy(world.Address, pattern);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
     }
 
@@ -2911,18 +3040,22 @@ namespace Tinderwild
 
         internal PerceptionMethods(World world) => this.world = world;
 
+        /// <summary>tw_perception_get_def: Fill a definition with its defaults, copy out the world's, and replace
+        /// it.</summary>
         public PerceptionDef GetDef()
         {
             PerceptionDef def = default;
             Result result = Native.tw_perception_get_def(world.Address, &def, (uint)sizeof(PerceptionDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
+        /// <summary>tw_perception_set_def: Fill a definition with its defaults, copy out the world's, and replace
+        /// it.</summary>
         public Result SetDef(PerceptionDef def)
         {
             Result result = Native.tw_perception_set_def(world.Address, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
     }
 
@@ -2932,25 +3065,26 @@ namespace Tinderwild
 
         internal RayMethods(World world) => this.world = world;
 
-        /// <summary>Casts a ray between two positions of three doubles each.</summary>
+        /// <summary>tw_ray_cast: Casts a ray between two positions of three doubles each.</summary>
         public RayHit Cast(Double3 from, Double3 to, uint mask)
         {
             RayHit hit = default;
             Result result = Native.tw_ray_cast(world.Address, (double*)&from, (double*)&to, mask, &hit, (uint)sizeof(RayHit));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return hit;
         }
 
-        /// <summary>Casts `count` rays. Each is six floats, its start and its end from `origin` (three
-        /// doubles).</summary>
-        public Result CastMany(Double3 origin, ReadOnlySpan<Float6> rays, uint mask, Span<RayHit> hits)
+        /// <summary>tw_ray_cast_many: Casts `count` rays. Each is six floats, its start and its end from `origin`
+        /// (three doubles).</summary>
+        public Result CastMany(Double3? origin, ReadOnlySpan<Float6> rays, uint mask, Span<RayHit> hits)
         {
+            Double3 originValue = origin.GetValueOrDefault();
             Library.CheckLength(hits.Length, (ulong)rays.Length, nameof(hits));
             fixed (Float6* raysPointer = &MemoryMarshal.GetReference(rays))
             fixed (RayHit* hitsPointer = &MemoryMarshal.GetReference(hits))
             {
-                Result result = Native.tw_ray_cast_many(world.Address, (double*)&origin, rays.IsEmpty ? null : (float*)raysPointer, 0, (uint)rays.Length, mask, hits.IsEmpty ? null : (RayHit*)hitsPointer, (uint)sizeof(RayHit));
-                return world.Check(result);
+                Result result = Native.tw_ray_cast_many(world.Address, origin.HasValue ? (double*)&originValue : null, rays.IsEmpty ? null : (float*)raysPointer, 0, (uint)rays.Length, mask, hits.IsEmpty ? null : (RayHit*)hitsPointer, (uint)sizeof(RayHit));
+                return world.ThrowIfFailed(result);
             }
         }
     }
@@ -2961,28 +3095,28 @@ namespace Tinderwild
 
         internal ReplayMethods(World world) => this.world = world;
 
-        /// <summary>Starts recording a replay: a snapshot of now, every call from here on, and each system's hash
-        /// after every `hash_interval` steps (0 for none). tw_journal_stop ends it.</summary>
+        /// <summary>tw_replay_record: Starts recording a replay: a snapshot of now, every call from here on, and
+        /// each system's hash after every `hash_interval` steps (0 for none). tw_journal_stop ends it.</summary>
         public Result Record(uint hashInterval)
         {
             Result result = Native.tw_replay_record(world.Address, hashInterval);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Writes what has been recorded so far, with sizes as in tw_snapshot_save. The recording goes
-        /// on.</summary>
+        /// <summary>tw_replay_save: Writes what has been recorded so far, with sizes as in tw_snapshot_save. The
+        /// recording goes on.</summary>
         public int Save(Span<byte> bytes)
         {
             ulong written = 0;
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_replay_save(world.Address, (byte*)bytesPointer, (ulong)bytes.Length, &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_replay_save, whole and in new memory.</summary>
         public byte[] Save()
         {
             var bytes = new byte[Save(Span<byte>.Empty)];
@@ -2990,32 +3124,32 @@ namespace Tinderwild
             return bytes;
         }
 
-        /// <summary>Replaces the world with the start of a replay, and keeps a copy of the rest for
+        /// <summary>tw_replay_open: Replaces the world with the start of a replay, and keeps a copy of the rest for
         /// tw_replay_step.</summary>
         public Result Open(ReadOnlySpan<byte> bytes)
         {
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_replay_open(world.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Plays the open replay through its next step. The first hash that differs gives
+        /// <summary>tw_replay_step: Plays the open replay through its next step. The first hash that differs gives
         /// TW_ERROR_DIVERGED. TW_PARTIAL is as in tw_journal_apply.</summary>
         public Result Step()
         {
             Result result = Native.tw_replay_step(world.Address);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Copies out how far the open replay has come.</summary>
-        public ReplayStatus GetStatus()
+        /// <summary>tw_replay_get_info: Copies out how far the open replay has come.</summary>
+        public ReplayInfo GetInfo()
         {
-            ReplayStatus status = default;
-            Result result = Native.tw_replay_get_status(world.Address, &status, (uint)sizeof(ReplayStatus));
-            world.Check(result);
-            return status;
+            ReplayInfo info = default;
+            Result result = Native.tw_replay_get_info(world.Address, &info, (uint)sizeof(ReplayInfo));
+            world.ThrowIfFailed(result);
+            return info;
         }
     }
 
@@ -3025,63 +3159,64 @@ namespace Tinderwild
 
         internal RouteMethods(World world) => this.world = world;
 
-        /// <summary>Creates a route, which has no members until it has points. `out_id` may be null.</summary>
+        /// <summary>tw_route_create: Creates a route, which has no members until it has points. `out_id` may be
+        /// null.</summary>
         public RouteId Create(RouteDef def)
         {
             RouteId outId = default;
             Result result = Native.tw_route_create(world.Address, &def, (ulong*)&outId);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outId;
         }
 
-        /// <summary>Creates a route, which has no members until it has points. `out_id` may be null.</summary>
+        /// <summary>tw_route_get_def</summary>
         public RouteDef GetDef(RouteId route)
         {
             RouteDef def = default;
             Result result = Native.tw_route_get_def(world.Address, route, &def, (uint)sizeof(RouteDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
-        /// <summary>Creates a route, which has no members until it has points. `out_id` may be null.</summary>
+        /// <summary>tw_route_set_def</summary>
         public Result SetDef(RouteId route, RouteDef def)
         {
             Result result = Native.tw_route_set_def(world.Address, route, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Creates a route, which has no members until it has points. `out_id` may be null.</summary>
+        /// <summary>tw_route_destroy</summary>
         public Result Destroy(RouteId route)
         {
             Result result = Native.tw_route_destroy(world.Address, route);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Replaces its points, each three doubles in meters; herds ignore y. If their number is the same,
-        /// members keep their progress, so points can be dragged. Otherwise they start again from the
-        /// first.</summary>
+        /// <summary>tw_route_set_points: Replaces its points, each three doubles in meters; herds ignore y. If
+        /// their number is the same, members keep their progress, so points can be dragged. Otherwise they start
+        /// again from the first.</summary>
         public Result SetPoints(RouteId route, ReadOnlySpan<Double3> points)
         {
             fixed (Double3* pointsPointer = &MemoryMarshal.GetReference(points))
             {
                 Result result = Native.tw_route_set_points(world.Address, route, points.IsEmpty ? null : (double*)pointsPointer, (uint)points.Length);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Lists its points, each three doubles.</summary>
+        /// <summary>tw_route_read_points: Lists its points, each three doubles.</summary>
         public int ReadPoints(RouteId route, Span<Double3> points, uint first = 0)
         {
             uint written = 0;
             fixed (Double3* pointsPointer = &MemoryMarshal.GetReference(points))
             {
                 Result result = Native.tw_route_read_points(world.Address, route, first, (uint)points.Length, (double*)pointsPointer, &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_route_read_points, whole and in new memory.</summary>
         public Double3[] ReadPoints(RouteId route)
         {
             var points = new Double3[ReadPoints(route, Span<Double3>.Empty)];
@@ -3089,14 +3224,14 @@ namespace Tinderwild
             return points;
         }
 
-        /// <summary>Sends some members of its flock along it from the first point, whatever the shares. Ids that
-        /// are gone are treated as in tw_flock_remove_members.</summary>
+        /// <summary>tw_route_assign: Sends some members of its flock along it from the first point, whatever the
+        /// shares. Ids that are gone are treated as in tw_flock_remove_members.</summary>
         public Result Assign(RouteId route, ReadOnlySpan<MemberId> members)
         {
             fixed (MemberId* membersPointer = &MemoryMarshal.GetReference(members))
             {
                 Result result = Native.tw_route_assign(world.Address, route, members.IsEmpty ? null : (ulong*)membersPointer, (uint)members.Length);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
     }
@@ -3107,20 +3242,20 @@ namespace Tinderwild
 
         internal SightMethods(World world) => this.world = world;
 
-        /// <summary>With TW_TRACER_HOST, copies out the rays that the last step asked for, or all the steps of a
-        /// tw_world_advance.</summary>
+        /// <summary>tw_sight_read_requests: With TW_TRACER_HOST, copies out the rays that the last step asked for,
+        /// or all the steps of a tw_world_advance.</summary>
         public int ReadRequests(Span<SightRequest> requests, uint first = 0)
         {
             uint written = 0;
             fixed (SightRequest* requestsPointer = &MemoryMarshal.GetReference(requests))
             {
                 Result result = Native.tw_sight_read_requests(world.Address, first, (uint)requests.Length, (SightRequest*)requestsPointer, (uint)sizeof(SightRequest), &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_sight_read_requests, whole and in new memory.</summary>
         public SightRequest[] ReadRequests()
         {
             var requests = new SightRequest[ReadRequests(Span<SightRequest>.Empty)];
@@ -3128,31 +3263,31 @@ namespace Tinderwild
             return requests;
         }
 
-        /// <summary>Gives answers, which apply in the next step. They may come late and in any order. One that is
-        /// overtaken by a newer answer, a new target, a teleport or the agent's end is ignored, and a ray with no
-        /// answer is asked for again.</summary>
+        /// <summary>tw_sight_answer_requests: Gives answers, which apply in the next step. They may come late and
+        /// in any order. One that is overtaken by a newer answer, a new target, a teleport or the agent's end is
+        /// ignored, and a ray with no answer is asked for again.</summary>
         public Result AnswerRequests(ReadOnlySpan<SightAnswer> answers)
         {
             fixed (SightAnswer* answersPointer = &MemoryMarshal.GetReference(answers))
             {
                 Result result = Native.tw_sight_answer_requests(world.Address, answers.IsEmpty ? null : (SightAnswer*)answersPointer, 0, (uint)answers.Length);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Copies out the lines of sight that agents are watching.</summary>
+        /// <summary>tw_sight_read_lines: Copies out the lines of sight that agents are watching.</summary>
         public int ReadLines(Span<SightLine> lines, uint first = 0)
         {
             uint written = 0;
             fixed (SightLine* linesPointer = &MemoryMarshal.GetReference(lines))
             {
                 Result result = Native.tw_sight_read_lines(world.Address, first, (uint)lines.Length, (SightLine*)linesPointer, (uint)sizeof(SightLine), &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_sight_read_lines, whole and in new memory.</summary>
         public SightLine[] ReadLines()
         {
             var lines = new SightLine[ReadLines(Span<SightLine>.Empty)];
@@ -3167,21 +3302,21 @@ namespace Tinderwild
 
         internal SnapshotMethods(World world) => this.world = world;
 
-        /// <summary>Writes the whole world as versioned, checksummed bytes that load on every platform. `out_size`
-        /// gets their size; with a null buffer that is all it does, and with too small a one the result is
-        /// TW_ERROR_LIMIT.</summary>
+        /// <summary>tw_snapshot_save: Writes the whole world as versioned, checksummed bytes that load on every
+        /// platform. `out_size` gets their size; with a null buffer that is all it does, and with too small a one
+        /// the result is TW_ERROR_LIMIT.</summary>
         public int Save(Span<byte> bytes)
         {
             ulong written = 0;
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_snapshot_save(world.Address, (byte*)bytesPointer, (ulong)bytes.Length, &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_snapshot_save, whole and in new memory.</summary>
         public byte[] Save()
         {
             var bytes = new byte[Save(Span<byte>.Empty)];
@@ -3189,15 +3324,15 @@ namespace Tinderwild
             return bytes;
         }
 
-        /// <summary>Replaces the whole world, its definition included, with a snapshot or a baked scene. Hooks and
-        /// checkpoints stay, and a recording ends. A damaged or newer snapshot is refused, and the world is left as
-        /// it was.</summary>
+        /// <summary>tw_snapshot_load: Replaces the whole world, its definition included, with a snapshot or a baked
+        /// scene. Hooks and checkpoints stay, and a recording ends. A damaged or newer snapshot is refused, and the
+        /// world is left as it was.</summary>
         public Result Load(ReadOnlySpan<byte> bytes)
         {
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_snapshot_load(world.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
     }
@@ -3208,68 +3343,71 @@ namespace Tinderwild
 
         internal TerrainMethods(World world) => this.world = world;
 
-        /// <summary>Replaces the terrain with at least 2 x 2 heights in meters. `row_stride` is the bytes from one
-        /// row to the next.</summary>
+        /// <summary>tw_terrain_set: Replaces the terrain with at least 2 x 2 heights in meters. `row_stride` is the
+        /// bytes from one row to the next.</summary>
         public Result Set(uint columns, uint rows, ReadOnlySpan<float> heights)
         {
             Library.CheckLength(heights.Length, (ulong)columns * rows, nameof(heights));
             fixed (float* heightsPointer = &MemoryMarshal.GetReference(heights))
             {
                 Result result = Native.tw_terrain_set(world.Address, columns, rows, heights.IsEmpty ? null : (float*)heightsPointer, 0);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Replaces a block of samples, such as a crater, which must lie inside the grid.</summary>
+        /// <summary>tw_terrain_update: Replaces a block of samples, such as a crater, which must lie inside the
+        /// grid.</summary>
         public Result Update(uint firstColumn, uint firstRow, uint columns, uint rows, ReadOnlySpan<float> heights)
         {
             Library.CheckLength(heights.Length, (ulong)columns * rows, nameof(heights));
             fixed (float* heightsPointer = &MemoryMarshal.GetReference(heights))
             {
                 Result result = Native.tw_terrain_update(world.Address, firstColumn, firstRow, columns, rows, heights.IsEmpty ? null : (float*)heightsPointer, 0);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Copies out the grid's size, and a block of its samples.</summary>
+        /// <summary>tw_terrain_get_info: Copies out the grid's size, and a block of its samples.</summary>
         public TerrainInfo GetInfo()
         {
             TerrainInfo info = default;
             Result result = Native.tw_terrain_get_info(world.Address, &info, (uint)sizeof(TerrainInfo));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return info;
         }
 
-        /// <summary>Copies out the grid's size, and a block of its samples.</summary>
+        /// <summary>tw_terrain_read</summary>
         public Result Read(uint firstColumn, uint firstRow, uint columns, uint rows, Span<float> heights)
         {
             Library.CheckLength(heights.Length, (ulong)columns * rows, nameof(heights));
             fixed (float* heightsPointer = &MemoryMarshal.GetReference(heights))
             {
                 Result result = Native.tw_terrain_read(world.Address, firstColumn, firstRow, columns, rows, heights.IsEmpty ? null : (float*)heightsPointer, 0);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>The height at a point. Beyond the ground's edge it is that of the edge.</summary>
+        /// <summary>tw_terrain_get_height: The height at a point. Beyond the ground's edge it is that of the
+        /// edge.</summary>
         public float GetHeight(double x, double z)
         {
             float outHeight = default;
             Result result = Native.tw_terrain_get_height(world.Address, x, z, &outHeight);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outHeight;
         }
 
-        /// <summary>The same for `count` points, each an x and a z from `origin` (two doubles). `heights` is
-        /// tightly packed.</summary>
-        public Result Sample(Double2 origin, ReadOnlySpan<Float2> points, Span<float> heights)
+        /// <summary>tw_terrain_sample: The same for `count` points, each an x and a z from `origin` (two doubles).
+        /// `heights` is tightly packed.</summary>
+        public Result Sample(Double2? origin, ReadOnlySpan<Float2> points, Span<float> heights)
         {
+            Double2 originValue = origin.GetValueOrDefault();
             Library.CheckLength(heights.Length, (ulong)points.Length, nameof(heights));
             fixed (Float2* pointsPointer = &MemoryMarshal.GetReference(points))
             fixed (float* heightsPointer = &MemoryMarshal.GetReference(heights))
             {
-                Result result = Native.tw_terrain_sample(world.Address, (double*)&origin, points.IsEmpty ? null : (float*)pointsPointer, 0, (uint)points.Length, heights.IsEmpty ? null : (float*)heightsPointer);
-                return world.Check(result);
+                Result result = Native.tw_terrain_sample(world.Address, origin.HasValue ? (double*)&originValue : null, points.IsEmpty ? null : (float*)pointsPointer, 0, (uint)points.Length, heights.IsEmpty ? null : (float*)heightsPointer);
+                return world.ThrowIfFailed(result);
             }
         }
     }
@@ -3280,43 +3418,48 @@ namespace Tinderwild
 
         internal ThreatMethods(World world) => this.world = world;
 
-        /// <summary>In both kinds, `out_id` may be null, and moving puts it at three doubles.</summary>
+        /// <summary>tw_threat_create: In both kinds, `out_id` may be null, and moving puts it at three
+        /// doubles.</summary>
         public ThreatId Create(ThreatDef def)
         {
             ThreatId outId = default;
             Result result = Native.tw_threat_create(world.Address, &def, (ulong*)&outId);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outId;
         }
 
-        /// <summary>In both kinds, `out_id` may be null, and moving puts it at three doubles.</summary>
+        /// <summary>tw_threat_get_def: In both kinds, `out_id` may be null, and moving puts it at three
+        /// doubles.</summary>
         public ThreatDef GetDef(ThreatId threat)
         {
             ThreatDef def = default;
             Result result = Native.tw_threat_get_def(world.Address, threat, &def, (uint)sizeof(ThreatDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
-        /// <summary>In both kinds, `out_id` may be null, and moving puts it at three doubles.</summary>
+        /// <summary>tw_threat_set_def: In both kinds, `out_id` may be null, and moving puts it at three
+        /// doubles.</summary>
         public Result SetDef(ThreatId threat, ThreatDef def)
         {
             Result result = Native.tw_threat_set_def(world.Address, threat, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>In both kinds, `out_id` may be null, and moving puts it at three doubles.</summary>
+        /// <summary>tw_threat_move: In both kinds, `out_id` may be null, and moving puts it at three
+        /// doubles.</summary>
         public Result Move(ThreatId threat, Double3 position)
         {
             Result result = Native.tw_threat_move(world.Address, threat, (double*)&position);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>In both kinds, `out_id` may be null, and moving puts it at three doubles.</summary>
+        /// <summary>tw_threat_destroy: In both kinds, `out_id` may be null, and moving puts it at three
+        /// doubles.</summary>
         public Result Destroy(ThreatId threat)
         {
             Result result = Native.tw_threat_destroy(world.Address, threat);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
     }
 
@@ -3326,23 +3469,23 @@ namespace Tinderwild
 
         internal TimelineMethods(World world) => this.world = world;
 
-        /// <summary>Schedules a journal for the start of the first step whose time is not before `time`, in
-        /// seconds. Entries of one step apply in the order they were added. The journal may hold no step and no
-        /// change to the timeline.</summary>
+        /// <summary>tw_timeline_add: Schedules a journal for the start of the first step whose time is not before
+        /// `time`, in seconds. Entries of one step apply in the order they were added. The journal may hold no step
+        /// and no change to the timeline.</summary>
         public Result Add(double time, ReadOnlySpan<byte> bytes)
         {
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_timeline_add(world.Address, time, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Drops the entries that are still to come.</summary>
+        /// <summary>tw_timeline_clear: Drops the entries that are still to come.</summary>
         public Result Clear()
         {
             Result result = Native.tw_timeline_clear(world.Address);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
     }
 
@@ -3352,19 +3495,20 @@ namespace Tinderwild
 
         internal TreeMethods(World world) => this.world = world;
 
-        /// <summary>Adds a tree of a builder (null for its main one) to a world, under a `name` that may be null.
-        /// `out_tree` may be null. The builder may belong to another world.</summary>
-        public TreeId Create(string? name, TreeBuilder builder, string? builtTree)
+        /// <summary>tw_tree_create: Adds a tree of a builder (null for its main one) to a world, under a `name`
+        /// that may be null. `out_tree` may be null. The builder may belong to another world.</summary>
+        public TreeId Create(string? name, TreeBuilder builder, string? builtTree = null)
         {
             using var nameText = new Utf8(name, stackalloc byte[Utf8.StackSize]);
             using var builtTreeText = new Utf8(builtTree, stackalloc byte[Utf8.StackSize]);
             TreeId outTree = default;
             Result result = Native.tw_tree_create(world.Address, nameText.Address, builder.Address, builtTreeText.Address, (ulong*)&outTree);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outTree;
         }
 
-        /// <summary>The same from the bytes of tw_tree_builder_bake. Damaged or newer ones are refused.</summary>
+        /// <summary>tw_tree_create_baked: The same from the bytes of tw_tree_builder_bake. Damaged or newer ones
+        /// are refused.</summary>
         public TreeId CreateBaked(string? name, ReadOnlySpan<byte> bytes)
         {
             using var nameText = new Utf8(name, stackalloc byte[Utf8.StackSize]);
@@ -3372,69 +3516,83 @@ namespace Tinderwild
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_tree_create_baked(world.Address, nameText.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, (ulong*)&outTree);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return outTree;
             }
         }
 
-        /// <summary>Hot reload: replace a tree under its agents. Their running actions are halted, their
-        /// blackboards are kept, and they start from the new root. A tree that means the same as the old one
+        /// <summary>tw_tree_replace: Hot reload: replace a tree under its agents. Their running actions are halted,
+        /// their blackboards are kept, and they start from the new root. A tree that means the same as the old one
         /// changes nothing, and nor does a bad one.</summary>
-        public Result Replace(TreeId tree, TreeBuilder builder, string? builtTree)
+        public Result Replace(TreeId tree, TreeBuilder builder, string? builtTree = null)
         {
             using var builtTreeText = new Utf8(builtTree, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_tree_replace(world.Address, tree, builder.Address, builtTreeText.Address);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Hot reload: replace a tree under its agents. Their running actions are halted, their
-        /// blackboards are kept, and they start from the new root. A tree that means the same as the old one
-        /// changes nothing, and nor does a bad one.</summary>
+        /// <summary>tw_tree_replace_baked: Hot reload: replace a tree under its agents. Their running actions are
+        /// halted, their blackboards are kept, and they start from the new root. A tree that means the same as the
+        /// old one changes nothing, and nor does a bad one.</summary>
         public Result ReplaceBaked(TreeId tree, ReadOnlySpan<byte> bytes)
         {
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_tree_replace_baked(world.Address, tree, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
-                return world.Check(result);
+                return world.ThrowIfFailed(result);
             }
         }
 
-        /// <summary>Destroys a tree. One that agents still run is refused with TW_ERROR_STATE.</summary>
+        /// <summary>tw_tree_destroy: Destroys a tree. One that agents still run is refused with
+        /// TW_ERROR_STATE.</summary>
         public Result Destroy(TreeId tree)
         {
             Result result = Native.tw_tree_destroy(world.Address, tree);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>Turns caching and sleep on (1) or off (0).</summary>
-        public Result SetCaching(uint caching)
+        /// <summary>tw_tree_get_settings: Fill the settings with their defaults, copy out the world's, and replace
+        /// them.</summary>
+        public TreeSettings GetSettings()
         {
-            Result result = Native.tw_tree_set_caching(world.Address, caching);
-            return world.Check(result);
+            TreeSettings settings = default;
+            Result result = Native.tw_tree_get_settings(world.Address, &settings, (uint)sizeof(TreeSettings));
+            world.ThrowIfFailed(result);
+            return settings;
         }
 
-        /// <summary>Copy out a tree's sizes, its nodes, and the counts of the last step.</summary>
+        /// <summary>tw_tree_set_settings: Fill the settings with their defaults, copy out the world's, and replace
+        /// them.</summary>
+        public Result SetSettings(TreeSettings settings)
+        {
+            Result result = Native.tw_tree_set_settings(world.Address, &settings);
+            return world.ThrowIfFailed(result);
+        }
+
+        /// <summary>tw_tree_get_info: Copy out a tree's sizes, its nodes, and the counts of the last
+        /// step.</summary>
         public TreeInfo GetInfo(TreeId tree)
         {
             TreeInfo info = default;
             Result result = Native.tw_tree_get_info(world.Address, tree, &info, (uint)sizeof(TreeInfo));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return info;
         }
 
-        /// <summary>Copy out a tree's sizes, its nodes, and the counts of the last step.</summary>
+        /// <summary>tw_tree_list_nodes: Copy out a tree's sizes, its nodes, and the counts of the last
+        /// step.</summary>
         public int ListNodes(TreeId tree, Span<NodeInfo> nodes, uint first = 0)
         {
             uint written = 0;
             fixed (NodeInfo* nodesPointer = &MemoryMarshal.GetReference(nodes))
             {
                 Result result = Native.tw_tree_list_nodes(world.Address, tree, first, (uint)nodes.Length, (NodeInfo*)nodesPointer, (uint)sizeof(NodeInfo), &written);
-                world.Check(result);
+                world.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_tree_list_nodes, whole and in new memory.</summary>
         public NodeInfo[] ListNodes(TreeId tree)
         {
             var nodes = new NodeInfo[ListNodes(tree, Span<NodeInfo>.Empty)];
@@ -3442,33 +3600,35 @@ namespace Tinderwild
             return nodes;
         }
 
-        /// <summary>Copy out a tree's sizes, its nodes, and the counts of the last step.</summary>
+        /// <summary>tw_tree_get_stats: Copy out a tree's sizes, its nodes, and the counts of the last
+        /// step.</summary>
         public TreeStats GetStats()
         {
             TreeStats stats = default;
             Result result = Native.tw_tree_get_stats(world.Address, &stats, (uint)sizeof(TreeStats));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return stats;
         }
 
-        /// <summary>Reads a file's main tree into a world, under a `name` that may be null. `out_tree` may be
-        /// null.</summary>
-        public TreeId Load(Loader loader, string? path, string? name)
+        /// <summary>tw_tree_load: Reads a file's main tree into a world, under a `name` that may be null.
+        /// `out_tree` may be null.</summary>
+        public TreeId Load(Loader loader, string path, string? name = null)
         {
             using var pathText = new Utf8(path, stackalloc byte[Utf8.StackSize]);
             using var nameText = new Utf8(name, stackalloc byte[Utf8.StackSize]);
             TreeId outTree = default;
             Result result = Native.tw_tree_load(world.Address, loader.Address, pathText.Address, nameText.Address, (ulong*)&outTree);
-            loader.Check(result);
+            loader.ThrowIfFailed(result);
             return outTree;
         }
 
-        /// <summary>The same as tw_tree_replace from a file. A bad file leaves the old tree running.</summary>
-        public Result Reload(Loader loader, string? path, TreeId tree)
+        /// <summary>tw_tree_reload: The same as tw_tree_replace from a file. A bad file leaves the old tree
+        /// running.</summary>
+        public Result Reload(Loader loader, string path, TreeId tree)
         {
             using var pathText = new Utf8(path, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_tree_reload(world.Address, loader.Address, pathText.Address, tree);
-            return loader.Check(result);
+            return loader.ThrowIfFailed(result);
         }
     }
 
@@ -3478,12 +3638,12 @@ namespace Tinderwild
 
         internal TreeBuilderMethods(World world) => this.world = world;
 
-        /// <summary>Create an empty builder, and free one. Null is ignored.</summary>
+        /// <summary>tw_tree_builder_create: Create an empty builder, and free one. Null is ignored.</summary>
         public TreeBuilder Create()
         {
             IntPtr outBuilder = default;
             Result result = Native.tw_tree_builder_create(world.Address, &outBuilder);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return new TreeBuilder(outBuilder, world);
         }
     }
@@ -3494,14 +3654,14 @@ namespace Tinderwild
 
         internal ViewMethods(World world) => this.world = world;
 
-        /// <summary>Creates a view, with the world's allocator. A null `def` means the defaults. Once its world is
-        /// gone, a view can only be destroyed.</summary>
+        /// <summary>tw_view_create: Creates a view, with the world's allocator. A null `def` means the defaults.
+        /// Once its world is gone, a view can only be destroyed.</summary>
         public View Create(ViewDef? def = null)
         {
             ViewDef defValue = def.GetValueOrDefault();
             IntPtr outView = default;
             Result result = Native.tw_view_create(world.Address, def.HasValue ? &defValue : null, &outView);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return new View(outView, world);
         }
     }
@@ -3512,116 +3672,125 @@ namespace Tinderwild
 
         internal WindMethods(World world) => this.world = world;
 
+        /// <summary>tw_wind_get_def: Fill a definition with its defaults, copy out the world's, and replace
+        /// it.</summary>
         public WindDef GetDef()
         {
             WindDef def = default;
             Result result = Native.tw_wind_get_def(world.Address, &def, (uint)sizeof(WindDef));
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return def;
         }
 
+        /// <summary>tw_wind_set_def: Fill a definition with its defaults, copy out the world's, and replace
+        /// it.</summary>
         public Result SetDef(WindDef def)
         {
             Result result = Native.tw_wind_set_def(world.Address, &def);
-            return world.Check(result);
+            return world.ThrowIfFailed(result);
         }
 
-        /// <summary>The wind at a point now, gusts included, as two floats.</summary>
+        /// <summary>tw_wind_get_velocity: The wind at a point now, gusts included, as two floats.</summary>
         public Float2 GetVelocity(double x, double z)
         {
             Float2 outVelocity = default;
             Result result = Native.tw_wind_get_velocity(world.Address, x, z, (float*)&outVelocity);
-            world.Check(result);
+            world.ThrowIfFailed(result);
             return outVelocity;
         }
 
-        /// <summary>The same for `count` points, each an x and a z from `origin` (two doubles). `velocities` is
-        /// tightly packed.</summary>
-        public Result Sample(Double2 origin, ReadOnlySpan<Float2> points, Span<Float2> velocities)
+        /// <summary>tw_wind_sample: The same for `count` points, each an x and a z from `origin` (two doubles).
+        /// `velocities` is tightly packed.</summary>
+        public Result Sample(Double2? origin, ReadOnlySpan<Float2> points, Span<Float2> velocities)
         {
+            Double2 originValue = origin.GetValueOrDefault();
             Library.CheckLength(velocities.Length, (ulong)points.Length, nameof(velocities));
             fixed (Float2* pointsPointer = &MemoryMarshal.GetReference(points))
             fixed (Float2* velocitiesPointer = &MemoryMarshal.GetReference(velocities))
             {
-                Result result = Native.tw_wind_sample(world.Address, (double*)&origin, points.IsEmpty ? null : (float*)pointsPointer, 0, (uint)points.Length, velocities.IsEmpty ? null : (float*)velocitiesPointer);
-                return world.Check(result);
+                Result result = Native.tw_wind_sample(world.Address, origin.HasValue ? (double*)&originValue : null, points.IsEmpty ? null : (float*)pointsPointer, 0, (uint)points.Length, velocities.IsEmpty ? null : (float*)velocitiesPointer);
+                return world.ThrowIfFailed(result);
             }
         }
     }
 
     public static unsafe partial class Library
     {
-        /// <summary>The release of the linked library, such as "1.2.0". The text is static.</summary>
-        public static string? Version()
+        /// <summary>tw_version: The release of the linked library, such as "1.2.0". The text is static.</summary>
+        public static string Version()
         {
-            return new TextPointer((IntPtr)Native.tw_version()).ToString();
+            return Marshal.PtrToStringUTF8((IntPtr)Native.tw_version())!;
         }
 
-        /// <summary>Hashes, replays and lockstep agree bit for bit between builds that have the same simulation
-        /// version.</summary>
+        /// <summary>tw_simulation_version: Hashes, replays and lockstep agree bit for bit between builds that have
+        /// the same simulation version.</summary>
         public static uint SimulationVersion()
         {
             return Native.tw_simulation_version();
         }
 
-        /// <summary>A few words for a result, such as "out of memory". The text is static.</summary>
-        public static string? ResultName(Result result)
+        /// <summary>tw_result_name: A few words for a result, such as "out of memory". The text is
+        /// static.</summary>
+        public static string ResultName(Result result)
         {
-            return new TextPointer((IntPtr)Native.tw_result_name(result)).ToString();
+            return Marshal.PtrToStringUTF8((IntPtr)Native.tw_result_name(result))!;
         }
 
-        /// <summary>An id that stands for whichever object has this name when a call is applied. It serves a
-        /// timeline or a peer, which must speak of an object before it exists. A null or empty name gives
-        /// 0.</summary>
-        public static ulong IdFromName(string? name)
+        /// <summary>tw_id_from_name: An id that stands for whichever object has this name when a call is applied.
+        /// It serves a timeline or a peer, which must speak of an object before it exists. A null or empty name
+        /// gives 0.</summary>
+        public static ulong IdFromName(string name)
         {
             using var nameText = new Utf8(name, stackalloc byte[Utf8.StackSize]);
             return Native.tw_id_from_name(nameText.Address);
         }
 
-        /// <summary>Reads a value of a type as trees write it: "true", "12", "1.5e3", "1;0;2". TW_VALUE_NONE gives
-        /// an integer if the text is one, else a real, else text. The locale does not matter.</summary>
-        public static Value ValueParse(string? text, uint type)
+        /// <summary>tw_value_parse: Reads a value of a type as trees write it: "true", "12", "1.5e3", "1;0;2".
+        /// TW_VALUE_NONE gives an integer if the text is one, else a real, else text. The locale does not
+        /// matter.</summary>
+        public static Value ValueParse(string text, uint type)
         {
             using var textText = new Utf8(text, stackalloc byte[Utf8.StackSize]);
             Value value = default;
-            Error error = default;
+            ErrorText error = default;
             Result result = Native.tw_value_parse(textText.Address, type, &value, &error);
-            Library.Check(result, error);
+            Library.ThrowIfFailed(result, error);
             return value;
         }
 
-        /// <summary>Writes a value for people to read, cut to fit `capacity` bytes (1 or more) with its final
-        /// zero.</summary>
-        public static Result ValueFormat(Value value, Span<byte> text)
+        /// <summary>tw_value_format: Writes a value for people to read, cut to fit `capacity` bytes (1 or more)
+        /// with its final zero.</summary>
+        public static string ValueFormat(Value value)
         {
-            fixed (byte* textPointer = &MemoryMarshal.GetReference(text))
+            Span<byte> text = stackalloc byte[Tw.MessageSize];
+            fixed (byte* textPointer = text)
             {
-                Result result = Native.tw_value_format(&value, text.IsEmpty ? null : (byte*)textPointer, (uint)text.Length);
-                return Library.Check(result);
+                Result result = Native.tw_value_format(&value, textPointer, (uint)text.Length);
+                Library.ThrowIfFailed(result);
+                return Utf8.Decode(text);
             }
         }
 
-        /// <summary>"any", "bool", "integer", "real", "vector", "id", "text" or "queue" for a TW_VALUE_*, and null
-        /// past the last.</summary>
+        /// <summary>tw_value_type_name: "any", "bool", "integer", "real", "vector", "id", "text" or "queue" for a
+        /// TW_VALUE_*, and null past the last.</summary>
         public static string? ValueTypeName(uint type)
         {
-            return new TextPointer((IntPtr)Native.tw_value_type_name(type)).ToString();
+            return Marshal.PtrToStringUTF8((IntPtr)Native.tw_value_type_name(type));
         }
 
-        /// <summary>List the tables, and the parameters of one.</summary>
+        /// <summary>tw_table_list: List the tables, and the parameters of one.</summary>
         public static int TableList(Span<TableInfo> tables, uint first = 0)
         {
             uint written = 0;
             fixed (TableInfo* tablesPointer = &MemoryMarshal.GetReference(tables))
             {
                 Result result = Native.tw_table_list(first, (uint)tables.Length, (TableInfo*)tablesPointer, (uint)sizeof(TableInfo), &written);
-                Library.Check(result);
+                Library.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_table_list, whole and in new memory.</summary>
         public static TableInfo[] TableList()
         {
             var tables = new TableInfo[TableList(Span<TableInfo>.Empty)];
@@ -3629,78 +3798,78 @@ namespace Tinderwild
             return tables;
         }
 
-        /// <summary>List the tables, and the parameters of one.</summary>
-        public static int ParamList(string? table, Span<ParamInfo> @params, uint first = 0)
+        /// <summary>tw_param_list: List the tables, and the parameters of one.</summary>
+        public static int ParamList(string table, Span<ParamInfo> @params, uint first = 0)
         {
             using var tableText = new Utf8(table, stackalloc byte[Utf8.StackSize]);
             uint written = 0;
             fixed (ParamInfo* paramsPointer = &MemoryMarshal.GetReference(@params))
             {
                 Result result = Native.tw_param_list(tableText.Address, first, (uint)@params.Length, (ParamInfo*)paramsPointer, (uint)sizeof(ParamInfo), &written);
-                Library.Check(result);
+                Library.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
-        public static ParamInfo[] ParamList(string? table)
+        /// <summary>tw_param_list, whole and in new memory.</summary>
+        public static ParamInfo[] ParamList(string table)
         {
             var @params = new ParamInfo[ParamList(table, Span<ParamInfo>.Empty)];
             ParamList(table, @params.AsSpan());
             return @params;
         }
 
-        /// <summary>"IDLE", "RUNNING" and so on for a TW_STATUS_*, and null past the last. The text is
-        /// static.</summary>
+        /// <summary>tw_status_name: "IDLE", "RUNNING" and so on for a TW_STATUS_*, and null past the last. The text
+        /// is static.</summary>
         public static string? StatusName(uint status)
         {
-            return new TextPointer((IntPtr)Native.tw_status_name(status)).ToString();
+            return Marshal.PtrToStringUTF8((IntPtr)Native.tw_status_name(status));
         }
 
-        /// <summary>"scalar", "sse2", "avx2", "neon", "wasm" or "auto" for a TW_SIMD_*, and null past the last. The
-        /// text is static.</summary>
+        /// <summary>tw_simd_name: "scalar", "sse2", "avx2", "neon", "wasm" or "auto" for a TW_SIMD_*, and null past
+        /// the last. The text is static.</summary>
         public static string? SimdName(uint simd)
         {
-            return new TextPointer((IntPtr)Native.tw_simd_name(simd)).ToString();
+            return Marshal.PtrToStringUTF8((IntPtr)Native.tw_simd_name(simd));
         }
 
-        /// <summary>Reads a file from the disk. `out_size` gets its size; with a null buffer that is all it does,
-        /// and with too small a one the result is TW_ERROR_LIMIT. Any thread may call it.</summary>
-        public static int FileLoad(string? path, Span<byte> bytes)
+        /// <summary>tw_file_load: Reads a file from the disk. `out_size` gets its size; with a null buffer that is
+        /// all it does, and with too small a one the result is TW_ERROR_LIMIT. Any thread may call it.</summary>
+        public static int FileLoad(string path, Span<byte> bytes)
         {
             using var pathText = new Utf8(path, stackalloc byte[Utf8.StackSize]);
             ulong written = 0;
-            Error error = default;
+            ErrorText error = default;
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_file_load(pathText.Address, (byte*)bytesPointer, (ulong)bytes.Length, &written, &error);
-                Library.Check(result, error);
+                Library.ThrowIfFailed(result, error);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
-        public static byte[] FileLoad(string? path)
+        /// <summary>tw_file_load, whole and in new memory.</summary>
+        public static byte[] FileLoad(string path)
         {
             var bytes = new byte[FileLoad(path, Span<byte>.Empty)];
             FileLoad(path, bytes.AsSpan());
             return bytes;
         }
 
-        /// <summary>Writes a file atomically: after a failure or a crash, the disk holds the old file or the new
-        /// one, never a part. Any thread may call it.</summary>
-        public static Result FileSave(string? path, ReadOnlySpan<byte> bytes)
+        /// <summary>tw_file_save: Writes a file atomically: after a failure or a crash, the disk holds the old file
+        /// or the new one, never a part. A read-only file is refused. Any thread may call it.</summary>
+        public static Result FileSave(string path, ReadOnlySpan<byte> bytes)
         {
             using var pathText = new Utf8(path, stackalloc byte[Utf8.StackSize]);
-            Error error = default;
+            ErrorText error = default;
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_file_save(pathText.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, &error);
-                return Library.Check(result, error);
+                return Library.ThrowIfFailed(result, error);
             }
         }
 
-        /// <summary>Writes the JSON Schema of scene files with a final zero. Sizes are as in
+        /// <summary>tw_scene_write_schema: Writes the JSON Schema of scene files with a final zero. Sizes are as in
         /// tw_loader_format_messages.</summary>
         public static int SceneWriteSchema(Span<byte> text)
         {
@@ -3708,12 +3877,12 @@ namespace Tinderwild
             fixed (byte* textPointer = &MemoryMarshal.GetReference(text))
             {
                 Result result = Native.tw_scene_write_schema((byte*)textPointer, (ulong)text.Length, &written);
-                Library.Check(result);
+                Library.ThrowIfFailed(result);
                 return checked((int)written);
             }
         }
 
-        /// <summary>The same, whole, in new memory.</summary>
+        /// <summary>tw_scene_write_schema, whole and in new memory.</summary>
         public static string SceneWriteSchema()
         {
             var text = new byte[SceneWriteSchema(Span<byte>.Empty)];
@@ -3724,65 +3893,66 @@ namespace Tinderwild
 
     public unsafe partial struct Shape
     {
-        /// <summary>Each fills the whole struct, for layer 0. The call that takes the shape checks its
-        /// values.</summary>
+        /// <summary>tw_shape_point: Each fills the whole struct, for layer 0. The call that takes the shape checks
+        /// its values.</summary>
         public static Shape FromPoint(double x, double z)
         {
             Shape shape = default;
             Result result = Native.tw_shape_point(&shape, (uint)sizeof(Shape), x, z);
-            Library.Check(result);
+            Library.ThrowIfFailed(result);
             return shape;
         }
 
-        /// <summary>Each fills the whole struct, for layer 0. The call that takes the shape checks its
-        /// values.</summary>
+        /// <summary>tw_shape_circle: Each fills the whole struct, for layer 0. The call that takes the shape checks
+        /// its values.</summary>
         public static Shape FromCircle(double x, double z, double radius)
         {
             Shape shape = default;
             Result result = Native.tw_shape_circle(&shape, (uint)sizeof(Shape), x, z, radius);
-            Library.Check(result);
+            Library.ThrowIfFailed(result);
             return shape;
         }
 
-        /// <summary>Each fills the whole struct, for layer 0. The call that takes the shape checks its
-        /// values.</summary>
+        /// <summary>tw_shape_line: Each fills the whole struct, for layer 0. The call that takes the shape checks
+        /// its values.</summary>
         public static Shape FromLine(double fromX, double fromZ, double toX, double toZ, double width)
         {
             Shape shape = default;
             Result result = Native.tw_shape_line(&shape, (uint)sizeof(Shape), fromX, fromZ, toX, toZ, width);
-            Library.Check(result);
+            Library.ThrowIfFailed(result);
             return shape;
         }
 
-        /// <summary>Each fills the whole struct, for layer 0. The call that takes the shape checks its
-        /// values.</summary>
+        /// <summary>tw_shape_rect: Each fills the whole struct, for layer 0. The call that takes the shape checks
+        /// its values.</summary>
         public static Shape FromRect(double fromX, double fromZ, double toX, double toZ)
         {
             Shape shape = default;
             Result result = Native.tw_shape_rect(&shape, (uint)sizeof(Shape), fromX, fromZ, toX, toZ);
-            Library.Check(result);
+            Library.ThrowIfFailed(result);
             return shape;
         }
 
-        /// <summary>Each fills the whole struct, for layer 0. The call that takes the shape checks its
-        /// values.</summary>
+        /// <summary>tw_shape_ring: Each fills the whole struct, for layer 0. The call that takes the shape checks
+        /// its values.</summary>
         public static Shape FromRing(double x, double z, double radiusX, double radiusZ, double width)
         {
             Shape shape = default;
             Result result = Native.tw_shape_ring(&shape, (uint)sizeof(Shape), x, z, radiusX, radiusZ, width);
-            Library.Check(result);
+            Library.ThrowIfFailed(result);
             return shape;
         }
     }
 
     public unsafe partial struct FlockDef
     {
-        /// <summary>Fill a definition with the defaults, or with the preset of a TW_FLOCK_* kind.</summary>
+        /// <summary>tw_flock_def_preset: Fill a definition with the defaults, or with the preset of a TW_FLOCK_*
+        /// kind.</summary>
         public static FlockDef FromPreset(uint kind)
         {
             FlockDef def = default;
             Result result = Native.tw_flock_def_preset(&def, (uint)sizeof(FlockDef), kind);
-            Library.Check(result);
+            Library.ThrowIfFailed(result);
             return def;
         }
     }

@@ -31,6 +31,8 @@ namespace Tinderwild
         ErrorFile = -9,
         /// <summary>a replay's hash does not match</summary>
         ErrorDiverged = -10,
+        /// <summary>a search found nothing; it is an answer, so it leaves no message</summary>
+        ErrorNoMatch = -11,
     }
 
     /// <summary>The constants of the C API, less their TW_.</summary>
@@ -47,7 +49,7 @@ namespace Tinderwild
         public const uint TracerHost = 1;
         /// <summary>different sight nodes in one tree</summary>
         public const int MaxSightChecks = 64;
-        public const int MaxFocusPoints = 256;
+        public const int MaxFocuses = 256;
         public const uint ShapePoint = 0;
         public const uint ShapeCircle = 1;
         public const uint ShapeLine = 2;
@@ -76,12 +78,12 @@ namespace Tinderwild
         public const uint AgentEventTargetPicked = 1;
         /// <summary>its target came into sight</summary>
         public const uint AgentEventTargetSeen = 2;
-        /// <summary>its target went out of sight</summary>
+        /// <summary>its target went out of sight, or was destroyed while in sight</summary>
         public const uint AgentEventTargetLost = 3;
         /// <summary>bytes of a text value in UTF-8, its final zero included</summary>
         public const int TextSize = 256;
         /// <summary>keys among the agents of one tree, and keys that the world shares</summary>
-        public const int MaxEntries = 4096;
+        public const int MaxBlackboardEntries = 4096;
         /// <summary>an item takes 9 bytes; a vector 25, and a text 2 more than its length</summary>
         public const int MaxQueueBytes = 65535;
         /// <summary>no value: a missing entry, or a port that takes any type</summary>
@@ -114,7 +116,7 @@ namespace Tinderwild
         public const uint ColumnId = 5;
         /// <summary>char[TW_TEXT_SIZE]; text</summary>
         public const uint ColumnText = 6;
-        public const uint PaintKeep = 255;
+        public const int PaintKeep = 255;
         public const int MaxHeat = 100;
         public const int MaxFires = 65535;
         public const int MaxHeatSensors = 65536;
@@ -127,7 +129,7 @@ namespace Tinderwild
         public const uint CellBurning = 1;
         /// <summary>doused, with fuel left; it can burn again once dry</summary>
         public const uint CellCooling = 2;
-        /// <summary>out of fuel, until it regrows or is painted</summary>
+        /// <summary>out of fuel, until it regrows or is painted; a wall or a floor there is gone</summary>
         public const uint CellBurnt = 3;
         /// <summary>a cell caught</summary>
         public const uint FireEventIgnited = 0;
@@ -155,13 +157,13 @@ namespace Tinderwild
         public const uint BurnableBuilding = 4;
         public const uint BurnableOther = 5;
         /// <summary>cold or warming</summary>
-        public const uint BurnableIdle = 0;
+        public const uint BurnableStateIdle = 0;
         /// <summary>an explosive one's fuse is running</summary>
-        public const uint BurnableBurning = 1;
+        public const uint BurnableStateBurning = 1;
         /// <summary>doused, with fuel left; it is idle again once dry</summary>
-        public const uint BurnableCooling = 2;
-        public const uint BurnableBurnt = 3;
-        public const uint BurnableExploded = 4;
+        public const uint BurnableStateCooling = 2;
+        public const uint BurnableStateBurnt = 3;
+        public const uint BurnableStateExploded = 4;
         public const uint BurnablesAll = 0;
         /// <summary>those that are warming, burning or rolling</summary>
         public const uint BurnablesActive = 1;
@@ -237,11 +239,11 @@ namespace Tinderwild
         /// <summary>char[TW_NAME_SIZE]; `text`</summary>
         public const uint ParamText = 7;
         /// <summary>cannot change once its object exists</summary>
-        public const uint ParamFixed = 1;
+        public const uint ParamIsFixed = 1;
         /// <summary>radians here, and degrees in scene files</summary>
-        public const uint ParamAngle = 2;
+        public const uint ParamIsAngle = 2;
         /// <summary>holds from 0 to `count` numbers</summary>
-        public const uint ParamList = 4;
+        public const uint ParamIsList = 4;
         /// <summary>none: the struct is only passed to calls</summary>
         public const uint TableArgument = 0;
         /// <summary>exactly one, whose id is 0</summary>
@@ -309,11 +311,11 @@ namespace Tinderwild
         /// <summary>declares the ports of the tree with this name</summary>
         public const uint NodeSubtree = 4;
         /// <summary>built in, as in BehaviorTree.CPP 4</summary>
-        public const uint NodeStandard = 0;
+        public const uint OriginStandard = 0;
         /// <summary>built in, beyond those: game nodes, senses and movement</summary>
-        public const uint NodeExtra = 1;
+        public const uint OriginExtra = 1;
         /// <summary>yours</summary>
-        public const uint NodeDeclared = 2;
+        public const uint OriginDeclared = 2;
         public const uint PortInput = 0;
         public const uint PortOutput = 1;
         public const uint PortInout = 2;
@@ -376,10 +378,10 @@ namespace Tinderwild
         public const uint EmitterEmbers = 2;
         /// <summary>flames too far away for particles: draw one sprite</summary>
         public const uint EmitterGlow = 3;
-        public const uint EmitterUnchanged = 0;
-        public const uint EmitterStarted = 1;
-        public const uint EmitterChanged = 2;
-        public const uint EmitterStopped = 3;
+        public const uint ChangeNone = 0;
+        public const uint ChangeStarted = 1;
+        public const uint ChangeUpdated = 2;
+        public const uint ChangeStopped = 3;
         public const uint SimdAuto = 0;
         public const uint SimdScalar = 1;
         public const uint SimdSse2 = 2;
@@ -392,7 +394,7 @@ namespace Tinderwild
         /// <summary>bytes of a path, its final zero included</summary>
         public const int PathSize = 1024;
         /// <summary>errors that a loader keeps, and warnings likewise; it counts the rest</summary>
-        public const int MaxMessages = 1000;
+        public const int MaxLoaderMessages = 1000;
         /// <summary>never look on the disk</summary>
         public const uint LoaderNoDisk = 1;
         /// <summary>bytes</summary>
@@ -476,11 +478,11 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_agent_write_poses(IntPtr world, ulong* agents, uint count, double* origin, AgentPose* poses, uint stride);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_agent_read_poses(IntPtr world, ulong* agents, uint count, float fraction, double* origin, AgentPose* poses, uint stride);
+        public static extern Result tw_agent_read_poses(IntPtr world, ulong* agents, uint count, double* origin, float fraction, AgentPose* poses, uint stride);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_agent_get_state(IntPtr world, ulong agent, AgentState* state, uint size);
+        public static extern Result tw_agent_get_info(IntPtr world, ulong agent, AgentInfo* info, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_agent_read_states(IntPtr world, uint first, uint capacity, AgentState* states, uint stateSize, uint* outCount);
+        public static extern Result tw_agent_read(IntPtr world, uint first, uint capacity, AgentInfo* infos, uint infoSize, uint* outCount);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_agent_read_events(IntPtr world, uint first, uint capacity, AgentEvent* events, uint eventSize, uint* outCount);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -496,9 +498,9 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_blackboard_set_text(IntPtr world, ulong agent, byte* key, byte* value);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_blackboard_get(IntPtr world, ulong agent, byte* key, Entry* entry, uint size);
+        public static extern Result tw_blackboard_get(IntPtr world, ulong agent, byte* key, BlackboardEntry* entry, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_blackboard_list(IntPtr world, ulong agent, uint first, uint capacity, Entry* entries, uint entrySize, uint* outCount);
+        public static extern Result tw_blackboard_list(IntPtr world, ulong agent, uint first, uint capacity, BlackboardEntry* entries, uint entrySize, uint* outCount);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_blackboard_push(IntPtr world, ulong agent, byte* key, Value* item);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -508,9 +510,9 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_blackboard_read_column(IntPtr world, byte* key, uint format, ulong* agents, uint count, void* values, uint stride);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_blackboard_set_urgent(IntPtr world, byte* key, uint urgent);
+        public static extern Result tw_blackboard_set_urgent(IntPtr world, byte* key, uint isUrgent);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_value_parse(byte* text, uint type, Value* value, Error* error);
+        public static extern Result tw_value_parse(byte* text, uint type, Value* value, ErrorText* error);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_value_format(Value* value, byte* text, uint capacity);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -526,6 +528,10 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_floor_create(IntPtr world, FloorDef* def, ulong* outId);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_floor_get_def(IntPtr world, ulong floor, FloorDef* def, uint size);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_floor_set_def(IntPtr world, ulong floor, FloorDef* def);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_ground_paint(IntPtr world, Shape* shape, ulong material);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_cell_block_init(IntPtr world, CellBlock* block, uint size);
@@ -538,7 +544,7 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_cell_from_point(IntPtr world, double x, double z, uint* outColumn, uint* outRow);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_cell_to_point(IntPtr world, uint column, uint row, uint layer, double* outPosition);
+        public static extern Result tw_cell_to_position(IntPtr world, uint column, uint row, uint layer, double* outPosition);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_fire_settings_init(FireSettings* settings, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -748,9 +754,11 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_gas_emitter_destroy(IntPtr world, ulong emitter);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_gas_emitter_move(IntPtr world, ulong emitter, double x, double z);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_gas_get_density(IntPtr world, ulong gas, double* position, float* outDensity);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_gas_sample(IntPtr world, ulong gas, double* origin, float* points, uint stride, uint count, float* densities);
+        public static extern Result tw_gas_sample(IntPtr world, ulong gas, double* origin, float* positions, uint stride, uint count, float* densities);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_gas_get_transmittance(IntPtr world, double* from, double* to, float* outTransmittance);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -766,9 +774,9 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_hazard_set_def(IntPtr world, HazardDef* def);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_hazard_get(IntPtr world, double x, double z, uint layer, HazardSample* sample, uint size);
+        public static extern Result tw_hazard_get_info(IntPtr world, double x, double z, uint layer, HazardInfo* info, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_hazard_sample_points(IntPtr world, double* origin, float* points, uint stride, uint count, uint layer, HazardSample* samples, uint sampleSize);
+        public static extern Result tw_hazard_sample(IntPtr world, double* origin, float* points, uint stride, uint count, uint layer, HazardInfo* infos, uint infoSize);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_hazard_find_flames(IntPtr world, double x, double z, uint layer, float maxDistance, HazardFlames* flames, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -812,9 +820,9 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_def_init(byte* table, void* def, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_def_get_param(byte* table, void* def, byte* name, ParamValue* value, Error* error);
+        public static extern Result tw_def_get_param(byte* table, void* def, byte* name, ParamValue* value, ErrorText* error);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_def_set_param(byte* table, void* def, byte* name, ParamValue* value, Error* error);
+        public static extern Result tw_def_set_param(byte* table, void* def, byte* name, ParamValue* value, ErrorText* error);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_object_create(IntPtr world, byte* table, void* def, ulong* outId);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -886,7 +894,7 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_replay_step(IntPtr world);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_replay_get_status(IntPtr world, ReplayStatus* status, uint size);
+        public static extern Result tw_replay_get_info(IntPtr world, ReplayInfo* info, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_terrain_set(IntPtr world, uint columns, uint rows, float* heights, uint rowStride);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -908,7 +916,7 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern void tw_tree_builder_destroy(IntPtr builder);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_tree_builder_read_error(IntPtr builder, Error* error);
+        public static extern Result tw_tree_builder_get_error(IntPtr builder, ErrorText* error);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_tree_builder_declare(IntPtr builder, NodeTypeDef* def);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -944,13 +952,13 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* tw_status_name(uint status);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_node_bind(IntPtr world, byte* type, IntPtr tick, IntPtr halt, void* user);
+        public static extern Result tw_node_bind(IntPtr world, byte* type, uint stateSize, IntPtr tick, IntPtr halt, void* user);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_node_read(NodeCall* call, byte* name, Value* value);
+        public static extern Result tw_node_get(NodeCall* call, byte* name, Value* value);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_node_read_number(NodeCall* call, byte* name, double* outNumber);
+        public static extern Result tw_node_get_number(NodeCall* call, byte* name, double* outNumber);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_node_write(NodeCall* call, byte* name, Value* value);
+        public static extern Result tw_node_set(NodeCall* call, byte* name, Value* value);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_node_wait(NodeCall* call, ulong until);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -966,9 +974,9 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_action_report(IntPtr world, ActionResult* results, uint stride, uint count);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_action_read_port(IntPtr world, ulong agent, ulong token, byte* port, Value* value);
+        public static extern Result tw_action_get_port(IntPtr world, ulong agent, ulong token, byte* port, Value* value);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_action_write_port(IntPtr world, ulong agent, ulong token, byte* port, Value* value);
+        public static extern Result tw_action_set_port(IntPtr world, ulong agent, ulong token, byte* port, Value* value);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_tree_create(IntPtr world, byte* name, IntPtr builder, byte* builtTree, ulong* outTree);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -980,7 +988,11 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_tree_destroy(IntPtr world, ulong tree);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_tree_set_caching(IntPtr world, uint caching);
+        public static extern Result tw_tree_settings_init(TreeSettings* settings, uint size);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_tree_get_settings(IntPtr world, TreeSettings* settings, uint size);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_tree_set_settings(IntPtr world, TreeSettings* settings);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_tree_get_info(IntPtr world, ulong tree, TreeInfo* info, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -990,7 +1002,7 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_agent_invalidate(IntPtr world, ulong agent);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_agent_get_tree_state(IntPtr world, ulong agent, TreeState* state, uint size);
+        public static extern Result tw_agent_get_tree_info(IntPtr world, ulong agent, AgentTreeInfo* info, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_agent_read_statuses(IntPtr world, ulong agent, uint first, uint capacity, byte* statuses, uint* outCount);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -1018,7 +1030,7 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_debug_read_colors(IntPtr world, uint coloring, CellBlock* block, byte* colors, uint rowStride);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_debug_read_counters(IntPtr world, uint first, uint capacity, Counter* counters, uint counterSize, uint* outCount);
+        public static extern Result tw_debug_read_counters(IntPtr world, uint first, uint capacity, DebugCounter* counters, uint counterSize, uint* outCount);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_view_def_init(ViewDef* def, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -1036,7 +1048,7 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_view_read_changes(IntPtr view, uint first, uint capacity, Emitter* emitters, uint emitterSize, uint* outCount);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_view_read_lights(IntPtr view, uint first, uint capacity, Light* lights, uint lightSize, uint* outCount);
+        public static extern Result tw_view_read_lights(IntPtr view, uint first, uint capacity, FireLight* lights, uint lightSize, uint* outCount);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_view_get_stats(IntPtr view, ViewStats* stats, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -1054,7 +1066,7 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_world_hooks_init(WorldHooks* hooks, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_world_create(WorldDef* def, WorldHooks* hooks, IntPtr* outWorld, Error* error);
+        public static extern Result tw_world_create(WorldDef* def, WorldHooks* hooks, IntPtr* outWorld, ErrorText* error);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern void tw_world_destroy(IntPtr world);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -1072,7 +1084,7 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_world_read_profile(IntPtr world, uint first, uint capacity, PhaseTime* phaseTimes, uint phaseSize, uint* outCount);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_world_read_error(IntPtr world, Error* error);
+        public static extern Result tw_world_get_error(IntPtr world, ErrorText* error);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_world_trim(IntPtr world);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -1094,9 +1106,9 @@ namespace Tinderwild
         [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_loader_read_paths(IntPtr loader, uint first, uint capacity, LoaderPath* paths, uint pathSize, uint* outCount);
         [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_file_load(byte* path, void* bytes, ulong capacity, ulong* outSize, Error* error);
+        public static extern Result tw_file_load(byte* path, void* bytes, ulong capacity, ulong* outSize, ErrorText* error);
         [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_file_save(byte* path, void* bytes, ulong size, Error* error);
+        public static extern Result tw_file_save(byte* path, void* bytes, ulong size, ErrorText* error);
         [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_scene_create(byte* path, IntPtr* outScene);
         [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
@@ -1118,11 +1130,11 @@ namespace Tinderwild
         [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_tree_reload(IntPtr world, IntPtr loader, byte* path, ulong tree);
         [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_tree_read(IntPtr builder, IntPtr loader, byte* path, uint flags);
+        public static extern Result tw_tree_builder_add_file(IntPtr builder, IntPtr loader, byte* path, uint flags);
         [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_tree_report_problems(IntPtr builder, IntPtr loader);
+        public static extern Result tw_tree_builder_report_problems(IntPtr builder, IntPtr loader);
         [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_tree_write_model(IntPtr builder, byte* text, ulong capacity, ulong* outSize);
+        public static extern Result tw_tree_builder_write_model(IntPtr builder, byte* text, ulong capacity, ulong* outSize);
     }
 
     /// <summary>The same for tinderwild-vulkan, which you build and ship yourself.</summary>
@@ -1131,30 +1143,28 @@ namespace Tinderwild
         [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_gpu_def_init(GpuDef* def, uint size);
         [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_gpu_create(IntPtr world, GpuDef* def, IntPtr* outGpu, Error* error);
+        public static extern Result tw_gpu_create(IntPtr world, GpuDef* def, IntPtr* outGpu, ErrorText* error);
         [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
         public static extern void tw_gpu_destroy(IntPtr gpu);
         [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_gpu_get_info(IntPtr gpu, GpuInfo* info, uint size);
         [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_gpu_add_flock(IntPtr gpu, ulong flock, Error* error);
+        public static extern Result tw_gpu_add_flock(IntPtr gpu, ulong flock, ErrorText* error);
         [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_gpu_remove_flock(IntPtr gpu, ulong flock, Error* error);
+        public static extern Result tw_gpu_remove_flock(IntPtr gpu, ulong flock, ErrorText* error);
         [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_gpu_save_pose(IntPtr gpu, ulong flock, void* bytes, ulong capacity, ulong* outSize, Error* error);
+        public static extern Result tw_gpu_save_pose(IntPtr gpu, ulong flock, void* bytes, ulong capacity, ulong* outSize, ErrorText* error);
         [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_gpu_refresh_ground(IntPtr gpu, Error* error);
+        public static extern Result tw_gpu_record_steps(IntPtr gpu, void* commands, uint stepCount, ErrorText* error);
         [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_gpu_record_steps(IntPtr gpu, void* commands, uint stepCount, Error* error);
-        [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_gpu_record_instances(IntPtr gpu, void* commands, double* origin, float fraction, Error* error);
+        public static extern Result tw_gpu_record_instances(IntPtr gpu, void* commands, double* origin, float fraction, ErrorText* error);
         [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_gpu_get_instances(IntPtr gpu, ulong flock, GpuInstances* instances, uint size);
         [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_gpu_run_steps(IntPtr gpu, uint stepCount, Error* error);
+        public static extern Result tw_gpu_run_steps(IntPtr gpu, uint stepCount, ErrorText* error);
         [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_gpu_read_instances(IntPtr gpu, ulong flock, double* origin, float fraction, uint first, uint capacity, FlockInstance* instances, uint stride, uint* outCount, Error* error);
+        public static extern Result tw_gpu_read_instances(IntPtr gpu, ulong flock, double* origin, float fraction, uint first, uint capacity, FlockInstance* instances, uint stride, uint* outCount, ErrorText* error);
         [DllImport("tinderwild-vulkan", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Result tw_gpu_read_profile(IntPtr gpu, uint first, uint capacity, PhaseTime* phaseTimes, uint phaseSize, uint* outCount, Error* error);
+        public static extern Result tw_gpu_read_profile(IntPtr gpu, uint first, uint capacity, PhaseTime* phaseTimes, uint phaseSize, uint* outCount, ErrorText* error);
     }
 }

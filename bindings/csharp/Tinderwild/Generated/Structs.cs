@@ -8,7 +8,7 @@ namespace Tinderwild
     /// <summary>Receives the message of a call that has no world to keep it. Such a pointer may always be
     /// null.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Error
+    public unsafe partial struct ErrorText
     {
         public Text512 Message;
     }
@@ -31,18 +31,18 @@ namespace Tinderwild
         /// <summary>the most agent events in a step, default 65,536; the rest are counted as dropped</summary>
         public uint MaxEvents;
         /// <summary>coupling: gas dims sight, and agents notice that they stand in it</summary>
-        public uint GasDimsSight;
+        public Flag GasDimsSight;
         /// <summary>coupling: agents see and find flames</summary>
-        public uint SeesFlames;
+        public Flag SeesFlames;
         /// <summary>coupling: hazard alarms agents, and they keep out of it</summary>
-        public uint FeelsHazard;
+        public Flag FeelsHazard;
         /// <summary>coupling: agents raise heat events</summary>
-        public uint FeelsHeat;
+        public Flag FeelsHeat;
         /// <summary>coupling: agents are threats and attractors</summary>
-        public uint AffectsFlocks;
+        public Flag AffectsFlocks;
         /// <summary>coupling: the leaves Douse and Ignite have their effect</summary>
-        public uint AffectsFire;
-        public uint Reserved;
+        public Flag AffectsFire;
+        private uint Reserved;
 
         /// <summary>The library's defaults.</summary>
         public static PerceptionDef Default
@@ -97,16 +97,17 @@ namespace Tinderwild
         public Double3 From;
         public Double3 To;
         public uint Mask;
-        public uint Reserved;
+        private uint Reserved;
     }
 
+    /// <summary>The host's answer to a request.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SightAnswer
     {
         public ulong Token;
         /// <summary>0 if nothing solid is in the way; we add the effect of gas</summary>
-        public uint IsBlocked;
-        public uint Reserved;
+        public Flag IsBlocked;
+        private uint Reserved;
     }
 
     /// <summary>A check that passed the tests of range and cone in the last step, for debugging.</summary>
@@ -126,7 +127,7 @@ namespace Tinderwild
         /// <summary>TW_SIGHT_*</summary>
         public uint Sight;
         /// <summary>1 if it had a ray in the last step</summary>
-        public uint WasCast;
+        public Flag WasCast;
     }
 
     /// <summary>Table "shape".</summary>
@@ -157,13 +158,13 @@ namespace Tinderwild
     public unsafe partial struct AgentDef
     {
         public uint StructSize;
-        /// <summary>default 0, which is nobody's enemy and has none</summary>
-        public uint Team;
         /// <summary>unique, or empty</summary>
         public Text64 Name;
         /// <summary>a label that many may share, such as the scene's entry that spawned it</summary>
         public Text64 Group;
-        /// <summary>any number of yours, given back in states and events</summary>
+        /// <summary>default 0, which is nobody's enemy and has none</summary>
+        public uint Team;
+        /// <summary>any number of yours, given back in infos and events</summary>
         public ulong User;
         /// <summary>default 0, none; changing it halts what runs</summary>
         public TreeId Tree;
@@ -200,7 +201,7 @@ namespace Tinderwild
         /// <summary>0 to 1, default 0.25; it sees through gas that lets this share of the light pass</summary>
         public float SightClarity;
         /// <summary>default 0; with 1 it takes the nearest visible agent of another team</summary>
-        public uint PicksTarget;
+        public Flag PicksTarget;
         /// <summary>s, default 5; it forgets a target this long out of sight, and drops it if it picks</summary>
         public float Memory;
         /// <summary>0 to 1, default 0.5; it is alarmed from this level of hazard on</summary>
@@ -240,9 +241,9 @@ namespace Tinderwild
 
     /// <summary>An agent as it is now.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AgentState
+    public unsafe partial struct AgentInfo
     {
-        public AgentId Agent;
+        public AgentId Id;
         public ulong User;
         public AgentId Target;
         /// <summary>m</summary>
@@ -273,6 +274,7 @@ namespace Tinderwild
         public uint Layer;
     }
 
+    /// <summary>Something that happened to an agent.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AgentEvent
     {
@@ -296,9 +298,10 @@ namespace Tinderwild
         public float Seconds;
         /// <summary>TW_AGENT_EVENT_*</summary>
         public uint Kind;
-        public uint Reserved;
+        private uint Reserved;
     }
 
+    /// <summary>Counts over all agents.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AgentStats
     {
@@ -306,8 +309,7 @@ namespace Tinderwild
         public ulong Rays;
         /// <summary>times that derived facts were worked out, likewise</summary>
         public ulong Facts;
-        /// <summary>of agents</summary>
-        public uint Count;
+        public uint Agents;
         public uint RaysLastStep;
         /// <summary>in any step since the world began</summary>
         public uint MostRaysInStep;
@@ -332,8 +334,9 @@ namespace Tinderwild
         public Text256 Text;
     }
 
+    /// <summary>A key with its value.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Entry
+    public unsafe partial struct BlackboardEntry
     {
         /// <summary>a subtree's own entry comes with its path, as in "Patrol/goal"</summary>
         public Text256 Key;
@@ -341,8 +344,8 @@ namespace Tinderwild
         /// <summary>the world's step count when its value last changed</summary>
         public ulong ChangedStep;
         /// <summary>1 if a change forces the agent's next tick</summary>
-        public uint IsUrgent;
-        public uint Reserved;
+        public Flag IsUrgent;
+        private uint Reserved;
     }
 
     /// <summary>Table "ground", of which a world has one.</summary>
@@ -351,12 +354,12 @@ namespace Tinderwild
     {
         public uint StructSize;
         /// <summary>default 0</summary>
-        public uint HasWater;
+        public Flag HasWater;
         /// <summary>of every ground cell that is not painted; the default of 0 means dry_grass</summary>
         public MaterialId Material;
         /// <summary>m, the height of the water's surface if there is water; ground below it does not burn</summary>
         public float WaterLevel;
-        public uint Reserved;
+        private uint Reserved;
 
         /// <summary>The library's defaults.</summary>
         public static GroundDef Default
@@ -383,7 +386,7 @@ namespace Tinderwild
         /// <summary>m above the terrain, default 3; a higher layer must be higher</summary>
         public float Elevation;
         /// <summary>default 1: it stops sight and shelters what is under it, as tree crowns do not</summary>
-        public uint Solid;
+        public Flag Solid;
 
         /// <summary>The library's defaults.</summary>
         public static FloorDef Default
@@ -438,7 +441,7 @@ namespace Tinderwild
         /// <summary>of single cells in a step, default 65,536; the rest are counted as dropped</summary>
         public uint MaxEvents;
         /// <summary>default 1; 0 leaves out the events of single cells</summary>
-        public uint CellEvents;
+        public Flag CellEvents;
 
         /// <summary>The library's defaults.</summary>
         public static FireSettings Default
@@ -459,7 +462,7 @@ namespace Tinderwild
     {
         public uint StructSize;
         /// <summary>default 1: all but a ring light only what their center, or a line's start, can see</summary>
-        public uint StopsAtWalls;
+        public Flag StopsAtWalls;
         /// <summary>unique among the fires that have not ended, or empty</summary>
         public Text64 Name;
         /// <summary>yours, default 0; events and queries give it back</summary>
@@ -474,7 +477,7 @@ namespace Tinderwild
         public float MaxTime;
         /// <summary>0 to 1, default 0.3; the last share of a limit, over which it dies down raggedly</summary>
         public float Fade;
-        public uint Reserved;
+        private uint Reserved;
 
         /// <summary>The library's defaults.</summary>
         public static FireDef Default
@@ -488,6 +491,7 @@ namespace Tinderwild
         }
     }
 
+    /// <summary>How one fire is doing.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct FireInfo
     {
@@ -499,9 +503,10 @@ namespace Tinderwild
         public double Area;
         /// <summary>cells</summary>
         public uint Burning;
-        public uint IsStopped;
+        public Flag IsStopped;
     }
 
+    /// <summary>Counts over all fires.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct FireStats
     {
@@ -535,7 +540,7 @@ namespace Tinderwild
         public Double3 Position;
         /// <summary>s, its last ignition, to 1/32 s; -1 if it has never burned</summary>
         public double IgnitedAt;
-        /// <summary>that burns or heats it, or 0</summary>
+        /// <summary>that burns or heats it; 0 for heat that is only left over</summary>
         public FireId Fire;
         /// <summary>of that fire</summary>
         public ulong Owner;
@@ -554,7 +559,7 @@ namespace Tinderwild
         public float Fuel;
         /// <summary>0 to 1, from dousing or rain</summary>
         public float Wetness;
-        public uint IsProtected;
+        public Flag IsProtected;
     }
 
     /// <summary>The same in brief, for maps and textures. Each but `state` runs from 0 to 255.</summary>
@@ -573,6 +578,7 @@ namespace Tinderwild
         public byte Wetness;
     }
 
+    /// <summary>A spark in the air, which may light the cell where it lands.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Ember
     {
@@ -585,6 +591,7 @@ namespace Tinderwild
         public float Progress;
     }
 
+    /// <summary>Something that happened to a cell, a burnable, a sensor or a whole fire.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct FireEvent
     {
@@ -606,7 +613,7 @@ namespace Tinderwild
         public uint Kind;
         public uint Layer;
         public float Value;
-        public uint Reserved;
+        private uint Reserved;
     }
 
     /// <summary>Table "heat_sensor". It reads the hottest cell near it, and raises an event on crossing its
@@ -681,7 +688,7 @@ namespace Tinderwild
         public float BlastRadius;
         /// <summary>s from catching to exploding, 0 to 3600, default 2</summary>
         public float BlastFuse;
-        public uint Reserved;
+        private uint Reserved;
 
         /// <summary>The library's defaults.</summary>
         public static BurnableDef Default
@@ -699,7 +706,7 @@ namespace Tinderwild
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct BurnableInfo
     {
-        public ulong Id;
+        public BurnableId Id;
         public ulong User;
         /// <summary>that burns or warms it, or 0</summary>
         public FireId Fire;
@@ -708,7 +715,7 @@ namespace Tinderwild
         /// <summary>m, the middle of its footprint, on the terrain or on its floor</summary>
         public Double3 Position;
         public uint Kind;
-        /// <summary>TW_BURNABLE_IDLE and so on</summary>
+        /// <summary>TW_BURNABLE_STATE_IDLE and so on</summary>
         public uint State;
         public uint Layer;
         /// <summary>m; 0 for a rectangle</summary>
@@ -723,7 +730,7 @@ namespace Tinderwild
         public float Flame;
         /// <summary>0 to 1, the share of its fuel that is gone</summary>
         public float Progress;
-        public uint Reserved;
+        private uint Reserved;
     }
 
     /// <summary>32 bytes, laid out as two vec4 of a shader.</summary>
@@ -771,11 +778,12 @@ namespace Tinderwild
         }
     }
 
+    /// <summary>One member as it is now.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct FlockMember
     {
         /// <summary>from 1 to 2^32 - 2, counted within its flock</summary>
-        public ulong Id;
+        public MemberId Id;
         /// <summary>m from the origin of the call</summary>
         public Float3 Position;
         /// <summary>of length 1</summary>
@@ -794,7 +802,7 @@ namespace Tinderwild
         public uint Waypoint;
         /// <summary>TW_MEMBER_* bits</summary>
         public uint RouteFlags;
-        public uint Reserved;
+        private uint Reserved;
     }
 
     /// <summary>A point that acts on a flock: a threat, an attractor, an agent, a member of a hunting flock, or
@@ -811,7 +819,7 @@ namespace Tinderwild
         public float Strength;
         /// <summary>TW_INFLUENCE_*</summary>
         public uint Kind;
-        public uint Reserved;
+        private uint Reserved;
     }
 
     /// <summary>Table "route".</summary>
@@ -896,7 +904,7 @@ namespace Tinderwild
         public float Strength;
         /// <summary>s from when it is created or set until it ends; the default of 0 is forever</summary>
         public float Duration;
-        public uint Reserved;
+        private uint Reserved;
 
         /// <summary>The library's defaults.</summary>
         public static AttractorDef Default
@@ -924,7 +932,7 @@ namespace Tinderwild
         /// <summary>members at the start, default 100; a change adds or removes members to reach it</summary>
         public uint Count;
         /// <summary>default 0; 1 keeps it out of the hash, so that it may sleep or run on the GPU</summary>
-        public uint Cosmetic;
+        public Flag Cosmetic;
         /// <summary>what affects it: obstacles, threats and attractors that share a bit; default 1</summary>
         public uint Mask;
         /// <summary>TW_SPAWN_*, default TW_SPAWN_HOME</summary>
@@ -1039,7 +1047,7 @@ namespace Tinderwild
         public float BeatLength;
         /// <summary>radians that a member leans into a turn, 0 to pi/2, default 0</summary>
         public float MaxBank;
-        public uint Reserved;
+        private uint Reserved;
 
         /// <summary>The library's defaults.</summary>
         public static FlockDef Default
@@ -1053,6 +1061,7 @@ namespace Tinderwild
         }
     }
 
+    /// <summary>How a flock is doing.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct FlockInfo
     {
@@ -1062,14 +1071,14 @@ namespace Tinderwild
         public Double3 Origin;
         public uint MemberCount;
         /// <summary>0 if the last tw_flock_cull did not see it</summary>
-        public uint IsVisible;
+        public Flag IsVisible;
         /// <summary>1 if it is cosmetic and not visible, and so neither stepped nor drawn</summary>
-        public uint IsAsleep;
+        public Flag IsAsleep;
         /// <summary>1 while it is stepped elsewhere</summary>
-        public uint IsExternal;
+        public Flag IsExternal;
         /// <summary>0 to 1, of any member</summary>
         public float HighestFear;
-        public uint Reserved;
+        private uint Reserved;
     }
 
     /// <summary>Table "gas".</summary>
@@ -1124,7 +1133,7 @@ namespace Tinderwild
         public float Base;
         /// <summary>m from its base to its top, 0.5 to 1000, default 2</summary>
         public float Height;
-        public uint Reserved;
+        private uint Reserved;
 
         /// <summary>The library's defaults.</summary>
         public static GasPuff Default
@@ -1172,6 +1181,7 @@ namespace Tinderwild
         }
     }
 
+    /// <summary>One column of a gas, 2 m wide.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct GasColumn
     {
@@ -1182,6 +1192,7 @@ namespace Tinderwild
         public float Density;
     }
 
+    /// <summary>All of one gas.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct GasStats
     {
@@ -1192,7 +1203,7 @@ namespace Tinderwild
         public Double2 Most;
         /// <summary>squares of 32 m that it takes memory and time for</summary>
         public uint Tiles;
-        public uint Reserved;
+        private uint Reserved;
     }
 
     /// <summary>Table "hazard", of which a world has one.</summary>
@@ -1201,10 +1212,10 @@ namespace Tinderwild
     {
         public uint StructSize;
         /// <summary>default 1; at 0 nothing notices flames</summary>
-        public uint Enabled;
+        public Flag Enabled;
         /// <summary>m from the flames at which the level reaches 0; 2 to 24, default 16</summary>
         public float Range;
-        public uint Reserved;
+        private uint Reserved;
 
         /// <summary>The library's defaults.</summary>
         public static HazardDef Default
@@ -1218,8 +1229,9 @@ namespace Tinderwild
         }
     }
 
+    /// <summary>The hazard at one point.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct HazardSample
+    public unsafe partial struct HazardInfo
     {
         /// <summary>1 at the flames, and falling evenly to 0 at the range</summary>
         public float Level;
@@ -1228,6 +1240,7 @@ namespace Tinderwild
         public Float2 Escape;
     }
 
+    /// <summary>The flames that are nearest to a point.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct HazardFlames
     {
@@ -1237,7 +1250,7 @@ namespace Tinderwild
         public float Distance;
         /// <summary>a unit vector, or 0 when there; within the hazard's range it leads around walls</summary>
         public Float2 Direction;
-        public uint Reserved;
+        private uint Reserved;
     }
 
     /// <summary>Table "material". To derive one, read another with tw_material_get_def and give it a new
@@ -1247,17 +1260,17 @@ namespace Tinderwild
     {
         public uint StructSize;
         /// <summary>default 1</summary>
-        public uint Flammable;
+        public Flag Flammable;
         /// <summary>unique, or empty</summary>
         public Text64 Name;
         /// <summary>default 0; 1 makes it a wall, which stops splashes, gas, sight and animals</summary>
-        public uint Blocks;
+        public Flag Blocks;
         /// <summary>m, of a wall, or of what grows or lies there; default 2</summary>
         public float Height;
         /// <summary>a wall stops the rays and flocks whose mask shares a bit with this; default 1</summary>
         public uint Mask;
         /// <summary>default 0; herds keep out of it</summary>
-        public uint IsWater;
+        public Flag IsWater;
         /// <summary>sRGB from 0 to 1, for maps and viewers</summary>
         public Float3 Color;
         /// <summary>m/s on flat ground in calm air, 0.02 to 20, default 1.1</summary>
@@ -1317,7 +1330,7 @@ namespace Tinderwild
         public float Radius;
         /// <summary>a quaternion x, y, z, w that turns a box or a capsule; any length but 0</summary>
         public Float4 Rotation;
-        /// <summary>m/s, it moves by this in each step</summary>
+        /// <summary>m/s at which it moves by itself</summary>
         public Float3 Velocity;
         /// <summary>it stops the rays and flocks whose mask shares a bit with this; default 1</summary>
         public uint Mask;
@@ -1334,7 +1347,7 @@ namespace Tinderwild
         }
     }
 
-    /// <summary>All texts in these two structs are static.</summary>
+    /// <summary>One table. Its texts are static.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct TableInfo
     {
@@ -1349,6 +1362,7 @@ namespace Tinderwild
         public uint Limit;
     }
 
+    /// <summary>One parameter. Its texts are static.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ParamInfo
     {
@@ -1366,11 +1380,11 @@ namespace Tinderwild
         public double Maximum;
         /// <summary>TW_PARAM_BOOL and so on</summary>
         public uint Type;
-        /// <summary>TW_PARAM_FIXED and so on</summary>
+        /// <summary>TW_PARAM_IS_FIXED and so on</summary>
         public uint Flags;
         /// <summary>of numbers: 3 for a position</summary>
         public uint Count;
-        public uint Reserved;
+        private uint Reserved;
     }
 
     /// <summary>A parameter's value. Zero it, then fill the field that the type names.</summary>
@@ -1381,7 +1395,7 @@ namespace Tinderwild
         public ulong Integer;
         /// <summary>of numbers</summary>
         public uint Count;
-        public uint Reserved;
+        private uint Reserved;
         public Text64 Text;
     }
 
@@ -1404,7 +1418,7 @@ namespace Tinderwild
         public FireId Fire;
         /// <summary>default 0, the ground; fixed</summary>
         public uint Layer;
-        /// <summary>arms, 1 to TW_MAX_PATTERN_ARMS, default 8; they count clockwise, from +z toward +x</summary>
+        /// <summary>arms, 1 to TW_MAX_PATTERN_ARMS, default 8; they count from +z toward +x</summary>
         public uint Directions;
         /// <summary>radians from +z toward +x, of the first arm; default 0</summary>
         public float Heading;
@@ -1420,7 +1434,7 @@ namespace Tinderwild
         /// <summary>m, 0 to 10, default 0.5</summary>
         public float FlameRadius;
         /// <summary>default 1: its flames light the cells under them; they always light burnables</summary>
-        public uint LightsFuel;
+        public Flag LightsFuel;
         /// <summary>walls and obstacles whose mask shares a bit with this stop it; default 1</summary>
         public uint Mask;
         /// <summary>rise or drop over run that stops it, 0.01 to 1000, default 1.5</summary>
@@ -1439,7 +1453,7 @@ namespace Tinderwild
         public Float32 Weights;
         /// <summary>equal to `directions` for a directional pattern, and else that or 0</summary>
         public uint WeightCount;
-        public uint Reserved;
+        private uint Reserved;
 
         /// <summary>The library's defaults.</summary>
         public static PatternDef Default
@@ -1453,6 +1467,7 @@ namespace Tinderwild
         }
     }
 
+    /// <summary>How far a pattern has come.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct PatternInfo
     {
@@ -1464,7 +1479,7 @@ namespace Tinderwild
         public uint Placed;
         public uint Burning;
         /// <summary>1 once it places no more</summary>
-        public uint IsFinished;
+        public Flag IsFinished;
     }
 
     /// <summary>Where a pattern wants a flame.</summary>
@@ -1515,8 +1530,8 @@ namespace Tinderwild
         /// <summary>m, 0 to 10, default 0.5</summary>
         public float Radius;
         /// <summary>default 1</summary>
-        public uint LightsFuel;
-        public uint Reserved;
+        public Flag LightsFuel;
+        private uint Reserved;
 
         /// <summary>The library's defaults.</summary>
         public static FlameDef Default
@@ -1530,11 +1545,12 @@ namespace Tinderwild
         }
     }
 
+    /// <summary>A flame that burns now.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Flame
     {
         /// <summary>never used twice, and greater for a later flame</summary>
-        public ulong Id;
+        public FlameId Id;
         /// <summary>that placed it, or 0</summary>
         public PatternId Pattern;
         /// <summary>that it landed on, or 0</summary>
@@ -1551,7 +1567,7 @@ namespace Tinderwild
         /// <summary>m</summary>
         public float Radius;
         /// <summary>TW_FLAME_*</summary>
-        public uint Type;
+        public uint Kind;
         public uint Layer;
     }
 
@@ -1593,8 +1609,9 @@ namespace Tinderwild
         public uint Layer;
     }
 
+    /// <summary>How far a replay has been played.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct ReplayStatus
+    public unsafe partial struct ReplayInfo
     {
         /// <summary>the step of the world where the replay starts, and where it ends</summary>
         public ulong FirstStep;
@@ -1605,11 +1622,12 @@ namespace Tinderwild
         /// <summary>the first system whose hash differed; empty if none has</summary>
         public Text24 DivergedSystem;
         /// <summary>1 once all of it has been played</summary>
-        public uint IsFinished;
+        public Flag IsFinished;
         /// <summary>0 if another simulation version wrote it: it plays, but hashes are not checked</summary>
-        public uint IsExact;
+        public Flag IsExact;
     }
 
+    /// <summary>The grid of samples as a whole.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct TerrainInfo
     {
@@ -1631,7 +1649,7 @@ namespace Tinderwild
         public uint Kind;
         /// <summary>bytes that each node keeps for each agent, 0 (the default) to TW_MAX_NODE_STATE</summary>
         public uint StateSize;
-        public uint Reserved;
+        private uint Reserved;
         /// <summary>1 to 63 bytes</summary>
         public TextPointer Name;
         /// <summary>for editors; may be null, as may the rest</summary>
@@ -1654,6 +1672,7 @@ namespace Tinderwild
         }
     }
 
+    /// <summary>A named input or output of a node type.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct PortDef
     {
@@ -1662,7 +1681,7 @@ namespace Tinderwild
         public uint Type;
         /// <summary>TW_PORT_*, default TW_PORT_INPUT</summary>
         public uint Direction;
-        public uint Reserved;
+        private uint Reserved;
         /// <summary>1 to 63 bytes</summary>
         public TextPointer Name;
         /// <summary>what a node that leaves it out gets: a literal or "{key}"; may be null</summary>
@@ -1682,6 +1701,7 @@ namespace Tinderwild
         }
     }
 
+    /// <summary>A node type that a builder knows.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct NodeTypeInfo
     {
@@ -1689,12 +1709,13 @@ namespace Tinderwild
         public Text256 Meaning;
         /// <summary>TW_NODE_ACTION and so on</summary>
         public uint Kind;
-        /// <summary>TW_NODE_STANDARD and so on</summary>
+        /// <summary>TW_ORIGIN_STANDARD and so on</summary>
         public uint Origin;
         public uint PortCount;
-        public uint Reserved;
+        private uint Reserved;
     }
 
+    /// <summary>A port of such a type.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct PortInfo
     {
@@ -1708,13 +1729,14 @@ namespace Tinderwild
         public uint Direction;
     }
 
+    /// <summary>A tree that a builder holds.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct BuiltTree
     {
         public Text256 Name;
         /// <summary>as written: a SubTree counts as one</summary>
         public uint NodeCount;
-        public uint Reserved;
+        private uint Reserved;
     }
 
     /// <summary>Something that tw_tree_builder_check found, at the place that tw_tree_builder_set_place
@@ -1728,7 +1750,7 @@ namespace Tinderwild
         public uint Column;
         /// <summary>TW_LOG_ERROR or TW_LOG_WARNING</summary>
         public uint Level;
-        public uint Reserved;
+        private uint Reserved;
     }
 
     /// <summary>One tick or halt of one node of one agent. It is valid until the hook returns; pass on the
@@ -1743,12 +1765,12 @@ namespace Tinderwild
         public uint Node;
         public uint ChildCount;
         /// <summary>1 if the node was not running before this tick</summary>
-        public uint Starting;
-        public uint Reserved;
+        public Flag IsStarting;
+        private uint Reserved;
         public IntPtr World;
-        /// <summary>the type's `state_size` bytes, aligned for any type of that size. They start as zeros and last
-        /// as long as the agent runs this tree. They are saved and hashed as they are: keep no pointers
-        /// there.</summary>
+        /// <summary>the type's `state_size` bytes, aligned for any type of that size, up to 8. They start as zeros
+        /// and last as long as the agent runs this tree. They are saved, hashed and loaded as they are: keep no
+        /// pointers there, and check an index before you use it.</summary>
         public IntPtr State;
         public IntPtr User;
     }
@@ -1772,6 +1794,7 @@ namespace Tinderwild
         public Text64 Name;
     }
 
+    /// <summary>How a run of a host action has ended.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ActionResult
     {
@@ -1779,7 +1802,7 @@ namespace Tinderwild
         public ulong Token;
         /// <summary>TW_STATUS_SUCCESS or TW_STATUS_FAILURE</summary>
         public uint Status;
-        public uint Reserved;
+        private uint Reserved;
     }
 
     /// <summary>Table "tree". One made by tw_object_create has no nodes until it is replaced.</summary>
@@ -1797,9 +1820,21 @@ namespace Tinderwild
     {
         public uint StructSize;
         /// <summary>1 (the default) keeps the results of conditions and lets agents sleep; 0 does neither</summary>
-        public uint Caching;
+        public Flag Caching;
+
+        /// <summary>The library's defaults.</summary>
+        public static TreeSettings Default
+        {
+            get
+            {
+                TreeSettings value;
+                Native.tw_tree_settings_init(&value, (uint)sizeof(TreeSettings));
+                return value;
+            }
+        }
     }
 
+    /// <summary>The sizes of a tree.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct TreeInfo
     {
@@ -1810,7 +1845,7 @@ namespace Tinderwild
         /// <summary>of tree and blackboard state for each, without the contents of vectors, texts and
         /// queues</summary>
         public uint AgentBytes;
-        public uint Reserved;
+        private uint Reserved;
     }
 
     /// <summary>Nodes are numbered from 0 at the root, each before its children.</summary>
@@ -1829,8 +1864,9 @@ namespace Tinderwild
         public uint ChildCount;
     }
 
+    /// <summary>Where an agent stands in its tree.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct TreeState
+    public unsafe partial struct AgentTreeInfo
     {
         /// <summary>when it did</summary>
         public ulong ReasonStep;
@@ -1845,7 +1881,7 @@ namespace Tinderwild
         /// <summary>the root's last TW_STATUS_*</summary>
         public uint Status;
         /// <summary>1 if it will not be ticked until something wakes it</summary>
-        public uint IsAsleep;
+        public Flag IsAsleep;
     }
 
     /// <summary>Counts of the last step.</summary>
@@ -1860,8 +1896,8 @@ namespace Tinderwild
         public ulong Errors;
     }
 
-    /// <summary>Texel (0, 0) has the least x and z, and a row runs along x. What lies off the ground is all
-    /// 0.</summary>
+    /// <summary>Table "burn_map". Texel (0, 0) has the least x and z, and a row runs along x. What lies off the
+    /// ground is all 0.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct BurnMapDef
     {
@@ -1878,7 +1914,7 @@ namespace Tinderwild
         public uint Height;
         /// <summary>along each side: 1, 2, 4 and so on to 256, default 1</summary>
         public uint CellsPerTexel;
-        public uint Reserved;
+        private uint Reserved;
 
         /// <summary>The library's defaults.</summary>
         public static BurnMapDef Default
@@ -1917,6 +1953,7 @@ namespace Tinderwild
         public uint Height;
     }
 
+    /// <summary>Table "debug": which lines to give, and where.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct DebugDef
     {
@@ -1943,6 +1980,7 @@ namespace Tinderwild
         }
     }
 
+    /// <summary>One line to draw.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct DebugLine
     {
@@ -1956,13 +1994,14 @@ namespace Tinderwild
 
     /// <summary>A number for a profiler to plot.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Counter
+    public unsafe partial struct DebugCounter
     {
         /// <summary>such as "fire.burning"</summary>
         public Text24 Name;
         public ulong Value;
     }
 
+    /// <summary>Table "view": how much a view gives, and how far away.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ViewDef
     {
@@ -1991,7 +2030,7 @@ namespace Tinderwild
         public float LightFade;
         /// <summary>0 to 1, default 0.25: how far a light's brightness strays, as a share of it</summary>
         public float Flicker;
-        public uint Reserved;
+        private uint Reserved;
 
         /// <summary>The library's defaults.</summary>
         public static ViewDef Default
@@ -2017,7 +2056,7 @@ namespace Tinderwild
         public uint Slot;
         /// <summary>TW_EMITTER_SMOKE and so on</summary>
         public uint Kind;
-        /// <summary>TW_EMITTER_STARTED and so on: what the last update did to it</summary>
+        /// <summary>TW_CHANGE_STARTED and so on: what the last update did to it</summary>
         public uint Change;
         public uint Layer;
         /// <summary>0 to 1, the mean over what it stands for; it follows the burn</summary>
@@ -2034,7 +2073,7 @@ namespace Tinderwild
 
     /// <summary>One point light. It keeps its slot until it has faded out.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Light
+    public unsafe partial struct FireLight
     {
         /// <summary>m, a little above its flames</summary>
         public Double3 Position;
@@ -2048,6 +2087,7 @@ namespace Tinderwild
         public Float3 Color;
     }
 
+    /// <summary>Counts of the last update.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ViewStats
     {
@@ -2082,7 +2122,7 @@ namespace Tinderwild
         public float GustTime;
         /// <summary>s over which a change of velocity or gust takes effect, default 0</summary>
         public float Blend;
-        public uint Reserved;
+        private uint Reserved;
 
         /// <summary>The library's defaults.</summary>
         public static WindDef Default
@@ -2134,7 +2174,7 @@ namespace Tinderwild
         public uint ThreadCount;
         /// <summary>TW_SIMD_*, default the widest that the CPU has</summary>
         public uint Simd;
-        public uint Reserved;
+        private uint Reserved;
         /// <summary>give both or neither; the default is the C library</summary>
         public IntPtr Allocate;
         public IntPtr Free;
@@ -2158,6 +2198,7 @@ namespace Tinderwild
         }
     }
 
+    /// <summary>A world's clock and its memory.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WorldStats
     {
@@ -2173,6 +2214,8 @@ namespace Tinderwild
         public ulong Allocations;
         /// <summary>loads and rollbacks so far: when it changes, drop what you derived from the world</summary>
         public ulong Restores;
+        /// <summary>rises when terrain, paint, a material or a floor may have changed, a restore included</summary>
+        public ulong GroundChanges;
         public uint ThreadCount;
         /// <summary>the TW_SIMD_* in use</summary>
         public uint Simd;
@@ -2194,6 +2237,7 @@ namespace Tinderwild
         public ulong Hash;
     }
 
+    /// <summary>Where a loader looks.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct LoaderDef
     {
@@ -2216,6 +2260,7 @@ namespace Tinderwild
         }
     }
 
+    /// <summary>An error or a warning, with its place.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct LoaderMessage
     {
@@ -2225,18 +2270,20 @@ namespace Tinderwild
         public uint Line;
         /// <summary>from 1, in characters</summary>
         public uint Column;
-        public uint Reserved;
+        private uint Reserved;
         /// <summary>empty if it is about no file</summary>
         public Text1024 Path;
         public Text512 Text;
     }
 
+    /// <summary>A file that was read or looked for.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct LoaderPath
     {
         public Text1024 Path;
     }
 
+    /// <summary>Counts of messages.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct LoaderStats
     {
@@ -2259,7 +2306,7 @@ namespace Tinderwild
         /// <summary>m, what to look at</summary>
         public Double3 CameraTarget;
         /// <summary>0 if the scene leaves those two to the viewer</summary>
-        public uint HasCamera;
+        public Flag HasCamera;
         /// <summary>radians from the bottom of the picture to its top, default 50 degrees</summary>
         public float FieldOfView;
         /// <summary>radians, where the sun stands, from +z toward +x; default 225 degrees</summary>
@@ -2268,7 +2315,7 @@ namespace Tinderwild
         public float SunElevation;
         /// <summary>m, how far one sees through air or water; the default of 0 leaves it to the viewer</summary>
         public float Haze;
-        public uint Reserved;
+        private uint Reserved;
     }
 
     /// <summary>Give the device, its physical device and a queue, or none of them to have a device
@@ -2289,8 +2336,8 @@ namespace Tinderwild
         public IntPtr Free;
         public IntPtr MemoryUser;
         /// <summary>default 0; 1 writes a timestamp after each kernel, for tw_gpu_read_profile</summary>
-        public uint Profile;
-        public uint Reserved;
+        public Flag Profile;
+        private uint Reserved;
 
         /// <summary>The library's defaults.</summary>
         public static GpuDef Default
@@ -2304,6 +2351,7 @@ namespace Tinderwild
         }
     }
 
+    /// <summary>The device, and what it holds.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct GpuInfo
     {
@@ -2311,7 +2359,7 @@ namespace Tinderwild
         /// <summary>of the device's memory that its flocks hold</summary>
         public ulong DeviceBytes;
         /// <summary>1 if the device is a program on the CPU, such as lavapipe</summary>
-        public uint IsSoftware;
+        public Flag IsSoftware;
         public uint FlockCount;
     }
 
@@ -2328,46 +2376,81 @@ namespace Tinderwild
         /// <summary>that tw_gpu_record_instances last filled: 0 before the first call, and while the flock
         /// sleeps</summary>
         public uint Count;
-        public uint Reserved;
+        private uint Reserved;
     }
 
-    /// <summary>At most 23 bytes of UTF-8.</summary>
-    public unsafe struct Text24
+    /// <summary>At most 23 bytes of UTF-8. Comparing it with a string makes no garbage.</summary>
+    public unsafe struct Text24 : IEquatable<Text24>
     {
         private fixed byte bytes[24];
         public static implicit operator Text24(string text) => Utf8.Store<Text24>(text);
+        public static bool operator ==(Text24 left, string right) => Utf8.Matches(left, right);
+        public static bool operator !=(Text24 left, string right) => !Utf8.Matches(left, right);
+        public static bool operator ==(Text24 left, Text24 right) => left.Equals(right);
+        public static bool operator !=(Text24 left, Text24 right) => !left.Equals(right);
+        public bool Equals(Text24 other) => Utf8.AreEqual(this, other);
+        public override bool Equals(object? other) => other is Text24 text && Equals(text);
+        public override int GetHashCode() => Utf8.Hash(this);
         public override string ToString() => Utf8.Load(this);
     }
 
-    /// <summary>At most 63 bytes of UTF-8.</summary>
-    public unsafe struct Text64
+    /// <summary>At most 63 bytes of UTF-8. Comparing it with a string makes no garbage.</summary>
+    public unsafe struct Text64 : IEquatable<Text64>
     {
         private fixed byte bytes[64];
         public static implicit operator Text64(string text) => Utf8.Store<Text64>(text);
+        public static bool operator ==(Text64 left, string right) => Utf8.Matches(left, right);
+        public static bool operator !=(Text64 left, string right) => !Utf8.Matches(left, right);
+        public static bool operator ==(Text64 left, Text64 right) => left.Equals(right);
+        public static bool operator !=(Text64 left, Text64 right) => !left.Equals(right);
+        public bool Equals(Text64 other) => Utf8.AreEqual(this, other);
+        public override bool Equals(object? other) => other is Text64 text && Equals(text);
+        public override int GetHashCode() => Utf8.Hash(this);
         public override string ToString() => Utf8.Load(this);
     }
 
-    /// <summary>At most 255 bytes of UTF-8.</summary>
-    public unsafe struct Text256
+    /// <summary>At most 255 bytes of UTF-8. Comparing it with a string makes no garbage.</summary>
+    public unsafe struct Text256 : IEquatable<Text256>
     {
         private fixed byte bytes[256];
         public static implicit operator Text256(string text) => Utf8.Store<Text256>(text);
+        public static bool operator ==(Text256 left, string right) => Utf8.Matches(left, right);
+        public static bool operator !=(Text256 left, string right) => !Utf8.Matches(left, right);
+        public static bool operator ==(Text256 left, Text256 right) => left.Equals(right);
+        public static bool operator !=(Text256 left, Text256 right) => !left.Equals(right);
+        public bool Equals(Text256 other) => Utf8.AreEqual(this, other);
+        public override bool Equals(object? other) => other is Text256 text && Equals(text);
+        public override int GetHashCode() => Utf8.Hash(this);
         public override string ToString() => Utf8.Load(this);
     }
 
-    /// <summary>At most 511 bytes of UTF-8.</summary>
-    public unsafe struct Text512
+    /// <summary>At most 511 bytes of UTF-8. Comparing it with a string makes no garbage.</summary>
+    public unsafe struct Text512 : IEquatable<Text512>
     {
         private fixed byte bytes[512];
         public static implicit operator Text512(string text) => Utf8.Store<Text512>(text);
+        public static bool operator ==(Text512 left, string right) => Utf8.Matches(left, right);
+        public static bool operator !=(Text512 left, string right) => !Utf8.Matches(left, right);
+        public static bool operator ==(Text512 left, Text512 right) => left.Equals(right);
+        public static bool operator !=(Text512 left, Text512 right) => !left.Equals(right);
+        public bool Equals(Text512 other) => Utf8.AreEqual(this, other);
+        public override bool Equals(object? other) => other is Text512 text && Equals(text);
+        public override int GetHashCode() => Utf8.Hash(this);
         public override string ToString() => Utf8.Load(this);
     }
 
-    /// <summary>At most 1023 bytes of UTF-8.</summary>
-    public unsafe struct Text1024
+    /// <summary>At most 1023 bytes of UTF-8. Comparing it with a string makes no garbage.</summary>
+    public unsafe struct Text1024 : IEquatable<Text1024>
     {
         private fixed byte bytes[1024];
         public static implicit operator Text1024(string text) => Utf8.Store<Text1024>(text);
+        public static bool operator ==(Text1024 left, string right) => Utf8.Matches(left, right);
+        public static bool operator !=(Text1024 left, string right) => !Utf8.Matches(left, right);
+        public static bool operator ==(Text1024 left, Text1024 right) => left.Equals(right);
+        public static bool operator !=(Text1024 left, Text1024 right) => !left.Equals(right);
+        public bool Equals(Text1024 other) => Utf8.AreEqual(this, other);
+        public override bool Equals(object? other) => other is Text1024 text && Equals(text);
+        public override int GetHashCode() => Utf8.Hash(this);
         public override string ToString() => Utf8.Load(this);
     }
 
@@ -2376,7 +2459,7 @@ namespace Tinderwild
     {
         public double X, Z;
         public Double2(double x, double z) => (X, Z) = (x, z);
-        public override string ToString() => $"({X}, {Z})";
+        public override string ToString() => FormattableString.Invariant($"({X}, {Z})");
     }
 
     /// <summary>3 numbers.</summary>
@@ -2384,7 +2467,7 @@ namespace Tinderwild
     {
         public double X, Y, Z;
         public Double3(double x, double y, double z) => (X, Y, Z) = (x, y, z);
-        public override string ToString() => $"({X}, {Y}, {Z})";
+        public override string ToString() => FormattableString.Invariant($"({X}, {Y}, {Z})");
     }
 
     /// <summary>4 numbers.</summary>
@@ -2392,7 +2475,7 @@ namespace Tinderwild
     {
         public double X, Y, Z, W;
         public Double4(double x, double y, double z, double w) => (X, Y, Z, W) = (x, y, z, w);
-        public override string ToString() => $"({X}, {Y}, {Z}, {W})";
+        public override string ToString() => FormattableString.Invariant($"({X}, {Y}, {Z}, {W})");
     }
 
     /// <summary>6 numbers.</summary>
@@ -2414,7 +2497,7 @@ namespace Tinderwild
     {
         public float X, Z;
         public Float2(float x, float z) => (X, Z) = (x, z);
-        public override string ToString() => $"({X}, {Z})";
+        public override string ToString() => FormattableString.Invariant($"({X}, {Z})");
     }
 
     /// <summary>3 numbers.</summary>
@@ -2422,7 +2505,7 @@ namespace Tinderwild
     {
         public float X, Y, Z;
         public Float3(float x, float y, float z) => (X, Y, Z) = (x, y, z);
-        public override string ToString() => $"({X}, {Y}, {Z})";
+        public override string ToString() => FormattableString.Invariant($"({X}, {Y}, {Z})");
     }
 
     /// <summary>4 numbers.</summary>
@@ -2430,7 +2513,7 @@ namespace Tinderwild
     {
         public float X, Y, Z, W;
         public Float4(float x, float y, float z, float w) => (X, Y, Z, W) = (x, y, z, w);
-        public override string ToString() => $"({X}, {Y}, {Z}, {W})";
+        public override string ToString() => FormattableString.Invariant($"({X}, {Y}, {Z}, {W})");
     }
 
     /// <summary>6 numbers.</summary>
@@ -2459,7 +2542,7 @@ namespace Tinderwild
     {
         public byte X, Y, Z, W;
         public Byte4(byte x, byte y, byte z, byte w) => (X, Y, Z, W) = (x, y, z, w);
-        public override string ToString() => $"({X}, {Y}, {Z}, {W})";
+        public override string ToString() => FormattableString.Invariant($"({X}, {Y}, {Z}, {W})");
     }
 
     /// <summary>The id of one agent. The default is none.</summary>
@@ -2474,6 +2557,7 @@ namespace Tinderwild
         public bool Equals(AgentId other) => Value == other.Value;
         public override bool Equals(object? other) => other is AgentId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 
     /// <summary>The id of one attractor. The default is none.</summary>
@@ -2488,6 +2572,7 @@ namespace Tinderwild
         public bool Equals(AttractorId other) => Value == other.Value;
         public override bool Equals(object? other) => other is AttractorId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 
     /// <summary>The id of one burnable. The default is none.</summary>
@@ -2502,6 +2587,7 @@ namespace Tinderwild
         public bool Equals(BurnableId other) => Value == other.Value;
         public override bool Equals(object? other) => other is BurnableId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 
     /// <summary>The id of one fire. The default is none.</summary>
@@ -2516,6 +2602,7 @@ namespace Tinderwild
         public bool Equals(FireId other) => Value == other.Value;
         public override bool Equals(object? other) => other is FireId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 
     /// <summary>The id of one flame. The default is none.</summary>
@@ -2530,6 +2617,7 @@ namespace Tinderwild
         public bool Equals(FlameId other) => Value == other.Value;
         public override bool Equals(object? other) => other is FlameId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 
     /// <summary>The id of one flock. The default is none.</summary>
@@ -2544,6 +2632,7 @@ namespace Tinderwild
         public bool Equals(FlockId other) => Value == other.Value;
         public override bool Equals(object? other) => other is FlockId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 
     /// <summary>The id of one floor. The default is none.</summary>
@@ -2558,6 +2647,7 @@ namespace Tinderwild
         public bool Equals(FloorId other) => Value == other.Value;
         public override bool Equals(object? other) => other is FloorId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 
     /// <summary>The id of one focus. The default is none.</summary>
@@ -2572,6 +2662,7 @@ namespace Tinderwild
         public bool Equals(FocusId other) => Value == other.Value;
         public override bool Equals(object? other) => other is FocusId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 
     /// <summary>The id of one gas. The default is none.</summary>
@@ -2586,6 +2677,7 @@ namespace Tinderwild
         public bool Equals(GasId other) => Value == other.Value;
         public override bool Equals(object? other) => other is GasId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 
     /// <summary>The id of one gas emitter. The default is none.</summary>
@@ -2600,6 +2692,7 @@ namespace Tinderwild
         public bool Equals(GasEmitterId other) => Value == other.Value;
         public override bool Equals(object? other) => other is GasEmitterId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 
     /// <summary>The id of one heat sensor. The default is none.</summary>
@@ -2614,6 +2707,7 @@ namespace Tinderwild
         public bool Equals(HeatSensorId other) => Value == other.Value;
         public override bool Equals(object? other) => other is HeatSensorId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 
     /// <summary>The id of one material. The default is none.</summary>
@@ -2628,6 +2722,7 @@ namespace Tinderwild
         public bool Equals(MaterialId other) => Value == other.Value;
         public override bool Equals(object? other) => other is MaterialId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 
     /// <summary>The id of one member. The default is none.</summary>
@@ -2642,6 +2737,7 @@ namespace Tinderwild
         public bool Equals(MemberId other) => Value == other.Value;
         public override bool Equals(object? other) => other is MemberId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 
     /// <summary>The id of one obstacle. The default is none.</summary>
@@ -2656,6 +2752,7 @@ namespace Tinderwild
         public bool Equals(ObstacleId other) => Value == other.Value;
         public override bool Equals(object? other) => other is ObstacleId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 
     /// <summary>The id of one pattern. The default is none.</summary>
@@ -2670,6 +2767,7 @@ namespace Tinderwild
         public bool Equals(PatternId other) => Value == other.Value;
         public override bool Equals(object? other) => other is PatternId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 
     /// <summary>The id of one route. The default is none.</summary>
@@ -2684,6 +2782,7 @@ namespace Tinderwild
         public bool Equals(RouteId other) => Value == other.Value;
         public override bool Equals(object? other) => other is RouteId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 
     /// <summary>The id of one threat. The default is none.</summary>
@@ -2698,6 +2797,7 @@ namespace Tinderwild
         public bool Equals(ThreatId other) => Value == other.Value;
         public override bool Equals(object? other) => other is ThreatId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 
     /// <summary>The id of one tree. The default is none.</summary>
@@ -2712,5 +2812,6 @@ namespace Tinderwild
         public bool Equals(TreeId other) => Value == other.Value;
         public override bool Equals(object? other) => other is TreeId id && Equals(id);
         public override int GetHashCode() => Value.GetHashCode();
+        public override string ToString() => Value.ToString();
     }
 }
