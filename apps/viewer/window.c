@@ -83,7 +83,7 @@ static void take_event(window* screen, const SDL_Event* event) {
     ui_take_event(event);
     if (event->type == SDL_QUIT) {
         screen->is_closing = true;
-    } else if (event->type == SDL_KEYDOWN && !ui_wants_keys()) {
+    } else if (event->type == SDL_KEYDOWN && (!ui_wants_keys() || (event->key.keysym.mod & KMOD_CTRL))) {
         const SDL_Keysym key = event->key.keysym;
         if (!event->key.repeat || key.sym == SDLK_PERIOD || key.sym == SDLK_BACKSPACE) {
             take_key(screen, key);

@@ -138,7 +138,6 @@ TEST(a_slider_changes_a_parameter_and_saving_writes_it) {
     EVENTUALLY(screen_share(left + 260, 55, 6, is_char) > 0.9);
     click((pixel){left + 60, 67});
     xdo("type wind.gust");
-    xdo("key Return");
     click((pixel){left + 82, 113});
     xdo("key ctrl+s");
     EVENTUALLY(file_has("scene.yaml", "gust: 0."));
