@@ -210,6 +210,35 @@ TEST(a_paint_that_runs_out_of_memory_neither_paints_nor_refuels) {
     tw_world_destroy(world);
 }
 
+TEST(a_herd_crosses_a_wall_only_once_it_has_burnt) {
+    for (int is_burnt = 0; is_burnt < 2; is_burnt++) {
+        tw_world* world = make_bare_world();
+        paint(world, rect(40, 0, 41, SIZE), add_planks(world, true, 0));
+        if (is_burnt) {
+            burn(world, rect(40, 0, 41, SIZE));
+        }
+        tw_flock_def def;
+        tw_flock_info info;
+        tw_id herd = 0;
+        assert_ok(tw_flock_def_preset(&def, sizeof def, TW_FLOCK_HERD));
+        def.count = 20;
+        def.spawn_shape = TW_SPAWN_SPHERE;
+        def.spawn_radius = 3;
+        def.spawn_sphere[0] = 32;
+        def.home[0] = 60;
+        def.home[2] = def.spawn_sphere[2] = 40;
+        def.home_radius = 0;
+        def.graze_speed = 3;
+        memcpy(def.bounds, (double[]){5, -1, 5, SIZE - 5, 9, SIZE - 5}, sizeof def.bounds); /* or it walks around */
+        def.fear_hazard = 0;
+        assert_ok(tw_flock_create(world, &def, &herd));
+        run_seconds(world, 20);
+        assert_ok(tw_flock_get_info(world, herd, &info, sizeof info));
+        assert_int_equal(info.box[3] > 41, is_burnt);
+        tw_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_burnt_wall_lets_sight_gas_and_splashes_through),
@@ -219,6 +248,7 @@ int main(void) {
         cmocka_unit_test(agents_stand_where_a_wall_has_burnt_and_not_where_a_floor_has),
         cmocka_unit_test(a_burnt_roof_is_as_open_as_one_that_was_painted_away),
         cmocka_unit_test(a_paint_that_runs_out_of_memory_neither_paints_nor_refuels),
+        cmocka_unit_test(a_herd_crosses_a_wall_only_once_it_has_burnt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
