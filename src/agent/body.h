@@ -27,7 +27,8 @@ double tw__footing(const tw_world* world, const tw_agent_def* def, double x, dou
 /* Sets the height of a body with built-in movement to its footing. */
 void tw__keep_feet_down(const tw_world* world, tw_agent_def* def);
 
-/* Moves it as part of the step `world->step`, or ahead of it. Either way trees notice at their next tick. */
+/* Moves it, at the height given, as part of the step `world->step`, or ahead of it. Either way trees notice at their
+ * next tick. */
 void tw__body_move(tw_world* world, tw__agent* agent, const double position[3], float heading, bool is_after_ticks);
 void tw__body_teleport(tw_world* world, tw__agent* agent, const double position[3], float heading);
 
@@ -57,9 +58,6 @@ void tw__bodies_review(tw_world* world);
 
 /* After they have: carries the orders out for one step. */
 void tw__bodies_move(tw_world* world);
-
-/* Whether a body could stand at its position. */
-bool tw__has_room(const tw_world* world, const tw_agent_def* def);
 
 /* Turns `direction`, a unit vector toward the goal of its walk, to one in which it can go `stride` meters. `distance`
  * is how far it has left to go. False if it should give up. */

@@ -1,5 +1,5 @@
 /* Creating and destroying many agents in one call. */
-#include "agent/body.h"
+#include "agent/surroundings.h"
 #include "base/output.h"
 #include "space/shape.h"
 

@@ -30,6 +30,9 @@ static inline tw__vec2 tw__compass(int32_t point) {
 void tw__look_around(tw__surroundings* near, const tw_world* world, const tw_agent_def* def, tw__vicinity* vicinity,
                      float length);
 
+/* Whether a body could stand at its position. */
+bool tw__has_room(const tw_world* world, const tw_agent_def* def);
+
 static inline bool tw__is_in_the_open(const tw__surroundings* near) {
     return !near->has_barred_cells && !near->may_flood && near->obstacle_count == 0;
 }

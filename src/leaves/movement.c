@@ -1,6 +1,6 @@
 /* Actions that walk, turn and wait. Each gives the body an order, and lets the agent sleep until that ends. */
-#include "agent/body.h"
 #include "agent/sight.h"
+#include "agent/surroundings.h"
 #include "leaves/leaves.h"
 #include "space/paint.h"
 

@@ -154,7 +154,8 @@ static bool is_behind_wall(const tw_world* world, const cylinder* shape, const t
            tw__wall_between_points(world, 0, shape->point, target);
 }
 
-static bool has_barrier(const tw__plot* plot) {
+static bool has_barrier(void* user, tw__plot* plot) {
+    (void)user;
     return plot->barrier != NULL;
 }
 
@@ -165,7 +166,7 @@ static uint32_t fill(const tw_world* world, const tw__plots* field, const cylind
     const double least[2] = {shape->point[0] - (double)shape->radius, shape->point[1] - (double)shape->radius};
     const double most[2] = {shape->point[0] + (double)shape->radius, shape->point[1] + (double)shape->radius};
     const bool minds_walls =
-        shape->gas.base < world->space->tallest_wall && tw__plots_overlap(world, field, least, most, has_barrier);
+        shape->gas.base < world->space->tallest_wall && tw__plots_search(world, field, least, most, has_barrier, NULL);
     const tw__cell_rect columns = columns_of(world, shape);
     uint32_t count = 0;
     for (tw__coords column = {0, columns.z0}; column.z < columns.z1; column.z++) {

@@ -38,7 +38,7 @@ static float density_of(const tw__gas_tile* tile, uint32_t column, float height)
 
 bool tw__gas_may_be_in(const tw_world* world, const double least[2], const double most[2]) {
     for (uint32_t gas = 0; gas < tw__gas_count(world); gas++) {
-        if (tw__plots_overlap(world, &world->gases->fields[gas], least, most, NULL)) {
+        if (tw__plots_search(world, &world->gases->fields[gas], least, most, NULL, NULL)) {
             return true;
         }
     }

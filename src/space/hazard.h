@@ -36,7 +36,7 @@ bool tw__hazard_may_be_in(const tw_world* world, uint32_t layer, const double le
 float tw__hazard_at(const tw_world* world, uint32_t layer, double x, double z, tw__vec2* out_escape);
 
 /* The nearest flames within a distance, which may be far beyond the range. False if there are none. It looks at every
- * tile with flames, so ask a few times a second and not in each step. */
+ * tile with flames that near, so ask a few times a second and not in each step. */
 bool tw__hazard_find_flames(const tw_world* world, uint32_t layer, double x, double z, float max_distance,
                             tw_hazard_flames* out_flames);
 

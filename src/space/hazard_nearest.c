@@ -7,6 +7,8 @@ typedef struct hunt {
     tw__coords nearest;
     int64_t distance;
     bool has_found;
+    const tw__plot* first; /* the nearest plot with marks */
+    int64_t first_distance;
 } hunt;
 
 static int64_t distance_to_square(tw__coords from, tw__coords corner, int32_t size) {
@@ -21,7 +23,9 @@ static void search_column(hunt* job, tw__coords corner, uint32_t spots) {
         const tw__coords spot = {corner.x + bit % 4, corner.z + bit / 4};
         const int64_t distance = distance_to_square(job->from, spot, 1);
         if (distance < job->distance) {
-            *job = (hunt){job->from, spot, distance, true};
+            job->nearest = spot;
+            job->distance = distance;
+            job->has_found = true;
         }
     }
 }
@@ -44,30 +48,45 @@ static int64_t distance_to_plot(tw__coords from, const tw__plot* plot) {
     return distance_to_square(from, corner, TW__PLOT_SPOTS);
 }
 
+static bool weigh_as_first(void* user, tw__plot* plot) {
+    hunt* job = user;
+    const int64_t distance = distance_to_plot(job->from, plot);
+    if (distance < job->first_distance && tw__has_marks(plot->tile)) {
+        job->first = plot;
+        job->first_distance = distance;
+    }
+    return false;
+}
+
+static bool search_other(void* user, tw__plot* plot) {
+    hunt* job = user;
+    if (plot != job->first && distance_to_plot(job->from, plot) < job->distance && tw__has_marks(plot->tile)) {
+        search_plot(job, plot);
+    }
+    return false;
+}
+
+/* Visits the plots that could hold a nearer mark than the nearest so far. */
+static void visit_nearer(const tw_world* world, const tw__plots* field, hunt* job, tw__plot_fn* visit) {
+    const double reach = sqrt((double)job->distance) * TW__SPOT_SIZE;
+    const double center[2] = {tw__spot_center(world, 0, job->from.x), tw__spot_center(world, 1, job->from.z)};
+    const double least[2] = {center[0] - reach, center[1] - reach};
+    const double most[2] = {center[0] + reach, center[1] + reach};
+    tw__plots_search(world, field, least, most, visit, job);
+}
+
 /* The nearest plot goes first, so that most of the others need no look. */
 bool tw__nearest_mark(const tw_world* world, const tw__plots* field, tw__coords from, float reach,
                       double out_point[2]) {
     const double spots = tw__clamp((double)reach, 0, 4 * TW__REACH) / TW__SPOT_SIZE + 1;
-    hunt job = {from, from, (int64_t)(spots * spots) + 1, false};
-    const tw__plot* first = NULL;
-    int64_t least = job.distance;
-    for (uint32_t i = 0; i < field->list.count; i++) {
-        const tw__plot* plot = &field->list.items[i];
-        if (distance_to_plot(from, plot) < least && tw__has_marks(plot->tile)) {
-            first = plot;
-            least = distance_to_plot(from, plot);
-        }
-    }
-    if (!first) {
+    const int64_t limit = (int64_t)(spots * spots) + 1;
+    hunt job = {.from = from, .distance = limit, .first_distance = limit};
+    visit_nearer(world, field, &job, weigh_as_first);
+    if (!job.first) {
         return false;
     }
-    search_plot(&job, first);
-    for (uint32_t i = 0; i < field->list.count; i++) {
-        const tw__plot* plot = &field->list.items[i];
-        if (plot != first && distance_to_plot(from, plot) < job.distance && tw__has_marks(plot->tile)) {
-            search_plot(&job, plot);
-        }
-    }
+    search_plot(&job, job.first);
+    visit_nearer(world, field, &job, search_other);
     out_point[0] = tw__spot_center(world, 0, job.nearest.x);
     out_point[1] = tw__spot_center(world, 1, job.nearest.z);
     return job.has_found;

@@ -158,9 +158,14 @@ float tw__hazard_range(const tw_world* world) {
     return world->hazard->def.range;
 }
 
+static bool has_levels(void* user, tw__plot* plot) {
+    (void)user;
+    return is_near_flames(plot);
+}
+
 bool tw__hazard_may_be_in(const tw_world* world, uint32_t layer, const double least[2], const double most[2]) {
-    return tw__plots_overlap(world, &world->hazard->layers[tw__hazard_layer(world, layer)], least, most,
-                             is_near_flames);
+    return tw__plots_search(world, &world->hazard->layers[tw__hazard_layer(world, layer)], least, most, has_levels,
+                            NULL);
 }
 
 static void aim(tw_hazard_flames* flames, double x, double z) {

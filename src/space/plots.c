@@ -118,16 +118,17 @@ static bool lies_between(tw__coords place, tw__coords first, tw__coords last) {
     return place.x >= first.x && place.x <= last.x && place.z >= first.z && place.z <= last.z;
 }
 
-bool tw__plots_overlap(const tw_world* world, const tw__plots* plots, const double least[2], const double most[2],
-                       tw__plot_test_fn* test) {
+/* Looks each place up, or goes through the list if that is shorter. */
+bool tw__plots_search(const tw_world* world, const tw__plots* plots, const double least[2], const double most[2],
+                      tw__plot_fn* visit, void* user) {
     if (plots->list.count == 0) {
         return false;
     }
     const tw__coords first = plot_near(world, least[0], least[1]);
     const tw__coords last = plot_near(world, most[0], most[1]);
     if ((int64_t)(last.x - first.x + 1) * (last.z - first.z + 1) > plots->list.count) {
-        for (const tw__plot* plot = plots->list.items; plot < plots->list.items + plots->list.count; plot++) {
-            if (lies_between(plot->place, first, last) && (!test || test(plot))) {
+        for (tw__plot* plot = plots->list.items; plot < plots->list.items + plots->list.count; plot++) {
+            if (lies_between(plot->place, first, last) && (!visit || visit(user, plot))) {
                 return true;
             }
         }
@@ -135,8 +136,8 @@ bool tw__plots_overlap(const tw_world* world, const tw__plots* plots, const doub
     }
     for (int32_t z = first.z; z <= last.z; z++) {
         for (int32_t x = first.x; x <= last.x; x++) {
-            const tw__plot* plot = tw__plot_find(plots, (tw__coords){x, z});
-            if (plot && (!test || test(plot))) {
+            tw__plot* plot = tw__plot_find(plots, (tw__coords){x, z});
+            if (plot && (!visit || visit(user, plot))) {
                 return true;
             }
         }
@@ -153,20 +154,27 @@ void tw__plot_renew(tw_world* world, const tw__plots* plots, tw__plot* plot) {
     }
 }
 
+typedef struct renewal {
+    tw_world* world;
+    const tw__plots* plots;
+} renewal;
+
+static bool renew_visited(void* user, tw__plot* plot) {
+    const renewal* job = user;
+    tw__plot_renew(job->world, job->plots, plot);
+    return false;
+}
+
 void tw__plots_ground_changed(tw_world* world, tw__plots* plots, const tw__ground_change* change) {
     if (change->kind == TW__GROUND_RAISED) {
         return;
     }
     const double margin = TW__COLUMN_SIZE + world->def.cell_size;
-    const tw__coords first = plot_near(world, tw__cell_center(world, 0, change->cells.x0) - margin,
-                                       tw__cell_center(world, 1, change->cells.z0) - margin);
-    const tw__coords last = plot_near(world, tw__cell_center(world, 0, change->cells.x1) + margin,
-                                      tw__cell_center(world, 1, change->cells.z1) + margin);
-    for (uint32_t i = 0; i < plots->list.count; i++) {
-        if (lies_between(plots->list.items[i].place, first, last)) {
-            tw__plot_renew(world, plots, &plots->list.items[i]);
-        }
-    }
+    const double least[2] = {tw__cell_center(world, 0, change->cells.x0) - margin,
+                             tw__cell_center(world, 1, change->cells.z0) - margin};
+    const double most[2] = {tw__cell_center(world, 0, change->cells.x1) + margin,
+                            tw__cell_center(world, 1, change->cells.z1) + margin};
+    tw__plots_search(world, plots, least, most, renew_visited, &(renewal){world, plots});
 }
 
 /* A barrier follows from the ground, so only a checkpoint keeps it. */

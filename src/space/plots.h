@@ -110,10 +110,10 @@ tw__plot* tw__plot_write(tw_world* world, tw__plots* plots, tw__coords place, ui
 void tw__plot_remove(tw_world* world, tw__plots* plots, uint32_t index);
 void tw__plots_free(tw_world* world, tw__plots* plots);
 
-/* Whether a plot that overlaps a rectangle passes a test. A null test passes all. */
-typedef bool tw__plot_test_fn(const tw__plot* plot);
-bool tw__plots_overlap(const tw_world* world, const tw__plots* plots, const double least[2], const double most[2],
-                       tw__plot_test_fn* test);
+/* Visits the plots that overlap a rectangle until `visit` is true, and returns whether it was. A null one always is. */
+typedef bool tw__plot_fn(void* user, tw__plot* plot);
+bool tw__plots_search(const tw_world* world, const tw__plots* plots, const double least[2], const double most[2],
+                      tw__plot_fn* visit, void* user);
 
 /* Works a barrier out again, and those of all the plots that a change touches. */
 void tw__plot_renew(tw_world* world, const tw__plots* plots, tw__plot* plot);

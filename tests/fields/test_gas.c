@@ -246,8 +246,7 @@ TEST(an_emitter_and_its_gas_can_change_while_they_run) {
     tw_world_destroy(world);
 }
 
-TEST(transmittance_agrees_with_marching_along_the_ray) {
-    tw_world* world = make_world(100);
+static void compare_with_marching(tw_world* world, double tolerance) {
     scenery_wind(world, 2, 1, 0.5F);
     const tw_id fog = make_fog(world, 1, 20);
     emit(world, fog, 60, 40, 12, 0.2F);
@@ -260,6 +259,7 @@ TEST(transmittance_agrees_with_marching_along_the_ray) {
         for (int j = 0; j < 6; j++) {
             ends[j / 3][j % 3] = j % 3 == 1 ? random_between(&seed, 0, 8) : random_between(&seed, -10, 100);
         }
+        ends[0][i % 3] = i % 5 == 0 && i % 3 != 1 ? 64 - 1e-9 * (i % 4) : ends[0][i % 3]; /* on a tile's edge */
         ends[1][i % 3] = i % 2 ? ends[0][i % 3] : ends[1][i % 3];
         const double span[3] = {ends[1][0] - ends[0][0], ends[1][1] - ends[0][1], ends[1][2] - ends[0][2]};
         double depth = 0;
@@ -271,11 +271,19 @@ TEST(transmittance_agrees_with_marching_along_the_ray) {
         const double expected = exp(-0.3 * depth / 2000 * hypot(hypot(span[0], span[1]), span[2]));
         float transmittance = -1;
         assert_ok(tw_gas_get_transmittance(world, ends[0], ends[1], &transmittance));
-        assert_near(transmittance, expected, 0.01);
+        assert_near(transmittance, expected, tolerance);
         dimmed += expected < 0.8;
     }
     assert_true(dimmed > 30);
     tw_world_destroy(world);
+}
+
+TEST(transmittance_agrees_with_marching_along_the_ray) {
+    compare_with_marching(make_world(100), 0.01);
+    tw_world* uneven = make_world(100);
+    assert_ok(tw_terrain_set(uneven, 2, 2, (float[]){-1, 2, 1, 0}, 0));
+    scenery_wall(uneven, 2, 34, 2, 90);
+    compare_with_marching(uneven, 0.03);
 }
 
 TEST(a_map_holds_all_of_it) {
