@@ -66,9 +66,8 @@ const tw__form* tw__form_named(const tw__grammar* grammar, const char* name) {
 }
 
 const tw__key* tw__form_key(const tw__form* form, const char* name) {
-    const char initial = tw__lower(name[0]);
     for (uint32_t i = 0; i < form->key_count; i++) {
-        if (form->keys[i].name[0] == initial && tw__same_word(form->keys[i].name, name)) {
+        if (tw__same_word(form->keys[i].name, name)) {
             return &form->keys[i];
         }
     }
