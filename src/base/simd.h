@@ -17,7 +17,6 @@
 #include <immintrin.h>
 #define TW__LANES 8
 #define TW__PICK(scalar, sse2, avx2, neon, wasm) avx2
-#define TW__SHUFFLES_BYTES 1
 #elif !defined(TW__SCALAR_LANES) && defined(TW__X64)
 #include <emmintrin.h>
 #define TW__LANES 4
@@ -26,15 +25,22 @@
 #include <arm_neon.h>
 #define TW__LANES 4
 #define TW__PICK(scalar, sse2, avx2, neon, wasm) neon
-#define TW__SHUFFLES_BYTES 1
 #elif !defined(TW__SCALAR_LANES) && defined(__wasm_simd128__)
 #include <wasm_simd128.h>
 #define TW__LANES 4
 #define TW__PICK(scalar, sse2, avx2, neon, wasm) wasm
-#define TW__SHUFFLES_BYTES 1
 #else
 #define TW__LANES 1
 #define TW__PICK(scalar, sse2, avx2, neon, wasm) scalar
+#endif
+
+/* Hints for a kernel: before a short loop that runs many times, and around a condition that is seldom true. */
+#if defined(__GNUC__)
+#define TW__UNROLL _Pragma("GCC unroll 4")
+#define TW__IS_RARE(condition) __builtin_expect(condition, 0)
+#else
+#define TW__UNROLL
+#define TW__IS_RARE(condition) (condition)
 #endif
 
 typedef TW__PICK(float, __m128, __m256, float32x4_t, v128_t) tw__floats;
@@ -146,6 +152,10 @@ TW__INLINE tw__ints tw__add_ints(tw__ints a, tw__ints b) {
     return TW__PICK(a + b, _mm_add_epi32(a, b), _mm256_add_epi32(a, b), vaddq_u32(a, b), wasm_i32x4_add(a, b));
 }
 
+TW__INLINE tw__ints tw__subtract_ints(tw__ints a, tw__ints b) {
+    return TW__PICK(a - b, _mm_sub_epi32(a, b), _mm256_sub_epi32(a, b), vsubq_u32(a, b), wasm_i32x4_sub(a, b));
+}
+
 TW__INLINE tw__ints tw__multiply_ints(tw__ints a, tw__ints b) {
     return TW__PICK((a * b),
                     _mm_unpacklo_epi32(_mm_shuffle_epi32(_mm_mul_epu32(a, b), 8),
@@ -157,6 +167,10 @@ TW__INLINE tw__ints tw__and(tw__ints a, tw__ints b) {
     return TW__PICK((a & b), _mm_and_si128(a, b), _mm256_and_si256(a, b), vandq_u32(a, b), wasm_v128_and(a, b));
 }
 
+TW__INLINE tw__ints tw__or(tw__ints a, tw__ints b) {
+    return TW__PICK(a | b, _mm_or_si128(a, b), _mm256_or_si256(a, b), vorrq_u32(a, b), wasm_v128_or(a, b));
+}
+
 TW__INLINE tw__ints tw__xor(tw__ints a, tw__ints b) {
     return TW__PICK(a ^ b, _mm_xor_si128(a, b), _mm256_xor_si256(a, b), veorq_u32(a, b), wasm_v128_xor(a, b));
 }
@@ -164,6 +178,11 @@ TW__INLINE tw__ints tw__xor(tw__ints a, tw__ints b) {
 TW__INLINE tw__ints tw__shift_left(tw__ints a, int32_t bits) {
     return TW__PICK(a << bits, _mm_slli_epi32(a, bits), _mm256_slli_epi32(a, bits), vshlq_u32(a, vdupq_n_s32(bits)),
                     wasm_i32x4_shl(a, (uint32_t)bits));
+}
+
+TW__INLINE tw__ints tw__shift_right_unsigned(tw__ints a, int32_t bits) {
+    return TW__PICK(a >> bits, _mm_srli_epi32(a, bits), _mm256_srli_epi32(a, bits), vshlq_u32(a, vdupq_n_s32(-bits)),
+                    wasm_u32x4_shr(a, (uint32_t)bits));
 }
 
 /* This and the next two take the integers as signed. */
@@ -189,6 +208,33 @@ TW__INLINE tw__ints tw__to_ints(tw__floats a) {
                     vreinterpretq_u32_s32(vcvtq_s32_f32(a)), wasm_i32x4_trunc_sat_f32x4(a));
 }
 
+/* TW__LANES bytes, one to a lane. It may read eight. */
+TW__INLINE tw__ints tw__load_bytes(const uint8_t* from) {
+    return TW__PICK(*from,
+                    _mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_loadl_epi64((const void*)from), _mm_setzero_si128()),
+                                       _mm_setzero_si128()),
+                    _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void*)from)),
+                    vmovl_u16(vget_low_u16(vmovl_u8(vld1_u8(from)))),
+                    wasm_u32x4_extend_low_u16x8(wasm_u16x8_load8x8(from)));
+}
+
+/* Each lane plus all those before it. */
+TW__INLINE tw__ints tw__running_sums(tw__ints a) {
+    const tw__ints zero = tw__splat_int(0);
+    a = tw__add_ints(a, TW__PICK(zero, _mm_slli_si128(a, 4), _mm256_slli_si256(a, 4), vextq_u32(zero, a, 3),
+                                 wasm_i32x4_shuffle(zero, a, 3, 4, 5, 6)));
+    a = tw__add_ints(a, TW__PICK(zero, _mm_slli_si128(a, 8), _mm256_slli_si256(a, 8), vextq_u32(zero, a, 2),
+                                 wasm_i32x4_shuffle(zero, a, 2, 3, 4, 5)));
+    return tw__add_ints(
+        a, TW__PICK(zero, zero, _mm256_shuffle_epi32(_mm256_permute2x128_si256(a, zero, 0x02), 0xFF), zero, zero));
+}
+
+/* The last lane in every lane. */
+TW__INLINE tw__ints tw__splat_last(tw__ints a) {
+    return TW__PICK(a, _mm_shuffle_epi32(a, 0xFF), _mm256_permutevar8x32_epi32(a, _mm256_set1_epi32(7)),
+                    vdupq_laneq_u32(a, 3), wasm_i32x4_shuffle(a, a, 3, 3, 3, 3));
+}
+
 /* ---- Pairs of signed 16-bit integers, which wrap unless it says otherwise */
 
 #if TW__LANES == 1
@@ -211,6 +257,15 @@ TW__INLINE tw__ints tw__load_doubled(const int16_t* from) {
     return tw__add_ints(low, tw__shift_left(low, 16));
 }
 
+/* The first half of each lane, as TW__LANES numbers. */
+TW__INLINE void tw__store_first_halves(int16_t* to, tw__ints a) {
+    a = tw__shift_right(tw__shift_left(a, 16), 16);
+    TW__PICK(*to = (int16_t)a, _mm_storel_epi64((void*)to, _mm_packs_epi32(a, a)),
+             _mm_storeu_si128((void*)to, _mm_packs_epi32(_mm256_castsi256_si128(a), _mm256_extracti128_si256(a, 1))),
+             vst1_s16(to, vreinterpret_s16_u16(vmovn_u32(a))),
+             wasm_v128_store64_lane(to, wasm_i16x8_narrow_i32x4(a, a), 0));
+}
+
 /* The same two numbers in every lane. */
 TW__INLINE tw__ints tw__splat_pair(const int16_t* from) {
     uint32_t pair = 0;
@@ -219,7 +274,9 @@ TW__INLINE tw__ints tw__splat_pair(const int16_t* from) {
 }
 
 TW__INLINE tw__ints tw__splat_halves(int32_t value) {
-    return tw__splat_int((uint32_t)(uint16_t)value * 0x10001U);
+    return TW__PICK((uint32_t)(uint16_t)value * 0x10001U, _mm_set1_epi16((int16_t)value),
+                    _mm256_set1_epi16((int16_t)value), vreinterpretq_u32_s16(vdupq_n_s16((int16_t)value)),
+                    wasm_i16x8_splat((int16_t)value));
 }
 
 TW__INLINE tw__ints tw__add_halves(tw__ints a, tw__ints b) {
@@ -264,6 +321,19 @@ TW__INLINE tw__ints tw__shift_halves_left(tw__ints a, int32_t bits) {
                     wasm_i16x8_shl(a, (uint32_t)bits));
 }
 
+/* Takes the halves as unsigned. */
+TW__INLINE tw__ints tw__shift_halves_right(tw__ints a, int32_t bits) {
+    return TW__PICK(TW__PAIR((a & 0xFFFF) >> bits, a >> 16 >> bits), _mm_srli_epi16(a, bits), _mm256_srli_epi16(a, bits),
+                    vreinterpretq_u32_u16(vshlq_u16(TW__U16(a), vdupq_n_s16((int16_t)-bits))),
+                    wasm_u16x8_shr(a, (uint32_t)bits));
+}
+
+TW__INLINE tw__ints tw__least_halves(tw__ints a, tw__ints b) {
+    return TW__PICK(TW__PAIR(tw__mini(TW__LOW(a), TW__LOW(b)), tw__mini(TW__HIGH(a), TW__HIGH(b))), _mm_min_epi16(a, b),
+                    _mm256_min_epi16(a, b), vreinterpretq_u32_s16(vminq_s16(TW__S16(a), TW__S16(b))),
+                    wasm_i16x8_min(a, b));
+}
+
 TW__INLINE tw__ints tw__most_halves(tw__ints a, tw__ints b) {
     return TW__PICK(TW__PAIR(tw__maxi(TW__LOW(a), TW__LOW(b)), tw__maxi(TW__HIGH(a), TW__HIGH(b))), _mm_max_epi16(a, b),
                     _mm256_max_epi16(a, b), vreinterpretq_u32_s16(vmaxq_s16(TW__S16(a), TW__S16(b))),
@@ -291,38 +361,42 @@ TW__INLINE uint32_t tw__half_bits(tw__ints mask) {
         tw__neon_half_bits(mask), wasm_i16x8_bitmask(mask));
 }
 
-/* The greatest first half and the greatest second half of all lanes, in every lane. */
-TW__INLINE tw__ints tw__most_halves_across(tw__ints a) {
-    a = tw__most_halves(a, TW__PICK(a, a, _mm256_permute2x128_si256(a, a, 1), a, a));
-    a = tw__most_halves(a, TW__PICK(a, _mm_shuffle_epi32(a, 0x4E), _mm256_shuffle_epi32(a, 0x4E), vextq_u32(a, a, 2),
-                                    wasm_i32x4_shuffle(a, a, 2, 3, 0, 1)));
-    return tw__most_halves(a, TW__PICK(a, _mm_shuffle_epi32(a, 0xB1), _mm256_shuffle_epi32(a, 0xB1), vrev64q_u32(a),
-                                       wasm_i32x4_shuffle(a, a, 1, 0, 3, 2)));
-}
+/* ---- Parts of 16 bytes. Four lanes are one part and eight are two. Where there is one, it is both first and last. */
 
-/* ---- Parts of 16 bytes, where the CPU can shuffle them. Only eight lanes have a second part. */
+#if TW__LANES > 1
+#define TW__PARTS (TW__LANES / 4)
 
-#if defined(TW__SHUFFLES_BYTES)
-TW__INLINE tw__ints tw__load_parts(const void* first, const void* second) {
-    (void)second;
-    return TW__PICK(, ,
-                    _mm256_inserti128_si256(_mm256_castsi128_si256(_mm_loadu_si128(first)), _mm_loadu_si128(second), 1),
+TW__INLINE tw__ints tw__load_parts(const void* first, const void* last) {
+    (void)last;
+    return TW__PICK(, tw__load_ints(first),
+                    _mm256_inserti128_si256(_mm256_castsi128_si256(_mm_loadu_si128(first)), _mm_loadu_si128(last), 1),
                     tw__load_ints(first), tw__load_ints(first));
 }
 
-TW__INLINE void tw__store_parts(void* first, void* second, tw__ints a) {
-    (void)second;
+TW__INLINE void tw__store_parts(void* first, void* last, tw__ints a) {
+    (void)last;
     TW__PICK(
-        , ,
-        (_mm_storeu_si128(first, _mm256_castsi256_si128(a)), _mm_storeu_si128(second, _mm256_extracti128_si256(a, 1))),
+        , tw__store_ints(first, a),
+        (_mm_storeu_si128(first, _mm256_castsi256_si128(a)), _mm_storeu_si128(last, _mm256_extracti128_si256(a, 1))),
         tw__store_ints(first, a), tw__store_ints(first, a));
 }
 
-/* Each byte comes from the place in its part, 0 to 15, that `order` gives. */
-TW__INLINE tw__ints tw__shuffle_bytes(tw__ints a, tw__ints order) {
-    return TW__PICK(, , _mm256_shuffle_epi8(a, order),
-                    vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(a), vreinterpretq_u8_u32(order))),
-                    wasm_i8x16_swizzle(a, order));
+TW__INLINE tw__ints tw__swap_parts(tw__ints a) {
+    return TW__PICK(, a, _mm256_permute2x128_si256(a, a, 1), a, a);
+}
+
+/* In each part, the first four 16-bit numbers of `a` and of `b` by turns. */
+TW__INLINE tw__ints tw__interleave_first(tw__ints a, tw__ints b) {
+    return TW__PICK(, _mm_unpacklo_epi16(a, b), _mm256_unpacklo_epi16(a, b),
+                    vreinterpretq_u32_u16(vzip1q_u16(TW__U16(a), TW__U16(b))),
+                    wasm_i16x8_shuffle(a, b, 0, 8, 1, 9, 2, 10, 3, 11));
+}
+
+/* The same for the last four. */
+TW__INLINE tw__ints tw__interleave_last(tw__ints a, tw__ints b) {
+    return TW__PICK(, _mm_unpackhi_epi16(a, b), _mm256_unpackhi_epi16(a, b),
+                    vreinterpretq_u32_u16(vzip2q_u16(TW__U16(a), TW__U16(b))),
+                    wasm_i16x8_shuffle(a, b, 4, 12, 5, 13, 6, 14, 7, 15));
 }
 #endif
 

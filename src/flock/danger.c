@@ -118,9 +118,11 @@ static lookout lookout_of(const tw__chunk* chunk) {
     tw__flock_rectangle(plan->flock, &chunk->box, plan->look_ahead, least, most);
     /* On the ground, walls or close flames may run through a huddle. */
     const float close = chunk->habitat.has_barriers ? 0 : 1 - TW__HUDDLE_SIZE / tw__hazard_range(plan->world);
+    const bool is_above_fire = plan->flock->def.kind != TW_FLOCK_HERD &&
+                               chunk->box.least[1] - chunk->habitat.highest >= plan->flock->def.fear_hazard_height;
     return (lookout){
         .chunk = chunk,
-        .sees_fire = plan->has_hazard && tw__hazard_may_be_in(plan->world, 0, least, most),
+        .sees_fire = plan->has_hazard && !is_above_fire && tw__hazard_may_be_in(plan->world, 0, least, most),
         .sees_smoke = plan->has_smoke && tw__gas_may_be_in(plan->world, least, most),
         .close_level = plan->flock->def.kind == TW_FLOCK_HERD ? tw__maxf(close, 0) : 2,
     };

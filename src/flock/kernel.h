@@ -5,6 +5,7 @@
 #include "flock/kernel_avoid.h"
 #include "flock/kernel_move.h"
 #include "flock/kernel_neighbors.h"
+#include "flock/kernel_obstacles.h"
 #include "flock/kernel_rules.h"
 #include "flock/kernel_sort.h"
 
@@ -42,7 +43,7 @@ static void steer(tw__chunk* chunk) {
 
     turn(chunk);
     advance(chunk);
-    tw__settle_chunk(chunk, may_meet_obstacles(chunk));
+    tw__settle_chunk(chunk, plan->has_solids && may_meet_obstacles(chunk));
     chunk->box = measure_box(&chunk->to, chunk->count);
 }
 

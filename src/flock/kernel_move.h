@@ -34,7 +34,7 @@ static tw__box measure_box(const tw__members* members, uint32_t count) {
 }
 
 /* 0 for a member of a herd that grazes, and 1 for one that has reason to move. */
-TW__INLINE tw__floats arousal_of(const tw__chunk* chunk, uint32_t index) {
+TW__INLINE tw__floats arousal_of(const tw__chunk* chunk, size_t index) {
     return tw__least(tw__most(times(tw__load(chunk->urges.fear + index), 4), tw__load(chunk->urges.drive + index)),
                      tw__splat(1));
 }
@@ -68,89 +68,86 @@ TW__INLINE vectors limit_pitch(vectors heading, const tw__flock_rules* rules) {
 
 /* Two loops, since one long chain of roots and divisions would leave the CPU waiting. */
 static void turn(tw__chunk* chunk) {
-    const tw__flock* flock = chunk->plan->flock;
-    const tw_flock_def* def = &flock->def;
+    const steering self = steering_of(chunk);
     tw__urges* urges = &chunk->urges;
-    const bool is_herd = def->kind == TW_FLOCK_HERD;
+    const bool is_herd = self.def.kind == TW_FLOCK_HERD;
     const tw__floats climbs = tw__splat(is_herd ? 0.0F : 1.0F);
-    for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
+    for (size_t i = 0; i < self.count; i += TW__LANES) {
         vectors wish = load_urge(urges->wish, i);
         vectors avoid = scale3(load_urge(urges->avoid, i), tw__splat(AVOID_WEIGHT));
         wish.y = tw__multiply(wish.y, climbs);
         avoid.y = tw__multiply(avoid.y, climbs);
         /* Scaling the swerve by the wish's length is the same as adding it to a wish of length 1. */
         const tw__floats length = at_least(length_from(dot3(wish, wish)), 1e-6F);
-        store3(chunk->to.heading, i, unit3(add3(wish, scale3(avoid, length))));
+        store3(self.to.heading, i, unit3(add3(wish, scale3(avoid, length))));
     }
-    const float turn_per_step = flock->rules.turn_rate * chunk->plan->world->step_seconds;
-    for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
-        const vectors heading = load3(chunk->from.heading, i);
+    const float turn_per_step = self.rules.turn_rate * self.step_seconds;
+    for (size_t i = 0; i < self.count; i += TW__LANES) {
+        const vectors heading = load3(self.from.heading, i);
         const tw__floats urgency = tw__most(tw__load(urges->urgency + i), tw__load(urges->haste + i));
-        const vectors wish = bend_if_opposed(load3(chunk->to.heading, i), heading, urgency);
+        const vectors wish = bend_if_opposed(load3(self.to.heading, i), heading, urgency);
         tw__floats rate =
-            tw__multiply(boost(tw__load(urges->fear + i), def->fear_turn_rate), boost(urgency, def->avoid_turn_rate));
+            tw__multiply(boost(tw__load(urges->fear + i), self.def.fear_turn_rate), boost(urgency, self.def.avoid_turn_rate));
         if (is_herd) {
             rate = tw__multiply(rate, at_least(tw__most(arousal_of(chunk, i), urgency), 0.2F));
         }
         const vectors turned = add3(heading, scale3(subtract3(wish, heading), approach(times(rate, turn_per_step))));
         vectors result = select3(tw__less(dot3(turned, turned), tw__splat(1e-10F)), heading, unit3(turned));
-        if (flock->rules.pitch_sine < 1) {
-            result = limit_pitch(result, &flock->rules);
+        if (self.rules.pitch_sine < 1) {
+            result = limit_pitch(result, &self.rules);
         }
-        store3(chunk->to.heading, i, result);
+        store3(self.to.heading, i, result);
     }
 }
 
-TW__INLINE tw__floats wanted_speed(const tw__chunk* chunk, uint32_t index, uint32_t graze_phase) {
-    const tw_flock_def* def = &chunk->plan->flock->def;
-    const tw__ints ids = tw__load_ints(chunk->from.id + index);
-    tw__floats speed = times(plus(times(traits_of(ids, TW__TRAIT_SPEED), def->speed_variation), 1), def->speed);
-    if (def->kind == TW_FLOCK_HERD) {
+TW__INLINE tw__floats wanted_speed(const tw__chunk* chunk, const steering* self, size_t index, uint32_t graze_phase) {
+    const tw__ints ids = tw__load_ints(self->from.id + index);
+    tw__floats speed = times(plus(times(traits_of(ids, TW__TRAIT_SPEED), self->def.speed_variation), 1), self->def.speed);
+    if (self->def.kind == TW_FLOCK_HERD) {
         const tw__floats walks = clamped(plus(times(own_wave(ids, TW__TRAIT_PHASE, graze_phase), 2), 1), 0, 2);
-        speed = blend(times(walks, def->graze_speed), speed, arousal_of(chunk, index));
+        speed = blend(times(walks, self->def.graze_speed), speed, arousal_of(chunk, index));
     }
-    return tw__multiply(speed, tw__multiply(boost(tw__load(chunk->urges.fear + index), def->fear_speed),
-                                            boost(tw__load(chunk->urges.haste + index), def->avoid_speed)));
+    return tw__multiply(speed, tw__multiply(boost(tw__load(chunk->urges.fear + index), self->def.fear_speed),
+                                            boost(tw__load(chunk->urges.haste + index), self->def.avoid_speed)));
 }
 
 /* The bank that balances a turn, eased into, in the units of the motion word. */
-TW__INLINE tw__ints next_bank(const tw__chunk* chunk, uint32_t index, tw__ints motion, tw__floats speed) {
-    const tw__flock* flock = chunk->plan->flock;
+TW__INLINE tw__ints next_bank(const steering* self, size_t index, tw__ints motion, tw__floats speed) {
     const float per_radian = 32768 / (float)TW__PI;
-    const tw__floats yaw = cross3(load3(chunk->from.heading, index), load3(chunk->to.heading, index)).y;
-    const tw__floats balance = times(tw__multiply(yaw, speed), 1 / (GRAVITY * chunk->plan->world->step_seconds));
-    const tw__floats wanted = times(clamped(balance, -flock->def.max_bank, flock->def.max_bank), per_radian);
-    return tw__to_ints(blend(tw__to_floats(tw__shift_right(motion, 16)), wanted, tw__splat(flock->rules.bank_rise)));
+    const tw__floats yaw = cross3(load3(self->from.heading, index), load3(self->to.heading, index)).y;
+    const tw__floats balance = times(tw__multiply(yaw, speed), 1 / (GRAVITY * self->step_seconds));
+    const tw__floats wanted = times(clamped(balance, -self->def.max_bank, self->def.max_bank), per_radian);
+    return tw__to_ints(blend(tw__to_floats(tw__shift_right(motion, 16)), wanted, tw__splat(self->rules.bank_rise)));
 }
 
 static void advance(tw__chunk* chunk) {
+    const steering self = steering_of(chunk);
     const tw__flock_plan* plan = chunk->plan;
-    const tw_flock_def* def = &plan->flock->def;
     const tw__box bounds = plan->habitat.bounds;
-    const float seconds = plan->world->step_seconds;
-    const uint32_t graze_phase = def->kind == TW_FLOCK_HERD ? phase_of(tw__time(plan->world) / GRAZE_PERIOD) : 0;
-    for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
-        const tw__floats eased = blend(tw__load(chunk->from.speed + i), wanted_speed(chunk, i, graze_phase),
-                                       tw__splat(plan->flock->rules.speed_rise));
+    const float seconds = self.step_seconds;
+    const uint32_t graze_phase = self.def.kind == TW_FLOCK_HERD ? phase_of(tw__time(plan->world) / GRAZE_PERIOD) : 0;
+    for (size_t i = 0; i < self.count; i += TW__LANES) {
+        const tw__floats eased = blend(tw__load(self.from.speed + i), wanted_speed(chunk, &self, i, graze_phase),
+                                       tw__splat(self.rules.speed_rise));
         const tw__floats speed = tw__select(tw__less(eased, tw__splat(1e-6F)), tw__splat(0), eased);
         const tw__floats travel = times(speed, seconds);
-        const vectors moved = add3(load3(chunk->from.position, i), scale3(load3(chunk->to.heading, i), travel));
-        store3(chunk->to.position, i,
+        const vectors moved = add3(load3(self.from.position, i), scale3(load3(self.to.heading, i), travel));
+        store3(self.to.position, i,
                (vectors){clamped(moved.x, bounds.least[0], bounds.most[0]),
                          clamped(moved.y, bounds.least[1], bounds.most[1]),
                          clamped(moved.z, bounds.least[2], bounds.most[2])});
-        tw__store(chunk->to.speed + i, speed);
+        tw__store(self.to.speed + i, speed);
 
         /* Less than a beat in each step, so that drawing can tell how far the phase has come. */
-        const tw__ints motion = tw__load_ints(chunk->from.motion + i);
-        const tw__ints beat = tw__to_ints(clamped(plus(times(travel, 65536 / def->beat_length), 0.5F), 0, 65535));
+        const tw__ints motion = tw__load_ints(self.from.motion + i);
+        const tw__ints beat = tw__to_ints(clamped(plus(times(travel, 65536 / self.def.beat_length), 0.5F), 0, 65535));
         tw__ints next = tw__and(tw__add_ints(motion, beat), tw__splat_int(0xFFFF));
-        if (def->max_bank > 0) {
-            next = tw__add_ints(next, tw__shift_left(next_bank(chunk, i, motion, speed), 16));
+        if (self.def.max_bank > 0) {
+            next = tw__add_ints(next, tw__shift_left(next_bank(&self, i, motion, speed), 16));
         }
-        tw__store_ints(chunk->to.motion + i, next);
+        tw__store_ints(self.to.motion + i, next);
     }
-    memcpy(chunk->to.id, chunk->from.id, chunk->count * sizeof(uint32_t));
+    memcpy(self.to.id, self.from.id, self.count * sizeof(uint32_t));
 }
 
 #endif

@@ -1,128 +1,154 @@
-/* Sorts members into rows along x, and copies them in that order. Without a table of cells only rows that have members
- * exist, so a flock may be as hollow or as scattered as it likes. The sort is stable, so it gives the same order in any
- * number of parts. */
+/* Sorts members into rows along x. Without a table of cells only rows that have members exist, so a flock may be as
+ * hollow or as scattered as it likes. The sort is stable, so it gives the same order in any number of parts. */
 #ifndef TW_FLOCK_KERNEL_SORT_H
 #define TW_FLOCK_KERNEL_SORT_H
 
-#include "flock/kernel_cells.h"
-#include "flock/members.h"
+#include "flock/kernel_gather.h"
 
-enum { SORT_BLOCK = 256 };
-
-static uint32_t count_below_slab(tw__grid grid, const float* z, uint32_t count, uint32_t slab) {
-    uint32_t below = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        below += slab_of(&grid, z[i]) < slab;
-    }
-    return below;
-}
-
-/* The members of a part. Until the sorted copy is written, its columns serve as working memory. */
+/* The members of a part. Until the sorted copy is written, the part's share of it serves as working memory. */
 typedef struct sorter {
     uint32_t count;
+    uint32_t* order;   /* the result: the members' indexes, sorted */
     uint32_t* cells;   /* in the table, or else along x and in the order of `keys` */
+    uint32_t* ranks;   /* within the cell; this and the next are for a sort by the table */
     uint32_t* indexes; /* in the flock */
-    uint32_t* order;   /* the result: the indexes, sorted */
-    uint32_t* table;   /* of cells; the rest is for a sort without it */
-    uint64_t* keys;
+    uint64_t* keys;    /* this and the rest are for a sort without it */
     uint64_t* spare;
     uint32_t* counts;
 } sorter;
 
-/* Keys for a block of members, with rows counted from the part's first, and their cells along x. */
-static void make_keys(tw__grid grid, const tw__members* members, uint32_t first, uint32_t count, uint32_t first_slab,
-                      uint64_t* TW__RESTRICT keys, uint32_t* TW__RESTRICT x_cells) {
-    const float* x = members->position[0] + first;
-    const float* y = members->position[1] + first;
-    const float* z = members->position[2] + first;
-    for (uint32_t i = 0; i < count; i++) {
-        keys[i] = row_of(&grid, first_slab, y[i], z[i]) << TW__INDEX_BITS | (first + i);
-        x_cells[i] = x_cell_of(&grid, x[i]);
+static uint32_t count_below_slab(const tw__grid* grid, const float* z, uint32_t count, uint32_t slab) {
+    if (slab == 0 || slab == grid->slabs) {
+        return slab == 0 ? 0 : count;
     }
+    const tw__grid local = *grid;
+    tw__ints sums = tw__splat_int(0);
+    uint32_t i = 0;
+    for (; i + TW__LANES <= count; i += TW__LANES) {
+        sums = tw__subtract_ints(sums, tw__less_ints(rows_along(&local, 2, z + i), tw__splat_int(slab)));
+    }
+    uint32_t lanes[TW__LANES];
+    tw__store_ints(lanes, tw__running_sums(sums));
+    uint32_t below = lanes[TW__LANES - 1];
+    for (; i < count; i++) {
+        below += tw__grid_offset(grid, 2, z[i]) >> TW__ROW_BITS < slab;
+    }
+    return below;
 }
 
-static void find_cells(tw__grid grid, const tw__members* members, uint32_t first, uint32_t count,
-                       uint32_t* TW__RESTRICT cells, uint32_t* TW__RESTRICT indexes) {
-    const float* x = members->position[0] + first;
-    const float* y = members->position[1] + first;
-    const float* z = members->position[2] + first;
+/* Keeps the cells of a block that are in the part, lists their members from `first` on, and returns how many. */
+static size_t keep_cells_of_part(const tw__grid* grid, const tw__sort_part* part, uint32_t first, uint32_t count,
+                                 uint32_t* cells, uint32_t* indexes) {
+    const uint32_t per_slab = grid->rows_per_slab * grid->x_cells;
+    const uint32_t first_cell = part->first_slab * per_slab;
+    const uint32_t cell_count = (part->end_slab - part->first_slab) * per_slab;
+    size_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        cells[i] = (uint32_t)row_of(&grid, 0, y[i], z[i]) * grid.x_cells + x_cell_of(&grid, x[i]);
+        if (cells[i] - first_cell < cell_count) {
+            cells[kept] = cells[i];
+            indexes[kept++] = first + i;
+        }
+    }
+    return kept;
+}
+
+/* Counts those of a block that are in the part into their cells. */
+static void list_cells(const tw__flock_plan* plan, const tw__sort_part* part, uint32_t first, uint32_t count,
+                       bool is_whole, sorter* self) {
+    const tw__grid grid = plan->grid;
+    const tw__members members = plan->flock->members;
+    uint32_t cells[SORT_BLOCK];
+    uint32_t* indexes = self->indexes + self->count;
+    for (uint32_t i = 0; i < count; i += TW__LANES) {
+        const tw__ints x_cells = x_cells_of(&grid, members.position[0] + first + i);
+        tw__store_ints(cells + i, tw__add_ints(row_starts(&grid, &members, first + i), x_cells));
+    }
+    for (uint32_t i = 0; is_whole && i < count; i++) {
         indexes[i] = first + i;
     }
+    const size_t kept = is_whole ? count : keep_cells_of_part(&plan->grid, part, first, count, cells, indexes);
+    memcpy(self->cells + self->count, cells, kept * sizeof *cells);
+    uint32_t* ranks = self->ranks + self->count;
+    TW__UNROLL
+    for (size_t i = 0; i < kept; i++) {
+        ranks[i] = grid.table[cells[i]]++;
+    }
+    self->count += (uint32_t)kept;
 }
 
-static void list_members(const tw__flock_plan* plan, const tw__sort_part* part, uint32_t first, uint32_t count,
-                         sorter* self) {
-    const tw__members* members = &plan->flock->members;
-    uint32_t* cells = self->cells + self->count;
-    if (self->table) {
-        find_cells(plan->grid, members, first, count, cells, self->indexes + self->count);
-    } else {
-        make_keys(plan->grid, members, first, count, part->first_slab, self->keys + self->count, cells);
+/* Makes keys for those of a block that are in the part, with rows counted from the part's first. */
+static void list_keys(const tw__flock_plan* plan, const tw__sort_part* part, uint32_t first, uint32_t count,
+                      sorter* self) {
+    const tw__grid grid = plan->grid;
+    const tw__members members = tw__members_from(&plan->flock->members, first);
+    uint32_t places[3][SORT_BLOCK];
+    for (uint32_t i = 0; i < count; i += TW__LANES) {
+        tw__store_ints(places[0] + i, x_cells_of(&grid, members.position[0] + i));
+        tw__store_ints(places[1] + i, rows_along(&grid, 1, members.position[1] + i));
+        tw__store_ints(places[2] + i, rows_along(&grid, 2, members.position[2] + i));
     }
-    self->count += count;
+    const tw__sort_part slabs = *part;
+    size_t listed = self->count;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t slab = places[2][i] - slabs.first_slab;
+        if (slab < slabs.end_slab - slabs.first_slab) {
+            self->cells[listed] = places[0][i];
+            self->keys[listed++] = ((uint64_t)slab * grid.rows_per_slab + places[1][i] + 1) << TW__INDEX_BITS | (first + i);
+        }
+    }
+    self->count = (uint32_t)listed;
 }
 
 /* The members were in order a step ago, so most blocks lie wholly inside the part or wholly outside. */
 static void list_part(const tw__flock_plan* plan, const tw__sort_part* part, sorter* self) {
     const tw__flock* flock = plan->flock;
-    const tw__grid* grid = &plan->grid;
-    const float* z = flock->members.position[2];
-    if (part->end_slab - part->first_slab == grid->slabs) {
-        list_members(plan, part, 0, flock->count, self);
-        return;
-    }
     for (uint32_t first = 0; first < flock->count; first += SORT_BLOCK) {
         const uint32_t count = tw__minu(SORT_BLOCK, flock->count - first);
-        const uint32_t before_end = count_below_slab(*grid, z + first, count, part->end_slab);
-        const uint32_t inside =
-            before_end ? before_end - count_below_slab(*grid, z + first, count, part->first_slab) : 0;
-        if (inside == count) {
-            list_members(plan, part, first, count, self);
-            continue;
-        }
-        for (uint32_t i = first, end = self->count + inside; self->count < end; i++) {
-            if (slab_of(grid, z[i]) - part->first_slab < part->end_slab - part->first_slab) {
-                list_members(plan, part, i, 1, self);
-            }
+        const float* z = flock->members.position[2] + first;
+        const uint32_t before_end = count_below_slab(&plan->grid, z, count, part->end_slab);
+        const uint32_t inside = before_end ? before_end - count_below_slab(&plan->grid, z, count, part->first_slab) : 0;
+        if (inside > 0 && plan->grid.table) {
+            list_cells(plan, part, first, count, inside == count, self);
+        } else if (inside > 0) {
+            list_keys(plan, part, first, count, self);
         }
     }
 }
 
-/* Turns counts into where each begins, and returns the end. */
-static uint32_t counts_to_starts(uint32_t* counts, uint32_t length, uint32_t start) {
-    for (uint32_t i = 0; i < length; i++) {
-        const uint32_t here = counts[i];
-        counts[i] = start;
-        start += here;
+/* Turns counts into where each begins. */
+static void counts_to_starts(uint32_t* counts, uint32_t length, uint32_t start) {
+    tw__ints starts = tw__splat_int(start);
+    uint32_t i = 0;
+    for (; i + TW__LANES <= length; i += TW__LANES) {
+        const tw__ints here = tw__load_ints(counts + i);
+        const tw__ints sums = tw__running_sums(here);
+        tw__store_ints(counts + i, tw__add_ints(starts, tw__subtract_ints(sums, here)));
+        starts = tw__add_ints(starts, tw__splat_last(sums));
     }
-    return start;
+    uint32_t lanes[TW__LANES];
+    tw__store_ints(lanes, starts);
+    for (uint32_t next = lanes[0]; i < length; i++) {
+        const uint32_t here = counts[i];
+        counts[i] = next;
+        next += here;
+    }
 }
 
 /* One counting pass, which leaves the part's share of the table filled. */
-static void sort_by_table(const tw__flock_plan* plan, const tw__sort_part* part, const sorter* self) {
-    const uint32_t per_slab = plan->grid.rows_per_slab * plan->grid.x_cells;
-    const uint32_t cell_count = (part->end_slab - part->first_slab) * per_slab;
-    const uint32_t count = self->count;
+static void sort_by_table(const tw__flock_plan* plan, const tw__sort_part* part, sorter* self) {
+    const tw__grid* grid = &plan->grid;
+    const uint32_t per_slab = grid->rows_per_slab * grid->x_cells;
+    const uint32_t ending = part->end_slab == grid->slabs ? grid->x_cells + 1 : 0;
+    const uint32_t cell_count = (part->end_slab - part->first_slab) * per_slab + ending;
     const uint32_t first = part->first_member;
-    uint32_t* table = self->table;
-    uint32_t* share = table + (size_t)part->first_slab * per_slab;
-    uint32_t* ranks = self->order;
-    uint32_t* places = self->cells;
+    uint32_t* share = grid->table + (size_t)part->first_slab * per_slab;
     memset(share, 0, cell_count * sizeof *share);
-    for (uint32_t i = 0; i < count; i++) {
-        ranks[i] = table[self->cells[i]]++;
-    }
-    const uint32_t end = counts_to_starts(share, cell_count, first);
-    if (part->end_slab == plan->grid.slabs) {
-        share[cell_count] = end;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        places[i] = table[self->cells[i]] + ranks[i] - first;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        self->order[places[i]] = self->indexes[i];
+    list_part(plan, part, self);
+    counts_to_starts(share, cell_count, first);
+    uint32_t* order = self->order - first;
+    TW__UNROLL
+    for (size_t i = 0, count = self->count; i < count; i++) {
+        order[grid->table[self->cells[i]] + self->ranks[i]] = self->indexes[i];
     }
 }
 
@@ -164,7 +190,7 @@ static void sort_keys(const tw__flock_plan* plan, const tw__sort_part* part, sor
     for (uint32_t shift = 0; shift < x_bits; shift += x_digit) {
         for (uint32_t i = 0; shift > 0 && i < self->count; i++) {
             const float x = plan->flock->members.position[0][self->keys[i] & TW__INDEX_MASK];
-            self->cells[i] = x_cell_of(grid, x);
+            self->cells[i] = tw__grid_offset(grid, 0, x) >> grid->x_cell_bits;
         }
         sort_by_digit(self, true, shift, x_digit);
     }
@@ -178,99 +204,45 @@ static void sort_keys(const tw__flock_plan* plan, const tw__sort_part* part, sor
     }
 }
 
-TW__INLINE void gather_columns(const tw__flock* flock, const uint32_t* order, uint32_t first, uint32_t count,
-                               uint32_t column, uint32_t column_count) {
-    const uint32_t* TW__RESTRICT from = tw__column(&flock->members, column);
-    uint32_t* TW__RESTRICT to = (uint32_t*)tw__column(&flock->sorted.members, column) + first;
-    const size_t from_stride = flock->members.stride;
-    const size_t to_stride = flock->sorted.members.stride;
-    for (size_t i = 0; i < count; i++) {
-        const size_t source = order[i];
-        for (size_t k = 0; k < column_count; k++) {
-            memcpy(to + k * to_stride + i, from + k * from_stride + source, sizeof *to);
-        }
-    }
-}
-
-static void pack_positions(int16_t* TW__RESTRICT to, const float* from, uint32_t count, float scale) {
-    for (uint32_t i = 0; i < count; i++) {
-        to[i] = (int16_t)tw__pack_coordinate(from[i], scale);
-    }
-}
-
-static void pack_fractions(int16_t* TW__RESTRICT to, const float* from, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        to[i] = (int16_t)(int32_t)(from[i] * TW__UNIT);
-    }
-}
-
-static void pack_x_cells(uint32_t* TW__RESTRICT to, const float* from, uint32_t count, tw__grid grid) {
-    for (uint32_t i = 0; i < count; i++) {
-        to[i] = x_cell_of(&grid, from[i]);
-    }
-}
-
-/* Copies a block of members to `first` in the sorted copy, and packs them while they are in the cache. Their cells
- * along x come last, since they overwrite `order`. */
-static void gather_block(const tw__flock_plan* plan, const uint32_t* order, uint32_t first, uint32_t count) {
-    const tw__flock* flock = plan->flock;
-    const tw__sorted* sorted = &flock->sorted;
-    gather_columns(flock, order, first, count, TW__COLUMN_POSITION, TW__COLUMN_FEAR); /* all before it */
-    if (plan->has_fear) {
-        gather_columns(flock, order, first, count, TW__COLUMN_FEAR, 1);
-        pack_fractions(sorted->packed[TW__PACKED_FEAR] + first, sorted->members.fear + first, count);
-    }
-    if (plan->has_hazard || plan->has_smoke) {
-        gather_columns(flock, order, first, count, TW__COLUMN_DANGER, 1);
-    }
-    if (flock->route_slots > 0) {
-        gather_columns(flock, order, first, count, TW__COLUMN_ROUTE, 1);
-    }
-    for (int axis = 0; axis < 3; axis++) {
-        pack_positions(sorted->packed[TW__PACKED_POSITION + axis] + first, sorted->members.position[axis] + first,
-                       count, plan->grid.scale);
-        pack_fractions(sorted->packed[TW__PACKED_HEADING + axis] + first, sorted->members.heading[axis] + first, count);
-    }
-    pack_x_cells(sorted->x_cells + first, sorted->members.position[0] + first, count, plan->grid);
-}
-
-/* Writes each row that has members above the index of its first. `rows` may be the same array as `keys`. */
+/* Writes each row that has members above the index of its first. */
 static uint32_t list_rows(const uint64_t* keys, uint32_t count, uint64_t first_row, uint32_t first, uint64_t* rows) {
     uint32_t row_count = 0;
     uint64_t last = UINT64_MAX;
     for (uint32_t i = 0; i < count; i++) {
         const uint64_t row = keys[i] >> TW__INDEX_BITS;
-        if (row != last) {
-            rows[row_count++] = (first_row + row) << TW__INDEX_BITS | (first + i);
-            last = row;
-        }
+        rows[row_count] = (first_row + row) << TW__INDEX_BITS | (first + i);
+        row_count += row != last;
+        last = row;
     }
     return row_count;
+}
+
+static void sort_by_keys(const tw__flock_plan* plan, tw__sort_part* part, sorter* self) {
+    const uint32_t first = part->first_member;
+    list_part(plan, part, self);
+    self->spare = self->keys + self->count;
+    sort_keys(plan, part, self);
+    const uint64_t first_row = (uint64_t)part->first_slab * plan->grid.rows_per_slab;
+    part->row_count = list_rows(self->keys, self->count, first_row, first, plan->grid.rows + first);
 }
 
 static void sort_part(const tw__flock_plan* plan, tw__sort_part* part, tw__flock_scratch* scratch) {
     const tw__flock* flock = plan->flock;
     const tw__sorted* sorted = &flock->sorted;
-    const uint32_t first =
-        part->first_slab ? count_below_slab(plan->grid, flock->members.position[2], flock->count, part->first_slab) : 0;
+    const uint32_t first = count_below_slab(&plan->grid, flock->members.position[2], flock->count, part->first_slab);
     sorter self = {
-        .cells = sorted->members.id + first,
-        .indexes = sorted->members.motion + first,
-        .order = sorted->x_cells + first,
-        .table = cell_table(plan),
-        .keys = sorted->keys[0] + first,
-        .spare = sorted->keys[1] + first,
-        .counts = scratch->digit_counts,
+        .order = sorted->members.id + first,
+        .cells = sorted->members.motion + first,
+        .ranks = (uint32_t*)tw__column(&sorted->members, TW__COLUMN_SPEED) + first,
+        .indexes = (uint32_t*)tw__column(&sorted->members, TW__COLUMN_POSITION) + first,
+        .keys = (void*)(sorted->packed + first),
+        .counts = scratch->chunk.digit_counts,
     };
     part->first_member = first;
-    part->row_count = 0;
-    list_part(plan, part, &self);
-    if (self.table) {
+    if (plan->grid.table) {
         sort_by_table(plan, part, &self);
     } else {
-        sort_keys(plan, part, &self);
-        const uint64_t first_row = (uint64_t)part->first_slab * plan->grid.rows_per_slab;
-        part->row_count = list_rows(self.keys, self.count, first_row, first, sorted->keys[0] + first);
+        sort_by_keys(plan, part, &self);
     }
     for (uint32_t done = 0; done < self.count; done += SORT_BLOCK) {
         gather_block(plan, self.order + done, first + done, tw__minu(SORT_BLOCK, self.count - done));

@@ -9,6 +9,24 @@ typedef struct vectors {
     tw__floats x, y, z;
 } vectors;
 
+/* What the rules read of a chunk. Stores of lanes may alias anything but a local copy, so only with one can a compiler
+ * take the work on parameters out of a loop. It copies no more than is used. */
+typedef struct steering {
+    tw_flock_def def;
+    tw__flock_rules rules;
+    tw__members from;
+    tw__members to;
+    tw__vec3 home;
+    float step_seconds;
+    size_t count;
+} steering;
+
+TW__INLINE steering steering_of(const tw__chunk* chunk) {
+    const tw__flock_plan* plan = chunk->plan;
+    return (steering){plan->flock->def, plan->flock->rules,        chunk->from, chunk->to,
+                      plan->home,       plan->world->step_seconds, chunk->count};
+}
+
 TW__INLINE tw__floats times(tw__floats a, float factor) {
     return tw__multiply(a, tw__splat(factor));
 }
@@ -43,11 +61,11 @@ TW__INLINE bool any_below(tw__floats a, float limit) {
 }
 
 TW__INLINE void add_to(float* values, tw__floats amount) {
-    tw__store(values, tw__add(tw__load(values), amount));
+    tw__store(values, tw__add(amount, tw__load(values)));
 }
 
 TW__INLINE void raise_to(float* values, tw__floats floor) {
-    tw__store(values, tw__most(tw__load(values), floor));
+    tw__store(values, tw__most(floor, tw__load(values)));
 }
 
 /* As tw__trait. */
@@ -75,22 +93,28 @@ TW__INLINE vectors splat3(tw__vec3 a) {
     return (vectors){tw__splat(a.x), tw__splat(a.y), tw__splat(a.z)};
 }
 
-TW__INLINE vectors load3(float* const columns[3], uint32_t index) {
+TW__INLINE vectors load3(float* const columns[3], size_t index) {
     return (vectors){tw__load(columns[0] + index), tw__load(columns[1] + index), tw__load(columns[2] + index)};
 }
 
 /* As tw__set_column_vector. */
-TW__INLINE void store3(float* const columns[3], uint32_t index, vectors a) {
+TW__INLINE void store3(float* const columns[3], size_t index, vectors a) {
     tw__store(columns[0] + index, plus(a.x, 0));
     tw__store(columns[1] + index, plus(a.y, 0));
     tw__store(columns[2] + index, plus(a.z, 0));
 }
 
-TW__INLINE vectors load_urge(float urge[3][TW__CHUNK_ROOM], uint32_t index) {
+TW__INLINE vectors load_urge(float urge[3][TW__CHUNK_ROOM], size_t index) {
     return (vectors){tw__load(urge[0] + index), tw__load(urge[1] + index), tw__load(urge[2] + index)};
 }
 
-TW__INLINE void add_urge(float urge[3][TW__CHUNK_ROOM], uint32_t index, vectors a) {
+TW__INLINE void store_urge(float urge[3][TW__CHUNK_ROOM], size_t index, vectors a) {
+    tw__store(urge[0] + index, a.x);
+    tw__store(urge[1] + index, a.y);
+    tw__store(urge[2] + index, a.z);
+}
+
+TW__INLINE void add_urge(float urge[3][TW__CHUNK_ROOM], size_t index, vectors a) {
     add_to(urge[0] + index, a.x);
     add_to(urge[1] + index, a.y);
     add_to(urge[2] + index, a.z);

@@ -5,7 +5,7 @@
 
 enum {
     MEMBER_BYTES = TW__COLUMNS * 4,
-    SORTED_BYTES = MEMBER_BYTES + 2 * sizeof(uint64_t) + sizeof(uint32_t) + TW__PACKED_COLUMNS * sizeof(int16_t)
+    SORTED_BYTES = MEMBER_BYTES + sizeof(tw__packed_member) + TW__INDEX_WORDS * sizeof(uint32_t) + 3 * sizeof(int16_t)
 };
 
 /* An odd number of cache lines, so that the columns do not crowd into the same sets of the cache. */
@@ -67,11 +67,10 @@ bool tw__sorted_reserve(tw__memory* memory, tw__flock* flock) {
         return false;
     }
     sorted->members = members_in(block, stride);
-    sorted->keys[0] = tw__column(&sorted->members, TW__COLUMNS);
-    sorted->keys[1] = sorted->keys[0] + stride;
-    sorted->x_cells = (uint32_t*)(sorted->keys[1] + stride);
-    for (size_t column = 0; column < TW__PACKED_COLUMNS; column++) {
-        sorted->packed[column] = (int16_t*)(sorted->x_cells + stride) + column * stride;
+    sorted->packed = tw__column(&sorted->members, TW__COLUMNS);
+    sorted->index = sorted->packed + stride;
+    for (size_t axis = 0; axis < 3; axis++) {
+        sorted->packed_position[axis] = (int16_t*)((uint32_t*)sorted->index + TW__INDEX_WORDS * stride) + axis * stride;
     }
     return true;
 }
@@ -124,7 +123,7 @@ static void remove_at(tw__flock* flock, uint32_t index) {
 }
 
 void tw__members_trim(tw__flock* flock, uint32_t count) {
-    uint64_t* ids = flock->sorted.keys[0];
+    uint64_t* ids = flock->sorted.index;
     for (uint32_t i = 0; i < flock->count; i++) {
         ids[i] = flock->members.id[i];
     }

@@ -5,6 +5,8 @@
 #include "space/hazard.h"
 #include "space/obstacle.h"
 
+enum { SHORTEST_CELL_BITS = TW__ROW_BITS - 3, LONGEST_CELL_BITS = TW__ROW_BITS - 1 }; /* an eighth of a radius, and half */
+
 /* Moves the origin by whole meters to the middle of the flock, once it has drifted well away. */
 static void follow_members(tw__flock* flock) {
     for (int axis = 0; axis < 3; axis++) {
@@ -24,16 +26,28 @@ static void follow_members(tw__flock* flock) {
     }
 }
 
+/* Longer cells give more candidates, but up to a point that costs less than doing without the table. */
 static tw__grid grid_of(const tw__flock* flock) {
     tw__grid grid = {.scale = (1 << TW__ROW_BITS) / flock->def.neighbor_radius};
     uint32_t extents[3];
     for (int axis = 0; axis < 3; axis++) {
         grid.corner[axis] = tw__pack_coordinate(flock->box.least[axis], grid.scale);
-        extents[axis] = tw__pack_coordinate(flock->box.most[axis], grid.scale) - grid.corner[axis];
+        extents[axis] = tw__grid_offset(&grid, axis, flock->box.most[axis]);
     }
-    grid.x_cells = (extents[0] >> TW__X_CELL_BITS) + 1;
-    grid.rows_per_slab = (extents[1] >> TW__ROW_BITS) + 3;
+    grid.rows_per_slab = (extents[1] >> TW__ROW_BITS) + 2;
     grid.slabs = (extents[2] >> TW__ROW_BITS) + 1;
+    const uint64_t room = (uint64_t)TW__INDEX_WORDS * (flock->count + TW__COLUMN_SLACK);
+    for (grid.x_cell_bits = SHORTEST_CELL_BITS; grid.x_cell_bits <= LONGEST_CELL_BITS; grid.x_cell_bits++) {
+        grid.x_cells = (extents[0] >> grid.x_cell_bits) + 1;
+        if (((uint64_t)grid.slabs * grid.rows_per_slab + 1) * grid.x_cells < room) {
+            grid.table = flock->sorted.index;
+            return grid;
+        }
+    }
+    grid.x_cell_bits = SHORTEST_CELL_BITS;
+    grid.x_cells = (extents[0] >> grid.x_cell_bits) + 1;
+    grid.rows = flock->sorted.index;
+    grid.member_x_cells = (uint32_t*)(grid.rows + flock->sorted.members.stride);
     return grid;
 }
 
@@ -82,8 +96,11 @@ static void describe_core(tw__nearby_obstacle* obstacle) {
     tw__obstacle_axes(def, axes);
     memcpy(obstacle->half_size, def->half_size, sizeof obstacle->half_size);
     obstacle->rounding = def->kind == TW_OBSTACLE_BOX ? 0 : def->radius;
-    obstacle->axis_count = def->kind == TW_OBSTACLE_BOX ? 3 : def->kind == TW_OBSTACLE_CAPSULE;
-    if (def->kind == TW_OBSTACLE_CAPSULE) {
+    if (def->kind == TW_OBSTACLE_BOX) {
+        const bool is_turned = def->rotation[0] != 0 || def->rotation[1] != 0 || def->rotation[2] != 0;
+        obstacle->core = is_turned ? TW__CORE_TURNED_BOX : TW__CORE_BOX;
+    } else if (def->kind == TW_OBSTACLE_CAPSULE) {
+        obstacle->core = TW__CORE_SEGMENT;
         const tw__vec3 end =
             tw__add3(tw__add3(tw__scale3(axes[0], def->half_size[0]), tw__scale3(axes[1], def->half_size[1])),
                      tw__scale3(axes[2], def->half_size[2]));
@@ -141,6 +158,7 @@ bool tw__flock_plan_step(tw_world* world, tw__flock* flock, tw__flock_lists* lis
     if (!list_influences(world, lists, plan) || !list_obstacles(world, lists, plan)) {
         return false;
     }
+    plan->has_solids = world->space->obstacles.live_count > 0 || plan->habitat.has_hills || plan->habitat.has_barriers;
     plan->is_alone = plan->influence_count + plan->obstacle_count == 0 && !tw__has_ground(world);
     return true;
 }

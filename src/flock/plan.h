@@ -9,7 +9,6 @@ enum {
     TW__CHUNK = 256,      /* members that are steered together */
     TW__GROUP = 8,        /* members that share their candidates, at every width of lanes */
     TW__ROW_BITS = 13,    /* a neighbor radius is 1 << this in packed positions, and a row is a radius high and deep */
-    TW__X_CELL_BITS = 10, /* along x a row is sorted by eighths of a radius */
     TW__UNIT = 16384,     /* 1 in packed headings and fear */
     TW__INDEX_BITS = 24,  /* a sort key is a row above a member's index */
     TW__INDEX_MASK = (1 << TW__INDEX_BITS) - 1,
@@ -17,13 +16,15 @@ enum {
     TW__MAX_CANDIDATES = 1024
 };
 
+typedef enum tw__core { TW__CORE_POINT, TW__CORE_SEGMENT, TW__CORE_BOX, TW__CORE_TURNED_BOX } tw__core;
+
 /* An obstacle about the flock's origin, as a core that is grown by a radius. */
 typedef struct tw__nearby_obstacle {
     const tw_obstacle_def* def;
     tw__vec3 center;
-    tw__vec3 axes[3]; /* of its core: none for a sphere, one for a capsule and three for a box */
+    tw__core core;
+    tw__vec3 axes[3]; /* one for a segment, and three for a turned box */
     float half_size[3];
-    uint32_t axis_count;
     float rounding;
     float reach; /* m from its center that it covers, or will while a member looks ahead */
 } tw__nearby_obstacle;
@@ -36,13 +37,19 @@ typedef struct tw__sort_part {
     uint32_t row_count;
 } tw__sort_part;
 
+/* A compact flock gets a table of where each cell begins in the sorted order. That sorts it in one pass, and spares the
+ * search for a group's candidates. Any other gets a list of the rows that have members, each above its first's index. */
 typedef struct tw__grid {
-    float scale;        /* from meters to packed positions */
-    uint32_t corner[3]; /* the box's least corner, packed */
+    float scale;         /* from meters to packed positions */
+    uint32_t corner[3];  /* the box's least corner, packed */
+    int32_t x_cell_bits; /* a cell is 1 << this long in packed positions */
     uint32_t x_cells;
-    uint32_t rows_per_slab; /* with empty ones at the end, so that the rows of two slabs are never adjacent */
+    uint32_t rows_per_slab; /* with an empty one first, so that the rows of two slabs are never adjacent */
     uint32_t slabs;
-    uint32_t row_count; /* of those that have members */
+    uint32_t* table; /* which ends with one more empty row and one more entry, or null */
+    uint64_t* rows;  /* this and the rest are for a grid without a table */
+    uint32_t row_count;
+    uint32_t* member_x_cells;
 } tw__grid;
 
 typedef struct tw__flock_plan {
@@ -54,6 +61,7 @@ typedef struct tw__flock_plan {
     bool has_fear;    /* some member is afraid, or may take fright */
     bool has_hazard;
     bool has_smoke;
+    bool has_solids; /* there are obstacles, hills or barriers anywhere in the world */
     bool is_alone; /* nothing is near that a chunk could rule out by its own box */
     tw__grid grid;
 
@@ -69,7 +77,7 @@ enum { TW__CHUNK_ROOM = TW__CHUNK + 2 * TW__GROUP };
 
 /* What each member's neighbors add up to, itself included. Offsets are in radii. */
 typedef struct tw__neighbor_sums {
-    float offsets[3][TW__CHUNK_ROOM];
+    _Alignas(TW__ALIGNMENT) float offsets[3][TW__CHUNK_ROOM];
     float crowding[3][TW__CHUNK_ROOM]; /* offsets, each weighted by (1 - distance^2)^2 */
     float headings[3][TW__CHUNK_ROOM];
     float count[TW__CHUNK_ROOM];
@@ -88,6 +96,32 @@ typedef struct tw__urges {
     float drive[TW__CHUNK_ROOM];    /* 0 to 1, stops a herd from grazing */
 } tw__urges;
 
+enum {
+    TW__BLOCK = 16,        /* candidates that are filtered together */
+    TW__SAMPLE_RUN = 8,    /* candidates side by side in a sample of a clump */
+    TW__NEAR_ROWS = 9,
+    TW__BATCH_BLOCKS = 64, /* a batch of groups is full once it has this many */
+    TW__BLOCK_ROOM = TW__BATCH_BLOCKS + TW__MAX_CANDIDATES / TW__SAMPLE_RUN + 2 * TW__NEAR_ROWS,
+    TW__CHOSEN_ROOM = TW__BATCH_BLOCKS * TW__BLOCK + TW__MAX_CANDIDATES + 2 * TW__GROUP,
+    TW__PAIR_ROOM = TW__MAX_CANDIDATES / 2 + 4,
+    TW__DIGIT_BITS = 12
+};
+
+/* Up to TW__BLOCK candidates that lie side by side. */
+typedef struct tw__candidate_block {
+    uint32_t first;
+    uint32_t count; /* which may go on into the next block */
+} tw__candidate_block;
+
+/* What the search for neighbors works in. Two candidates make a pair, with each number of the one beside the other's. */
+typedef struct tw__search_memory {
+    int16_t pair_places[TW__PAIR_ROOM][4][2];   /* position and fear */
+    int16_t pair_headings[TW__PAIR_ROOM][4][2]; /* the fourth is unused */
+    uint32_t chosen[TW__CHOSEN_ROOM]; /* twice the index of each candidate that passed the filter */
+    tw__candidate_block blocks[TW__BLOCK_ROOM];
+    uint32_t passed[TW__BLOCK_ROOM]; /* a bit for each of a block's candidates, and then where its chosen ones end */
+} tw__search_memory;
+
 typedef struct tw__chunk {
     const tw__flock_plan* plan;
     uint32_t first;
@@ -99,28 +133,27 @@ typedef struct tw__chunk {
     tw__habitat habitat; /* near the chunk */
     bool is_near_obstacles;
     tw__neighbor_sums sums;
-    tw__urges urges;
-    float ground[2]
-                [TW__CHUNK_ROOM]; /* the height of the terrain under each bird, and under the point that it looks at */
-    float room[TW__CHUNK_ROOM];   /* m that a member can move without meeting an obstacle */
+    union {
+        uint32_t digit_counts[1 << TW__DIGIT_BITS]; /* while sorting */
+        tw__search_memory search;                   /* while summing */
+        struct {
+            tw__urges urges;
+            float ground[2][TW__CHUNK_ROOM]; /* the terrain's height under each bird, and under where it looks */
+            float room[TW__CHUNK_ROOM];      /* m that a member can move without meeting an obstacle */
+        };
+    };
 } tw__chunk;
 
-/* For each choice of eight 16-bit numbers, the order of bytes that packs them together, and how many they are. */
-typedef struct tw__packing {
-    uint8_t orders[256][16];
+/* For each byte, twice the place of each bit that is set, and how many there are. */
+typedef struct tw__bit_lists {
+    uint8_t places[256 + 1][8]; /* one more, since a load may read on */
     uint8_t counts[256];
-} tw__packing;
-
-enum { TW__DIGIT_BITS = 12, TW__CANDIDATE_ROOM = TW__MAX_CANDIDATES + 32 };
+} tw__bit_lists;
 
 /* The memory of one thread. */
 typedef struct tw__flock_scratch {
     tw__chunk chunk;
-    union {
-        uint32_t digit_counts[1 << TW__DIGIT_BITS];                  /* while sorting */
-        int16_t candidates[TW__PACKED_COLUMNS * TW__CANDIDATE_ROOM]; /* while summing, column after column */
-    };
-    tw__packing packing;
+    tw__bit_lists bit_lists;
 } tw__flock_scratch;
 
 /* The parts of a step that run in lanes, for one width. */
@@ -132,9 +165,16 @@ typedef struct tw__flock_kernel {
 
 extern const tw__flock_kernel tw__flock_kernel_scalar, tw__flock_kernel_four, tw__flock_kernel_avx2;
 
+#define TW__PACKED_REACH 2.147e9F
+
 /* A coordinate in 8,192ths of a radius. What is more than 262,000 radii from the origin counts as being that far. */
 static inline uint32_t tw__pack_coordinate(float coordinate, float scale) {
-    return (uint32_t)(int32_t)tw__clampf(coordinate * scale, -2.147e9F, 2.147e9F);
+    return (uint32_t)(int32_t)tw__clampf(coordinate * scale, -TW__PACKED_REACH, TW__PACKED_REACH);
+}
+
+/* The same from the grid's corner. */
+static inline uint32_t tw__grid_offset(const tw__grid* grid, int axis, float coordinate) {
+    return tw__pack_coordinate(coordinate, grid->scale) - grid->corner[axis];
 }
 
 static inline void tw__urge(float urge[3][TW__CHUNK_ROOM], uint32_t index, tw__vec3 direction, float weight) {

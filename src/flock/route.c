@@ -182,10 +182,10 @@ static tw_result assign(tw_world* world, const tw__value* arguments, tw_id* out_
     tw__id_set set = {0};
     const tw_result result = tw__id_set_fill(world, flock, &arguments[1], &set);
     TW__TRY(result);
+    const uint32_t word = (1 + route->slot) << TW__ROUTE_SHIFT | TW_MEMBER_ASSIGNED << TW__ROUTE_FLAGS_SHIFT;
     for (uint32_t i = 0; i < flock->count; i++) {
         if (tw__id_set_has(&set, flock->members.id[i])) {
-            flock->members.route[i] = (1 + route->slot) << TW__ROUTE_SHIFT | TW_MEMBER_ASSIGNED
-                                                                                 << TW__ROUTE_FLAGS_SHIFT;
+            flock->members.route[i] = word;
         }
     }
     TW__ARRAY_FREE(tw__memory_of(world), &set);

@@ -9,7 +9,7 @@
 /* Columns can be read and written this far past their capacity, so that lanes need no tail. */
 enum { TW__COLUMN_SLACK = 32 };
 
-/* The order of the columns in their block. A step copies the last three only if they are in use. */
+/* The order of the columns in their block. Of the last three, a step copies only up to the last that is in use. */
 enum {
     TW__COLUMN_POSITION = 0,
     TW__COLUMN_HEADING = 3,
@@ -23,7 +23,7 @@ enum {
 };
 
 /* A member's route word: the waypoint, 1 + the route's slot, and its TW_MEMBER_* flags. */
-enum { TW__ROUTE_SHIFT = 16, TW__ROUTE_FLAGS_SHIFT = 20 };
+enum { TW__ROUTE_SHIFT = 16, TW__ROUTE_FLAGS_SHIFT = 20, TW__ROUTE_BITS = 23 };
 
 #define TW__LAST_MEMBER_ID (UINT32_MAX - 1)
 #define TW__TOP_SPEED 3e5F  /* m/s, above what any definition can give */
@@ -42,16 +42,24 @@ typedef struct tw__members {
     uint32_t stride;
 } tw__members;
 
-/* Whole numbers for the neighbor sums: positions wrap every 8 radii, and the rest are fractions of TW__UNIT. */
-enum { TW__PACKED_POSITION = 0, TW__PACKED_HEADING = 3, TW__PACKED_FEAR = 6, TW__PACKED_COLUMNS };
+/* A member in whole numbers, for the neighbor sums. Positions wrap every 8 radii, and the rest are in TW__UNITs. */
+typedef struct tw__packed_member {
+    int16_t position[3];
+    int16_t fear;
+    int16_t heading[3];
+    int16_t unused;
+} tw__packed_member;
+
+/* The words of a sorted copy's `index` for each member that it has room for. */
+enum { TW__INDEX_WORDS = 3 };
 
 /* The members as the last step found them, in the order of the grid. It is never saved. */
 typedef struct tw__sorted {
     tw__members members;
-    int16_t* packed[TW__PACKED_COLUMNS];
-    uint32_t* x_cells;
-    uint64_t* keys[2]; /* for the sort, which leaves the list of rows in the first */
-    uint32_t count;    /* members whose place here is still their place in the flock, for interpolation */
+    tw__packed_member* packed;
+    int16_t* packed_position[3]; /* the same in columns */
+    void* index;                 /* the table of cells, or else the list of rows and then each member's cell along x */
+    uint32_t count;              /* members whose place here is still their place in the flock, for interpolation */
 } tw__sorted;
 
 /* Worked out from the definition whenever it changes. */

@@ -20,14 +20,11 @@ static tw__flock_kernel kernel_for(uint32_t simd) {
     return simd == TW_SIMD_SCALAR ? tw__flock_kernel_scalar : tw__flock_kernel_four;
 }
 
-static void fill_packing(tw__packing* packing) {
-    for (uint32_t choice = 0; choice < 256; choice++) {
-        size_t count = 0;
-        for (uint32_t bits = choice; bits != 0; bits &= bits - 1) {
-            packing->orders[choice][2 * count] = (uint8_t)(2 * tw__lowest_bit(bits));
-            packing->orders[choice][2 * count++ + 1] = (uint8_t)(2 * tw__lowest_bit(bits) + 1);
+static void fill_bit_lists(tw__bit_lists* lists) {
+    for (uint32_t byte = 0; byte < 256; byte++) {
+        for (uint32_t bits = byte; bits != 0; bits &= bits - 1) {
+            lists->places[byte][lists->counts[byte]++] = (uint8_t)(2 * tw__lowest_bit(bits));
         }
-        packing->counts[choice] = (uint8_t)count;
     }
 }
 
@@ -43,7 +40,7 @@ static bool reserve_work(tw_world* world) {
             if (!work->scratch[i]) {
                 return false;
             }
-            fill_packing(&work->scratch[i]->packing);
+            fill_bit_lists(&work->scratch[i]->bit_lists);
         }
     }
     return work && TW__RESERVE(memory, &work->lists.hunters, world->flocks->flocks.live_count) &&
@@ -74,7 +71,7 @@ static void add_sort_tasks(tw__flock_work* work, const tw__flock_plan* plan, uin
     uint32_t first_slab = 0;
     for (uint32_t i = 1; i <= parts; i++) {
         const float z = flock->members.position[2][(flock->count - 1) / parts * i];
-        const uint32_t nearest = (tw__pack_coordinate(z, plan->grid.scale) - plan->grid.corner[2]) >> TW__ROW_BITS;
+        const uint32_t nearest = tw__grid_offset(&plan->grid, 2, z) >> TW__ROW_BITS;
         const uint32_t end_slab = i < parts ? nearest : plan->grid.slabs;
         if (end_slab > first_slab) {
             work->sorts.items[work->sorts.count++] = (tw__sort_task){work->plans.count, {first_slab, end_slab, 0, 0}};
@@ -144,7 +141,10 @@ static void run_sort(void* job, uint32_t index, uint32_t worker) {
 static void join_rows(tw__flock_work* work) {
     for (const tw__sort_task* task = work->sorts.items; task < work->sorts.items + work->sorts.count; task++) {
         tw__flock_plan* plan = &work->plans.items[task->plan];
-        uint64_t* rows = plan->flock->sorted.keys[0];
+        uint64_t* rows = plan->grid.rows;
+        if (!rows) {
+            continue;
+        }
         memmove(rows + plan->grid.row_count, rows + task->part.first_member, task->part.row_count * sizeof *rows);
         plan->grid.row_count += task->part.row_count;
         if (task->part.end_slab == plan->grid.slabs) {
