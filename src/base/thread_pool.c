@@ -17,7 +17,10 @@ void tw__thread_pool_stop(tw__memory* memory, tw__tasks* tasks) {
 #else
 #include "base/threads.h"
 
+/* Waking a thread takes about as long as the first. The second holds while a burst is still under way, since the next
+ * often follows at once. */
 #define SPIN_SECONDS 60e-6
+#define LONGEST_SPIN_SECONDS 400e-6
 
 enum { IDLE, POSTED, RUNNING, QUITTING };
 
@@ -25,6 +28,7 @@ typedef struct worker {
     tw__atomic state;
     tw_task_fn* run;
     void* task;
+    tw__atomic* open_tickets;
     tw__signal changed;
     tw__thread thread;
     uint8_t cache_line_gap[64];
@@ -32,6 +36,7 @@ typedef struct worker {
 
 struct tw__thread_pool {
     uint32_t count;
+    tw__atomic open_tickets; /* tasks that have been posted and not yet waited for */
     worker workers[];
 };
 
@@ -44,11 +49,15 @@ static bool move_state(worker* self, int32_t from, int32_t to) {
 }
 
 static void wait_while(worker* self, int32_t state) {
-    const double deadline = tw__clock() + SPIN_SECONDS;
+    const double start = tw__clock();
+    double last_busy = start;
     while (tw__atomic_load(&self->state) == state) {
-        if (tw__clock() > deadline) {
+        const double now = tw__clock();
+        last_busy = tw__atomic_load(self->open_tickets) > 0 ? now : last_busy;
+        if (now > last_busy + SPIN_SECONDS || now > start + LONGEST_SPIN_SECONDS) {
             tw__signal_wait_while(&self->changed, &self->state, state);
         }
+        tw__thread_relax();
     }
 }
 
@@ -72,6 +81,7 @@ static void* start_task(tw_task_fn* run, void* task, void* user) {
         if (tw__atomic_load(&candidate->state) == IDLE) {
             candidate->run = run;
             candidate->task = task;
+            tw__atomic_add(&pool->open_tickets, 1);
             move_state(candidate, IDLE, POSTED);
             return candidate;
         }
@@ -88,6 +98,7 @@ static void wait_task(void* ticket, void* user) {
         owner->run(owner->task);
     }
     wait_while(owner, RUNNING);
+    tw__atomic_add(owner->open_tickets, -1);
 }
 
 static uint64_t pool_size(const tw__tasks* tasks) {
@@ -103,6 +114,7 @@ tw_result tw__thread_pool_start(tw__memory* memory, tw__tasks* tasks) {
     /* If the system refuses a thread, the others take its share. */
     while (pool->count + 1 < tasks->thread_count) {
         worker* next = &pool->workers[pool->count];
+        next->open_tickets = &pool->open_tickets;
         tw__signal_init(&next->changed);
         if (!tw__thread_start(&next->thread, serve, next)) {
             tw__signal_destroy(&next->changed);

@@ -25,6 +25,10 @@ static inline void tw__thread_join(tw__thread thread) {
     CloseHandle(thread);
 }
 
+static inline void tw__thread_relax(void) {
+    YieldProcessor();
+}
+
 static inline void tw__signal_init(tw__signal* signal) {
     InitializeSRWLock(&signal->lock);
     InitializeConditionVariable(&signal->condition);
@@ -65,6 +69,15 @@ static inline bool tw__thread_start(tw__thread* thread, void* (*run)(void*), voi
 
 static inline void tw__thread_join(tw__thread thread) {
     pthread_join(thread, NULL);
+}
+
+/* In a spin, this leaves the core to its other hardware thread. */
+static inline void tw__thread_relax(void) {
+#if defined(TW__X64)
+    __builtin_ia32_pause();
+#elif defined(TW__ARM64)
+    __asm__ volatile("yield");
+#endif
 }
 
 static inline void tw__signal_init(tw__signal* signal) {
