@@ -323,9 +323,9 @@ TW__INLINE tw__ints tw__shift_halves_left(tw__ints a, int32_t bits) {
 
 /* Takes the halves as unsigned. */
 TW__INLINE tw__ints tw__shift_halves_right(tw__ints a, int32_t bits) {
-    return TW__PICK(TW__PAIR((a & 0xFFFF) >> bits, a >> 16 >> bits), _mm_srli_epi16(a, bits), _mm256_srli_epi16(a, bits),
-                    vreinterpretq_u32_u16(vshlq_u16(TW__U16(a), vdupq_n_s16((int16_t)-bits))),
-                    wasm_u16x8_shr(a, (uint32_t)bits));
+    return TW__PICK(
+        TW__PAIR((a & 0xFFFF) >> bits, a >> 16 >> bits), _mm_srli_epi16(a, bits), _mm256_srli_epi16(a, bits),
+        vreinterpretq_u32_u16(vshlq_u16(TW__U16(a), vdupq_n_s16((int16_t)-bits))), wasm_u16x8_shr(a, (uint32_t)bits));
 }
 
 TW__INLINE tw__ints tw__least_halves(tw__ints a, tw__ints b) {

@@ -95,7 +95,8 @@ static void offer_prey(const tw__pool* flocks, const tw__influence_search* searc
         const tw__flock* other = tw__pool_at(flocks, index);
         if (notices(hunter, other) && (hunter->def.hunt_mask & other->def.mask)) {
             const double gap = gap_squared(hunter, other);
-            nearest = gap < least ? other : nearest;
+            const bool wins_tie = nearest && gap == least && other->seed < nearest->seed;
+            nearest = gap < least || wins_tie ? other : nearest;
             least = tw__min(gap, least);
         }
     }
@@ -108,7 +109,7 @@ void tw__find_influences(const tw_world* world, const tw__influence_search* sear
     const tw__pool* flocks = &world->flocks->flocks;
     offer_objects(world, search);
     for (uint32_t i = 0; i < search->hunter_count; i++) {
-        const uint32_t index = search->hunters ? search->hunters[i] : i;
+        const uint32_t index = search->hunters ? search->hunters[i] & TW__INDEX_MASK : i;
         if (tw__pool_is_live(flocks, index)) {
             offer_hunter(search, tw__pool_at(flocks, index));
         }

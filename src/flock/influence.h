@@ -8,7 +8,7 @@ typedef struct tw__influence_search {
     const tw__flock* flock;
     const double* origin;    /* of the positions */
     const tw__box* box;      /* about the origin: what cannot reach it is left out. Null leaves nothing out. */
-    const uint32_t* hunters; /* indexes of the flocks that may hunt; null means all below the count */
+    const uint64_t* hunters; /* as in tw__flock_lists; null means all flocks below the count */
     uint32_t hunter_count;
     void (*take)(void* user, const tw_flock_influence* influence);
     void* user;

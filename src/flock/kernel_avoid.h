@@ -61,7 +61,8 @@ static void hold_altitude(tw__chunk* chunk) {
         const tw__floats sink = urgency_at_edge(plus(times(altitude, -1), self.def.altitude[1]), gain, margin);
         add_to(chunk->urges.avoid[1] + i, times(tw__subtract(climb, sink), 0.5F));
 
-        const tw__floats off_middle = times(plus(altitude, -(self.def.altitude[0] + self.def.altitude[1]) / 2), 0.25F / margin);
+        const tw__floats off_middle =
+            times(plus(altitude, -(self.def.altitude[0] + self.def.altitude[1]) / 2), 0.25F / margin);
         const tw__floats weight = times(one_minus(tw__load(chunk->urges.on_route + i)), -pull);
         add_to(chunk->urges.wish[1] + i, tw__multiply(clamped(off_middle, -1, 1), weight));
     }

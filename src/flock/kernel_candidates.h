@@ -43,8 +43,9 @@ TW__INLINE tw__candidate_block* list_run(tw__candidate_block* next, uint32_t fir
 }
 
 /* Takes short runs at even strides from a random start. The first ones alone would pull the flock toward a corner. */
-TW__NOINLINE static tw__candidate_block* sample_blocks(const tw__flock_plan* plan, const row_run* runs, uint32_t run_count, uint32_t total,
-                              group* members, tw__candidate_block* next) {
+TW__NOINLINE static tw__candidate_block* sample_blocks(const tw__flock_plan* plan, const row_run* runs,
+                                                       uint32_t run_count, uint32_t total, group* members,
+                                                       tw__candidate_block* next) {
     const uint32_t samples = plan->flock->def.max_candidates / TW__SAMPLE_RUN - 1;
     const uint32_t stride = (total + samples - 1) / samples;
     const uint64_t bits =
@@ -70,7 +71,7 @@ TW__NOINLINE static tw__candidate_block* sample_blocks(const tw__flock_plan* pla
 
 /* Puts a sample in place of a group's blocks, from `begin` up to `end`, if it has too many candidates. */
 TW__INLINE tw__candidate_block* limit_candidates(const tw__flock_plan* plan, const row_run* runs, uint32_t run_count,
-                                             group* members, tw__candidate_block* begin, tw__candidate_block* end) {
+                                                 group* members, tw__candidate_block* begin, tw__candidate_block* end) {
     uint32_t total = 0;
     for (const row_run* run = runs; run < runs + run_count; run++) {
         total += run->end - run->begin;
@@ -88,8 +89,8 @@ TW__INLINE void measure_group(const tw__packed_member* packed, group* members) {
     tw__ints least = tw__splat_int(0);
     tw__ints most = least;
     for (size_t i = 0; i < TW__GROUP; i += TW__PARTS) {
-        const tw__ints offsets = tw__and(tw__subtract_halves(tw__load_ints(packed + i), first),
-                                         tw__load_ints(kept + i));
+        const tw__ints offsets =
+            tw__and(tw__subtract_halves(tw__load_ints(packed + i), first), tw__load_ints(kept + i));
         least = tw__least_halves(least, offsets);
         most = tw__most_halves(most, offsets);
     }

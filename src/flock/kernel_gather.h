@@ -12,7 +12,8 @@ enum {
     AHEAD = 64    /* members by which the cache is filled ahead of the copy */
 };
 
-/* Takes a few members through all the columns, since their indexes fit in registers and the columns' addresses do not. */
+/* Takes a few members through all the columns, since their indexes fit in registers and the columns' addresses do not.
+ */
 TW__INLINE void gather_columns(const tw__flock* flock, const uint32_t* order, uint32_t first, size_t count,
                                uint32_t columns) {
     const size_t from_stride = flock->members.stride;

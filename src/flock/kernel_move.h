@@ -86,8 +86,8 @@ static void turn(tw__chunk* chunk) {
         const vectors heading = load3(self.from.heading, i);
         const tw__floats urgency = tw__most(tw__load(urges->urgency + i), tw__load(urges->haste + i));
         const vectors wish = bend_if_opposed(load3(self.to.heading, i), heading, urgency);
-        tw__floats rate =
-            tw__multiply(boost(tw__load(urges->fear + i), self.def.fear_turn_rate), boost(urgency, self.def.avoid_turn_rate));
+        tw__floats rate = tw__multiply(boost(tw__load(urges->fear + i), self.def.fear_turn_rate),
+                                       boost(urgency, self.def.avoid_turn_rate));
         if (is_herd) {
             rate = tw__multiply(rate, at_least(tw__most(arousal_of(chunk, i), urgency), 0.2F));
         }
@@ -102,7 +102,8 @@ static void turn(tw__chunk* chunk) {
 
 TW__INLINE tw__floats wanted_speed(const tw__chunk* chunk, const steering* self, size_t index, uint32_t graze_phase) {
     const tw__ints ids = tw__load_ints(self->from.id + index);
-    tw__floats speed = times(plus(times(traits_of(ids, TW__TRAIT_SPEED), self->def.speed_variation), 1), self->def.speed);
+    tw__floats speed =
+        times(plus(times(traits_of(ids, TW__TRAIT_SPEED), self->def.speed_variation), 1), self->def.speed);
     if (self->def.kind == TW_FLOCK_HERD) {
         const tw__floats walks = clamped(plus(times(own_wave(ids, TW__TRAIT_PHASE, graze_phase), 2), 1), 0, 2);
         speed = blend(times(walks, self->def.graze_speed), speed, arousal_of(chunk, index));

@@ -109,7 +109,8 @@ static void swerve_from(tw__chunk* chunk, const tw__nearby_obstacle* obstacle, o
         const tw__floats closing = at_least(dot3(met[k].toward, add3(its_path, load_urge(ahead->path, i))), 0);
         const tw__floats share = tw__divide(tw__multiply(gap, distance), tw__add(closing, times(distance, clearance)));
         const tw__floats urgency = clamped(one_minus(share), 0, 1);
-        add_urge(chunk->urges.avoid, i, scale3(met[k].toward, tw__multiply(urgency, tw__divide(tw__splat(-1), distance))));
+        add_urge(chunk->urges.avoid, i,
+                 scale3(met[k].toward, tw__multiply(urgency, tw__divide(tw__splat(-1), distance))));
         raise_to(chunk->urges.haste + i, urgency);
         tw__store(chunk->room + i, tw__least(gap, tw__load(chunk->room + i)));
     }

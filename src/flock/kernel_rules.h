@@ -172,7 +172,8 @@ static void follow_neighbors(tw__chunk* chunk) {
         const tw__floats length = length_from(tw__add(dot3(sum, sum), tw__multiply(softness, softness)));
         const vectors together = scale3(sum, tw__divide(blend(cohesion, home_weight, home_share), length));
 
-        const vectors along = scale3(load_urge(chunk->sums.headings, i), times(per_neighbor, self.def.alignment_weight));
+        const vectors along =
+            scale3(load_urge(chunk->sums.headings, i), times(per_neighbor, self.def.alignment_weight));
         const vectors apart = scale3(load_urge(chunk->sums.crowding, i), tw__splat(-self.def.separation_weight));
         add_urge(chunk->urges.wish, i, add3(add3(together, along), apart));
     }

@@ -139,7 +139,8 @@ TW__INLINE group_span group_in_table(const chunk_cells* found, const tw__grid* g
 }
 
 /* Fills the runs of a group from the table, and returns how many there are. */
-TW__NOINLINE static uint32_t look_up_runs(const tw__grid* grid, int32_t low, int32_t high, row_run runs[TW__NEAR_ROWS]) {
+TW__NOINLINE static uint32_t look_up_runs(const tw__grid* grid, int32_t low, int32_t high,
+                                          row_run runs[TW__NEAR_ROWS]) {
     const int32_t per_slab = (int32_t)(grid->rows_per_slab * grid->x_cells);
     uint32_t count = 0;
     for (int32_t slab = -per_slab; slab <= per_slab; slab += per_slab) {

@@ -93,7 +93,8 @@ static void list_keys(const tw__flock_plan* plan, const tw__sort_part* part, uin
         const uint32_t slab = places[2][i] - slabs.first_slab;
         if (slab < slabs.end_slab - slabs.first_slab) {
             self->cells[listed] = places[0][i];
-            self->keys[listed++] = ((uint64_t)slab * grid.rows_per_slab + places[1][i] + 1) << TW__INDEX_BITS | (first + i);
+            self->keys[listed++] =
+                ((uint64_t)slab * grid.rows_per_slab + places[1][i] + 1) << TW__INDEX_BITS | (first + i);
         }
     }
     self->count = (uint32_t)listed;

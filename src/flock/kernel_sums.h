@@ -104,9 +104,9 @@ TW__INLINE void sum_group(tw__chunk* chunk, const group* members, size_t pair_co
 }
 
 /* Each kind of sum is a function of its own, which leaves its loop all the registers. */
-#define DEFINE_GROUP_SUM(name, has_fear, has_view) \
+#define DEFINE_GROUP_SUM(name, has_fear, has_view)                                             \
     TW__NOINLINE static void name(tw__chunk* chunk, const group* members, size_t pair_count) { \
-        sum_group(chunk, members, pair_count, has_fear, has_view); \
+        sum_group(chunk, members, pair_count, has_fear, has_view);                             \
     }
 
 DEFINE_GROUP_SUM(sum_calm_group, false, false)

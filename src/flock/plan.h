@@ -6,11 +6,11 @@
 #include "flock/habitat.h"
 
 enum {
-    TW__CHUNK = 256,      /* members that are steered together */
-    TW__GROUP = 8,        /* members that share their candidates, at every width of lanes */
-    TW__ROW_BITS = 13,    /* a neighbor radius is 1 << this in packed positions, and a row is a radius high and deep */
-    TW__UNIT = 16384,     /* 1 in packed headings and fear */
-    TW__INDEX_BITS = 24,  /* a sort key is a row above a member's index */
+    TW__CHUNK = 256,     /* members that are steered together */
+    TW__GROUP = 8,       /* members that share their candidates, at every width of lanes */
+    TW__ROW_BITS = 13,   /* a neighbor radius is 1 << this in packed positions, and a row is a radius high and deep */
+    TW__UNIT = 16384,    /* 1 in packed headings and fear */
+    TW__INDEX_BITS = 24, /* a sort key is a row above a member's index */
     TW__INDEX_MASK = (1 << TW__INDEX_BITS) - 1,
     TW__MAX_SORT_PARTS = 16,
     TW__MAX_CANDIDATES = 1024
@@ -38,7 +38,8 @@ typedef struct tw__sort_part {
 } tw__sort_part;
 
 /* A compact flock gets a table of where each cell begins in the sorted order. That sorts it in one pass, and spares the
- * search for a group's candidates. Any other gets a list of the rows that have members, each above its first's index. */
+ * search for a group's candidates. Any other gets a list of the rows that have members, each above its first's index.
+ */
 typedef struct tw__grid {
     float scale;         /* from meters to packed positions */
     uint32_t corner[3];  /* the box's least corner, packed */
@@ -62,7 +63,7 @@ typedef struct tw__flock_plan {
     bool has_hazard;
     bool has_smoke;
     bool has_solids; /* there are obstacles, hills or barriers anywhere in the world */
-    bool is_alone; /* nothing is near that a chunk could rule out by its own box */
+    bool is_alone;   /* nothing is near that a chunk could rule out by its own box */
     tw__grid grid;
 
     const tw_flock_influence* influences;
@@ -97,8 +98,8 @@ typedef struct tw__urges {
 } tw__urges;
 
 enum {
-    TW__BLOCK = 16,        /* candidates that are filtered together */
-    TW__SAMPLE_RUN = 8,    /* candidates side by side in a sample of a clump */
+    TW__BLOCK = 16,     /* candidates that are filtered together */
+    TW__SAMPLE_RUN = 8, /* candidates side by side in a sample of a clump */
     TW__NEAR_ROWS = 9,
     TW__BATCH_BLOCKS = 64, /* a batch of groups is full once it has this many */
     TW__BLOCK_ROOM = TW__BATCH_BLOCKS + TW__MAX_CANDIDATES / TW__SAMPLE_RUN + 2 * TW__NEAR_ROWS,
@@ -113,11 +114,12 @@ typedef struct tw__candidate_block {
     uint32_t count; /* which may go on into the next block */
 } tw__candidate_block;
 
-/* What the search for neighbors works in. Two candidates make a pair, with each number of the one beside the other's. */
+/* What the search for neighbors works in. Two candidates make a pair, with each number of the one beside the other's.
+ */
 typedef struct tw__search_memory {
     int16_t pair_places[TW__PAIR_ROOM][4][2];   /* position and fear */
     int16_t pair_headings[TW__PAIR_ROOM][4][2]; /* the fourth is unused */
-    uint32_t chosen[TW__CHOSEN_ROOM]; /* twice the index of each candidate that passed the filter */
+    uint32_t chosen[TW__CHOSEN_ROOM];           /* twice the index of each candidate that passed the filter */
     tw__candidate_block blocks[TW__BLOCK_ROOM];
     uint32_t passed[TW__BLOCK_ROOM]; /* a bit for each of a block's candidates, and then where its chosen ones end */
 } tw__search_memory;
@@ -205,7 +207,7 @@ static inline float tw__danger_weight(const tw_flock_def* def) {
 }
 
 typedef struct tw__flock_lists {
-    TW__ARRAY(uint32_t) hunters; /* indexes of the flocks that threaten others */
+    TW__ARRAY(uint64_t) hunters; /* the flocks that threaten others, in order, each as a key above its index */
     TW__ARRAY(tw_flock_influence) influences;
     TW__ARRAY(tw__nearby_obstacle) obstacles;
 } tw__flock_lists;

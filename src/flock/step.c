@@ -1,6 +1,7 @@
 /* One step of all flocks: plan each, sort in parallel, steer in parallel, and gather their boxes. */
 #include "flock/step.h"
 
+#include "base/sort.h"
 #include "flock/influence.h"
 #include "flock/members.h"
 #include "flock/system.h"
@@ -97,16 +98,24 @@ static bool add_flock(tw_world* world, tw__flock_work* work, tw__flock* flock) {
     return true;
 }
 
+/* In the order of their seeds, since that of the pool depends on cosmetic flocks. */
+static void list_hunters(const tw__pool* pool, tw__flock_lists* lists) {
+    lists->hunters.count = 0;
+    TW__POOL_EACH (pool, index) {
+        const tw__flock* flock = tw__pool_at(pool, index);
+        if (tw__flock_hunts(flock)) {
+            lists->hunters.items[lists->hunters.count++] = flock->seed << TW__INDEX_BITS | index;
+        }
+    }
+    tw__sort_keys(lists->hunters.items, lists->hunters.count);
+}
+
 static void plan_flocks(tw_world* world, tw__flock_work* work) {
     const tw__pool* pool = &world->flocks->flocks;
     tw__flock_lists* lists = &work->lists;
-    lists->hunters.count = lists->influences.count = lists->obstacles.count = 0;
+    lists->influences.count = lists->obstacles.count = 0;
     work->plans.count = work->sorts.count = work->chunks.count = 0;
-    TW__POOL_EACH (pool, index) {
-        if (tw__flock_hunts(tw__pool_at(pool, index))) {
-            lists->hunters.items[lists->hunters.count++] = index;
-        }
-    }
+    list_hunters(pool, lists);
     TW__POOL_EACH (pool, index) {
         tw__flock* flock = tw__pool_at(pool, index);
         if (flock->count == 0 || flock->is_external || tw__flock_sleeps(flock)) {

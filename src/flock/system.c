@@ -40,7 +40,7 @@ static void check_members(tw__archive* archive, const tw__flock* flock) {
         is_valid = fabsf(at.x) <= TW__FLOCK_SPAN && fabsf(at.y) <= TW__FLOCK_SPAN && fabsf(at.z) <= TW__FLOCK_SPAN &&
                    fabsf(tw__length3(tw__column_vector(members->heading, i)) - 1) < 0.01F && members->speed[i] >= 0 &&
                    members->speed[i] <= TW__TOP_SPEED && members->fear[i] >= 0 && members->fear[i] <= 1 &&
-                   members->id[i] > 0 && members->id[i] < flock->next_id;
+                   members->id[i] > 0 && members->id[i] < flock->next_id && members->route[i] >> TW__ROUTE_BITS == 0;
     }
     tw__archive_require(archive, is_valid, "a member of a flock is out of range");
 }
@@ -108,18 +108,30 @@ static void attach_routes(tw_world* world, tw__archive* archive) {
 }
 
 /* Ids are left out, since cosmetic flocks and their routes take some. */
-static void hash_flock(tw_world* world, tw__archive* archive, tw__flock* flock) {
-    tw__archive_def(archive, &tw__flock_table, &flock->def);
-    transfer_flock(archive, flock);
+static uint64_t hash_flock(tw_world* world, tw__flock* flock) {
+    tw__archive archive = tw__archive_for_hashing(world);
+    tw__archive_def(&archive, &tw__flock_table, &flock->def);
+    transfer_flock(&archive, flock);
     for (uint32_t slot = 0; slot < flock->route_slots; slot++) {
         tw__route* route = tw__pool_get(&world->flocks->routes, flock->routes[slot]);
         if (route) {
             tw_route_def def = route->def;
             def.flock = 0;
-            tw__archive_def(archive, &tw__route_table, &def);
-            transfer_route(archive, route);
+            tw__archive_def(&archive, &tw__route_table, &def);
+            transfer_route(&archive, route);
         }
     }
+    return archive.hash;
+}
+
+/* A sum, since cosmetic flocks also change the order of the others in the pool. */
+static void hash_flocks(tw_world* world, tw__archive* archive) {
+    uint64_t sum = 0;
+    TW__POOL_EACH (&world->flocks->flocks, index) {
+        tw__flock* flock = tw__pool_at(&world->flocks->flocks, index);
+        sum += flock->def.cosmetic ? 0 : hash_flock(world, flock);
+    }
+    tw__archive_u64(archive, &sum);
 }
 
 static void transfer_state(tw_world* world, tw__archive* archive) {
@@ -127,12 +139,7 @@ static void transfer_state(tw_world* world, tw__archive* archive) {
     tw__archive_threats(archive);
     tw__archive_u64(archive, &flocks->unnamed[0]);
     if (tw__archive_hashes(archive)) {
-        TW__POOL_EACH (&flocks->flocks, index) {
-            tw__flock* flock = tw__pool_at(&flocks->flocks, index);
-            if (!flock->def.cosmetic) {
-                hash_flock(world, archive, flock);
-            }
-        }
+        hash_flocks(world, archive);
         return;
     }
     tw__archive_u64(archive, &flocks->unnamed[1]);

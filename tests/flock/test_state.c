@@ -144,6 +144,29 @@ TEST(nothing_in_the_hash_depends_on_a_cosmetic_flock) {
     assert_int_equal(hashes[0], hashes[1]);
 }
 
+/* The flocks that come after one that has gone take other places in the pool. */
+TEST(nor_on_the_places_that_cosmetic_flocks_leave_free) {
+    uint64_t hashes[2];
+    for (int has_cosmetic = 0; has_cosmetic < 2; has_cosmetic++) {
+        tw_world* world = make_world(0);
+        tw_flock_def def = flock_of(TW_FLOCK_FREE, 40);
+        def.cosmetic = 1;
+        const tw_id cosmetic = has_cosmetic ? add_flock(world, &def) : 0;
+        def.cosmetic = 0;
+        def.hunt_radius = 6;
+        for (int i = 0; i < 4; i++) {
+            if (i == 3 && has_cosmetic) {
+                assert_ok(tw_flock_destroy(world, cosmetic));
+            }
+            add_flock(world, &def);
+        }
+        run_steps(world, 10);
+        hashes[has_cosmetic] = hash_of(world);
+        tw_world_destroy(world);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
 static void assert_members_are_sound(const tw_world* world) {
     tw_id flocks[8];
     uint32_t count = 0;
@@ -153,6 +176,7 @@ static void assert_members_are_sound(const tw_world* world) {
         for (const tw_flock_member* one = all.members; one < all.members + all.count; one++) {
             assert_true(length_of(one->position) < 1e6 && one->speed >= 0 && one->fear >= 0 && one->fear <= 1);
             assert_near(length_of(one->heading), 1, 0.011);
+            assert_true(one->route_flags <= (TW_MEMBER_UNDER_WAY | TW_MEMBER_RETURNING | TW_MEMBER_ASSIGNED));
         }
     }
 }
@@ -283,6 +307,7 @@ int main(void) {
         cmocka_unit_test(snapshots_and_rollbacks_go_on_exactly),
         cmocka_unit_test(a_journal_repeats_every_call),
         cmocka_unit_test(nothing_in_the_hash_depends_on_a_cosmetic_flock),
+        cmocka_unit_test(nor_on_the_places_that_cosmetic_flocks_leave_free),
         cmocka_unit_test(members_stay_sound_with_parameters_at_their_limits),
         cmocka_unit_test(a_snapshot_damaged_past_its_checksum_is_refused_or_steps_soundly),
         cmocka_unit_test(running_out_of_memory_anywhere_changes_nothing_and_leaks_nothing),
