@@ -1,6 +1,7 @@
 /* Lighting and heating shapes. */
 #include "fire/state.h"
 
+#include "base/sort.h"
 #include "fire/burnable.h"
 #include "space/paint.h"
 #include "space/shape.h"
@@ -154,10 +155,43 @@ static tw_result prepare(splash* job, bool stops_at_walls) {
     return TW_OK;
 }
 
+/* Orders the end of the queue by distance from the source. Each waiter turns into its sort key in place, which holds
+ * the distance in sixteenths of a cell above its z and its x. */
+static void put_nearest_first(const splash* job, uint32_t first) {
+    enum { BITS = 20, MASK = (1 << BITS) - 1 };
+    tw__waiter* waiters = job->world->fire->queue.items + first;
+    const uint32_t count = job->world->fire->queue.count - first;
+    _Static_assert(sizeof *waiters == sizeof(uint64_t), "a key must fit a waiter's place");
+    for (uint32_t i = 0; i < count; i++) {
+        const tw__tile_place tile = tw__tile_of_key(waiters[i].key);
+        const int32_t x = tile.x * TW__TILE + (int32_t)(waiters[i].cell % TW__TILE);
+        const int32_t z = tile.z * TW__TILE + (int32_t)(waiters[i].cell / TW__TILE);
+        const double way[2] = {(double)x - job->source_cell[0], (double)z - job->source_cell[1]};
+        const uint64_t distance = (uint64_t)tw__clamp(16 * sqrt(way[0] * way[0] + way[1] * way[1]), 0, 0xFFFFFF);
+        const uint64_t key = distance << 2 * BITS | (uint64_t)z << BITS | (uint64_t)x;
+        memcpy(&waiters[i], &key, sizeof key);
+    }
+    tw__sort_keys((void*)waiters, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t key = 0;
+        memcpy(&key, &waiters[i], sizeof key);
+        const int32_t x = (int32_t)(key & MASK);
+        const int32_t z = (int32_t)(key >> BITS & MASK);
+        const tw__waiter waiter = {tw__tile_key(job->shape->layer, x / TW__TILE, z / TW__TILE), tw__cell_in_tile(x, z)};
+        memcpy(&waiters[i], &waiter, sizeof waiter);
+    }
+}
+
 /* All cells queue up before any catches, so that only those on the rim throw rays. */
 static void finish(splash* job, tw_id fire) {
+    const tw__blaze* blaze = tw__pool_get(tw__fire_table.pool(job->world), fire);
+    const uint32_t first = job->world->fire->queue.count;
     job->fire = tw__id_index(fire);
     tw__shape_visit(job->world, &job->outline, splash_tile, job);
+    /* A fire that may not light all of the shape spends its area around the source. */
+    if (blaze->def.max_area > 0 && job->world->fire->queue.count > first) {
+        put_nearest_first(job, first);
+    }
     tw__drain_queue(job->world);
     tw__burnables_light(job->world, fire, &job->outline, job->heat, job->stops_at_walls ? job->source : NULL);
 }

@@ -54,6 +54,25 @@ TEST(a_fire_ends_within_its_area) {
     }
 }
 
+TEST(a_splash_larger_than_its_area_lights_a_disk_around_its_center) {
+    for (int heat = 0; heat <= 5; heat += 5) {
+        tw_world* world = make_field(100, plain_fuel(1, 5));
+        tw_fire_def def = default_fire();
+        def.max_area = 100;
+        def.heat = (float)heat;
+        light_as(world, circle(50.25, 50.25, 20), def);
+        run_steps(world, 2);
+        const scar burned = scar_of(world);
+        assert_int_equal(burned.count, 400);
+        for (uint32_t i = 0; i < burned.count; i++) {
+            const double* position = burned.cells[i].position;
+            assert_true(hypot(position[0] - 50.25, position[2] - 50.25) < sqrt(100 / PI) + CELL);
+        }
+        free(burned.cells);
+        tw_world_destroy(world);
+    }
+}
+
 TEST(a_fire_ends_within_its_time) {
     tw_world* world = make_tinderbox(1);
     tw_fire_def def = default_fire();
@@ -320,6 +339,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_cell_belongs_to_the_fire_that_reached_it_first),
         cmocka_unit_test(a_fire_ends_within_its_area),
+        cmocka_unit_test(a_splash_larger_than_its_area_lights_a_disk_around_its_center),
         cmocka_unit_test(a_fire_ends_within_its_time),
         cmocka_unit_test(a_fire_dies_down_raggedly_before_its_distance),
         cmocka_unit_test(a_limit_can_be_set_while_it_burns),
