@@ -61,8 +61,8 @@ TW__INLINE void close_group(group_batch* batch, group* members, const tw__candid
 }
 
 TW__INLINE tw__candidate_block* list_slab(tw__candidate_block* next, const uint32_t* low, const uint32_t* high,
-                                          ptrdiff_t row, const tw__candidate_block* full) {
-    next = list_run(next, low[-row], high[-row], full);
+                                          size_t row, const tw__candidate_block* full) {
+    next = list_run(next, *(low - row), *(high - row), full);
     next = list_run(next, low[0], high[0], full);
     return list_run(next, low[row], high[row], full);
 }
