@@ -281,9 +281,9 @@ static void compare_with_marching(tw_world* world, double tolerance) {
 TEST(transmittance_agrees_with_marching_along_the_ray) {
     compare_with_marching(make_world(100), 0.01);
     tw_world* uneven = make_world(100);
-    assert_ok(tw_terrain_set(uneven, 2, 2, (float[]){-1, 2, 1, 0}, 0));
+    assert_ok(tw_terrain_set(uneven, 2, 2, (float[]){-1, -2, -0.5F, -1.5F}, 0));
     scenery_wall(uneven, 2, 34, 2, 90);
-    compare_with_marching(uneven, 0.03);
+    compare_with_marching(uneven, 0.01);
 }
 
 TEST(a_map_holds_all_of_it) {
