@@ -91,6 +91,41 @@ TEST(a_burnt_wall_lets_sight_gas_and_splashes_through) {
     }
 }
 
+TEST(a_burnt_wall_lets_patterns_and_hazard_through) {
+    for (int is_burnt = 0; is_burnt < 2; is_burnt++) {
+        tw_world* world = make_wall(0);
+        if (is_burnt) {
+            burn(world, door());
+            run_seconds(world, 2);
+        }
+        tw_flame_def flame;
+        tw_hazard_info behind;
+        assert_ok(tw_flame_def_init(&flame, sizeof flame));
+        flame.point[0] = 36;
+        flame.point[1] = 32;
+        assert_ok(tw_flame_place(world, &flame, NULL));
+        run_seconds(world, 2);
+        assert_ok(tw_hazard_get_info(world, 44, 32, 0, &behind, sizeof behind));
+        assert_near(behind.level, is_burnt ? 0.5 : 0, 0.15);
+
+        tw_pattern_def arm;
+        assert_ok(tw_pattern_def_init(&arm, sizeof arm));
+        memcpy(arm.point, flame.point, sizeof arm.point);
+        arm.directions = 1;
+        arm.heading = (float)(PI / 2);
+        arm.interval = 0;
+        arm.spacing = 3;
+        arm.radius = 9;
+        tw_id pattern = 0;
+        tw_pattern_info info;
+        assert_ok(tw_pattern_create(world, &arm, &pattern));
+        run_steps(world, 5);
+        assert_ok(tw_pattern_get_info(world, pattern, &info, sizeof info));
+        assert_int_equal(info.placed, is_burnt ? 3 : 1);
+        tw_world_destroy(world);
+    }
+}
+
 TEST(a_burnt_wall_is_back_once_it_has_fuel) {
     enum { PAINT, SET_FUEL, REGROW_AWAKE, REGROW_AT_REST, WAYS };
     for (int way = 0; way < WAYS; way++) {
@@ -242,6 +277,7 @@ TEST(a_herd_crosses_a_wall_only_once_it_has_burnt) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_burnt_wall_lets_sight_gas_and_splashes_through),
+        cmocka_unit_test(a_burnt_wall_lets_patterns_and_hazard_through),
         cmocka_unit_test(a_burnt_wall_is_back_once_it_has_fuel),
         cmocka_unit_test(a_wall_without_fuel_still_stands),
         cmocka_unit_test(a_wall_burns_away_on_a_client_too),
