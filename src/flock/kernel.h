@@ -41,7 +41,11 @@ static void steer(tw__chunk* chunk) {
         hold_altitude(chunk);
     }
 
+    aim(chunk);
     turn(chunk);
+    if (plan->flock->rules.pitch_sine < 1) {
+        limit_pitch(chunk);
+    }
     advance(chunk);
     tw__settle_chunk(chunk, plan->has_solids && may_meet_obstacles(chunk));
     chunk->box = measure_box(&chunk->to, chunk->count);

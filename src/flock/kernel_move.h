@@ -59,28 +59,25 @@ TW__INLINE vectors bend_if_opposed(vectors wish, vectors heading, tw__floats urg
     return select3(is_opposed, unit3(across), wish);
 }
 
-TW__INLINE vectors limit_pitch(vectors heading, const tw__flock_rules* rules) {
-    const tw__ints is_steep = tw__less(tw__splat(rules->pitch_sine), tw__absolute(heading.y));
-    vectors level = resized((vectors){plus(heading.x, 1e-7F), tw__splat(0), heading.z}, tw__splat(rules->pitch_cosine));
-    level.y = clamped(heading.y, -rules->pitch_sine, rules->pitch_sine);
-    return select3(is_steep, level, heading);
-}
-
-/* Two loops, since one long chain of roots and divisions would leave the CPU waiting. */
-static void turn(tw__chunk* chunk) {
+/* Leaves the direction that each member wants in place of its new heading. Aiming, turning and limiting the pitch are
+ * three loops, since one long chain of roots and divisions would leave the CPU waiting. */
+static void aim(tw__chunk* chunk) {
     const steering self = steering_of(chunk);
-    tw__urges* urges = &chunk->urges;
-    const bool is_herd = self.def.kind == TW_FLOCK_HERD;
-    const tw__floats climbs = tw__splat(is_herd ? 0.0F : 1.0F);
+    const tw__floats climbs = tw__splat(self.def.kind == TW_FLOCK_HERD ? 0.0F : 1.0F);
     for (size_t i = 0; i < self.count; i += TW__LANES) {
-        vectors wish = load_urge(urges->wish, i);
-        vectors avoid = scale3(load_urge(urges->avoid, i), tw__splat(AVOID_WEIGHT));
+        vectors wish = load_urge(chunk->urges.wish, i);
+        vectors avoid = scale3(load_urge(chunk->urges.avoid, i), tw__splat(AVOID_WEIGHT));
         wish.y = tw__multiply(wish.y, climbs);
         avoid.y = tw__multiply(avoid.y, climbs);
         /* Scaling the swerve by the wish's length is the same as adding it to a wish of length 1. */
         const tw__floats length = at_least(length_from(dot3(wish, wish)), 1e-6F);
         store3(self.to.heading, i, unit3(add3(wish, scale3(avoid, length))));
     }
+}
+
+static void turn(tw__chunk* chunk) {
+    const steering self = steering_of(chunk);
+    const tw__urges* urges = &chunk->urges;
     const float turn_per_step = self.rules.turn_rate * self.step_seconds;
     for (size_t i = 0; i < self.count; i += TW__LANES) {
         const vectors heading = load3(self.from.heading, i);
@@ -88,15 +85,23 @@ static void turn(tw__chunk* chunk) {
         const vectors wish = bend_if_opposed(load3(self.to.heading, i), heading, urgency);
         tw__floats rate = tw__multiply(boost(tw__load(urges->fear + i), self.def.fear_turn_rate),
                                        boost(urgency, self.def.avoid_turn_rate));
-        if (is_herd) {
+        if (self.def.kind == TW_FLOCK_HERD) {
             rate = tw__multiply(rate, at_least(tw__most(arousal_of(chunk, i), urgency), 0.2F));
         }
         const vectors turned = add3(heading, scale3(subtract3(wish, heading), approach(times(rate, turn_per_step))));
-        vectors result = select3(tw__less(dot3(turned, turned), tw__splat(1e-10F)), heading, unit3(turned));
-        if (self.rules.pitch_sine < 1) {
-            result = limit_pitch(result, &self.rules);
-        }
-        store3(self.to.heading, i, result);
+        store3(self.to.heading, i, select3(tw__less(dot3(turned, turned), tw__splat(1e-10F)), heading, unit3(turned)));
+    }
+}
+
+static void limit_pitch(tw__chunk* chunk) {
+    const steering self = steering_of(chunk);
+    const float sine = self.rules.pitch_sine;
+    for (size_t i = 0; i < self.count; i += TW__LANES) {
+        const vectors heading = load3(self.to.heading, i);
+        vectors level =
+            resized((vectors){plus(heading.x, 1e-7F), tw__splat(0), heading.z}, tw__splat(self.rules.pitch_cosine));
+        level.y = clamped(heading.y, -sine, sine);
+        store3(self.to.heading, i, select3(tw__less(tw__splat(sine), tw__absolute(heading.y)), level, heading));
     }
 }
 
