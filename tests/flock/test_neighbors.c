@@ -113,6 +113,28 @@ TEST(any_shape_radius_and_field_of_view) {
     }
 }
 
+/* The farther a straggler is, the longer the cells, until the table no longer fits. */
+TEST(cells_of_every_length_and_no_table) {
+    uint32_t seen = 0;
+    for (int distance = 2; distance < 200; distance += 1 + distance / 2) {
+        tw_world* world = world_with_box(600 + distance, (double[]){6, 5, 5}, 1, 2 * M_PI);
+        tw_id flock = 0;
+        assert_ok(tw_object_list(world, "flock", 0, 1, &flock, NULL));
+        add_member(world, flock, (float[]){(float)distance, 2, 2}, NULL);
+        const tw__grid grid = tw__flocks_prepare(world)->plans.items[0].grid;
+        seen |= grid.table ? 1U << (TW__ROW_BITS - grid.x_cell_bits) : 1;
+        check_against_all_pairs(world);
+    }
+    assert_int_equal(seen, 15);
+}
+
+TEST(a_group_with_as_many_candidates_as_it_may_have) {
+    for (uint32_t count = 1023; count <= 1024; count++) {
+        const double neighbors = check_against_all_pairs(world_with_box(count, (double[]){0.5, 0.5, 0.5}, 1, 2 * M_PI));
+        assert_near(neighbors, count - 1, 0);
+    }
+}
+
 /* Packed positions repeat every 8 radii, so the clusters stand at just such distances. */
 TEST(far_flung_clusters_do_not_see_each_other) {
     tw_world* world = world_at_width(TW_SIMD_AUTO);
@@ -174,6 +196,8 @@ int main(void) {
         cmocka_unit_test(an_even_flock),
         cmocka_unit_test(tiny_flocks_count_no_one_twice),
         cmocka_unit_test(any_shape_radius_and_field_of_view),
+        cmocka_unit_test(cells_of_every_length_and_no_table),
+        cmocka_unit_test(a_group_with_as_many_candidates_as_it_may_have),
         cmocka_unit_test(far_flung_clusters_do_not_see_each_other),
         cmocka_unit_test(fear_is_that_of_the_most_frightened_neighbor),
         cmocka_unit_test(a_sample_of_a_clump_has_no_bias),
