@@ -4,6 +4,8 @@
 /* s that a search waits for the host's answer before it asks again. */
 #define ANSWER_PATIENCE 1.0
 
+enum { PREFETCH_LEAD = 4 }; /* agents */
+
 /* What range and cone say: TW_SIGHT_UNKNOWN if it takes a ray. */
 static uint8_t glance(tw_world* world, tw__agent* agent, const tw__check* check) {
     if (check->look.range == 0) {
@@ -59,11 +61,37 @@ static bool awaits_answer(const tw_world* world, const tw__check* check) {
            world->step < check->asked_stamp + tw__steps_for(world, ANSWER_PATIENCE);
 }
 
+TW__INLINE void prefetch_bytes(const void* start, size_t size) {
+    for (size_t at = 0; at < size; at += 64) {
+        TW__PREFETCH((const char*)start + at);
+    }
+}
+
+/* The other systems leave the caches cold. This asks for what the step will read of those a little further on: first
+ * the agent, and once that has come, its checks and its target. */
+TW__INLINE void prefetch_ahead(const tw_world* world, const tw__agent* agent) {
+    const uint32_t index = tw__agent_index(world, agent);
+    if (index + 2 * PREFETCH_LEAD >= world->agents->pool.slots.count) {
+        return;
+    }
+    prefetch_bytes(&agent[2 * PREFETCH_LEAD].def.team, offsetof(tw__agent, vicinity) - offsetof(tw__agent, def.team));
+    const tw__agent* next = &agent[PREFETCH_LEAD];
+    if (next->check_count > 0) {
+        prefetch_bytes(tw__checks_of(world, next), next->check_count * sizeof(tw__check));
+    }
+    if (tw__id_index(next->def.target) < world->agents->pool.slots.count) {
+        const tw__agent* target = tw__agent_at(world, tw__id_index(next->def.target));
+        TW__PREFETCH(target->def.position);
+        TW__PREFETCH(&target->teleported_stamp);
+    }
+}
+
 /* Serves forced checks at once, and lists the other open ones. */
 static void review_checks(tw_world* world, bool has_room) {
     tw__sight* sight = world->agents->sight;
     sight->keys.count = 0;
     TW__AGENTS_EACH (world, TW__AGENTS_LOOKING, agent) {
+        prefetch_ahead(world, agent);
         const bool forced = tw__agent_is_forced(world, agent);
         tw__check* checks = tw__checks_of(world, agent);
         for (uint32_t i = 0; i < agent->check_count; i++) {

@@ -33,7 +33,7 @@ void tw__agents_follow_targets(tw_world* world) {
         const tw__agent* target = tw__target_of(world, agent);
         if (!target) {
             drop_ended_target(world, agent);
-        } else if (target->moved_stamp > world->step) {
+        } else if ((agent->inputs & TW__INPUT_POSES) && target->moved_stamp > world->step) {
             tw__agent_notify(world, agent, TW__INPUT_POSES);
         }
     }
