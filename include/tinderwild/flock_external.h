@@ -35,8 +35,8 @@ TW_API tw_result tw_flock_set_external(tw_world* world, tw_id flock, uint32_t is
  */
 TW_API tw_result tw_flock_set_external_box(tw_world* world, tw_id flock, const double* box);
 
-/* Replaces the members of a cosmetic flock, external or not, with these, which lie `member_size` bytes apart. No two may
- * have the same id, which is not checked. */
+/* Replaces the members of a cosmetic flock, external or not, with these, which lie `member_size` bytes apart. No two
+ * may have the same id, which is not checked. */
 TW_API tw_result tw_flock_write_members(tw_world* world, tw_id flock, const double* origin,
                                         const tw_flock_member* members, uint32_t member_size, uint32_t count);
 

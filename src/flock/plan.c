@@ -5,10 +5,8 @@
 #include "space/hazard.h"
 #include "space/obstacle.h"
 
-enum {
-    SHORTEST_CELL_BITS = TW__ROW_BITS - 3,
-    LONGEST_CELL_BITS = TW__ROW_BITS - 1
-}; /* an eighth of a radius, and half */
+/* A cell is from an eighth of a radius to a whole one long. */
+enum { SHORTEST_CELL_BITS = TW__ROW_BITS - 3, LONGEST_CELL_BITS = TW__ROW_BITS };
 
 /* Moves the origin by whole meters to the middle of the flock, once it has drifted well away. */
 static void follow_members(tw__flock* flock) {

@@ -116,16 +116,16 @@ TEST(any_shape_radius_and_field_of_view) {
 /* The farther a straggler is, the longer the cells, until the table no longer fits. */
 TEST(cells_of_every_length_and_no_table) {
     uint32_t seen = 0;
-    for (int distance = 2; distance < 200; distance += 1 + distance / 2) {
+    for (int distance = 2; distance < 300; distance += 1 + distance / 2) {
         tw_world* world = world_with_box(600 + distance, (double[]){6, 5, 5}, 1, 2 * M_PI);
         tw_id flock = 0;
         assert_ok(tw_object_list(world, "flock", 0, 1, &flock, NULL));
         add_member(world, flock, (float[]){(float)distance, 2, 2}, NULL);
         const tw__grid grid = tw__flocks_prepare(world)->plans.items[0].grid;
-        seen |= grid.table ? 1U << (TW__ROW_BITS - grid.x_cell_bits) : 1;
+        seen |= grid.table ? 2U << (TW__ROW_BITS - grid.x_cell_bits) : 1;
         check_against_all_pairs(world);
     }
-    assert_int_equal(seen, 15);
+    assert_int_equal(seen, 31);
 }
 
 TEST(a_group_with_as_many_candidates_as_it_may_have) {
