@@ -12,10 +12,21 @@ static bool is_burnt(const tw_world* world, uint32_t layer, int32_t x, int32_t z
 
 const tw__fuel_hooks tw__fire_fuel_hooks = {.is_burnt = is_burnt, .refuel = tw__refuel_painted};
 
+static bool is_in_barriers(const tw_world* world, uint32_t layer, int32_t x, int32_t z, uint8_t code) {
+    const bool is_solid = world->space->solid_layers >> layer & 1;
+    return tw__code_blocks(world, code) || (is_solid && tw__barrier_reads_floor_at(world, x, z));
+}
+
+/* A forecast has no use for barriers, and shares the host's count of changes with its world. */
+static void announce(tw_world* world, uint32_t layer, tw__cell_rect cells) {
+    if (!world->fire->is_forecast) {
+        tw__space_breached(world, layer, cells);
+    }
+}
+
 void tw__note_breach(const tw_world* world, tw__place place) {
-    const bool is_solid = world->space->solid_layers >> place.patch->layer & 1;
-    if (tw__code_blocks(world, tw__site_at(world, place)->code) ||
-        (is_solid && tw__barrier_reads_floor_at(world, tw__place_x(place), tw__place_z(place)))) {
+    const uint8_t code = tw__site_at(world, place)->code;
+    if (is_in_barriers(world, place.patch->layer, tw__place_x(place), tw__place_z(place), code)) {
         place.patch->breached[0] |= 1U << place.cell % TW__TILE;
         place.patch->breached[1] |= 1U << place.cell / TW__TILE;
     }
@@ -32,7 +43,16 @@ void tw__announce_breaches(tw_world* world, tw__patch* patch) {
     const tw__cell_rect cells = {x + (int32_t)tw__lowest_bit(columns), z + (int32_t)tw__lowest_bit(rows),
                                  x + (int32_t)tw__highest_bit(columns) + 1, z + (int32_t)tw__highest_bit(rows) + 1};
     memset(patch->breached, 0, sizeof patch->breached);
-    if (!world->fire->is_forecast) {
-        tw__space_breached(world, patch->layer, cells);
+    announce(world, patch->layer, cells);
+}
+
+void tw__announce_regrowth(tw_world* world, tw__tile_place tile, const uint32_t rows[TW__TILE]) {
+    TW__MASK_EACH (rows, cell) {
+        const int32_t x = tile.x * TW__TILE + (int32_t)(cell % TW__TILE);
+        const int32_t z = tile.z * TW__TILE + (int32_t)(cell / TW__TILE);
+        if (is_in_barriers(world, tile.layer, x, z, tw__material_code(world, tile.layer, x, z))) {
+            announce(world, tile.layer, tw__cells_of_tile(tile.x, tile.z));
+            return;
+        }
     }
 }

@@ -168,7 +168,7 @@ static bool review(tw_world* world, uint64_t booking) {
     world->fire->burnt -= regrown;
     if (regrown > 0) {
         tw__mark_stale(world, tw__cells_of_tile(tile.x, tile.z)); /* for the flames beside it, and under a roof */
-        tw__space_breached(world, tile.layer, tw__cells_of_tile(tile.x, tile.z));
+        tw__announce_regrowth(world, tile, ready);
     }
     return true;
 }

@@ -231,6 +231,9 @@ extern const tw__fuel_hooks tw__fire_fuel_hooks;
 void tw__note_breach(const tw_world* world, tw__place place);
 void tw__announce_breaches(tw_world* world, tw__patch* patch);
 
+/* Tells of the cells of a tile at rest that have grown back, if a wall or a floor is among them. */
+void tw__announce_regrowth(tw_world* world, tw__tile_place tile, const uint32_t rows[TW__TILE]);
+
 /* ---- edit.c and ignite.c: the calls */
 
 extern const tw__call_type tw__fire_set_fuel_call, tw__fire_protect_call, tw__fire_apply_changes_call;

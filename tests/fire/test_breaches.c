@@ -274,6 +274,32 @@ TEST(a_herd_crosses_a_wall_only_once_it_has_burnt) {
     }
 }
 
+TEST(regrowth_away_from_walls_is_no_change_of_the_ground) {
+    tw_world* world = make_wall(0);
+    const tw_shape meadow = rect(4, 4, 6, 6);
+    paint(world, meadow, add_planks(world, false, 4));
+    const uint64_t changes = stats_of(world).ground_changes;
+    burn(world, meadow);
+    run_seconds(world, 6);
+    assert_int_equal(cell_at(world, 5, 5).state, TW_CELL_IDLE);
+    assert_int_equal(stats_of(world).ground_changes, changes);
+    tw_world_destroy(world);
+}
+
+TEST(a_wall_that_regrows_in_a_forecast_is_no_change_of_the_ground) {
+    tw_world* world = make_wall(4);
+    burn(world, door());
+    paint(world, rect(4, 4, 6, 6), add_material(world, plain_fuel(2, 60)));
+    light(world, point(5, 5));
+    const uint64_t changes = stats_of(world).ground_changes;
+    tw_forecast* forecast = NULL;
+    assert_ok(tw_forecast_create(world, NULL, (float[]){70, 70}, 0, 1, 0, 8, &forecast));
+    assert_ok(tw_forecast_advance(forecast, UINT32_MAX));
+    assert_int_equal(stats_of(world).ground_changes, changes);
+    tw_forecast_destroy(forecast);
+    tw_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_burnt_wall_lets_sight_gas_and_splashes_through),
@@ -285,6 +311,8 @@ int main(void) {
         cmocka_unit_test(a_burnt_roof_is_as_open_as_one_that_was_painted_away),
         cmocka_unit_test(a_paint_that_runs_out_of_memory_neither_paints_nor_refuels),
         cmocka_unit_test(a_herd_crosses_a_wall_only_once_it_has_burnt),
+        cmocka_unit_test(regrowth_away_from_walls_is_no_change_of_the_ground),
+        cmocka_unit_test(a_wall_that_regrows_in_a_forecast_is_no_change_of_the_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
