@@ -31,10 +31,18 @@ static void** create_node(tw__memory* memory) {
     return node;
 }
 
-/* Makes the path to a place ours alone, and returns the branch that holds its tile. */
-static void** own_path(tw__memory* memory, tw__tiles* tiles, int32_t x, int32_t z) {
+void* tw__tiles_repeat(tw__memory* memory, void* part) {
+    void** node = create_node(memory);
+    for (uint32_t i = 0; node && i < BRANCHES; i++) {
+        node[i] = tw__shared_retain(part);
+    }
+    return node;
+}
+
+/* Makes the path to a place ours alone, and returns the branch that holds its square of a level. */
+static void** own_path(tw__memory* memory, tw__tiles* tiles, int32_t x, int32_t z, int32_t last_level) {
     void** branch = &tiles->root;
-    for (int32_t level = tiles->depth - 1; level >= 0; level--) {
+    for (int32_t level = tiles->depth - 1; level >= last_level; level--) {
         void** node = *branch ? tw__shared_write(memory, *branch) : create_node(memory);
         if (!node) {
             return NULL;
@@ -46,7 +54,7 @@ static void** own_path(tw__memory* memory, tw__tiles* tiles, int32_t x, int32_t 
 }
 
 void* tw__tiles_write(tw__memory* memory, tw__tiles* tiles, int32_t x, int32_t z, uint32_t size) {
-    void** branch = own_path(memory, tiles, x, z);
+    void** branch = own_path(memory, tiles, x, z, 0);
     if (!branch) {
         return NULL;
     }
@@ -57,16 +65,17 @@ void* tw__tiles_write(tw__memory* memory, tw__tiles* tiles, int32_t x, int32_t z
     return tile;
 }
 
-bool tw__tiles_put(tw__memory* memory, tw__tiles* tiles, int32_t x, int32_t z, void* tile) {
-    if (!tile && !tw__tiles_read(tiles, x, z)) {
-        return true;
-    }
-    void** branch = own_path(memory, tiles, x, z);
-    tw__shared_release(memory, branch ? *branch : tile);
+bool tw__tiles_put_square(tw__memory* memory, tw__tiles* tiles, int32_t x, int32_t z, int32_t level, void* square) {
+    void** branch = own_path(memory, tiles, x, z, level);
+    tw__shared_release(memory, branch ? *branch : square);
     if (branch) {
-        *branch = tile;
+        *branch = square;
     }
     return branch != NULL;
+}
+
+bool tw__tiles_put(tw__memory* memory, tw__tiles* tiles, int32_t x, int32_t z, void* tile) {
+    return (!tile && !tw__tiles_read(tiles, x, z)) || tw__tiles_put_square(memory, tiles, x, z, 0, tile);
 }
 
 static void visit_node(const void* node, int32_t levels, int32_t x, int32_t z, tw__tile_fn* visit, void* user) {

@@ -43,6 +43,15 @@ void* tw__tiles_write(tw__memory* memory, tw__tiles* tiles, int32_t x, int32_t z
  * the block has been released. */
 bool tw__tiles_put(tw__memory* memory, tw__tiles* tiles, int32_t x, int32_t z, void* tile);
 
+/* A square of level n is 16^n tiles a side, and one of level 0 is a tile. */
+enum { TW__SQUARE_BITS = 4 };
+
+/* A shared block for a square of the next level, all of whose parts are `part`. Null means out of memory. */
+void* tw__tiles_repeat(tw__memory* memory, void* part);
+
+/* As tw__tiles_put, for a square that lies inside the grid and begins at a multiple of its side. */
+bool tw__tiles_put_square(tw__memory* memory, tw__tiles* tiles, int32_t x, int32_t z, int32_t level, void* square);
+
 /* Visits the tiles in an order that depends only on their places. The grid must not be changed meanwhile. */
 typedef void tw__tile_fn(void* user, int32_t x, int32_t z, const void* tile);
 void tw__tiles_visit(const tw__tiles* tiles, tw__tile_fn* visit, void* user);

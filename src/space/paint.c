@@ -3,7 +3,9 @@
 
 #include "space/shape.h"
 
-enum { CODES = 256 };
+enum { CODES = 256, SQUARE_LEVELS = 4 };
+
+_Static_assert(TW__TILE << TW__SQUARE_BITS * SQUARE_LEVELS > TW__MAX_CELLS_A_SIDE, "no larger square fits the ground");
 
 typedef struct painting {
     tw_world* world;
@@ -11,6 +13,7 @@ typedef struct painting {
     tw__tiles tiles;
     uint8_t codes[CODES];    /* of each palette index; a shape uses the first */
     tw__paint_tile* uniform; /* the last tile of one material, which the next such tile shares */
+    void* squares[SQUARE_LEVELS]; /* of a shape's material, each made when it is first needed */
 } painting;
 
 static uint32_t size_of_tile(uint32_t index_mask) {
@@ -61,6 +64,25 @@ static bool put_uniform(painting* job, int32_t tile_x, int32_t tile_z, uint8_t c
         job->uniform = create_tile(memory, &code, 0);
     }
     return job->uniform && tw__tiles_put(memory, &job->tiles, tile_x, tile_z, tw__shared_retain(job->uniform));
+}
+
+static void* square_of(painting* job, int32_t level) {
+    tw__memory* memory = tw__memory_of(job->world);
+    if (!job->squares[level] && level == 0) {
+        job->squares[0] = create_tile(memory, job->codes, 0);
+    } else if (!job->squares[level] && square_of(job, level - 1)) {
+        job->squares[level] = tw__tiles_repeat(memory, job->squares[level - 1]);
+    }
+    return job->squares[level];
+}
+
+/* All squares of a level share one block, so a shape costs what its outline does. */
+static bool paint_square(void* user, int32_t tile_x, int32_t tile_z, int32_t level) {
+    painting* job = user;
+    const bool erases = job->codes[0] == 0;
+    void* square = erases ? NULL : tw__shared_retain(square_of(job, level));
+    return (erases || square) &&
+           tw__tiles_put_square(tw__memory_of(job->world), &job->tiles, tile_x, tile_z, level, square);
 }
 
 static bool put_cells(painting* job, int32_t tile_x, int32_t tile_z, const uint8_t cells[TW__TILE_CELLS]) {
@@ -155,10 +177,13 @@ static bool commit(painting* job) {
 static tw_result apply(painting* job) {
     tw_world* world = job->world;
     job->tiles = tw__tiles_share(&world->space->paint[job->change->layer]);
-    const bool is_painted =
-        job->change->shape ? tw__shape_visit(world, job->change->shape, paint_tile, job) : paint_block(job);
+    const tw_shape* shape = job->change->shape;
+    const bool is_painted = shape ? tw__shape_fill(world, shape, paint_square, paint_tile, job) : paint_block(job);
     const bool is_done = is_painted && commit(job);
     tw__shared_release(tw__memory_of(world), job->uniform);
+    for (uint32_t level = 0; level < SQUARE_LEVELS; level++) {
+        tw__shared_release(tw__memory_of(world), job->squares[level]);
+    }
     tw__tiles_free(tw__memory_of(world), &job->tiles);
     if (!is_done) {
         return tw__out_of_memory(world);

@@ -20,6 +20,11 @@ bool tw__shape_has_cell(const tw_world* world, const tw_shape* shape, int32_t x,
 typedef bool tw__mask_fn(void* user, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE]);
 bool tw__shape_visit(const tw_world* world, const tw_shape* shape, tw__mask_fn* visit, void* user);
 
+/* The same in another order, except that `fill` gets the squares of tiles (base/tiles.h) that the shape covers whole,
+ * from level 1 up. */
+typedef bool tw__square_fn(void* user, int32_t tile_x, int32_t tile_z, int32_t level);
+bool tw__shape_fill(const tw_world* world, const tw_shape* shape, tw__square_fn* fill, tw__mask_fn* visit, void* user);
+
 /* The point, or the middle of any other shape. */
 void tw__shape_center(const tw_shape* shape, double center[2]);
 

@@ -200,16 +200,30 @@ static bool mask_of(const outline* form, int32_t tile_x, int32_t tile_z, uint32_
     return any != 0;
 }
 
-static bool visit_block(const outline* form, int32_t x, int32_t z, int32_t side, tw__mask_fn* visit, void* user) {
-    if (classify(form, clip(form, x, z, side)) == NONE) {
+typedef struct visitor {
+    tw__square_fn* fill; /* or null */
+    tw__mask_fn* visit;
+    void* user;
+} visitor;
+
+static bool visit_block(const outline* form, int32_t x, int32_t z, int32_t side, const visitor* job) {
+    const tw__cell_rect block = clip(form, x, z, side);
+    const coverage covered = classify(form, block);
+    if (covered == NONE) {
         return true;
     }
     if (side == TW__TILE) {
         uint32_t rows[TW__TILE];
-        return !mask_of(form, x / TW__TILE, z / TW__TILE, rows) || visit(user, x / TW__TILE, z / TW__TILE, rows);
+        return !mask_of(form, x / TW__TILE, z / TW__TILE, rows) ||
+               job->visit(job->user, x / TW__TILE, z / TW__TILE, rows);
+    }
+    const int32_t side_bits = (int32_t)tw__lowest_bit((uint32_t)side) - TW__TILE_BITS;
+    const bool is_whole = covered == ALL && block.x1 - block.x0 == side && block.z1 - block.z0 == side;
+    if (job->fill && is_whole && side_bits % TW__SQUARE_BITS == 0) {
+        return job->fill(job->user, x / TW__TILE, z / TW__TILE, side_bits / TW__SQUARE_BITS);
     }
     for (int32_t part = 0; part < 4; part++) {
-        if (!visit_block(form, x + part % 2 * side / 2, z + part / 2 * side / 2, side / 2, visit, user)) {
+        if (!visit_block(form, x + part % 2 * side / 2, z + part / 2 * side / 2, side / 2, job)) {
             return false;
         }
     }
@@ -239,5 +253,10 @@ bool tw__shape_visit(const tw_world* world, const tw_shape* shape, tw__mask_fn* 
     while (x + side < form.cells.x1 || z + side < form.cells.z1) {
         side *= 2;
     }
-    return visit_block(&form, x, z, side, visit, user);
+    return visit_block(&form, x, z, side, &(visitor){NULL, visit, user});
+}
+
+bool tw__shape_fill(const tw_world* world, const tw_shape* shape, tw__square_fn* fill, tw__mask_fn* visit, void* user) {
+    const outline form = outline_of(world, shape);
+    return visit_block(&form, 0, 0, TW__MAX_CELLS_A_SIDE, &(visitor){fill, visit, user});
 }

@@ -165,6 +165,49 @@ TEST(memory_follows_what_is_painted) {
     tw_world_destroy(world);
 }
 
+TEST(a_shape_over_a_whole_map_takes_memory_for_its_edge_only) {
+    tw_world* world = make_world(32000);
+    const uint64_t hash = hash_of(world);
+    tw_shape shape;
+    tw_shape_rect(&shape, sizeof shape, 0, 0, 32000, 32000);
+    assert_ok(tw_ground_paint(world, &shape, tw_id_from_name("forest")));
+    assert_true(stats_of(world).bytes_in_use < 4000000);
+    assert_ok(tw_ground_paint(world, &shape, 0));
+    assert_int_equal(hash_of(world), hash);
+    tw_world_destroy(world);
+}
+
+TEST(large_shapes_paint_over_one_another_cell_by_cell) {
+    enum { SIZE = 12000, SHAPES = 4 };
+    static const char* const names[SHAPES] = {"forest", "hay", "wood", "stone_wall"};
+    tw_world* world = make_world(SIZE);
+    tw_shape shapes[SHAPES];
+    tw_shape_rect(&shapes[0], sizeof *shapes, -9000, -9000, 11000, 20000);
+    tw_shape_circle(&shapes[1], sizeof *shapes, 2000, 2500, 1500);
+    tw_shape_line(&shapes[2], sizeof *shapes, 0, 5000, 7000, 0, 900);
+    tw_shape_circle(&shapes[3], sizeof *shapes, 6000, 6000, 100);
+    for (int i = 0; i < SHAPES; i++) {
+        assert_ok(tw_ground_paint(world, &shapes[i], tw_id_from_name(names[i])));
+    }
+    uint64_t seed = 1;
+    for (int point = 0; point < 100000; point++) {
+        const double x = floor(random_between(&seed, 0, SIZE)) + 0.25;
+        const double z = floor(random_between(&seed, 0, SIZE)) + 0.25;
+        int top = SHAPES - 1;
+        while (top >= 0 && !holds(&shapes[top], x, z)) {
+            top--;
+        }
+        tw_id expected = 0;
+        tw_id found = 0;
+        assert_ok(top < 0 ? tw_ground_get_material(world, SIZE - 1, 1, 0, &expected)
+                          : tw_object_find(world, "material", names[top], &expected));
+        assert_ok(tw_ground_get_material(world, x, z, 0, &found));
+        assert_int_equal(found, expected);
+    }
+    assert_saves_and_rolls_back(world, 1);
+    tw_world_destroy(world);
+}
+
 TEST(a_paint_that_runs_out_of_memory_changes_nothing) {
     counting_allocator allocator = {.allowed = -1};
     const tw_world_hooks hooks = hooks_with_allocator(&allocator);
@@ -173,6 +216,15 @@ TEST(a_paint_that_runs_out_of_memory_changes_nothing) {
     tw_shape_circle(&shape, sizeof shape, 250, 250, 100);
     allocator.allowed = 20;
     assert_refused(world, tw_ground_paint(world, &shape, tw_id_from_name("hay")), TW_ERROR_MEMORY, "out of memory");
+    tw_shape_circle(&shape, sizeof shape, 0, 0, 2000);
+    tw_result result = TW_ERROR_MEMORY;
+    for (int64_t allowed = 0; result == TW_ERROR_MEMORY; allowed++) {
+        allocator.allowed = -1;
+        const uint64_t hash = hash_of(world);
+        allocator.allowed = allowed;
+        result = tw_ground_paint(world, &shape, tw_id_from_name("hay"));
+        assert_int_equal(hash_of(world) != hash, result == TW_OK);
+    }
     tw_world_destroy(world);
     assert_int_equal(allocator.live_bytes, 0);
 }
@@ -216,6 +268,8 @@ int main(void) {
         cmocka_unit_test(long_rings_of_some_width_do_not_leak),
         cmocka_unit_test(bulk_painting_keeps_what_it_is_told_to_and_reads_back),
         cmocka_unit_test(memory_follows_what_is_painted),
+        cmocka_unit_test(a_shape_over_a_whole_map_takes_memory_for_its_edge_only),
+        cmocka_unit_test(large_shapes_paint_over_one_another_cell_by_cell),
         cmocka_unit_test(a_paint_that_runs_out_of_memory_changes_nothing),
         cmocka_unit_test(floors_are_air_until_painted_and_rise_in_order),
     };
