@@ -11,6 +11,20 @@ static const char* cause_of(const tw_error* error) {
     return colon ? colon + 2 : error->message;
 }
 
+/* Whether the path at `start` is in the batch already. A file that is there may also be left from a crash. */
+static bool is_waiting(const batch* files, size_t start) {
+    const char* waiting = files->paths.bytes + start;
+    if (platform_inspect(waiting) == PATH_ABSENT) {
+        return false;
+    }
+    for (const char* earlier = files->paths.bytes; earlier < waiting; earlier += strlen(earlier) + 1) {
+        if (platform_same_file(earlier, waiting)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool write_beside(batch* files, const char* path, const buffer* contents) {
     char target[PLATFORM_PATH_SIZE];
     if (!platform_resolve_path(path, target)) {
@@ -20,6 +34,9 @@ static bool write_beside(batch* files, const char* path, const buffer* contents)
     buffer_print(&files->paths, "%s.%u.part%c%s%c", target, platform_process_number(), 0, target, 0);
     if (files->paths.has_failed || contents->has_failed) {
         return complain("cannot write '%s': out of memory", path);
+    }
+    if (is_waiting(files, start)) {
+        return complain("cannot write '%s' twice; give one of the outputs another name", path);
     }
     tw_error error;
     return tw_file_save(files->paths.bytes + start, contents->bytes, contents->size, &error) == TW_OK ||

@@ -273,6 +273,8 @@ TEST(a_failed_run_changes_no_file) {
     write_file("kept/a.snapshot", "old");
     write_file("kept/a.png", "old");
     tool(1, "run a.yaml --dump kept --save kept/a.snapshot --map kept/a.png --save-pose cod=kept/a.pose");
+    tool(1, "run a.yaml --dump kept --save kept/agents.csv --record kept/a.snapshot --map kept/a.png");
+    assert_has(errors, "'kept/agents.csv' twice");
     assert_int_equal(chmod("kept/burnables.csv", 0444), 0);
     tool(1, "run a.yaml --dump kept --save kept/a.snapshot --map kept/a.png");
     assert_has(errors, "'kept/burnables.csv': it is read-only");
