@@ -11,8 +11,8 @@ typedef struct painting {
     tw_world* world;
     const tw__ground_change* change;
     tw__tiles tiles;
-    uint8_t codes[CODES];    /* of each palette index; a shape uses the first */
-    tw__paint_tile* uniform; /* the last tile of one material, which the next such tile shares */
+    uint8_t codes[CODES];         /* of each palette index; a shape uses the first */
+    tw__paint_tile* uniform;      /* the last tile of one material, which the next such tile shares */
     void* squares[SQUARE_LEVELS]; /* of a shape's material, each made when it is first needed */
 } painting;
 
