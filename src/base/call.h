@@ -73,7 +73,6 @@ typedef struct tw__parameter {
 #define TW__POINT(name, axes) {name, TW__PARAMETER_POINT, false, 8 * (axes), -TW__REACH, TW__REACH, NULL}
 /* Arrays, read with tw__element. A size or count of 0 takes the value's `size`. Numbers lie within the limit. */
 #define TW__BYTES(name, size) {name, TW__PARAMETER_BYTES, false, size, 0, 0, NULL}
-#define TW__OPTIONAL_BYTES(name, size) {name, TW__PARAMETER_BYTES, true, size, 0, 0, NULL}
 #define TW__FLOATS(name, count, limit) {name, TW__PARAMETER_FLOATS, false, 4 * (count), -(limit), limit, NULL}
 #define TW__OPTIONAL_FLOATS(name, count, limit) {name, TW__PARAMETER_FLOATS, true, 4 * (count), -(limit), limit, NULL}
 #define TW__DOUBLES(name, count, limit) {name, TW__PARAMETER_DOUBLES, false, 8 * (count), -(limit), limit, NULL}

@@ -60,7 +60,6 @@ tw_result tw__hand_over_list(tw__listing list, uint32_t first, uint32_t capacity
 
 /* Compare with ASCII letters in any case, whatever the locale. */
 char tw__lower(char letter);
-int tw__compare_words(const char* one, const char* other);
 bool tw__same_word(const char* one, const char* other);
 bool tw__has_suffix(const char* text, const char* suffix);
 

@@ -11,7 +11,7 @@ char tw__lower(char letter) {
     return letter >= 'A' && letter <= 'Z' ? (char)(letter - 'A' + 'a') : letter;
 }
 
-int tw__compare_words(const char* one, const char* other) {
+static int compare_words(const char* one, const char* other) {
     while (*one && tw__lower(*one) == tw__lower(*other)) {
         one++;
         other++;
@@ -20,7 +20,7 @@ int tw__compare_words(const char* one, const char* other) {
 }
 
 bool tw__same_word(const char* one, const char* other) {
-    return tw__compare_words(one, other) == 0;
+    return compare_words(one, other) == 0;
 }
 
 bool tw__has_suffix(const char* text, const char* suffix) {

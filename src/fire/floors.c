@@ -11,20 +11,21 @@ static bool has_layer(uint32_t layers, uint32_t layer) {
     return layers >> layer & 1;
 }
 
-bool tw__is_open(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
+/* Open air, or a floor that has burned through. */
+static bool is_open(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
     return layer > 0 && !tw__has_floor(world, layer, x, z);
 }
 
 uint32_t tw__layer_below(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
     do {
         layer--;
-    } while (!has_layer(world->space->layers, layer) || tw__is_open(world, layer, x, z));
+    } while (!has_layer(world->space->layers, layer) || is_open(world, layer, x, z));
     return layer;
 }
 
 bool tw__fire_is_sheltered(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
     for (uint32_t above = layer + 1; world->space->solid_layers >> above; above++) {
-        if (has_layer(world->space->solid_layers, above) && !tw__is_open(world, above, x, z)) {
+        if (has_layer(world->space->solid_layers, above) && !is_open(world, above, x, z)) {
             return true;
         }
     }
@@ -52,7 +53,7 @@ static void offer(tw_world* world, tw__place from, tw__tick time, uint32_t layer
 static bool climb_to(tw_world* world, tw__place from, tw__tick time, uint32_t layer, float seconds) {
     const int32_t x = tw__place_x(from);
     const int32_t z = tw__place_z(from);
-    if (tw__is_open(world, layer, x, z)) {
+    if (is_open(world, layer, x, z)) {
         offer(world, from, time, layer, x - 1, z, seconds);
         offer(world, from, time, layer, x + 1, z, seconds);
         offer(world, from, time, layer, x, z - 1, seconds);
@@ -93,7 +94,7 @@ static void descend(tw_world* world, tw__place from, tw__tick time) {
     for (uint32_t i = 0; i < TW__COUNT(steps); i++) {
         const int32_t x = tw__place_x(from) + steps[i][0];
         const int32_t z = tw__place_z(from) + steps[i][1];
-        if (tw__is_open(world, layer, x, z)) {
+        if (is_open(world, layer, x, z)) {
             descend_at(world, from, time, x, z);
         }
     }

@@ -168,9 +168,6 @@ void tw__spread_to_floors(tw_world* world, tw__place from, tw__tick time);
 /* Opens a floor under a cell that has burnt out. */
 void tw__burn_through(tw_world* world, tw__place place, uint32_t fire, tw__tick time);
 
-/* Open air, or a floor that has burned through. */
-bool tw__is_open(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
-
 /* The highest layer below `layer` where the cell is not open. The ground never is. */
 uint32_t tw__layer_below(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
 

@@ -1,11 +1,9 @@
 /* The wind field. It is a pure function of place and time, so whatever holds samples of it (a tile of fire or gas)
- * takes new ones every TW__WIND_PERIOD, in a step of its own, and at once when `changes` moves. */
+ * takes new ones now and then, in a step of its own, and at once when `changes` moves. */
 #ifndef TW_SPACE_WIND_H
 #define TW_SPACE_WIND_H
 
 #include "space/space.h"
-
-#define TW__WIND_PERIOD 0.5
 
 /* m/s, gusts included. */
 tw__vec2 tw__wind_at(const tw_world* world, double x, double z);

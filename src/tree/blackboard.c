@@ -58,7 +58,8 @@ tw_result tw__unpack_value(const tw_world* world, const tw__value* argument, tw_
     return TW_OK;
 }
 
-tw_result tw__explain_write(const tw_world* world, tw_result result, const char* key, const tw__cell* cell) {
+/* Logs why a value could not be stored in a cell, which may be null. */
+static tw_result explain_write(const tw_world* world, tw_result result, const char* key, const tw__cell* cell) {
     if (result == TW_ERROR_MEMORY) {
         return tw__out_of_memory(world);
     }
@@ -74,7 +75,7 @@ static tw_result store(tw_world* world, tw__mind* mind, const tw__entry* entry, 
     bool has_changed = false;
     const tw_result result = tw__cell_store(world, entry->cell, value, &has_changed);
     if (result < 0) {
-        return tw__explain_write(world, result, key, entry->cell);
+        return explain_write(world, result, key, entry->cell);
     }
     tw__entry_written(world, mind, entry, has_changed);
     return TW_OK;
@@ -99,7 +100,7 @@ tw_result tw__write_for_host(tw__mind* mind, const tw__link* link, const tw_valu
     tw__entry entry;
     const tw_result result = tw__entry_to_write(mind, input, &entry);
     const char* key = mind->program->texts + input->name;
-    return result < 0 ? tw__explain_write(mind->world, result, key, NULL)
+    return result < 0 ? explain_write(mind->world, result, key, NULL)
                       : tw__store_for_host(mind->world, mind, &entry, key, value);
 }
 
@@ -125,7 +126,7 @@ static tw_result make_entry(tw_world* world, tw_id agent, const char* key, tw__m
     }
     if (tw__shared_name(key)) {
         const tw_result result = tw__add_shared_entry(world, tw__shared_name(key), out_entry);
-        return result < 0 ? tw__explain_write(world, result, key, NULL) : TW_OK;
+        return result < 0 ? explain_write(world, result, key, NULL) : TW_OK;
     }
     uint32_t index = 0;
     TW__TRY(tw__make_cell(world, mind->brood, key, out_entry->hash, &index));
@@ -163,7 +164,7 @@ static tw_result push_item(tw_world* world, const tw__value* arguments, tw_id* o
     TW__TRY(make_entry(world, arguments[0].integer, key, &mind, &entry));
     const tw_result result = tw__queue_push(world, entry.cell, &item);
     if (result < 0) {
-        return tw__explain_write(world, result, key, entry.cell);
+        return explain_write(world, result, key, entry.cell);
     }
     tw__entry_written(world, &mind, &entry, true);
     return TW_OK;

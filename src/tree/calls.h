@@ -25,9 +25,6 @@ tw_result tw__make_cell(tw_world* world, tw__brood* brood, const char* key, uint
 tw_result tw__pack_value(const tw_world* world, const tw_value* value, uint8_t* bytes, tw__value* out_argument);
 tw_result tw__unpack_value(const tw_world* world, const tw__value* argument, tw_value* value);
 
-/* Logs why a value could not be stored in a cell, which may be null. */
-tw_result tw__explain_write(const tw_world* world, tw_result result, const char* key, const tw__cell* cell);
-
 /* Check a caller's value, store it and announce it, with a message if that fails. `mind` may be null if it is shared.
  */
 tw_result tw__store_for_host(tw_world* world, tw__mind* mind, const tw__entry* entry, const char* key,

@@ -29,7 +29,7 @@ tw__graded_grid tw__graded_grid_for(const tw_view* view, double unit, double mer
     return grid;
 }
 
-uint64_t tw__square_key(int32_t x, int32_t z, uint32_t level, uint32_t layer) {
+static uint64_t square_key(int32_t x, int32_t z, uint32_t level, uint32_t layer) {
     return tw__grid_key(x, z) | (uint64_t)level << LEVEL_SHIFT | (uint64_t)layer << LAYER_SHIFT;
 }
 
@@ -56,7 +56,7 @@ tw__square tw__square_at(const tw__graded_grid* grid, uint32_t layer, double x, 
         square.level++;
         limit *= 4;
     }
-    square.key = tw__square_key(square.x, square.z, square.level, layer);
+    square.key = square_key(square.x, square.z, square.level, layer);
     square.distance = (float)sqrt(squared_distance(grid, layer, square.x, square.z, square.level));
     return square;
 }
@@ -107,7 +107,7 @@ static void add_wish(tw_view* view, const tw__cluster* cluster, uint32_t channel
     const uint32_t extra = extra_levels[channel];
     uint64_t key = square->key;
     if (!is_object(key)) {
-        key = tw__square_key(square->x >> extra, square->z >> extra, square->level + extra, square->layer);
+        key = square_key(square->x >> extra, square->z >> extra, square->level + extra, square->layer);
     }
     key |= (uint64_t)kind << KIND_SHIFT;
     uint32_t index = tw__map_get(&view->wish_map, key);

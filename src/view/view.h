@@ -131,7 +131,6 @@ struct tw_view {
 /* A grid about the view's camera. */
 tw__graded_grid tw__graded_grid_for(const tw_view* view, double unit, double merge_distance);
 tw__square tw__square_at(const tw__graded_grid* grid, uint32_t layer, double x, double z);
-uint64_t tw__square_key(int32_t x, int32_t z, uint32_t level, uint32_t layer);
 
 static inline double tw__square_side(const tw__graded_grid* grid, uint32_t level) {
     return grid->unit * (double)(1U << level);

@@ -16,7 +16,7 @@ void tw__draft_start(tw__draft* draft, const char* table, const void* def) {
     }
 }
 
-bool tw__draft_has(const tw__draft* draft, const char* row) {
+static bool draft_has(const tw__draft* draft, const char* row) {
     const size_t length = strlen(row);
     for (const char* name = draft->names; *name; name = strchr(name, ',') + 1) {
         if (strncmp(name, row, length) == 0 && name[length] == ',') {
@@ -32,7 +32,7 @@ void tw__draft_set(tw__reading* reading, tw__draft* draft, tw__place place, cons
     const size_t length = strlen(draft->names);
     if (tw_def_set_param(draft->table, draft->def, row, value, &error) < 0) {
         tw__error(reading->loader, place, "%s", error.message);
-    } else if (!tw__draft_has(draft, row) && length + strlen(row) + 1 < sizeof draft->names) {
+    } else if (!draft_has(draft, row) && length + strlen(row) + 1 < sizeof draft->names) {
         snprintf(draft->names + length, sizeof draft->names - length, "%s,", row);
     }
 }

@@ -94,7 +94,6 @@ void tw__draft_set(tw__reading* reading, tw__draft* draft, tw__place place, cons
 void tw__draft_set_numbers(tw__reading* reading, tw__draft* draft, tw__place place, const char* row,
                            const double* numbers, uint32_t count);
 void tw__draft_set_text(tw__reading* reading, tw__draft* draft, tw__place place, const char* row, const char* text);
-bool tw__draft_has(const tw__draft* draft, const char* row);
 
 /* Sets each row of the draft's table that the fields give, but for its name. */
 void tw__draft_read(tw__reading* reading, tw__draft* draft, const tw__fields* fields);
