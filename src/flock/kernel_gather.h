@@ -35,10 +35,10 @@ TW__INLINE void gather_columns(const tw__flock* flock, const uint32_t* order, ui
 
 /* One past the last column that the step reads. */
 static uint32_t columns_in_use(const tw__flock_plan* plan) {
-    if (plan->has_hazard || plan->has_smoke) {
-        return TW__COLUMN_DANGER + 1;
+    if (plan->flock->route_slots > 0) {
+        return TW__COLUMN_ROUTE + 1;
     }
-    return plan->flock->route_slots > 0 ? TW__COLUMN_ROUTE + 1 : TW__COLUMN_FEAR + plan->has_fear;
+    return plan->has_hazard || plan->has_smoke ? TW__COLUMN_DANGER + 1 : TW__COLUMN_FEAR + plan->has_fear;
 }
 
 static void pack_member(const tw__flock_plan* plan, uint32_t index) {

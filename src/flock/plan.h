@@ -102,6 +102,7 @@ enum {
     TW__SAMPLE_RUN = 8, /* candidates side by side in a sample of a clump */
     TW__NEAR_ROWS = 9,
     TW__BATCH_BLOCKS = 64, /* a batch of groups is full once it has this many */
+    /* A batch that is not yet full can take one more group of any size. */
     TW__BLOCK_ROOM = TW__BATCH_BLOCKS + TW__MAX_CANDIDATES / TW__SAMPLE_RUN + 2 * TW__NEAR_ROWS,
     TW__CHOSEN_ROOM = TW__BATCH_BLOCKS * TW__BLOCK + TW__MAX_CANDIDATES + 2 * TW__GROUP,
     TW__PAIR_ROOM = TW__MAX_CANDIDATES / 2 + 4,
@@ -114,8 +115,7 @@ typedef struct tw__candidate_block {
     uint32_t count; /* which may go on into the next block */
 } tw__candidate_block;
 
-/* What the search for neighbors works in. Two candidates make a pair, with each number of the one beside the other's.
- */
+/* What the search for neighbors works in. A pair is two candidates, with like numbers side by side. */
 typedef struct tw__search_memory {
     int16_t pair_places[TW__PAIR_ROOM][4][2];   /* position and fear */
     int16_t pair_headings[TW__PAIR_ROOM][4][2]; /* the fourth is unused */

@@ -17,8 +17,8 @@ enum {
     TW__COLUMN_ID,
     TW__COLUMN_MOTION,
     TW__COLUMN_FEAR,
-    TW__COLUMN_ROUTE,
     TW__COLUMN_DANGER,
+    TW__COLUMN_ROUTE,
     TW__COLUMNS
 };
 
