@@ -61,12 +61,6 @@ static bool awaits_answer(const tw_world* world, const tw__check* check) {
            world->step < check->asked_stamp + tw__steps_for(world, ANSWER_PATIENCE);
 }
 
-TW__INLINE void prefetch_bytes(const void* start, size_t size) {
-    for (size_t at = 0; at < size; at += 64) {
-        TW__PREFETCH((const char*)start + at);
-    }
-}
-
 /* The other systems leave the caches cold. This asks for what the step will read of those a little further on: first
  * the agent, and once that has come, its checks and its target. */
 TW__INLINE void prefetch_ahead(const tw_world* world, const tw__agent* agent) {
@@ -74,10 +68,11 @@ TW__INLINE void prefetch_ahead(const tw_world* world, const tw__agent* agent) {
     if (index + 2 * PREFETCH_LEAD >= world->agents->pool.slots.count) {
         return;
     }
-    prefetch_bytes(&agent[2 * PREFETCH_LEAD].def.team, offsetof(tw__agent, vicinity) - offsetof(tw__agent, def.team));
+    tw__prefetch_range(&agent[2 * PREFETCH_LEAD].def.team,
+                       offsetof(tw__agent, vicinity) - offsetof(tw__agent, def.team));
     const tw__agent* next = &agent[PREFETCH_LEAD];
-    if (next->check_count > 0) {
-        prefetch_bytes(tw__checks_of(world, next), next->check_count * sizeof(tw__check));
+    if (tw__pool_is_live(&world->agents->pool, index + PREFETCH_LEAD) && next->check_count > 0) {
+        tw__prefetch_range(tw__checks_of(world, next), next->check_count * sizeof(tw__check));
     }
     if (tw__id_index(next->def.target) < world->agents->pool.slots.count) {
         const tw__agent* target = tw__agent_at(world, tw__id_index(next->def.target));

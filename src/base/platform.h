@@ -105,6 +105,13 @@ static inline uint32_t tw__highest_bit(uint64_t bits) {
 }
 #endif
 
+/* The systems share the cache, so by its next step little of one is still there. */
+TW__INLINE void tw__prefetch_range(const void* start, size_t size) {
+    for (size_t offset = 0; offset < size; offset += 64) {
+        TW__PREFETCH((const char*)start + offset);
+    }
+}
+
 /* Sets rounding to nearest with denormals kept, which is all that wasm can do, and returns the host's mode. */
 uint64_t tw__float_mode_enter(void);
 void tw__float_mode_leave(uint64_t mode);

@@ -119,13 +119,6 @@ typedef struct tw__place {
     uint32_t cell;
 } tw__place;
 
-/* Fire shares the cache with the other systems, so by its next step little of a patch is still there. */
-TW__INLINE void tw__prefetch_range(const void* start, size_t size) {
-    for (size_t offset = 0; offset < size; offset += 64) {
-        TW__PREFETCH((const char*)start + offset);
-    }
-}
-
 static inline uint32_t tw__phase(const tw__cell* cell) {
     return cell->flags & TW__PHASE_BITS;
 }
