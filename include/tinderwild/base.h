@@ -35,8 +35,8 @@
 extern "C" {
 #endif
 
-#define TW_VERSION_MAJOR 0
-#define TW_VERSION_MINOR 1
+#define TW_VERSION_MAJOR 1
+#define TW_VERSION_MINOR 0
 #define TW_VERSION_PATCH 0
 
 /* The sizes of fixed texts. */

@@ -2207,7 +2207,7 @@ namespace Tinderwild
         }
 
         /// <summary>tw_flock_write_members: Replaces the members of a cosmetic flock, external or not, with these,
-        /// which lie `member_size` bytes apart.</summary>
+        /// which lie `member_size` bytes apart. No two may have the same id, which is not checked.</summary>
         public Result WriteMembers(FlockId flock, Double3? origin, ReadOnlySpan<FlockMember> members)
         {
             Double3 originValue = origin.GetValueOrDefault();
