@@ -8,6 +8,7 @@
 #include <tinderwild/tinderwild.h>
 
 #include <math.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -155,11 +156,47 @@ static void measure_features(void) {
     }
 }
 
+static void* step_a_turn(void* world) {
+    for (int i = 0; i < TURN; i++) {
+        require(tw_world_step(world), "a step");
+    }
+    return NULL;
+}
+
+/* A turn of one world, while another takes its own on a second thread if it is given. */
+static double time_turn(tw_world* world, tw_world* beside) {
+    pthread_t thread;
+    const double start = bench_wall_seconds();
+    require(beside && pthread_create(&thread, NULL, step_a_turn, beside) != 0 ? TW_ERROR_MEMORY : TW_OK, "a thread");
+    step_a_turn(world);
+    if (beside) {
+        pthread_join(thread, NULL);
+    }
+    return bench_wall_seconds() - start;
+}
+
+/* Two worlds that share nothing show how much of a second core the machine gives. */
 static void measure_threads(void) {
-    double seconds[2];
-    race(plain_world(100000, 1, TW_SIMD_AUTO), plain_world(100000, 2, TW_SIMD_AUTO), 64, bench_wall_seconds, seconds);
-    printf("%9u members  two threads: %.2f times one (at least 1.7: %s)\n", 100000, seconds[0] / seconds[1],
-           verdict(seconds[0] >= 1.7 * seconds[1]));
+    enum { COUNT = 100000, ROUNDS = 32 };
+    tw_world* serial = plain_world(COUNT, 1, TW_SIMD_AUTO);
+    tw_world* other = plain_world(COUNT, 1, TW_SIMD_AUTO);
+    tw_world* parallel = plain_world(COUNT, 2, TW_SIMD_AUTO);
+    double gains[ROUNDS];
+    double ceilings[ROUNDS];
+    for (int i = 0; i < ROUNDS; i++) {
+        const double alone = time_turn(serial, NULL);
+        gains[i] = alone / time_turn(parallel, NULL);
+        ceilings[i] = 2 * alone / time_turn(serial, other);
+        /* So that all three stay at the same step. */
+        step_a_turn(parallel);
+        step_a_turn(other);
+    }
+    const double gain = bench_percentile(gains, ROUNDS, 0.5);
+    printf("%9d members  two threads: %.2f times one (at least 1.7: %s); two separate worlds gain %.2f\n", COUNT, gain,
+           verdict(gain >= 1.7), bench_percentile(ceilings, ROUNDS, 0.5));
+    tw_world_destroy(serial);
+    tw_world_destroy(other);
+    tw_world_destroy(parallel);
 }
 
 static void measure_many(void) {

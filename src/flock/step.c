@@ -72,7 +72,7 @@ static void add_sort_tasks(tw__flock_work* work, const tw__flock_plan* plan, uin
     uint32_t first_slab = 0;
     for (uint32_t i = 1; i <= parts; i++) {
         const float z = flock->members.position[2][(flock->count - 1) / parts * i];
-        const uint32_t nearest = tw__grid_offset(&plan->grid, 2, z) >> TW__ROW_BITS;
+        const uint32_t nearest = ((tw__grid_offset(&plan->grid, 2, z) >> (TW__ROW_BITS - 1)) + 1) / 2;
         const uint32_t end_slab = i < parts ? nearest : plan->grid.slabs;
         if (end_slab > first_slab) {
             work->sorts.items[work->sorts.count++] = (tw__sort_task){work->plans.count, {first_slab, end_slab, 0, 0}};
