@@ -225,17 +225,23 @@ static uint32_t tick_fickle(const tw_node_call* call) {
     return status;
 }
 
-TEST(a_node_that_draws_stays_awake_and_may_halt_its_child) {
+/* A world in which the fickle decorator has started its child. */
+static tw_world* start_fickle(int* halts) {
     tw_world* world = make_world(0);
     tw_tree_builder* builder = make_builder(world);
-    int halts = 0;
     declare(builder, "Do", TW_NODE_ACTION, 0, NULL);
     declare(builder, "Fickle", TW_NODE_DECORATOR, 0, NULL);
     OPEN(builder, "Fickle");
     LEAF(builder, "Do");
     spawn(world, finish_tree(world, builder));
-    assert_ok(tw_node_bind(world, "Fickle", 0, tick_fickle, NULL, &halts));
+    assert_ok(tw_node_bind(world, "Fickle", 0, tick_fickle, NULL, halts));
     run_steps(world, 1);
+    return world;
+}
+
+TEST(a_node_that_draws_stays_awake_and_may_halt_its_child) {
+    int halts = 0;
+    tw_world* world = start_fickle(&halts);
     for (int step = 0; step < 400; step++) {
         const int before = halts;
         assert_int_equal(step_trees(world).ticks, 1);
@@ -274,16 +280,8 @@ TEST(a_nodes_error_fails_it_and_is_logged_once) {
 }
 
 TEST(a_decorator_that_loses_its_code_halts_its_child) {
-    tw_world* world = make_world(0);
-    tw_tree_builder* builder = make_builder(world);
     int halts = 0;
-    declare(builder, "Do", TW_NODE_ACTION, 0, NULL);
-    declare(builder, "Fickle", TW_NODE_DECORATOR, 0, NULL);
-    OPEN(builder, "Fickle");
-    LEAF(builder, "Do");
-    spawn(world, finish_tree(world, builder));
-    assert_ok(tw_node_bind(world, "Fickle", 0, tick_fickle, NULL, &halts));
-    run_steps(world, 1);
+    tw_world* world = start_fickle(&halts);
     assert_ok(tw_node_bind(world, "Fickle", 0, NULL, NULL, NULL));
     run_steps(world, 1);
     assert_string_equal(action_events(world), "halt:Do");

@@ -86,12 +86,19 @@ static double mean_fear(school all) {
     return sum / all.count;
 }
 
+/* A second flock with the same members. */
+static tw_id add_twin(tw_id flock, const tw_flock_def* def) {
+    const tw_id twin = add_flock(rig.world, def);
+    const school original = read_school(rig.world, flock, 0);
+    assert_ok(
+        tw_flock_write_members(rig.world, twin, NULL, original.members, sizeof *original.members, original.count));
+    return twin;
+}
+
 TEST(a_herd_flees_fire_as_on_the_cpu) {
     const tw_flock_def def = cosmetic_flock(TW_FLOCK_HERD, 200, 0);
     const tw_id on_gpu = add_flock(rig.world, &def);
-    const tw_id on_cpu = add_flock(rig.world, &def);
-    const school twins = read_school(rig.world, on_gpu, 0);
-    assert_ok(tw_flock_write_members(rig.world, on_cpu, NULL, twins.members, sizeof *twins.members, twins.count));
+    const tw_id on_cpu = add_twin(on_gpu, &def);
     add_to_gpu(on_gpu);
     run_on_gpu(5);
     tw_shape line;
@@ -160,9 +167,7 @@ static void fly_by_smoke(float smoke_height, float drifts[2][3]) {
     tw_flock_def def = cosmetic_flock(TW_FLOCK_FREE, 100, ALOFT);
     def.avoid_smoke = 8;
     const tw_id on_gpu = add_flock(rig.world, &def);
-    const tw_id on_cpu = add_flock(rig.world, &def);
-    const school twins = read_school(rig.world, on_gpu, 0);
-    assert_ok(tw_flock_write_members(rig.world, on_cpu, NULL, twins.members, sizeof *twins.members, twins.count));
+    const tw_id on_cpu = add_twin(on_gpu, &def);
     add_to_gpu(on_gpu);
     run_on_gpu(180);
     center_of(take_from_gpu(on_gpu, 0), drifts[0]);
