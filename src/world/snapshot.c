@@ -1,5 +1,5 @@
-/* A snapshot: an envelope, the definition, the step, and for each system the hash of its name, its state and its
- * working state. Each of those two begins with its size, so that working state can be skipped. */
+/* A snapshot: an envelope, the definition, the step, and sections in any order. A section is the hash of a system's
+ * name, its state and its working state. Each of those two begins with its size, so that it can be skipped. */
 #include "world/world.h"
 
 #include "agent/system.h"
@@ -63,29 +63,51 @@ static tw_result read_part(tw__archive part, transfer_fn* transfer) {
     return part.result;
 }
 
-static tw_result read_system(tw__archive* archive, const tw__system* system, bool is_exact) {
-    tw_world* world = archive->world;
-    uint64_t key = tw__hash_text(system->name);
-    archive->section = system->name;
-    tw__archive_require(archive, archive->input_left >= sizeof key && memcmp(archive->input, &key, sizeof key) == 0,
-                        "it is missing");
-    tw__archive_u64(archive, &key);
-    const tw__archive state = split_part(archive);
-    const tw__archive working = split_part(archive);
-    TW__TRY(archive->result);
-    TW__TRY(read_part(state, system->transfer_state));
+typedef struct section {
+    bool is_present;
+    tw__archive state;
+    tw__archive working;
+} section;
+
+/* A section that no system claims is refused, since to skip it would lose what it holds. */
+static tw_result find_sections(tw__archive* archive, section sections[TW__SYSTEM_COUNT]) {
+    while (tw__archive_ok(archive) && archive->input_left > 0) {
+        uint64_t key = 0;
+        tw__archive_u64(archive, &key);
+        uint32_t i = 0;
+        while (i < TW__SYSTEM_COUNT && tw__hash_text(tw__systems[i]->name) != key) {
+            i++;
+        }
+        if (tw__archive_require(archive, i < TW__SYSTEM_COUNT, "it has a section that this release does not know") &&
+            tw__archive_require(archive, !sections[i].is_present, "it has a section twice")) {
+            archive->section = tw__systems[i]->name;
+            sections[i].is_present = true;
+            sections[i].state = split_part(archive);
+            sections[i].working = split_part(archive);
+        }
+    }
+    return archive->result;
+}
+
+/* A system without a section starts as it does in a new world. */
+static tw_result read_system(tw_world* world, const tw__system* system, const section* found, bool is_exact) {
+    if (!found->is_present) {
+        return system->populate ? system->populate(world) : TW_OK;
+    }
+    TW__TRY(read_part(found->state, system->transfer_state));
     if (is_exact) {
-        return read_part(working, system->transfer_working);
+        return read_part(found->working, system->transfer_working);
     }
     return system->rebuild_working ? system->rebuild_working(world) : TW_OK;
 }
 
 static tw_result read_systems(tw__archive* archive, bool is_exact) {
+    section sections[TW__SYSTEM_COUNT] = {0};
+    TW__TRY(find_sections(archive, sections));
     for (uint32_t i = 0; i < TW__SYSTEM_COUNT; i++) {
-        TW__TRY(read_system(archive, tw__systems[i], is_exact));
+        TW__TRY(read_system(archive->world, tw__systems[i], &sections[i], is_exact));
     }
-    tw__archive_require(archive, archive->input_left == 0, "it has bytes left over");
-    return archive->result;
+    return TW_OK;
 }
 
 static tw_result read_contents(tw_world* world, tw__reader contents, const tw__envelope* envelope, tw_world* fresh) {
