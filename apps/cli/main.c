@@ -1,7 +1,7 @@
 /* The command-line tool. */
-#include "commands.h"
+#include "commands/commands.h"
+#include "commands/tree_commands.h"
 #include "platform.h"
-#include "tree_commands.h"
 
 #include <string.h>
 

@@ -1,4 +1,5 @@
-tw_sources(core_sources src/base src/space src/tree src/fire src/flock src/agent src/leaves src/world src/view)
+tw_sources(core_sources src/base src/space src/tree src/field src/fire src/flock src/agent src/burnable src/pattern
+    src/leaves src/world src/view)
 
 # A file named *_avx2.c is the only kind that may use AVX2, and runs only where the CPU has it.
 set(wide_sources ${core_sources})

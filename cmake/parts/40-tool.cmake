@@ -13,6 +13,7 @@ tw_sources(tool_sources apps/cli)
 add_executable(tinderwild-tool ${tool_sources})
 tw_configure(tinderwild-tool)
 target_link_libraries(tinderwild-tool PRIVATE ${tool_links})
+target_include_directories(tinderwild-tool PRIVATE ${PROJECT_SOURCE_DIR}/apps/cli)
 target_include_directories(tinderwild-tool SYSTEM PRIVATE ${tool_includes})
 set_target_properties(tinderwild-tool PROPERTIES OUTPUT_NAME tinderwild RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

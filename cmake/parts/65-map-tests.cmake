@@ -3,7 +3,7 @@ if(NOT TW_BUILD_TESTS OR NOT TARGET tinderwild-tool)
     return()
 endif()
 
-file(GLOB map_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/apps/cli/map*.c)
+tw_sources(map_sources apps/cli/map)
 add_library(test-map-subject STATIC ${map_sources})
 tw_configure(test-map-subject)
 target_link_libraries(test-map-subject PUBLIC app-common)

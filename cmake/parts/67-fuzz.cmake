@@ -5,8 +5,8 @@ if(NOT TW_BUILD_FUZZ)
 endif()
 
 # Tracing comparisons helps the fuzzer through a reader's checks, but halves its speed in the simulation's loops.
-file(GLOB simulation_sources src/space/*.c src/fire/*.c src/flock/*.c src/agent/*.c src/view/*.c src/base/random.c
-     src/base/math.c)
+tw_sources(simulation_sources src/base/math src/space src/field src/fire src/flock src/agent src/burnable src/pattern
+    src/view)
 set_property(SOURCE ${simulation_sources} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
 
 find_package(ZLIB REQUIRED)

@@ -1,6 +1,6 @@
 /* The table of agents, and the life of one. */
-#include "agent/body.h"
-#include "agent/sight.h"
+#include "agent/body/body.h"
+#include "agent/senses/sight.h"
 
 #define AGENT_ROW(key, kind, field, text) TW__ROW(key, kind, tw_agent_def, field, text)
 

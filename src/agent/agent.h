@@ -4,7 +4,7 @@
 #define TW_AGENT_AGENT_H
 
 #include "base/events.h"
-#include "space/ray_grid.h"
+#include "space/objects/grid.h"
 #include "tree/runtime.h"
 
 #include <tinderwild/agent.h>

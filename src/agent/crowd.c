@@ -1,7 +1,7 @@
 /* Creating and destroying many agents in one call. */
-#include "agent/surroundings.h"
-#include "base/output.h"
-#include "space/shape.h"
+#include "agent/body/surroundings.h"
+#include "base/params/output.h"
+#include "space/ground/shape.h"
 
 enum { PLACE_ATTEMPTS = 32 };
 

@@ -1,7 +1,7 @@
 /* Copying agents out to the caller. */
-#include "agent/body.h"
-#include "agent/sight.h"
-#include "base/output.h"
+#include "agent/body/body.h"
+#include "agent/senses/sight.h"
+#include "base/params/output.h"
 
 static bool moved_in_last_step(const tw_world* world, const tw__agent* agent) {
     return agent->previous_stamp != 0 && agent->previous_stamp >= world->step;

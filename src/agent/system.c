@@ -1,7 +1,7 @@
 #include "agent/system.h"
 
-#include "agent/body.h"
-#include "agent/sight.h"
+#include "agent/body/body.h"
+#include "agent/senses/sight.h"
 
 static tw_result create(tw_world* world) {
     tw__agents* agents = tw__allocate_zeroed(tw__memory_of(world), sizeof *agents);

@@ -1,6 +1,6 @@
 /* Saving, loading and hashing agents. A checkpoint copies the arrays whole; a snapshot goes field by field. */
-#include "agent/body.h"
-#include "agent/sight.h"
+#include "agent/body/body.h"
+#include "agent/senses/sight.h"
 
 static void transfer_below(tw__archive* archive, uint32_t* value, uint32_t limit) {
     tw__archive_u32(archive, value);

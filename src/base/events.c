@@ -1,6 +1,6 @@
 #include "base/events.h"
 
-#include "base/output.h"
+#include "base/params/output.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #ifndef TW_BASE_EVENTS_H
 #define TW_BASE_EVENTS_H
 
-#include "base/archive.h"
-#include "base/random.h"
+#include "base/math/random.h"
+#include "base/serial/archive.h"
 
 typedef struct tw__events {
     tw__bytes list; /* counted in events: first the readable ones, then those raised since */

@@ -1,6 +1,6 @@
 #include "base/host.h"
 
-#include "base/random.h"
+#include "base/math/random.h"
 #include "base/state.h"
 
 #include <stdarg.h>

@@ -3,8 +3,8 @@
 #ifndef TW_BASE_HOST_H
 #define TW_BASE_HOST_H
 
-#include "base/memory.h"
-#include "base/tasks.h"
+#include "base/memory/memory.h"
+#include "base/platform/tasks.h"
 
 enum { TW__BINDING_SIZE = 128, TW__ENDED_NAMES = 64 };
 

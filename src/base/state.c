@@ -1,7 +1,7 @@
 #include "base/state.h"
 
-#include "base/archive.h"
-#include "base/math.h"
+#include "base/math/math.h"
+#include "base/serial/archive.h"
 
 uint64_t tw__steps_for(const tw_world* world, double seconds) {
     const double steps = tw__clamp(seconds * world->def.step_rate, 0, 1e15);

@@ -1,8 +1,8 @@
 /* Fires as objects: their owners, their limits and their end. */
-#include "fire/reading.h"
+#include "fire/query/reading.h"
 
-#include "base/output.h"
-#include "space/terrain.h"
+#include "base/params/output.h"
+#include "space/ground/terrain.h"
 
 #define LOBE_SIZE 5.0 /* cells across one tongue of a fire that is dying down */
 

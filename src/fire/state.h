@@ -3,8 +3,8 @@
 #define TW_FIRE_STATE_H
 
 #include "base/events.h"
+#include "fire/cells/patch.h"
 #include "fire/fire.h"
-#include "fire/patch.h"
 
 /* One fire. */
 typedef struct tw__blaze {

@@ -1,8 +1,8 @@
 /* Creating, changing and destroying a flock. */
-#include "base/output.h"
-#include "base/random.h"
-#include "flock/members.h"
-#include "flock/route.h"
+#include "base/math/random.h"
+#include "base/params/output.h"
+#include "flock/members/members.h"
+#include "flock/steering/route.h"
 #include "flock/table.h"
 
 #define BANK_TIME 0.25F /* s */

@@ -1,11 +1,11 @@
 /* One step of all flocks: plan each, sort in parallel, steer in parallel, and gather their boxes. */
 #include "flock/step.h"
 
-#include "base/sort.h"
-#include "flock/influence.h"
-#include "flock/members.h"
+#include "base/math/sort.h"
+#include "flock/members/members.h"
+#include "flock/steering/influence.h"
+#include "flock/steering/threat.h"
 #include "flock/system.h"
-#include "flock/threat.h"
 
 enum {
     MEMBERS_PER_SORT_PART = 4096, /* at least */

@@ -2,7 +2,7 @@
 #ifndef TW_FLOCK_STEP_H
 #define TW_FLOCK_STEP_H
 
-#include "flock/plan.h"
+#include "flock/steering/plan.h"
 
 typedef struct tw__sort_task {
     uint32_t plan;

@@ -1,10 +1,10 @@
 /* Flocks as a system of the world: their state, and its snapshots and hash. */
 #include "flock/system.h"
 
-#include "flock/members.h"
-#include "flock/route.h"
+#include "flock/members/members.h"
+#include "flock/steering/route.h"
+#include "flock/steering/threat.h"
 #include "flock/step.h"
-#include "flock/threat.h"
 
 static tw_result create(tw_world* world) {
     tw__flocks* flocks = tw__allocate_zeroed(tw__memory_of(world), sizeof *flocks);

@@ -2,7 +2,7 @@
 #ifndef TW_FLOCK_TABLE_H
 #define TW_FLOCK_TABLE_H
 
-#include "flock/plan.h"
+#include "flock/steering/plan.h"
 
 tw_result tw__flock_create(tw_world* world, tw_id id, void* item);
 tw_result tw__flock_change(tw_world* world, void* item, const void* given);

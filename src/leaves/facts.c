@@ -1,5 +1,5 @@
 /* What scripts, ports and custom nodes can read of an agent and of its target. */
-#include "agent/sight.h"
+#include "agent/senses/sight.h"
 #include "leaves/leaves.h"
 
 static bool give_number(tw_value* value, uint32_t type, double number) {

@@ -1,11 +1,11 @@
 /* Where agents and fire meet: dousing, igniting, and the heat that agents stand in. */
 #include "fire/fire.h"
 
-#include "agent/body.h"
-#include "fire/pattern.h"
+#include "agent/body/body.h"
+#include "field/hazard/hazard.h"
 #include "leaves/leaves.h"
-#include "space/hazard.h"
-#include "space/paint.h"
+#include "pattern/pattern.h"
+#include "space/ground/paint.h"
 
 #define MOST_RADIUS 100
 #define MOST_WET_TIME 3600 /* as for tw_fire_douse */

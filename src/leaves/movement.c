@@ -1,8 +1,8 @@
 /* Actions that walk, turn and wait. Each gives the body an order, and lets the agent sleep until that ends. */
-#include "agent/sight.h"
-#include "agent/surroundings.h"
+#include "agent/body/surroundings.h"
+#include "agent/senses/sight.h"
 #include "leaves/leaves.h"
-#include "space/paint.h"
+#include "space/ground/paint.h"
 
 enum { WANDER_ATTEMPTS = 8 };
 

@@ -1,8 +1,8 @@
 /* Conditions on the target, on flames, on hazard and on gas, and the planning of the senses behind them. */
-#include "agent/sight.h"
+#include "agent/senses/sight.h"
+#include "field/gas/gas.h"
+#include "field/hazard/hazard.h"
 #include "leaves/leaves.h"
-#include "space/gas.h"
-#include "space/hazard.h"
 
 static uint32_t has_target(tw_world* world, const tw_node_call* call) {
     return tw__status_of(tw__caller(world, call)->def.target != 0);

@@ -1,12 +1,12 @@
 /* Space as a system of the world. */
 #include "space/space.h"
 
-#include "space/material.h"
-#include "space/obstacle.h"
-#include "space/paint.h"
-#include "space/shape.h"
-#include "space/terrain.h"
-#include "space/wind.h"
+#include "space/ground/material.h"
+#include "space/ground/paint.h"
+#include "space/ground/shape.h"
+#include "space/ground/terrain.h"
+#include "space/ground/wind.h"
+#include "space/objects/obstacle.h"
 
 /* A last cell that hangs over the edge counts, unless only rounding puts it there. */
 static int32_t cells_along(const tw_world_def* def, int axis) {

@@ -3,9 +3,9 @@
 #ifndef TW_SPACE_SPACE_H
 #define TW_SPACE_SPACE_H
 
-#include "base/math.h"
-#include "base/object.h"
-#include "base/tiles.h"
+#include "base/math/math.h"
+#include "base/memory/tiles.h"
+#include "base/params/object.h"
 
 #include <tinderwild/ground.h>
 #include <tinderwild/material.h>

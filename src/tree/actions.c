@@ -2,7 +2,7 @@
  * A token is that number and the node's index. */
 #include "tree/logic.h"
 
-#include "base/output.h"
+#include "base/params/output.h"
 #include "tree/calls.h"
 #include "tree/text.h"
 

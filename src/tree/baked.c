@@ -2,8 +2,8 @@
  * that is built by hand. A record is a letter and its fields: 32-bit numbers, and texts with a final zero. */
 #include "tree/compiler.h"
 
-#include "base/envelope.h"
-#include "base/output.h"
+#include "base/params/output.h"
+#include "base/serial/envelope.h"
 
 static const tw__blob_kind baked_tree = {"TWTREE\r\n", "baked tree"};
 

@@ -1,7 +1,7 @@
 /* The host's calls on single entries. */
 #include "tree/calls.h"
 
-#include "base/output.h"
+#include "base/params/output.h"
 #include "tree/text.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* Writing trees into a builder. */
 #include "tree/document.h"
 
-#include "base/output.h"
-#include "base/random.h"
+#include "base/math/random.h"
+#include "base/params/output.h"
 #include "tree/text.h"
 
 #include <string.h>

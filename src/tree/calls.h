@@ -2,7 +2,7 @@
 #ifndef TW_TREE_CALLS_H
 #define TW_TREE_CALLS_H
 
-#include "base/object.h"
+#include "base/params/object.h"
 #include "tree/cells.h"
 
 extern const tw__table tw__tree_settings_table;

@@ -1,7 +1,7 @@
 /* One key of many agents at once. A write checks every element first, and only then changes any. */
 #include "tree/calls.h"
 
-#include "base/output.h"
+#include "base/params/output.h"
 
 static const uint32_t element_sizes[] = {1, 4, 4, 8, TW__VECTOR_BYTES, 8, TW_TEXT_SIZE};
 static const uint8_t element_types[] = {TW_VALUE_BOOL,   TW_VALUE_INTEGER, TW_VALUE_REAL, TW_VALUE_REAL,

@@ -1,6 +1,6 @@
 #include "tree/compiler.h"
 
-#include "base/random.h"
+#include "base/math/random.h"
 #include "tree/logic.h"
 #include "tree/text.h"
 

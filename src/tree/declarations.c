@@ -1,7 +1,7 @@
 /* Declaring node types, their ports and constants in a builder. */
 #include "tree/types.h"
 
-#include "base/output.h"
+#include "base/params/output.h"
 #include "tree/text.h"
 
 #include <string.h>

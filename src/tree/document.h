@@ -3,7 +3,7 @@
 #ifndef TW_TREE_DOCUMENT_H
 #define TW_TREE_DOCUMENT_H
 
-#include "base/map.h"
+#include "base/memory/map.h"
 #include "tree/runtime.h"
 
 typedef struct tw__spot {

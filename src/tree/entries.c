@@ -1,7 +1,7 @@
 /* Finding the cell of a key or an input. */
 #include "tree/cells.h"
 
-#include "base/object.h"
+#include "base/params/object.h"
 #include "tree/text.h"
 
 tw__mind tw__mind_of(const tw_world* world, uint32_t agent) {

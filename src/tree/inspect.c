@@ -1,7 +1,7 @@
 /* What a debugger or a profiler asks about trees and their agents. */
 #include "tree/calls.h"
 
-#include "base/output.h"
+#include "base/params/output.h"
 #include "tree/text.h"
 
 static tw_result require_tree(const tw_world* world, tw_id tree, const tw__brood** out_brood) {

@@ -1,7 +1,7 @@
 /* Packs what the compiler made into one shared block, and lays out the agents' blocks. */
 #include "tree/compiler.h"
 
-#include "base/random.h"
+#include "base/math/random.h"
 #include "tree/logic.h"
 
 /* Hands out the parts of the block. With a null base it only adds up their sizes. */

@@ -1,7 +1,7 @@
 /* Compiles what a node's ports were given. */
 #include "tree/compiler.h"
 
-#include "base/random.h"
+#include "base/math/random.h"
 #include "tree/logic.h"
 #include "tree/text.h"
 

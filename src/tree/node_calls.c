@@ -1,7 +1,7 @@
 /* Nodes whose code lives elsewhere: the host's, and the leaves of the layers above. */
 #include "tree/logic.h"
 
-#include "base/output.h"
+#include "base/params/output.h"
 #include "tree/calls.h"
 #include "tree/text.h"
 

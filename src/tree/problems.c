@@ -1,7 +1,7 @@
 /* The errors and warnings of a check. */
 #include "tree/document.h"
 
-#include "base/output.h"
+#include "base/params/output.h"
 #include "tree/text.h"
 
 #include <stdarg.h>

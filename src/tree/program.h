@@ -10,7 +10,7 @@
 #ifndef TW_TREE_PROGRAM_H
 #define TW_TREE_PROGRAM_H
 
-#include "base/map.h"
+#include "base/memory/map.h"
 #include "tree/runtime.h"
 
 typedef struct tw__mind tw__mind;

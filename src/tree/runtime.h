@@ -2,7 +2,7 @@
 #ifndef TW_TREE_RUNTIME_H
 #define TW_TREE_RUNTIME_H
 
-#include "base/table.h"
+#include "base/params/table.h"
 
 #include <tinderwild/tree.h>
 

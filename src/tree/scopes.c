@@ -1,7 +1,7 @@
 /* Keys and subtrees' blackboards. All remapping happens here, so at run time every key is an offset. */
 #include "tree/compiler.h"
 
-#include "base/random.h"
+#include "base/math/random.h"
 #include "tree/text.h"
 
 #include <stdio.h>

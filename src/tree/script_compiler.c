@@ -1,7 +1,7 @@
 /* Parses a script by precedence climbing, and writes its instructions as it goes. */
 #include "tree/compiler.h"
 
-#include "base/random.h"
+#include "base/math/random.h"
 #include "tree/script.h"
 #include "tree/text.h"
 

@@ -1,6 +1,6 @@
 #include "tree/text.h"
 
-#include "base/random.h"
+#include "base/math/random.h"
 
 #include <float.h>
 #include <stdio.h>

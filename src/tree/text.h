@@ -2,7 +2,7 @@
 #ifndef TW_TREE_TEXT_H
 #define TW_TREE_TEXT_H
 
-#include "base/platform.h"
+#include "base/platform/platform.h"
 
 static inline bool tw__is_digit(char letter) {
     return letter >= '0' && letter <= '9';

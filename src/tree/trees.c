@@ -1,7 +1,7 @@
 /* Trees as objects of a world. */
 #include "tree/calls.h"
 
-#include "base/output.h"
+#include "base/params/output.h"
 #include "tree/document.h"
 #include "tree/text.h"
 

@@ -1,6 +1,6 @@
 #include "tree/types.h"
 
-#include "base/output.h"
+#include "base/params/output.h"
 #include "tree/text.h"
 #include "tree/trees.h"
 

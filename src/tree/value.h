@@ -2,7 +2,7 @@
 #ifndef TW_TREE_VALUE_H
 #define TW_TREE_VALUE_H
 
-#include "base/math.h"
+#include "base/math/math.h"
 
 #include <tinderwild/blackboard.h>
 

@@ -2,7 +2,7 @@
 #ifndef TW_VIEW_GRID_KEY_H
 #define TW_VIEW_GRID_KEY_H
 
-#include "base/map.h"
+#include "base/memory/map.h"
 
 /* The key of a place on a grid, within 2^23 either way. The bits from 48 to 62 are left for the caller. */
 static inline uint64_t tw__grid_key(int32_t x, int32_t z) {

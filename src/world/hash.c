@@ -1,8 +1,8 @@
 /* The hash of the state: what each system would save, less its working state. */
 #include "world/world.h"
 
-#include "base/output.h"
-#include "base/random.h"
+#include "base/math/random.h"
+#include "base/params/output.h"
 
 void tw__system_hashes(tw_world* world, uint64_t hashes[TW__SYSTEM_COUNT]) {
     const uint64_t mode = tw__float_mode_enter();

@@ -1,7 +1,7 @@
 /* Opening, closing and applying journals. */
 #include "world/world.h"
 
-#include "base/output.h"
+#include "base/params/output.h"
 
 static uint32_t place_of(const tw__keeper* keeper, uint32_t key) {
     uint32_t place = key % TW__CALL_PLACES;

@@ -1,8 +1,8 @@
 /* Tables and objects reached by name. */
 #include "world/world.h"
 
-#include "base/object.h"
-#include "base/output.h"
+#include "base/params/object.h"
+#include "base/params/output.h"
 
 static const tw__table* find_table(const char* name, tw_error* error) {
     const tw__table* table = tw__find_table(tw__systems, TW__SYSTEM_COUNT, name);

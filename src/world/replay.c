@@ -1,8 +1,8 @@
 /* A replay: an envelope, the size of a snapshot, the snapshot, and a journal in which hashes follow some steps. */
 #include "world/world.h"
 
-#include "base/envelope.h"
-#include "base/output.h"
+#include "base/params/output.h"
+#include "base/serial/envelope.h"
 
 static const tw__blob_kind replay_kind = {"TWPLAY\r\n", "replay"};
 

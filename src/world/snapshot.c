@@ -3,9 +3,9 @@
 #include "world/world.h"
 
 #include "agent/system.h"
-#include "base/envelope.h"
-#include "base/output.h"
-#include "base/random.h"
+#include "base/math/random.h"
+#include "base/params/output.h"
+#include "base/serial/envelope.h"
 
 /* 30 years at 1,000 Hz, which leaves room for any timer on top. */
 #define LAST_STEP 1000000000000ULL

@@ -2,14 +2,14 @@
 #include "world/world.h"
 
 #include "agent/system.h"
-#include "base/output.h"
-#include "fire/burnable_system.h"
-#include "fire/pattern_system.h"
+#include "base/params/output.h"
+#include "burnable/system.h"
+#include "field/gas/system.h"
+#include "field/hazard/system.h"
 #include "fire/system.h"
 #include "flock/system.h"
 #include "leaves/system.h"
-#include "space/gas_system.h"
-#include "space/hazard_system.h"
+#include "pattern/system.h"
 #include "space/space.h"
 
 static void move_space(tw_world* world) {

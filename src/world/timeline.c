@@ -2,7 +2,7 @@
 #include "world/view_tables.h"
 #include "world/world.h"
 
-#include "base/object.h"
+#include "base/params/object.h"
 
 enum { MOST_ENTRIES = 1 << 20 };
 

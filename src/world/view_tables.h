@@ -3,7 +3,7 @@
 #ifndef TW_WORLD_VIEW_TABLES_H
 #define TW_WORLD_VIEW_TABLES_H
 
-#include "base/object.h"
+#include "base/params/object.h"
 
 enum { TW__MAX_CELLS_PER_TEXEL = 256 };
 

@@ -2,8 +2,8 @@
 #ifndef TW_WORLD_WORLD_H
 #define TW_WORLD_WORLD_H
 
-#include "base/call.h"
-#include "base/record.h"
+#include "base/params/call.h"
+#include "base/serial/record.h"
 
 #include <tinderwild/journal.h>
 #include <tinderwild/snapshot.h>

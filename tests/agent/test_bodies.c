@@ -1,5 +1,5 @@
 /* Creating, placing and reading agents. */
-#include "agent/body.h"
+#include "agent/body/body.h"
 #include "support/agents.h"
 
 static const double zero[3] = {0, 0, 0};

@@ -1,5 +1,5 @@
 /* The tracer, against closed forms and against marching along each ray in small steps. */
-#include "space/obstacle.h"
+#include "space/objects/obstacle.h"
 #include "support/agents.h"
 
 #include <stdio.h>

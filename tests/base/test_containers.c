@@ -1,6 +1,6 @@
 /* Pools, tiles and tasks against plain arrays. */
-#include "base/pool.h"
-#include "base/tiles.h"
+#include "base/memory/pool.h"
+#include "base/memory/tiles.h"
 #include "support/support.h"
 
 TEST(a_removed_id_is_never_valid_again) {

@@ -1,6 +1,6 @@
 /* Our math against the C library's, and the statistics of our random numbers. */
-#include "base/random.h"
-#include "base/sort.h"
+#include "base/math/random.h"
+#include "base/math/sort.h"
 #include "support/support.h"
 
 TEST(functions_match_the_c_library) {

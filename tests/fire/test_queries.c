@@ -2,7 +2,7 @@
 #include "fire/field.h"
 
 #include "fire/fire.h"
-#include "fire/looks.h"
+#include "fire/query/looks.h"
 
 enum { SIDE = 140 };
 

@@ -1,8 +1,8 @@
 /* Determinism, saves, memory, and what random use and failing memory leave behind. */
 #include "fire/field.h"
 
-#include "base/envelope.h"
-#include "base/random.h"
+#include "base/math/random.h"
+#include "base/serial/envelope.h"
 
 enum { SIZE = 50 };
 

@@ -1,6 +1,6 @@
 /* Bounds, obstacles, walls and terrain, and what each kind makes of them. */
 #include "flocking.h"
-#include "space/obstacle.h"
+#include "space/objects/obstacle.h"
 
 static float hills(float x, float z) {
     return 5 * sinf(x / 9) * cosf(z / 13);

@@ -1,6 +1,6 @@
 /* Threats, attractors and hunters, and what flocks take from fire, smoke and agents. */
+#include "field/hazard/hazard.h"
 #include "flocking.h"
-#include "space/hazard.h"
 
 /* A bar of members that hardly move, 24 m long. */
 static tw_id add_still_bar(tw_world* world, float contagion) {

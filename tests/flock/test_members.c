@@ -1,5 +1,5 @@
 /* Spawning, adding, removing and finding members, and poses. */
-#include "base/envelope.h"
+#include "base/serial/envelope.h"
 #include "flocking.h"
 
 TEST(members_spawn_evenly_in_a_sphere_or_a_box) {

@@ -1,5 +1,5 @@
 /* One hash at every width and thread count, snapshots, journals, extreme values, and running out of memory. */
-#include "base/envelope.h"
+#include "base/serial/envelope.h"
 #include "flocking.h"
 
 static float dunes(float x, float z) {

@@ -2,7 +2,7 @@
 #ifndef TW_TESTS_FUZZ_STORED_H
 #define TW_TESTS_FUZZ_STORED_H
 
-#include "base/envelope.h"
+#include "base/serial/envelope.h"
 #include "fuzz.h"
 
 static inline tw_world* create_world(void) {

@@ -1,6 +1,6 @@
 /* Random trees of the built-in leaves, under random calls: caching, snapshots and rollbacks must not show, and a
  * damaged snapshot must do no harm. */
-#include "base/envelope.h"
+#include "base/serial/envelope.h"
 #include "trees.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "map.h"
+#include "map/map.h"
 #include "picture.h"
 
 /* With a region, a map shows 100 m at this many pixels a meter. */

@@ -1,5 +1,5 @@
 /* Shapes and painting against a test of every cell. */
-#include "space/paint.h"
+#include "space/ground/paint.h"
 #include "support/support.h"
 
 enum { SIDE = 150, WALL = 8 };

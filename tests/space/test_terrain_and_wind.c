@@ -1,6 +1,6 @@
 /* Terrain, wind and obstacles against closed forms. */
-#include "space/obstacle.h"
-#include "space/terrain.h"
+#include "space/ground/terrain.h"
+#include "space/objects/obstacle.h"
 #include "support/support.h"
 
 enum { COLUMNS = 65, ROWS = 40 };

@@ -1,6 +1,6 @@
 #include "stress/caller.h"
 
-#include "base/object.h"
+#include "base/params/object.h"
 #include "world/world.h"
 
 #include <float.h>

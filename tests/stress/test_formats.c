@@ -1,6 +1,6 @@
 /* Opens one file of each stored format from every format version, in tests/formats/VERSION.
  * Given a folder, it writes such a set there instead, with any overrides of the running scene that follow. */
-#include "base/envelope.h"
+#include "base/serial/envelope.h"
 #include "stress/busy.h"
 
 #include <tinderwild/files.h>

@@ -1,8 +1,8 @@
 /* The builder, baked trees, damaged bytes and failing allocations. */
 #include "random_trees.h"
 
-#include "base/envelope.h"
-#include "base/random.h"
+#include "base/math/random.h"
+#include "base/serial/envelope.h"
 #include "tree/document.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* A snapshot's sections, rearranged as another release might write them. */
-#include "base/envelope.h"
-#include "base/random.h"
+#include "base/math/random.h"
+#include "base/serial/envelope.h"
 #include "support/support.h"
 
 enum { MOST_SECTIONS = 32 };

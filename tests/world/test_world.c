@@ -1,5 +1,5 @@
 /* Creating a world, stepping it, and its parameter tables. */
-#include "base/object.h"
+#include "base/params/object.h"
 #include "support/support.h"
 #include "world/world.h"
 

@@ -1,6 +1,6 @@
 /* The keys of objects that are not rows: shorthands that set rows, and keys that make calls of their own. */
 #include "files/scene/reading.h"
-#include "files/tree.h"
+#include "files/tree/tree.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef TW_FILES_SCENE_FORM_H
 #define TW_FILES_SCENE_FORM_H
 
-#include "files/support.h"
+#include "files/loader/support.h"
 
 #include <tinderwild/params.h>
 

@@ -1,5 +1,5 @@
 /* The terrain's heights, and what is painted on the ground. */
-#include "files/image.h"
+#include "files/image/image.h"
 #include "files/scene/reading.h"
 
 #include <math.h>

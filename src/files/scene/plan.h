@@ -3,9 +3,9 @@
 #ifndef TW_FILES_SCENE_PLAN_H
 #define TW_FILES_SCENE_PLAN_H
 
-#include "files/document.h"
-#include "files/lookup.h"
+#include "files/loader/lookup.h"
 #include "files/scene/form.h"
+#include "files/yaml/document.h"
 
 #include <tinderwild/scene.h>
 #include <tinderwild/tinderwild.h>

@@ -1,7 +1,7 @@
 /* Writes a world's tuned parameters into its scene's text. One edit may change other objects, through `like`, an alias
  * or a preset, so the text is read again and edited until it says exactly what is wanted. */
-#include "files/patch.h"
 #include "files/scene/reading.h"
+#include "files/yaml/patch.h"
 
 #include <string.h>
 

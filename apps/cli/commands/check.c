@@ -1,0 +1,75 @@
+#include "commands/commands.h"
+#include "commands/tree_commands.h"
+#include "platform.h"
+#include "stage.h"
+
+bool is_tree_file(const char* path) {
+    return has_extension(path, ".xml") || has_extension(path, ".btproj");
+}
+
+bool would_overwrite_source(const arguments* given, const char* output) {
+    const bool is_source =
+        output && (is_tree_file(output) || has_extension(output, ".yaml") || has_extension(output, ".yml") ||
+                   platform_same_file(output, operand_at(given, 0)));
+    if (is_source) {
+        bad_usage(given, "binary output would overwrite '%s'; give it another name or extension", output);
+    }
+    return is_source;
+}
+
+static bool check_scene(const arguments* given, const char* path) {
+    static const char* const tables[] = {"tree", "flock", "agent", "burnable"};
+    stage set = {0};
+    if (!stage_read_options(&set, given) || !stage_load_scene(&set, given, path)) {
+        stage_close(&set);
+        return false;
+    }
+    printf("%s: a scene of %.10g s", path, set.info.duration);
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        uint32_t count = 0;
+        if (tw_object_list(set.world, tables[i], 0, 0, NULL, &count) >= 0 && count > 0) {
+            printf(", %u %s%s", count, tables[i], count == 1 ? "" : "s");
+        }
+    }
+    printf("\n");
+    tw_id tree = 0;
+    uint32_t count = 0;
+    for (uint32_t i = 0; tw_object_list(set.world, "tree", i, 1, &tree, &count) >= 0 && count > 0; i++) {
+        tw_tree_def def = {0};
+        tw_tree_info info = {0};
+        tw_object_get_def(set.world, "tree", tree, &def, sizeof def);
+        tw_tree_get_info(set.world, tree, &info, sizeof info);
+        printf("%s: %s: %u node%s\n", path, def.name, info.node_count, info.node_count == 1 ? "" : "s");
+    }
+    stage_close(&set);
+    return true;
+}
+
+static int check(const arguments* given) {
+    tw_loader* loader = NULL;
+    if (tw_loader_create(NULL, &loader) < 0) {
+        complain("out of memory");
+        return STATUS_FAILED;
+    }
+    bool are_good = true;
+    const char* path = NULL;
+    for (int i = 0; (path = operand_at(given, i)) != NULL; i++) {
+        are_good &= is_tree_file(path) ? check_tree_file(given, loader, path) : check_scene(given, path);
+    }
+    tw_loader_destroy(loader);
+    return are_good ? STATUS_OK : STATUS_FAILED;
+}
+
+const command check_command = {
+    .name = "check",
+    .operands = "FILE...",
+    .least_operands = 1,
+    .most_operands = ANY_NUMBER,
+    .summary = "Check scenes and trees, and report every mistake.",
+    .details = "A file is a tree if its name ends in .xml or .btproj. The options are for those: a scene gives the\n"
+               "models of its own trees.\n",
+    .examples = "tinderwild check scenes/*.yaml\n"
+                "tinderwild check patrol.xml --model game_nodes.xml\n",
+    .options = {TREE_OPTIONS},
+    .run = check,
+};

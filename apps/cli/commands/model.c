@@ -1,0 +1,50 @@
+#include "commands/tree_commands.h"
+#include "platform.h"
+
+static bool write_model(const workshop* shop, const char* path) {
+    buffer text = {0};
+    uint64_t size = 0;
+    char* bytes = tw_tree_builder_write_model(shop->builder, NULL, 0, &size) == TW_OK
+                      ? buffer_add(&text, NULL, (size_t)size)
+                      : NULL;
+    bool is_written =
+        (bytes && tw_tree_builder_write_model(shop->builder, bytes, size, &size) == TW_OK) || complain("out of memory");
+    if (is_written && path) {
+        text.size--;
+        is_written = save_file(path, &text);
+    } else if (is_written) {
+        fputs(bytes, stdout);
+    }
+    buffer_free(&text);
+    return is_written;
+}
+
+static int model(const arguments* given) {
+    const char* output = option_of(given, "--output");
+    const char* source = NULL;
+    for (int i = 0; output && (source = option_at(given, "--model", i)) != NULL; i++) {
+        if (platform_same_file(source, output)) {
+            return bad_usage(given, "--output would overwrite '%s', which --model reads", source);
+        }
+    }
+    tw_loader* loader = NULL;
+    workshop shop = {0};
+    const bool is_written = (tw_loader_create(NULL, &loader) == TW_OK || complain("out of memory")) &&
+                            workshop_open(&shop, NULL) && workshop_read_models(&shop, given, loader) &&
+                            write_model(&shop, output);
+    workshop_close(&shop);
+    tw_loader_destroy(loader);
+    return is_written ? STATUS_OK : STATUS_FAILED;
+}
+
+const command model_command = {
+    .name = "model",
+    .operands = "",
+    .summary = "Write the TreeNodesModel of the built-in nodes, for Groot2's palette.",
+    .details = "It leaves out the standard nodes, which Groot2 knows already.\n",
+    .examples = "tinderwild model --output tinderwild_nodes.xml\n"
+                "tinderwild model --model game_nodes.xml\n",
+    .options = {{"--output", "FILE", "write to this file instead of standard output", false},
+                {"--model", "MODEL.xml", "add the node types of this TreeNodesModel; may be repeated", true}},
+    .run = model,
+};

@@ -1,0 +1,127 @@
+/* Sensors, which raise an event when the heat around them crosses a threshold. */
+#include "fire/query/reading.h"
+
+#include "base/params/output.h"
+#include "space/ground/terrain.h"
+
+#define HYSTERESIS 0.9F
+
+enum { LARGEST_RADIUS = 64 }; /* cells */
+
+#define ROW(key, kind, text) TW__ROW(#key, kind, tw_heat_sensor_def, key, text)
+
+static const tw__row rows[] = {
+    {TW__NAME_ROW(tw_heat_sensor_def)},
+    {ROW(layer, UINT32, "0 for the ground, or a floor's layer."), .maximum = TW_MAX_LAYERS - 1},
+    {ROW(point, DOUBLE, "Where it is, along x and z."), .unit = "m", .minimum = -TW__REACH, .maximum = TW__REACH},
+    {ROW(user, UINT64, "Yours. Its events give it back.")},
+    {ROW(radius, FLOAT, "It reads the hottest cell within this, at most 64 cells."), .unit = "m", .maximum = 6400,
+     .initial = {1}},
+    {ROW(threshold, FLOAT, "The heat at which it raises an event."), .minimum = 0.001, .maximum = TW_MAX_HEAT,
+     .initial = {1}},
+};
+
+static tw_result check(const tw_world* world, const void* given) {
+    const tw_heat_sensor_def* def = given;
+    const float largest = (float)(LARGEST_RADIUS * world->def.cell_size);
+    if (def->radius > largest) {
+        return tw__fail(world, TW_ERROR_ARGUMENT,
+                        "heat_sensor radius is %g; it must be at most %d cells, which is %g m", (double)def->radius,
+                        LARGEST_RADIUS, (double)largest);
+    }
+    return TW_OK;
+}
+
+static tw__pool* pool_of(const tw_world* world) {
+    return &world->fire->sensors;
+}
+
+static tw_result change(tw_world* world, void* item, const void* def) {
+    (void)item;
+    return tw__require_layer(world, ((const tw_heat_sensor_def*)def)->layer);
+}
+
+static tw_result create(tw_world* world, tw_id id, void* item) {
+    (void)id;
+    return change(world, item, item);
+}
+
+const tw__table tw__heat_sensor_table = {
+    TW__TABLE("heat_sensor", tw_heat_sensor_def, rows, "Raises an event when the heat around it crosses a threshold."),
+    .check = check,
+    .pool = pool_of,
+    .limit = TW_MAX_HEAT_SENSORS,
+    .create = create,
+    .change = change,
+};
+
+static tw__hottest sense(const tw_world* world, const tw_heat_sensor_def* def) {
+    float peak = 0;
+    tw__hottest hottest = tw__find_hottest(world, def->layer, def->point, (double)def->radius, &peak);
+    hottest.heat = peak;
+    return hottest;
+}
+
+static void announce(tw_world* world, tw_id id, const tw__sensor* sensor, tw__hottest hottest) {
+    const tw_heat_sensor_def* def = &sensor->def;
+    const uint32_t kind = sensor->is_hot ? TW_FIRE_EVENT_SENSOR_HOT : TW_FIRE_EVENT_SENSOR_COOL;
+    const float height = tw__height_at(world, def->point[0], def->point[1]) + world->space->elevations[def->layer];
+    const tw_fire_event event = {
+        .identity = tw__event_identity(world, kind, id),
+        .fire = hottest.fire,
+        .owner = tw__fire_owner(world, hottest.fire),
+        .object = id,
+        .user = def->user,
+        .position = {def->point[0], (double)height, def->point[1]},
+        .kind = kind,
+        .layer = def->layer,
+        .value = hottest.heat,
+    };
+    tw__fire_raise(world, &event);
+}
+
+void tw__read_sensors(tw_world* world) {
+    const tw__pool* sensors = pool_of(world);
+    if (world->fire->is_forecast) {
+        return;
+    }
+    TW__POOL_EACH (sensors, index) {
+        tw__sensor* sensor = tw__pool_at(sensors, index);
+        const tw__hottest hottest = sense(world, &sensor->def);
+        const bool is_hot = hottest.heat >= sensor->def.threshold * (sensor->is_hot ? HYSTERESIS : 1);
+        if (is_hot != sensor->is_hot) {
+            sensor->is_hot = is_hot;
+            announce(world, tw__pool_id(sensors, index), sensor, hottest);
+        }
+    }
+}
+
+tw_result tw_heat_sensor_def_init(tw_heat_sensor_def* def, uint32_t size) {
+    return tw__def_init(&tw__heat_sensor_table, def, size);
+}
+
+tw_result tw_heat_sensor_create(tw_world* world, const tw_heat_sensor_def* def, tw_id* out_id) {
+    return tw__object_create(world, &tw__heat_sensor_table, def, out_id);
+}
+
+tw_result tw_heat_sensor_get_def(const tw_world* world, tw_id sensor, tw_heat_sensor_def* def, uint32_t size) {
+    return tw__object_get_def(world, &tw__heat_sensor_table, sensor, def, size);
+}
+
+tw_result tw_heat_sensor_set_def(tw_world* world, tw_id sensor, const tw_heat_sensor_def* def) {
+    return tw__object_set_def(world, &tw__heat_sensor_table, sensor, def, NULL);
+}
+
+tw_result tw_heat_sensor_destroy(tw_world* world, tw_id sensor) {
+    return tw__object_destroy(world, &tw__heat_sensor_table, sensor);
+}
+
+tw_result tw_heat_sensor_get_heat(const tw_world* world, tw_id sensor, float* out_heat) {
+    TW__TRY(tw__require(world, out_heat, "out_heat"));
+    const tw_heat_sensor_def* def = tw__object_require(world, &tw__heat_sensor_table, &sensor);
+    if (!def) {
+        return TW_ERROR_NOT_FOUND;
+    }
+    *out_heat = sense(world, def).heat;
+    return TW_OK;
+}

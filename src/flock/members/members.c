@@ -1,0 +1,199 @@
+/* The memory of a flock's members, and removing them. */
+#include "flock/members/members.h"
+
+#include "base/math/sort.h"
+
+enum {
+    MEMBER_BYTES = TW__COLUMNS * 4,
+    SORTED_BYTES = MEMBER_BYTES + sizeof(tw__packed_member) + TW__INDEX_WORDS * sizeof(uint32_t) + 3 * sizeof(int16_t)
+};
+
+/* An odd number of cache lines, so that the columns do not crowd into the same sets of the cache. */
+static uint32_t stride_for(uint32_t count) {
+    return ((count + TW__COLUMN_SLACK + 15) / 16 | 1) * 16;
+}
+
+static tw__members members_in(float* block, uint32_t stride) {
+    tw__members members = {.position = {block}, .stride = stride};
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        members.position[axis] = tw__column(&members, TW__COLUMN_POSITION + axis);
+        members.heading[axis] = tw__column(&members, TW__COLUMN_HEADING + axis);
+    }
+    members.speed = tw__column(&members, TW__COLUMN_SPEED);
+    members.id = tw__column(&members, TW__COLUMN_ID);
+    members.motion = tw__column(&members, TW__COLUMN_MOTION);
+    members.fear = tw__column(&members, TW__COLUMN_FEAR);
+    members.route = tw__column(&members, TW__COLUMN_ROUTE);
+    members.danger = tw__column(&members, TW__COLUMN_DANGER);
+    return members;
+}
+
+tw__members tw__members_from(const tw__members* members, uint32_t first) {
+    return members_in(members->position[0] + first, members->stride);
+}
+
+bool tw__members_reserve(tw__memory* memory, tw__flock* flock, uint32_t count) {
+    if (count + TW__COLUMN_SLACK <= flock->members.stride) {
+        return true;
+    }
+    const uint32_t stride = stride_for(tw__maxu(count, flock->count + flock->count / 16));
+    float* block = tw__allocate_zeroed(memory, (uint64_t)stride * MEMBER_BYTES);
+    if (!block) {
+        return false;
+    }
+    const tw__members grown = members_in(block, stride);
+    for (uint32_t column = 0; flock->count > 0 && column < TW__COLUMNS; column++) {
+        memcpy(tw__column(&grown, column), tw__column(&flock->members, column), (size_t)flock->count * 4);
+    }
+    tw__free(memory, flock->members.position[0], (uint64_t)flock->members.stride * MEMBER_BYTES);
+    flock->members = grown;
+    return true;
+}
+
+static void free_sorted(tw__memory* memory, tw__sorted* sorted) {
+    tw__free(memory, sorted->members.position[0], (uint64_t)sorted->members.stride * SORTED_BYTES);
+    *sorted = (tw__sorted){.count = 0};
+}
+
+bool tw__sorted_reserve(tw__memory* memory, tw__flock* flock) {
+    tw__sorted* sorted = &flock->sorted;
+    const uint32_t stride = flock->members.stride;
+    if (sorted->members.stride == stride) {
+        return true;
+    }
+    free_sorted(memory, sorted);
+    float* block = tw__allocate_zeroed(memory, (uint64_t)stride * SORTED_BYTES);
+    if (!block) {
+        return false;
+    }
+    sorted->members = members_in(block, stride);
+    sorted->packed = tw__column(&sorted->members, TW__COLUMNS);
+    sorted->index = sorted->packed + stride;
+    for (size_t axis = 0; axis < 3; axis++) {
+        sorted->packed_position[axis] = (int16_t*)((uint32_t*)sorted->index + TW__INDEX_WORDS * stride) + axis * stride;
+    }
+    return true;
+}
+
+void tw__members_free(tw__memory* memory, tw__flock* flock) {
+    tw__free(memory, flock->members.position[0], (uint64_t)flock->members.stride * MEMBER_BYTES);
+    free_sorted(memory, &flock->sorted);
+}
+
+void tw__members_measure(tw__flock* flock, uint32_t first) {
+    const tw__members* members = &flock->members;
+    flock->highest_fear = first > 0 ? flock->highest_fear : 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const float start = flock->count > 0 ? members->position[axis][0] : 0;
+        float least = first > 0 ? flock->box.least[axis] : start;
+        float most = first > 0 ? flock->box.most[axis] : start;
+        for (uint32_t i = first; i < flock->count; i++) {
+            least = tw__minf(least, members->position[axis][i]);
+            most = tw__maxf(most, members->position[axis][i]);
+        }
+        flock->box.least[axis] = least;
+        flock->box.most[axis] = most;
+    }
+    for (uint32_t i = first; i < flock->count; i++) {
+        flock->highest_fear = tw__maxf(members->fear[i], flock->highest_fear);
+    }
+}
+
+void tw__members_reset(tw__flock* flock, const double origin[3]) {
+    flock->count = 0;
+    flock->sorted.count = 0;
+    memmove(flock->origin, origin, sizeof flock->origin);
+}
+
+static void copy_member(const tw__members* to, uint32_t to_index, const tw__members* from, uint32_t from_index) {
+    for (uint32_t column = 0; column < TW__COLUMNS; column++) {
+        memmove((uint32_t*)tw__column(to, column) + to_index, (uint32_t*)tw__column(from, column) + from_index, 4);
+    }
+}
+
+/* The last member takes its place, here and in the sorted copy that drawing interpolates from. */
+static void remove_at(tw__flock* flock, uint32_t index) {
+    tw__sorted* sorted = &flock->sorted;
+    const uint32_t last = --flock->count;
+    if (index < sorted->count) {
+        copy_member(&sorted->members, index, last < sorted->count ? &sorted->members : &flock->members, last);
+    }
+    copy_member(&flock->members, index, &flock->members, last);
+    sorted->count = tw__minu(sorted->count, flock->count);
+}
+
+void tw__members_trim(tw__flock* flock, uint32_t count) {
+    uint64_t* ids = flock->sorted.index;
+    for (uint32_t i = 0; i < flock->count; i++) {
+        ids[i] = flock->members.id[i];
+    }
+    tw__sort_keys(ids, flock->count);
+    const uint64_t first_to_go = ids[count];
+    for (uint32_t i = flock->count; i-- > 0;) {
+        if (flock->members.id[i] >= first_to_go) {
+            remove_at(flock, i);
+        }
+    }
+    tw__members_measure(flock, 0);
+}
+
+bool tw__id_set_has(const tw__id_set* set, uint32_t id) {
+    uint32_t low = 0;
+    for (uint32_t count = set->count; count > 1; count -= count / 2) {
+        low += set->items[low + count / 2] <= id ? count / 2 : 0;
+    }
+    return set->count > 0 && set->items[low] == id;
+}
+
+tw_result tw__id_set_fill(tw_world* world, const tw__flock* flock, const tw__value* ids, tw__id_set* set) {
+    TW__TRY(tw__refuse_external(world, flock));
+    if (!TW__RESERVE(tw__memory_of(world), set, ids->count)) {
+        return tw__out_of_memory(world);
+    }
+    for (set->count = 0; set->count < ids->count; set->count++) {
+        tw__element(ids, set->count, &set->items[set->count], sizeof(tw_id));
+    }
+    tw__sort_keys(set->items, set->count);
+    uint32_t distinct = 0;
+    for (uint32_t i = 0; i < set->count; i++) {
+        distinct += i == 0 || set->items[i] != set->items[i - 1];
+    }
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < flock->count; i++) {
+        found += tw__id_set_has(set, flock->members.id[i]);
+    }
+    if (found == 0 && distinct > 0) {
+        const unsigned long long id = set->items[0];
+        TW__ARRAY_FREE(tw__memory_of(world), set);
+        return tw__fail(world, TW_ERROR_NOT_FOUND, "the flock '%s' has no member %llu%s; it may have been removed",
+                        flock->def.name, id, distinct > 1 ? ", nor any other of those given" : "");
+    }
+    return found < distinct ? TW_PARTIAL : TW_OK;
+}
+
+static tw_result remove_members(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    (void)out_id;
+    tw__flock* flock = arguments[0].item;
+    tw__id_set set = {0};
+    const tw_result result = tw__id_set_fill(world, flock, &arguments[1], &set);
+    TW__TRY(result);
+    for (uint32_t i = flock->count; i-- > 0;) {
+        if (tw__id_set_has(&set, flock->members.id[i])) {
+            remove_at(flock, i);
+        }
+    }
+    TW__ARRAY_FREE(tw__memory_of(world), &set);
+    tw__members_measure(flock, 0);
+    return result;
+}
+
+const tw__call_type tw__flock_remove_call = {
+    .name = "tw_flock_remove_members",
+    .run = remove_members,
+    .parameters = {TW__ID("flock", &tw__flock_table), TW__BYTES("ids", sizeof(tw_id))},
+};
+
+tw_result tw_flock_remove_members(tw_world* world, tw_id flock, const tw_id* ids, uint32_t count) {
+    const tw__value arguments[] = {{.integer = flock}, {.data = ids, .count = count}};
+    return tw__call(world, &tw__flock_remove_call, arguments, NULL);
+}

@@ -1,0 +1,236 @@
+/* One step of one flock. The plan is made before any flock moves. Tasks then sort the members, and steer them a chunk
+ * at a time, from the sorted copy back into the flock. */
+#ifndef TW_FLOCK_STEERING_PLAN_H
+#define TW_FLOCK_STEERING_PLAN_H
+
+#include "flock/steering/habitat.h"
+
+enum {
+    TW__CHUNK = 256,     /* members that are steered together */
+    TW__GROUP = 8,       /* members that share their candidates, at every width of lanes */
+    TW__ROW_BITS = 13,   /* a neighbor radius is 1 << this in packed positions, and a row is a radius high and deep */
+    TW__UNIT = 16384,    /* 1 in packed headings and fear */
+    TW__INDEX_BITS = 24, /* a sort key is a row above a member's index */
+    TW__INDEX_MASK = (1 << TW__INDEX_BITS) - 1,
+    TW__MAX_SORT_PARTS = 16,
+    TW__MAX_CANDIDATES = 1024
+};
+
+typedef enum tw__core { TW__CORE_POINT, TW__CORE_SEGMENT, TW__CORE_BOX, TW__CORE_TURNED_BOX } tw__core;
+
+/* An obstacle about the flock's origin, as a core that is grown by a radius. */
+typedef struct tw__nearby_obstacle {
+    const tw_obstacle_def* def;
+    tw__vec3 center;
+    tw__core core;
+    tw__vec3 axes[3]; /* one for a segment, and three for a turned box */
+    float half_size[3];
+    float rounding;
+    float reach; /* m from its center that it covers, or will while a member looks ahead */
+} tw__nearby_obstacle;
+
+/* A range of slabs, which are rows of one z, that one task sorts. */
+typedef struct tw__sort_part {
+    uint32_t first_slab;
+    uint32_t end_slab;
+    uint32_t first_member; /* this and the next are filled by the task */
+    uint32_t row_count;
+} tw__sort_part;
+
+/* A compact flock gets a table of where each cell begins in the sorted order. That sorts it in one pass, and spares the
+ * search for a group's candidates. Any other gets a list of the rows that have members, each above its first's index.
+ */
+typedef struct tw__grid {
+    float scale;         /* from meters to packed positions */
+    uint32_t corner[3];  /* the box's least corner, packed */
+    int32_t x_cell_bits; /* a cell is 1 << this long in packed positions */
+    uint32_t x_cells;
+    uint32_t rows_per_slab; /* with an empty one first, so that the rows of two slabs are never adjacent */
+    uint32_t slabs;
+    uint32_t* table; /* which ends with one more empty row and one more entry, or null */
+    uint64_t* rows;  /* this and the rest are for a grid without a table */
+    uint32_t row_count;
+    uint32_t* member_x_cells;
+} tw__grid;
+
+typedef struct tw__flock_plan {
+    const tw_world* world;
+    tw__flock* flock;
+    tw__vec3 home;
+    tw__habitat habitat;
+    float look_ahead; /* m, the farthest that any member looks or moves */
+    bool has_fear;    /* some member is afraid, or may take fright */
+    bool has_hazard;
+    bool has_smoke;
+    bool has_solids; /* there are obstacles, hills or barriers anywhere in the world */
+    bool is_alone;   /* nothing is near that a chunk could rule out by its own box */
+    tw__grid grid;
+
+    const tw_flock_influence* influences;
+    uint32_t first_influence;
+    uint32_t influence_count;
+    const tw__nearby_obstacle* obstacles;
+    uint32_t first_obstacle;
+    uint32_t obstacle_count;
+} tw__flock_plan;
+
+enum { TW__CHUNK_ROOM = TW__CHUNK + 2 * TW__GROUP };
+
+/* What each member's neighbors add up to, itself included. Offsets are in radii. */
+typedef struct tw__neighbor_sums {
+    _Alignas(TW__ALIGNMENT) float offsets[3][TW__CHUNK_ROOM];
+    float crowding[3][TW__CHUNK_ROOM]; /* offsets, each weighted by (1 - distance^2)^2 */
+    float headings[3][TW__CHUNK_ROOM];
+    float count[TW__CHUNK_ROOM];
+    float fear[TW__CHUNK_ROOM]; /* the highest, if any member of the flock is afraid */
+} tw__neighbor_sums;
+
+/* What the rules ask of each member. All start at 0. */
+typedef struct tw__urges {
+    float wish[3][TW__CHUNK_ROOM];  /* where it would like to go, weighted */
+    float avoid[3][TW__CHUNK_ROOM]; /* away from what it is about to hit */
+    float urgency[TW__CHUNK_ROOM];  /* 0 to 1, turns harder */
+    float haste[TW__CHUNK_ROOM];    /* 0 to 1, speeds up */
+    float alarm[TW__CHUNK_ROOM];    /* 0 to 1, the fear that it has cause for */
+    float fear[TW__CHUNK_ROOM];     /* after this step */
+    float on_route[TW__CHUNK_ROOM]; /* 1 frees it from home and the vortex */
+    float drive[TW__CHUNK_ROOM];    /* 0 to 1, stops a herd from grazing */
+} tw__urges;
+
+enum {
+    TW__BLOCK = 16,     /* candidates that are filtered together */
+    TW__SAMPLE_RUN = 8, /* candidates side by side in a sample of a clump */
+    TW__NEAR_ROWS = 9,
+    TW__BATCH_BLOCKS = 64, /* a batch of groups is full once it has this many */
+    /* A batch that is not yet full can take one more group of any size. */
+    TW__BLOCK_ROOM = TW__BATCH_BLOCKS + TW__MAX_CANDIDATES / TW__SAMPLE_RUN + 2 * TW__NEAR_ROWS,
+    TW__CHOSEN_ROOM = TW__BATCH_BLOCKS * TW__BLOCK + TW__MAX_CANDIDATES + 2 * TW__GROUP,
+    TW__PAIR_ROOM = TW__MAX_CANDIDATES / 2 + 4,
+    TW__DIGIT_BITS = 12
+};
+
+/* Up to TW__BLOCK candidates that lie side by side. */
+typedef struct tw__candidate_block {
+    uint32_t first;
+    uint32_t count; /* which may go on into the next block */
+} tw__candidate_block;
+
+/* What the search for neighbors works in. A pair is two candidates, with like numbers side by side. */
+typedef struct tw__search_memory {
+    int16_t pair_places[TW__PAIR_ROOM][4][2];   /* position and fear */
+    int16_t pair_headings[TW__PAIR_ROOM][4][2]; /* the fourth is unused */
+    uint32_t chosen[TW__CHOSEN_ROOM];           /* twice the index of each candidate that passed the filter */
+    tw__candidate_block blocks[TW__BLOCK_ROOM];
+    uint32_t passed[TW__BLOCK_ROOM]; /* a bit for each of a block's candidates, and then where its chosen ones end */
+} tw__search_memory;
+
+typedef struct tw__chunk {
+    const tw__flock_plan* plan;
+    uint32_t first;
+    uint32_t count;
+    tw__members from;
+    tw__members to;
+    tw__box box; /* of `from`, and in the end of `to` */
+    float highest_fear;
+    tw__habitat habitat; /* near the chunk */
+    bool is_near_obstacles;
+    tw__neighbor_sums sums;
+    union {
+        uint32_t digit_counts[1 << TW__DIGIT_BITS]; /* while sorting */
+        tw__search_memory search;                   /* while summing */
+        struct {
+            tw__urges urges;
+            float ground[2][TW__CHUNK_ROOM]; /* the terrain's height under each bird, and under where it looks */
+            float room[TW__CHUNK_ROOM];      /* m that a member can move without meeting an obstacle */
+        };
+    };
+} tw__chunk;
+
+/* For each byte, twice the place of each bit that is set, and how many there are. */
+typedef struct tw__bit_lists {
+    uint8_t places[256 + 1][8]; /* one more, since a load may read on */
+    uint8_t counts[256];
+} tw__bit_lists;
+
+/* The memory of one thread. */
+typedef struct tw__flock_scratch {
+    tw__chunk chunk;
+    tw__bit_lists bit_lists;
+} tw__flock_scratch;
+
+/* The parts of a step that run in lanes, for one width. */
+typedef struct tw__flock_kernel {
+    void (*sort)(const tw__flock_plan* plan, tw__sort_part* part, tw__flock_scratch* scratch);
+    void (*sum_neighbors)(tw__flock_scratch* scratch);
+    void (*steer)(tw__chunk* chunk);
+} tw__flock_kernel;
+
+extern const tw__flock_kernel tw__flock_kernel_scalar, tw__flock_kernel_four, tw__flock_kernel_avx2;
+
+#define TW__PACKED_REACH 2.147e9F
+
+/* A coordinate in 8,192ths of a radius. What is more than 262,000 radii from the origin counts as being that far. */
+static inline uint32_t tw__pack_coordinate(float coordinate, float scale) {
+    return (uint32_t)(int32_t)tw__clampf(coordinate * scale, -TW__PACKED_REACH, TW__PACKED_REACH);
+}
+
+/* The same from the grid's corner. */
+static inline uint32_t tw__grid_offset(const tw__grid* grid, int axis, float coordinate) {
+    return tw__pack_coordinate(coordinate, grid->scale) - grid->corner[axis];
+}
+
+static inline void tw__urge(float urge[3][TW__CHUNK_ROOM], uint32_t index, tw__vec3 direction, float weight) {
+    urge[0][index] += direction.x * weight;
+    urge[1][index] += direction.y * weight;
+    urge[2][index] += direction.z * weight;
+}
+
+/* m. Members that follow each other in the sorted order and are this close share one look at a smooth field. */
+#define TW__HUDDLE_SIZE 6.0F
+
+/* The end of such a run of members. */
+static inline uint32_t tw__end_of_huddle(const tw__chunk* chunk, uint32_t first) {
+    const tw__vec3 start = tw__column_vector(chunk->from.position, first);
+    uint32_t end = first + 1;
+    for (; end < chunk->count; end++) {
+        const tw__vec3 offset = tw__subtract3(tw__column_vector(chunk->from.position, end), start);
+        if (tw__maxf(fabsf(offset.x), tw__maxf(fabsf(offset.y), fabsf(offset.z))) > TW__HUDDLE_SIZE) {
+            break;
+        }
+    }
+    return end;
+}
+
+/* The weight of the strongest urge that a member's danger word can hold. */
+static inline float tw__danger_weight(const tw_flock_def* def) {
+    return def->fear_flee * def->fear_hazard + def->avoid_smoke + 1e-6F;
+}
+
+typedef struct tw__flock_lists {
+    TW__ARRAY(uint64_t) hunters; /* the flocks that threaten others, in order, each as a key above its index */
+    TW__ARRAY(tw_flock_influence) influences;
+    TW__ARRAY(tw__nearby_obstacle) obstacles;
+} tw__flock_lists;
+
+/* Plans a flock's step and appends what is near it to the lists. False means out of memory. */
+bool tw__flock_plan_step(tw_world* world, tw__flock* flock, tw__flock_lists* lists, tw__flock_plan* plan);
+
+/* The rules that look things up in the world, and so run a member at a time. */
+void tw__follow_routes(tw__chunk* chunk);
+void tw__look_for_danger(tw__chunk* chunk);
+void tw__avoid_ground(tw__chunk* chunk);
+
+/* Holds members that have moved out of obstacles, walls and the ground. Unless there are walls or hills, it need not
+ * look at them if none has moved as far as its room. */
+void tw__settle_chunk(tw__chunk* chunk, bool may_meet_obstacles);
+
+/* m that is taken off a member's room, for rounding. */
+#define TW__ROOM_MARGIN 0.01F
+
+/* Whether a point is inside any obstacle that the flock heeds. */
+bool tw__is_in_obstacle(const tw__habitat* habitat, tw__vec3 point);
+
+/* Settles members that have just appeared, from `first` on. */
+void tw__settle_members(const tw_world* world, tw__flock* flock, uint32_t first);
+
+#endif

@@ -1,0 +1,142 @@
+/* Reading the terrain. */
+#include "base/params/output.h"
+#include "space/ground/terrain.h"
+
+enum { MOST_TILES_SEARCHED = 64 };
+
+/* The square between samples that holds a coordinate, and how far across it the coordinate lies. */
+static int32_t square_of(const tw_world* world, int axis, double coordinate, float* out_fraction) {
+    const tw__terrain* terrain = &world->space->terrain;
+    const int32_t squares = (int32_t)(axis == 0 ? terrain->info.columns : terrain->info.rows) - 1;
+    const double place =
+        tw__clamp((coordinate - world->def.origin[axis]) * terrain->samples_per_meter[axis], 0, squares);
+    const int32_t square = tw__mini((int32_t)place, squares - 1);
+    *out_fraction = (float)(place - square);
+    return square;
+}
+
+/* The square's sample of least x and z. The next row is TW__HEIGHT_SIDE further on. */
+static const float* corner_of(const tw__terrain* terrain, int32_t column, int32_t row) {
+    const tw__height_tile* tile = tw__tiles_read(&terrain->tiles, column >> TW__TILE_BITS, row >> TW__TILE_BITS);
+    return &tile->heights[(row & (TW__TILE - 1)) * TW__HEIGHT_SIDE + (column & (TW__TILE - 1))];
+}
+
+TW__INLINE float interpolate(const tw_world* world, double x, double z, tw__vec2* out_slope) {
+    const tw__terrain* terrain = &world->space->terrain;
+    if (tw__terrain_is_flat(world)) {
+        *out_slope = (tw__vec2){0, 0};
+        return terrain->info.lowest;
+    }
+    float across = 0;
+    float along = 0;
+    const int32_t column = square_of(world, 0, x, &across);
+    const float* first = corner_of(terrain, column, square_of(world, 1, z, &along));
+    const float* second = first + TW__HEIGHT_SIDE;
+    const float first_height = tw__lerpf(first[0], first[1], across);
+    const float second_height = tw__lerpf(second[0], second[1], across);
+    out_slope->x = tw__lerpf(first[1] - first[0], second[1] - second[0], along) * (float)terrain->samples_per_meter[0];
+    out_slope->z = (second_height - first_height) * (float)terrain->samples_per_meter[1];
+    return tw__lerpf(first_height, second_height, along);
+}
+
+float tw__height_at(const tw_world* world, double x, double z) {
+    tw__vec2 slope;
+    return interpolate(world, x, z, &slope);
+}
+
+float tw__height_and_slope_at(const tw_world* world, double x, double z, tw__vec2* out_slope) {
+    return interpolate(world, x, z, out_slope);
+}
+
+typedef struct height_range {
+    float lowest;
+    float highest;
+} height_range;
+
+static height_range range_in(const tw_world* world, const double least[2], const double most[2]) {
+    const tw__terrain* terrain = &world->space->terrain;
+    const height_range whole = {terrain->info.lowest, terrain->info.highest};
+    if (tw__terrain_is_flat(world)) {
+        return whole;
+    }
+    float fraction = 0;
+    const int32_t first_x = square_of(world, 0, least[0], &fraction) / TW__TILE;
+    const int32_t first_z = square_of(world, 1, least[1], &fraction) / TW__TILE;
+    const int32_t last_x = square_of(world, 0, most[0], &fraction) / TW__TILE;
+    const int32_t last_z = square_of(world, 1, most[1], &fraction) / TW__TILE;
+    if ((last_x - first_x + 1) * (last_z - first_z + 1) > MOST_TILES_SEARCHED) {
+        return whole;
+    }
+    height_range range = {.lowest = whole.highest, .highest = whole.lowest};
+    for (int32_t z = first_z; z <= last_z; z++) {
+        for (int32_t x = first_x; x <= last_x; x++) {
+            const tw__height_tile* tile = tw__tiles_read(&terrain->tiles, x, z);
+            range.lowest = tw__minf(range.lowest, tile->lowest);
+            range.highest = tw__maxf(range.highest, tile->highest);
+        }
+    }
+    return range;
+}
+
+float tw__lowest_in(const tw_world* world, const double least[2], const double most[2]) {
+    return range_in(world, least, most).lowest;
+}
+
+float tw__highest_in(const tw_world* world, const double least[2], const double most[2]) {
+    return range_in(world, least, most).highest;
+}
+
+tw_result tw__check_samples(const tw_world* world, uint32_t first_column, uint32_t first_row, uint32_t columns,
+                            uint32_t rows) {
+    const tw_terrain_info* info = &world->space->terrain.info;
+    if ((uint64_t)first_column + columns > info->columns || (uint64_t)first_row + rows > info->rows) {
+        return tw__fail(world, TW_ERROR_ARGUMENT,
+                        "the block of %u x %u samples at column %u, row %u must lie inside the terrain's %u x %u",
+                        columns, rows, first_column, first_row, info->columns, info->rows);
+    }
+    return TW_OK;
+}
+
+tw_result tw_terrain_get_info(const tw_world* world, tw_terrain_info* info, uint32_t size) {
+    TW__TRY(tw__require(world, info, "info"));
+    return tw__give_struct(world, &world->space->terrain.info, sizeof *info, info, size);
+}
+
+static float sample_at(const tw__terrain* terrain, int32_t column, int32_t row) {
+    const int32_t square_x = tw__maxi(column - 1, 0);
+    const int32_t square_z = tw__maxi(row - 1, 0);
+    return corner_of(terrain, square_x, square_z)[(row - square_z) * TW__HEIGHT_SIDE + column - square_x];
+}
+
+tw_result tw_terrain_read(const tw_world* world, uint32_t first_column, uint32_t first_row, uint32_t columns,
+                          uint32_t rows, float* heights, uint32_t row_stride) {
+    TW__TRY(tw__require(world, heights, "heights"));
+    TW__TRY(tw__check_samples(world, first_column, first_row, columns, rows));
+    TW__TRY(tw__check_stride(world, &row_stride, columns * (uint32_t)sizeof(float)));
+    for (uint32_t z = 0; z < rows; z++) {
+        for (uint32_t x = 0; x < columns; x++) {
+            const float height =
+                sample_at(&world->space->terrain, (int32_t)(first_column + x), (int32_t)(first_row + z));
+            memcpy((uint8_t*)heights + (size_t)z * row_stride + x * sizeof height, &height, sizeof height);
+        }
+    }
+    return TW_OK;
+}
+
+tw_result tw_terrain_get_height(const tw_world* world, double x, double z, float* out_height) {
+    const double point[2] = {x, z};
+    const float no_offset[2] = {0, 0};
+    return tw_terrain_sample(world, point, no_offset, 0, 1, out_height);
+}
+
+tw_result tw_terrain_sample(const tw_world* world, const double* origin, const float* points, uint32_t stride,
+                            uint32_t count, float* heights) {
+    TW__TRY(tw__check_points(world, origin, points, 2, &stride, count));
+    TW__TRY(count > 0 ? tw__require(world, heights, "heights") : TW_OK);
+    for (uint32_t i = 0; i < count; i++) {
+        double point[2];
+        tw__point_at(origin, points, 2, stride, i, point);
+        heights[i] = tw__height_at(world, point[0], point[1]);
+    }
+    return TW_OK;
+}
