@@ -6,7 +6,7 @@
 #include "base/host.h"
 
 /* Raise it whenever the same inputs would give another hash, or working state changes its layout. */
-enum { TW__SIMULATION_VERSION = 1 };
+enum { TW__SIMULATION_VERSION = 2 };
 
 typedef struct tw__archive tw__archive;
 typedef struct tw__table tw__table;

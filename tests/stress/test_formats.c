@@ -1,4 +1,4 @@
-/* Opens one file of each stored format from every format version, in tests/formats/VERSION.
+/* Opens one file of each stored format from every release, in tests/formats/VERSION.
  * Given a folder, it writes such a set there instead, with any overrides of the running scene that follow. */
 #include "base/serial/envelope.h"
 #include "stress/busy.h"
@@ -6,6 +6,8 @@
 #include <tinderwild/files.h>
 
 #include <stdio.h>
+
+enum { LAST_RELEASED_FORMAT = 1 };
 
 static uint8_t bytes[1 << 21];
 static uint64_t size;
@@ -156,18 +158,28 @@ static void check_blobs(void) {
     tw_world_destroy(world);
 }
 
-TEST(every_format_version_opens_whole_and_goes_on) {
-    for (int version = 1; version <= TW__FORMAT_VERSION; version++) {
+static void check_set(void) {
+    check_running_snapshot(false);
+    check_running_snapshot(true);
+    check_calls();
+    check_blobs();
+}
+
+TEST(every_released_format_opens_whole_and_goes_on) {
+    for (int version = 1; version <= LAST_RELEASED_FORMAT; version++) {
         (void)snprintf(folder, sizeof folder, "%s/tests/formats/%d", TW_SOURCE_DIR, version);
-        check_running_snapshot(false);
-        check_running_snapshot(true);
-        check_calls();
-        check_blobs();
+        check_set();
         tw_world* world = load_world(path_of("busy.yaml"), NULL, NULL);
         run_seconds(world, 2);
         assert_true(count_of(world, "agent") == 12 && fire_of(world).burning > 50);
         tw_world_destroy(world);
     }
+}
+
+TEST(the_present_format_does_too) {
+    (void)snprintf(folder, sizeof folder, "%s/tests", TW_BINARY_DIR);
+    write_set(NULL);
+    check_set();
 }
 
 int main(int count, char** arguments) {
@@ -176,6 +188,9 @@ int main(int count, char** arguments) {
         write_set(arguments[2]);
         return 0;
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_format_version_opens_whole_and_goes_on)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_released_format_opens_whole_and_goes_on),
+        cmocka_unit_test(the_present_format_does_too),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,7 +11,7 @@
 #include "base/state.h"
 
 /* Raise it when a `transfer_state` changes what it writes, and branch on `archive->version` to read the older form. */
-enum { TW__FORMAT_VERSION = 1 };
+enum { TW__FORMAT_VERSION = 2 };
 
 typedef enum tw__archive_mode { TW__SAVE, TW__LOAD, TW__HASH } tw__archive_mode;
 
