@@ -89,7 +89,7 @@ bool real_option(const arguments* given, const char* name, double least, double 
     return true;
 }
 
-bool is_slip_of(const char* word, size_t length, const char* known) {
+bool is_typo_of(const char* word, size_t length, const char* known) {
     size_t known_length = strlen(known);
     for (; length > 0 && tolower((unsigned char)*word) == *known; length--, known_length--) {
         word++;
@@ -113,7 +113,7 @@ static int report_unknown_option(const arguments* given, const char* word, size_
         while (letters[shared] && letters[shared] == known->name[shared + 2]) {
             shared++;
         }
-        shared = is_slip_of(letters, length - (size_t)(letters - word), known->name + 2) ? SIZE_MAX : shared;
+        shared = is_typo_of(letters, length - (size_t)(letters - word), known->name + 2) ? SIZE_MAX : shared;
         nearest = shared > most_shared ? known->name : nearest;
         most_shared = shared > most_shared ? shared : most_shared;
     }

@@ -27,7 +27,7 @@ static const command* find_command(const char* name) {
         if (strcmp(commands[i]->name, name) == 0) {
             return commands[i];
         }
-        meant = is_slip_of(name, strlen(name), commands[i]->name) ? commands[i]->name : meant;
+        meant = is_typo_of(name, strlen(name), commands[i]->name) ? commands[i]->name : meant;
     }
     fprintf(stderr, "tinderwild: unknown command '%s'%s%s%s\nTry 'tinderwild --help'.\n", name,
             meant ? "; did you mean '" : "", meant ? meant : "", meant ? "'?" : "");

@@ -66,7 +66,7 @@ bool integer_option(const arguments* given, const char* name, uint64_t least, ui
 bool real_option(const arguments* given, const char* name, double least, double most, double* out_value);
 
 /* Whether the first `length` letters of a word are a known word but for one slip of the fingers. */
-bool is_slip_of(const char* word, size_t length, const char* known);
+bool is_typo_of(const char* word, size_t length, const char* known);
 
 /* Prints the message with a pointer to the help, and gives STATUS_USAGE. */
 int bad_usage(const arguments* given, const char* format, ...) PRINTF_LIKE(2);

@@ -1,6 +1,6 @@
 #include "commands/commands.h"
 #include "commands/tree_commands.h"
-#include "stage.h"
+#include "session.h"
 
 #include <string.h>
 
@@ -30,16 +30,16 @@ static bool has_idle_option(const arguments* given, bool is_tree) {
 static int bake(const arguments* given) {
     const char* path = operand_at(given, 0);
     const char* output = operand_at(given, 1);
-    stage set = {0};
+    session active = {0};
     if (would_overwrite_source(given, output) || has_idle_option(given, is_tree_file(path)) ||
-        !stage_read_options(&set, given)) {
+        !session_read_options(&active, given)) {
         return STATUS_USAGE;
     }
     const bool is_baked = is_tree_file(path)
                               ? bake_tree(given, path, output)
-                              : stage_load_scene(&set, given, path) && stage_check_output(&set, output) &&
-                                    stage_save_snapshot(&set, output);
-    stage_close(&set);
+                              : session_load_scene(&active, given, path) && session_check_output(&active, output) &&
+                                    session_save_snapshot(&active, output);
+    session_close(&active);
     return is_baked ? STATUS_OK : STATUS_FAILED;
 }
 

@@ -1,7 +1,7 @@
 #include "commands/commands.h"
 #include "commands/tree_commands.h"
 #include "platform.h"
-#include "stage.h"
+#include "session.h"
 
 bool is_tree_file(const char* path) {
     return has_extension(path, ".xml") || has_extension(path, ".btproj");
@@ -19,29 +19,29 @@ bool would_overwrite_source(const arguments* given, const char* output) {
 
 static bool check_scene(const arguments* given, const char* path) {
     static const char* const tables[] = {"tree", "flock", "agent", "burnable"};
-    stage set = {0};
-    if (!stage_read_options(&set, given) || !stage_load_scene(&set, given, path)) {
-        stage_close(&set);
+    session active = {0};
+    if (!session_read_options(&active, given) || !session_load_scene(&active, given, path)) {
+        session_close(&active);
         return false;
     }
-    printf("%s: a scene of %.10g s", path, set.info.duration);
+    printf("%s: a scene of %.10g s", path, active.info.duration);
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         uint32_t count = 0;
-        if (tw_object_list(set.world, tables[i], 0, 0, NULL, &count) >= 0 && count > 0) {
+        if (tw_object_list(active.world, tables[i], 0, 0, NULL, &count) >= 0 && count > 0) {
             printf(", %u %s%s", count, tables[i], count == 1 ? "" : "s");
         }
     }
     printf("\n");
     tw_id tree = 0;
     uint32_t count = 0;
-    for (uint32_t i = 0; tw_object_list(set.world, "tree", i, 1, &tree, &count) >= 0 && count > 0; i++) {
+    for (uint32_t i = 0; tw_object_list(active.world, "tree", i, 1, &tree, &count) >= 0 && count > 0; i++) {
         tw_tree_def def = {0};
         tw_tree_info info = {0};
-        tw_object_get_def(set.world, "tree", tree, &def, sizeof def);
-        tw_tree_get_info(set.world, tree, &info, sizeof info);
+        tw_object_get_def(active.world, "tree", tree, &def, sizeof def);
+        tw_tree_get_info(active.world, tree, &info, sizeof info);
         printf("%s: %s: %u node%s\n", path, def.name, info.node_count, info.node_count == 1 ? "" : "s");
     }
-    stage_close(&set);
+    session_close(&active);
     return true;
 }
 

@@ -1,14 +1,14 @@
 #include "commands/tree_commands.h"
 #include "platform.h"
 
-static bool write_model(const workshop* shop, const char* path) {
+static bool write_model(const tree_session* work, const char* path) {
     buffer text = {0};
     uint64_t size = 0;
-    char* bytes = tw_tree_builder_write_model(shop->builder, NULL, 0, &size) == TW_OK
+    char* bytes = tw_tree_builder_write_model(work->builder, NULL, 0, &size) == TW_OK
                       ? buffer_add(&text, NULL, (size_t)size)
                       : NULL;
     bool is_written =
-        (bytes && tw_tree_builder_write_model(shop->builder, bytes, size, &size) == TW_OK) || complain("out of memory");
+        (bytes && tw_tree_builder_write_model(work->builder, bytes, size, &size) == TW_OK) || complain("out of memory");
     if (is_written && path) {
         text.size--;
         is_written = save_file(path, &text);
@@ -28,11 +28,11 @@ static int model(const arguments* given) {
         }
     }
     tw_loader* loader = NULL;
-    workshop shop = {0};
+    tree_session work = {0};
     const bool is_written = (tw_loader_create(NULL, &loader) == TW_OK || complain("out of memory")) &&
-                            workshop_open(&shop, NULL) && workshop_read_models(&shop, given, loader) &&
-                            write_model(&shop, output);
-    workshop_close(&shop);
+                            tree_session_open(&work, NULL) && tree_session_read_models(&work, given, loader) &&
+                            write_model(&work, output);
+    tree_session_close(&work);
     tw_loader_destroy(loader);
     return is_written ? STATUS_OK : STATUS_FAILED;
 }

@@ -1,19 +1,19 @@
 #include "commands/commands.h"
 #include "platform.h"
-#include "stage.h"
+#include "session.h"
 
 #include <inttypes.h>
 #include <jansson.h>
 
-static tw_result play(stage* set, tw_replay_info* status) {
-    tw_result result = tw_replay_get_info(set->world, status, sizeof *status);
-    progress bar = progress_begin(set, status->last_step - status->first_step);
+static tw_result play(session* active, tw_replay_info* status) {
+    tw_result result = tw_replay_get_info(active->world, status, sizeof *status);
+    progress bar = progress_begin(active, status->last_step - status->first_step);
     for (uint64_t done = 1; result >= 0 && !status->is_finished; done++) {
-        result = tw_replay_step(set->world);
-        tw_replay_get_info(set->world, status, sizeof *status);
+        result = tw_replay_step(active->world);
+        tw_replay_get_info(active->world, status, sizeof *status);
         progress_show(&bar, done < bar.total ? done : bar.total, platform_seconds());
     }
-    progress_erase(set);
+    progress_erase(active);
     return result;
 }
 
@@ -53,21 +53,21 @@ static bool print_verdict(const arguments* given, tw_world* world, const tw_repl
 }
 
 static int replay(const arguments* given) {
-    stage set = {0};
-    if (would_overwrite_source(given, option_of(given, "--save")) || !stage_read_options(&set, given)) {
+    session active = {0};
+    if (would_overwrite_source(given, option_of(given, "--save")) || !session_read_options(&active, given)) {
         return STATUS_USAGE;
     }
     const char* snapshot = option_of(given, "--save");
-    bool agrees = stage_check_output(&set, snapshot) && stage_create_empty(&set) &&
-                  stage_read_file(&set, operand_at(given, 0), tw_replay_open);
+    bool agrees = session_check_output(&active, snapshot) && session_create_empty(&active) &&
+                  session_read_file(&active, operand_at(given, 0), tw_replay_open);
     if (agrees) {
         tw_replay_info status = {0};
-        const tw_result result = play(&set, &status);
-        agrees = result >= 0 || result == TW_ERROR_DIVERGED ? print_verdict(given, set.world, &status)
-                                                            : complain_of_world(set.world);
-        agrees = agrees && (!snapshot || stage_save_snapshot(&set, snapshot)) && result >= 0;
+        const tw_result result = play(&active, &status);
+        agrees = result >= 0 || result == TW_ERROR_DIVERGED ? print_verdict(given, active.world, &status)
+                                                            : complain_of_world(active.world);
+        agrees = agrees && (!snapshot || session_save_snapshot(&active, snapshot)) && result >= 0;
     }
-    stage_close(&set);
+    session_close(&active);
     return agrees ? STATUS_OK : STATUS_FAILED;
 }
 

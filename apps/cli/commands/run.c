@@ -3,7 +3,7 @@
 #include "map/map.h"
 #include "platform.h"
 #include "results.h"
-#include "stage.h"
+#include "session.h"
 
 #include <errno.h>
 #include <math.h>
@@ -14,7 +14,7 @@
 
 typedef struct run {
     const arguments* given;
-    stage set;
+    session active;
     double seconds;
     uint64_t steps;
     uint64_t hash_interval;
@@ -99,7 +99,7 @@ static int read_options(run* job) {
             return STATUS_USAGE;
         }
     }
-    const bool are_good = stage_read_options(&job->set, given) &&
+    const bool are_good = session_read_options(&job->active, given) &&
                           real_option(given, "--seconds", 0, 1e9, &job->seconds) &&
                           integer_option(given, "--steps", 0, MOST_STEPS, &job->steps) &&
                           integer_option(given, "--hash-every", 0, UINT32_MAX, &job->hash_interval);
@@ -123,10 +123,10 @@ static bool prepare_destinations(const run* job) {
     bool are_good = !option_of(given, "--dump") || prepare_dump(option_of(given, "--dump"));
     for (const argument* item = given->items; are_good && item < given->items + given->count; item++) {
         if (item->name && strcmp(item->name, "--save-pose") == 0) {
-            warn_of_absent_flock(job->set.world, item->value);
+            warn_of_absent_flock(job->active.world, item->value);
             are_good = check_destination(output_of(item));
         } else {
-            are_good = stage_check_output(&job->set, output_of(item));
+            are_good = session_check_output(&job->active, output_of(item));
         }
     }
     return are_good;
@@ -138,8 +138,8 @@ static bool load_world(run* job) {
     if (is_tree_file(operand_at(given, 0))) {
         return complain("'%s' is a tree, and run takes a scene; try 'tinderwild trace'", operand_at(given, 0));
     }
-    if (!stage_load_scene(&job->set, given, operand_at(given, 0)) ||
-        (snapshot && !stage_read_file(&job->set, snapshot, tw_snapshot_load))) {
+    if (!session_load_scene(&job->active, given, operand_at(given, 0)) ||
+        (snapshot && !session_read_file(&job->active, snapshot, tw_snapshot_load))) {
         return false;
     }
     if (snapshot && (option_of(given, "--seed") || option_of(given, "--set"))) {
@@ -148,15 +148,15 @@ static bool load_world(run* job) {
     }
     if (!option_of(given, "--steps")) {
         tw_world_def def;
-        tw_world_get_def(job->set.world, &def, sizeof def);
-        const double seconds = option_of(given, "--seconds") ? job->seconds : job->set.info.duration;
+        tw_world_get_def(job->active.world, &def, sizeof def);
+        const double seconds = option_of(given, "--seconds") ? job->seconds : job->active.info.duration;
         job->steps = (uint64_t)ceil(fmax(seconds * def.step_rate - 1e-4, 0));
     }
     return job->steps <= MOST_STEPS || complain("a run may have at most %u steps", MOST_STEPS);
 }
 
 static bool begin_outputs(run* job) {
-    tw_world* world = job->set.world;
+    tw_world* world = job->active.world;
     tw_error error;
     job->map_options.step_count = job->steps;
     if (job->map_options.path && !(job->map = map_begin(world, &job->map_options, &error))) {
@@ -170,14 +170,14 @@ static bool begin_outputs(run* job) {
 
 static bool take_step(run* job, progress* bar) {
     tw_world_stats stats;
-    tw_world_get_stats(job->set.world, &stats, sizeof stats);
-    job->set.log_time = stats.time;
-    job->set.prints_log = true;
+    tw_world_get_stats(job->active.world, &stats, sizeof stats);
+    job->active.log_time = stats.time;
+    job->active.prints_log = true;
     const double start = platform_seconds();
-    const tw_result result = tw_world_step(job->set.world);
+    const tw_result result = tw_world_step(job->active.world);
     const bool is_gpu_good = !job->gpu || gpu_after_step(job->gpu);
     const double end = platform_seconds();
-    job->set.prints_log = false;
+    job->active.prints_log = false;
     step_times_add(&job->times, end - start);
     progress_show(bar, job->times.count, end);
     tw_error error;
@@ -185,20 +185,20 @@ static bool take_step(run* job, progress* bar) {
     if (result == TW_OK && is_map_good) {
         return is_gpu_good;
     }
-    progress_erase(&job->set);
+    progress_erase(&job->active);
     if (result == TW_OK) {
         return complain("%s", error.message);
     }
-    return result == TW_PARTIAL ? complain("out of memory in a step") : complain_of_world(job->set.world);
+    return result == TW_PARTIAL ? complain("out of memory in a step") : complain_of_world(job->active.world);
 }
 
 static bool simulate(run* job) {
-    progress bar = progress_begin(&job->set, job->steps);
+    progress bar = progress_begin(&job->active, job->steps);
     bool is_going = true;
     while (is_going && job->times.count < job->steps) {
         is_going = take_step(job, &bar);
     }
-    progress_erase(&job->set);
+    progress_erase(&job->active);
     return is_going && (!job->gpu || gpu_finish(job->gpu));
 }
 
@@ -208,12 +208,12 @@ static bool write_files(run* job, batch* files) {
     const char* snapshot = option_of(given, "--save");
     const char* replay = option_of(given, "--record");
     const char* folder = option_of(given, "--dump");
-    bool are_written = (!snapshot || stage_write_file(&job->set, files, snapshot, tw_snapshot_save)) &&
-                       (!replay || stage_write_file(&job->set, files, replay, tw_replay_save)) &&
-                       (!folder || dump_world(job->set.world, files, folder));
+    bool are_written = (!snapshot || session_write_file(&job->active, files, snapshot, tw_snapshot_save)) &&
+                       (!replay || session_write_file(&job->active, files, replay, tw_replay_save)) &&
+                       (!folder || dump_world(job->active.world, files, folder));
     const char* pose = NULL;
     for (int i = 0; are_written && (pose = option_at(given, "--save-pose", i)) != NULL; i++) {
-        are_written = save_pose(job->set.world, files, pose);
+        are_written = save_pose(job->active.world, files, pose);
     }
     tw_error error;
     return are_written && (!job->map || map_finish(job->map, &error) || complain("%s", error.message));
@@ -223,7 +223,7 @@ static bool write_outputs(run* job) {
     batch files = {0};
     const bool are_written = batch_finish(&files, write_files(job, &files));
     const char* device = job->gpu ? gpu_device_name(job->gpu) : NULL;
-    return are_written && print_report(job->set.world, &job->times, device, option_of(job->given, "--json") != NULL);
+    return are_written && print_report(job->active.world, &job->times, device, option_of(job->given, "--json") != NULL);
 }
 
 static int run_scene(const arguments* given) {
@@ -235,7 +235,7 @@ static int run_scene(const arguments* given) {
         load_world(&job) && prepare_destinations(&job) && begin_outputs(&job) && simulate(&job) && write_outputs(&job);
     gpu_destroy(job.gpu);
     map_destroy(job.map);
-    stage_close(&job.set);
+    session_close(&job.active);
     return is_done ? STATUS_OK : STATUS_FAILED;
 }
 

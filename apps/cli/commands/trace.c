@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct tracer {
-    workshop shop;
+    tree_session work;
     tw_node_info* nodes;
     tw_id agent;
     buffer warnings; /* held back until the line of their tick has ended */
@@ -57,32 +57,32 @@ static bool declare_leaf(tracer* trace, const char* name, uint32_t kind) {
     port.name = "returns";
     port.type = TW_VALUE_TEXT;
     port.initial = "S";
-    return (tw_tree_builder_declare(trace->shop.builder, &type) == TW_OK &&
-            tw_tree_builder_declare_port(trace->shop.builder, name, &port) == TW_OK &&
-            tw_node_bind(trace->shop.world, name, sizeof(uint64_t), tick_leaf, halt_leaf, trace) == TW_OK) ||
-           complain_of_world(trace->shop.world);
+    return (tw_tree_builder_declare(trace->work.builder, &type) == TW_OK &&
+            tw_tree_builder_declare_port(trace->work.builder, name, &port) == TW_OK &&
+            tw_node_bind(trace->work.world, name, sizeof(uint64_t), tick_leaf, halt_leaf, trace) == TW_OK) ||
+           complain_of_world(trace->work.world);
 }
 
 /* Where a file of several trees names no main one, a tree called Main is surely meant. */
 static const char* choose_tree(const tracer* trace, const arguments* given) {
     uint64_t size = 0;
     const char* chosen = option_of(given, "--tree");
-    if (chosen || tw_tree_builder_bake(trace->shop.builder, NULL, NULL, 0, &size) == TW_OK) {
+    if (chosen || tw_tree_builder_bake(trace->work.builder, NULL, NULL, 0, &size) == TW_OK) {
         return chosen;
     }
     tw_tree_problem first = {0};
-    tw_tree_builder_read_problems(trace->shop.builder, 0, 1, &first, sizeof first, NULL);
+    tw_tree_builder_read_problems(trace->work.builder, 0, 1, &first, sizeof first, NULL);
     const bool lacks_main = strstr(first.message, "main_tree_to_execute") != NULL;
-    return lacks_main && tw_tree_builder_bake(trace->shop.builder, "Main", NULL, 0, &size) == TW_OK ? "Main" : NULL;
+    return lacks_main && tw_tree_builder_bake(trace->work.builder, "Main", NULL, 0, &size) == TW_OK ? "Main" : NULL;
 }
 
 static bool spawn(tracer* trace, const arguments* given, tw_loader* loader) {
-    tw_world* world = trace->shop.world;
+    tw_world* world = trace->work.world;
     tw_agent_def def;
     tw_agent_def_init(&def, sizeof def);
     const tw_result created =
-        tw_tree_create(world, "traced", trace->shop.builder, choose_tree(trace, given), &def.tree);
-    if (!workshop_report(&trace->shop, loader, operand_at(given, 0), created)) {
+        tw_tree_create(world, "traced", trace->work.builder, choose_tree(trace, given), &def.tree);
+    if (!tree_session_report(&trace->work, loader, operand_at(given, 0), created)) {
         return false;
     }
     uint32_t count = 0;
@@ -109,8 +109,8 @@ static int set_entries(const tracer* trace, const arguments* given) {
         }
         char key[TW_TEXT_SIZE];
         snprintf(key, sizeof key, "%.*s", (int)(equals - setting), setting);
-        if (tw_blackboard_set(trace->shop.world, trace->agent, key, &value) < 0) {
-            complain_of_world(trace->shop.world);
+        if (tw_blackboard_set(trace->work.world, trace->agent, key, &value) < 0) {
+            complain_of_world(trace->work.world);
             return STATUS_FAILED;
         }
     }
@@ -127,7 +127,7 @@ static void print_host_actions(const tw_world* world) {
 }
 
 static int run_ticks(tracer* trace, uint64_t ticks) {
-    tw_world* world = trace->shop.world;
+    tw_world* world = trace->work.world;
     for (uint64_t tick = 1; tick <= ticks && !ferror(stdout); tick++) {
         tw_agent_tree_info state;
         printf("tick %llu:", (unsigned long long)tick);
@@ -157,14 +157,14 @@ static int trace_tree(const arguments* given) {
     tw_world_hooks_init(&hooks, sizeof hooks);
     hooks.log = note_warning;
     hooks.log_user = &trace;
-    const bool is_ready = (tw_loader_create(NULL, &loader) == TW_OK || complain("out of memory")) &&
-                          workshop_open(&trace.shop, &hooks) && declare_leaf(&trace, "Stub", TW_NODE_ACTION) &&
-                          declare_leaf(&trace, "Check", TW_NODE_CONDITION) &&
-                          workshop_read_models(&trace.shop, given, loader) &&
-                          workshop_read(&trace.shop, loader, operand_at(given, 0), 0) && spawn(&trace, given, loader);
+    const bool is_ready =
+        (tw_loader_create(NULL, &loader) == TW_OK || complain("out of memory")) &&
+        tree_session_open(&trace.work, &hooks) && declare_leaf(&trace, "Stub", TW_NODE_ACTION) &&
+        declare_leaf(&trace, "Check", TW_NODE_CONDITION) && tree_session_read_models(&trace.work, given, loader) &&
+        tree_session_read(&trace.work, loader, operand_at(given, 0), 0) && spawn(&trace, given, loader);
     int status = is_ready ? set_entries(&trace, given) : STATUS_FAILED;
     status = status == STATUS_OK ? run_ticks(&trace, ticks) : status;
-    workshop_close(&trace.shop);
+    tree_session_close(&trace.work);
     tw_loader_destroy(loader);
     buffer_free(&trace.warnings);
     free(trace.nodes);

@@ -13,16 +13,16 @@ bool check_tree_file(const arguments* given, tw_loader* loader, const char* path
 bool bake_tree_file(const arguments* given, tw_loader* loader, const char* path, buffer* blob);
 
 /* An empty world with a builder. Start it zeroed, and close it even if opening fails. Each prints what goes wrong. */
-typedef struct workshop {
+typedef struct tree_session {
     tw_world* world;
     tw_tree_builder* builder;
-} workshop;
+} tree_session;
 
-bool workshop_open(workshop* shop, const tw_world_hooks* hooks);
-bool workshop_read_models(workshop* shop, const arguments* given, tw_loader* loader);
-bool workshop_read(workshop* shop, tw_loader* loader, const char* path, uint32_t flags);
+bool tree_session_open(tree_session* work, const tw_world_hooks* hooks);
+bool tree_session_read_models(tree_session* work, const arguments* given, tw_loader* loader);
+bool tree_session_read(tree_session* work, tw_loader* loader, const char* path, uint32_t flags);
 /* Takes the result of a call that checked the builder's trees, and prints what it found. */
-bool workshop_report(workshop* shop, tw_loader* loader, const char* path, tw_result result);
-void workshop_close(workshop* shop);
+bool tree_session_report(tree_session* work, tw_loader* loader, const char* path, tw_result result);
+void tree_session_close(tree_session* work);
 
 #endif

@@ -1,4 +1,4 @@
-/* The scar, wet ground, heat and flames, from a burn map of each layer. */
+/* Burnt ground, wet ground, heat and flames, from a burn map of each layer. */
 #include "map/cells.h"
 
 #include <math.h>
@@ -240,7 +240,7 @@ bool map_fire_update(map_fire* fire) {
     return true;
 }
 
-void map_draw_scar(map_canvas* canvas, const map_fire* fire, const float* light) {
+void map_draw_burnt_ground(map_canvas* canvas, const map_fire* fire, const float* light) {
     for (int y = fire->touched.top; y < fire->touched.bottom; y++) {
         for (int x = fire->touched.left; x < fire->touched.right; x++) {
             burn here;

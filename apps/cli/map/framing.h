@@ -13,7 +13,7 @@ map_window map_frame_region(const double region[4], int size);
 /* The same part of the world at another size. */
 map_window map_resize(const map_window* window, int size);
 
-/* Around the fire, its scar, the flocks and the agents, or the whole ground if they take up much of it. */
+/* Around the fire, the burnt ground, the flocks and the agents, or the whole ground if they take up much of it. */
 bool map_frame_now(const tw_world* world, int size, map_window* out_window);
 
 /* The same for all that the next steps will bring. The world is deterministic, so a copy of it can run ahead and see;

@@ -93,7 +93,7 @@ static bool draw_gas(map_canvas* canvas, const tw_world* world, tw_id id, float 
     tw_gas_read_depths(world, id, origin, SAMPLE_PIXELS * window->pixel, (uint32_t)gas.columns, (uint32_t)gas.rows,
                        gas.opacities, 0);
     billow(&gas, &def, time);
-    /* Lightened, so that dark smoke shows over the scar. */
+    /* Lightened, so that dark smoke shows over burnt ground. */
     draw_veil(canvas, &gas, map_mix(map_color_of(def.color), (map_color){0.92F, 0.92F, 0.94F}, 0.5F));
     free(gas.opacities);
     return true;

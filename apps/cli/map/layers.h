@@ -41,7 +41,7 @@ typedef struct map_fire map_fire;
 map_fire* map_fire_create(const tw_world* world, const map_window* window);
 void map_fire_destroy(map_fire* fire);
 bool map_fire_update(map_fire* fire);
-void map_draw_scar(map_canvas* canvas, const map_fire* fire, const float* light);
+void map_draw_burnt_ground(map_canvas* canvas, const map_fire* fire, const float* light);
 void map_draw_flames(map_canvas* canvas, const map_fire* fire, float time);
 
 /* The color of a flame of a strength from 0 to 1. */

@@ -104,7 +104,7 @@ static bool draw_layers(map_recorder* map) {
     if (!map_draw_land(canvas, world, map->land) || !map_fire_update(map->fire)) {
         return false;
     }
-    map_draw_scar(canvas, map->fire, map_land_light(map->land));
+    map_draw_burnt_ground(canvas, map->fire, map_land_light(map->land));
     if (!map_draw_obstacles(canvas, world) || !map_draw_burnables(canvas, world) ||
         !map_draw_gases(canvas, world, 0.02F * beat + 0.5F)) {
         return false;

@@ -10,12 +10,12 @@ enum { BEST_COMPRESSION = 1032 };
 
 typedef struct decoder {
     tw_loader* loader;
-    tw__place place;
-    const tw__source* source;
+    tw__location place;
+    const tw__source_file* source;
     size_t offset;
     bool wants_heights;
     uint32_t channels;
-    tw__image image;
+    tw__raster image;
 } decoder;
 
 static void read_bytes(png_structp png, png_bytep bytes, size_t size) {
@@ -63,7 +63,7 @@ static bool read_pixels(decoder* decode, png_structp png, png_infop info) {
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_read_info(png, info);
-    tw__image* image = &decode->image;
+    tw__raster* image = &decode->image;
     image->columns = png_get_image_width(png, info);
     image->rows = png_get_image_height(png, info);
     if (!check_sides(decode, image->columns, image->rows)) {
@@ -100,12 +100,12 @@ static bool decode_png(decoder* decode) {
     return is_read;
 }
 
-static bool is_png(const tw__source* source) {
+static bool is_png(const tw__source_file* source) {
     return source->size >= 8 && png_sig_cmp((png_const_bytep)source->bytes, 0, 8) == 0;
 }
 
 static bool measure_raw(decoder* decode) {
-    const tw__source* source = decode->source;
+    const tw__source_file* source = decode->source;
     if (!tw__has_suffix(source->path, ".raw") && !tw__has_suffix(source->path, ".r16")) {
         return tw__error(decode->loader, decode->place, "'%.300s' is neither a PNG nor a file named .raw or .r16",
                          source->path);
@@ -116,7 +116,7 @@ static bool measure_raw(decoder* decode) {
                          "'%.300s' has %u bytes, which is not a square of 16-bit samples with no header", source->path,
                          (unsigned)source->size);
     }
-    decode->image = (tw__image){side, side, (void*)source->bytes};
+    decode->image = (tw__raster){side, side, (void*)source->bytes};
     return check_sides(decode, side, side);
 }
 
@@ -131,7 +131,7 @@ static uint32_t level_of(const uint8_t* sample, uint32_t channels, bool is_big_e
     return (sum + 128) / 256;
 }
 
-bool tw__read_heightmap(tw_loader* loader, tw__place place, const tw__source* source, tw__image* out) {
+bool tw__read_heightmap(tw_loader* loader, tw__location place, const tw__source_file* source, tw__raster* out) {
     decoder decode = {.loader = loader, .place = place, .source = source, .wants_heights = true, .channels = 1};
     const bool is_big_endian = is_png(source);
     if (!(is_big_endian ? decode_png(&decode) : measure_raw(&decode))) {
@@ -143,11 +143,11 @@ bool tw__read_heightmap(tw_loader* loader, tw__place place, const tw__source* so
     for (size_t i = 0; heights && i < count; i++) {
         heights[i] = (float)level_of(stored + i * 2 * decode.channels, decode.channels, is_big_endian) / 65535.0f;
     }
-    *out = (tw__image){decode.image.columns, decode.image.rows, heights};
+    *out = (tw__raster){decode.image.columns, decode.image.rows, heights};
     return heights != NULL;
 }
 
-bool tw__read_color_map(tw_loader* loader, tw__place place, const tw__source* source, tw__image* out) {
+bool tw__read_color_map(tw_loader* loader, tw__location place, const tw__source_file* source, tw__raster* out) {
     decoder decode = {.loader = loader, .place = place, .source = source};
     const bool is_read =
         is_png(source) ? decode_png(&decode) : tw__error(loader, place, "'%.300s' is not a PNG", source->path);

@@ -6,17 +6,17 @@
 
 enum { TW__MAX_IMAGE_SIDE = 16385, TW__MAX_IMAGE_SIZE = 600 << 20 };
 
-typedef struct tw__image {
+typedef struct tw__raster {
     uint32_t columns;
     uint32_t rows;
     void* samples; /* row by row from the top */
-} tw__image;
+} tw__raster;
 
 /* A float from 0 to 1 for each sample of a PNG of any kind, or of a square of 16-bit little-endian numbers. `place` is
  * where the file was named, and where a failure is reported. */
-bool tw__read_heightmap(tw_loader* loader, tw__place place, const tw__source* source, tw__image* out);
+bool tw__read_heightmap(tw_loader* loader, tw__location place, const tw__source_file* source, tw__raster* out);
 
 /* Red, green, blue and alpha, a byte each, for each pixel of a PNG of any kind. */
-bool tw__read_color_map(tw_loader* loader, tw__place place, const tw__source* source, tw__image* out);
+bool tw__read_color_map(tw_loader* loader, tw__location place, const tw__source_file* source, tw__raster* out);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint32_t unit_at(const tw__source* source, size_t offset, bool is_big_endian) {
+static uint32_t unit_at(const tw__source_file* source, size_t offset, bool is_big_endian) {
     const uint8_t* bytes = (const uint8_t*)source->bytes + offset;
     return (uint32_t)bytes[is_big_endian] | (uint32_t)bytes[!is_big_endian] << 8;
 }
@@ -27,12 +27,12 @@ static size_t write_character(char* text, uint32_t character) {
     return extra + 1;
 }
 
-static bool decode_utf16(tw_loader* loader, tw__source* source, bool is_big_endian) {
+static bool decode_utf16(tw_loader* loader, tw__source_file* source, bool is_big_endian) {
     char* text = tw__loader_take(loader, source->size / 2 * 3 + 1);
     if (!text) {
         return false;
     }
-    tw__place place = {source->path, 1, 1};
+    tw__location place = {source->path, 1, 1};
     size_t size = 0;
     size_t offset = unit_at(source, 0, is_big_endian) == 0xfeff ? 2 : 0;
     for (; offset + 2 <= source->size; offset += 2) {
@@ -57,9 +57,10 @@ static bool decode_utf16(tw_loader* loader, tw__source* source, bool is_big_endi
     return true;
 }
 
-bool tw__loader_decode_text(tw_loader* loader, tw__source* source) {
+bool tw__loader_decode_text(tw_loader* loader, tw__source_file* source) {
     if (source->size >= 4 && (memcmp(source->bytes, "\xff\xfe\0\0", 4) == 0 || memcmp(source->bytes, "\0\0", 2) == 0)) {
-        return tw__error(loader, (tw__place){source->path, 1, 1}, "the file is UTF-32 or not text; save it as UTF-8");
+        return tw__error(loader, (tw__location){source->path, 1, 1},
+                         "the file is UTF-32 or not text; save it as UTF-8");
     }
     if (source->size >= 2) {
         const uint32_t first = unit_at(source, 0, false);
@@ -87,7 +88,7 @@ static uint32_t read_escape(const char* text) {
     return digits[3] ? (uint32_t)strtoul(digits, NULL, 16) : 0;
 }
 
-bool tw__loader_join_escapes(tw_loader* loader, tw__source* source) {
+bool tw__loader_join_escapes(tw_loader* loader, tw__source_file* source) {
     enum { ESCAPE_SIZE = 6 };
     if (!strstr(source->bytes, "\\u")) {
         return true;

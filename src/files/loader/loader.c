@@ -71,7 +71,7 @@ static bool resolve_path(const char* from, const char* path, char* resolved) {
     return true;
 }
 
-/* It must not end inside a pointer. */
+/* The caller's struct must not end in the middle of a pointer. */
 static bool is_def_size(uint32_t size) {
     return size >= offsetof(tw_loader_def, read_file) && size <= sizeof(tw_loader_def) && size % sizeof(void*) == 0;
 }
@@ -161,8 +161,8 @@ static void* require_memory(tw_loader* loader, void* memory) {
 void* tw__loader_take(tw_loader* loader, size_t size) {
     loader->bytes_taken += size;
     if (loader->bytes_taken > (uint64_t)MAX_SCRATCH_MEGABYTES << 20) {
-        tw__error_of(loader, TW_ERROR_LIMIT, (tw__place){0}, "reading these files takes more than the limit of %d MB",
-                     MAX_SCRATCH_MEGABYTES);
+        tw__error_of(loader, TW_ERROR_LIMIT, (tw__location){0},
+                     "reading these files takes more than the limit of %d MB", MAX_SCRATCH_MEGABYTES);
         return NULL;
     }
     return require_memory(loader, tw__arena_take(&loader->scratch, size));
@@ -199,12 +199,12 @@ static found_file find_file(const tw_loader* loader, const char* path) {
     return found;
 }
 
-static bool check_size(tw_loader* loader, tw__place place, const char* path, uint64_t size, size_t max_size) {
+static bool check_size(tw_loader* loader, tw__location place, const char* path, uint64_t size, size_t max_size) {
     return size <= max_size || tw__error_of(loader, TW_ERROR_LIMIT, place, "'%.300s' is too large: the limit is %u MB",
                                             path, (unsigned)(max_size >> 20));
 }
 
-static bool take_bytes(tw_loader* loader, tw__place place, const found_file* found, tw__source* source) {
+static bool take_bytes(tw_loader* loader, tw__location place, const found_file* found, tw__source_file* source) {
     if (found->size > ((size_t)MAX_TOTAL_MEGABYTES << 20) - loader->bytes_read) {
         return tw__error_of(loader, TW_ERROR_LIMIT, place, "with '%.300s' the files pass the limit of %d MB in all",
                             source->path, MAX_TOTAL_MEGABYTES);
@@ -220,7 +220,7 @@ static bool take_bytes(tw_loader* loader, tw__place place, const found_file* fou
     return bytes != NULL;
 }
 
-static bool fetch(tw_loader* loader, tw__place place, size_t max_size, tw__source* source) {
+static bool fetch(tw_loader* loader, tw__location place, size_t max_size, tw__source_file* source) {
     const found_file found = find_file(loader, source->path);
     if (found.result < 0) {
         return tw__error_of(loader, TW_ERROR_FILE, place, "cannot read '%.300s': %s", source->path, found.cause);
@@ -233,8 +233,8 @@ static bool fetch(tw_loader* loader, tw__place place, size_t max_size, tw__sourc
     return is_read;
 }
 
-static tw__source* list_source(tw_loader* loader, tw__place place, const char* path) {
-    tw__source* source = tw__lookup_get(&loader->sources, path);
+static tw__source_file* list_source(tw_loader* loader, tw__location place, const char* path) {
+    tw__source_file* source = tw__lookup_get(&loader->sources, path);
     if (source) {
         return source;
     }
@@ -250,13 +250,14 @@ static tw__source* list_source(tw_loader* loader, tw__place place, const char* p
     return require_memory(loader, is_listed ? source : NULL);
 }
 
-bool tw__loader_read(tw_loader* loader, const tw__place* from, const char* path, size_t max_size, tw__source* out) {
-    const tw__place place = from ? *from : (tw__place){0};
+bool tw__loader_read(tw_loader* loader, const tw__location* from, const char* path, size_t max_size,
+                     tw__source_file* out) {
+    const tw__location place = from ? *from : (tw__location){0};
     char resolved[TW_PATH_SIZE];
     if (!path || !resolve_path(place.path, path, resolved)) {
         return tw__error_of(loader, TW_ERROR_FILE, place, "a path must have from 1 to %d bytes", TW_PATH_SIZE - 1);
     }
-    tw__source* source = list_source(loader, place, resolved);
+    tw__source_file* source = list_source(loader, place, resolved);
     if (!source || !(source->bytes || fetch(loader, place, max_size, source))) {
         return false;
     }
@@ -276,5 +277,5 @@ tw_result tw_loader_read_paths(const tw_loader* loader, uint32_t first, uint32_t
         return TW_ERROR_ARGUMENT;
     }
     const tw__listing list = {&loader->sources, write_path, loader->sources.count, sizeof *paths};
-    return tw__hand_over_list(list, first, capacity, paths, path_size, out_count);
+    return tw__files_copy_out_list(list, first, capacity, paths, path_size, out_count);
 }

@@ -1,4 +1,4 @@
-/* A loader's messages: keeping them in order, and handing them out. */
+/* A loader's messages: keeping them in order, and copying them out. */
 #include "files/loader/state.h"
 
 #include <string.h>
@@ -33,7 +33,7 @@ static void make_printable(char* text) {
     }
 }
 
-/* What a message quotes may look right and be wrong. */
+/* Names an invisible or look-alike character in the quoted text, which the reader could not spot. */
 static void point_out_look_alike(char* text, size_t capacity) {
     const size_t length = strlen(text);
     for (size_t i = 0; i < length; i++) {
@@ -46,12 +46,12 @@ static void point_out_look_alike(char* text, size_t capacity) {
     }
 }
 
-static bool comes_before(tw__place one, tw__place other) {
+static bool comes_before(tw__location one, tw__location other) {
     return one.line < other.line || (one.line == other.line && one.column < other.column);
 }
 
 /* After the last message of the same file that is not later in it, or UINT32_MAX if the message is a repeat. */
-static uint32_t find_position(const tw_loader* loader, tw__place place, const char* text) {
+static uint32_t find_position(const tw_loader* loader, tw__location place, const char* text) {
     uint32_t position = kept_count(loader);
     for (uint32_t i = kept_count(loader); i-- > 0;) {
         const tw__message* kept = message_at(loader, i);
@@ -80,7 +80,7 @@ static void keep(tw_loader* loader, uint32_t position, tw__message message) {
     }
 }
 
-void tw__report(tw_loader* loader, tw_result kind, tw__place place, const char* format, va_list arguments) {
+void tw__report(tw_loader* loader, tw_result kind, tw__location place, const char* format, va_list arguments) {
     uint32_t* count = kind < 0 ? &loader->stats.error_count : &loader->stats.warning_count;
     loader->failures += kind < 0;
     loader->has_hit_limit |= kind == TW_ERROR_LIMIT || kind == TW_ERROR_MEMORY;
@@ -103,7 +103,7 @@ void tw__report(tw_loader* loader, tw_result kind, tw__place place, const char* 
     }
 }
 
-bool tw__error(tw_loader* loader, tw__place place, const char* format, ...) {
+bool tw__error(tw_loader* loader, tw__location place, const char* format, ...) {
     va_list arguments;
     va_start(arguments, format);
     tw__report(loader, TW_ERROR_DATA, place, format, arguments);
@@ -111,7 +111,7 @@ bool tw__error(tw_loader* loader, tw__place place, const char* format, ...) {
     return false;
 }
 
-bool tw__error_of(tw_loader* loader, tw_result kind, tw__place place, const char* format, ...) {
+bool tw__error_of(tw_loader* loader, tw_result kind, tw__location place, const char* format, ...) {
     va_list arguments;
     va_start(arguments, format);
     tw__report(loader, kind, place, format, arguments);
@@ -119,7 +119,7 @@ bool tw__error_of(tw_loader* loader, tw_result kind, tw__place place, const char
     return false;
 }
 
-void tw__warning(tw_loader* loader, tw__place place, const char* format, ...) {
+void tw__warning(tw_loader* loader, tw__location place, const char* format, ...) {
     va_list arguments;
     va_start(arguments, format);
     tw__report(loader, TW_OK, place, format, arguments);
@@ -127,7 +127,7 @@ void tw__warning(tw_loader* loader, tw__place place, const char* format, ...) {
 }
 
 bool tw__loader_out_of_memory(tw_loader* loader) {
-    return tw__error_of(loader, TW_ERROR_MEMORY, (tw__place){0}, "out of memory");
+    return tw__error_of(loader, TW_ERROR_MEMORY, (tw__location){0}, "out of memory");
 }
 
 uint32_t tw__loader_error_count(const tw_loader* loader) {
@@ -139,7 +139,7 @@ bool tw__loader_gives_up(const tw_loader* loader) {
 }
 
 tw_result tw_loader_get_stats(const tw_loader* loader, tw_loader_stats* stats, uint32_t size) {
-    return loader ? tw__hand_over_struct(&loader->stats, sizeof *stats, stats, size) : TW_ERROR_ARGUMENT;
+    return loader ? tw__files_copy_out_struct(&loader->stats, sizeof *stats, stats, size) : TW_ERROR_ARGUMENT;
 }
 
 static void write_message(const void* loader, uint32_t index, void* item, uint32_t size) {
@@ -156,11 +156,11 @@ tw_result tw_loader_read_messages(const tw_loader* loader, uint32_t first, uint3
         return TW_ERROR_ARGUMENT;
     }
     const tw__listing list = {loader, write_message, kept_count(loader), sizeof *messages};
-    return tw__hand_over_list(list, first, capacity, messages, message_size, out_count);
+    return tw__files_copy_out_list(list, first, capacity, messages, message_size, out_count);
 }
 
 static void print_message(tw__buffer* text, const tw__message* message) {
-    const tw__place place = message->place;
+    const tw__location place = message->place;
     if (place.line > 0) {
         tw__buffer_print(text, "%s:%u:%u: ", place.path, place.line, place.column);
     } else if (place.path[0]) {
@@ -183,7 +183,7 @@ tw_result tw_loader_format_messages(const tw_loader* loader, char* text, uint64_
     }
     const bool is_whole = tw__buffer_add(&lines, "", 1) != NULL;
     const tw_result result =
-        is_whole ? tw__hand_over(lines.bytes, lines.size, text, capacity, out_size) : TW_ERROR_MEMORY;
+        is_whole ? tw__files_copy_out(lines.bytes, lines.size, text, capacity, out_size) : TW_ERROR_MEMORY;
     tw__buffer_free(&lines);
     return result;
 }

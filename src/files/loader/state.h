@@ -6,7 +6,7 @@
 #include "files/loader/lookup.h"
 
 typedef struct tw__message {
-    tw__place place;
+    tw__location place;
     const char* text;
     uint32_t level;
 } tw__message;
@@ -17,7 +17,7 @@ struct tw_loader {
     uint32_t depth;       /* of begins */
     tw__arena scratch;    /* until the outermost end */
     tw__arena kept;       /* until the next outermost begin */
-    tw__lookup sources;   /* path to tw__source, in the order they were looked for */
+    tw__lookup sources;   /* path to tw__source_file, in the order they were looked for */
     size_t bytes_read;    /* in this call */
     uint64_t bytes_taken; /* likewise, by tw__loader_take */
     tw__buffer messages;  /* of tw__message */

@@ -43,11 +43,11 @@ void* tw__buffer_add(tw__buffer* buffer, const void* bytes, size_t size);
 void tw__buffer_print(tw__buffer* buffer, const char* format, ...) TW__FORMAT(2, 3);
 void tw__buffer_free(tw__buffer* buffer);
 
-/* The ends of public calls that write bytes and that fill a struct, by the rules of the core's. */
-tw_result tw__hand_over(const void* bytes, size_t size, void* out, uint64_t capacity, uint64_t* out_size);
-tw_result tw__hand_over_struct(const void* ours, uint32_t our_size, void* out, uint32_t size);
+/* Copy bytes or a struct to the caller of a public function, with the size rules of base.h. */
+tw_result tw__files_copy_out(const void* bytes, size_t size, void* out, uint64_t capacity, uint64_t* out_size);
+tw_result tw__files_copy_out_struct(const void* ours, uint32_t our_size, void* out, uint32_t size);
 
-/* The same for a list, whose items are made one at a time. */
+/* A list to copy to the caller, whose items are made one at a time. */
 typedef struct tw__listing {
     const void* owner;
     void (*write_item)(const void* owner, uint32_t index, void* item, uint32_t size);
@@ -55,8 +55,8 @@ typedef struct tw__listing {
     uint32_t item_size;
 } tw__listing;
 
-tw_result tw__hand_over_list(tw__listing list, uint32_t first, uint32_t capacity, void* items, uint32_t item_size,
-                             uint32_t* out_count);
+tw_result tw__files_copy_out_list(tw__listing list, uint32_t first, uint32_t capacity, void* items, uint32_t item_size,
+                                  uint32_t* out_count);
 
 /* Compare with ASCII letters in any case, whatever the locale. */
 char tw__lower(char letter);
@@ -86,7 +86,7 @@ typedef struct tw__suggestion {
 
 void tw__suggest(tw__suggestion* suggestion, const char* known);
 
-/* "; did you mean 'speed'?", or "" if no word was near enough to be a slip. */
+/* "; did you mean 'speed'?", or "" if no word was near enough to be a typo. */
 const char* tw__suggestion_hint(tw__suggestion* suggestion);
 
 #endif

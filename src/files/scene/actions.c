@@ -1,247 +1,251 @@
 /* What an entry of the timeline can do. Each action makes its calls into the open journal. */
-#include "files/scene/reading.h"
+#include "files/scene/reader.h"
 
 #include <string.h>
 
-static bool accepted(tw__reading* reading, tw__place place, tw_result result) {
-    return tw__accepted(reading, reading->world, place, result);
+static bool accepted(tw__scene_reader* reader, tw__location place, tw_result result) {
+    return tw__accepted(reader, reader->world, place, result);
 }
 
-static void add_later_def(tw__reading* reading, tw__thing* thing, const void* def) {
-    const tw__later_def made = {thing->later, def};
-    tw__later_def* later = def ? tw__keep(reading, &made, sizeof made) : NULL;
-    thing->later = later ? later : thing->later;
+static void add_later_def(tw__scene_reader* reader, tw__declaration* declaration, const void* def) {
+    const tw__later_def made = {declaration->later, def};
+    tw__later_def* later = def ? tw__keep(reader, &made, sizeof made) : NULL;
+    declaration->later = later ? later : declaration->later;
 }
 
-/* What one member is given is known to its group, but does not become the group's latest definition. */
-static void remember_def(tw__reading* reading, tw__thing* thing, const tw__draft* draft) {
-    const void* latest = tw__thing_latest_def(thing);
-    add_later_def(reading, thing->group ? thing->group : thing, tw__draft_keep(reading, draft));
-    if (thing->group) {
-        add_later_def(reading, thing->group, latest);
+/* A change to one member is recorded in its group, but does not become the group's latest definition. */
+static void remember_def(tw__scene_reader* reader, tw__declaration* declaration, const tw__def_draft* draft) {
+    const void* latest = tw__latest_def(declaration);
+    add_later_def(reader, declaration->group ? declaration->group : declaration, tw__draft_keep(reader, draft));
+    if (declaration->group) {
+        add_later_def(reader, declaration->group, latest);
     }
 }
 
-/* A thing for an object that the timeline makes. Null, reported, if its name is bad. */
-static tw__thing* add_scheduled(tw__reading* reading, const char* table, const tw__yaml* name, bool is_group) {
-    if (name && !tw__check_name(reading, name, is_group)) {
+/* A declaration for an object that the timeline makes. Null, reported, if its name is bad. */
+static tw__declaration* add_scheduled(tw__scene_reader* reader, const char* table, const tw__yaml* name,
+                                      bool is_group) {
+    if (name && !tw__check_name(reader, name, is_group)) {
         return NULL;
     }
-    tw__thing* thing = NULL;
-    const tw__thing* removed = name ? tw__plan_find(reading->plan, table, name->text) : NULL;
+    tw__declaration* declaration = NULL;
+    const tw__declaration* removed = name ? tw__plan_find(reader->plan, table, name->text) : NULL;
     if (name && !removed) {
-        thing = tw__add_thing(reading, table, name->text, name->text);
+        declaration = tw__add_declaration(reader, table, name->text, name->text);
     } else {
-        const tw__thing blank = {
+        const tw__declaration blank = {
             .table = table, .name = removed ? removed->name : "", .key = removed ? removed->key : ""};
-        thing = tw__keep(reading, &blank, sizeof blank);
+        declaration = tw__keep(reader, &blank, sizeof blank);
     }
-    if (thing && removed) {
-        ((tw__thing*)tw__lookup_get(&reading->plan->things, removed->key))->successor = thing;
+    if (declaration && removed) {
+        ((tw__declaration*)tw__lookup_get(&reader->plan->declarations, removed->key))->successor = declaration;
     }
-    if (thing) {
-        thing->is_group = is_group;
-        thing->progress = TW__INSTALLED;
+    if (declaration) {
+        declaration->is_group = is_group;
+        declaration->progress = TW__INSTALLED;
     }
-    return thing;
+    return declaration;
 }
 
-static void create_object(tw__reading* reading, const tw__fields* fields, const tw__yaml* node) {
+static void create_object(tw__scene_reader* reader, const tw__fields* fields, const tw__yaml* node) {
     const tw__form* form = fields->form;
-    tw__draft draft;
-    tw__start_object(reading, fields, NULL, &draft);
-    tw__thing* thing = add_scheduled(reading, form->name, tw__field(fields, "name"), tw__is_group(form, node));
-    if (!thing) {
+    tw__def_draft draft;
+    tw__start_object(reader, fields, NULL, &draft);
+    tw__declaration* declaration =
+        add_scheduled(reader, form->name, tw__field(fields, "name"), tw__is_group(form, node));
+    if (!declaration) {
         return;
     }
-    thing->form = form;
-    thing->place = fields->place;
-    tw__read_object(reading, fields, thing, true, &draft);
-    if (thing->is_group) {
-        tw__read_members(reading, fields, &draft, thing);
+    declaration->form = form;
+    declaration->place = fields->place;
+    tw__read_object(reader, fields, declaration, true, &draft);
+    if (declaration->is_group) {
+        tw__read_members(reader, fields, &draft, declaration);
     }
-    reading->plan->lists[form->index].object_count += !tw__is_removable(form->name);
-    remember_def(reading, thing, &draft);
+    reader->plan->lists[form->index].object_count += !tw__is_removable(form->name);
+    remember_def(reader, declaration, &draft);
     bool is_going = true;
-    for (uint32_t i = 0; is_going && i < tw__thing_count(thing); i++) {
-        tw__draft_member(reading, &draft, thing, i);
-        const tw_result result = thing->name[0] ? tw_object_put(reading->world, form->name, draft.def, NULL, NULL)
-                                                : tw_object_create(reading->world, form->name, draft.def, NULL);
-        is_going = accepted(reading, fields->place, result) && tw__calls_have_room(reading);
+    for (uint32_t i = 0; is_going && i < tw__declared_count(declaration); i++) {
+        tw__draft_member(reader, &draft, declaration, i);
+        const tw_result result = declaration->name[0] ? tw_object_put(reader->world, form->name, draft.def, NULL, NULL)
+                                                      : tw_object_create(reader->world, form->name, draft.def, NULL);
+        is_going = accepted(reader, fields->place, result) && tw__calls_have_room(reader);
     }
-    tw__read_extras(reading, fields, thing, NULL);
+    tw__read_extras(reader, fields, declaration, NULL);
 }
 
-/* An object that ends by itself is made again if it has. */
-static bool may_have_ended(const tw__thing* thing) {
-    return !thing->is_group && !thing->group &&
-           (tw__form_key(thing->form, "duration") || strcmp(thing->table, "pattern") == 0);
+/* An object that expires, such as a threat, is created again if it has expired by then. */
+static bool may_have_ended(const tw__declaration* declaration) {
+    return !declaration->is_group && !declaration->group &&
+           (tw__form_key(declaration->form, "duration") || strcmp(declaration->table, "pattern") == 0);
 }
 
-static void change_object(tw__reading* reading, const tw__fields* fields, const tw__yaml* node, tw__thing* thing) {
+static void change_object(tw__scene_reader* reader, const tw__fields* fields, const tw__yaml* node,
+                          tw__declaration* declaration) {
     if (tw__field(fields, "like") || tw__is_group(fields->form, node)) {
-        tw__error(reading->loader, fields->place,
+        tw__error(reader->loader, fields->place,
                   "the %s '%s' exists by now, so it takes no like, count, spawn or positions; remove it first",
-                  thing->table, thing->name);
+                  declaration->table, declaration->name);
         return;
     }
-    tw__draft draft;
-    tw__draft_start(&draft, thing->table, tw__thing_latest_def(thing));
-    tw__read_object(reading, fields, thing, false, &draft);
-    if (!may_have_ended(thing)) {
-        tw__fields_refuse_fixed(reading, fields);
+    tw__def_draft draft;
+    tw__draft_start(&draft, declaration->table, tw__latest_def(declaration));
+    tw__read_object(reader, fields, declaration, false, &draft);
+    if (!may_have_ended(declaration)) {
+        tw__fields_refuse_fixed(reader, fields);
     }
-    remember_def(reading, thing, &draft);
-    bool is_going = draft.names[0] || may_have_ended(thing);
-    for (uint32_t i = 0; is_going && i < tw__thing_count(thing); i++) {
-        const tw_id id = tw__thing_id(thing, i);
-        const tw_result result = may_have_ended(thing)
-                                     ? tw_object_put(reading->world, thing->table, draft.def, draft.names, NULL)
-                                     : tw_object_set_def(reading->world, thing->table, id, draft.def, draft.names);
-        is_going = accepted(reading, fields->place, result) && tw__calls_have_room(reading);
+    remember_def(reader, declaration, &draft);
+    bool is_going = draft.names[0] || may_have_ended(declaration);
+    for (uint32_t i = 0; is_going && i < tw__declared_count(declaration); i++) {
+        const tw_id id = tw__declared_id(declaration, i);
+        const tw_result result = may_have_ended(declaration)
+                                     ? tw_object_put(reader->world, declaration->table, draft.def, draft.names, NULL)
+                                     : tw_object_set_def(reader->world, declaration->table, id, draft.def, draft.names);
+        is_going = accepted(reader, fields->place, result) && tw__calls_have_room(reader);
     }
-    tw__read_extras(reading, fields, thing, NULL);
+    tw__read_extras(reader, fields, declaration, NULL);
 }
 
-static void put_object(tw__reading* reading, const tw__fields* fields, const tw__yaml* node) {
+static void put_object(tw__scene_reader* reader, const tw__fields* fields, const tw__yaml* node) {
     const tw__yaml* routes = tw__field(fields, "routes");
     if (routes) {
-        tw__error(reading->loader, routes->place, "in the timeline a route is an action: route: {name, flock, points}");
+        tw__error(reader->loader, routes->place, "in the timeline a route is an action: route: {name, flock, points}");
         return;
     }
     const tw__yaml* name = tw__field(fields, "name");
-    tw__thing* thing = name ? tw__find_thing(reading, fields->form->name, name->text) : NULL;
-    if (thing && !thing->is_removed && tw__thing_latest_def(thing)) {
-        change_object(reading, fields, node, thing);
+    tw__declaration* declaration = name ? tw__find_declaration(reader, fields->form->name, name->text) : NULL;
+    if (declaration && !declaration->is_removed && tw__latest_def(declaration)) {
+        change_object(reader, fields, node, declaration);
     } else {
-        create_object(reading, fields, node);
+        create_object(reader, fields, node);
     }
 }
 
-static void remove_object(tw__reading* reading, const char* table, const tw__yaml* node) {
-    tw__thing* thing = tw__read_thing_name(reading, table, node);
-    bool is_going = thing != NULL;
-    for (uint32_t i = 0; is_going && i < tw__thing_count(thing); i++) {
-        thing->is_removed = true;
-        is_going = accepted(reading, node->place, tw_object_destroy(reading->world, table, tw__thing_id(thing, i))) &&
-                   tw__calls_have_room(reading);
+static void remove_object(tw__scene_reader* reader, const char* table, const tw__yaml* node) {
+    tw__declaration* declaration = tw__read_object_name(reader, table, node);
+    bool is_going = declaration != NULL;
+    for (uint32_t i = 0; is_going && i < tw__declared_count(declaration); i++) {
+        declaration->is_removed = true;
+        is_going =
+            accepted(reader, node->place, tw_object_destroy(reader->world, table, tw__declared_id(declaration, i))) &&
+            tw__calls_have_room(reader);
     }
 }
 
-static void change_single(tw__reading* reading, const tw__fields* fields, const char* table) {
-    tw__thing* single = tw__plan_find(reading->plan, table, "");
+static void change_single(tw__scene_reader* reader, const tw__fields* fields, const char* table) {
+    tw__declaration* single = tw__plan_find(reader->plan, table, "");
     if (!single) {
         return;
     }
-    tw__draft draft;
-    tw__draft_start(&draft, table, tw__thing_latest_def(single));
-    tw__read_single(reading, fields, &draft);
+    tw__def_draft draft;
+    tw__draft_start(&draft, table, tw__latest_def(single));
+    tw__read_single(reader, fields, &draft);
     if (draft.names[0] && tw__form_key(fields->form, "blend") && !tw__field(fields, "blend")) {
-        tw__draft_set_numbers(reading, &draft, fields->place, "blend", &(double){0}, 1);
+        tw__draft_set_numbers(reader, &draft, fields->place, "blend", &(double){0}, 1);
     }
     if (draft.names[0]) {
-        accepted(reading, fields->place, tw_object_set_def(reading->world, table, 0, draft.def, draft.names));
-        remember_def(reading, single, &draft);
+        accepted(reader, fields->place, tw_object_set_def(reader->world, table, 0, draft.def, draft.names));
+        remember_def(reader, single, &draft);
     }
 }
 
-static void change_singles(tw__reading* reading, const tw__fields* fields) {
-    tw__fields_refuse_fixed(reading, fields);
-    for (const tw__thing* single = reading->plan->singles.first; single; single = single->next) {
-        change_single(reading, fields, single->table);
+static void change_singles(tw__scene_reader* reader, const tw__fields* fields) {
+    tw__fields_refuse_fixed(reader, fields);
+    for (const tw__declaration* single = reader->plan->singles.first; single; single = single->next) {
+        change_single(reader, fields, single->table);
     }
     if (tw__field(fields, "heightmap")) {
-        tw__read_heights(reading, fields);
+        tw__read_heights(reader, fields);
     } else if (tw__field(fields, "height_range")) {
-        tw__field_require(reading, fields, "heightmap", "a new height_range");
+        tw__field_require(reader, fields, "heightmap", "a new height_range");
     }
 }
 
-/* Lights them with a fire's definition, or douses them with none. */
-static void act_on_burnables(tw__reading* reading, const tw__fields* fields, const tw_fire_def* fire) {
+/* Ignites burnables with a fire's definition, or douses them if that is null. */
+static void act_on_burnables(tw__scene_reader* reader, const tw__fields* fields, const tw_fire_def* fire) {
     const tw__yaml* name = tw__field(fields, "burnable");
-    const tw__thing* thing = tw__read_thing_name(reading, "burnable", name);
-    const float wet_time = fire ? 0 : (float)tw__field_number(reading, fields, "wet_time");
-    bool is_going = thing != NULL;
+    const tw__declaration* declaration = tw__read_object_name(reader, "burnable", name);
+    const float wet_time = fire ? 0 : (float)tw__field_number(reader, fields, "wet_time");
+    bool is_going = declaration != NULL;
     if (tw__has_outline(fields)) {
         is_going =
-            tw__error(reading->loader, name->place, "%s takes a burnable or a shape, not both", fields->form->name);
-    } else if (thing && thing->is_group && fire && fire->name[0]) {
+            tw__error(reader->loader, name->place, "%s takes a burnable or a shape, not both", fields->form->name);
+    } else if (declaration && declaration->is_group && fire && fire->name[0]) {
         is_going =
-            tw__error(reading->loader, name->place, "each member of a group starts its own fire, so it has no name");
+            tw__error(reader->loader, name->place, "each member of a group starts its own fire, so it has no name");
     }
-    for (uint32_t i = 0; is_going && i < tw__thing_count(thing); i++) {
-        const tw_id id = tw__thing_id(thing, i);
+    for (uint32_t i = 0; is_going && i < tw__declared_count(declaration); i++) {
+        const tw_id id = tw__declared_id(declaration, i);
         const tw_result result =
-            fire ? tw_burnable_ignite(reading->world, id, fire, NULL) : tw_burnable_douse(reading->world, id, wet_time);
-        is_going = accepted(reading, name->place, result) && tw__calls_have_room(reading);
+            fire ? tw_burnable_ignite(reader->world, id, fire, NULL) : tw_burnable_douse(reader->world, id, wet_time);
+        is_going = accepted(reader, name->place, result) && tw__calls_have_room(reader);
     }
 }
 
-static void ignite(tw__reading* reading, const tw__fields* fields) {
+static void ignite(tw__scene_reader* reader, const tw__fields* fields) {
     const tw__yaml* name = tw__field(fields, "name");
-    tw__thing* fire = name ? tw__plan_find(reading->plan, "fire", name->text) : NULL;
-    fire = fire ? fire : add_scheduled(reading, "fire", name, false);
-    tw__draft draft;
+    tw__declaration* fire = name ? tw__plan_find(reader->plan, "fire", name->text) : NULL;
+    fire = fire ? fire : add_scheduled(reader, "fire", name, false);
+    tw__def_draft draft;
     tw__draft_start(&draft, "fire", NULL);
-    tw__draft_read(reading, &draft, fields);
+    tw__draft_read(reader, &draft, fields);
     tw_fire_def def;
     memcpy(&def, draft.def, sizeof def);
     snprintf(def.name, sizeof def.name, "%s", fire ? fire->name : "");
     if (tw__field(fields, "burnable")) {
-        act_on_burnables(reading, fields, &def);
+        act_on_burnables(reader, fields, &def);
         return;
     }
     tw__outline outline;
-    bool is_going = tw__read_outline(reading, fields, &outline) && fire;
+    bool is_going = tw__read_outline(reader, fields, &outline) && fire;
     /* The further legs of a line join the fire by its name, so that it has one id and one set of limits. */
     if (is_going && !name && outline.leg_count > 1) {
-        snprintf(def.name, sizeof def.name, "timeline.%u@%s", reading->cue->entry,
-                 tw__write_decimal(reading->cue->time, 14).text);
-        reading->is_cue_unique = true;
+        snprintf(def.name, sizeof def.name, "timeline.%u@%s", reader->scheduled->entry,
+                 tw__write_decimal(reader->scheduled->time, 14).text);
+        reader->has_timed_name = true;
     }
     for (uint32_t i = 0; is_going && i < outline.leg_count; i++) {
         const tw_shape shape = tw__outline_leg(&outline, i);
-        const tw_result result = i > 0 ? tw_fire_extend(reading->world, tw_id_from_name(def.name), &shape, def.heat)
-                                       : tw_fire_ignite(reading->world, &shape, &def, NULL);
-        is_going = accepted(reading, outline.place, result);
+        const tw_result result = i > 0 ? tw_fire_extend(reader->world, tw_id_from_name(def.name), &shape, def.heat)
+                                       : tw_fire_ignite(reader->world, &shape, &def, NULL);
+        is_going = accepted(reader, outline.place, result);
     }
 }
 
-static void limit_fire(tw__reading* reading, const tw__fields* fields) {
-    tw__draft draft;
+static void limit_fire(tw__scene_reader* reader, const tw__fields* fields) {
+    tw__def_draft draft;
     tw__draft_start(&draft, "fire", NULL);
-    tw__draft_read(reading, &draft, fields);
-    const tw__thing* fire = tw__field_require(reading, fields, "fire", "limit")
-                                ? tw__read_thing_name(reading, "fire", tw__field(fields, "fire"))
-                                : NULL;
+    tw__draft_read(reader, &draft, fields);
+    const tw__declaration* fire = tw__field_require(reader, fields, "fire", "limit")
+                                      ? tw__read_object_name(reader, "fire", tw__field(fields, "fire"))
+                                      : NULL;
     if (fire) {
-        accepted(reading, fields->place,
-                 tw_object_set_def(reading->world, "fire", tw__thing_id(fire, 0), draft.def, draft.names));
+        accepted(reader, fields->place,
+                 tw_object_set_def(reader->world, "fire", tw__declared_id(fire, 0), draft.def, draft.names));
     }
 }
 
-static tw_result extend(tw__reading* reading, const tw__fields* fields, const tw_shape* shape) {
+static tw_result extend(tw__scene_reader* reader, const tw__fields* fields, const tw_shape* shape) {
     tw_param_value fire;
-    const float heat = (float)tw__field_number(reading, fields, "heat");
+    const float heat = (float)tw__field_number(reader, fields, "heat");
     const bool has_fire =
-        tw__field_require(reading, fields, "fire", "extend") && tw__field_value(reading, fields, "fire", &fire);
-    return has_fire ? tw_fire_extend(reading->world, fire.integer, shape, heat) : TW_OK;
+        tw__field_require(reader, fields, "fire", "extend") && tw__field_value(reader, fields, "fire", &fire);
+    return has_fire ? tw_fire_extend(reader->world, fire.integer, shape, heat) : TW_OK;
 }
 
-static tw_result douse(tw__reading* reading, const tw__fields* fields, const tw_shape* shape) {
-    return tw_fire_douse(reading->world, shape, (float)tw__field_number(reading, fields, "wet_time"));
+static tw_result douse(tw__scene_reader* reader, const tw__fields* fields, const tw_shape* shape) {
+    return tw_fire_douse(reader->world, shape, (float)tw__field_number(reader, fields, "wet_time"));
 }
 
-static tw_result set_fuel(tw__reading* reading, const tw__fields* fields, const tw_shape* shape) {
-    return tw_fire_set_fuel(reading->world, shape, (float)tw__field_number(reading, fields, "amount"));
+static tw_result set_fuel(tw__scene_reader* reader, const tw__fields* fields, const tw_shape* shape) {
+    return tw_fire_set_fuel(reader->world, shape, (float)tw__field_number(reader, fields, "amount"));
 }
 
-static tw_result protect(tw__reading* reading, const tw__fields* fields, const tw_shape* shape) {
-    return tw_fire_protect(reading->world, shape, tw__field_number(reading, fields, "lift") == 0);
+static tw_result protect(tw__scene_reader* reader, const tw__fields* fields, const tw_shape* shape) {
+    return tw_fire_protect(reader->world, shape, tw__field_number(reader, fields, "lift") == 0);
 }
 
-typedef tw_result shape_action(tw__reading* reading, const tw__fields* fields, const tw_shape* shape);
+typedef tw_result shape_action(tw__scene_reader* reader, const tw__fields* fields, const tw_shape* shape);
 
 static shape_action* find_shape_action(const char* form) {
     static const struct {
@@ -256,49 +260,49 @@ static shape_action* find_shape_action(const char* form) {
     return NULL;
 }
 
-static void act_on_shape(tw__reading* reading, const tw__fields* fields, shape_action* action) {
+static void act_on_shape(tw__scene_reader* reader, const tw__fields* fields, shape_action* action) {
     tw__outline outline;
-    bool is_going = tw__read_outline(reading, fields, &outline);
+    bool is_going = tw__read_outline(reader, fields, &outline);
     for (uint32_t i = 0; is_going && i < outline.leg_count; i++) {
         const tw_shape shape = tw__outline_leg(&outline, i);
-        is_going = accepted(reading, outline.place, action(reading, fields, &shape));
+        is_going = accepted(reader, outline.place, action(reader, fields, &shape));
     }
 }
 
-static void pass_argument(tw__reading* reading, const tw__fields* fields) {
-    tw__draft draft;
+static void pass_argument(tw__scene_reader* reader, const tw__fields* fields) {
+    tw__def_draft draft;
     tw__draft_start(&draft, fields->form->name, NULL);
-    tw__draft_read(reading, &draft, fields);
+    tw__draft_read(reader, &draft, fields);
     const bool is_puff = strcmp(draft.table, "gas_puff") == 0;
     const void* def = draft.def;
-    accepted(reading, fields->place,
-             is_puff ? tw_gas_emit(reading->world, def) : tw_flame_place(reading->world, def, NULL));
+    accepted(reader, fields->place,
+             is_puff ? tw_gas_emit(reader->world, def) : tw_flame_place(reader->world, def, NULL));
 }
 
-static void act_on_form(tw__reading* reading, const char* form, const tw__yaml* node) {
+static void act_on_form(tw__scene_reader* reader, const char* form, const tw__yaml* node) {
     if (strcmp(form, "area") == 0) {
-        tw__read_area(reading, node);
+        tw__read_area(reader, node);
         return;
     }
     tw__fields fields;
-    tw__fields_read(reading, form, node, &fields);
+    tw__fields_read(reader, form, node, &fields);
     if (node->kind == TW__YAML_SCALAR || node->kind == TW__YAML_LIST) {
         return;
     }
     if (strcmp(form, "ignite") == 0) {
-        ignite(reading, &fields);
+        ignite(reader, &fields);
     } else if (tw__field(&fields, "burnable")) {
-        act_on_burnables(reading, &fields, NULL);
+        act_on_burnables(reader, &fields, NULL);
     } else if (find_shape_action(form)) {
-        act_on_shape(reading, &fields, find_shape_action(form));
+        act_on_shape(reader, &fields, find_shape_action(form));
     } else if (strcmp(form, "limit") == 0) {
-        limit_fire(reading, &fields);
+        limit_fire(reader, &fields);
     } else if (fields.form->table.kind == TW_TABLE_MANY) {
-        put_object(reading, &fields, node);
+        put_object(reader, &fields, node);
     } else if (fields.form->section) {
-        change_singles(reading, &fields);
+        change_singles(reader, &fields);
     } else {
-        pass_argument(reading, &fields);
+        pass_argument(reader, &fields);
     }
 }
 
@@ -310,27 +314,27 @@ static const struct {
                     {"put_out", tw_fire_put_out},
                     {"clear", tw_gas_clear}};
 
-static void act_on_name(tw__reading* reading, const tw__key* key, const tw__yaml* node) {
+static void act_on_name(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node) {
     if (strcmp(key->name, "put_out") == 0 && tw__same_word(node->text, "all")) {
-        accepted(reading, node->place, tw_fire_put_out(reading->world, 0));
+        accepted(reader, node->place, tw_fire_put_out(reader->world, 0));
         return;
     }
-    const tw__thing* thing = tw__read_thing_name(reading, key->refers, node);
-    for (uint32_t i = 0; thing && i < TW__LENGTH(name_actions); i++) {
-        for (uint32_t k = 0; strcmp(name_actions[i].key, key->name) == 0 && k < tw__thing_count(thing); k++) {
-            accepted(reading, node->place, name_actions[i].call(reading->world, tw__thing_id(thing, k)));
+    const tw__declaration* declaration = tw__read_object_name(reader, key->refers, node);
+    for (uint32_t i = 0; declaration && i < TW__LENGTH(name_actions); i++) {
+        for (uint32_t k = 0; strcmp(name_actions[i].key, key->name) == 0 && k < tw__declared_count(declaration); k++) {
+            accepted(reader, node->place, name_actions[i].call(reader->world, tw__declared_id(declaration, k)));
         }
     }
 }
 
-void tw__read_action(tw__reading* reading, const tw__key* key, const tw__yaml* node) {
+void tw__read_action(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node) {
     if (key->type == TW__KEY_FORM) {
-        act_on_form(reading, key->refers, node);
+        act_on_form(reader, key->refers, node);
     } else if (key->type == TW__KEY_VALUES) {
-        tw__read_blackboard(reading, node, NULL, NULL);
+        tw__read_blackboard(reader, node, NULL, NULL);
     } else if (tw__is_in_group(key->name, "remove")) {
-        remove_object(reading, key->refers, node);
+        remove_object(reader, key->refers, node);
     } else {
-        act_on_name(reading, key, node);
+        act_on_name(reader, key, node);
     }
 }

@@ -1,5 +1,5 @@
 /* The keys of objects that are not rows: shorthands that set rows, and keys that make calls of their own. */
-#include "files/scene/reading.h"
+#include "files/scene/reader.h"
 #include "files/tree/tree.h"
 
 #include <math.h>
@@ -7,19 +7,20 @@
 
 enum { MAX_POSE_SIZE = 1 << 30, MAX_BLOB_SIZE = 64 << 20, MAX_MODELS = 64 };
 
-static void set_number(tw__reading* reading, tw__draft* draft, tw__place place, const char* row, double number) {
-    tw__draft_set_numbers(reading, draft, place, row, &number, 1);
+static void set_number(tw__scene_reader* reader, tw__def_draft* draft, tw__location place, const char* row,
+                       double number) {
+    tw__draft_set_numbers(reader, draft, place, row, &number, 1);
 }
 
 /* Reads the one of some keys that is given, and gives its place among them. With none, that is `count`. */
-static uint32_t read_one_of(tw__reading* reading, const tw__fields* fields, const char* const* keys, uint32_t count,
+static uint32_t read_one_of(tw__scene_reader* reader, const tw__fields* fields, const char* const* keys, uint32_t count,
                             tw_param_value* value) {
     uint32_t found = count;
     for (uint32_t i = 0; i < count; i++) {
         const tw__yaml* node = tw__field(fields, keys[i]);
         if (node && found < count) {
-            tw__error(reading->loader, node->place, "this has both %s and %s; it takes one", keys[found], keys[i]);
-        } else if (node && tw__field_value(reading, fields, keys[i], value)) {
+            tw__error(reader->loader, node->place, "this has both %s and %s; it takes one", keys[found], keys[i]);
+        } else if (node && tw__field_value(reader, fields, keys[i], value)) {
             found = i;
         }
     }
@@ -34,51 +35,51 @@ static void center_corners(tw_param_value* value) {
     }
 }
 
-static void read_obstacle_shape(tw__reading* reading, const tw__fields* fields, tw__draft* draft) {
+static void read_obstacle_shape(tw__scene_reader* reader, const tw__fields* fields, tw__def_draft* draft) {
     static const char* const kinds[] = {"sphere", "capsule", "box"};
     tw_param_value value;
-    const uint32_t kind = read_one_of(reading, fields, kinds, TW__LENGTH(kinds), &value);
+    const uint32_t kind = read_one_of(reader, fields, kinds, TW__LENGTH(kinds), &value);
     if (kind < TW__LENGTH(kinds)) {
-        const tw__place place = tw__field(fields, kinds[kind])->place;
+        const tw__location place = tw__field(fields, kinds[kind])->place;
         double* numbers = value.numbers;
         center_corners(&value);
         for (int axis = 3; kind == TW_OBSTACLE_BOX && axis < 6; axis++) {
             numbers[axis] = fabs(numbers[axis]);
         }
-        set_number(reading, draft, place, "kind", kind);
-        tw__draft_set_numbers(reading, draft, place, "position", numbers, 3);
-        tw__draft_set_numbers(reading, draft, place, "half_size", numbers + 3, 3);
+        set_number(reader, draft, place, "kind", kind);
+        tw__draft_set_numbers(reader, draft, place, "position", numbers, 3);
+        tw__draft_set_numbers(reader, draft, place, "half_size", numbers + 3, 3);
     }
 }
 
 /* A flock may give both shapes if `spawn.shape` chooses between them. */
-static void read_spawn_shape(tw__reading* reading, const tw__fields* fields, bool is_new, tw__draft* draft) {
+static void read_spawn_shape(tw__scene_reader* reader, const tw__fields* fields, bool is_new, tw__def_draft* draft) {
     static const char* const shapes[] = {"spawn.sphere", "spawn.box"};
     tw_param_value value;
     uint32_t first = 0;
     uint32_t count = TW__LENGTH(shapes);
-    if (tw__field_value(reading, fields, "spawn.shape", &value)) {
+    if (tw__field_value(reader, fields, "spawn.shape", &value)) {
         first = value.numbers[0] == TW_SPAWN_BOX;
         count = value.numbers[0] != TW_SPAWN_HOME;
     }
-    const uint32_t found = read_one_of(reading, fields, shapes + first, count, &value);
+    const uint32_t found = read_one_of(reader, fields, shapes + first, count, &value);
     if (found < count) {
-        set_number(reading, draft, fields->place, "spawn.shape", first + found == 0 ? TW_SPAWN_SPHERE : TW_SPAWN_BOX);
+        set_number(reader, draft, fields->place, "spawn.shape", first + found == 0 ? TW_SPAWN_SPHERE : TW_SPAWN_BOX);
         center_corners(&value);
         if (is_new) {
-            tw__draft_set_numbers(reading, draft, fields->place, "home", value.numbers, 3);
+            tw__draft_set_numbers(reader, draft, fields->place, "home", value.numbers, 3);
         }
     }
 }
 
-void tw__read_shorthands(tw__reading* reading, const tw__fields* fields, bool is_new, tw__draft* draft) {
+void tw__read_shorthands(tw__scene_reader* reader, const tw__fields* fields, bool is_new, tw__def_draft* draft) {
     if (strcmp(draft->table, "obstacle") == 0) {
-        read_obstacle_shape(reading, fields, draft);
+        read_obstacle_shape(reader, fields, draft);
     } else if (strcmp(draft->table, "flock") == 0) {
-        read_spawn_shape(reading, fields, is_new, draft);
+        read_spawn_shape(reader, fields, is_new, draft);
     } else if (strcmp(draft->table, "floor") == 0 && is_new && !tw__field(fields, "layer")) {
-        const uint64_t floors_before = reading->plan->lists[fields->form->index].object_count;
-        set_number(reading, draft, fields->place, "layer", (double)floors_before + 1);
+        const uint64_t floors_before = reader->plan->lists[fields->form->index].object_count;
+        set_number(reader, draft, fields->place, "layer", (double)floors_before + 1);
     }
 }
 
@@ -91,14 +92,14 @@ static bool read_vector(const tw__yaml* node, tw_value* value) {
 }
 
 /* Quotes make a text of what would be a number or a truth value. */
-static bool read_entry_value(tw__reading* reading, const tw__yaml* node, tw_value* value) {
+static bool read_entry_value(tw__scene_reader* reader, const tw__yaml* node, tw_value* value) {
     memset(value, 0, sizeof *value);
     if (read_vector(node, value)) {
         value->type = TW_VALUE_VECTOR;
         return true;
     }
     if (node->kind != TW__YAML_SCALAR) {
-        return tw__error(reading->loader, node->place,
+        return tw__error(reader->loader, node->place,
                          "this is %s; it must be a number, true or false, a text or [x, y, z]",
                          tw__yaml_describe(node).text);
     }
@@ -109,111 +110,114 @@ static bool read_entry_value(tw__reading* reading, const tw__yaml* node, tw_valu
     }
     tw_error error;
     return tw_value_parse(node->text, node->is_quoted ? TW_VALUE_TEXT : TW_VALUE_NONE, value, &error) == TW_OK ||
-           tw__error(reading->loader, node->place, "%s", error.message);
+           tw__error(reader->loader, node->place, "%s", error.message);
 }
 
-/* Sets an entry, or pushes an item, for each object of a thing. */
-static bool write_value(tw__reading* reading, const tw__thing* thing, const char* key, const tw_value* value,
-                        bool is_item, tw__place place) {
+/* Sets an entry, or pushes an item, for each object of a declaration. */
+static bool write_value(tw__scene_reader* reader, const tw__declaration* declaration, const char* key,
+                        const tw_value* value, bool is_item, tw__location place) {
     bool is_going = true;
-    for (uint32_t i = 0; is_going && i < (thing ? tw__thing_count(thing) : 1); i++) {
-        const tw_id agent = thing ? tw__thing_id(thing, i) : 0;
-        const tw_result result = is_item ? tw_blackboard_push(reading->world, agent, key, value)
-                                         : tw_blackboard_set(reading->world, agent, key, value);
-        is_going = tw__accepted(reading, reading->world, place, result) && tw__calls_have_room(reading);
+    for (uint32_t i = 0; is_going && i < (declaration ? tw__declared_count(declaration) : 1); i++) {
+        const tw_id agent = declaration ? tw__declared_id(declaration, i) : 0;
+        const tw_result result = is_item ? tw_blackboard_push(reader->world, agent, key, value)
+                                         : tw_blackboard_set(reader->world, agent, key, value);
+        is_going = tw__accepted(reader, reader->world, place, result) && tw__calls_have_room(reader);
     }
     return is_going;
 }
 
-static void write_entry(tw__reading* reading, const tw__thing* thing, const char* key, const tw__yaml* node) {
+static void write_entry(tw__scene_reader* reader, const tw__declaration* declaration, const char* key,
+                        const tw__yaml* node) {
     tw_value value = {.type = TW_VALUE_NONE};
     const bool is_queue = node->kind == TW__YAML_MAP && node->count == 1 && tw__yaml_find(node, "queue") == 0;
     if (is_queue) {
         value.type = TW_VALUE_QUEUE;
-    } else if (node->kind != TW__YAML_EMPTY && !read_entry_value(reading, node, &value)) {
+    } else if (node->kind != TW__YAML_EMPTY && !read_entry_value(reader, node, &value)) {
         return;
     }
-    bool is_going = write_value(reading, thing, key, &value, false, node->place);
-    const uint32_t item_count = is_queue ? tw__list_length(reading, node->items[0], "queue") : 0;
+    bool is_going = write_value(reader, declaration, key, &value, false, node->place);
+    const uint32_t item_count = is_queue ? tw__list_length(reader, node->items[0], "queue") : 0;
     for (uint32_t i = 0; is_going && i < item_count; i++) {
         const tw__yaml* item = node->items[0]->items[i];
         is_going =
-            read_entry_value(reading, item, &value) && write_value(reading, thing, key, &value, true, item->place);
+            read_entry_value(reader, item, &value) && write_value(reader, declaration, key, &value, true, item->place);
     }
 }
 
-static void begin_deed(tw__reading* reading, tw__deed** deeds) {
-    if (deeds) {
-        tw__calls_begin(reading);
+static void begin_setup_call(tw__scene_reader* reader, tw__setup_call** setup_calls) {
+    if (setup_calls) {
+        tw__calls_begin(reader);
     }
 }
 
-static void end_deed(tw__reading* reading, tw__deed** deeds, tw__place place) {
-    if (deeds) {
-        tw__deed_end(reading, deeds, place);
+static void end_setup_call(tw__scene_reader* reader, tw__setup_call** setup_calls, tw__location place) {
+    if (setup_calls) {
+        tw__setup_call_end(reader, setup_calls, place);
     }
 }
 
-void tw__read_blackboard(tw__reading* reading, const tw__yaml* node, const tw__thing* thing, tw__deed** deeds) {
+void tw__read_blackboard(tw__scene_reader* reader, const tw__yaml* node, const tw__declaration* declaration,
+                         tw__setup_call** setup_calls) {
     if (node && node->kind != TW__YAML_MAP && node->kind != TW__YAML_EMPTY) {
-        tw__error(reading->loader, node->place, "blackboard is %s; it must be a map of keys and values",
+        tw__error(reader->loader, node->place, "blackboard is %s; it must be a map of keys and values",
                   tw__yaml_describe(node).text);
         return;
     }
     for (uint32_t i = 0; node && i < node->count; i++) {
         const char* written = node->keys[i]->text;
         char key[2 * TW_NAME_SIZE];
-        snprintf(key, sizeof key, "%s%.100s", thing || strncmp(written, "world.", 6) == 0 ? "" : "world.", written);
-        begin_deed(reading, deeds);
-        write_entry(reading, thing, key, node->items[i]);
-        end_deed(reading, deeds, node->keys[i]->place);
+        snprintf(key, sizeof key, "%s%.100s", declaration || strncmp(written, "world.", 6) == 0 ? "" : "world.",
+                 written);
+        begin_setup_call(reader, setup_calls);
+        write_entry(reader, declaration, key, node->items[i]);
+        end_setup_call(reader, setup_calls, node->keys[i]->place);
     }
 }
 
-static void load_pose(tw__reading* reading, const tw__fields* fields, tw_id flock) {
-    const float rotation = (float)tw__field_number(reading, fields, "pose_rotation");
-    tw__source source;
-    if (tw__field_file(reading, fields, "pose", MAX_POSE_SIZE, &source)) {
-        tw__accepted(reading, reading->world, tw__field(fields, "pose")->place,
-                     tw_flock_load_pose(reading->world, flock, source.bytes, source.size, NULL, rotation));
+static void load_pose(tw__scene_reader* reader, const tw__fields* fields, tw_id flock) {
+    const float rotation = (float)tw__field_number(reader, fields, "pose_rotation");
+    tw__source_file source;
+    if (tw__field_file(reader, fields, "pose", MAX_POSE_SIZE, &source)) {
+        tw__accepted(reader, reader->world, tw__field(fields, "pose")->place,
+                     tw_flock_load_pose(reader->world, flock, source.bytes, source.size, NULL, rotation));
     }
 }
 
-static void set_route_points(tw__reading* reading, const tw__fields* fields, tw_id route) {
+static void set_route_points(tw__scene_reader* reader, const tw__fields* fields, tw_id route) {
     uint32_t count = 0;
-    const double* points = tw__field_points(reading, fields, "points", &count);
+    const double* points = tw__field_points(reader, fields, "points", &count);
     if (points) {
-        tw__accepted(reading, reading->world, tw__field(fields, "points")->place,
-                     tw_route_set_points(reading->world, route, points, count));
+        tw__accepted(reader, reader->world, tw__field(fields, "points")->place,
+                     tw_route_set_points(reader->world, route, points, count));
     }
 }
 
-static bool bake_tree(tw__reading* reading, const tw__fields* fields, tw__buffer* blob) {
+static bool bake_tree(tw__scene_reader* reader, const tw__fields* fields, tw__buffer* blob) {
     const tw__yaml* file = tw__field(fields, "file");
     const tw__yaml* listed = tw__field(fields, "models");
     const char* models[MAX_MODELS];
     if (tw__item_count(listed) > MAX_MODELS) {
-        return tw__error(reading->loader, listed->place, "a tree may have at most %d models", MAX_MODELS);
+        return tw__error(reader->loader, listed->place, "a tree may have at most %d models", MAX_MODELS);
     }
     for (uint32_t i = 0; i < tw__item_count(listed); i++) {
         models[i] = tw__item_at(listed, i)->text;
     }
     tw_param_value main_tree;
-    const bool has_main = tw__field_value(reading, fields, "main", &main_tree);
-    const bool allows_unknown = tw__field_number(reading, fields, "allow_unknown") != 0;
-    const tw__place from = {reading->path, file->place.line, file->place.column};
-    return tw__tree_bake(reading->loader, &from, file->text, has_main ? main_tree.text : NULL, models,
+    const bool has_main = tw__field_value(reader, fields, "main", &main_tree);
+    const bool allows_unknown = tw__field_number(reader, fields, "allow_unknown") != 0;
+    const tw__location from = {reader->path, file->place.line, file->place.column};
+    return tw__tree_bake(reader->loader, &from, file->text, has_main ? main_tree.text : NULL, models,
                          tw__item_count(listed), allows_unknown, blob);
 }
 
-static void load_tree(tw__reading* reading, const tw__fields* fields, tw_id tree) {
+static void load_tree(tw__scene_reader* reader, const tw__fields* fields, tw_id tree) {
     const tw__yaml* file = tw__field(fields, "file");
     const bool is_xml = tw__has_suffix(file->text, ".xml") || tw__has_suffix(file->text, ".btproj");
     tw__buffer blob = {0};
-    tw__source source = {0};
-    if (is_xml ? bake_tree(reading, fields, &blob) : tw__field_file(reading, fields, "file", MAX_BLOB_SIZE, &source)) {
-        tw__accepted(reading, reading->world, file->place,
-                     tw_tree_replace_baked(reading->world, tree, is_xml ? blob.bytes : source.bytes,
+    tw__source_file source = {0};
+    if (is_xml ? bake_tree(reader, fields, &blob) : tw__field_file(reader, fields, "file", MAX_BLOB_SIZE, &source)) {
+        tw__accepted(reader, reader->world, file->place,
+                     tw_tree_replace_baked(reader->world, tree, is_xml ? blob.bytes : source.bytes,
                                            is_xml ? blob.size : source.size));
     }
     tw__buffer_free(&blob);
@@ -222,36 +226,38 @@ static void load_tree(tw__reading* reading, const tw__fields* fields, tw_id tree
 static const struct {
     const char* table;
     const char* key;
-    void (*call)(tw__reading* reading, const tw__fields* fields, tw_id object);
+    void (*call)(tw__scene_reader* reader, const tw__fields* fields, tw_id object);
 } calling_keys[] = {
     {"flock", "pose", load_pose},
     {"route", "points", set_route_points},
     {"tree", "file", load_tree},
 };
 
-static bool require_name(tw__reading* reading, const tw__fields* fields, const tw__thing* thing, const char* key) {
-    return thing->name[0] ||
-           tw__error(reading->loader, fields->place, "to have %s, the %s needs a name", key, thing->table);
+static bool require_name(tw__scene_reader* reader, const tw__fields* fields, const tw__declaration* declaration,
+                         const char* key) {
+    return declaration->name[0] ||
+           tw__error(reader->loader, fields->place, "to have %s, the %s needs a name", key, declaration->table);
 }
 
-void tw__read_extras(tw__reading* reading, const tw__fields* fields, const tw__thing* thing, tw__deed** deeds) {
-    if (strcmp(thing->table, "tree") == 0) {
-        tw__field_require(reading, fields, "file", "a tree");
+void tw__read_extras(tw__scene_reader* reader, const tw__fields* fields, const tw__declaration* declaration,
+                     tw__setup_call** setup_calls) {
+    if (strcmp(declaration->table, "tree") == 0) {
+        tw__field_require(reader, fields, "file", "a tree");
     }
     if (tw__field(fields, "pose_rotation")) {
-        tw__field_require(reading, fields, "pose", "pose_rotation");
+        tw__field_require(reader, fields, "pose", "pose_rotation");
     }
     for (uint32_t i = 0; i < TW__LENGTH(calling_keys); i++) {
-        const bool applies = strcmp(calling_keys[i].table, thing->table) == 0;
+        const bool applies = strcmp(calling_keys[i].table, declaration->table) == 0;
         const tw__yaml* node = applies ? tw__field(fields, calling_keys[i].key) : NULL;
-        if (node && require_name(reading, fields, thing, calling_keys[i].key)) {
-            begin_deed(reading, deeds);
-            calling_keys[i].call(reading, fields, tw__thing_id(thing, 0));
-            end_deed(reading, deeds, node->place);
+        if (node && require_name(reader, fields, declaration, calling_keys[i].key)) {
+            begin_setup_call(reader, setup_calls);
+            calling_keys[i].call(reader, fields, tw__declared_id(declaration, 0));
+            end_setup_call(reader, setup_calls, node->place);
         }
     }
     const tw__yaml* blackboard = tw__field(fields, "blackboard");
-    if (blackboard && require_name(reading, fields, thing, "a blackboard")) {
-        tw__read_blackboard(reading, blackboard, thing, deeds);
+    if (blackboard && require_name(reader, fields, declaration, "a blackboard")) {
+        tw__read_blackboard(reader, blackboard, declaration, setup_calls);
     }
 }

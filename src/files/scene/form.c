@@ -6,14 +6,14 @@
 #define DEGREES_PER_RADIAN 57.29577951308232
 
 /* Takes the rows of a table into a form: all of them, or one under the name `key`. */
-typedef struct borrowing {
+typedef struct row_import {
     const char* form;
     const char* table;
     const char* row;
     const char* key;
-} borrowing;
+} row_import;
 
-static const borrowing borrowings[] = {
+static const row_import row_imports[] = {
     {"scene", "world", "seed", "seed"},
     {"scene", "world", "step_rate", "step_rate"},
     {"terrain", "world", "origin", "origin"},
@@ -27,7 +27,7 @@ static const borrowing borrowings[] = {
     {"limit", "fire", NULL, NULL},
 };
 
-/* The forms that are no table's. */
+/* The forms that do not come from a table. */
 static const tw__form own_forms[] = {
     {.name = "scene", .meaning = "A world, and what happens in it."},
     {.name = "terrain", .meaning = "The ground's extent, heights and water.", .section = "terrain"},
@@ -110,7 +110,7 @@ static const char* join(builder* build, const char* one, const char* two, const 
     return text ? text : "";
 }
 
-/* The first key of a name stays, so that a new row never loses to a key of ours. */
+/* The first key of a name wins. Rows are added first, so a scene-only key never hides a row. */
 static void add_key(builder* build, tw__key key) {
     if (tw__form_key(build->form, key.name)) {
         return;
@@ -134,7 +134,7 @@ static void add_keys(builder* build, const tw__key* keys) {
     }
 }
 
-static void add_rows(builder* build, const borrowing* wanted) {
+static void add_rows(builder* build, const row_import* wanted) {
     tw__row_list rows;
     tw__list_rows(wanted->table, &rows);
     for (const tw_param_info* row = rows.items; row < rows.end; row++) {
@@ -195,11 +195,11 @@ static void fill_form(builder* build, tw__form* form) {
     build->form = form;
     form->keys = keys;
     if (form->table.name) {
-        add_rows(build, &(borrowing){.table = form->name});
+        add_rows(build, &(row_import){.table = form->name});
     }
-    for (uint32_t i = 0; i < TW__LENGTH(borrowings); i++) {
-        if (strcmp(borrowings[i].form, form->name) == 0) {
-            add_rows(build, &borrowings[i]);
+    for (uint32_t i = 0; i < TW__LENGTH(row_imports); i++) {
+        if (strcmp(row_imports[i].form, form->name) == 0) {
+            add_rows(build, &row_imports[i]);
         }
     }
     for (const tw__own_keys* own = tw__scene_keys; own->form; own++) {
@@ -225,9 +225,9 @@ static void add_form(builder* build, tw__form form) {
     }
 }
 
-static bool is_borrowed(const char* table) {
-    for (uint32_t i = 0; i < TW__LENGTH(borrowings); i++) {
-        if (strcmp(borrowings[i].table, table) == 0) {
+static bool is_imported(const char* table) {
+    for (uint32_t i = 0; i < TW__LENGTH(row_imports); i++) {
+        if (strcmp(row_imports[i].table, table) == 0) {
             return true;
         }
     }
@@ -249,7 +249,7 @@ static bool is_action(const char* table) {
 static void add_table_forms(builder* build, const char* name) {
     tw_table_info table;
     for (uint32_t i = 0; tw__table_at(i, &table); i++) {
-        const bool has_form = table.kind == TW_TABLE_ARGUMENT ? is_action(table.name) : !is_borrowed(table.name);
+        const bool has_form = table.kind == TW_TABLE_ARGUMENT ? is_action(table.name) : !is_imported(table.name);
         if (!has_form || (name && strcmp(name, table.name) != 0)) {
             continue;
         }

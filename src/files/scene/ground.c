@@ -1,6 +1,6 @@
 /* The terrain's heights, and what is painted on the ground. */
 #include "files/image/image.h"
-#include "files/scene/reading.h"
+#include "files/scene/reader.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,23 +8,23 @@
 
 enum { MAX_COLORS = 255, STRIP_ROWS = 64, MAX_IMAGE_CELLS = 1 << 28 };
 
-uint64_t tw__read_heights(tw__reading* reading, const tw__fields* terrain) {
+uint64_t tw__read_heights(tw__scene_reader* reader, const tw__fields* terrain) {
     const tw__yaml* named = tw__field(terrain, "heightmap");
     tw_param_value range;
-    const bool has_range = tw__field_value(reading, terrain, "height_range", &range);
-    tw__source source;
-    tw__image image;
-    if (!tw__field_file(reading, terrain, "heightmap", TW__MAX_IMAGE_SIZE, &source) ||
-        !tw__read_heightmap(reading->loader, named->place, &source, &image) ||
-        !tw__field_require(reading, terrain, "height_range", "a heightmap") || !has_range) {
+    const bool has_range = tw__field_value(reader, terrain, "height_range", &range);
+    tw__source_file source;
+    tw__raster image;
+    if (!tw__field_file(reader, terrain, "heightmap", TW__MAX_IMAGE_SIZE, &source) ||
+        !tw__read_heightmap(reader->loader, named->place, &source, &image) ||
+        !tw__field_require(reader, terrain, "height_range", "a heightmap") || !has_range) {
         return 0;
     }
     float* heights = image.samples;
     for (size_t i = 0; i < (size_t)image.columns * image.rows; i++) {
         heights[i] = (float)(range.numbers[0] + (double)heights[i] * (range.numbers[1] - range.numbers[0]));
     }
-    tw__accepted(reading, reading->world, named->place,
-                 tw_terrain_set(reading->world, image.columns, image.rows, heights, 0));
+    tw__accepted(reader, reader->world, named->place,
+                 tw_terrain_set(reader->world, image.columns, image.rows, heights, 0));
     return tw__digest(tw__digest(0, source.bytes, source.size), range.numbers, 2 * sizeof(double));
 }
 
@@ -45,35 +45,35 @@ static bool is_repeated_color(const color_key* key, uint32_t index) {
     return false;
 }
 
-static bool read_color_key(tw__reading* reading, const tw__fields* fields, color_key* key) {
-    const uint32_t errors = tw__loader_error_count(reading->loader);
+static bool read_color_key(tw__scene_reader* reader, const tw__fields* fields, color_key* key) {
+    const uint32_t errors = tw__loader_error_count(reader->loader);
     const tw__yaml* node = tw__field(fields, "key");
-    if (!tw__field_require(reading, fields, "key", "an image")) {
+    if (!tw__field_require(reader, fields, "key", "an image")) {
         return false;
     }
     if (node->kind != TW__YAML_MAP || node->count == 0 || node->count > MAX_COLORS) {
-        return tw__error(reading->loader, node->place,
+        return tw__error(reader->loader, node->place,
                          "key must map 1 to %d colors to materials, as in {\"#00ff00\": brush}", MAX_COLORS);
     }
     key->count = node->count;
-    key->tolerance = (uint32_t)tw__field_number(reading, fields, "tolerance");
+    key->tolerance = (uint32_t)tw__field_number(reader, fields, "tolerance");
     for (uint32_t i = 0; i < node->count; i++) {
         if (!tw__parse_color(node->keys[i]->text, key->colors[i])) {
-            tw__error(reading->loader, node->keys[i]->place, "%s is not a color; write \"#rrggbb\", in quotes",
+            tw__error(reader->loader, node->keys[i]->place, "%s is not a color; write \"#rrggbb\", in quotes",
                       tw__yaml_describe(node->keys[i]).text);
         } else if (is_repeated_color(key, i)) {
-            tw__error(reading->loader, node->keys[i]->place, "the color %s is already in the key",
+            tw__error(reader->loader, node->keys[i]->place, "the color %s is already in the key",
                       tw__yaml_describe(node->keys[i]).text);
         }
         const char* name = node->items[i]->text;
-        const bool keeps = tw__same_word(name, "keep") && !tw__plan_find(reading->plan, "material", name);
+        const bool keeps = tw__same_word(name, "keep") && !tw__plan_find(reader->plan, "material", name);
         tw_param_value material;
         key->indexes[i] = keeps ? TW_PAINT_KEEP : (uint8_t)i;
-        if (!keeps && tw__read_value(reading, tw__form_key(fields->form, "material"), node->items[i], &material)) {
+        if (!keeps && tw__read_value(reader, tw__form_key(fields->form, "material"), node->items[i], &material)) {
             key->palette[i] = material.integer;
         }
     }
-    return tw__loader_error_count(reading->loader) == errors;
+    return tw__loader_error_count(reader->loader) == errors;
 }
 
 /* The place in the key of the nearest color, or the key's count if none is near enough. */
@@ -93,7 +93,7 @@ static uint32_t match_color(const color_key* key, const uint8_t* pixel) {
 }
 
 /* Leaves a byte for each pixel at the start of the samples: its index into the palette. */
-static bool index_pixels(tw__reading* reading, tw__place place, const color_key* key, const tw__image* image) {
+static bool index_pixels(tw__scene_reader* reader, tw__location place, const color_key* key, const tw__raster* image) {
     uint8_t* samples = image->samples;
     uint8_t last[4] = {0};
     uint8_t index = TW_PAINT_KEEP;
@@ -102,7 +102,7 @@ static bool index_pixels(tw__reading* reading, tw__place place, const color_key*
             memcpy(last, samples + 4 * i, sizeof last);
             const uint32_t match = match_color(key, last);
             if (last[3] >= 128 && match == key->count) {
-                return tw__error(reading->loader, place,
+                return tw__error(reader->loader, place,
                                  "the image has the color #%02x%02x%02x at pixel %u, %u, which is not in the key; add "
                                  "it, or raise the tolerance",
                                  last[0], last[1], last[2], (unsigned)(i % image->columns),
@@ -151,17 +151,17 @@ static size_t pixel_of(const tw_world_def* world, const double bounds[4], int ax
     return (size_t)fmin(fmax(pixel, 0), pixels - 1);
 }
 
-static void paint_pixels(tw__reading* reading, tw__place place, const color_key* key, const tw__image* image,
+static void paint_pixels(tw__scene_reader* reader, tw__location place, const color_key* key, const tw__raster* image,
                          const tw__area* area) {
-    const tw_world_def* world = &reading->plan->world;
-    const tw_cell_block block = tw__cells_within(reading->world, area->bounds, area->layer);
+    const tw_world_def* world = &reader->plan->world;
+    const tw_cell_block block = tw__cells_within(reader->world, area->bounds, area->layer);
     if ((uint64_t)block.columns * block.rows > MAX_IMAGE_CELLS) {
-        tw__error_of(reading->loader, TW_ERROR_LIMIT, place, "an image may cover at most %d cells", MAX_IMAGE_CELLS);
+        tw__error_of(reader->loader, TW_ERROR_LIMIT, place, "an image may cover at most %d cells", MAX_IMAGE_CELLS);
         return;
     }
     size_t* columns = malloc(block.columns * (sizeof *columns + STRIP_ROWS) + 1);
     uint8_t* cells = columns ? (uint8_t*)(columns + block.columns) : NULL;
-    bool is_going = columns || tw__loader_out_of_memory(reading->loader);
+    bool is_going = columns || tw__loader_out_of_memory(reader->loader);
     for (uint32_t i = 0; columns && i < block.columns; i++) {
         columns[i] = pixel_of(world, area->bounds, 0, block.column + i, image->columns);
     }
@@ -172,58 +172,58 @@ static void paint_pixels(tw__reading* reading, tw__place place, const color_key*
                 cells[(size_t)row * block.columns + i] = ((const uint8_t*)image->samples)[first + columns[i]];
             }
         }
-        is_going = tw__accepted(reading, reading->world, place,
-                                tw_ground_paint_cells(reading->world, &strip, cells, 0, key->palette, key->count));
+        is_going = tw__accepted(reader, reader->world, place,
+                                tw_ground_paint_cells(reader->world, &strip, cells, 0, key->palette, key->count));
     }
     free(columns);
 }
 
-static bool read_image_outline(tw__reading* reading, const tw__fields* fields, tw__outline* outline) {
-    *outline = tw__whole_ground(reading, fields->place);
-    outline->shape.layer = (uint32_t)tw__field_number(reading, fields, "layer");
-    if (reading->plan->world.size[0] == 0) {
-        return tw__error(reading->loader, fields->place, "an image needs a ground: give the terrain a size");
+static bool read_image_outline(tw__scene_reader* reader, const tw__fields* fields, tw__outline* outline) {
+    *outline = tw__whole_ground(reader, fields->place);
+    outline->shape.layer = (uint32_t)tw__field_number(reader, fields, "layer");
+    if (reader->plan->world.size[0] == 0) {
+        return tw__error(reader->loader, fields->place, "an image needs a ground: give the terrain a size");
     }
-    if (tw__has_outline(fields) && !tw__read_outline(reading, fields, outline)) {
+    if (tw__has_outline(fields) && !tw__read_outline(reader, fields, outline)) {
         return false;
     }
     const bool is_plain = outline->shape.kind == TW_SHAPE_RECT && outline->shape.rotation == 0;
     return (is_plain && !tw__field(fields, "material")) ||
-           tw__error(reading->loader, fields->place, "an image takes no material, and no shape but an unturned rect");
+           tw__error(reader->loader, fields->place, "an image takes no material, and no shape but an unturned rect");
 }
 
-static void paint_image(tw__reading* reading, const tw__fields* fields, tw__area* area) {
-    const tw__place place = tw__field(fields, "image")->place;
+static void paint_image(tw__scene_reader* reader, const tw__fields* fields, tw__area* area) {
+    const tw__location place = tw__field(fields, "image")->place;
     color_key key;
     memset(&key, 0, sizeof key);
     tw__outline outline;
-    tw__source source;
-    tw__image image;
-    bool is_good = read_image_outline(reading, fields, &outline);
-    is_good &= read_color_key(reading, fields, &key);
-    is_good &= tw__field_file(reading, fields, "image", TW__MAX_IMAGE_SIZE, &source);
-    if (!is_good || !tw__read_color_map(reading->loader, place, &source, &image) ||
-        !index_pixels(reading, place, &key, &image)) {
+    tw__source_file source;
+    tw__raster image;
+    bool is_good = read_image_outline(reader, fields, &outline);
+    is_good &= read_color_key(reader, fields, &key);
+    is_good &= tw__field_file(reader, fields, "image", TW__MAX_IMAGE_SIZE, &source);
+    if (!is_good || !tw__read_color_map(reader->loader, place, &source, &image) ||
+        !index_pixels(reader, place, &key, &image)) {
         return;
     }
     tw__outline_bounds(&outline, area->bounds);
     area->layer = outline.shape.layer;
     area->digest = tw__digest(tw__digest(0, source.bytes, source.size), &key, sizeof key);
     area->digest = tw__digest(area->digest, &outline.shape, sizeof outline.shape);
-    paint_pixels(reading, place, &key, &image, area);
+    paint_pixels(reader, place, &key, &image, area);
 }
 
-static void paint_outline(tw__reading* reading, const tw__fields* fields, tw__area* area) {
+static void paint_outline(tw__scene_reader* reader, const tw__fields* fields, tw__area* area) {
     tw_param_value material;
     tw__outline outline;
-    const bool has_material = tw__field_value(reading, fields, "material", &material);
+    const bool has_material = tw__field_value(reader, fields, "material", &material);
     if (!tw__field(fields, "fuel")) {
-        tw__field_require(reading, fields, "material", "an area");
+        tw__field_require(reader, fields, "material", "an area");
     }
     if (tw__field(fields, "key") || tw__field(fields, "tolerance")) {
-        tw__field_require(reading, fields, "image", "a color key");
+        tw__field_require(reader, fields, "image", "a color key");
     }
-    if (!tw__read_outline(reading, fields, &outline)) {
+    if (!tw__read_outline(reader, fields, &outline)) {
         return;
     }
     tw__outline_bounds(&outline, area->bounds);
@@ -233,47 +233,47 @@ static void paint_outline(tw__reading* reading, const tw__fields* fields, tw__ar
     for (uint32_t i = 0; i < outline.leg_count; i++) {
         const tw_shape shape = tw__outline_leg(&outline, i);
         area->digest = tw__digest(area->digest, &shape, sizeof shape);
-        is_going = is_going && tw__accepted(reading, reading->world, outline.place,
-                                            tw_ground_paint(reading->world, &shape, material.integer));
+        is_going = is_going && tw__accepted(reader, reader->world, outline.place,
+                                            tw_ground_paint(reader->world, &shape, material.integer));
     }
 }
 
-void tw__read_area_fuel(tw__reading* reading, tw_world* world, const tw__yaml* node) {
+void tw__read_area_fuel(tw__scene_reader* reader, tw_world* world, const tw__yaml* node) {
     tw__fields fields;
-    tw__fields_read(reading, "area", node, &fields);
+    tw__fields_read(reader, "area", node, &fields);
     tw_param_value fuel;
     tw__outline outline;
     const bool has_image = tw__field(&fields, "image") != NULL;
-    if (!tw__field_value(reading, &fields, "fuel", &fuel) ||
-        !(has_image ? read_image_outline(reading, &fields, &outline) : tw__read_outline(reading, &fields, &outline))) {
+    if (!tw__field_value(reader, &fields, "fuel", &fuel) ||
+        !(has_image ? read_image_outline(reader, &fields, &outline) : tw__read_outline(reader, &fields, &outline))) {
         return;
     }
     for (uint32_t i = 0; i < outline.leg_count; i++) {
         const tw_shape shape = tw__outline_leg(&outline, i);
-        tw__accepted(reading, world, outline.place, tw_fire_set_fuel(world, &shape, (float)fuel.numbers[0]));
+        tw__accepted(reader, world, outline.place, tw_fire_set_fuel(world, &shape, (float)fuel.numbers[0]));
     }
 }
 
-tw__area tw__read_area(tw__reading* reading, const tw__yaml* node) {
+tw__area tw__read_area(tw__scene_reader* reader, const tw__yaml* node) {
     tw__area area = {.node = node};
     tw__fields fields;
-    tw__fields_read(reading, "area", node, &fields);
+    tw__fields_read(reader, "area", node, &fields);
     if (tw__field(&fields, "image")) {
-        paint_image(reading, &fields, &area);
+        paint_image(reader, &fields, &area);
     } else {
-        paint_outline(reading, &fields, &area);
+        paint_outline(reader, &fields, &area);
     }
     if (tw__field(&fields, "fuel")) {
-        const double fuel = tw__field_number(reading, &fields, "fuel");
+        const double fuel = tw__field_number(reader, &fields, "fuel");
         area.digest = tw__digest(area.digest, &fuel, sizeof fuel);
-        tw__read_area_fuel(reading, reading->world, node);
+        tw__read_area_fuel(reader, reader->world, node);
     }
     return area;
 }
 
-void tw__protect(tw__reading* reading, const tw__outline* outline, bool is_protected) {
+void tw__protect(tw__scene_reader* reader, const tw__outline* outline, bool is_protected) {
     for (uint32_t i = 0; i < outline->leg_count; i++) {
         const tw_shape shape = tw__outline_leg(outline, i);
-        tw__accepted(reading, reading->world, outline->place, tw_fire_protect(reading->world, &shape, is_protected));
+        tw__accepted(reader, reader->world, outline->place, tw_fire_protect(reader->world, &shape, is_protected));
     }
 }

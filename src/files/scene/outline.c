@@ -1,4 +1,4 @@
-#include "files/scene/reading.h"
+#include "files/scene/reader.h"
 
 #include <math.h>
 #include <string.h>
@@ -33,12 +33,12 @@ bool tw__has_outline(const tw__fields* fields) {
     return false;
 }
 
-static bool find_kind(tw__reading* reading, const tw__fields* fields, tw__outline* outline) {
+static bool find_kind(tw__scene_reader* reader, const tw__fields* fields, tw__outline* outline) {
     const tw__yaml* found = NULL;
     for (uint32_t kind = 0; kind < TW__LENGTH(kinds); kind++) {
         const tw__yaml* node = tw__field(fields, kinds[kind].key);
         if (node && found) {
-            return tw__error(reading->loader, node->place, "this has two shapes, %s and %s; it takes one",
+            return tw__error(reader->loader, node->place, "this has two shapes, %s and %s; it takes one",
                              kinds[outline->shape.kind].key, kinds[kind].key);
         }
         if (node) {
@@ -47,62 +47,62 @@ static bool find_kind(tw__reading* reading, const tw__fields* fields, tw__outlin
             outline->place = node->place;
         }
     }
-    return found || tw__error(reading->loader, fields->place, "%s needs a shape: point, circle, line, rect or ring",
+    return found || tw__error(reader->loader, fields->place, "%s needs a shape: point, circle, line, rect or ring",
                               fields->form->name);
 }
 
-static bool check_details(tw__reading* reading, const tw__fields* fields, uint32_t kind) {
+static bool check_details(tw__scene_reader* reader, const tw__fields* fields, uint32_t kind) {
     for (uint32_t i = 0; i < TW__LENGTH(details); i++) {
         const tw__yaml* node = tw__field(fields, details[i]);
         if (node && !strstr(kinds[kind].details, details[i])) {
-            return tw__error(reading->loader, node->place, "a %s has no %s%s", kinds[kind].key, details[i],
+            return tw__error(reader->loader, node->place, "a %s has no %s%s", kinds[kind].key, details[i],
                              kind == TW_SHAPE_POINT && i == 0 ? "; write 'circle' in place of 'point'" : "");
         }
     }
     if (tw__field(fields, "radii") && tw__field(fields, "radius")) {
-        return tw__error(reading->loader, fields->place, "a ring takes a radius or radii, not both");
+        return tw__error(reader->loader, fields->place, "a ring takes a radius or radii, not both");
     }
     const bool is_round = kind == TW_SHAPE_CIRCLE || kind == TW_SHAPE_RING;
-    return !is_round || tw__field(fields, "radii") || tw__field_require(reading, fields, "radius", kinds[kind].key);
+    return !is_round || tw__field(fields, "radii") || tw__field_require(reader, fields, "radius", kinds[kind].key);
 }
 
-static void read_places(tw__reading* reading, const tw__fields* fields, tw__outline* outline) {
+static void read_places(tw__scene_reader* reader, const tw__fields* fields, tw__outline* outline) {
     tw_shape* shape = &outline->shape;
     if (shape->kind == TW_SHAPE_LINE) {
         uint32_t count = 0;
-        outline->points = tw__field_points(reading, fields, "line", &count);
+        outline->points = tw__field_points(reader, fields, "line", &count);
         outline->leg_count = count > 1 ? count - 1 : 0;
         if (outline->points && count < 2) {
-            tw__error(reading->loader, outline->place, "a line needs two points or more");
+            tw__error(reader->loader, outline->place, "a line needs two points or more");
         }
         return;
     }
     tw_param_value value;
-    tw__field_value(reading, fields, kinds[shape->kind].key, &value);
+    tw__field_value(reader, fields, kinds[shape->kind].key, &value);
     memcpy(shape->point, value.numbers, sizeof shape->point);
     memcpy(shape->end, value.numbers + 2, sizeof shape->end);
-    if (!tw__field_value(reading, fields, "radii", &value)) {
-        value.numbers[0] = tw__field_number(reading, fields, "radius");
+    if (!tw__field_value(reader, fields, "radii", &value)) {
+        value.numbers[0] = tw__field_number(reader, fields, "radius");
         value.numbers[1] = value.numbers[0];
     }
     memcpy(shape->radii, value.numbers, sizeof shape->radii);
 }
 
-bool tw__read_outline(tw__reading* reading, const tw__fields* fields, tw__outline* outline) {
-    const uint32_t errors = tw__loader_error_count(reading->loader);
+bool tw__read_outline(tw__scene_reader* reader, const tw__fields* fields, tw__outline* outline) {
+    const uint32_t errors = tw__loader_error_count(reader->loader);
     *outline = (tw__outline){.shape = {.struct_size = sizeof(tw_shape)}, .leg_count = 1, .place = fields->place};
-    if (!find_kind(reading, fields, outline) || !check_details(reading, fields, outline->shape.kind)) {
+    if (!find_kind(reader, fields, outline) || !check_details(reader, fields, outline->shape.kind)) {
         return false;
     }
-    read_places(reading, fields, outline);
-    outline->shape.width = tw__field_number(reading, fields, "width");
-    outline->shape.rotation = (float)tw__field_number(reading, fields, "rotation");
-    outline->shape.layer = (uint32_t)tw__field_number(reading, fields, "layer");
-    return tw__loader_error_count(reading->loader) == errors;
+    read_places(reader, fields, outline);
+    outline->shape.width = tw__field_number(reader, fields, "width");
+    outline->shape.rotation = (float)tw__field_number(reader, fields, "rotation");
+    outline->shape.layer = (uint32_t)tw__field_number(reader, fields, "layer");
+    return tw__loader_error_count(reader->loader) == errors;
 }
 
-tw__outline tw__whole_ground(const tw__reading* reading, tw__place place) {
-    const tw_world_def* world = &reading->plan->world;
+tw__outline tw__whole_ground(const tw__scene_reader* reader, tw__location place) {
+    const tw_world_def* world = &reader->plan->world;
     tw__outline outline = {.leg_count = 1, .place = place};
     tw_shape_rect(&outline.shape, sizeof outline.shape, world->origin[0], world->origin[1],
                   world->origin[0] + world->size[0], world->origin[1] + world->size[1]);
@@ -141,7 +141,7 @@ void tw__outline_bounds(const tw__outline* outline, double bounds[4]) {
     }
 }
 
-void tw__turn(double angle, double* out_sine, double* out_cosine) {
+void tw__scene_sin_cos(double angle, double* out_sine, double* out_cosine) {
     angle -= FULL_TURN * floor(angle / FULL_TURN + 0.5);
     double sine = 1;
     double cosine = 1;

@@ -16,13 +16,13 @@ typedef struct tw__calls {
 } tw__calls;
 
 /* Calls that a scene makes at the start, beside creating its objects: a route's points, a blackboard entry. */
-typedef struct tw__deed {
-    struct tw__deed* next;
+typedef struct tw__setup_call {
+    struct tw__setup_call* next;
     char digest[17];
     tw__calls undo;  /* may be empty */
     tw__calls calls; /* this and `place` last only while the scene is being read */
-    tw__place place;
-} tw__deed;
+    tw__location place;
+} tw__setup_call;
 
 /* A definition that the timeline gives an object. */
 typedef struct tw__later_def {
@@ -30,27 +30,27 @@ typedef struct tw__later_def {
     const void* def;
 } tw__later_def;
 
-typedef struct tw__member {
+typedef struct tw__member_pose {
     double position[3];
     double heading;
-} tw__member;
+} tw__member_pose;
 
-typedef enum tw__progress { TW__DECLARED, TW__READING, TW__READ, TW__INSTALLED } tw__progress;
+typedef enum tw__read_state { TW__DECLARED, TW__READING, TW__READ, TW__INSTALLED } tw__read_state;
 
 /* An object, a group of objects with one definition, or the one object of a single table. */
-typedef struct tw__thing {
-    struct tw__thing* next; /* of its form */
+typedef struct tw__declaration {
+    struct tw__declaration* next; /* of its form */
     const char* table;
-    const char* key;               /* in `things` */
-    const tw__form* form;          /* null for a single table and for a fire */
-    const char* name;              /* "" for a single table */
-    const char* label;             /* its key in its section, or its place in it; null if no file has it */
-    const struct tw__thing* owner; /* the object whose key holds that section, if any */
-    struct tw__thing* group;       /* if it stands for one member of that */
-    void* def;                     /* at the start; ids stand for names. Null if only the timeline makes it */
-    tw__later_def* later;          /* the latest first */
-    struct tw__thing* successor;   /* the last that the timeline made under its name, after removing it */
-    tw__deed* deeds;
+    const char* key;                     /* in `declarations` */
+    const tw__form* form;                /* null for a single table and for a fire */
+    const char* name;                    /* "" for a single table */
+    const char* label;                   /* its key in its section, or its place in it; null if no file has it */
+    const struct tw__declaration* owner; /* the object whose key holds that section, if any */
+    struct tw__declaration* group;       /* if it stands for one member of that */
+    void* def;                           /* at the start; ids stand for names. Null if only the timeline makes it */
+    tw__later_def* later;                /* the latest first */
+    struct tw__declaration* successor;   /* the last that the timeline made under its name, after removing it */
+    tw__setup_call* setup_calls;
     uint64_t placement; /* a digest of its members' places */
     uint32_t member_count;
     bool is_group;
@@ -58,11 +58,11 @@ typedef struct tw__thing {
 
     /* These last only while the scene is being read. */
     const tw__yaml* node;
-    tw__place place;
-    const tw__member* members;
-    tw__progress progress;
+    tw__location place;
+    const tw__member_pose* members;
+    tw__read_state progress;
     bool is_new; /* installing it made it anew */
-} tw__thing;
+} tw__declaration;
 
 /* One item of `fire.areas`. */
 typedef struct tw__area {
@@ -72,25 +72,25 @@ typedef struct tw__area {
     const tw__yaml* node; /* only while the scene is being read */
 } tw__area;
 
-typedef struct tw__thing_list {
-    tw__thing* first;
-    tw__thing* last;
+typedef struct tw__declaration_list {
+    tw__declaration* first;
+    tw__declaration* last;
     uint64_t object_count; /* members included */
-} tw__thing_list;
+} tw__declaration_list;
 
 typedef struct tw__plan {
     tw__arena arena;
     tw__grammar grammar;
     tw_world_def world;
     tw_scene_info info;
-    tw__lookup things;                   /* by "table/name", in any letter case */
-    tw__lookup tree_files;               /* those named by a path; only while the scene is being read */
-    tw__thing_list lists[TW__MAX_FORMS]; /* by the index of their form */
-    tw__thing_list singles;
-    tw__deed* deeds;  /* those of no object */
-    tw__lookup done;  /* every deed, by its digest */
-    tw__buffer areas; /* of tw__area */
-    uint64_t terrain; /* digests */
+    tw__lookup declarations;                   /* by "table/name", in any letter case */
+    tw__lookup tree_files;                     /* those named by a path; only while the scene is being read */
+    tw__declaration_list lists[TW__MAX_FORMS]; /* by the index of their form */
+    tw__declaration_list singles;
+    tw__setup_call* setup_calls; /* those of no object */
+    tw__lookup done;             /* every setup call, by its digest */
+    tw__buffer areas;            /* of tw__area */
+    uint64_t terrain;            /* digests */
     uint64_t timeline;
 } tw__plan;
 
@@ -104,30 +104,32 @@ struct tw_scene {
 tw__plan* tw__plan_create(void);
 void tw__plan_destroy(tw__plan* plan);
 
-/* The last thing to have a name, as far as the timeline has been read. Null if there is none. */
-tw__thing* tw__plan_find(const tw__plan* plan, const char* table, const char* name);
+/* The last declaration to have a name, as far as the timeline has been read. Null if there is none. */
+tw__declaration* tw__plan_find(const tw__plan* plan, const char* table, const char* name);
 
 /* The group that has a member of a name such as "guards#3", and that member's index. Null if there is none. A group
  * that is still to be read is taken to have any member. */
-tw__thing* tw__plan_find_group(const tw__plan* plan, const char* table, const char* name, uint32_t* out_index);
+tw__declaration* tw__plan_find_group(const tw__plan* plan, const char* table, const char* name, uint32_t* out_index);
 
-/* The thing of another plan's name, letter for letter, that is there when the scene starts. `plan` may be null. */
-const tw__thing* tw__plan_counterpart(const tw__plan* plan, const tw__thing* thing);
+/* The declaration of another plan's name, letter for letter, that is there when the scene starts. `plan` may be null.
+ */
+const tw__declaration* tw__plan_counterpart(const tw__plan* plan, const tw__declaration* declaration);
 
-/* Adds a thing, which `key` finds from now on. Null when memory runs out. */
-tw__thing* tw__plan_add(tw__plan* plan, const char* table, const char* key, const char* name);
+/* Adds a declaration, which `key` finds from now on. Null when memory runs out. */
+tw__declaration* tw__plan_add(tw__plan* plan, const char* table, const char* key, const char* name);
 
 typedef struct tw__member_name {
     char text[TW_NAME_SIZE];
 } tw__member_name;
 
-/* How many objects of the world a thing stands for, and the name and the id of each. The id stands for the name. */
-uint32_t tw__thing_count(const tw__thing* thing);
-tw__member_name tw__thing_name(const tw__thing* thing, uint32_t index);
-tw_id tw__thing_id(const tw__thing* thing, uint32_t index);
+/* How many objects of the world a declaration stands for, and the name and the id of each. The id stands for the name.
+ */
+uint32_t tw__declared_count(const tw__declaration* declaration);
+tw__member_name tw__declared_name(const tw__declaration* declaration, uint32_t index);
+tw_id tw__declared_id(const tw__declaration* declaration, uint32_t index);
 
 /* Its definition as far as the timeline has been read. Null if it has not been read at all. */
-const void* tw__thing_latest_def(const tw__thing* thing);
+const void* tw__latest_def(const tw__declaration* declaration);
 
 /* The bytes of a table's definition, or 0 if there is no such table. */
 uint32_t tw__table_def_size(const char* table);
@@ -138,7 +140,7 @@ uint32_t tw__size_of_def(const void* def);
 /* Whether two definitions of a table agree in a row. */
 bool tw__same_param(const char* table, const char* row, const void* one, const void* other);
 
-/* Whether a thing is a group whose members each have their own value in a row. */
-bool tw__is_member_row(const tw__thing* thing, const char* row);
+/* Whether a declaration is a group whose members each have their own value in a row. */
+bool tw__is_member_row(const tw__declaration* declaration, const char* row);
 
 #endif

@@ -1,6 +1,6 @@
-/* Hot reload. The files are read into a world of their own, which proves them good. Only then does the running world
+/* Hot reload. The files are read into a world of their own, which validates them. Only then does the running world
  * get the differences between that plan and the one before. */
-#include "files/scene/reading.h"
+#include "files/scene/reader.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +8,7 @@
 enum { STRIP_ROWS = 64 };
 
 typedef struct reload {
-    tw__reading* reading;
+    tw__scene_reader* reader;
     const tw__plan* previous;
     tw_world* world;
 } reload;
@@ -21,9 +21,9 @@ static tw_result compare_worlds(const reload* change, bool* out_is_other_ground)
     tw_result result = TW_OK;
     *out_is_other_ground = false;
     for (uint32_t i = 0; i < TW__LENGTH(rows); i++) {
-        if (!tw__same_param("world", rows[i], &running, &change->reading->plan->world)) {
+        if (!tw__same_param("world", rows[i], &running, &change->reader->plan->world)) {
             *out_is_other_ground |= i < 3;
-            tw__warning(change->reading->loader, (tw__place){change->reading->path, 0, 0},
+            tw__warning(change->reader->loader, (tw__location){change->reader->path, 0, 0},
                         "%s cannot change while the world runs%s; load the scene anew", rows[i],
                         i < 3 ? ", so nothing was applied" : "");
             result = TW_PARTIAL;
@@ -33,17 +33,17 @@ static tw_result compare_worlds(const reload* change, bool* out_is_other_ground)
 }
 
 static bool accepted(const reload* change, tw_result result) {
-    return tw__accepted(change->reading, change->world, (tw__place){change->reading->path, 0, 0}, result);
+    return tw__accepted(change->reader, change->world, (tw__location){change->reader->path, 0, 0}, result);
 }
 
 static void copy_heights(const reload* change) {
     tw_terrain_info info = {0};
-    tw_terrain_get_info(change->reading->world, &info, sizeof info);
+    tw_terrain_get_info(change->reader->world, &info, sizeof info);
     const uint32_t columns = info.columns ? info.columns : 2;
     const uint32_t rows = info.rows ? info.rows : 2;
-    float* heights = tw__loader_take(change->reading->loader, (size_t)columns * rows * sizeof *heights);
+    float* heights = tw__loader_take(change->reader->loader, (size_t)columns * rows * sizeof *heights);
     if (heights && info.columns) {
-        tw_terrain_read(change->reading->world, 0, 0, columns, rows, heights, 0);
+        tw_terrain_read(change->reader->world, 0, 0, columns, rows, heights, 0);
     }
     if (heights) {
         accepted(change, tw_terrain_set(change->world, columns, rows, heights, 0));
@@ -58,7 +58,7 @@ typedef struct palette {
 } palette;
 
 static void match_materials(const reload* change, uint32_t layer, palette* materials) {
-    const tw_world* fresh = change->reading->world;
+    const tw_world* fresh = change->reader->world;
     tw_id running[TW_MAX_MATERIALS];
     uint32_t running_count = 0;
     tw_ground_def ground;
@@ -83,7 +83,7 @@ static void match_materials(const reload* change, uint32_t layer, palette* mater
 static bool repaint_strip(const reload* change, const palette* materials, const tw_cell_block* strip, uint8_t* wanted) {
     const size_t count = (size_t)strip->columns * strip->rows;
     uint8_t* present = wanted + count;
-    if (tw_ground_read_cells(change->reading->world, strip, wanted, 0) < 0) {
+    if (tw_ground_read_cells(change->reader->world, strip, wanted, 0) < 0) {
         memset(wanted, TW_PAINT_KEEP, count); /* its floor is gone */
     }
     if (tw_ground_read_cells(change->world, strip, present, 0) < 0) {
@@ -100,16 +100,16 @@ static bool repaint_strip(const reload* change, const palette* materials, const 
                                                               materials->count + 1));
 }
 
-/* Only cells whose material differs are painted, so that the others keep their fire and their scars. */
+/* Only cells whose material differs are painted, so that the others keep their fire and stay burnt. */
 static void repaint(const reload* change, const tw__area* area) {
-    const double margin = 2 * change->reading->plan->world.cell_size;
+    const double margin = 2 * change->reader->plan->world.cell_size;
     const double bounds[4] = {area->bounds[0] - margin, area->bounds[1] - margin, area->bounds[2] + margin,
                               area->bounds[3] + margin};
     const tw_cell_block block = tw__cells_within(change->world, bounds, area->layer);
     palette materials;
     match_materials(change, area->layer, &materials);
     uint8_t* cells = malloc(2 * (size_t)block.columns * STRIP_ROWS + 1);
-    bool is_going = cells || tw__loader_out_of_memory(change->reading->loader);
+    bool is_going = cells || tw__loader_out_of_memory(change->reader->loader);
     for (tw_cell_block strip = {0}; is_going && tw__next_strip(&block, STRIP_ROWS, &strip);) {
         is_going = repaint_strip(change, &materials, &strip, cells);
     }
@@ -118,9 +118,9 @@ static void repaint(const reload* change, const tw__area* area) {
 
 static void repaint_changed_areas(const reload* change) {
     const tw__area* before = (const void*)change->previous->areas.bytes;
-    const tw__area* after = (const void*)change->reading->plan->areas.bytes;
+    const tw__area* after = (const void*)change->reader->plan->areas.bytes;
     size_t before_end = change->previous->areas.size / sizeof *before;
-    size_t after_end = change->reading->plan->areas.size / sizeof *after;
+    size_t after_end = change->reader->plan->areas.size / sizeof *after;
     while (before_end > 0 && after_end > 0 && before[before_end - 1].digest == after[after_end - 1].digest) {
         before_end--;
         after_end--;
@@ -134,37 +134,37 @@ static void repaint_changed_areas(const reload* change) {
         }
         if (i < after_end) {
             repaint(change, &after[i]);
-            tw__read_area_fuel(change->reading, change->world, after[i].node);
+            tw__read_area_fuel(change->reader, change->world, after[i].node);
         }
     }
 }
 
 static tw_result apply_changes(const reload* change) {
-    const tw__plan* plan = change->reading->plan;
+    const tw__plan* plan = change->reader->plan;
     if (plan->terrain != change->previous->terrain) {
         copy_heights(change);
     }
-    const tw_result result = tw__install_things(change->reading, change->world, change->previous);
+    const tw_result result = tw__install_declarations(change->reader, change->world, change->previous);
     repaint_changed_areas(change);
-    tw__install_deeds(change->reading, change->world, change->previous);
+    tw__install_setup_calls(change->reader, change->world, change->previous);
     if (plan->timeline != change->previous->timeline && accepted(change, tw_timeline_clear(change->world))) {
-        tw__install_timeline(change->reading, change->world);
+        tw__install_timeline(change->reader, change->world);
     }
     return result;
 }
 
-/* Good files can still be refused by this world, such as when the game has filled it. A snapshot takes it back. */
+/* The running world can refuse valid files, such as when it is full. A snapshot then undoes the partial reload. */
 static tw_result apply_or_restore(const reload* change) {
     uint64_t size = 0;
     if (!accepted(change, tw_snapshot_save(change->world, NULL, 0, &size))) {
         return TW_OK;
     }
-    void* snapshot = tw__loader_take(change->reading->loader, (size_t)size);
+    void* snapshot = tw__loader_take(change->reader->loader, (size_t)size);
     if (!snapshot || !accepted(change, tw_snapshot_save(change->world, snapshot, size, &size))) {
         return TW_OK;
     }
     const tw_result result = apply_changes(change);
-    if (tw__loader_error_count(change->reading->loader) > 0) {
+    if (tw__loader_error_count(change->reader->loader) > 0) {
         accepted(change, tw_snapshot_load(change->world, snapshot, size));
     }
     return result;
@@ -175,22 +175,22 @@ tw_result tw_scene_reload(tw_scene* scene, tw_loader* loader, tw_world* world) {
         return TW_ERROR_ARGUMENT;
     }
     tw__loader_begin(loader);
-    tw__reading reading = {0};
-    const reload change = {&reading, scene->plan, world};
+    tw__scene_reader reader = {0};
+    const reload change = {&reader, scene->plan, world};
     tw_result result = TW_OK;
     if (!scene->plan) {
-        tw__error_of(loader, TW_ERROR_STATE, (tw__place){0}, "a scene must be loaded before it is reloaded");
-    } else if (tw__build_scene(&reading, scene, loader, NULL)) {
+        tw__error_of(loader, TW_ERROR_STATE, (tw__location){0}, "a scene must be loaded before it is reloaded");
+    } else if (tw__build_scene(&reader, scene, loader, NULL)) {
         bool is_other_ground = false;
         result = compare_worlds(&change, &is_other_ground);
         if (!is_other_ground && apply_or_restore(&change) == TW_PARTIAL) {
             result = TW_PARTIAL;
         }
         if (!is_other_ground && tw__loader_error_count(loader) == 0) {
-            tw__adopt_plan(scene, &reading);
+            tw__adopt_plan(scene, &reader);
         }
     }
-    tw__reading_free(&reading);
+    tw__scene_reader_free(&reader);
     const tw_result failure = tw__loader_end(loader);
     return failure < 0 ? failure : result;
 }

@@ -1,5 +1,5 @@
 /* Where the members of a group stand. The same seed and name give the same places on every platform. */
-#include "files/scene/reading.h"
+#include "files/scene/reader.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 enum { TRIES_PER_MEMBER = 100, TRIES_PER_ROUND = 20000, SPARE_ROUNDS = 10 };
 
 typedef struct scatter {
-    tw__reading* reading;
+    tw__scene_reader* reader;
     tw__outline outline;
     uint64_t random;
     double* leg_ends;                    /* the length of a line up to the end of each leg */
@@ -19,7 +19,7 @@ typedef struct scatter {
     bool keeps_dry;
     double clearance; /* m from its center that a member needs of them */
     double spacing;
-    tw__member* members;
+    tw__member_pose* members;
     uint32_t count;
     uint32_t* chains; /* for each member and then each bucket, 1 + the next member in the bucket */
     uint32_t capacity;
@@ -84,13 +84,13 @@ static bool pick_point(scatter* place, double point[2]) {
         x = first * (shape->end[0] - center[0]);
         z = second * (shape->end[1] - center[1]);
     } else if (shape->kind == TW_SHAPE_RING) {
-        tw__turn(first * HALF_TURN, &x, &z);
+        tw__scene_sin_cos(first * HALF_TURN, &x, &z);
         x *= shape->radii[0] + second * shape->width / 2;
         z *= shape->radii[1] + second * shape->width / 2;
     }
     double sine = 0;
     double cosine = 1;
-    tw__turn((double)shape->rotation, &sine, &cosine);
+    tw__scene_sin_cos((double)shape->rotation, &sine, &cosine);
     point[0] = center[0] + x * cosine + z * sine;
     point[1] = center[1] - x * sine + z * cosine;
     return shape->kind != TW_SHAPE_CIRCLE || first * first + second * second <= 1;
@@ -98,7 +98,7 @@ static bool pick_point(scatter* place, double point[2]) {
 
 static bool is_allowed_at(const scatter* place, double x, double z) {
     tw_id material = 0;
-    tw_ground_get_material(place->reading->world, x, z, place->outline.shape.layer, &material);
+    tw_ground_get_material(place->reader->world, x, z, place->outline.shape.layer, &material);
     for (uint32_t i = 0; i < place->allowed_count; i++) {
         if (place->allowed[i] == material) {
             return true;
@@ -109,8 +109,8 @@ static bool is_allowed_at(const scatter* place, double x, double z) {
 
 /* Finds the height of the terrain, if a member may stand at a point. */
 static bool find_footing(const scatter* place, const double point[2], float* out_height) {
-    const tw_world* world = place->reading->world;
-    if (place->reading->plan->world.size[0] == 0) {
+    const tw_world* world = place->reader->world;
+    if (place->reader->plan->world.size[0] == 0) {
         return true;
     }
     static const double offsets[][2] = {{0, 0}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
@@ -153,7 +153,7 @@ static void try_a_place(scatter* place) {
     if (!pick_point(place, point) || is_crowded(place, point) || !find_footing(place, point, &height)) {
         return;
     }
-    place->members[place->count++] = (tw__member){{point[0], (double)height, point[1]}, 0};
+    place->members[place->count++] = (tw__member_pose){{point[0], (double)height, point[1]}, 0};
     if (place->chains) {
         uint32_t* bucket = bucket_at(place, point, 0, 0);
         place->chains[place->count - 1] = *bucket;
@@ -161,7 +161,7 @@ static void try_a_place(scatter* place) {
     }
 }
 
-/* Room only gets scarcer, so a group is given up as soon as even a lucky repeat of each last round would fall short. */
+/* Each round places fewer members than the last, so it gives up once the remaining rounds cannot place the rest. */
 static void place_members(scatter* place) {
     uint64_t rounds_left = SPARE_ROUNDS + (uint64_t)TRIES_PER_MEMBER * place->capacity / TRIES_PER_ROUND;
     uint64_t hope = place->capacity;
@@ -176,9 +176,9 @@ static void place_members(scatter* place) {
 }
 
 static void choose_materials(scatter* place, const tw__yaml* listed) {
-    tw_world* world = place->reading->world;
+    tw_world* world = place->reader->world;
     for (uint32_t i = 0; i < tw__item_count(listed) && i < TW_MAX_MATERIALS; i++) {
-        const tw__thing* material = tw__read_thing_name(place->reading, "material", tw__item_at(listed, i));
+        const tw__declaration* material = tw__read_object_name(place->reader, "material", tw__item_at(listed, i));
         if (material &&
             tw_object_find(world, "material", material->name, &place->allowed[place->allowed_count]) == TW_OK) {
             place->allowed_count++;
@@ -200,18 +200,18 @@ static void choose_materials(scatter* place, const tw__yaml* listed) {
 }
 
 static bool read_region(scatter* place, const tw__fields* spawn) {
-    tw__reading* reading = place->reading;
+    tw__scene_reader* reader = place->reader;
     if (tw__has_outline(spawn)) {
-        return tw__read_outline(reading, spawn, &place->outline);
+        return tw__read_outline(reader, spawn, &place->outline);
     }
-    place->outline = tw__whole_ground(reading, spawn->place);
-    place->outline.shape.layer = (uint32_t)tw__field_number(reading, spawn, "layer");
-    return reading->plan->world.size[0] > 0 ||
-           tw__error(reading->loader, spawn->place, "with no ground, a group needs a shape in 'spawn'");
+    place->outline = tw__whole_ground(reader, spawn->place);
+    place->outline.shape.layer = (uint32_t)tw__field_number(reader, spawn, "layer");
+    return reader->plan->world.size[0] > 0 ||
+           tw__error(reader->loader, spawn->place, "with no ground, a group needs a shape in 'spawn'");
 }
 
 static bool make_room(scatter* place) {
-    tw_loader* loader = place->reading->loader;
+    tw_loader* loader = place->reader->loader;
     place->members = tw__loader_take(loader, place->capacity * sizeof *place->members);
     place->leg_ends = tw__loader_take(loader, place->outline.leg_count * sizeof *place->leg_ends);
     for (uint32_t i = 0; place->leg_ends && i < place->outline.leg_count; i++) {
@@ -224,41 +224,41 @@ static bool make_room(scatter* place) {
     return place->members && place->leg_ends;
 }
 
-static double row_number(const tw__draft* draft, const char* row) {
+static double row_number(const tw__def_draft* draft, const char* row) {
     tw_param_value value = {.count = 0};
     tw_def_get_param(draft->table, draft->def, row, &value, NULL);
     return value.numbers[0];
 }
 
-static void scatter_members(scatter* place, const tw__fields* fields, tw__draft* draft) {
-    tw__reading* reading = place->reading;
-    const uint32_t errors = tw__loader_error_count(reading->loader);
+static void scatter_members(scatter* place, const tw__fields* fields, tw__def_draft* draft) {
+    tw__scene_reader* reader = place->reader;
+    const uint32_t errors = tw__loader_error_count(reader->loader);
     tw__fields spawn;
-    tw__fields_read(reading, "spawn", tw__field(fields, "spawn"), &spawn);
+    tw__fields_read(reader, "spawn", tw__field(fields, "spawn"), &spawn);
     spawn.place = tw__field(fields, "spawn") ? spawn.place : fields->place;
     const bool is_agent = strcmp(draft->table, "agent") == 0;
     place->keeps_dry = (is_agent || strcmp(draft->table, "burnable") == 0) && !tw__field(&spawn, "on");
     place->clearance = is_agent ? row_number(draft, "radius") : 0;
-    place->spacing = tw__field_number(reading, &spawn, "spacing");
+    place->spacing = tw__field_number(reader, &spawn, "spacing");
     choose_materials(place, tw__field(&spawn, "on"));
-    if (!read_region(place, &spawn) || tw__loader_error_count(reading->loader) > errors || !make_room(place)) {
+    if (!read_region(place, &spawn) || tw__loader_error_count(reader->loader) > errors || !make_room(place)) {
         return;
     }
     if (!tw__field(&spawn, "layer")) {
         place->outline.shape.layer = (uint32_t)row_number(draft, "layer");
     } else if (tw__form_key(fields->form, "layer")) {
-        tw__draft_set_numbers(reading, draft, spawn.place, "layer", &(double){place->outline.shape.layer}, 1);
+        tw__draft_set_numbers(reader, draft, spawn.place, "layer", &(double){place->outline.shape.layer}, 1);
     }
     place_members(place);
-    if (place->count < place->capacity && !reading->is_world_guessed) {
+    if (place->count < place->capacity && !reader->is_placeholder_world) {
         tw__error(
-            reading->loader, spawn.place,
+            reader->loader, spawn.place,
             "only %u of %u fit; lower the count or the spacing, or choose a shape with more room on its materials",
             place->count, place->capacity);
     }
     const tw__key* heading = tw__heading_row(fields->form);
     tw_param_value spread;
-    if (!tw__field_value(reading, &spawn, "heading_spread", &spread)) {
+    if (!tw__field_value(reader, &spawn, "heading_spread", &spread)) {
         spread.numbers[0] = heading && tw__field(fields, heading->name) ? 0 : HALF_TURN;
     }
     for (uint32_t i = 0; i < place->count; i++) {
@@ -268,34 +268,35 @@ static void scatter_members(scatter* place, const tw__fields* fields, tw__draft*
 
 static void list_members(scatter* place, const tw__fields* fields, const double* positions) {
     if (tw__field(fields, "count") || tw__field(fields, "spawn")) {
-        tw__error(place->reading->loader, fields->place, "a group takes positions, or else a count and a spawn");
+        tw__error(place->reader->loader, fields->place, "a group takes positions, or else a count and a spawn");
     }
-    place->members = tw__loader_take(place->reading->loader, place->capacity * sizeof *place->members);
+    place->members = tw__loader_take(place->reader->loader, place->capacity * sizeof *place->members);
     for (; place->members && place->count < place->capacity; place->count++) {
         memcpy(place->members[place->count].position, positions + 3 * (size_t)place->count, 3 * sizeof *positions);
     }
 }
 
-static bool check_group(tw__reading* reading, const tw__fields* fields, uint32_t count) {
+static bool check_group(tw__scene_reader* reader, const tw__fields* fields, uint32_t count) {
     const tw__yaml* own_place = tw__field(fields, tw__place_row(fields->form)->name);
     if (own_place) {
-        return tw__error(reading->loader, own_place->place, "a group takes its places from 'spawn' or 'positions'");
+        return tw__error(reader->loader, own_place->place, "a group takes its places from 'spawn' or 'positions'");
     }
     const tw__form* form = fields->form;
-    return reading->plan->lists[form->index].object_count + count <= form->table.limit ||
-           tw__error_of(reading->loader, TW_ERROR_LIMIT, fields->place, "with this count there are more than %u %s",
+    return reader->plan->lists[form->index].object_count + count <= form->table.limit ||
+           tw__error_of(reader->loader, TW_ERROR_LIMIT, fields->place, "with this count there are more than %u %s",
                         form->table.limit, form->section);
 }
 
-void tw__read_members(tw__reading* reading, const tw__fields* fields, tw__draft* draft, tw__thing* group) {
-    scatter place = {.reading = reading, .capacity = 1};
-    place.random = tw__digest(reading->plan->world.seed, group->name, strlen(group->name));
-    place.random += group->name[0] ? 0 : reading->cue->entry;
-    const double* positions = tw__field_points(reading, fields, "positions", &place.capacity);
+void tw__read_members(tw__scene_reader* reader, const tw__fields* fields, tw__def_draft* draft,
+                      tw__declaration* group) {
+    scatter place = {.reader = reader, .capacity = 1};
+    place.random = tw__digest(reader->plan->world.seed, group->name, strlen(group->name));
+    place.random += group->name[0] ? 0 : reader->scheduled->entry;
+    const double* positions = tw__field_points(reader, fields, "positions", &place.capacity);
     if (!tw__field(fields, "positions")) {
-        place.capacity = tw__field(fields, "count") ? (uint32_t)tw__field_number(reading, fields, "count") : 1;
+        place.capacity = tw__field(fields, "count") ? (uint32_t)tw__field_number(reader, fields, "count") : 1;
     }
-    if (!check_group(reading, fields, place.capacity)) {
+    if (!check_group(reader, fields, place.capacity)) {
         return;
     }
     if (positions) {
@@ -314,19 +315,21 @@ void tw__read_members(tw__reading* reading, const tw__fields* fields, tw__draft*
     group->placement = tw__digest(1, place.members, place.count * sizeof *place.members);
 }
 
-void tw__draft_member(tw__reading* reading, tw__draft* draft, const tw__thing* thing, uint32_t index) {
-    if (!thing->is_group) {
+void tw__draft_member(tw__scene_reader* reader, tw__def_draft* draft, const tw__declaration* declaration,
+                      uint32_t index) {
+    if (!declaration->is_group) {
         return;
     }
-    tw__draft_set_text(reading, draft, thing->place, "name", tw__thing_name(thing, index).text);
-    const tw__member* member = &thing->members[index];
-    if (tw__form_key(thing->form, "position")) {
-        tw__draft_set_numbers(reading, draft, thing->place, "position", member->position, 3);
+    tw__draft_set_text(reader, draft, declaration->place, "name", tw__declared_name(declaration, index).text);
+    const tw__member_pose* member = &declaration->members[index];
+    if (tw__form_key(declaration->form, "position")) {
+        tw__draft_set_numbers(reader, draft, declaration->place, "position", member->position, 3);
     } else {
-        tw__draft_set_numbers(reading, draft, thing->place, "point",
+        tw__draft_set_numbers(reader, draft, declaration->place, "point",
                               (double[]){member->position[0], member->position[2]}, 2);
     }
-    if (tw__heading_row(thing->form)) {
-        tw__draft_set_numbers(reading, draft, thing->place, tw__heading_row(thing->form)->row, &member->heading, 1);
+    if (tw__heading_row(declaration->form)) {
+        tw__draft_set_numbers(reader, draft, declaration->place, tw__heading_row(declaration->form)->row,
+                              &member->heading, 1);
     }
 }

@@ -1,5 +1,5 @@
 /* The public life of a scene, up to its first load. */
-#include "files/scene/reading.h"
+#include "files/scene/reader.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,20 +33,20 @@ tw_result tw_scene_override(tw_scene* scene, const char* assignment) {
     return is_added ? TW_OK : TW_ERROR_MEMORY;
 }
 
-bool tw__read_scene_text(tw_loader* loader, const char* path, tw__source* out) {
+bool tw__read_scene_text(tw_loader* loader, const char* path, tw__source_file* out) {
     if (!tw__loader_read(loader, NULL, path, TW__MAX_DOCUMENT_SIZE, out)) {
         return false;
     }
     if (strncmp(out->bytes, "TWSNAP", 6) == 0) {
-        return tw__error(loader, (tw__place){out->path, 1, 1},
+        return tw__error(loader, (tw__location){out->path, 1, 1},
                          "this is a snapshot or a baked scene, which tw_snapshot_load and 'run --load' take");
     }
     return tw__loader_decode_text(loader, out) && tw__loader_join_escapes(loader, out);
 }
 
-bool tw__build_scene(tw__reading* reading, const tw_scene* scene, tw_loader* loader, const tw_world_hooks* hooks) {
-    *reading = (tw__reading){0};
-    tw__source source;
+bool tw__build_scene(tw__scene_reader* reader, const tw_scene* scene, tw_loader* loader, const tw_world_hooks* hooks) {
+    *reader = (tw__scene_reader){0};
+    tw__source_file source;
     tw__yaml* root = tw__read_scene_text(loader, scene->path, &source) ? tw__yaml_parse(loader, &source) : NULL;
     if (!root) {
         return false;
@@ -58,14 +58,14 @@ bool tw__build_scene(tw__reading* reading, const tw_scene* scene, tw_loader* loa
     if (root->kind == TW__YAML_EMPTY) {
         tw__warning(loader, root->place, "the scene is empty");
     }
-    tw__build(reading, loader, source.path, root, hooks);
+    tw__build(reader, loader, source.path, root, hooks);
     return tw__loader_error_count(loader) == 0;
 }
 
-void tw__adopt_plan(tw_scene* scene, tw__reading* reading) {
+void tw__adopt_plan(tw_scene* scene, tw__scene_reader* reader) {
     tw__plan_destroy(scene->plan);
-    scene->plan = reading->plan;
-    reading->plan = NULL;
+    scene->plan = reader->plan;
+    reader->plan = NULL;
 }
 
 tw_result tw_scene_load(tw_scene* scene, tw_loader* loader, const tw_world_hooks* hooks, tw_world** out_world) {
@@ -74,13 +74,13 @@ tw_result tw_scene_load(tw_scene* scene, tw_loader* loader, const tw_world_hooks
     }
     *out_world = NULL;
     tw__loader_begin(loader);
-    tw__reading reading;
-    if (tw__build_scene(&reading, scene, loader, hooks)) {
-        tw__adopt_plan(scene, &reading);
-        *out_world = reading.world;
-        reading.world = NULL;
+    tw__scene_reader reader;
+    if (tw__build_scene(&reader, scene, loader, hooks)) {
+        tw__adopt_plan(scene, &reader);
+        *out_world = reader.world;
+        reader.world = NULL;
     }
-    tw__reading_free(&reading);
+    tw__scene_reader_free(&reader);
     return tw__loader_end(loader);
 }
 
@@ -88,5 +88,5 @@ tw_result tw_scene_get_info(const tw_scene* scene, tw_scene_info* info, uint32_t
     if (!scene) {
         return TW_ERROR_ARGUMENT;
     }
-    return scene->plan ? tw__hand_over_struct(&scene->plan->info, sizeof *info, info, size) : TW_ERROR_STATE;
+    return scene->plan ? tw__files_copy_out_struct(&scene->plan->info, sizeof *info, info, size) : TW_ERROR_STATE;
 }

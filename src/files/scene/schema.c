@@ -252,7 +252,7 @@ tw_result tw_scene_write_schema(char* text, uint64_t capacity, uint64_t* out_siz
         print_grammar(&json, &plan->grammar);
     }
     const tw_result result =
-        json.has_failed ? TW_ERROR_MEMORY : tw__hand_over(json.bytes, json.size, text, capacity, out_size);
+        json.has_failed ? TW_ERROR_MEMORY : tw__files_copy_out(json.bytes, json.size, text, capacity, out_size);
     tw__buffer_free(&json);
     tw__plan_destroy(plan);
     return result;

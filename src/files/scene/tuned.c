@@ -1,6 +1,6 @@
 /* Writes a world's tuned parameters into its scene's text. One edit may change other objects, through `like`, an alias
  * or a preset, so the text is read again and edited until it says exactly what is wanted. */
-#include "files/scene/reading.h"
+#include "files/scene/reader.h"
 #include "files/yaml/patch.h"
 
 #include <string.h>
@@ -12,7 +12,7 @@ typedef struct tuning {
     const tw_world* world;
     const tw__plan* loaded; /* what the world was given */
     tw__plan* wanted;       /* the file as it is now, with the tuned values in its definitions */
-    tw__lookup patches;     /* of this round, by the key of their thing */
+    tw__lookup patches;     /* of this round, by the key of their declaration */
 } tuning;
 
 static bool is_moving(const char* table, const void* def) {
@@ -21,22 +21,22 @@ static bool is_moving(const char* table, const void* def) {
     return velocity.numbers[0] != 0 || velocity.numbers[1] != 0 || velocity.numbers[2] != 0;
 }
 
-static bool is_moved_by_world(const tw__thing* thing, const char* row) {
+static bool is_moved_by_world(const tw__declaration* declaration, const char* row) {
     const bool is_place = strcmp(row, "position") == 0 || strcmp(row, "point") == 0;
-    if (strcmp(thing->table, "agent") == 0) {
+    if (strcmp(declaration->table, "agent") == 0) {
         return is_place || strcmp(row, "heading") == 0 || strcmp(row, "target") == 0;
     }
-    bool has_moved = is_place && is_moving(thing->table, thing->def);
-    for (const tw__later_def* later = thing->later; is_place && later; later = later->earlier) {
-        has_moved |= is_moving(thing->table, later->def);
+    bool has_moved = is_place && is_moving(declaration->table, declaration->def);
+    for (const tw__later_def* later = declaration->later; is_place && later; later = later->earlier) {
+        has_moved |= is_moving(declaration->table, later->def);
     }
     return has_moved;
 }
 
-static bool is_in_scene(const tw__thing* thing, const char* row, const void* def) {
-    bool is_there = tw__same_param(thing->table, row, thing->def, def);
-    for (const tw__later_def* later = thing->later; later && !is_there; later = later->earlier) {
-        is_there = tw__same_param(thing->table, row, later->def, def);
+static bool is_in_scene(const tw__declaration* declaration, const char* row, const void* def) {
+    bool is_there = tw__same_param(declaration->table, row, declaration->def, def);
+    for (const tw__later_def* later = declaration->later; later && !is_there; later = later->earlier) {
+        is_there = tw__same_param(declaration->table, row, later->def, def);
     }
     return is_there;
 }
@@ -52,12 +52,12 @@ static bool name_reference(const tuning* tune, const tw_param_info* row, void* d
     if (tw_object_get_param(tune->world, row->refers, value.integer, "name", &name) < 0) {
         return false;
     }
-    const tw__thing* thing = tw__plan_find(tune->wanted, row->refers, name.text);
+    const tw__declaration* declaration = tw__plan_find(tune->wanted, row->refers, name.text);
     value.integer = tw_id_from_name(name.text);
-    return thing && thing->def && tw_def_set_param(row->table, def, row->name, &value, NULL) == TW_OK;
+    return declaration && declaration->def && tw_def_set_param(row->table, def, row->name, &value, NULL) == TW_OK;
 }
 
-static void take_tuned_rows(const tuning* tune, const tw__thing* loaded, void* present, tw__thing* wanted) {
+static void take_tuned_rows(const tuning* tune, const tw__declaration* loaded, void* present, tw__declaration* wanted) {
     tw__row_list rows;
     tw__list_rows(loaded->table, &rows);
     for (const tw_param_info* row = rows.items; row < rows.end; row++) {
@@ -73,15 +73,15 @@ static void take_tuned_rows(const tuning* tune, const tw__thing* loaded, void* p
 
 /* A group takes what was tuned in any of its members. */
 static void take_tuned_values(const tuning* tune) {
-    for (uint32_t i = 0; i < tune->wanted->things.count; i++) {
-        tw__thing* wanted = tune->wanted->things.entries[i].value;
-        const tw__thing* loaded = wanted->def ? tw__plan_counterpart(tune->loaded, wanted) : NULL;
+    for (uint32_t i = 0; i < tune->wanted->declarations.count; i++) {
+        tw__declaration* wanted = tune->wanted->declarations.entries[i].value;
+        const tw__declaration* loaded = wanted->def ? tw__plan_counterpart(tune->loaded, wanted) : NULL;
         const uint32_t size = loaded ? tw__table_def_size(loaded->table) : 0;
-        for (uint32_t k = 0; loaded && !loaded->successor && k < tw__thing_count(loaded); k++) {
+        for (uint32_t k = 0; loaded && !loaded->successor && k < tw__declared_count(loaded); k++) {
             uint64_t present[TW_MAX_DEF_SIZE / 8];
             tw_id id = 0;
             if ((!loaded->form ||
-                 tw_object_find(tune->world, loaded->table, tw__thing_name(loaded, k).text, &id) == TW_OK) &&
+                 tw_object_find(tune->world, loaded->table, tw__declared_name(loaded, k).text, &id) == TW_OK) &&
                 tw_object_get_def(tune->world, loaded->table, id, present, size) == TW_OK) {
                 take_tuned_rows(tune, loaded, present, wanted);
             }
@@ -100,26 +100,27 @@ static tw__yaml_patch* descend(const tuning* tune, tw__yaml_patch* patch, const 
     return patch;
 }
 
-static tw__yaml_patch* patch_of_thing(tuning* tune, tw__yaml_patch* root, const tw__thing* thing) {
-    tw__yaml_patch* patch = tw__lookup_get(&tune->patches, thing->key);
+static tw__yaml_patch* patch_of_declaration(tuning* tune, tw__yaml_patch* root, const tw__declaration* declaration) {
+    tw__yaml_patch* patch = tw__lookup_get(&tune->patches, declaration->key);
     if (patch) {
         return patch;
     }
-    tw__yaml_patch* holder = thing->owner ? patch_of_thing(tune, root, thing->owner) : root;
-    tw__yaml_patch* section = tw__yaml_patch_child(tune->loader, holder, thing->form->section);
-    patch = tw__yaml_patch_add(tune->loader, section, thing->label ? thing->label : thing->name);
-    if (patch && !tw__lookup_put(&tune->patches, thing->key, patch)) {
+    tw__yaml_patch* holder = declaration->owner ? patch_of_declaration(tune, root, declaration->owner) : root;
+    tw__yaml_patch* section = tw__yaml_patch_child(tune->loader, holder, declaration->form->section);
+    patch = tw__yaml_patch_add(tune->loader, section, declaration->label ? declaration->label : declaration->name);
+    if (patch && !tw__lookup_put(&tune->patches, declaration->key, patch)) {
         tw__loader_out_of_memory(tune->loader);
     }
     return patch;
 }
 
-/* The key that sets a row of a thing, and the form that has it. */
-static const tw__key* find_key(const tuning* tune, const tw__thing* thing, const char* row, const tw__form** out_form) {
+/* The key that sets a row of a declaration, and the form that has it. */
+static const tw__key* find_key(const tuning* tune, const tw__declaration* declaration, const char* row,
+                               const tw__form** out_form) {
     const tw__grammar* grammar = &tune->wanted->grammar;
     for (const tw__form* form = grammar->forms; form < grammar->forms + grammar->form_count; form++) {
         for (const tw__key* key = form->keys; form->section && key < form->keys + form->key_count; key++) {
-            if (key->table && strcmp(key->table, thing->table) == 0 && strcmp(key->row, row) == 0) {
+            if (key->table && strcmp(key->table, declaration->table) == 0 && strcmp(key->row, row) == 0) {
                 *out_form = form;
                 return key;
             }
@@ -162,10 +163,10 @@ static void write_list(const tuning* tune, tw__yaml_patch* patch, const tw__key*
 
 static const char* name_of_id(const tuning* tune, const char* table, tw_id id) {
     const tw__form* form = tw__form_named(&tune->wanted->grammar, table);
-    for (const tw__thing* thing = form && id ? tune->wanted->lists[form->index].first : NULL; thing;
-         thing = thing->next) {
-        if (tw_id_from_name(thing->name) == id) {
-            return thing->name;
+    for (const tw__declaration* declaration = form && id ? tune->wanted->lists[form->index].first : NULL; declaration;
+         declaration = declaration->next) {
+        if (tw_id_from_name(declaration->name) == id) {
+            return declaration->name;
         }
     }
     return "none";
@@ -196,14 +197,15 @@ static void write_value(const tuning* tune, tw__yaml_patch* patch, const tw__key
 }
 
 /* Writing the sphere or the box of a flock would choose that shape, unless the file says which it is. */
-static bool needs_writing(const tw__thing* wanted, const tw__thing* written, const char* row) {
+static bool needs_writing(const tw__declaration* wanted, const tw__declaration* written, const char* row) {
     return !tw__same_param(wanted->table, row, wanted->def, written->def) ||
            (strcmp(row, "spawn.shape") == 0 &&
             (needs_writing(wanted, written, "spawn.sphere") || needs_writing(wanted, written, "spawn.box")));
 }
 
 /* Adds to a patch each row in which the text's plan is not as wanted. With no patch, it reports them. */
-static void compare_thing(tuning* tune, const tw__thing* wanted, const tw__thing* written, tw__yaml_patch* root) {
+static void compare_declaration(tuning* tune, const tw__declaration* wanted, const tw__declaration* written,
+                                tw__yaml_patch* root) {
     tw__row_list rows;
     tw__list_rows(wanted->table, &rows);
     for (const tw_param_info* row = rows.items; row < rows.end; row++) {
@@ -220,35 +222,35 @@ static void compare_thing(tuning* tune, const tw__thing* wanted, const tw__thing
             continue;
         }
         tw__yaml_patch* holder =
-            wanted->form ? patch_of_thing(tune, root, written) : descend(tune, root, form->section);
+            wanted->form ? patch_of_declaration(tune, root, written) : descend(tune, root, form->section);
         write_value(tune, descend(tune, holder, key->name), key, &value);
     }
 }
 
 static void compare_plans(tuning* tune, const tw__plan* written, tw__yaml_patch* root) {
-    for (uint32_t i = 0; i < tune->wanted->things.count; i++) {
-        const tw__thing* wanted = tune->wanted->things.entries[i].value;
-        const tw__thing* counterpart = wanted->def ? tw__plan_counterpart(written, wanted) : NULL;
+    for (uint32_t i = 0; i < tune->wanted->declarations.count; i++) {
+        const tw__declaration* wanted = tune->wanted->declarations.entries[i].value;
+        const tw__declaration* counterpart = wanted->def ? tw__plan_counterpart(written, wanted) : NULL;
         if (counterpart) {
-            compare_thing(tune, wanted, counterpart, root);
+            compare_declaration(tune, wanted, counterpart, root);
         }
     }
 }
 
 /* Reads a text into a plan, which is yours to destroy. Null if it has errors. */
-static tw__plan* read_plan(tw_loader* loader, const tw__source* source, const tw__yaml** out_root) {
-    tw__reading reading = {0};
+static tw__plan* read_plan(tw_loader* loader, const tw__source_file* source, const tw__yaml** out_root) {
+    tw__scene_reader reader = {0};
     *out_root = tw__yaml_parse(loader, source);
     if (*out_root) {
-        tw__build(&reading, loader, source->path, *out_root, NULL);
+        tw__build(&reader, loader, source->path, *out_root, NULL);
     }
-    tw__plan* plan = tw__loader_error_count(loader) == 0 ? reading.plan : NULL;
-    reading.plan = plan ? NULL : reading.plan;
-    tw__reading_free(&reading);
+    tw__plan* plan = tw__loader_error_count(loader) == 0 ? reader.plan : NULL;
+    reader.plan = plan ? NULL : reader.plan;
+    tw__scene_reader_free(&reader);
     return plan;
 }
 
-static void edit_until_settled(tuning* tune, tw__source* source) {
+static void edit_until_settled(tuning* tune, tw__source_file* source) {
     bool is_going = true;
     for (int round = 0; is_going; round++) {
         const tw__yaml* root = NULL;
@@ -270,17 +272,17 @@ tw_result tw_scene_write_tuned(const tw_scene* scene, tw_loader* loader, const t
     }
     tw__loader_begin(loader);
     tuning tune = {.loader = loader, .world = world, .loaded = scene->plan};
-    tw__source source = {0};
+    tw__source_file source = {0};
     const tw__yaml* root = NULL;
     if (!scene->plan) {
-        tw__error_of(loader, TW_ERROR_STATE, (tw__place){0}, "a scene must be loaded before it is written");
+        tw__error_of(loader, TW_ERROR_STATE, (tw__location){0}, "a scene must be loaded before it is written");
     } else if (tw__read_scene_text(loader, scene->path, &source) && (tune.wanted = read_plan(loader, &source, &root))) {
         take_tuned_values(&tune);
         edit_until_settled(&tune, &source);
     }
     tw__plan_destroy(tune.wanted);
     const bool is_good = tw__loader_error_count(loader) == 0;
-    const tw_result result = is_good ? tw__hand_over(source.bytes, source.size, text, capacity, out_size) : TW_OK;
+    const tw_result result = is_good ? tw__files_copy_out(source.bytes, source.size, text, capacity, out_size) : TW_OK;
     const tw_result failure = tw__loader_end(loader);
     return failure < 0 ? failure : result;
 }

@@ -1,5 +1,5 @@
 /* The value of one key, as people write it, checked against the key's type and range. */
-#include "files/scene/reading.h"
+#include "files/scene/reader.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -7,9 +7,9 @@
 
 enum { NUMBER_SIZE = 128, MAX_SUGGESTED = 2000 };
 
-static bool refuse(tw__reading* reading, const tw__key* key, const tw__yaml* node, const char* wanted) {
+static bool refuse(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node, const char* wanted) {
     const bool has_comma = node->kind == TW__YAML_SCALAR && key->count == 1 && strchr(node->text, ',');
-    return tw__error(reading->loader, node->place, "%s is %s; it must be %s%s", key->name, tw__yaml_describe(node).text,
+    return tw__error(reader->loader, node->place, "%s is %s; it must be %s%s", key->name, tw__yaml_describe(node).text,
                      wanted, has_comma && key->type <= TW_PARAM_DOUBLE ? ", with a point and no commas" : "");
 }
 
@@ -69,7 +69,7 @@ static bool parse_number(const tw__yaml* node, double* out_number) {
     return is_whole;
 }
 
-/* A limit that is not exact in the key's unit or type still passes, as the limit itself. */
+/* A limit may not be exact as a float or in degrees, so a number just past it is clamped and accepted. */
 static bool fit_range(const tw__key* key, double* number) {
     const double slack = key->type == TW_PARAM_FLOAT || (key->flags & TW_PARAM_IS_ANGLE) ? 2e-6 : 0;
     if (*number < key->minimum - fabs(key->minimum) * slack || *number > key->maximum + fabs(key->maximum) * slack) {
@@ -80,7 +80,7 @@ static bool fit_range(const tw__key* key, double* number) {
     return key->type != TW_PARAM_UINT32 || *number == floor(*number);
 }
 
-static bool read_number(tw__reading* reading, const tw__key* key, const tw__yaml* node, double* out_number) {
+static bool read_number(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node, double* out_number) {
     if (parse_number(node, out_number)) {
         *out_number = tw__key_from_file(key, *out_number);
         if (fit_range(key, out_number)) {
@@ -93,13 +93,13 @@ static bool read_number(tw__reading* reading, const tw__key* key, const tw__yaml
     snprintf(wanted, sizeof wanted, "a %snumber from %s to %s%s%s", key->type == TW_PARAM_UINT32 ? "whole " : "",
              tw__write_decimal(tw__key_to_file(key, key->minimum), digits).text,
              tw__write_decimal(tw__key_to_file(key, key->maximum), digits).text, unit[0] ? " " : "", unit);
-    return refuse(reading, key, node, wanted);
+    return refuse(reader, key, node, wanted);
 }
 
-static bool read_items(tw__reading* reading, const tw__key* key, const tw__yaml* list, tw_param_value* value) {
+static bool read_items(tw__scene_reader* reader, const tw__key* key, const tw__yaml* list, tw_param_value* value) {
     bool are_good = true;
     for (uint32_t i = 0; i < list->count; i++) {
-        are_good &= read_number(reading, key, list->items[i], &value->numbers[value->count++]);
+        are_good &= read_number(reader, key, list->items[i], &value->numbers[value->count++]);
     }
     return are_good;
 }
@@ -108,26 +108,26 @@ static bool is_list_of(const tw__yaml* node, uint32_t count) {
     return node->kind == TW__YAML_LIST && node->count == count;
 }
 
-static bool read_corners(tw__reading* reading, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
+static bool read_corners(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
     if (!is_list_of(node, 2) || !is_list_of(node->items[0], key->count / 2) ||
         !is_list_of(node->items[1], key->count / 2)) {
-        return refuse(reading, key, node, key->count == 4 ? "[[x, z], [x, z]]" : "[[x, y, z], [x, y, z]]");
+        return refuse(reader, key, node, key->count == 4 ? "[[x, z], [x, z]]" : "[[x, y, z], [x, y, z]]");
     }
-    const bool is_first_good = read_items(reading, key, node->items[0], value);
-    return read_items(reading, key, node->items[1], value) && is_first_good;
+    const bool is_first_good = read_items(reader, key, node->items[0], value);
+    return read_items(reader, key, node->items[1], value) && is_first_good;
 }
 
-static bool read_ground_position(tw__reading* reading, const tw__key* key, const tw__yaml* node,
+static bool read_ground_position(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node,
                                  tw_param_value* value) {
     if (!is_list_of(node, 2)) {
-        return refuse(reading, key, node, "[x, y, z], or [x, z] for a point on the terrain");
+        return refuse(reader, key, node, "[x, y, z], or [x, z] for a point on the terrain");
     }
-    if (!read_items(reading, key, node, value)) {
+    if (!read_items(reader, key, node, value)) {
         return false;
     }
     float height = 0;
-    if (reading->plan->world.size[0] > 0) {
-        tw_terrain_get_height(reading->world, value->numbers[0], value->numbers[1], &height);
+    if (reader->plan->world.size[0] > 0) {
+        tw_terrain_get_height(reader->world, value->numbers[0], value->numbers[1], &height);
     }
     value->numbers[2] = value->numbers[1];
     value->numbers[1] = (double)height;
@@ -148,10 +148,10 @@ bool tw__parse_color(const char* text, uint8_t color[3]) {
     return true;
 }
 
-static bool read_color(tw__reading* reading, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
+static bool read_color(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
     uint8_t color[3];
     if (node->kind != TW__YAML_SCALAR || !tw__parse_color(node->text, color)) {
-        return refuse(reading, key, node, "\"#rrggbb\" in quotes, or three numbers from 0 to 1");
+        return refuse(reader, key, node, "\"#rrggbb\" in quotes, or three numbers from 0 to 1");
     }
     for (; value->count < 3; value->count++) {
         value->numbers[value->count] = color[value->count] / 255.0;
@@ -159,47 +159,47 @@ static bool read_color(tw__reading* reading, const tw__key* key, const tw__yaml*
     return true;
 }
 
-static bool read_rotation(tw__reading* reading, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
+static bool read_rotation(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
     if (node->kind != TW__YAML_SCALAR) {
-        return refuse(reading, key, node, "an angle, or the quaternion [x, y, z, w]");
+        return refuse(reader, key, node, "an angle, or the quaternion [x, y, z, w]");
     }
-    const tw__key* angle_key = tw__form_key(tw__form_named(&reading->plan->grammar, "shape"), "rotation");
+    const tw__key* angle_key = tw__form_key(tw__form_named(&reader->plan->grammar, "shape"), "rotation");
     double angle = 0;
-    if (!read_number(reading, angle_key, node, &angle)) {
+    if (!read_number(reader, angle_key, node, &angle)) {
         return false;
     }
-    tw__turn(angle / 2, &value->numbers[1], &value->numbers[3]);
+    tw__scene_sin_cos(angle / 2, &value->numbers[1], &value->numbers[3]);
     value->count = 4;
     return true;
 }
 
-static bool read_numbers(tw__reading* reading, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
+static bool read_numbers(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
     const bool is_open = (key->flags & TW_PARAM_IS_LIST) != 0;
     if (key->count == 1 && !is_open) {
         value->count = 1;
-        return read_number(reading, key, node, &value->numbers[0]);
+        return read_number(reader, key, node, &value->numbers[0]);
     }
     if (node->kind == TW__YAML_LIST && (is_open ? node->count <= key->count : node->count == key->count)) {
-        return read_items(reading, key, node, value);
+        return read_items(reader, key, node, value);
     }
     if (key->flags & TW__KEY_CORNERS) {
-        return read_corners(reading, key, node, value);
+        return read_corners(reader, key, node, value);
     }
     if (tw__key_is_position(key)) {
-        return read_ground_position(reading, key, node, value);
+        return read_ground_position(reader, key, node, value);
     }
     if (tw__key_is_color(key)) {
-        return read_color(reading, key, node, value);
+        return read_color(reader, key, node, value);
     }
     if (tw__key_is_rotation(key)) {
-        return read_rotation(reading, key, node, value);
+        return read_rotation(reader, key, node, value);
     }
     char wanted[64];
     snprintf(wanted, sizeof wanted, "a list of %s%u numbers", is_open ? "at most " : "", key->count);
-    return refuse(reading, key, node, wanted);
+    return refuse(reader, key, node, wanted);
 }
 
-static bool read_bool(tw__reading* reading, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
+static bool read_bool(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
     static const char* const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
     for (uint32_t i = 0; i < TW__LENGTH(words); i++) {
         if (tw__same_word(node->text, words[i])) {
@@ -207,10 +207,10 @@ static bool read_bool(tw__reading* reading, const tw__key* key, const tw__yaml* 
             return true;
         }
     }
-    return refuse(reading, key, node, "true or false");
+    return refuse(reader, key, node, "true or false");
 }
 
-static bool read_choice(tw__reading* reading, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
+static bool read_choice(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
     for (const char* rest = key->choices; *rest; value->numbers[0]++) {
         char choice[TW_NAME_SIZE];
         const size_t length = strcspn(rest, ",");
@@ -223,90 +223,90 @@ static bool read_choice(tw__reading* reading, const tw__key* key, const tw__yaml
     }
     char wanted[TW_MESSAGE_SIZE / 2];
     snprintf(wanted, sizeof wanted, "one of: %s", key->choices);
-    return refuse(reading, key, node, wanted);
+    return refuse(reader, key, node, wanted);
 }
 
-static bool read_integer(tw__reading* reading, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
+static bool read_integer(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
     char text[NUMBER_SIZE];
     double number = 0;
     if (trim_number(node, text) && parse_digits(text, &value->integer)) {
         return true;
     }
     if (!parse_number(node, &number) || number < 0 || number > 9007199254740992.0 || number != floor(number)) {
-        return refuse(reading, key, node, "a whole number from 0 to 18446744073709551615");
+        return refuse(reader, key, node, "a whole number from 0 to 18446744073709551615");
     }
     value->integer = (uint64_t)number;
     return true;
 }
 
-static bool read_text(tw__reading* reading, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
+static bool read_text(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
     if (node->kind > TW__YAML_SCALAR || strlen(node->text) >= sizeof value->text) {
-        return refuse(reading, key, node, "a text of at most 63 bytes");
+        return refuse(reader, key, node, "a text of at most 63 bytes");
     }
     memcpy(value->text, node->text, strlen(node->text));
     return true;
 }
 
-static void report_unknown_name(tw__reading* reading, const char* table, const tw__yaml* node) {
+static void report_unknown_name(tw__scene_reader* reader, const char* table, const tw__yaml* node) {
     tw__suggestion suggestion = {.word = node->text};
-    const tw__lookup* things = &reading->plan->things;
-    const bool is_worth_it = tw__loader_error_count(reading->loader) < TW_MAX_LOADER_MESSAGES / 10;
-    for (uint32_t i = 0; is_worth_it && i < things->count && i < MAX_SUGGESTED; i++) {
-        const tw__thing* thing = things->entries[i].value;
-        if (strcmp(thing->table, table) == 0) {
-            tw__suggest(&suggestion, thing->name);
+    const tw__lookup* declarations = &reader->plan->declarations;
+    const bool is_worth_it = tw__loader_error_count(reader->loader) < TW_MAX_LOADER_MESSAGES / 10;
+    for (uint32_t i = 0; is_worth_it && i < declarations->count && i < MAX_SUGGESTED; i++) {
+        const tw__declaration* declaration = declarations->entries[i].value;
+        if (strcmp(declaration->table, table) == 0) {
+            tw__suggest(&suggestion, declaration->name);
         }
     }
-    tw__error(reading->loader, node->place, "unknown %s %s%s", table, tw__yaml_describe(node).text,
+    tw__error(reader->loader, node->place, "unknown %s %s%s", table, tw__yaml_describe(node).text,
               tw__suggestion_hint(&suggestion));
 }
 
-tw__thing* tw__find_thing(tw__reading* reading, const char* table, const char* name) {
+tw__declaration* tw__find_declaration(tw__scene_reader* reader, const char* table, const char* name) {
     uint32_t index = 0;
-    tw__thing* group = tw__plan_find_group(reading->plan, table, name, &index);
+    tw__declaration* group = tw__plan_find_group(reader->plan, table, name, &index);
     if (!group) {
-        return tw__plan_find(reading->plan, table, name);
+        return tw__plan_find(reader->plan, table, name);
     }
-    const tw__member_name member_name = tw__thing_name(group, index);
-    const char* kept_name = tw__loader_copy(reading->loader, member_name.text, strlen(member_name.text));
-    tw__thing* member = kept_name ? tw__loader_take(reading->loader, sizeof *member) : NULL;
+    const tw__member_name member_name = tw__declared_name(group, index);
+    const char* kept_name = tw__loader_copy(reader->loader, member_name.text, strlen(member_name.text));
+    tw__declaration* member = kept_name ? tw__loader_take(reader->loader, sizeof *member) : NULL;
     if (member) {
-        *member = (tw__thing){
+        *member = (tw__declaration){
             .table = group->table, .form = group->form, .name = kept_name, .group = group, .progress = TW__INSTALLED};
     }
     return member;
 }
 
-tw__thing* tw__read_thing_name(tw__reading* reading, const char* table, const tw__yaml* node) {
+tw__declaration* tw__read_object_name(tw__scene_reader* reader, const char* table, const tw__yaml* node) {
     if (node->kind != TW__YAML_SCALAR || !node->text[0]) {
-        tw__error(reading->loader, node->place, "this is %s; it must name the %s", tw__yaml_describe(node).text, table);
+        tw__error(reader->loader, node->place, "this is %s; it must name the %s", tw__yaml_describe(node).text, table);
         return NULL;
     }
-    tw__thing* thing = tw__find_thing(reading, table, node->text);
-    if (!thing && strcmp(table, "tree") == 0 && strchr(node->text, '.')) {
-        thing = tw__declare_tree_file(reading, node);
-    } else if (!thing) {
-        report_unknown_name(reading, table, node);
+    tw__declaration* declaration = tw__find_declaration(reader, table, node->text);
+    if (!declaration && strcmp(table, "tree") == 0 && strchr(node->text, '.')) {
+        declaration = tw__declare_tree_file(reader, node);
+    } else if (!declaration) {
+        report_unknown_name(reader, table, node);
     }
-    if (thing && thing->is_removed) {
-        tw__error(reading->loader, node->place, "the %s '%s' has been removed by now", table, thing->name);
+    if (declaration && declaration->is_removed) {
+        tw__error(reader->loader, node->place, "the %s '%s' has been removed by now", table, declaration->name);
         return NULL;
     }
-    return thing;
+    return declaration;
 }
 
-static bool read_reference(tw__reading* reading, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
-    const bool is_none = tw__same_word(node->text, "none") && !tw__plan_find(reading->plan, key->refers, node->text);
+static bool read_reference(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
+    const bool is_none = tw__same_word(node->text, "none") && !tw__plan_find(reader->plan, key->refers, node->text);
     if (is_none || node->kind == TW__YAML_EMPTY) {
         return true;
     }
-    const tw__thing* thing = tw__read_thing_name(reading, key->refers, node);
-    if (thing && thing->is_group) {
-        return tw__error(reading->loader, node->place, "'%s' is a group; %s must name one member, such as '%s#1'",
-                         thing->name, key->name, thing->name);
+    const tw__declaration* declaration = tw__read_object_name(reader, key->refers, node);
+    if (declaration && declaration->is_group) {
+        return tw__error(reader->loader, node->place, "'%s' is a group; %s must name one member, such as '%s#1'",
+                         declaration->name, key->name, declaration->name);
     }
-    value->integer = thing ? tw__thing_id(thing, 0) : 0;
-    return thing != NULL;
+    value->integer = declaration ? tw__declared_id(declaration, 0) : 0;
+    return declaration != NULL;
 }
 
 static bool names_floor(const tw__key* key, const tw__yaml* node) {
@@ -316,27 +316,26 @@ static bool names_floor(const tw__key* key, const tw__yaml* node) {
            !parse_number(node, &number);
 }
 
-static bool read_floor_layer(tw__reading* reading, const tw__yaml* node, tw_param_value* value) {
-    const tw__thing* floor = tw__read_thing_name(reading, "floor", node);
-    const void* def = floor ? tw__thing_latest_def(floor) : NULL;
+static bool read_floor_layer(tw__scene_reader* reader, const tw__yaml* node, tw_param_value* value) {
+    const tw__declaration* floor = tw__read_object_name(reader, "floor", node);
+    const void* def = floor ? tw__latest_def(floor) : NULL;
     return def && tw_def_get_param("floor", def, "layer", value, NULL) == TW_OK;
 }
 
-bool tw__read_value(tw__reading* reading, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
+bool tw__read_value(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
     memset(value, 0, sizeof *value);
     switch (key->type) {
     case TW_PARAM_BOOL:
-        return read_bool(reading, key, node, value);
+        return read_bool(reader, key, node, value);
     case TW_PARAM_CHOICE:
-        return read_choice(reading, key, node, value);
+        return read_choice(reader, key, node, value);
     case TW_PARAM_UINT64:
-        return read_integer(reading, key, node, value);
+        return read_integer(reader, key, node, value);
     case TW_PARAM_ID:
-        return read_reference(reading, key, node, value);
+        return read_reference(reader, key, node, value);
     case TW_PARAM_TEXT:
-        return read_text(reading, key, node, value);
+        return read_text(reader, key, node, value);
     default:
-        return names_floor(key, node) ? read_floor_layer(reading, node, value)
-                                      : read_numbers(reading, key, node, value);
+        return names_floor(key, node) ? read_floor_layer(reader, node, value) : read_numbers(reader, key, node, value);
     }
 }

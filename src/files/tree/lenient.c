@@ -123,7 +123,7 @@ static size_t find_bad_byte(const char* bytes, size_t size) {
 }
 
 static bool refuse_byte(tw_loader* loader, const char* path, const char* bytes, size_t offset) {
-    tw__place place = {path, 1, 1};
+    tw__location place = {path, 1, 1};
     for (size_t i = 0; i < offset; i++) {
         place.line += bytes[i] == '\n';
         place.column = bytes[i] == '\n' ? 1 : place.column + (((uint8_t)bytes[i] & 0xC0) != 0x80);
@@ -131,7 +131,7 @@ static bool refuse_byte(tw_loader* loader, const char* path, const char* bytes, 
     return tw__error(loader, place, "the file is not UTF-8 text here; save it as UTF-8");
 }
 
-bool tw__xml_make_strict(tw_loader* loader, tw__source source, tw__buffer* strict) {
+bool tw__xml_make_strict(tw_loader* loader, tw__source_file source, tw__buffer* strict) {
     if (strlen(source.bytes) < source.size) {
         return refuse_byte(loader, source.path, source.bytes, strlen(source.bytes));
     }
@@ -157,7 +157,7 @@ bool tw__xml_make_strict(tw_loader* loader, tw__source source, tw__buffer* stric
         }
     }
     if (strict->has_failed) {
-        return tw__error_of(loader, TW_ERROR_MEMORY, (tw__place){source.path, 0, 0}, "out of memory");
+        return tw__error_of(loader, TW_ERROR_MEMORY, (tw__location){source.path, 0, 0}, "out of memory");
     }
     const size_t bad = find_bad_byte(strict->bytes, strict->size);
     return bad == strict->size || refuse_byte(loader, source.path, strict->bytes, bad);

@@ -80,7 +80,7 @@ static const char* usable_default(const tw_port_def* port, const char* text, uin
     return port->direction != TW_PORT_OUTPUT && tw_value_parse(text, port->type, &value, NULL) == TW_OK ? text : NULL;
 }
 
-static void warn_if_refused(const tw__tree_reader* reader, tw__place place, tw_result result) {
+static void warn_if_refused(const tw__tree_reader* reader, tw__location place, tw_result result) {
     tw_error error = {{0}};
     if (result == TW_ERROR_ARGUMENT && tw_tree_builder_get_error(reader->builder, &error) == TW_OK) {
         tw__warning(reader->loader, place, "%s; the model's entry is ignored", error.message);
@@ -307,7 +307,7 @@ tw_result tw_tree_builder_write_model(const tw_tree_builder* builder, char* text
     }
     tw__buffer_print(&out, "  </TreeNodesModel>\n</root>\n");
     const tw_result result =
-        out.has_failed ? TW_ERROR_MEMORY : tw__hand_over(out.bytes, out.size + 1, text, capacity, out_size);
+        out.has_failed ? TW_ERROR_MEMORY : tw__files_copy_out(out.bytes, out.size + 1, text, capacity, out_size);
     tw__buffer_free(&out);
     free(types);
     return result;

@@ -13,7 +13,7 @@ typedef struct tree_file {
     bool is_version_4;
 } tree_file;
 
-bool tw__builder_did(const tw__tree_reader* reader, tw__place place, tw_result result) {
+bool tw__builder_did(const tw__tree_reader* reader, tw__location place, tw_result result) {
     tw_error error = {{0}};
     if (result < 0) {
         tw_tree_builder_get_error(reader->builder, &error);
@@ -22,7 +22,7 @@ bool tw__builder_did(const tw__tree_reader* reader, tw__place place, tw_result r
     return result >= 0 || tw__error_of(reader->loader, kind, place, "%s", error.message);
 }
 
-static bool move_to(const tw__tree_reader* reader, tw__place place) {
+static bool move_to(const tw__tree_reader* reader, tw__location place) {
     return tw__builder_did(reader, place,
                            tw_tree_builder_set_place(reader->builder, place.path, place.line, place.column));
 }
@@ -149,7 +149,7 @@ static bool read_format(tree_file* file, const tw__xml_element* root, bool has_t
     return true;
 }
 
-static void read_file(tw__tree_reader* reader, const tw__place* from, const char* path);
+static void read_file(tw__tree_reader* reader, const tw__location* from, const char* path);
 
 static void read_include(tw__tree_reader* reader, const tw__xml_element* include) {
     const char* path = tw__xml_value(include, "path");
@@ -166,7 +166,7 @@ static void read_include(tw__tree_reader* reader, const tw__xml_element* include
     }
 }
 
-static void report_stranger(const tw__tree_reader* reader, const tw__xml_element* element) {
+static void report_unknown_element(const tw__tree_reader* reader, const tw__xml_element* element) {
     tw__suggestion suggestion = {.word = element->tag};
     tw__suggest(&suggestion, "BehaviorTree");
     tw__suggest(&suggestion, "TreeNodesModel");
@@ -196,7 +196,7 @@ static void read_root(tw__tree_reader* reader, const tw__xml_element* root) {
             last_tree = child;
             tree_count++;
         } else {
-            report_stranger(reader, child);
+            report_unknown_element(reader, child);
         }
     }
     tree_file file = {.reader = reader};
@@ -214,8 +214,8 @@ static void read_root(tw__tree_reader* reader, const tw__xml_element* root) {
     }
 }
 
-static void read_file(tw__tree_reader* reader, const tw__place* from, const char* path) {
-    tw__source source;
+static void read_file(tw__tree_reader* reader, const tw__location* from, const char* path) {
+    tw__source_file source;
     if (tw__loader_error_count(reader->loader) >= TW_MAX_LOADER_MESSAGES ||
         !tw__loader_read(reader->loader, from, path, TW_MAX_TREE_FILE_SIZE, &source)) {
         return;
@@ -229,7 +229,7 @@ static void read_file(tw__tree_reader* reader, const tw__place* from, const char
     }
     file = tw__loader_take(reader->loader, sizeof *file);
     if (!file || !tw__lookup_put(&reader->files, source.path, file)) {
-        tw__error_of(reader->loader, TW_ERROR_MEMORY, (tw__place){source.path, 0, 0}, "out of memory");
+        tw__error_of(reader->loader, TW_ERROR_MEMORY, (tw__location){source.path, 0, 0}, "out of memory");
         return;
     }
     const tw__xml_element* root = tw__xml_parse(reader->loader, source);
@@ -245,13 +245,13 @@ static void read_file(tw__tree_reader* reader, const tw__place* from, const char
     }
 }
 
-bool tw__tree_read(tw_tree_builder* builder, tw_loader* loader, const tw__place* from, const char* path,
+bool tw__tree_read(tw_tree_builder* builder, tw_loader* loader, const tw__location* from, const char* path,
                    uint32_t flags) {
     const uint32_t earlier_errors = tw__loader_error_count(loader);
     tw__tree_reader reader = {.loader = loader, .builder = builder, .flags = flags};
     read_file(&reader, from, path);
     if (reader.nodes.has_failed) {
-        tw__error_of(loader, TW_ERROR_MEMORY, (tw__place){"", 0, 0}, "out of memory");
+        tw__error_of(loader, TW_ERROR_MEMORY, (tw__location){"", 0, 0}, "out of memory");
     }
     for (size_t at = 0; at < reader.nodes.size && tw__loader_error_count(loader) == earlier_errors;
          at += sizeof(void*)) {

@@ -17,11 +17,11 @@ typedef struct tw__tree_reader {
 } tw__tree_reader;
 
 /* Reads a file and its includes into a builder, inside the loader's begin and end. */
-bool tw__tree_read(tw_tree_builder* builder, tw_loader* loader, const tw__place* from, const char* path,
+bool tw__tree_read(tw_tree_builder* builder, tw_loader* loader, const tw__location* from, const char* path,
                    uint32_t flags);
 
 /* Reports a builder's failure at a place, and says whether the call went well. */
-bool tw__builder_did(const tw__tree_reader* reader, tw__place place, tw_result result);
+bool tw__builder_did(const tw__tree_reader* reader, tw__location place, tw_result result);
 
 /* The TW_NODE_* of a tag such as "Action", or UINT32_MAX. */
 uint32_t tw__kind_of_tag(const char* tag);

@@ -6,11 +6,11 @@
 #include <string.h>
 
 /* A problem with no place belongs to the file as a whole. */
-static tw__place place_of(const tw_tree_problem* problem, tw__place whole_file) {
-    return problem->file[0] ? (tw__place){problem->file, problem->line, problem->column} : whole_file;
+static tw__location place_of(const tw_tree_problem* problem, tw__location whole_file) {
+    return problem->file[0] ? (tw__location){problem->file, problem->line, problem->column} : whole_file;
 }
 
-static void report_problems(tw_loader* loader, const tw_tree_builder* builder, tw__place whole_file) {
+static void report_problems(tw_loader* loader, const tw_tree_builder* builder, tw__location whole_file) {
     tw_tree_problem problem;
     uint32_t count = 0;
     for (uint32_t i = 0;
@@ -23,7 +23,8 @@ static void report_problems(tw_loader* loader, const tw_tree_builder* builder, t
     }
 }
 
-static bool bake(tw_loader* loader, tw_tree_builder* builder, const char* tree, tw__place whole_file, tw__buffer* out) {
+static bool bake(tw_loader* loader, tw_tree_builder* builder, const char* tree, tw__location whole_file,
+                 tw__buffer* out) {
     uint64_t size = 0;
     tw_result result = tw_tree_builder_bake(builder, tree, NULL, 0, &size);
     report_problems(loader, builder, whole_file);
@@ -37,13 +38,13 @@ static bool bake(tw_loader* loader, tw_tree_builder* builder, const char* tree, 
     return result == TW_OK;
 }
 
-bool tw__tree_bake(tw_loader* loader, const tw__place* from, const char* path, const char* main_tree,
+bool tw__tree_bake(tw_loader* loader, const tw__location* from, const char* path, const char* main_tree,
                    const char* const* models, uint32_t model_count, bool allow_unknown, tw__buffer* out) {
-    tw__source source;
+    tw__source_file source;
     if (!tw__loader_read(loader, from, path, TW_MAX_TREE_FILE_SIZE, &source)) {
         return false;
     }
-    const tw__place whole_file = {source.path, 1, 1};
+    const tw__location whole_file = {source.path, 1, 1};
     tw_world* workshop = NULL;
     tw_tree_builder* builder = NULL;
     tw_error error = {"out of memory"};
@@ -61,7 +62,7 @@ bool tw__tree_bake(tw_loader* loader, const tw__place* from, const char* path, c
 }
 
 static bool require(tw_loader* loader, const void* pointer, const char* name) {
-    return pointer || tw__error_of(loader, TW_ERROR_ARGUMENT, (tw__place){"", 0, 0}, "%s is null", name);
+    return pointer || tw__error_of(loader, TW_ERROR_ARGUMENT, (tw__location){"", 0, 0}, "%s is null", name);
 }
 
 tw_result tw_tree_builder_add_file(tw_tree_builder* builder, tw_loader* loader, const char* path, uint32_t flags) {
@@ -70,7 +71,7 @@ tw_result tw_tree_builder_add_file(tw_tree_builder* builder, tw_loader* loader, 
     }
     tw__loader_begin(loader);
     if (flags > (TW_TREE_FILE_MODEL_ONLY | TW_TREE_FILE_DECLARE_UNKNOWN)) {
-        tw__error_of(loader, TW_ERROR_ARGUMENT, (tw__place){"", 0, 0}, "flags is %u; it must be TW_TREE_FILE_* bits",
+        tw__error_of(loader, TW_ERROR_ARGUMENT, (tw__location){"", 0, 0}, "flags is %u; it must be TW_TREE_FILE_* bits",
                      flags);
     } else if (require(loader, builder, "builder") && require(loader, path, "path")) {
         tw__tree_read(builder, loader, NULL, path, flags);
@@ -84,7 +85,7 @@ tw_result tw_tree_builder_report_problems(const tw_tree_builder* builder, tw_loa
     }
     tw__loader_begin(loader);
     if (require(loader, builder, "builder")) {
-        report_problems(loader, builder, (tw__place){"", 0, 0});
+        report_problems(loader, builder, (tw__location){"", 0, 0});
     }
     return tw__loader_end(loader);
 }
@@ -103,7 +104,7 @@ static tw_result load(tw_world* world, tw_loader* loader, const char* path, cons
                                       : tw_tree_create_baked(world, name, baked.bytes, baked.size, out_tree);
         tw_error error;
         if (result < 0 && tw_world_get_error(world, &error) == TW_OK) {
-            tw__error_of(loader, result, (tw__place){"", 0, 0}, "%s", error.message);
+            tw__error_of(loader, result, (tw__location){"", 0, 0}, "%s", error.message);
         }
     }
     tw__buffer_free(&baked);

@@ -6,7 +6,7 @@
 
 /* Reads some models and a tree file, and appends the baked bytes of one tree (null for the main one). It runs inside
  * the loader's begin and end, and touches no world of the caller's. */
-bool tw__tree_bake(tw_loader* loader, const tw__place* from, const char* path, const char* main_tree,
+bool tw__tree_bake(tw_loader* loader, const tw__location* from, const char* path, const char* main_tree,
                    const char* const* models, uint32_t model_count, bool allow_unknown, tw__buffer* out);
 
 #endif

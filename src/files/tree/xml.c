@@ -21,9 +21,9 @@ typedef struct parsing {
     char text[MAX_TEXT + 1];
 } parsing;
 
-static tw__place place_of(const parsing* file) {
-    return (tw__place){file->path, (uint32_t)XML_GetCurrentLineNumber(file->parser),
-                       (uint32_t)XML_GetCurrentColumnNumber(file->parser) + 1};
+static tw__location place_of(const parsing* file) {
+    return (tw__location){file->path, (uint32_t)XML_GetCurrentLineNumber(file->parser),
+                          (uint32_t)XML_GetCurrentColumnNumber(file->parser) + 1};
 }
 
 static void stop(parsing* file) {
@@ -145,7 +145,7 @@ static void XMLCALL refuse_definitions(void* user, const char* name, const char*
 
 static void report_syntax(const parsing* file) {
     const enum XML_Error code = XML_GetErrorCode(file->parser);
-    const tw__place place = place_of(file);
+    const tw__location place = place_of(file);
     if (code == XML_ERROR_NO_MEMORY) {
         tw__error_of(file->loader, TW_ERROR_MEMORY, place, "out of memory");
     } else if (file->open && (code == XML_ERROR_TAG_MISMATCH || code == XML_ERROR_NO_ELEMENTS)) {
@@ -164,7 +164,7 @@ static void report_syntax(const parsing* file) {
 static const tw__xml_element* parse(tw_loader* loader, const char* path, const tw__buffer* strict) {
     parsing file = {.loader = loader, .path = path, .parser = XML_ParserCreate("UTF-8")};
     if (!file.parser) {
-        tw__error_of(loader, TW_ERROR_MEMORY, (tw__place){path, 0, 0}, "out of memory");
+        tw__error_of(loader, TW_ERROR_MEMORY, (tw__location){path, 0, 0}, "out of memory");
         return NULL;
     }
     XML_SetUserData(file.parser, &file);
@@ -180,7 +180,7 @@ static const tw__xml_element* parse(tw_loader* loader, const char* path, const t
     return is_good && !file.has_failed ? file.top : NULL;
 }
 
-const tw__xml_element* tw__xml_parse(tw_loader* loader, tw__source source) {
+const tw__xml_element* tw__xml_parse(tw_loader* loader, tw__source_file source) {
     tw__buffer strict = {0};
     const bool is_text = tw__loader_decode_text(loader, &source) && tw__xml_make_strict(loader, source, &strict);
     const tw__xml_element* top = is_text ? parse(loader, source.path, &strict) : NULL;

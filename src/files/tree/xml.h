@@ -17,19 +17,19 @@ typedef struct tw__xml_element {
     struct tw__xml_element* first_child;
     struct tw__xml_element* last_child;
     struct tw__xml_element* next;
-    tw__place place;
+    tw__location place;
     uint32_t attribute_count;
 } tw__xml_element;
 
 /* Gives the top element, or null after an error. */
-const tw__xml_element* tw__xml_parse(tw_loader* loader, tw__source source);
+const tw__xml_element* tw__xml_parse(tw_loader* loader, tw__source_file source);
 
 /* The value of the attribute with this name in any letter case, or null. */
 const char* tw__xml_value(const tw__xml_element* element, const char* name);
 
 /* Upstream's parser is lenient, and real files rely on that. This rewrites what expat would refuse, keeping every line
  * and column: a bare & or < becomes one of the stand-ins below, which are not characters in Unicode. */
-bool tw__xml_make_strict(tw_loader* loader, tw__source source, tw__buffer* strict);
+bool tw__xml_make_strict(tw_loader* loader, tw__source_file source, tw__buffer* strict);
 
 #define TW__BARE_AMPERSAND "\xEF\xB7\x90"
 #define TW__BARE_LESS_THAN "\xEF\xB7\x91"

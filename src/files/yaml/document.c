@@ -10,7 +10,7 @@ enum { LINES_SEARCHED = 3, MAX_DIRECTIVES = 100 };
 
 typedef struct parser {
     tw_loader* loader;
-    const tw__source* source;
+    const tw__source_file* source;
     yaml_parser_t yaml;
     yaml_event_t event;
     tw__lookup anchors;
@@ -18,12 +18,12 @@ typedef struct parser {
     uint32_t weight;
 } parser;
 
-static tw__place place_of(const parser* parse, yaml_mark_t mark) {
-    return (tw__place){parse->source->path, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
+static tw__location place_of(const parser* parse, yaml_mark_t mark) {
+    return (tw__location){parse->source->path, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
 }
 
 static bool report_bad_byte(const parser* parse) {
-    tw__place place = {parse->source->path, 1, 1};
+    tw__location place = {parse->source->path, 1, 1};
     const char* bytes = parse->source->bytes;
     for (size_t i = 0; i < parse->yaml.problem_offset && i < parse->source->size; i++) {
         const bool ends_line = bytes[i] == '\n' || (bytes[i] == '\r' && bytes[i + 1] != '\n');
@@ -43,10 +43,11 @@ static const char* start_of_line(const parser* parse, size_t line) {
     return text;
 }
 
-/* The parser may trip a few lines after such a character. False if it reported one. */
+/* Looks for characters that resemble plain ones, which may cause an error some lines later. False if it reported one.
+ */
 static bool check_look_alikes(const parser* parse, size_t last_line) {
     for (size_t line = last_line > LINES_SEARCHED ? last_line - LINES_SEARCHED : 0; line <= last_line; line++) {
-        tw__place place = {parse->source->path, (uint32_t)line + 1, 1};
+        tw__location place = {parse->source->path, (uint32_t)line + 1, 1};
         for (const char* text = start_of_line(parse, line); !strchr("#\r\n", *text); text++) {
             if (strncmp(text, "//", 2) == 0 && (place.column == 1 || strchr(" \t,", text[-1]))) {
                 return tw__error(parse->loader, place, "a comment starts with #, not with //");
@@ -69,7 +70,7 @@ static bool report_problem(const parser* parse) {
     if (yaml->error == YAML_READER_ERROR) {
         return report_bad_byte(parse);
     }
-    const tw__place place = place_of(parse, yaml->problem_mark);
+    const tw__location place = place_of(parse, yaml->problem_mark);
     const char* line = start_of_line(parse, yaml->problem_mark.line);
     if (strncmp(line, "```", 3) == 0) {
         return tw__error(parse->loader, place, "this line is a Markdown fence, not YAML; remove it");
@@ -315,7 +316,7 @@ static tw__yaml* read_stream(parser* parse) {
     return NULL;
 }
 
-/* libyaml takes time for the square of their number. */
+/* libyaml's time is quadratic in the number of %TAG directives. */
 static bool check_directives(const parser* parse) {
     uint32_t count = 0;
     const char* end = parse->source->bytes + parse->source->size;
@@ -323,11 +324,11 @@ static bool check_directives(const parser* parse) {
         count += strncmp(text, "%TAG", 4) == 0;
     }
     return count <= MAX_DIRECTIVES ||
-           tw__error_of(parse->loader, TW_ERROR_LIMIT, (tw__place){parse->source->path, 1, 1},
+           tw__error_of(parse->loader, TW_ERROR_LIMIT, (tw__location){parse->source->path, 1, 1},
                         "too many %%TAG directives: the limit is %d", MAX_DIRECTIVES);
 }
 
-tw__yaml* tw__yaml_parse(tw_loader* loader, const tw__source* source) {
+tw__yaml* tw__yaml_parse(tw_loader* loader, const tw__source_file* source) {
     parser parse = {.loader = loader, .source = source};
     if (!check_directives(&parse)) {
         return NULL;

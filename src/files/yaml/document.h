@@ -15,7 +15,7 @@ typedef enum tw__yaml_kind { TW__YAML_EMPTY, TW__YAML_SCALAR, TW__YAML_LIST, TW_
 
 /* An alias is a node of its own, which shares the items of its anchor. A map has what `<<` merges, and not that key. */
 typedef struct tw__yaml {
-    tw__place place;
+    tw__location place;
     const char* text;        /* of a scalar; "" for the others */
     struct tw__yaml** items; /* of a list, or a map's values */
     struct tw__yaml** keys;  /* of a map, each a scalar that no other repeats in any letter case */
@@ -33,7 +33,7 @@ typedef struct tw__yaml {
 } tw__yaml;
 
 /* Parses UTF-8. Null, with the error reported, if it is malformed; a repeated key is reported and left out. */
-tw__yaml* tw__yaml_parse(tw_loader* loader, const tw__source* source);
+tw__yaml* tw__yaml_parse(tw_loader* loader, const tw__source_file* source);
 
 /* The tree with an assignment such as "flocks.fish.count=5" made, which leaves `root` as it was. A bad one is reported
  * and changes nothing. */

@@ -6,7 +6,7 @@
 
 typedef struct assignment {
     tw_loader* loader;
-    tw__place place;
+    tw__location place;
     tw__yaml* value;
 } assignment;
 
@@ -49,8 +49,8 @@ static bool find_index(const assignment* change, const tw__yaml* list, const cha
                      key, list->count);
 }
 
-/* A slip in an object's name is no error, since it makes a new object. */
-static void warn_of_slip(const assignment* change, const tw__yaml* section, const char* name) {
+/* A typo in an object's name is no error, since it makes a new object. */
+static void warn_of_typo(const assignment* change, const tw__yaml* section, const char* name) {
     tw__suggestion suggestion = {.word = name};
     for (uint32_t i = 0; section->kind == TW__YAML_MAP && i < section->count; i++) {
         tw__suggest(&suggestion, section->keys[i]->text);
@@ -75,7 +75,7 @@ static tw__yaml* assign(const assignment* change, const tw__yaml* node, char* pa
         return NULL;
     }
     if (index == copy->count && depth == 1 && rest) {
-        warn_of_slip(change, node, path);
+        warn_of_typo(change, node, path);
     }
     if (index == copy->count) {
         added[0] = (tw__yaml){.place = change->place, .text = path, .kind = TW__YAML_SCALAR};
@@ -87,7 +87,7 @@ static tw__yaml* assign(const assignment* change, const tw__yaml* node, char* pa
     return copy->items[index] ? copy : NULL;
 }
 
-static void move_to(tw__yaml* node, tw__place place) {
+static void move_to(tw__yaml* node, tw__location place) {
     node->place = place;
     for (uint32_t i = 0; i < node->count; i++) {
         move_to(node->items[i], place);
@@ -111,7 +111,7 @@ tw__yaml* tw__yaml_override(tw_loader* loader, tw__yaml* root, const char* text)
         tw__error(loader, change.place, "an override is written KEY.PATH=VALUE");
         return root;
     }
-    change.value = tw__yaml_parse(loader, &(tw__source){label, value + 1, strlen(value + 1)});
+    change.value = tw__yaml_parse(loader, &(tw__source_file){label, value + 1, strlen(value + 1)});
     if (!change.value) {
         return root;
     }

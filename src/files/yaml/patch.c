@@ -12,7 +12,7 @@ typedef struct splice {
 } splice;
 
 typedef struct editor {
-    const tw__source* source;
+    const tw__source_file* source;
     const uint32_t* offsets; /* of each character; null if the parser counts bytes */
     const char* newline;
     bool is_json;
@@ -107,7 +107,7 @@ static void print_value(editor* edit, const tw__yaml_patch* patch) {
     }
 }
 
-/* A block ends where the next token starts, past blank lines and comments, so its last value is asked instead. */
+/* libyaml ends a block at the next token, past blank lines and comments, so this uses the end of its last value. */
 static size_t end_of(const editor* edit, const tw__yaml* node) {
     const uint32_t count = node->kind == TW__YAML_MAP ? node->own_count : node->count;
     if (node->kind >= TW__YAML_LIST && !node->is_flow && !node->is_alias && count > 0) {
@@ -232,9 +232,9 @@ static void patch_node(editor* edit, const tw__yaml* node, tw__yaml_patch* patch
 }
 
 /* Releases of libyaml differ in whether a position counts characters or bytes. */
-static const uint32_t* find_offsets(tw_loader* loader, const tw__source* source) {
+static const uint32_t* find_offsets(tw_loader* loader, const tw__source_file* source) {
     static const char probe[] = "[\xc3\xa9]";
-    const tw__yaml* list = tw__yaml_parse(loader, &(tw__source){"", probe, sizeof probe - 1});
+    const tw__yaml* list = tw__yaml_parse(loader, &(tw__source_file){"", probe, sizeof probe - 1});
     uint32_t* offsets = list && list->end == 3 ? tw__loader_take(loader, source->size * sizeof *offsets) : NULL;
     for (size_t i = 0, offset = 0; offsets && i < source->size; i++) {
         offsets[i] = (uint32_t)offset;
@@ -273,7 +273,7 @@ static void join_splices(editor* edit, tw__buffer* text) {
     tw__buffer_add(text, edit->source->bytes + copied, edit->source->size - copied);
 }
 
-bool tw__yaml_patch_apply(tw_loader* loader, tw__yaml_patch* patch, const tw__yaml* root, tw__source* source) {
+bool tw__yaml_patch_apply(tw_loader* loader, tw__yaml_patch* patch, const tw__yaml* root, tw__source_file* source) {
     editor edit = {.source = source,
                    .offsets = find_offsets(loader, source),
                    .newline = strstr(source->bytes, "\r\n") ? "\r\n" : "\n",
@@ -291,7 +291,7 @@ bool tw__yaml_patch_apply(tw_loader* loader, tw__yaml_patch* patch, const tw__ya
         join_splices(&edit, &text);
     }
     const char* patched = text.has_failed ? NULL : tw__loader_copy(loader, text.bytes, text.size);
-    *source = patched ? (tw__source){source->path, patched, text.size} : *source;
+    *source = patched ? (tw__source_file){source->path, patched, text.size} : *source;
     tw__buffer_free(&text);
     tw__buffer_free(&edit.splices);
     tw__buffer_free(&edit.texts);

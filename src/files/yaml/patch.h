@@ -22,6 +22,6 @@ tw__yaml_patch* tw__yaml_patch_add(tw_loader* loader, tw__yaml_patch* parent, co
 tw__yaml_patch* tw__yaml_patch_child(tw_loader* loader, tw__yaml_patch* parent, const char* key);
 
 /* Replaces a source, whose tree is `root`, with its patched text. What cannot be placed is left out. */
-bool tw__yaml_patch_apply(tw_loader* loader, tw__yaml_patch* patch, const tw__yaml* root, tw__source* source);
+bool tw__yaml_patch_apply(tw_loader* loader, tw__yaml_patch* patch, const tw__yaml* root, tw__source_file* source);
 
 #endif

@@ -1,4 +1,4 @@
-#include "stage.h"
+#include "session.h"
 
 #include "platform.h"
 
@@ -9,13 +9,13 @@ enum { MOST_DEFAULT_THREADS = 8, MOST_LOG_LINES = 20, BAR_WIDTH = 30, BAR_LINE_W
 
 static void print_log(uint32_t level, const char* message, void* user) {
     (void)level;
-    stage* set = user;
-    if (!set->prints_log || set->logged > MOST_LOG_LINES) {
+    session* active = user;
+    if (!active->prints_log || active->logged > MOST_LOG_LINES) {
         return;
     }
-    progress_erase(set);
-    fprintf(stderr, "tinderwild: warning: at %.2f s: %s\n", set->log_time,
-            ++set->logged > MOST_LOG_LINES ? "further warnings are left out" : message);
+    progress_erase(active);
+    fprintf(stderr, "tinderwild: warning: at %.2f s: %s\n", active->log_time,
+            ++active->logged > MOST_LOG_LINES ? "further warnings are left out" : message);
 }
 
 static bool read_simd(const arguments* given, uint32_t* out_simd) {
@@ -28,7 +28,7 @@ static bool read_simd(const arguments* given, uint32_t* out_simd) {
     return !name || bad_usage(given, "--simd is '%s'; it must be auto, scalar, sse2, avx2 or neon", name) == STATUS_OK;
 }
 
-bool stage_read_options(stage* set, const arguments* given) {
+bool session_read_options(session* active, const arguments* given) {
     const char* assignment = NULL;
     for (int i = 0; (assignment = option_at(given, "--set", i)) != NULL; i++) {
         if (!strchr(assignment, '=') || assignment[0] == '=') {
@@ -39,12 +39,12 @@ bool stage_read_options(stage* set, const arguments* given) {
     const uint32_t processors = platform_processor_count();
     uint64_t threads = processors < MOST_DEFAULT_THREADS ? processors : MOST_DEFAULT_THREADS;
     uint64_t seed = 0;
-    tw_world_hooks_init(&set->hooks, sizeof set->hooks);
-    set->hooks.log = print_log;
-    set->hooks.log_user = set;
+    tw_world_hooks_init(&active->hooks, sizeof active->hooks);
+    active->hooks.log = print_log;
+    active->hooks.log_user = active;
     const bool is_good = integer_option(given, "--threads", 1, TW_MAX_THREADS, &threads) &&
-                         integer_option(given, "--seed", 0, UINT64_MAX, &seed) && read_simd(given, &set->hooks.simd);
-    set->hooks.thread_count = (uint32_t)threads;
+                         integer_option(given, "--seed", 0, UINT64_MAX, &seed) && read_simd(given, &active->hooks.simd);
+    active->hooks.thread_count = (uint32_t)threads;
     return is_good;
 }
 
@@ -63,30 +63,31 @@ static bool add_overrides(tw_scene* scene, const arguments* given) {
     return are_added;
 }
 
-bool stage_load_scene(stage* set, const arguments* given, const char* path) {
+bool session_load_scene(session* active, const arguments* given, const char* path) {
     tw_scene* scene = NULL;
-    if (tw_loader_create(NULL, &set->loader) < 0 || tw_scene_create(path, &scene) < 0 || !add_overrides(scene, given)) {
+    if (tw_loader_create(NULL, &active->loader) < 0 || tw_scene_create(path, &scene) < 0 ||
+        !add_overrides(scene, given)) {
         complain("out of memory");
     } else {
-        tw_scene_load(scene, set->loader, &set->hooks, &set->world);
-        tw_scene_get_info(scene, &set->info, sizeof set->info);
-        print_messages(set->loader);
+        tw_scene_load(scene, active->loader, &active->hooks, &active->world);
+        tw_scene_get_info(scene, &active->info, sizeof active->info);
+        print_messages(active->loader);
     }
     tw_scene_destroy(scene);
-    return set->world != NULL;
+    return active->world != NULL;
 }
 
-bool stage_create_empty(stage* set) {
+bool session_create_empty(session* active) {
     tw_error error;
-    return tw_world_create(NULL, &set->hooks, &set->world, &error) == TW_OK || complain("%s", error.message);
+    return tw_world_create(NULL, &active->hooks, &active->world, &error) == TW_OK || complain("%s", error.message);
 }
 
-bool stage_read_file(stage* set, const char* path, world_reader* read) {
+bool session_read_file(session* active, const char* path, world_reader* read) {
     buffer contents = {0};
     bool is_read = load_file(path, &contents);
-    if (is_read && read(set->world, contents.bytes, contents.size) < 0) {
+    if (is_read && read(active->world, contents.bytes, contents.size) < 0) {
         tw_error error;
-        tw_world_get_error(set->world, &error);
+        tw_world_get_error(active->world, &error);
         fprintf(stderr, "%s: error: %s\n", path, error.message);
         is_read = false;
     }
@@ -94,28 +95,28 @@ bool stage_read_file(stage* set, const char* path, world_reader* read) {
     return is_read;
 }
 
-bool stage_write_file(stage* set, batch* files, const char* path, world_writer* write) {
+bool session_write_file(session* active, batch* files, const char* path, world_writer* write) {
     buffer contents = {0};
     uint64_t size = 0;
-    bool is_made = write(set->world, NULL, 0, &size) >= 0;
+    bool is_made = write(active->world, NULL, 0, &size) >= 0;
     if (is_made && buffer_add(&contents, NULL, (size_t)size)) {
-        is_made = write(set->world, contents.bytes, size, &size) >= 0;
+        is_made = write(active->world, contents.bytes, size, &size) >= 0;
     }
-    const bool is_saved = is_made ? batch_add(files, path, &contents) : complain_of_world(set->world);
+    const bool is_saved = is_made ? batch_add(files, path, &contents) : complain_of_world(active->world);
     buffer_free(&contents);
     return is_saved;
 }
 
-bool stage_save_snapshot(stage* set, const char* path) {
+bool session_save_snapshot(session* active, const char* path) {
     batch files = {0};
-    return batch_finish(&files, stage_write_file(set, &files, path, tw_snapshot_save));
+    return batch_finish(&files, session_write_file(active, &files, path, tw_snapshot_save));
 }
 
-bool stage_check_output(const stage* set, const char* path) {
+bool session_check_output(const session* active, const char* path) {
     tw_loader_path source;
     uint32_t count = 0;
     for (uint32_t i = 0;
-         path && tw_loader_read_paths(set->loader, i, 1, &source, sizeof source, &count) >= 0 && count > 0; i++) {
+         path && tw_loader_read_paths(active->loader, i, 1, &source, sizeof source, &count) >= 0 && count > 0; i++) {
         if (platform_same_file(source.path, path)) {
             return complain("cannot write '%s': the scene is read from it", path);
         }
@@ -123,17 +124,17 @@ bool stage_check_output(const stage* set, const char* path) {
     return !path || check_destination(path);
 }
 
-void stage_close(stage* set) {
-    progress_erase(set);
-    tw_world_destroy(set->world);
-    tw_loader_destroy(set->loader);
-    set->world = NULL;
-    set->loader = NULL;
+void session_close(session* active) {
+    progress_erase(active);
+    tw_world_destroy(active->world);
+    tw_loader_destroy(active->loader);
+    active->world = NULL;
+    active->loader = NULL;
 }
 
-progress progress_begin(stage* set, uint64_t total) {
+progress progress_begin(session* active, uint64_t total) {
     const double now = platform_seconds();
-    return (progress){set, total, now, platform_errors_reach_terminal() ? now + 0.3 : 1e300};
+    return (progress){active, total, now, platform_errors_reach_terminal() ? now + 0.3 : 1e300};
 }
 
 void progress_show(progress* bar, uint64_t done, double now) {
@@ -150,12 +151,12 @@ void progress_show(progress* bar, uint64_t done, double now) {
     snprintf(line, sizeof line, "[%s] %3.0f%%  %.0f s left", cells, 100 * share,
              (now - bar->started_at) * (1 - share) / share);
     fprintf(stderr, "\r%-*s", BAR_LINE_WIDTH, line);
-    bar->set->has_progress_bar = true;
+    bar->active->has_progress_bar = true;
 }
 
-void progress_erase(stage* set) {
-    if (set->has_progress_bar) {
+void progress_erase(session* active) {
+    if (active->has_progress_bar) {
         fprintf(stderr, "\r%*s\r", BAR_LINE_WIDTH, "");
-        set->has_progress_bar = false;
+        active->has_progress_bar = false;
     }
 }

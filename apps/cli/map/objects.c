@@ -185,7 +185,7 @@ bool map_draw_burnables(map_canvas* canvas, const tw_world* world) {
 }
 
 /* A ragged ball of flame in its own glow. Neighbors share their noise, and so run together into one sheet. */
-static void draw_blaze(map_canvas* canvas, map_point center, float radius, float strength, float time) {
+static void draw_flame_ball(map_canvas* canvas, map_point center, float radius, float strength, float time) {
     const float reach = 1.6F * radius + 1;
     const float tongue = 1 / map_length(&canvas->window, 1.4F, 4.5F);
     const float raggedness = map_clamp(1 / (tongue * radius), 0.2F, 0.5F) * map_ease(radius, 1, 6);
@@ -209,7 +209,7 @@ static void draw_blaze(map_canvas* canvas, map_point center, float radius, float
     }
 }
 
-static void draw_blazes_on(map_canvas* canvas, const tw_burnable_info* info, float time) {
+static void draw_flames_on(map_canvas* canvas, const tw_burnable_info* info, float time) {
     const slab shape = footprint_of(&canvas->window, info);
     const float growth = (0.6F + 0.55F * map_ease(info->progress, 0, 0.08F)) * (0.5F + 0.5F * info->flame);
     const float width = is_round(info) ? radius_of(&canvas->window, info) : hypotf(shape.across.x, shape.across.y);
@@ -218,7 +218,7 @@ static void draw_blazes_on(map_canvas* canvas, const tw_burnable_info* info, flo
     const int count = (int)map_clamp(ceilf(length / width - 0.1F), 1, 12);
     for (int index = 0; index < count; index++) {
         const map_point center = map_step(shape.center, shape.along, (float)(2 * index + 1) / (float)count - 1);
-        draw_blaze(canvas, center, fmaxf(1.05F * width * growth, 1.5F), strength, time);
+        draw_flame_ball(canvas, center, fmaxf(1.05F * width * growth, 1.5F), strength, time);
     }
 }
 
@@ -230,8 +230,8 @@ static bool draw_pattern_flames(map_canvas* canvas, const tw_world* world, float
     for (uint32_t index = 0; flames && index < count; index++) {
         const tw_flame* flame = &flames[index];
         const float strength = 1 - 0.6F * map_ease((float)(stats.time - flame->born_at) / flame->lifetime, 0.4F, 1);
-        draw_blaze(canvas, map_place(&canvas->window, flame->position[0], flame->position[2]),
-                   map_length(&canvas->window, flame->radius, 2), strength, time);
+        draw_flame_ball(canvas, map_place(&canvas->window, flame->position[0], flame->position[2]),
+                        map_length(&canvas->window, flame->radius, 2), strength, time);
     }
     free(flames);
     return flames != NULL;
@@ -256,7 +256,7 @@ bool map_draw_loose_flames(map_canvas* canvas, const tw_world* world, float time
     tw_burnable_info* infos = read_burnables(world, TW_BURNABLES_ACTIVE, &count);
     for (uint32_t index = 0; infos && index < count; index++) {
         if (infos[index].flame > 0) {
-            draw_blazes_on(canvas, &infos[index], time);
+            draw_flames_on(canvas, &infos[index], time);
         }
     }
     free(infos);

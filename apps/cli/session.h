@@ -1,6 +1,6 @@
 /* A world that a command works on, made under the options that several commands share. */
-#ifndef TW_CLI_STAGE_H
-#define TW_CLI_STAGE_H
+#ifndef TW_CLI_SESSION_H
+#define TW_CLI_SESSION_H
 
 #include "batch.h"
 
@@ -14,7 +14,7 @@
 /* clang-format on */
 
 /* Start it zeroed, and do not move it: its world's log points to it. */
-typedef struct stage {
+typedef struct session {
     tw_world_hooks hooks;
     tw_world* world;
     tw_scene_info info;
@@ -23,42 +23,42 @@ typedef struct stage {
     double log_time;       /* s, the world's time at the start of that step */
     bool has_progress_bar; /* on the last line of the terminal */
     uint32_t logged;
-} stage;
+} session;
 
 /* Reads --threads, --simd and --seed. False for bad usage, which is reported. */
-bool stage_read_options(stage* set, const arguments* given);
+bool session_read_options(session* active, const arguments* given);
 
 /* Each makes the world, or prints why not. A scene is read under --seed and --set. */
-bool stage_load_scene(stage* set, const arguments* given, const char* path);
-bool stage_create_empty(stage* set);
+bool session_load_scene(session* active, const arguments* given, const char* path);
+bool session_create_empty(session* active);
 
 /* Replaces the world with a file's, through tw_snapshot_load or tw_replay_open. */
 typedef tw_result world_reader(tw_world* world, const void* bytes, uint64_t size);
-bool stage_read_file(stage* set, const char* path, world_reader* read);
+bool session_read_file(session* active, const char* path, world_reader* read);
 
 /* Makes a file's contents through tw_snapshot_save or tw_replay_save. */
 typedef tw_result world_writer(tw_world* world, void* bytes, uint64_t capacity, uint64_t* out_size);
-bool stage_write_file(stage* set, batch* files, const char* path, world_writer* write);
+bool session_write_file(session* active, batch* files, const char* path, world_writer* write);
 
 /* Writes a snapshot by itself. */
-bool stage_save_snapshot(stage* set, const char* path);
+bool session_save_snapshot(session* active, const char* path);
 
 /* Whether a path, which may be null, can be written and is none of the files that the scene was read from. */
-bool stage_check_output(const stage* set, const char* path);
+bool session_check_output(const session* active, const char* path);
 
 /* Call it even if nothing was loaded. */
-void stage_close(stage* set);
+void session_close(session* active);
 
 /* A bar on standard error, drawn only on a terminal and only once the work has taken a moment. */
 typedef struct progress {
-    stage* set;
+    session* active;
     uint64_t total;
     double started_at;
     double next_draw;
 } progress;
 
-progress progress_begin(stage* set, uint64_t total);
+progress progress_begin(session* active, uint64_t total);
 void progress_show(progress* bar, uint64_t done, double now);
-void progress_erase(stage* set);
+void progress_erase(session* active);
 
 #endif

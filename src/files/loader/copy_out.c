@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-tw_result tw__hand_over(const void* bytes, size_t size, void* out, uint64_t capacity, uint64_t* out_size) {
+tw_result tw__files_copy_out(const void* bytes, size_t size, void* out, uint64_t capacity, uint64_t* out_size) {
     if (out_size) {
         *out_size = size;
     }
@@ -16,7 +16,7 @@ tw_result tw__hand_over(const void* bytes, size_t size, void* out, uint64_t capa
     return TW_OK;
 }
 
-tw_result tw__hand_over_struct(const void* ours, uint32_t our_size, void* out, uint32_t size) {
+tw_result tw__files_copy_out_struct(const void* ours, uint32_t our_size, void* out, uint32_t size) {
     if (!out || size == 0 || size > our_size) {
         return TW_ERROR_ARGUMENT;
     }
@@ -24,8 +24,8 @@ tw_result tw__hand_over_struct(const void* ours, uint32_t our_size, void* out, u
     return TW_OK;
 }
 
-tw_result tw__hand_over_list(tw__listing list, uint32_t first, uint32_t capacity, void* items, uint32_t item_size,
-                             uint32_t* out_count) {
+tw_result tw__files_copy_out_list(tw__listing list, uint32_t first, uint32_t capacity, void* items, uint32_t item_size,
+                                  uint32_t* out_count) {
     if (items && (item_size == 0 || item_size > list.item_size)) {
         return TW_ERROR_ARGUMENT;
     }
