@@ -1,7 +1,7 @@
 #include "tree/system.h"
 
-#include "tree/calls.h"
-#include "tree/script.h"
+#include "tree/objects.h"
+#include "tree/script/script.h"
 
 static tw_result create(tw_world* world) {
     tw__trees* trees = tw__allocate_zeroed(tw__memory_of(world), sizeof *trees);
@@ -10,8 +10,8 @@ static tw_result create(tw_world* world) {
     }
     world->trees = trees;
     trees->bindings_seen = world->host->binding_changes;
-    tw__pool_init(&trees->pool, tw__tree_table.name, sizeof(tw__brood));
-    tw__brood_init(&trees->treeless, &tw__empty_program);
+    tw__pool_init(&trees->pool, tw__tree_table.name, sizeof(tw__tree_instances));
+    tw__instances_init(&trees->treeless, &tw__empty_program);
     tw__events_init(&trees->events, sizeof(tw_action_event));
     return tw__def_init(&tw__tree_settings_table, &trees->settings, sizeof trees->settings);
 }
@@ -23,9 +23,9 @@ static void destroy(tw_world* world) {
         return;
     }
     tw__objects_free(world, &tw__tree_table);
-    tw__brood_free(memory, &trees->treeless);
-    TW__ARRAY_FREE(memory, &trees->members);
-    TW__ARRAY_FREE(memory, &trees->ties);
+    tw__instances_free(memory, &trees->treeless);
+    TW__ARRAY_FREE(memory, &trees->locations);
+    TW__ARRAY_FREE(memory, &trees->records);
     TW__ARRAY_FREE(memory, &trees->timers);
     TW__ARRAY_FREE(memory, &trees->groups);
     TW__ARRAY_FREE(memory, &trees->shared);

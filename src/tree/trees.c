@@ -1,9 +1,9 @@
 /* Trees as objects of a world. */
-#include "tree/calls.h"
+#include "tree/objects.h"
 
 #include "base/params/output.h"
-#include "tree/document.h"
-#include "tree/text.h"
+#include "tree/blackboard/text.h"
+#include "tree/compile/baked.h"
 
 static tw__pool* pool_of(const tw_world* world) {
     return &world->trees->pool;
@@ -12,22 +12,22 @@ static tw__pool* pool_of(const tw_world* world) {
 static tw_result create_empty(tw_world* world, tw_id id, void* item) {
     (void)world;
     (void)id;
-    tw__brood_init(item, &tw__empty_program);
+    tw__instances_init(item, &tw__empty_program);
     return TW_OK;
 }
 
 static tw_result remove_tree(tw_world* world, tw_id id, void* item) {
     (void)id;
-    const tw__brood* brood = item;
-    if (brood->blocks.count > 0) {
+    const tw__tree_instances* instances = item;
+    if (instances->blocks.count > 0) {
         return tw__fail(world, TW_ERROR_STATE, "the tree '%s' cannot be destroyed while agents run it (%u do)",
-                        brood->def.name, brood->blocks.count);
+                        instances->def.name, instances->blocks.count);
     }
     return TW_OK;
 }
 
 static void release_tree(tw_world* world, void* item) {
-    tw__brood_free(tw__memory_of(world), item);
+    tw__instances_free(tw__memory_of(world), item);
 }
 
 static const tw__row tree_rows[] = {{TW__NAME_ROW(tw_tree_def)}};
@@ -47,7 +47,7 @@ static void* settings_of(const tw_world* world) {
 
 static void settings_changed(tw_world* world, void* item) {
     (void)item;
-    tw__wake_everyone(world);
+    tw__wake_all_instances(world);
 }
 
 static const tw__row settings_rows[] = {
@@ -85,7 +85,7 @@ static tw_result create_tree(tw_world* world, const tw__value* arguments, tw_id*
         tw__shared_release(tw__memory_of(world), program);
         return result;
     }
-    tw__brood_init(tw__pool_get(pool_of(world), *out_id), program);
+    tw__instances_init(tw__pool_get(pool_of(world), *out_id), program);
     return TW_OK;
 }
 
@@ -93,7 +93,7 @@ static tw_result replace_tree(tw_world* world, const tw__value* arguments, tw_id
     const tw__program* program = NULL;
     *out_id = arguments[0].integer;
     TW__TRY(tw__program_load(world, arguments[1].data, arguments[1].count, &program));
-    return tw__brood_replace(world, TW__FIRST_TREE + tw__id_index(*out_id), program);
+    return tw__instances_replace(world, TW__FIRST_TREE + tw__id_index(*out_id), program);
 }
 
 const tw__call_type tw__tree_create_call = {
@@ -165,8 +165,8 @@ tw_result tw_tree_destroy(tw_world* world, tw_id tree) {
 }
 
 uint64_t tw__trees_revision(const tw_world* world, tw_id tree) {
-    const tw__brood* brood = tw__pool_get(pool_of(world), tree);
-    return brood ? brood->program->digest : 0;
+    const tw__tree_instances* instances = tw__pool_get(pool_of(world), tree);
+    return instances ? instances->program->digest : 0;
 }
 
 static tw_result invalidate(tw_world* world, const tw__value* arguments, tw_id* out_id) {

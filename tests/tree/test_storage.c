@@ -3,7 +3,7 @@
 
 #include "base/math/random.h"
 #include "base/serial/envelope.h"
-#include "tree/document.h"
+#include "tree/build/document.h"
 
 #include <stdio.h>
 
