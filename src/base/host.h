@@ -21,6 +21,7 @@ typedef struct tw__journal {
 
 typedef struct tw__host {
     tw__memory memory;
+    uint64_t paged_arrays; /* the last serial number given to one */
     tw__tasks tasks;
     uint32_t simd; /* TW_SIMD_*, never AUTO */
 

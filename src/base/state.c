@@ -1,7 +1,7 @@
 #include "base/state.h"
 
 #include "base/math/math.h"
-#include "base/serial/archive.h"
+#include "base/memory/pages.h"
 
 uint64_t tw__steps_for(const tw_world* world, double seconds) {
     const double steps = tw__clamp(seconds * world->def.step_rate, 0, 1e15);
@@ -40,10 +40,11 @@ void tw__state_destroy(tw_world* world) {
 static tw_result transfer_systems(tw_world* world, uint32_t system_count, tw__archive* archive) {
     for (uint32_t i = 0; i < system_count && tw__archive_ok(archive); i++) {
         const tw__system* system = world->systems[i];
+        archive->section = system->name;
         if (system->transfer_state) {
             system->transfer_state(world, archive);
         }
-        if (system->transfer_working && tw__archive_ok(archive)) {
+        if (system->transfer_working && !tw__archive_hashes(archive) && tw__archive_ok(archive)) {
             system->transfer_working(world, archive);
         }
     }
@@ -78,15 +79,45 @@ tw_result tw__image_save(tw_world* world, uint32_t system_count, tw__image* imag
     return TW_OK;
 }
 
-tw_result tw__image_load(const tw_world* model, const tw__image* image, tw_world* fresh) {
+static tw_result load_image(const tw_world* model, const tw__image* image, tw__page_loans* loans, tw_world* fresh) {
     TW__TRY(tw__state_create(model, image->system_count, &image->def, fresh));
     fresh->step = image->step;
     tw__archive archive = tw__archive_for_loading(fresh, image->bytes.items, image->bytes.count);
     archive.image = (tw__image*)image;
-    if (transfer_systems(fresh, image->system_count, &archive) < 0) {
+    archive.loans = loans;
+    return transfer_systems(fresh, image->system_count, &archive);
+}
+
+/* Goes through the motions of a checkpoint, which reach every paged array, and writes nothing. */
+static tw_result visit_pages(tw_world* world, tw__archive archive) {
+    tw__image unused = {0};
+    archive.image = &unused;
+    return transfer_systems(world, world->system_count, &archive);
+}
+
+tw_result tw__image_restore(tw_world* world, const tw__image* image, tw_world* fresh) {
+    tw__page_loans loans = {0};
+    tw__archive listing = tw__archive_for_saving(world, NULL);
+    listing.loans = &loans;
+    *fresh = (tw_world){0};
+    tw_result result = visit_pages(world, listing);
+    if (result == TW_OK) {
+        result = load_image(world, image, &loans, fresh);
+    }
+    tw__page_loans_end(tw__memory_of(world), &loans, result < 0);
+    if (result < 0) {
         tw__state_destroy(fresh);
     }
-    return archive.result;
+    return result;
+}
+
+tw_result tw__state_check_pages(tw_world* world) {
+    tw__archive copies = tw__archive_for_saving(world, NULL);
+    tw__archive hashes = tw__archive_for_hashing(world);
+    copies.checks_pages = true;
+    hashes.checks_pages = true;
+    TW__TRY(visit_pages(world, copies));
+    return transfer_systems(world, world->system_count, &hashes);
 }
 
 tw_result tw__state_clone(tw_world* world, const tw__system* last, tw_world* copy) {
@@ -96,8 +127,8 @@ tw_result tw__state_clone(tw_world* world, const tw__system* last, tw_world* cop
     }
     tw__image image = {0};
     tw_result result = tw__image_save(world, system_count, &image);
-    if (result == TW_OK) {
-        result = tw__image_load(world, &image, copy);
+    if (result == TW_OK && (result = load_image(world, &image, NULL, copy)) < 0) {
+        tw__state_destroy(copy);
     }
     tw__image_free(tw__memory_of(world), &image);
     return result;

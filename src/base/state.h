@@ -80,6 +80,9 @@ void tw__state_destroy(tw_world* world);
 /* Copies the systems from the lowest through `last`, sharing tiles, for a simulation that runs ahead on the side. */
 tw_result tw__state_clone(tw_world* world, const tw__system* last, tw_world* copy);
 
+/* For tests: fails, naming the array, if an item has changed without a touch since the last checkpoint or hash. */
+tw_result tw__state_check_pages(tw_world* world);
+
 /* The state that a world and a checkpoint share the format of: plain bytes, and the shared blocks that they cite. */
 typedef struct tw__image {
     tw_world_def def;
@@ -91,7 +94,9 @@ typedef struct tw__image {
 
 /* Replaces what the image held. If it fails, the image is left empty. */
 tw_result tw__image_save(tw_world* world, uint32_t system_count, tw__image* image);
-tw_result tw__image_load(const tw_world* model, const tw__image* image, tw_world* fresh);
+/* Loads an image into `fresh`, which takes over the paged arrays of `world` and must then replace it. If it fails, the
+ * world is as it was. */
+tw_result tw__image_restore(tw_world* world, const tw__image* image, tw_world* fresh);
 void tw__image_empty(tw__memory* memory, tw__image* image); /* keeps its capacity */
 void tw__image_free(tw__memory* memory, tw__image* image);
 

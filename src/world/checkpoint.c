@@ -115,7 +115,7 @@ tw_result tw_checkpoint_restore(tw_world* world, uint32_t slot) {
     }
     tw_world fresh;
     const uint64_t mode = tw__float_mode_enter();
-    const tw_result result = tw__image_load(world, &checkpoint->image, &fresh);
+    const tw_result result = tw__image_restore(world, &checkpoint->image, &fresh);
     tw__float_mode_leave(mode);
     TW__TRY(result);
     cut_recording(keeper, checkpoint);

@@ -7,13 +7,14 @@
 enum { MOST_ENTRIES = 1 << 20 };
 
 typedef struct entry {
+    void* journal; /* a shared block; first, as the heap's pages require */
     uint64_t step;
     uint64_t order;
-    void* journal; /* shared */
 } entry;
 
 typedef struct tw__timeline {
     TW__ARRAY(entry) heap; /* the earliest is first */
+    tw__pages pages;
     uint64_t added;
 } tw__timeline;
 
@@ -21,17 +22,22 @@ static bool is_before(const entry* first, const entry* second) {
     return first->step != second->step ? first->step < second->step : first->order < second->order;
 }
 
+static void put(tw__timeline* timeline, uint32_t place, entry item) {
+    timeline->heap.items[place] = item;
+    tw__pages_touch(&timeline->pages, place);
+}
+
 static void push(tw__timeline* timeline, entry added) {
-    entry* heap = timeline->heap.items;
+    const entry* heap = timeline->heap.items;
     uint32_t place = timeline->heap.count++;
     for (; place > 0 && is_before(&added, &heap[(place - 1) / 2]); place = (place - 1) / 2) {
-        heap[place] = heap[(place - 1) / 2];
+        put(timeline, place, heap[(place - 1) / 2]);
     }
-    heap[place] = added;
+    put(timeline, place, added);
 }
 
 static entry pop(tw__timeline* timeline) {
-    entry* heap = timeline->heap.items;
+    const entry* heap = timeline->heap.items;
     const entry earliest = heap[0];
     const uint32_t count = --timeline->heap.count;
     uint32_t place = 0;
@@ -40,10 +46,10 @@ static entry pop(tw__timeline* timeline) {
         if (!is_before(&heap[child], &heap[count])) {
             break;
         }
-        heap[place] = heap[child];
+        put(timeline, place, heap[child]);
         place = child;
     }
-    heap[place] = heap[count];
+    put(timeline, place, heap[count]);
     return earliest;
 }
 
@@ -90,7 +96,7 @@ static tw_result add(tw_world* world, const tw__value* arguments, tw_id* out_id)
     }
     memcpy(journal, arguments[1].data, arguments[1].count);
     const uint64_t step = tw__steps_for(world, arguments[0].real);
-    push(timeline, (entry){step > world->step ? step : world->step, timeline->added++, journal});
+    push(timeline, (entry){journal, step > world->step ? step : world->step, timeline->added++});
     return TW_OK;
 }
 
@@ -132,13 +138,18 @@ tw_result tw_timeline_clear(tw_world* world) {
 
 static tw_result create(tw_world* world) {
     world->timeline = tw__allocate_zeroed(tw__memory_of(world), sizeof *world->timeline);
-    return world->timeline ? TW_OK : tw__out_of_memory(world);
+    if (!world->timeline) {
+        return tw__out_of_memory(world);
+    }
+    world->timeline->pages.holds_blocks = true;
+    return TW_OK;
 }
 
 static void destroy(tw_world* world) {
     if (world->timeline) {
         empty(world);
         TW__ARRAY_FREE(tw__memory_of(world), &world->timeline->heap);
+        tw__pages_free(tw__memory_of(world), &world->timeline->pages);
         tw__free(tw__memory_of(world), world->timeline, sizeof *world->timeline);
     }
 }
@@ -152,6 +163,14 @@ static void transfer_journal(tw__archive* archive, void* journal) {
     }
 }
 
+static void transfer_entry(tw__archive* archive, void* item) {
+    entry* timed = item;
+    const uint64_t most = tw__archive_checks(archive) ? archive->input_left : TW__MAX_ARRAY_BYTES;
+    tw__archive_u64(archive, &timed->step);
+    tw__archive_u64(archive, &timed->order);
+    tw__archive_shared(archive, &timed->journal, most < INT32_MAX ? (uint32_t)most : INT32_MAX, transfer_journal);
+}
+
 static void transfer_state(tw_world* world, tw__archive* archive) {
     tw__timeline* timeline = world->timeline;
     if (tw__archive_hashes(archive)) {
@@ -159,18 +178,8 @@ static void transfer_state(tw_world* world, tw__archive* archive) {
         tw__archive_u64(archive, &world->step);
     }
     tw__archive_u64(archive, &timeline->added);
-    const uint32_t count = tw__archive_count(archive, timeline->heap.count, MOST_ENTRIES, 20);
-    for (uint32_t i = 0; i < count && tw__archive_ok(archive); i++) {
-        if (tw__archive_loads(archive) &&
-            !tw__archive_allocated(archive, TW__PUSH(tw__memory_of(world), &timeline->heap, (entry){0}))) {
-            return;
-        }
-        entry* item = &timeline->heap.items[i];
-        const uint64_t most = tw__archive_checks(archive) ? archive->input_left : TW__MAX_ARRAY_BYTES;
-        tw__archive_u64(archive, &item->step);
-        tw__archive_u64(archive, &item->order);
-        tw__archive_shared(archive, &item->journal, most < INT32_MAX ? (uint32_t)most : INT32_MAX, transfer_journal);
-    }
+    TW__ARCHIVE_PAGED(archive, &timeline->heap, &timeline->pages, transfer_entry);
+    tw__archive_require(archive, timeline->heap.count <= MOST_ENTRIES, "the timeline has too many entries");
 }
 
 static const tw__table* const tables[] = {&tw__world_table, &tw__view_table, &tw__burn_map_table, &tw__debug_table,

@@ -1,5 +1,7 @@
 #include "support/support.h"
 
+#include "base/state.h"
+
 void check_near(double value, double expected, double tolerance, const char* text, const char* file, int line) {
     if (!(fabs(value - expected) <= tolerance)) {
         print_error("%s is %.9g, not within %.3g of %.9g\n", text, value, tolerance, expected);
@@ -46,7 +48,16 @@ void run_seconds(tw_world* world, double seconds) {
     run_steps(world, (uint32_t)lround(seconds * def.step_rate));
 }
 
+void assert_no_missed_touch(tw_world* world) {
+    if (tw__state_check_pages(world) != TW_OK) {
+        tw_error error;
+        tw_world_get_error(world, &error);
+        fail_msg("%s", error.message);
+    }
+}
+
 uint64_t hash_of(tw_world* world) {
+    assert_no_missed_touch(world);
     uint64_t hash = 0;
     assert_ok(tw_world_hash(world, &hash));
     return hash;
@@ -77,6 +88,7 @@ tw_world* copy_by_snapshot(tw_world* world) {
 static void assert_same_systems(tw_world* world, const tw_system_hash* expected, const char* how) {
     tw_system_hash hashes[32];
     uint32_t count = 0;
+    assert_no_missed_touch(world);
     assert_ok(tw_world_read_hashes(world, 0, 32, hashes, sizeof hashes[0], &count));
     for (uint32_t i = 0; i < count; i++) {
         if (hashes[i].hash != expected[i].hash) {
@@ -89,10 +101,12 @@ void assert_saves_and_rolls_back(tw_world* world, uint32_t steps) {
     const uint32_t slot = TW_MAX_CHECKPOINTS - 1;
     tw_system_hash before[32];
     tw_system_hash after[32];
+    assert_no_missed_touch(world);
     assert_ok(tw_world_read_hashes(world, 0, 32, before, sizeof before[0], NULL));
     tw_world* copy = copy_by_snapshot(world);
     assert_ok(tw_checkpoint_save(world, slot));
     run_steps(world, steps);
+    assert_no_missed_touch(world);
     assert_ok(tw_world_read_hashes(world, 0, 32, after, sizeof after[0], NULL));
 
     assert_same_systems(copy, before, "loading a snapshot");

@@ -40,6 +40,10 @@ tw_world* make_world_with(double size, uint64_t seed, uint32_t step_rate, const 
 void run_steps(tw_world* world, uint32_t count);
 void run_seconds(tw_world* world, double seconds);
 uint64_t hash_of(tw_world* world);
+
+/* Fails if a paged array has changed without a touch. hash_of and assert_saves_and_rolls_back check this too. */
+void assert_no_missed_touch(tw_world* world);
+
 tw_world_stats stats_of(const tw_world* world);
 
 /* A new world loaded from a snapshot of this one. */

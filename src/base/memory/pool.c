@@ -11,13 +11,21 @@ tw_id tw_id_from_name(const char* name) {
 }
 
 void tw__pool_init(tw__pool* pool, const char* name, uint32_t item_size) {
-    *pool = (tw__pool){.item_size = item_size, .tag = (uint32_t)(tw__hash_text(name) % 128)};
+    *pool = (tw__pool){.item_size = item_size, .tag = (uint32_t)(tw__hash_text(name) % 128), .name = name};
+}
+
+void tw__pool_init_paged(tw__pool* pool, const char* name, uint32_t item_size) {
+    tw__pool_init(pool, name, item_size);
+    pool->is_paged = true;
 }
 
 void tw__pool_free(tw__memory* memory, tw__pool* pool) {
     TW__ARRAY_FREE(memory, &pool->slots);
     tw__array_free(memory, &pool->items, pool->item_size);
     TW__ARRAY_FREE(memory, &pool->names);
+    tw__pages_free(memory, &pool->slot_pages);
+    tw__pages_free(memory, &pool->item_pages);
+    tw__pages_free(memory, &pool->name_pages);
     pool->first_free = 0;
     pool->live_count = 0;
     pool->named_count = 0;
@@ -32,6 +40,17 @@ static uint32_t place_after(const tw__pool* pool, uint32_t place) {
     return (place + 1) & (pool->names.count - 1);
 }
 
+static void set_name_entry(tw__pool* pool, uint32_t place, uint32_t entry) {
+    pool->names.items[place] = entry;
+    tw__pages_touch(&pool->name_pages, place);
+}
+
+/* An item's hash depends on whether its slot is live, so the two are touched together. */
+static void touch_slot(const tw__pool* pool, uint32_t index) {
+    tw__pages_touch(&pool->slot_pages, index);
+    tw__pool_touch(pool, index);
+}
+
 /* Returns how many places it passed. */
 static uint32_t insert_name(tw__pool* pool, uint32_t index) {
     uint32_t place = home_of(pool, pool->slots.items[index].name_key);
@@ -39,13 +58,13 @@ static uint32_t insert_name(tw__pool* pool, uint32_t index) {
     for (; pool->names.items[place] != 0; passed++) {
         place = place_after(pool, place);
     }
-    pool->names.items[place] = index + 1;
+    set_name_entry(pool, place, index + 1);
     return passed;
 }
 
 /* Moves later entries of the run back into the gap, so that every search still ends at an empty place. */
 static void remove_name(tw__pool* pool, uint32_t index) {
-    uint32_t* names = pool->names.items;
+    const uint32_t* names = pool->names.items;
     const uint32_t mask = pool->names.count - 1;
     uint32_t gap = home_of(pool, pool->slots.items[index].name_key);
     while (names[gap] != index + 1) {
@@ -54,11 +73,11 @@ static void remove_name(tw__pool* pool, uint32_t index) {
     for (uint32_t place = place_after(pool, gap); names[place] != 0; place = place_after(pool, place)) {
         const uint32_t home = home_of(pool, pool->slots.items[names[place] - 1].name_key);
         if (((place - home) & mask) >= ((place - gap) & mask)) {
-            names[gap] = names[place];
+            set_name_entry(pool, gap, names[place]);
             gap = place;
         }
     }
-    names[gap] = 0;
+    set_name_entry(pool, gap, 0);
     pool->named_count--;
 }
 
@@ -70,6 +89,7 @@ static bool resize_names(tw__memory* memory, tw__pool* pool, uint32_t count) {
     }
     pool->names.count = (uint32_t)size;
     memset(pool->names.items, 0, pool->names.count * sizeof *pool->names.items);
+    tw__pages_touch_range(&pool->name_pages, 0, pool->names.count);
     return true;
 }
 
@@ -85,6 +105,7 @@ bool tw__pool_name(tw__memory* memory, tw__pool* pool, uint32_t index, uint32_t 
         }
     }
     pool->slots.items[index].name_key = name_key;
+    touch_slot(pool, index);
     pool->named_count++;
     insert_name(pool, index);
     return true;
@@ -126,6 +147,7 @@ tw_id tw__pool_add(tw__memory* memory, tw__pool* pool) {
     pool->first_free = pool->slots.items[index].next_free;
     pool->slots.items[index].next_free = TW__SLOT_LIVE;
     pool->live_count++;
+    touch_slot(pool, index);
     memset(tw__pool_at(pool, index), 0, pool->item_size);
     return tw__pool_id(pool, index);
 }
@@ -138,6 +160,7 @@ static void release_slot(tw__pool* pool, uint32_t index) {
     pool->slots.items[index].name_key = 0;
     pool->first_free = index + 1;
     pool->live_count--;
+    touch_slot(pool, index);
 }
 
 void tw__pool_undo_add(tw__pool* pool, tw_id id, uint32_t slot_count) {
@@ -189,47 +212,95 @@ static void index_loaded_names(tw__archive* archive, tw__pool* pool) {
     }
 }
 
+static void transfer_column(tw__archive* archive, const tw__pool* pool, tw__paged column) {
+    if (pool->is_paged) {
+        tw__archive_paged(archive, column, NULL);
+    } else {
+        tw__archive_array(archive, column.array, column.item_size, NULL);
+    }
+}
+
 static void transfer_slots(tw__archive* archive, tw__pool* pool, uint32_t limit) {
-    TW__ARCHIVE_ARRAY(archive, &pool->slots, NULL);
+    transfer_column(archive, pool, TW__PAGED(&pool->slots, &pool->slot_pages));
     tw__archive_u32(archive, &pool->first_free);
     tw__archive_u32(archive, &pool->live_count);
     if (tw__archive_is_checkpoint(archive)) {
-        TW__ARCHIVE_ARRAY(archive, &pool->names, NULL);
+        transfer_column(archive, pool, TW__PAGED(&pool->names, &pool->name_pages));
         tw__archive_u32(archive, &pool->named_count);
-    }
-    if (!tw__archive_loads(archive)) {
-        return;
     }
     if (tw__archive_checks(archive)) {
         tw__archive_require(archive, pool->slots.count <= limit && slots_are_sound(pool), "its ids do not add up");
         index_loaded_names(archive, pool);
     }
-    if (tw__archive_ok(archive)) {
-        tw__archive_allocated(archive, reserve_items(tw__memory_of(archive->world), pool, pool->slots.count));
+}
+
+/* The arrays may be on loan from another state, so they are not freed. */
+static void empty_if_load_failed(const tw__archive* archive, tw__pool* pool) {
+    if (tw__archive_loads(archive) && !tw__archive_ok(archive)) {
+        pool->slots.count = 0;
+        pool->live_count = 0;
+        pool->named_count = 0;
     }
-    if (!tw__archive_ok(archive)) {
-        tw__pool_free(tw__memory_of(archive->world), pool);
-    }
-    pool->items.count = pool->slots.count;
 }
 
 void tw__archive_pool_ids(tw__archive* archive, tw__pool* pool, uint32_t limit) {
     transfer_slots(archive, pool, limit);
-    if (tw__archive_loads(archive) && pool->slots.count > 0) {
+    if (!tw__archive_loads(archive)) {
+        return;
+    }
+    if (tw__archive_ok(archive)) {
+        tw__archive_allocated(archive, reserve_items(tw__memory_of(archive->world), pool, pool->slots.count));
+    }
+    empty_if_load_failed(archive, pool);
+    pool->items.count = pool->slots.count;
+    if (pool->slots.count > 0) {
         memset(pool->items.items, 0, (size_t)pool->slots.count * pool->item_size);
     }
 }
 
-void tw__archive_pool(tw__archive* archive, tw__pool* pool, uint32_t limit, tw__transfer_fn* transfer) {
+typedef struct live_items {
+    const tw__pool* pool;
+    tw__item_fn* transfer;
+    const void* user;
+} live_items;
+
+static void hash_if_live(tw__archive* archive, const void* user, uint32_t index) {
+    const live_items* items = user;
+    if (tw__pool_is_live(items->pool, index)) {
+        items->transfer(archive, items->user, index);
+    }
+}
+
+void tw__archive_pool_with(tw__archive* archive, tw__pool* pool, uint32_t limit, tw__item_fn* transfer,
+                           const void* user) {
+    const tw__paged items = {&pool->items, pool->item_size, &pool->item_pages, pool->name};
     if (tw__archive_is_checkpoint(archive)) {
         transfer_slots(archive, pool, limit);
-        tw__archive_bytes(archive, pool->items.items, (uint64_t)pool->slots.count * pool->item_size);
-        return;
-    }
-    tw__archive_pool_ids(archive, pool, limit);
-    TW__POOL_EACH (pool, index) {
-        if (tw__archive_ok(archive)) {
-            transfer(archive, tw__pool_at(pool, index));
+        transfer_column(archive, pool, items);
+        empty_if_load_failed(archive, pool);
+    } else if (tw__archive_hashes(archive) && pool->is_paged) {
+        transfer_slots(archive, pool, limit);
+        tw__archive_page_hashes(archive, items, hash_if_live, &(live_items){pool, transfer, user});
+    } else {
+        tw__archive_pool_ids(archive, pool, limit);
+        TW__POOL_EACH (pool, index) {
+            if (tw__archive_ok(archive)) {
+                transfer(archive, user, index);
+            }
         }
     }
+}
+
+typedef struct plain_items {
+    const tw__pool* pool;
+    tw__transfer_fn* transfer;
+} plain_items;
+
+static void transfer_plain_item(tw__archive* archive, const void* user, uint32_t index) {
+    const plain_items* items = user;
+    items->transfer(archive, tw__pool_at(items->pool, index));
+}
+
+void tw__archive_pool(tw__archive* archive, tw__pool* pool, uint32_t limit, tw__transfer_fn* transfer) {
+    tw__archive_pool_with(archive, pool, limit, transfer_plain_item, &(plain_items){pool, transfer});
 }

@@ -3,7 +3,7 @@
 #ifndef TW_BASE_MEMORY_POOL_H
 #define TW_BASE_MEMORY_POOL_H
 
-#include "base/serial/archive.h"
+#include "base/memory/pages.h"
 
 #define TW__SLOT_LIVE UINT32_MAX
 
@@ -22,10 +22,20 @@ typedef struct tw__pool {
     uint32_t live_count;
     TW__ARRAY(uint32_t) names; /* 1 + the index of each named slot, in a hash table whose size is a power of 2 */
     uint32_t named_count;
+    const char* name;
+    bool is_paged;
+    tw__pages slot_pages;
+    tw__pages item_pages;
+    tw__pages name_pages;
 } tw__pool;
 
 /* `item_size` may be 0, for ids whose data lives in columns elsewhere. */
 void tw__pool_init(tw__pool* pool, const char* name, uint32_t item_size);
+
+/* A pool whose checkpoints and hash cost what has changed; see pages.h. Its table must have no `release`. An item is
+ * touched for you when it is added or removed, when its definition is set, and when a call takes it as an argument or
+ * destroys it. Touch it yourself for any other write. */
+void tw__pool_init_paged(tw__pool* pool, const char* name, uint32_t item_size);
 void tw__pool_free(tw__memory* memory, tw__pool* pool);
 
 /* Makes sure that this many adds will succeed. */
@@ -68,6 +78,16 @@ static inline void* tw__pool_at(const tw__pool* pool, uint32_t index) {
     return pool->items.items + (size_t)index * pool->item_size;
 }
 
+static inline void tw__pool_touch(const tw__pool* pool, uint32_t index) {
+    tw__pages_touch(&pool->item_pages, index);
+}
+
+/* The item, touched. */
+static inline void* tw__pool_write(const tw__pool* pool, uint32_t index) {
+    tw__pool_touch(pool, index);
+    return tw__pool_at(pool, index);
+}
+
 /* The item, or null if the id is stale. */
 static inline void* tw__pool_get(const tw__pool* pool, tw_id id) {
     return tw__pool_has(pool, id) ? tw__pool_at(pool, tw__id_index(id)) : NULL;
@@ -89,7 +109,11 @@ static inline uint32_t tw__pool_next(const tw__pool* pool, uint32_t index) {
 /* The ids alone. A load leaves every item zeroed. */
 void tw__archive_pool_ids(tw__archive* archive, tw__pool* pool, uint32_t limit);
 
-/* The ids and items that own no memory, which a checkpoint copies whole. */
+/* The ids and items that own no memory, which a checkpoint copies as bytes. */
 void tw__archive_pool(tw__archive* archive, tw__pool* pool, uint32_t limit, tw__transfer_fn* transfer);
+
+/* As tw__archive_pool, with a function that gets `user` and the index of each live item. */
+void tw__archive_pool_with(tw__archive* archive, tw__pool* pool, uint32_t limit, tw__item_fn* transfer,
+                           const void* user);
 
 #endif

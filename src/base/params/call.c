@@ -123,7 +123,7 @@ static tw_result resolve_and_run(tw_world* world, checked_call* call, tw_id* out
         if (parameter->kind == TW__PARAMETER_DEF) {
             TW__TRY(tw__resolve_def(world, parameter->table, (void*)value->data, NULL));
         } else if (parameter->table && (value->integer != 0 || !parameter->is_optional)) {
-            value->item = tw__object_require(world, parameter->table, &value->integer);
+            value->item = tw__object_write(world, parameter->table, &value->integer);
             if (!value->item) {
                 return TW_ERROR_NOT_FOUND;
             }

@@ -59,6 +59,14 @@ void* tw__object_require(const tw_world* world, const tw__table* table, tw_id* i
     return item;
 }
 
+void* tw__object_write(tw_world* world, const tw__table* table, tw_id* id) {
+    void* item = tw__object_require(world, table, id);
+    if (item && table->pool) {
+        tw__pool_touch(table->pool(world), tw__id_index(*id));
+    }
+    return item;
+}
+
 tw_result tw__resolve_def(const tw_world* world, const tw__table* table, void* def, const void* present) {
     for (const tw__row* row = table->rows; row < table->rows + table->row_count; row++) {
         uint8_t* field = (uint8_t*)def + row->offset;
@@ -137,17 +145,29 @@ tw_result tw__object_get_def(const tw_world* world, const tw__table* table, tw_i
     return tw__def_give(world, table, item, def, size);
 }
 
+typedef struct object_transfer {
+    const tw__table* table;
+    tw__transfer_fn* transfer_rest;
+} object_transfer;
+
+static void transfer_object(tw__archive* archive, const void* user, uint32_t index) {
+    const object_transfer* job = user;
+    void* item = tw__pool_at(job->table->pool(archive->world), index);
+    tw__archive_def(archive, job->table, item);
+    if (job->transfer_rest && tw__archive_ok(archive)) {
+        job->transfer_rest(archive, item);
+    }
+}
+
 void tw__archive_objects(tw__archive* archive, const tw__table* table, tw__transfer_fn* transfer_rest) {
     tw__pool* pool = table->pool(archive->world);
-    if (tw__archive_is_checkpoint(archive) && !table->release) {
-        tw__archive_pool(archive, pool, table->limit, NULL);
+    const object_transfer job = {table, transfer_rest};
+    if (!table->release) {
+        tw__archive_pool_with(archive, pool, table->limit, transfer_object, &job);
         return;
     }
     tw__archive_pool_ids(archive, pool, table->limit);
     TW__POOL_EACH (pool, index) {
-        tw__archive_def(archive, table, tw__pool_at(pool, index));
-        if (transfer_rest && tw__archive_ok(archive)) {
-            transfer_rest(archive, tw__pool_at(pool, index));
-        }
+        transfer_object(archive, &job, index);
     }
 }

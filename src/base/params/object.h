@@ -23,6 +23,9 @@ void tw__object_drop(tw_world* world, const tw__table* table, uint32_t index);
  * or the world is null. */
 void* tw__object_require(const tw_world* world, const tw__table* table, tw_id* id);
 
+/* As tw__object_require, and touches the item; see base/memory/pages.h. */
+void* tw__object_write(tw_world* world, const tw__table* table, tw_id* id);
+
 /* The object with the name that `name_id` stands for, or 0. */
 tw_id tw__object_find(const tw_world* world, const tw__table* table, tw_id name_id);
 

@@ -70,7 +70,7 @@ static tw_result check_fixed_rows(const tw_world* world, const tw__table* table,
 static tw_result set_def(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     const tw__table* table = require_table(world, arguments[0].data, false);
     *out_id = arguments[1].integer;
-    void* item = table ? tw__object_require(world, table, out_id) : NULL;
+    void* item = table ? tw__object_write(world, table, out_id) : NULL;
     if (!item) {
         return TW_ERROR_NOT_FOUND;
     }
@@ -105,7 +105,7 @@ static tw_result put(tw_world* world, const tw__value* arguments, tw_id* out_id)
 static tw_result destroy(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     const tw__table* table = require_table(world, arguments[0].data, true);
     *out_id = arguments[1].integer;
-    void* item = table ? tw__object_require(world, table, out_id) : NULL;
+    void* item = table ? tw__object_write(world, table, out_id) : NULL;
     if (!item) {
         return TW_ERROR_NOT_FOUND;
     }

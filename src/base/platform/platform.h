@@ -69,6 +69,12 @@ static inline bool tw__atomic_swap_if(tw__atomic* atomic, int32_t expected, int3
     return _InterlockedCompareExchange((volatile long*)&atomic->value, wanted, expected) == expected;
 }
 
+static inline void tw__relaxed_set(uint8_t* flag, uint8_t value) {
+    if ((uint8_t)__iso_volatile_load8((const volatile char*)flag) != value) {
+        __iso_volatile_store8((volatile char*)flag, (char)value);
+    }
+}
+
 /* The index of the lowest set bit; `bits` is not 0. */
 static inline uint32_t tw__lowest_bit(uint64_t bits) {
     unsigned long index = 0;
@@ -93,6 +99,13 @@ static inline int32_t tw__atomic_load(tw__atomic* atomic) {
 
 static inline bool tw__atomic_swap_if(tw__atomic* atomic, int32_t expected, int32_t wanted) {
     return __atomic_compare_exchange_n(&atomic->value, &expected, wanted, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+}
+
+/* Sets a flag that other threads may set too, in no order. Reading it first spares them a contested cache line. */
+static inline void tw__relaxed_set(uint8_t* flag, uint8_t value) { /* NOLINT(readability-non-const-parameter) */
+    if (__atomic_load_n(flag, __ATOMIC_RELAXED) != value) {
+        __atomic_store_n(flag, value, __ATOMIC_RELAXED);
+    }
 }
 
 /* The index of the lowest set bit; `bits` is not 0. */

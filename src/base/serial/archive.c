@@ -51,7 +51,7 @@ void tw__archive_bytes(tw__archive* archive, void* bytes, uint64_t size) {
         load_bytes(archive, bytes, size);
     } else if (archive->mode == TW__HASH) {
         archive->hash = tw__hash_bytes(archive->hash, bytes, (size_t)size);
-    } else if (tw__archive_ok(archive)) {
+    } else if (archive->output && tw__archive_ok(archive)) {
         tw__archive_allocated(archive, tw__bytes_append(tw__memory_of(archive->world), archive->output, bytes, size));
     }
 }
@@ -142,7 +142,8 @@ static void cite_shared(tw__archive* archive, void** block) {
     }
     if (tw__archive_loads(archive)) {
         *block = tw__shared_retain(image->shared.items[index]);
-    } else if (tw__archive_allocated(archive, TW__PUSH(tw__memory_of(archive->world), &image->shared, *block))) {
+    } else if (archive->output &&
+               tw__archive_allocated(archive, TW__PUSH(tw__memory_of(archive->world), &image->shared, *block))) {
         tw__shared_retain(*block);
     }
 }

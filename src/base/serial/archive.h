@@ -1,7 +1,7 @@
 /* One function per structure saves it, loads it and hashes it, so the three cannot drift apart.
  *
  * A snapshot is written field by field and is untrusted: a load checks every count, index and number. A checkpoint
- * never leaves the process, so its arrays are copied whole and its tiles are shared.
+ * never leaves the process, so its arrays are copied whole and its tiles and pages are shared.
  *
  * The first failure sticks. After it every call does nothing and loads give zeros, so code checks tw__archive_ok only
  * before it acts on what it has read. */
@@ -15,14 +15,18 @@ enum { TW__FORMAT_VERSION = 2 };
 
 typedef enum tw__archive_mode { TW__SAVE, TW__LOAD, TW__HASH } tw__archive_mode;
 
+typedef struct tw__page_loans tw__page_loans;
+
 struct tw__archive {
     tw_world* world;
     tw__archive_mode mode;
     uint32_t version;
     tw_result result;
-    const char* section; /* for messages */
-    tw__image* image;    /* set for a checkpoint */
-    tw__bytes* output;
+    const char* section;   /* for messages */
+    tw__image* image;      /* set for a checkpoint */
+    tw__page_loans* loans; /* set during a rollback */
+    bool checks_pages;     /* only looks for a missed touch */
+    tw__bytes* output;     /* null to write nothing */
     const uint8_t* input;
     uint64_t input_left;
     uint64_t hash;
