@@ -97,7 +97,7 @@ static tw_result visit_pages(tw_world* world, tw__archive archive) {
 
 tw_result tw__image_restore(tw_world* world, const tw__image* image, tw_world* fresh) {
     tw__page_loans loans = {0};
-    tw__archive listing = tw__archive_for_saving(world, NULL);
+    tw__archive listing = tw__archive_for_buffer(world, NULL, 0);
     listing.loans = &loans;
     *fresh = (tw_world){0};
     tw_result result = visit_pages(world, listing);
@@ -112,7 +112,7 @@ tw_result tw__image_restore(tw_world* world, const tw__image* image, tw_world* f
 }
 
 tw_result tw__state_check_pages(tw_world* world) {
-    tw__archive copies = tw__archive_for_saving(world, NULL);
+    tw__archive copies = tw__archive_for_buffer(world, NULL, 0);
     tw__archive hashes = tw__archive_for_hashing(world);
     copies.checks_pages = true;
     hashes.checks_pages = true;

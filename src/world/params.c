@@ -119,7 +119,7 @@ tw_result tw_object_list(const tw_world* world, const char* table, uint32_t firs
         tw__page_offer(&page, &only);
     } else if (found->pool) {
         const tw__pool* pool = found->pool(world);
-        TW__POOL_EACH (pool, index) {
+        TW__PAGE_EACH (&page, pool, index) {
             const tw_id id = tw__pool_id(pool, index);
             tw__page_offer(&page, &id);
         }

@@ -49,15 +49,9 @@ tw_result tw_replay_save(tw_world* world, void* bytes, uint64_t capacity, uint64
     }
     const uint64_t journal_offset = sizeof(tw__envelope) + sizeof start->count + (uint64_t)start->count;
     const uint64_t size = journal_offset + journal->count;
-    if (out_size) {
-        *out_size = size;
-    }
+    TW__TRY(tw__give_size(world, size, bytes, capacity, out_size));
     if (!bytes) {
         return TW_OK;
-    }
-    if (capacity < size) {
-        return tw__fail(world, TW_ERROR_LIMIT, "the buffer holds %llu bytes; it needs %llu",
-                        (unsigned long long)capacity, (unsigned long long)size);
     }
     uint8_t* blob = bytes;
     memcpy(blob + sizeof(tw__envelope), &start->count, sizeof start->count);

@@ -17,20 +17,21 @@ typedef void transfer_fn(tw_world* world, tw__archive* archive);
 static void write_part(tw__archive* archive, transfer_fn* transfer) {
     uint32_t size = 0;
     tw__archive_u32(archive, &size);
-    const uint32_t start = archive->output->count;
+    const uint64_t start = archive->size;
     if (transfer && tw__archive_ok(archive)) {
         transfer(archive->world, archive);
     }
-    if (tw__archive_ok(archive)) {
-        size = archive->output->count - start;
-        memcpy(archive->output->items + start - sizeof size, &size, sizeof size);
+    if (archive->size <= archive->capacity) {
+        size = (uint32_t)(archive->size - start);
+        memcpy(archive->buffer + start - sizeof size, &size, sizeof size);
     }
 }
 
-tw_result tw__snapshot_write(tw_world* world, tw__bytes* output) {
-    TW__TRY(tw__envelope_begin(world, output));
+/* With a capacity of 0 it only gives the size. */
+static tw_result write_snapshot(tw_world* world, void* bytes, uint64_t capacity, uint64_t* out_size) {
     const uint64_t mode = tw__float_mode_enter();
-    tw__archive archive = tw__archive_for_saving(world, output);
+    tw__archive archive = tw__archive_for_buffer(world, bytes, capacity);
+    archive.size = sizeof(tw__envelope);
     tw__archive_def(&archive, &tw__world_table, &world->def);
     tw__archive_u64(&archive, &world->step);
     for (uint32_t i = 0; i < TW__SYSTEM_COUNT; i++) {
@@ -41,7 +42,25 @@ tw_result tw__snapshot_write(tw_world* world, tw__bytes* output) {
     }
     tw__float_mode_leave(mode);
     TW__TRY(archive.result);
-    tw__envelope_seal(&snapshot_kind, output->items, output->count);
+    if (archive.size > INT32_MAX) {
+        return tw__fail(world, TW_ERROR_LIMIT, "the snapshot would have %llu bytes; it may have at most 2 GB",
+                        (unsigned long long)archive.size);
+    }
+    if (archive.size <= capacity) {
+        tw__envelope_seal(&snapshot_kind, bytes, archive.size);
+    }
+    *out_size = archive.size;
+    return TW_OK;
+}
+
+tw_result tw__snapshot_write(tw_world* world, tw__bytes* output) {
+    uint64_t size = 0;
+    TW__TRY(write_snapshot(world, NULL, 0, &size));
+    if (!TW__RESERVE(tw__memory_of(world), output, size)) {
+        return tw__out_of_memory(world);
+    }
+    TW__TRY(write_snapshot(world, output->items, size, &size));
+    output->count = (uint32_t)size;
     return TW_OK;
 }
 
@@ -141,15 +160,13 @@ tw_result tw__snapshot_read(tw_world* world, tw__reader bytes, tw_world* fresh) 
     return result;
 }
 
+/* It measures first, so that a buffer that is too small is left as it was. */
 tw_result tw_snapshot_save(tw_world* world, void* bytes, uint64_t capacity, uint64_t* out_size) {
     TW__TRY(tw__require_idle(world));
-    tw__bytes snapshot = {0};
-    tw_result result = tw__snapshot_write(world, &snapshot);
-    if (result == TW_OK) {
-        result = tw__give_bytes(world, &snapshot, bytes, capacity, out_size);
-    }
-    TW__ARRAY_FREE(tw__memory_of(world), &snapshot);
-    return result;
+    uint64_t size = 0;
+    TW__TRY(write_snapshot(world, NULL, 0, &size));
+    TW__TRY(tw__give_size(world, size, bytes, capacity, out_size));
+    return bytes ? write_snapshot(world, bytes, size, &size) : TW_OK;
 }
 
 tw_result tw_snapshot_load(tw_world* world, const void* bytes, uint64_t size) {

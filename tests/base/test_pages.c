@@ -61,7 +61,16 @@ static tw_world make_sample(const tw_world* owner) {
     return world;
 }
 
+static void assert_ranks_agree(const tw__pool* pool) {
+    uint32_t rank = 0;
+    TW__POOL_EACH (pool, index) {
+        assert_int_equal(tw__pool_nth(pool, rank++), index);
+    }
+    assert_int_equal(tw__pool_nth(pool, rank), pool->slots.count);
+}
+
 static uint64_t cached_hash(tw_world* world) {
+    assert_ranks_agree(&sample_of(world)->pool);
     assert_no_missed_touch(world);
     tw__archive archive = tw__archive_for_hashing(world);
     transfer(world, &archive);

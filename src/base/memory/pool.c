@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { LAST_GENERATION = 0xFFFFFF, LONGEST_SEARCH = 1000 };
+enum { LAST_GENERATION = 0xFFFFFF, LONGEST_SEARCH = 1000, RUN_SLOTS = 64 };
 
 tw_id tw_id_from_name(const char* name) {
     return name && name[0] ? tw__hash_text(name) | 1ULL << 63 | 1 : 0;
@@ -23,6 +23,8 @@ void tw__pool_free(tw__memory* memory, tw__pool* pool) {
     TW__ARRAY_FREE(memory, &pool->slots);
     tw__array_free(memory, &pool->items, pool->item_size);
     TW__ARRAY_FREE(memory, &pool->names);
+    TW__ARRAY_FREE(memory, &pool->live_sums);
+    tw__pages_free(memory, &pool->sum_pages);
     tw__pages_free(memory, &pool->slot_pages);
     tw__pages_free(memory, &pool->item_pages);
     tw__pages_free(memory, &pool->name_pages);
@@ -125,13 +127,54 @@ bool tw__pool_next_named(const tw__pool* pool, uint32_t name_key, uint32_t* prob
     return false;
 }
 
+/* Counts a slot as live, for a change of 1, or as free again, for -1. Entry n, counted from 1, sums the runs up to n,
+ * as many as the lowest set bit of n is worth. */
+static void count_live(tw__pool* pool, uint32_t index, int32_t change) {
+    uint32_t* sums = pool->live_sums.items;
+    while (pool->live_sums.count <= index / RUN_SLOTS) {
+        const uint32_t entry = ++pool->live_sums.count;
+        sums[entry - 1] = 0;
+        for (uint32_t width = 1; (entry & width) == 0; width *= 2) {
+            sums[entry - 1] += sums[entry - 1 - width];
+        }
+        tw__pages_touch(&pool->sum_pages, entry - 1);
+    }
+    for (uint32_t entry = index / RUN_SLOTS + 1; entry <= pool->live_sums.count; entry += entry & (0 - entry)) {
+        sums[entry - 1] += (uint32_t)change;
+        tw__pages_touch(&pool->sum_pages, entry - 1);
+    }
+}
+
+uint32_t tw__pool_nth(const tw__pool* pool, uint32_t rank) {
+    if (rank >= pool->live_count) {
+        return pool->slots.count;
+    }
+    uint32_t runs = 0;
+    for (uint32_t width = 1U << tw__highest_bit(pool->live_sums.count); width > 0; width /= 2) {
+        if (runs + width <= pool->live_sums.count && pool->live_sums.items[runs + width - 1] <= rank) {
+            runs += width;
+            rank -= pool->live_sums.items[runs - 1];
+        }
+    }
+    uint32_t index = tw__pool_next(pool, runs * RUN_SLOTS);
+    for (; rank > 0; rank--) {
+        index = tw__pool_next(pool, index + 1);
+    }
+    return index;
+}
+
+static bool reserve_sums(tw__memory* memory, tw__pool* pool, uint64_t slot_count) {
+    return TW__RESERVE(memory, &pool->live_sums, (slot_count + RUN_SLOTS - 1) / RUN_SLOTS);
+}
+
 static bool reserve_items(tw__memory* memory, tw__pool* pool, uint64_t wanted) {
     return wanted <= pool->items.capacity || tw__array_grow(memory, &pool->items, pool->item_size, wanted);
 }
 
 bool tw__pool_reserve(tw__memory* memory, tw__pool* pool, uint32_t extra) {
     const uint64_t wanted = (uint64_t)pool->live_count + extra;
-    return TW__RESERVE(memory, &pool->slots, wanted) && reserve_items(memory, pool, wanted);
+    return TW__RESERVE(memory, &pool->slots, wanted) && reserve_items(memory, pool, wanted) &&
+           reserve_sums(memory, pool, wanted);
 }
 
 tw_id tw__pool_add(tw__memory* memory, tw__pool* pool) {
@@ -147,6 +190,7 @@ tw_id tw__pool_add(tw__memory* memory, tw__pool* pool) {
     pool->first_free = pool->slots.items[index].next_free;
     pool->slots.items[index].next_free = TW__SLOT_LIVE;
     pool->live_count++;
+    count_live(pool, index, 1);
     touch_slot(pool, index);
     memset(tw__pool_at(pool, index), 0, pool->item_size);
     return tw__pool_id(pool, index);
@@ -160,6 +204,7 @@ static void release_slot(tw__pool* pool, uint32_t index) {
     pool->slots.items[index].name_key = 0;
     pool->first_free = index + 1;
     pool->live_count--;
+    count_live(pool, index, -1);
     touch_slot(pool, index);
 }
 
@@ -212,6 +257,15 @@ static void index_loaded_names(tw__archive* archive, tw__pool* pool) {
     }
 }
 
+static void count_loaded_slots(tw__archive* archive, tw__pool* pool) {
+    if (tw__archive_ok(archive) &&
+        tw__archive_allocated(archive, reserve_sums(tw__memory_of(archive->world), pool, pool->slots.count))) {
+        TW__POOL_EACH (pool, index) {
+            count_live(pool, index, 1);
+        }
+    }
+}
+
 static void transfer_column(tw__archive* archive, const tw__pool* pool, tw__paged column) {
     if (pool->is_paged) {
         tw__archive_paged(archive, column, NULL);
@@ -227,10 +281,12 @@ static void transfer_slots(tw__archive* archive, tw__pool* pool, uint32_t limit)
     if (tw__archive_is_checkpoint(archive)) {
         transfer_column(archive, pool, TW__PAGED(&pool->names, &pool->name_pages));
         tw__archive_u32(archive, &pool->named_count);
+        transfer_column(archive, pool, TW__PAGED(&pool->live_sums, &pool->sum_pages));
     }
     if (tw__archive_checks(archive)) {
         tw__archive_require(archive, pool->slots.count <= limit && slots_are_sound(pool), "its ids do not add up");
         index_loaded_names(archive, pool);
+        count_loaded_slots(archive, pool);
     }
 }
 

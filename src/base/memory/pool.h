@@ -22,11 +22,13 @@ typedef struct tw__pool {
     uint32_t live_count;
     TW__ARRAY(uint32_t) names; /* 1 + the index of each named slot, in a hash table whose size is a power of 2 */
     uint32_t named_count;
+    TW__ARRAY(uint32_t) live_sums; /* a Fenwick tree of the live slots in each run of 64, to find the nth quickly */
     const char* name;
     bool is_paged;
     tw__pages slot_pages;
     tw__pages item_pages;
     tw__pages name_pages;
+    tw__pages sum_pages;
 } tw__pool;
 
 /* `item_size` may be 0, for ids whose data lives in columns elsewhere. */
@@ -100,6 +102,9 @@ static inline uint32_t tw__pool_next(const tw__pool* pool, uint32_t index) {
     }
     return index;
 }
+
+/* The index of the live slot that has `rank` live ones before it, or the slot count. */
+uint32_t tw__pool_nth(const tw__pool* pool, uint32_t rank);
 
 /* Loops over the live indexes in order. Removing inside the loop is safe. */
 #define TW__POOL_EACH(pool, index)                                               \

@@ -51,6 +51,17 @@ tw_result tw__page_finish(const tw__page* page, uint32_t* out_count) {
     return count < available ? TW_PARTIAL : TW_OK;
 }
 
+uint32_t tw__page_seek(tw__page* page, const tw__pool* pool) {
+    page->offered = page->first;
+    return tw__pool_nth(pool, page->first);
+}
+
+bool tw__page_wants(tw__page* page, const tw__pool* pool) {
+    const bool wants = page->offered < pool->live_count && page->offered - page->first < page->capacity;
+    page->offered = wants ? page->offered : pool->live_count;
+    return wants;
+}
+
 tw_result tw__give_items(const tw_world* world, const void* from, uint32_t count, uint32_t our_size, uint32_t first,
                          uint32_t capacity, void* items, uint32_t item_size, uint32_t* out_count) {
     tw__page page;
@@ -63,15 +74,21 @@ tw_result tw__give_items(const tw_world* world, const void* from, uint32_t count
     return tw__page_finish(&page, out_count);
 }
 
+tw_result tw__give_size(const tw_world* world, uint64_t size, const void* bytes, uint64_t capacity,
+                        uint64_t* out_size) {
+    if (out_size) {
+        *out_size = size;
+    }
+    if (bytes && capacity < size) {
+        return tw__fail(world, TW_ERROR_LIMIT, "the buffer holds %llu bytes; it needs %llu",
+                        (unsigned long long)capacity, (unsigned long long)size);
+    }
+    return TW_OK;
+}
+
 tw_result tw__give_bytes(const tw_world* world, const tw__bytes* from, void* bytes, uint64_t capacity,
                          uint64_t* out_size) {
-    if (out_size) {
-        *out_size = from->count;
-    }
-    if (bytes && capacity < from->count) {
-        return tw__fail(world, TW_ERROR_LIMIT, "the buffer holds %llu bytes; it needs %u", (unsigned long long)capacity,
-                        from->count);
-    }
+    TW__TRY(tw__give_size(world, from->count, bytes, capacity, out_size));
     if (bytes && from->count > 0) {
         memcpy(bytes, from->items, from->count);
     }

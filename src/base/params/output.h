@@ -3,7 +3,7 @@
 #ifndef TW_BASE_PARAMS_OUTPUT_H
 #define TW_BASE_PARAMS_OUTPUT_H
 
-#include "base/state.h"
+#include "base/memory/pool.h"
 
 /* Refuses a null pointer by its name, and a null world. */
 tw_result tw__require(const tw_world* world, const void* pointer, const char* name);
@@ -25,9 +25,19 @@ tw_result tw__page_begin(const tw_world* world, tw__page* page, uint32_t first, 
 void tw__page_offer(tw__page* page, const void* item);
 tw_result tw__page_finish(const tw__page* page, uint32_t* out_count);
 
-/* The same for a list that is already an array. */
+/* Loops over just those live indexes of a pool that belong on a page. Offer one item for each. */
+#define TW__PAGE_EACH(page, pool, index)                                         \
+    for (uint32_t index = tw__page_seek(page, pool); tw__page_wants(page, pool); \
+         (index) = tw__pool_next(pool, (index) + 1))
+uint32_t tw__page_seek(tw__page* page, const tw__pool* pool);
+bool tw__page_wants(tw__page* page, const tw__pool* pool);
+
+/* Copies one page of a list that is already an array. */
 tw_result tw__give_items(const tw_world* world, const void* from, uint32_t count, uint32_t our_size, uint32_t first,
                          uint32_t capacity, void* items, uint32_t item_size, uint32_t* out_count);
+
+/* Gives the size of some bytes, and refuses a buffer that is too small for them. A null buffer passes. */
+tw_result tw__give_size(const tw_world* world, uint64_t size, const void* bytes, uint64_t capacity, uint64_t* out_size);
 
 /* Copies bytes whole or not at all. With a null buffer it only gives their size. */
 tw_result tw__give_bytes(const tw_world* world, const tw__bytes* from, void* bytes, uint64_t capacity,

@@ -8,6 +8,11 @@ tw__archive tw__archive_for_saving(tw_world* world, tw__bytes* output) {
     return (tw__archive){.world = world, .mode = TW__SAVE, .version = TW__FORMAT_VERSION, .output = output};
 }
 
+tw__archive tw__archive_for_buffer(tw_world* world, void* buffer, uint64_t capacity) {
+    return (tw__archive){
+        .world = world, .mode = TW__SAVE, .version = TW__FORMAT_VERSION, .buffer = buffer, .capacity = capacity};
+}
+
 tw__archive tw__archive_for_loading(tw_world* world, const void* bytes, uint64_t size) {
     return (tw__archive){
         .world = world, .mode = TW__LOAD, .version = TW__FORMAT_VERSION, .input = bytes, .input_left = size};
@@ -17,13 +22,12 @@ tw__archive tw__archive_for_hashing(tw_world* world) {
     return (tw__archive){.world = world, .mode = TW__HASH, .version = TW__FORMAT_VERSION};
 }
 
-bool tw__archive_require(tw__archive* archive, bool condition, const char* what) {
-    if (!condition && tw__archive_ok(archive) && tw__archive_loads(archive)) {
+void tw__archive_refuse(tw__archive* archive, const char* what) {
+    if (tw__archive_ok(archive) && tw__archive_loads(archive)) {
         archive->result = TW_ERROR_DATA;
         tw__fail(archive->world, TW_ERROR_DATA, "the %s data is damaged: %s",
                  archive->section ? archive->section : "saved", what);
     }
-    return tw__archive_ok(archive);
 }
 
 bool tw__archive_allocated(tw__archive* archive, bool condition) {
@@ -51,7 +55,12 @@ void tw__archive_bytes(tw__archive* archive, void* bytes, uint64_t size) {
         load_bytes(archive, bytes, size);
     } else if (archive->mode == TW__HASH) {
         archive->hash = tw__hash_bytes(archive->hash, bytes, (size_t)size);
-    } else if (archive->output && tw__archive_ok(archive)) {
+    } else if (!archive->output) {
+        archive->size += size;
+        if (archive->size <= archive->capacity) {
+            memcpy(archive->buffer + archive->size - size, bytes, (size_t)size);
+        }
+    } else if (tw__archive_ok(archive)) {
         tw__archive_allocated(archive, tw__bytes_append(tw__memory_of(archive->world), archive->output, bytes, size));
     }
 }

@@ -26,13 +26,18 @@ struct tw__archive {
     tw__image* image;      /* set for a checkpoint */
     tw__page_loans* loans; /* set during a rollback */
     bool checks_pages;     /* only looks for a missed touch */
-    tw__bytes* output;     /* null to write nothing */
+    tw__bytes* output;     /* grows as it is written; if null, `buffer` takes what fits */
+    uint8_t* buffer;
+    uint64_t capacity;
+    uint64_t size; /* of all that was meant for the buffer */
     const uint8_t* input;
     uint64_t input_left;
     uint64_t hash;
 };
 
 tw__archive tw__archive_for_saving(tw_world* world, tw__bytes* output);
+/* Writes to a buffer of fixed size. With a capacity of 0 it only measures. */
+tw__archive tw__archive_for_buffer(tw_world* world, void* buffer, uint64_t capacity);
 tw__archive tw__archive_for_loading(tw_world* world, const void* bytes, uint64_t size);
 tw__archive tw__archive_for_hashing(tw_world* world);
 
@@ -48,6 +53,11 @@ static inline bool tw__archive_hashes(const tw__archive* archive) {
     return archive->mode == TW__HASH;
 }
 
+/* True if only the size of what is saved matters. */
+static inline bool tw__archive_measures(const tw__archive* archive) {
+    return archive->mode == TW__SAVE && !archive->output && archive->capacity == 0;
+}
+
 static inline bool tw__archive_is_checkpoint(const tw__archive* archive) {
     return archive->image != NULL;
 }
@@ -57,8 +67,16 @@ static inline bool tw__archive_checks(const tw__archive* archive) {
     return archive->mode == TW__LOAD && archive->image == NULL;
 }
 
+/* Fails a load as damaged. It does nothing to a save or a hash. */
+void tw__archive_refuse(tw__archive* archive, const char* what);
+
 /* Fails a load as damaged unless the condition holds. Returns whether the archive is still good. */
-bool tw__archive_require(tw__archive* archive, bool condition, const char* what);
+static inline bool tw__archive_require(tw__archive* archive, bool condition, const char* what) {
+    if (!condition) {
+        tw__archive_refuse(archive, what);
+    }
+    return tw__archive_ok(archive);
+}
 
 /* Fails as out of memory unless the condition holds, with the same return. */
 bool tw__archive_allocated(tw__archive* archive, bool condition);
