@@ -1,0 +1,5 @@
+if(TARGET tinderwild-files)
+    file(GLOB growth_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
+    tw_add_bench(growth ${growth_sources})
+    target_link_libraries(bench-growth PRIVATE tinderwild-files)
+endif()
