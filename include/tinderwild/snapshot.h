@@ -19,7 +19,7 @@ TW_API tw_result tw_snapshot_save(tw_world* world, void* bytes, uint64_t capacit
  * a recording ends. A damaged or newer snapshot is refused, and the world is left as it was. */
 TW_API tw_result tw_snapshot_load(tw_world* world, const void* bytes, uint64_t size);
 
-/* Saves the world in memory, in a slot below TW_MAX_CHECKPOINTS. Tiles that have not changed are shared, not copied. */
+/* Saves the world in memory, in a slot below TW_MAX_CHECKPOINTS. What has not changed is shared, not copied. */
 TW_API tw_result tw_checkpoint_save(tw_world* world, uint32_t slot);
 
 /* Puts the world back as it was in a slot, which stays filled. A recording is cut back to that moment. While a

@@ -111,11 +111,17 @@ tw_result tw__image_restore(tw_world* world, const tw__image* image, tw_world* f
     return result;
 }
 
+void tw__state_free_pages(tw_world* world) {
+    tw__archive freeing = tw__archive_for_buffer(world, NULL, 0);
+    freeing.page_job = TW__FREE_PAGES;
+    visit_pages(world, freeing);
+}
+
 tw_result tw__state_check_pages(tw_world* world) {
     tw__archive copies = tw__archive_for_buffer(world, NULL, 0);
     tw__archive hashes = tw__archive_for_hashing(world);
-    copies.checks_pages = true;
-    hashes.checks_pages = true;
+    copies.page_job = TW__CHECK_PAGES;
+    hashes.page_job = TW__CHECK_PAGES;
     TW__TRY(visit_pages(world, copies));
     return transfer_systems(world, world->system_count, &hashes);
 }

@@ -80,6 +80,9 @@ void tw__state_destroy(tw_world* world);
 /* Copies the systems from the lowest through `last`, sharing tiles, for a simulation that runs ahead on the side. */
 tw_result tw__state_clone(tw_world* world, const tw__system* last, tw_world* copy);
 
+/* Frees what paged arrays keep for the next checkpoint or hash, which then costs the whole of them. */
+void tw__state_free_pages(tw_world* world);
+
 /* For tests: fails, naming the array, if an item has changed without a touch since the last checkpoint or hash. */
 tw_result tw__state_check_pages(tw_world* world);
 

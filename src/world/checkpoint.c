@@ -36,6 +36,18 @@ static void drop(tw__keeper* keeper, uint32_t slot) {
     }
 }
 
+/* While a slot is filled, the copies of pages are shared with it, and freeing them would only end the sharing. */
+void tw__checkpoints_trim(tw_world* world) {
+    tw__keeper* keeper = tw__keeper_of(world);
+    tw__image_free(tw__memory_of(world), &keeper->spare_image);
+    for (uint32_t slot = 0; slot < keeper->checkpoints.count; slot++) {
+        if (find(keeper, slot)) {
+            return;
+        }
+    }
+    tw__state_free_pages(world);
+}
+
 void tw__checkpoints_free(tw__keeper* keeper) {
     for (uint32_t slot = 0; slot < keeper->checkpoints.count; slot++) {
         drop(keeper, slot);

@@ -218,7 +218,7 @@ tw_result tw_world_get_stats(const tw_world* world, tw_world_stats* stats, uint3
 
 tw_result tw_world_trim(tw_world* world) {
     TW__TRY(tw__require_idle(world));
-    tw__image_free(tw__memory_of(world), &tw__keeper_of(world)->spare_image);
+    tw__checkpoints_trim(world);
     tw__memory_trim(tw__memory_of(world));
     return TW_OK;
 }

@@ -87,6 +87,7 @@ tw_result tw__snapshot_write(tw_world* world, tw__bytes* output);
 tw_result tw__snapshot_read(tw_world* world, tw__reader bytes, tw_world* fresh);
 
 /* checkpoint.c */
+void tw__checkpoints_trim(tw_world* world);
 void tw__checkpoints_free(tw__keeper* keeper);
 
 /* replay.c */

@@ -63,9 +63,15 @@ static tw_world make_sample(const tw_world* owner) {
 
 static void assert_ranks_agree(const tw__pool* pool) {
     uint32_t rank = 0;
-    TW__POOL_EACH (pool, index) {
-        assert_int_equal(tw__pool_nth(pool, rank++), index);
+    uint32_t next = tw__pool_next(pool, 0);
+    for (uint32_t index = 0; index < pool->slots.count; index++) {
+        if (tw__pool_is_live(pool, index)) {
+            assert_int_equal(tw__pool_nth(pool, rank++), index);
+            assert_int_equal(next, index);
+            next = tw__pool_next(pool, index + 1);
+        }
     }
+    assert_int_equal(next, pool->slots.count);
     assert_int_equal(tw__pool_nth(pool, rank), pool->slots.count);
 }
 
@@ -175,6 +181,23 @@ static tw_world make_full_sample(const tw_world* owner) {
     return world;
 }
 
+TEST(a_nearly_empty_pool_gives_its_live_slots_in_order) {
+    tw_world* owner = make_world(0);
+    tw_world world = make_full_sample(owner);
+    tw__pool* pool = &sample_of(&world)->pool;
+    uint64_t seed = 3;
+    while (pool->live_count > 0) {
+        TW__POOL_EACH (pool, index) {
+            if (random_bits(&seed) % 2) {
+                tw__pool_remove(pool, index);
+            }
+        }
+        assert_ranks_agree(pool);
+    }
+    tw__state_destroy(&world);
+    tw_world_destroy(owner);
+}
+
 TEST(one_change_costs_one_page) {
     tw_world* owner = make_world(0);
     tw_world world = make_full_sample(owner);
@@ -223,6 +246,7 @@ TEST(a_missed_touch_is_found_and_named) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_order_of_edits_checkpoints_and_rollbacks_gives_the_saved_state),
+        cmocka_unit_test(a_nearly_empty_pool_gives_its_live_slots_in_order),
         cmocka_unit_test(one_change_costs_one_page),
         cmocka_unit_test(a_missed_touch_is_found_and_named),
     };

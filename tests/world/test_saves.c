@@ -75,6 +75,54 @@ TEST(a_timeline_applies_entries_by_time_and_then_in_order) {
     tw_world_destroy(world);
 }
 
+TEST(checkpoints_share_a_long_timeline_and_a_trim_frees_its_copy) {
+    enum { ENTRIES = 20000, SLOTS = 8 };
+    tw_world* world = make_world(0);
+    assert_ok(tw_journal_start(world, TW_JOURNAL_DEFER));
+    assert_ok(tw_object_set_param(world, "wind", 0, "gust", &(tw_param_value){.count = 1}));
+    take_and_stop(world);
+    for (uint32_t i = 0; i < ENTRIES; i++) {
+        assert_ok(tw_timeline_add(world, i / 60.0, bytes, size));
+    }
+    run_steps(world, 1);
+    const uint64_t bare = stats_of(world).bytes_in_use;
+    uint64_t hashes[SLOTS];
+    for (uint32_t slot = 0; slot < SLOTS; slot++) {
+        assert_ok(tw_checkpoint_save(world, slot));
+        hashes[slot] = hash_of(world);
+        run_steps(world, 1);
+    }
+    /* One copy takes about 40 bytes an entry. */
+    assert_in_range(stats_of(world).bytes_in_use - bare, 1, 80 * ENTRIES);
+    for (uint32_t slot = SLOTS; slot-- > 0;) {
+        assert_ok(tw_checkpoint_restore(world, slot));
+        assert_int_equal(hash_of(world), hashes[slot]);
+        assert_ok(tw_checkpoint_clear(world, slot));
+    }
+    assert_ok(tw_world_trim(world));
+    assert_in_range(stats_of(world).bytes_in_use, 1, bare + 1000);
+    assert_int_equal(hash_of(world), hashes[0]);
+    tw_world_destroy(world);
+}
+
+TEST(a_snapshot_takes_no_memory_and_leaves_a_small_buffer_alone) {
+    tw_world* world = make_world(100);
+    play(world);
+    const uint64_t allocations = stats_of(world).allocations;
+    uint64_t needed = 0;
+    assert_ok(tw_snapshot_save(world, NULL, 0, &needed));
+    memset(bytes, 7, sizeof bytes);
+    assert_int_equal(tw_snapshot_save(world, bytes, needed - 1, &size), TW_ERROR_LIMIT);
+    assert_int_equal(size, needed);
+    assert_memory_equal(bytes, bytes + needed, needed);
+    assert_ok(tw_snapshot_save(world, bytes, sizeof bytes, &size));
+    assert_int_equal(size, needed);
+    assert_int_equal(bytes[needed], 7);
+    assert_int_equal(stats_of(world).allocations, allocations);
+    assert_ok(tw_snapshot_load(world, bytes, size));
+    tw_world_destroy(world);
+}
+
 TEST(a_damaged_or_newer_snapshot_changes_nothing) {
     tw_world* world = make_world(40);
     play(world);
@@ -181,6 +229,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_journal_recorded_or_deferred_repeats_the_calls),
         cmocka_unit_test(a_timeline_applies_entries_by_time_and_then_in_order),
+        cmocka_unit_test(checkpoints_share_a_long_timeline_and_a_trim_frees_its_copy),
+        cmocka_unit_test(a_snapshot_takes_no_memory_and_leaves_a_small_buffer_alone),
         cmocka_unit_test(a_damaged_or_newer_snapshot_changes_nothing),
         cmocka_unit_test(a_replay_ends_as_the_recording_did_and_names_a_divergence),
         cmocka_unit_test(a_rollback_cuts_the_recording_back),

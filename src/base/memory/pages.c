@@ -369,7 +369,7 @@ void tw__archive_page_hashes(tw__archive* archive, tw__paged paged, tw__item_fn*
     tw__pages* pages = paged.pages;
     const uint32_t count = header_of(paged).count;
     uint64_t sum = 0;
-    if (archive->checks_pages) {
+    if (archive->page_job == TW__CHECK_PAGES) {
         for (uint32_t page = 0; page < checkable_pages(paged); page++) {
             if (!(pages->marks[page] & TW__PAGE_UNHASHED) &&
                 pages->hashes[page] != hash_page(archive, paged, page, hash_item, user)) {
@@ -410,8 +410,10 @@ void tw__archive_paged(tw__archive* archive, tw__paged paged, tw__transfer_fn* t
         tw__archive_page_hashes(archive, paged, transfer ? hash_array_item : NULL, &array);
     } else if (!tw__archive_is_checkpoint(archive)) {
         tw__archive_array(archive, paged.array, paged.item_size, transfer);
-    } else if (archive->checks_pages) {
+    } else if (archive->page_job == TW__CHECK_PAGES) {
         check_copies(archive, paged);
+    } else if (archive->page_job == TW__FREE_PAGES) {
+        tw__pages_free(tw__memory_of(archive->world), paged.pages);
     } else {
         transfer_checkpoint(archive, paged);
     }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { LAST_GENERATION = 0xFFFFFF, LONGEST_SEARCH = 1000, RUN_SLOTS = 64 };
+enum { LAST_GENERATION = 0xFFFFFF, LONGEST_SEARCH = 1000 };
 
 tw_id tw_id_from_name(const char* name) {
     return name && name[0] ? tw__hash_text(name) | 1ULL << 63 | 1 : 0;
@@ -127,11 +127,11 @@ bool tw__pool_next_named(const tw__pool* pool, uint32_t name_key, uint32_t* prob
     return false;
 }
 
-/* Counts a slot as live, for a change of 1, or as free again, for -1. Entry n, counted from 1, sums the runs up to n,
+/* Adds to the live count of a slot's run. Entry n, counted from 1, sums the runs up to n,
  * as many as the lowest set bit of n is worth. */
 static void count_live(tw__pool* pool, uint32_t index, int32_t change) {
     uint32_t* sums = pool->live_sums.items;
-    while (pool->live_sums.count <= index / RUN_SLOTS) {
+    while (pool->live_sums.count <= index / TW__RUN_SLOTS) {
         const uint32_t entry = ++pool->live_sums.count;
         sums[entry - 1] = 0;
         for (uint32_t width = 1; (entry & width) == 0; width *= 2) {
@@ -139,7 +139,7 @@ static void count_live(tw__pool* pool, uint32_t index, int32_t change) {
         }
         tw__pages_touch(&pool->sum_pages, entry - 1);
     }
-    for (uint32_t entry = index / RUN_SLOTS + 1; entry <= pool->live_sums.count; entry += entry & (0 - entry)) {
+    for (uint32_t entry = index / TW__RUN_SLOTS + 1; entry <= pool->live_sums.count; entry += entry & (0 - entry)) {
         sums[entry - 1] += (uint32_t)change;
         tw__pages_touch(&pool->sum_pages, entry - 1);
     }
@@ -156,15 +156,23 @@ uint32_t tw__pool_nth(const tw__pool* pool, uint32_t rank) {
             rank -= pool->live_sums.items[runs - 1];
         }
     }
-    uint32_t index = tw__pool_next(pool, runs * RUN_SLOTS);
-    for (; rank > 0; rank--) {
-        index = tw__pool_next(pool, index + 1);
+    uint32_t index = runs * TW__RUN_SLOTS;
+    while (!tw__pool_is_live(pool, index) || rank-- > 0) {
+        index++;
     }
     return index;
 }
 
+uint32_t tw__pool_first_from_run(const tw__pool* pool, uint32_t run) {
+    uint32_t rank = 0;
+    for (uint32_t entry = tw__minu(run, pool->live_sums.count); entry > 0; entry &= entry - 1) {
+        rank += pool->live_sums.items[entry - 1];
+    }
+    return tw__pool_nth(pool, rank);
+}
+
 static bool reserve_sums(tw__memory* memory, tw__pool* pool, uint64_t slot_count) {
-    return TW__RESERVE(memory, &pool->live_sums, (slot_count + RUN_SLOTS - 1) / RUN_SLOTS);
+    return TW__RESERVE(memory, &pool->live_sums, (slot_count + TW__RUN_SLOTS - 1) / TW__RUN_SLOTS);
 }
 
 static bool reserve_items(tw__memory* memory, tw__pool* pool, uint64_t wanted) {
@@ -260,8 +268,8 @@ static void index_loaded_names(tw__archive* archive, tw__pool* pool) {
 static void count_loaded_slots(tw__archive* archive, tw__pool* pool) {
     if (tw__archive_ok(archive) &&
         tw__archive_allocated(archive, reserve_sums(tw__memory_of(archive->world), pool, pool->slots.count))) {
-        TW__POOL_EACH (pool, index) {
-            count_live(pool, index, 1);
+        for (uint32_t index = 0; index < pool->slots.count; index++) {
+            count_live(pool, index, tw__pool_is_live(pool, index));
         }
     }
 }

@@ -7,6 +7,8 @@
 
 #define TW__SLOT_LIVE UINT32_MAX
 
+enum { TW__RUN_SLOTS = 64 };
+
 typedef struct tw__slot {
     uint32_t generation;
     uint32_t next_free; /* 1 + the next free index, 0 at the list's end, or TW__SLOT_LIVE */
@@ -22,7 +24,7 @@ typedef struct tw__pool {
     uint32_t live_count;
     TW__ARRAY(uint32_t) names; /* 1 + the index of each named slot, in a hash table whose size is a power of 2 */
     uint32_t named_count;
-    TW__ARRAY(uint32_t) live_sums; /* a Fenwick tree of the live slots in each run of 64, to find the nth quickly */
+    TW__ARRAY(uint32_t) live_sums; /* a Fenwick tree of the live count of each run of slots */
     const char* name;
     bool is_paged;
     tw__pages slot_pages;
@@ -95,16 +97,21 @@ static inline void* tw__pool_get(const tw__pool* pool, tw_id id) {
     return tw__pool_has(pool, id) ? tw__pool_at(pool, tw__id_index(id)) : NULL;
 }
 
-/* The first live index at or after `index`, or the slot count. */
+/* The index of the live slot that has `rank` live ones before it, or the slot count. */
+uint32_t tw__pool_nth(const tw__pool* pool, uint32_t rank);
+
+/* The first live index in a run of slots or after it, or the slot count. */
+uint32_t tw__pool_first_from_run(const tw__pool* pool, uint32_t run);
+
+/* The first live index at or after `index`, or the slot count. It jumps over long stretches of free slots. */
 static inline uint32_t tw__pool_next(const tw__pool* pool, uint32_t index) {
     while (index < pool->slots.count && pool->slots.items[index].next_free != TW__SLOT_LIVE) {
-        index++;
+        if (++index % TW__RUN_SLOTS == 0) {
+            return tw__pool_first_from_run(pool, index / TW__RUN_SLOTS);
+        }
     }
     return index;
 }
-
-/* The index of the live slot that has `rank` live ones before it, or the slot count. */
-uint32_t tw__pool_nth(const tw__pool* pool, uint32_t rank);
 
 /* Loops over the live indexes in order. Removing inside the loop is safe. */
 #define TW__POOL_EACH(pool, index)                                               \

@@ -15,6 +15,9 @@ enum { TW__FORMAT_VERSION = 2 };
 
 typedef enum tw__archive_mode { TW__SAVE, TW__LOAD, TW__HASH } tw__archive_mode;
 
+/* Besides transferring paged arrays, an archive can visit them to look for a missed touch or to free their copies. */
+typedef enum tw__page_job { TW__TRANSFER_PAGES, TW__CHECK_PAGES, TW__FREE_PAGES } tw__page_job;
+
 typedef struct tw__page_loans tw__page_loans;
 
 struct tw__archive {
@@ -25,8 +28,8 @@ struct tw__archive {
     const char* section;   /* for messages */
     tw__image* image;      /* set for a checkpoint */
     tw__page_loans* loans; /* set during a rollback */
-    bool checks_pages;     /* only looks for a missed touch */
-    tw__bytes* output;     /* grows as it is written; if null, `buffer` takes what fits */
+    tw__page_job page_job;
+    tw__bytes* output; /* grows as it is written; if null, `buffer` takes what fits */
     uint8_t* buffer;
     uint64_t capacity;
     uint64_t size; /* of all that was meant for the buffer */

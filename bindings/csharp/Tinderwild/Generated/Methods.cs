@@ -1523,8 +1523,8 @@ namespace Tinderwild
 
         internal CheckpointMethods(World world) => this.world = world;
 
-        /// <summary>tw_checkpoint_save: Saves the world in memory, in a slot below TW_MAX_CHECKPOINTS. Tiles that
-        /// have not changed are shared, not copied.</summary>
+        /// <summary>tw_checkpoint_save: Saves the world in memory, in a slot below TW_MAX_CHECKPOINTS. What has not
+        /// changed is shared, not copied.</summary>
         public Result Save(uint slot)
         {
             Result result = Native.tw_checkpoint_save(world.Address, slot);
