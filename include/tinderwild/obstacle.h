@@ -1,4 +1,4 @@
-/* Solid things that may move: flocks swerve around them, and they stop sight and fire patterns. */
+/* Solid things that may move: they stop fire, gas, sight, bodies and flocks, as walls do. */
 #ifndef TINDERWILD_OBSTACLE_H
 #define TINDERWILD_OBSTACLE_H
 
@@ -22,7 +22,7 @@ typedef struct tw_obstacle_def {
     float radius;       /* m, of a sphere or a capsule, default 1 */
     float rotation[4];  /* a quaternion x, y, z, w that turns a box or a capsule; any length but 0 */
     float velocity[3];  /* m/s at which it moves by itself */
-    uint32_t mask;      /* it stops the rays and flocks whose mask shares a bit with this; default 1 */
+    uint32_t mask;      /* it stops whatever has a mask that shares a bit with this; default 1 */
 } tw_obstacle_def;
 
 /* The usual calls of a table, as base.h describes them. */

@@ -1,6 +1,6 @@
-/* The built-in tracer. The terrain stops every ray that comes at it from above. A wall, a solid floor or an obstacle
- * stops a ray whose mask shares a bit with its own; a wall stands as high as its material. A ray passes out of the
- * terrain, the wall cell or the obstacle that it starts in. Gas stops no ray. */
+/* The built-in tracer. The terrain stops every ray that comes at it from above. A wall, a solid floor, an obstacle or a
+ * solid burnable stops a ray whose mask shares a bit with its own; a wall stands as high as its material. A ray passes
+ * out of the terrain, the wall cell or the solid that it starts in. Gas and water stop no ray. */
 #ifndef TINDERWILD_RAY_H
 #define TINDERWILD_RAY_H
 
@@ -10,13 +10,22 @@
 extern "C" {
 #endif
 
-/* What a ray has hit. */
-enum { TW_HIT_NONE, TW_HIT_TERRAIN, TW_HIT_WALL, TW_HIT_FLOOR, TW_HIT_OBSTACLE };
+/* What a ray or a moving body has hit. */
+enum {
+    TW_HIT_NONE,
+    TW_HIT_TERRAIN, /* for a body on land, a slope that is too steep */
+    TW_HIT_WALL,
+    TW_HIT_FLOOR,
+    TW_HIT_OBSTACLE,
+    TW_HIT_BURNABLE,
+    TW_HIT_WATER, /* only a body: water that it cannot enter, or the end of the water that it swims in */
+    TW_HIT_EDGE   /* only a body on land: the end of the ground or of its floor */
+};
 
 /* The first thing on a ray's way. */
 typedef struct tw_ray_hit {
     double position[3]; /* m, where it stopped: its end if it hit nothing */
-    tw_id object;       /* the obstacle, or the material of the wall or the floor; otherwise 0 */
+    tw_id object;       /* the obstacle or the burnable, or the material of the wall or the floor; otherwise 0 */
     float normal[3];    /* of length 1, out of what it hit; 0 if it hit nothing */
     float distance;     /* m from its start to `position` */
     uint32_t kind;      /* TW_HIT_* */

@@ -19,6 +19,7 @@
 #include "ray.h"
 #include "shape.h"
 #include "snapshot.h"
+#include "space.h"
 #include "terrain.h"
 #include "tree.h"
 #include "view.h"

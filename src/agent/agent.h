@@ -4,7 +4,7 @@
 #define TW_AGENT_AGENT_H
 
 #include "base/events.h"
-#include "space/objects/grid.h"
+#include "space/objects/solid.h"
 #include "tree/runtime.h"
 
 #include <tinderwild/agent.h>
@@ -129,8 +129,7 @@ typedef struct tw__agents {
     tw_agent_stats stats;
 
     /* Scratch. */
-    bool are_poses_fixed;        /* from when agents sense until they move */
-    tw__obstacle_grid obstacles; /* in use during the agents' step, and while a group spawns */
+    bool are_poses_fixed; /* from when agents sense until they move */
     TW__ARRAY(uint64_t) due;
     TW__ARRAY(tw_id) created; /* by the last bulk call */
 } tw__agents;

@@ -151,12 +151,7 @@ static void place_in_shape(const tw_world* world, const tw__value* arguments, ui
 static tw_result spawn(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     (void)out_id;
     const uint32_t count = (uint32_t)arguments[1].integer;
-    if (count > FEW_AGENTS) {
-        tw__obstacle_grid_fill(world, &world->agents->obstacles);
-    }
-    const tw_result result = create_all(world, arguments, count, place_in_shape);
-    world->agents->obstacles.side = 0;
-    return result;
+    return create_all(world, arguments, count, place_in_shape);
 }
 
 const tw__call_type tw__agent_spawn_call = {

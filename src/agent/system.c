@@ -2,6 +2,8 @@
 
 #include "agent/body/body.h"
 #include "agent/senses/sight.h"
+#include "space/ground/changes.h"
+#include "space/objects/presence.h"
 
 static tw_result create(tw_world* world) {
     tw__agents* agents = tw__allocate_zeroed(tw__memory_of(world), sizeof *agents);
@@ -43,7 +45,6 @@ static void destroy(tw_world* world) {
     tw__objects_free(world, &tw__focus_table);
     tw__events_free(memory, &agents->events);
     TW__ARRAY_FREE(memory, &agents->words);
-    tw__obstacle_grid_free(memory, &agents->obstacles);
     TW__ARRAY_FREE(memory, &agents->due);
     TW__ARRAY_FREE(memory, &agents->created);
     tw__free(memory, agents, sizeof *agents);
@@ -51,7 +52,7 @@ static void destroy(tw_world* world) {
 }
 
 static void ground_changed(tw_world* world, const tw__ground_change* change) {
-    if (change->kind == TW__GROUND_PAINTED || change->kind == TW__GROUND_BREACHED) {
+    if (change->kind != TW__GROUND_RAISED && change->kind != TW__GROUND_REDEFINED) {
         return;
     }
     TW__POOL_EACH (&world->agents->pool, index) {
@@ -91,6 +92,7 @@ const tw__system tw__agents_system = {
 };
 
 void tw__agents_announce(tw_world* world) {
+    tw__presences_clear(world);
     if (!world->agents->perception.affects_flocks) {
         return;
     }
@@ -98,21 +100,19 @@ void tw__agents_announce(tw_world* world) {
         const tw_agent_def* def = &agent->def;
         const tw__presence presence = {
             .position = {def->position[0], def->position[1], def->position[2]},
+            .owner = tw__agent_id(world, agent),
             .radius = def->presence_radius,
             .strength = def->presence_strength,
             .mask = def->presence_mask,
             .attracts = def->presence == TW_PRESENCE_ATTRACTOR,
         };
-        if (!TW__PUSH(tw__memory_of(world), &world->space->presences, presence)) {
+        if (!tw__presence_add(world, &presence)) {
             tw__defer_work(world);
         }
     }
 }
 
 void tw__agents_step(tw_world* world) {
-    if (world->agents->pool.live_count > 0) {
-        tw__obstacle_grid_fill(world, &world->agents->obstacles);
-    }
     world->agents->are_poses_fixed = true;
     tw__agents_follow_targets(world);
     tw__sight_step(world);
@@ -121,7 +121,6 @@ void tw__agents_step(tw_world* world) {
     tw__trees_tick(world, tw__agents_due(world));
     world->agents->are_poses_fixed = false;
     tw__bodies_move(world);
-    world->agents->obstacles.side = 0;
 }
 
 void tw__agents_after_step(tw_world* world) {

@@ -38,6 +38,8 @@ typedef struct tw__host {
     bool deferred_work; /* this step ran out of memory */
     uint64_t restores;
     uint64_t ground_changes;
+    uint64_t revision; /* of space, which keeps one for each tile in `revisions` */
+    struct tw__revision_node* revisions;
 
     TW__ARRAY(tw__binding) bindings;
     uint32_t binding_changes; /* lets a system notice that what it looked up is out of date */

@@ -136,6 +136,7 @@ tw_result tw__state_clone(tw_world* world, const tw__system* last, tw_world* cop
     if (result == TW_OK && (result = load_image(world, &image, NULL, copy)) < 0) {
         tw__state_destroy(copy);
     }
+    copy->is_copy = true;
     tw__image_free(tw__memory_of(world), &image);
     return result;
 }

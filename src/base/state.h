@@ -33,6 +33,9 @@ typedef struct tw__system {
     /* Runs in place of that load when another simulation version wrote the snapshot. */
     tw_result (*rebuild_working)(tw_world* world);
 
+    /* Runs once every system has loaded a snapshot, to rebuild what depends on higher ones too. */
+    tw_result (*finish_load)(tw_world* world);
+
     /* Hears at once of a change to the ground. It cannot refuse: if memory runs out, it catches up later or warns. */
     void (*ground_changed)(tw_world* world, const tw__ground_change* change);
     /* Makes the events raised since the last time readable, at the end of a step. */
@@ -47,6 +50,11 @@ struct tw_world {
     tw_world_def def;
     uint64_t step;      /* steps completed; during a step, the index of that step */
     float step_seconds; /* 1 / step_rate */
+    int32_t columns;    /* cells along x and z, which follow from the definition; 0 if there is no ground */
+    int32_t rows;
+    double cells_per_meter;
+    bool is_loading; /* from a snapshot, during which changes to space are not announced */
+    bool is_copy;    /* made by tw__state_clone, so the host must notice nothing of it */
 
     struct tw__space* space;
     struct tw__gases* gases;

@@ -26,7 +26,7 @@ tw_result tw_burnable_destroy(tw_world* world, tw_id burnable) {
 static tw_burnable_info info_of(const tw_world* world, uint32_t index) {
     const tw__burnable* burnable = tw__burnable_at(world, index);
     const tw_burnable_def* def = &burnable->def;
-    const float height = tw__height_at(world, def->point[0], def->point[1]) + world->space->elevations[def->layer];
+    const float height = tw__surface_at(world, def->layer, def->point[0], def->point[1]);
     return (tw_burnable_info){
         .id = tw__pool_id(&world->burnables->pool, index),
         .user = def->user,

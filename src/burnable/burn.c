@@ -6,6 +6,7 @@
 #include "space/ground/paint.h"
 #include "space/ground/shape.h"
 #include "space/ground/terrain.h"
+#include "space/query/water.h"
 
 #define FLAME_HEAT 2.0F
 #define COOLING_SECONDS 4.0F /* from nearly catching to cold */
@@ -18,7 +19,7 @@ static void raise_event(tw_world* world, uint32_t index, uint32_t kind, float va
     const tw__burnable* burnable = tw__burnable_at(world, index);
     const tw_burnable_def* def = &burnable->def;
     const tw_id id = tw__pool_id(&world->burnables->pool, index);
-    const float height = tw__height_at(world, def->point[0], def->point[1]) + world->space->elevations[def->layer];
+    const float height = tw__surface_at(world, def->layer, def->point[0], def->point[1]);
     const tw_fire_event event = {
         .identity = tw__event_identity(world, kind, tw__combine(id, TW__PURPOSE('b', 'u', 'r', 'n'))),
         .fire = burnable->fire,
@@ -54,10 +55,8 @@ float tw__burnable_flame(const tw__burnable* burnable) {
 }
 
 static bool is_submerged(const tw_world* world, const tw_burnable_def* def) {
-    const tw_ground_def* ground = &world->space->ground;
-    const float above_terrain = world->space->elevations[def->layer] + def->height;
-    return ground->has_water &&
-           tw__height_at(world, def->point[0], def->point[1]) + above_terrain < ground->water_level;
+    const float above_terrain = tw__elevation(world, def->layer) + def->height;
+    return tw__height_at(world, def->point[0], def->point[1]) + above_terrain < tw__water_level(world);
 }
 
 static float wetness_under(const tw_world* world, const tw_burnable_def* def) {
@@ -146,7 +145,7 @@ static void explode(tw_world* world, uint32_t index) {
         }
     }
     if (!tw__fire_is_forecast(world)) {
-        const float base = world->space->elevations[def->layer];
+        const float base = tw__elevation(world, def->layer);
         tw__gas_add(world, TW__SMOKE, def->point[0], def->point[1], base, base + 2 + def->blast_radius,
                     BLAST_SMOKE * (float)TW__PI * def->blast_radius * def->blast_radius);
     }

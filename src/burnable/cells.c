@@ -50,8 +50,8 @@ static tw__cell_rect cells_around(const tw_world* world, const tw__footprint* fo
     return (tw__cell_rect){
         tw__maxi(tw__cell_of(world, 0, center[0] - reach), 0),
         tw__maxi(tw__cell_of(world, 1, center[1] - reach), 0),
-        tw__mini(tw__cell_of(world, 0, center[0] + reach) + 1, world->space->columns),
-        tw__mini(tw__cell_of(world, 1, center[1] + reach) + 1, world->space->rows),
+        tw__mini(tw__cell_of(world, 0, center[0] + reach) + 1, world->columns),
+        tw__mini(tw__cell_of(world, 1, center[1] + reach) + 1, world->rows),
     };
 }
 
@@ -136,7 +136,7 @@ tw__hottest tw__burnable_sense(const tw_world* world, const tw_burnable_def* def
 static void give_off(tw_world* world, const tw__burnable* burnable, int32_t x, int32_t z, float smoke) {
     const tw_burnable_def* def = &burnable->def;
     const double point[2] = {tw__cell_center(world, 0, x), tw__cell_center(world, 1, z)};
-    const float base = world->space->elevations[def->layer];
+    const float base = tw__elevation(world, def->layer);
     tw__hazard_mark_disc(world, def->layer, point[0], point[1], 0);
     tw__gas_add(world, TW__SMOKE, point[0], point[1], base, base + tw__maxf(def->height, 2), smoke);
 }

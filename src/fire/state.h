@@ -5,6 +5,9 @@
 #include "base/events.h"
 #include "fire/cells/patch.h"
 #include "fire/fire.h"
+#include "space/ground/changes.h"
+#include "space/ground/paint.h"
+#include "space/ground/wind.h"
 
 /* One fire. */
 typedef struct tw__blaze {

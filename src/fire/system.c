@@ -11,7 +11,7 @@ static tw_result create(tw_world* world) {
         return tw__out_of_memory(world);
     }
     world->fire = fire;
-    world->space->fuel = &tw__fire_fuel_hooks;
+    tw__set_fuel_hooks(world, &tw__fire_fuel_hooks);
     tw_fire_settings_init(&fire->settings, sizeof fire->settings);
     tw__pool_init(&fire->blazes, "fire", sizeof(tw__blaze));
     tw__pool_init(&fire->sensors, "heat_sensor", sizeof(tw__sensor));

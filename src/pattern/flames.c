@@ -6,6 +6,7 @@
 #include "space/ground/paint.h"
 #include "space/ground/shape.h"
 #include "space/ground/terrain.h"
+#include "space/query/water.h"
 
 static const tw__row flame_rows[] = {
     {TW__ROW("point", DOUBLE, tw_flame_def, point, "Its x and z."), .unit = "m", .minimum = -TW__REACH,
@@ -58,11 +59,8 @@ const tw__table tw__flame_settings_table = {
 bool tw__flame_can_stand(const tw_world* world, uint32_t layer, const double point[2]) {
     const int32_t x = tw__cell_of(world, 0, point[0]);
     const int32_t z = tw__cell_of(world, 1, point[1]);
-    const tw_material_def* material = tw__material_of(world, tw__material_code(world, layer, x, z));
-    const tw_ground_def* ground = &world->space->ground;
-    const float height = tw__height_at(world, point[0], point[1]) + world->space->elevations[layer];
-    return tw__has_floor(world, layer, x, z) && !material->is_water && !tw__is_wall(world, layer, x, z) &&
-           !(ground->has_water && height < ground->water_level) && !tw__fire_is_protected(world, layer, x, z);
+    return tw__has_floor(world, layer, x, z) && tw__water_depth(world, layer, point[0], point[1]) == 0 &&
+           !tw__is_wall(world, layer, x, z) && !tw__fire_is_protected(world, layer, x, z);
 }
 
 static void light_cells(tw_world* world, const tw_flame* flame) {
@@ -99,7 +97,7 @@ static tw_id act(tw_world* world, const tw__flame* flame) {
 
 tw_id tw__flame_add(tw_world* world, const tw_flame_def* def, tw_id pattern) {
     tw__patterns* patterns = world->patterns;
-    const float height = tw__height_at(world, def->point[0], def->point[1]) + world->space->elevations[def->layer];
+    const float height = tw__surface_at(world, def->layer, def->point[0], def->point[1]);
     tw__flame* flame = &patterns->flames.items[patterns->flames.count++];
     *flame = (tw__flame){.ends_at = world->step + tw__steps_for(world, (double)def->lifetime),
                          .lights_fuel = def->lights_fuel};

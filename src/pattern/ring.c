@@ -22,7 +22,7 @@ static void position_along(const tw_world* world, const tw_pattern_def* def, con
         const double offset = (double)from[axis] + (double)(to[axis] - from[axis]) * fraction;
         out_position[2 * axis] = tw__clamp(def->point[axis] + offset, -TW__REACH, TW__REACH);
     }
-    const float height = tw__height_at(world, out_position[0], out_position[2]) + world->space->elevations[def->layer];
+    const float height = tw__surface_at(world, def->layer, out_position[0], out_position[2]);
     out_position[1] = (double)height + CLEARANCE;
 }
 
@@ -43,7 +43,7 @@ static walk_end walk(const tw_world* world, const tw_pattern_def* def, const flo
             return BLOCKED;
         }
         tw_ray_hit hit;
-        if (tw__ray_cast(world, here, next, def->mask, &hit) &&
+        if (tw__ray_cast(world, here, next, def->mask, 0, &hit) &&
             (hit.kind == TW_HIT_WALL || hit.kind == TW_HIT_OBSTACLE)) {
             out_point[0] = hit.position[0];
             out_point[1] = hit.position[2];

@@ -1,12 +1,8 @@
 /* Space as a system of the world. */
-#include "space/space.h"
-
-#include "space/ground/material.h"
-#include "space/ground/paint.h"
 #include "space/ground/shape.h"
-#include "space/ground/terrain.h"
-#include "space/ground/wind.h"
-#include "space/objects/obstacle.h"
+#include "space/objects/presence.h"
+#include "space/objects/solid.h"
+#include "space/state.h"
 
 /* A last cell that hangs over the edge counts, unless only rounding puts it there. */
 static int32_t cells_along(const tw_world_def* def, int axis) {
@@ -19,20 +15,22 @@ static tw_result create(tw_world* world) {
         return tw__out_of_memory(world);
     }
     world->space = space;
-    space->columns = cells_along(&world->def, 0);
-    space->rows = cells_along(&world->def, 1);
-    space->cells_per_meter = 1 / world->def.cell_size;
+    world->columns = cells_along(&world->def, 0);
+    world->rows = cells_along(&world->def, 1);
+    world->cells_per_meter = 1 / world->def.cell_size;
     tw_ground_def_init(&space->ground, sizeof space->ground);
     tw_wind_def_init(&space->wind.def, sizeof space->wind.def);
     tw__pool_init(&space->materials, "material", sizeof(tw_material_def));
     tw__pool_init(&space->floors, "floor", sizeof(tw_floor_def));
-    tw__pool_init(&space->obstacles, "obstacle", sizeof(tw_obstacle_def));
+    tw__obstacles_init(world);
+    tw__pool_init(&space->solids, "solid", sizeof(tw__solid));
+    tw__pool_init(&space->presences, "presence", sizeof(tw__presence));
     for (uint32_t layer = 0; layer < TW_MAX_LAYERS; layer++) {
         tw__cell_tiles_init(world, &space->paint[layer]);
     }
     tw__tiles_init(&space->terrain.tiles, 0, 0);
     tw__space_refresh(world);
-    return TW_OK;
+    return tw__revisions_create(world);
 }
 
 static void destroy(tw_world* world) {
@@ -48,20 +46,30 @@ static void destroy(tw_world* world) {
         tw__tiles_free(memory, &space->paint[layer]);
     }
     tw__tiles_free(memory, &space->terrain.tiles);
-    TW__ARRAY_FREE(memory, &space->presences);
+    tw__pool_free(memory, &space->solids);
+    tw__index_free(memory, &space->solid_index);
+    TW__ARRAY_FREE(memory, &space->moving_obstacles);
+    tw__pool_free(memory, &space->presences);
+    tw__index_free(memory, &space->presence_index);
     tw__free(memory, space, sizeof *space);
 }
 
-static void refresh_walls(tw__space* space) {
-    memset(space->wall_codes, 0, sizeof space->wall_codes);
+static void refresh_materials(tw__space* space) {
+    space->wall_codes = (tw__code_set){{0}};
+    space->water_codes = space->wall_codes;
+    space->deepest_paint = 0;
     space->tallest_wall = 0;
     space->has_flammable_walls = false;
     TW__POOL_EACH (&space->materials, index) {
         const tw_material_def* material = tw__pool_at(&space->materials, index);
         if (material->blocks) {
-            space->wall_codes[(index + 1) >> 6] |= 1ULL << ((index + 1) & 63);
+            tw__code_add(&space->wall_codes, index + 1);
             space->tallest_wall = tw__maxf(space->tallest_wall, material->height);
             space->has_flammable_walls |= material->flammable != 0;
+        }
+        if (material->is_water) {
+            tw__code_add(&space->water_codes, index + 1);
+            space->deepest_paint = tw__maxf(space->deepest_paint, tw__depth_of_paint(material));
         }
     }
 }
@@ -77,37 +85,14 @@ void tw__space_refresh(tw_world* world) {
         space->solid_layers |= floor->solid << floor->layer;
         space->elevations[floor->layer] = floor->elevation;
     }
-    refresh_walls(space);
+    refresh_materials(space);
 }
 
-void tw__space_announce(tw_world* world, const tw__ground_change* change) {
-    if (change->cells.x0 >= change->cells.x1) {
-        return;
-    }
-    world->host->ground_changes++;
-    for (uint32_t i = 0; i < world->system_count; i++) {
-        if (world->systems[i]->ground_changed) {
-            world->systems[i]->ground_changed(world, change);
-        }
-    }
-}
-
-void tw__space_breached(tw_world* world, uint32_t layer, tw__cell_rect cells) {
-    const tw__ground_change change = {.kind = TW__GROUND_BREACHED, .layer = layer, .cells = cells};
-    if (world->space->has_flammable_walls || (world->space->solid_layers >> layer & 1)) {
-        tw__space_announce(world, &change);
-    }
-}
-
-void tw__space_redefined(tw_world* world) {
-    const tw__ground_change change = {.kind = TW__GROUND_REDEFINED,
-                                      .cells = {0, 0, world->space->columns, world->space->rows}};
-    tw__space_refresh(world);
-    tw__space_announce(world, &change);
+void tw__set_fuel_hooks(tw_world* world, const tw__fuel_hooks* hooks) {
+    world->space->fuel = hooks;
 }
 
 void tw__space_step(tw_world* world) {
-    world->space->presences.count = 0;
     tw__wind_step(world);
     tw__obstacles_step(world);
 }
@@ -119,9 +104,9 @@ static bool materials_are_sound(const tw__space* space) {
 }
 
 static void transfer_state(tw_world* world, tw__archive* archive) {
-    tw__archive_objects(archive, &tw__material_table, NULL);
+    tw__archive_materials(archive);
     tw__archive_objects(archive, &tw__floor_table, NULL);
-    tw__archive_objects(archive, &tw__obstacle_table, NULL);
+    tw__archive_obstacles(archive);
     tw__archive_def(archive, &tw__ground_table, &world->space->ground);
     if (!tw__archive_require(archive, materials_are_sound(world->space), "a material is missing")) {
         return;
@@ -133,13 +118,18 @@ static void transfer_state(tw_world* world, tw__archive* archive) {
     tw__archive_terrain(archive);
     tw__archive_paint(archive);
     if (tw__archive_is_checkpoint(archive)) {
-        TW__ARCHIVE_ARRAY(archive, &world->space->presences, NULL);
+        tw__archive_pool(archive, &world->space->solids, UINT32_MAX, NULL);
+        tw__archive_index(archive, &world->space->solid_index);
+        TW__ARCHIVE_ARRAY(archive, &world->space->moving_obstacles, NULL);
+        tw__archive_pool(archive, &world->space->presences, UINT32_MAX, NULL);
+        tw__archive_index(archive, &world->space->presence_index);
     }
 }
 
 static const tw__table* const tables[] = {
-    &tw__ground_table,   &tw__material_table, &tw__floor_table,      &tw__wind_table,
-    &tw__obstacle_table, &tw__shape_table,    &tw__cell_block_table, NULL,
+    &tw__ground_table,     &tw__material_table, &tw__floor_table,
+    &tw__wind_table,       &tw__obstacle_table, &tw__shape_table,
+    &tw__cell_block_table, &tw__body_table,     NULL,
 };
 
 static const tw__call_type* const calls[] = {

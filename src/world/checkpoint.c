@@ -78,6 +78,7 @@ tw_result tw_checkpoint_save(tw_world* world, uint32_t slot) {
         .played_length = keeper->playback.played_length,
         .replay_status = keeper->playback.status,
         .ground_changes = keeper->host.ground_changes,
+        .revision = keeper->host.revision,
     };
     keeper->spare_image = older;
     tw__image_empty(&keeper->host.memory, &keeper->spare_image);
@@ -132,13 +133,7 @@ tw_result tw_checkpoint_restore(tw_world* world, uint32_t slot) {
     TW__TRY(result);
     cut_recording(keeper, checkpoint);
     rewind_playback(world, checkpoint);
-    const bool has_same_ground = checkpoint->ground_changes == keeper->host.ground_changes;
-    tw__world_replace(world, &fresh);
-    /* A game may roll back in every frame, and should not have to read its ground again each time. */
-    if (has_same_ground) {
-        keeper->host.ground_changes = checkpoint->ground_changes;
-    }
-    checkpoint->ground_changes = keeper->host.ground_changes;
+    tw__world_replace(world, &fresh, checkpoint);
     return TW_OK;
 }
 

@@ -95,7 +95,7 @@ tw_result tw_replay_open(tw_world* world, const void* bytes, uint64_t size) {
     }
     tw__recording_end(world);
     tw__playback_end(world);
-    tw__world_replace(world, &fresh);
+    tw__world_replace(world, &fresh, NULL);
     tw__playback* playback = &tw__keeper_of(world)->playback;
     playback->is_open = true;
     playback->journal = copy;

@@ -109,23 +109,36 @@ static tw_result find_sections(tw__archive* archive, section sections[TW__SYSTEM
 }
 
 /* A system without a section starts as it does in a new world. */
-static tw_result read_system(tw_world* world, const tw__system* system, const section* found, bool is_exact) {
-    if (!found->is_present) {
-        return system->populate ? system->populate(world) : TW_OK;
+static tw_result read_state(tw_world* world, const tw__system* system, const section* found) {
+    if (found->is_present) {
+        return read_part(found->state, system->transfer_state);
     }
-    TW__TRY(read_part(found->state, system->transfer_state));
-    if (is_exact) {
+    return system->populate ? system->populate(world) : TW_OK;
+}
+
+static tw_result read_working(tw_world* world, const tw__system* system, const section* found, bool is_exact) {
+    if (found->is_present && is_exact) {
         return read_part(found->working, system->transfer_working);
     }
     return system->rebuild_working ? system->rebuild_working(world) : TW_OK;
 }
 
+/* All state goes before any working state, which may depend on what higher systems have put into space. */
 static tw_result read_systems(tw__archive* archive, bool is_exact) {
+    tw_world* world = archive->world;
     section sections[TW__SYSTEM_COUNT] = {0};
     TW__TRY(find_sections(archive, sections));
+    world->is_loading = true;
     for (uint32_t i = 0; i < TW__SYSTEM_COUNT; i++) {
-        TW__TRY(read_system(archive->world, tw__systems[i], &sections[i], is_exact));
+        TW__TRY(read_state(world, tw__systems[i], &sections[i]));
     }
+    for (uint32_t i = 0; i < TW__SYSTEM_COUNT; i++) {
+        TW__TRY(read_working(world, tw__systems[i], &sections[i], is_exact));
+    }
+    for (uint32_t i = 0; i < TW__SYSTEM_COUNT; i++) {
+        TW__TRY(tw__systems[i]->finish_load ? tw__systems[i]->finish_load(world) : TW_OK);
+    }
+    world->is_loading = false;
     return TW_OK;
 }
 
@@ -175,6 +188,6 @@ tw_result tw_snapshot_load(tw_world* world, const void* bytes, uint64_t size) {
     TW__TRY(tw__snapshot_read(world, (tw__reader){bytes, size}, &fresh));
     tw__recording_end(world);
     tw__playback_end(world);
-    tw__world_replace(world, &fresh);
+    tw__world_replace(world, &fresh, NULL);
     return TW_OK;
 }

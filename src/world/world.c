@@ -10,7 +10,7 @@
 #include "flock/system.h"
 #include "leaves/system.h"
 #include "pattern/system.h"
-#include "space/space.h"
+#include "space/ground/changes.h"
 #include "tree/system.h"
 
 const tw__system* const tw__systems[TW__SYSTEM_COUNT] = {
@@ -173,17 +173,27 @@ void tw_world_destroy(tw_world* world) {
     tw__playback_end(world);
     TW__ARRAY_FREE(&host->memory, &host->deferred.bytes);
     TW__ARRAY_FREE(&host->memory, &host->bindings);
+    tw__revisions_free(host);
     tw__thread_pool_stop(&host->memory, &host->tasks);
     tw__memory memory = host->memory;
     tw__free(&memory, keeper, sizeof *keeper);
     tw__memory_trim(&memory);
 }
 
-void tw__world_replace(tw_world* world, const tw_world* fresh) {
+/* A game may roll back in every frame, and should have to read again only the ground that differs. */
+void tw__world_replace(tw_world* world, const tw_world* fresh, tw__checkpoint* restored) {
+    tw__host* host = world->host;
     tw__state_destroy(world);
     *world = *fresh;
-    world->host->restores++;
-    world->host->ground_changes++;
+    host->restores++;
+    host->ground_changes += !restored || restored->ground_changes != host->ground_changes;
+    if (restored) {
+        tw__revisions_roll_back(world, restored->revision);
+        restored->ground_changes = host->ground_changes;
+        restored->revision = host->revision;
+    } else {
+        tw__revisions_reset(world);
+    }
 }
 
 tw_result tw__require_direct(const tw_world* world, const char* function) {

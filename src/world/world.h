@@ -18,6 +18,7 @@ typedef struct tw__checkpoint {
     uint64_t playing;
     tw_replay_info replay_status;
     uint64_t ground_changes; /* the host's count when it last had this ground */
+    uint64_t revision;       /* likewise, of space */
 } tw__checkpoint;
 
 typedef struct tw__recording {
@@ -56,8 +57,8 @@ extern const tw__system tw__world_system;
 extern const tw__table tw__world_table;
 extern const tw__call_type tw__step_call, tw__hashes_call, tw__timeline_add_call, tw__timeline_clear_call;
 
-/* Ends the world's state and puts `fresh` in its place. */
-void tw__world_replace(tw_world* world, const tw_world* fresh);
+/* Ends the world's state and puts `fresh` in its place, from a checkpoint or, if that is null, from a snapshot. */
+void tw__world_replace(tw_world* world, const tw_world* fresh, tw__checkpoint* restored);
 
 /* For what is never deferred: refuses a null or busy world, or one with a deferred journal open. */
 tw_result tw__require_direct(const tw_world* world, const char* function);

@@ -33,8 +33,8 @@ TEST(heights_and_slopes_are_bilinear_and_hold_past_the_edge) {
         assert_near(height, saddle(point[0], point[1]), 1e-4);
         assert_near(slope.x, 0.2 + 0.003 * point[1], 1e-4);
         assert_near(slope.z, -0.1 + 0.003 * point[0], 1e-4);
-        assert_true(tw__highest_in(world, point, point) >= height);
-        assert_true(tw__lowest_in(world, point, point) <= height);
+        assert_true(tw__terrain_range_in(world, point, point).highest >= height);
+        assert_true(tw__terrain_range_in(world, point, point).lowest <= height);
     }
     float height = 0;
     assert_ok(tw_terrain_get_height(world, 500, -500, &height));

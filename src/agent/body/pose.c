@@ -30,8 +30,7 @@ double tw__footing(const tw_world* world, const tw_agent_def* def, double x, dou
     if (!tw__has_ground(world)) {
         return def->position[1];
     }
-    return tw__clamp((double)(tw__height_at(world, x, z) + world->space->elevations[def->layer]), -TW__REACH,
-                     TW__REACH);
+    return tw__clamp((double)(tw__surface_at(world, def->layer, x, z)), -TW__REACH, TW__REACH);
 }
 
 void tw__keep_feet_down(const tw_world* world, tw_agent_def* def) {

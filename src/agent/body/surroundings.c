@@ -2,7 +2,8 @@
 
 #include "space/ground/paint.h"
 #include "space/ground/terrain.h"
-#include "space/objects/obstacle.h"
+#include "space/objects/solid.h"
+#include "space/state.h"
 
 /* m by which a vicinity is wider than a body's reach, so that it serves for many steps; by a wall, for a few. */
 #define WIDE_MARGIN 0.75F
@@ -65,23 +66,20 @@ static bool cells_may_bar(const tw__surroundings* near, const double least[2], c
 }
 
 /* The middle of the body, which is what obstacles are measured from. */
-static float gap_to(const tw__surroundings* near, const tw_obstacle_def* obstacle, double x, double z) {
+static float gap_to(const tw__surroundings* near, const tw__solid* obstacle, double x, double z) {
     const double middle[3] = {x, near->def->position[1] + 0.5 * (double)near->def->height, z};
     tw__vec3 normal;
-    return tw__obstacle_distance(obstacle, middle, &normal) - near->def->radius;
+    return (float)tw__solid_distance(obstacle, middle, &normal) - near->def->radius;
 }
 
-static void note_obstacle(void* user, const tw_obstacle_def* obstacle, uint32_t index) {
-    (void)index;
+static bool note_obstacle(void* user, const tw__solid* obstacle) {
     tw__surroundings* near = user;
     const tw_agent_def* def = near->def;
-    const double reach = (double)(tw__obstacle_reach(obstacle) + near->length + def->radius);
-    if (fabs(obstacle->position[0] - def->position[0]) <= reach &&
-        fabs(obstacle->position[2] - def->position[2]) <= reach && (obstacle->mask & def->mask) &&
-        near->obstacle_count < TW__NEAR_OBSTACLES &&
+    if (near->obstacle_count < TW__NEAR_OBSTACLES &&
         gap_to(near, obstacle, def->position[0], def->position[2]) <= near->length) {
         near->obstacles[near->obstacle_count++] = obstacle;
     }
+    return false;
 }
 
 static void square_around(const double position[3], float reach, double least[2], double most[2]) {
@@ -103,7 +101,7 @@ static tw__vicinity survey(const tw__surroundings* near, float reach) {
         .reach = reach,
         .has_barred_cells = tw__has_ground(world) && cells_may_bar(near, least, most),
         .may_flood = tw__has_ground(world) && ground->has_water && near->def->layer == 0 &&
-                     tw__lowest_in(world, least, most) < ground->water_level + SLACK,
+                     tw__terrain_range_in(world, least, most).lowest < ground->water_level + SLACK,
     };
 }
 
@@ -127,7 +125,7 @@ static void find_obstacles(tw__surroundings* near) {
     double least[2];
     double most[2];
     square_around(near->def->position, near->length + near->radius, least, most);
-    tw__obstacles_over(near->world, &near->world->agents->obstacles, least, most, note_obstacle, near);
+    tw__solids_search(near->world, least, most, near->def->mask, note_obstacle, near);
 }
 
 static bool point_is_barred(const tw__surroundings* near, double x, double z) {
@@ -173,7 +171,7 @@ void tw__look_around(tw__surroundings* near, const tw_world* world, const tw_age
     near->has_barred_cells = vicinity->has_barred_cells;
     near->may_flood = vicinity->may_flood;
     near->obstacle_count = 0;
-    if (world->space->obstacles.live_count > 0) {
+    if (tw__has_solids(world)) {
         find_obstacles(near);
     }
     near->overlap = tw__is_in_the_open(near) ? 0 : overlap_at(near, def->position[0], def->position[2]);

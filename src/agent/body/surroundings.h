@@ -15,7 +15,7 @@ typedef struct tw__surroundings {
     bool has_barred_cells;
     bool may_flood;
     uint32_t obstacle_count;
-    const tw_obstacle_def* obstacles[TW__NEAR_OBSTACLES];
+    const tw__solid* obstacles[TW__NEAR_OBSTACLES];
 } tw__surroundings;
 
 /* The unit vector at so many sixteenths of a turn. */

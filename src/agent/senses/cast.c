@@ -157,7 +157,7 @@ void tw__check_serve(tw_world* world, tw__check* check) {
         check->is_waiting = check->is_searching;
         tw__sight_request(world, check, from, to);
     } else {
-        const bool is_blocked = tw__ray_is_blocked(world, &world->agents->obstacles, from, to, check->look.mask);
+        const bool is_blocked = tw__ray_is_blocked(world, from, to, check->look.mask, 0);
         tw__check_take(world, check, is_blocked, world->step + 1);
     }
 }

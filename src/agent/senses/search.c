@@ -211,7 +211,7 @@ static bool probe_flames(const tw_world* world, const tw__check* check, uint32_t
     }
     point[0] = tw__clamp(flames.point[0], -TW__REACH, TW__REACH);
     point[2] = tw__clamp(flames.point[1], -TW__REACH, TW__REACH);
-    point[1] = (double)(tw__height_at(world, point[0], point[2]) + world->space->elevations[layer]) + FLAME_HEIGHT;
+    point[1] = (double)(tw__surface_at(world, layer, point[0], point[2])) + FLAME_HEIGHT;
     point[1] = tw__clamp(point[1], -TW__REACH, TW__REACH);
     const tw__vec3 way = tw__offset3(point, agent->def.position);
     return tw__dot3(way, way) <= check->look.range * check->look.range &&

@@ -80,6 +80,18 @@ static inline float tw__lerpf(float from, float to, float fraction) {
     return from + (to - from) * fraction;
 }
 
+/* Narrows a span of fractions to where `start + way * fraction` lies from `low` to `high`. False if nothing is left. */
+static inline bool tw__clip_span(double start, double way, double low, double high, double span[2]) {
+    if (fabs(way) < 1e-12) {
+        return start >= low && start <= high && span[0] <= span[1];
+    }
+    const double at_low = (low - start) / way;
+    const double at_high = (high - start) / way;
+    span[0] = tw__max(span[0], tw__min(at_low, at_high));
+    span[1] = tw__min(span[1], tw__max(at_low, at_high));
+    return span[0] <= span[1];
+}
+
 typedef struct tw__vec2 {
     float x, z;
 } tw__vec2;

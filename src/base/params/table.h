@@ -36,6 +36,13 @@ typedef struct tw__row {
 #define TW__TABLE(key, def, row_array, text) \
     .name = (key), .meaning = (text), .def_size = sizeof(def), .rows = (row_array), .row_count = TW__COUNT(row_array)
 
+/* A search for the objects near a position. */
+typedef struct tw__nearby_search {
+    double position[3];
+    double radius; /* m; `offer` may narrow it */
+    void (*offer)(struct tw__nearby_search* search, tw_id object, double distance);
+} tw__nearby_search;
+
 struct tw__table {
     const char* name;
     const char* meaning;
@@ -61,6 +68,9 @@ struct tw__table {
     tw_result (*remove)(tw_world* world, tw_id id, void* item);
     /* Frees what an item owns. It may get one that is zeroed or half made. */
     void (*release)(tw_world* world, void* item);
+
+    /* Offers each object that may be within the radius once, with the meters to its shape. */
+    void (*search_nearby)(const tw_world* world, tw__nearby_search* search);
 };
 
 /* Room for any definition. */

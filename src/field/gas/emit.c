@@ -1,5 +1,6 @@
 /* The sources of gas: burning cells, puffs and emitters. */
 #include "field/gas/state.h"
+#include "space/ground/paint.h"
 
 #define COLUMN_AREA ((float)(TW__COLUMN_SIZE * TW__COLUMN_SIZE))
 #define SMOKE_HEIGHT 2.0F
@@ -98,7 +99,7 @@ void tw__smoke_add_cells(tw_world* world, uint32_t layer, int32_t tile_x, int32_
     pen writer = {world, &world->gases->fields[TW__SMOKE], NULL};
     const double spots_per_cell = world->def.cell_size / TW__SPOT_SIZE;
     const float cell_share = SMOKE_YIELD * (float)(world->def.cell_size * world->def.cell_size) / COLUMN_AREA;
-    const float base = world->space->elevations[layer];
+    const float base = tw__elevation(world, layer);
     for (int32_t z = 0; z < TW__TILE; z++) {
         const int32_t spot_z = (int32_t)((tile_z * TW__TILE + z + 0.5) * spots_per_cell);
         for (uint32_t bits = rows[z]; bits != 0; bits &= bits - 1) {
@@ -166,7 +167,7 @@ static uint32_t fill(const tw_world* world, const tw__plots* field, const cylind
     const double least[2] = {shape->point[0] - (double)shape->radius, shape->point[1] - (double)shape->radius};
     const double most[2] = {shape->point[0] + (double)shape->radius, shape->point[1] + (double)shape->radius};
     const bool minds_walls =
-        shape->gas.base < world->space->tallest_wall && tw__plots_search(world, field, least, most, has_barrier, NULL);
+        shape->gas.base < tw__tallest_wall(world) && tw__plots_search(world, field, least, most, has_barrier, NULL);
     const tw__cell_rect columns = columns_of(world, shape);
     uint32_t count = 0;
     for (tw__coords column = {0, columns.z0}; column.z < columns.z1; column.z++) {

@@ -40,7 +40,7 @@ static int32_t apron_index(uint32_t column) {
 /* m, the lowest floor that a column's gas lies wholly under, or 0. */
 static float ceiling_over(const flow* job, uint32_t column, float top) {
     for (uint32_t floors = job->plot->barrier->floors[apron_index(column)]; floors != 0; floors &= floors - 1) {
-        const float elevation = job->world->space->elevations[tw__lowest_bit(floors)];
+        const float elevation = tw__elevation(job->world, tw__lowest_bit(floors));
         if (top <= elevation + WALL_MARGIN) {
             return elevation;
         }

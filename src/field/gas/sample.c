@@ -28,7 +28,7 @@ static float height_above(float height, float ground) {
 
 static float height_above_terrain(const tw_world* world, const double position[3]) {
     const float ground =
-        tw__terrain_is_flat(world) ? world->space->terrain.info.lowest : tw__height_at(world, position[0], position[2]);
+        tw__terrain_is_flat(world) ? tw__terrain_range(world).lowest : tw__height_at(world, position[0], position[2]);
     return height_above((float)position[1], ground);
 }
 
@@ -197,7 +197,7 @@ TW__INLINE void prefetch_rows(const passage* part, int32_t first_row) {
 /* The mean density along a passage. */
 static float cross_plot(const passage* part) {
     const bool is_plain = !part->plot->barrier && tw__terrain_is_flat(part->world);
-    const float ground = part->world->space->terrain.info.lowest;
+    const float ground = tw__terrain_range(part->world).lowest;
     axis_walk x = begin_axis(part->start[0], part->way[0]);
     axis_walk z = begin_axis(part->start[1], part->way[1]);
     prefetch_rows(part, z.column);

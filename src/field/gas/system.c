@@ -205,6 +205,12 @@ static void ground_changed(tw_world* world, const tw__ground_change* change) {
     }
 }
 
+/* Fire loads later, and knows which walls have burnt away. */
+static tw_result finish_load(tw_world* world) {
+    ground_changed(world, &(tw__ground_change){.cells = tw__all_cells(world), .changes = TW_CHANGE_WALLS});
+    return TW_OK;
+}
+
 static const tw__table* const tables[] = {&tw__gas_table, &tw__gas_puff_table, &tw__gas_emitter_table, NULL};
 static const tw__call_type* const calls[] = {&tw__gas_emit_call, &tw__gas_emitter_move_call, &clear_call, NULL};
 
@@ -216,5 +222,6 @@ const tw__system tw__gases_system = {
     .populate = populate,
     .destroy = destroy,
     .transfer_state = transfer_state,
+    .finish_load = finish_load,
     .ground_changed = ground_changed,
 };

@@ -46,7 +46,7 @@ static void add_tile_walls(const survey* job, uint32_t layer, int32_t tile_x, in
         for (int32_t x = tw__maxi(job->cells.x0, tile_x * TW__TILE); x < end_x; x++) {
             const uint8_t code = codes[tw__cell_in_tile(x, z)];
             if (tw__code_blocks(world, code) && !tw__has_burnt_away(world, layer, x, z, code)) {
-                add_wall(job, x, z, world->space->elevations[layer] + tw__material_of(world, code)->height, closes);
+                add_wall(job, x, z, tw__elevation(world, layer) + tw__material_of(world, code)->height, closes);
             }
         }
     }
@@ -82,7 +82,7 @@ bool tw__barrier_reads_floor_at(const tw_world* world, int32_t x, int32_t z) {
 static bool may_hold(const survey* job, uint32_t layer, bool counts_floor) {
     for (int32_t z = job->cells.z0 >> TW__TILE_BITS; z * TW__TILE < job->cells.z1; z++) {
         for (int32_t x = job->cells.x0 >> TW__TILE_BITS; x * TW__TILE < job->cells.x1; x++) {
-            if (counts_floor ? tw__tiles_read(&job->world->space->paint[layer], x, z) != NULL
+            if (counts_floor ? tw__tile_is_painted(job->world, layer, x, z)
                              : tw__tile_may_have_walls(job->world, layer, x, z)) {
                 return true;
             }
@@ -156,8 +156,8 @@ static survey begin_survey(const tw_world* world, tw__coords plot) {
     const double size = TW__SPOT_SIZE / world->def.cell_size;
     job.cells.x0 = tw__maxi(tw__floor(job.first_spot.x * size), 0);
     job.cells.z0 = tw__maxi(tw__floor(job.first_spot.z * size), 0);
-    job.cells.x1 = tw__mini(tw__floor((job.first_spot.x + APRON_SPOTS) * size) + 1, world->space->columns);
-    job.cells.z1 = tw__mini(tw__floor((job.first_spot.z + APRON_SPOTS) * size) + 1, world->space->rows);
+    job.cells.x1 = tw__mini(tw__floor((job.first_spot.x + APRON_SPOTS) * size) + 1, world->columns);
+    job.cells.z1 = tw__mini(tw__floor((job.first_spot.z + APRON_SPOTS) * size) + 1, world->rows);
     return job;
 }
 
@@ -169,7 +169,7 @@ bool tw__barrier_create(tw_world* world, uint32_t layer, tw__coords plot, const 
     }
     uint32_t floors = 0;
     for (uint32_t above = 1; layer == 0 && above < TW_MAX_LAYERS; above++) {
-        floors |= (uint32_t)((world->space->solid_layers >> above & 1) && may_hold(&job, above, true)) << above;
+        floors |= (uint32_t)((tw__solid_layers(world) >> above & 1) && may_hold(&job, above, true)) << above;
     }
     if (floors == 0 && !may_hold(&job, layer, false)) {
         return true;

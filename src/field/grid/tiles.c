@@ -166,7 +166,7 @@ static bool renew_visited(void* user, tw__plot* plot) {
 }
 
 void tw__plots_ground_changed(tw_world* world, tw__plots* plots, const tw__ground_change* change) {
-    if (change->kind == TW__GROUND_RAISED) {
+    if (!(change->changes & TW_CHANGE_WALLS)) {
         return;
     }
     const double margin = TW__COLUMN_SIZE + world->def.cell_size;

@@ -3,6 +3,7 @@
 #ifndef TW_FIELD_GRID_TILES_H
 #define TW_FIELD_GRID_TILES_H
 
+#include "space/ground/changes.h"
 #include "space/space.h"
 
 #define TW__SPOT_SIZE 0.5

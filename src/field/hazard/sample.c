@@ -148,7 +148,7 @@ bool tw__hazard_is_enabled(const tw_world* world) {
 
 bool tw__has_hazard(const tw_world* world) {
     uint32_t plots = 0;
-    for (uint32_t layers = world->space->layers; layers != 0; layers &= layers - 1) {
+    for (uint32_t layers = tw__layers(world); layers != 0; layers &= layers - 1) {
         plots |= world->hazard->layers[tw__lowest_bit(layers)].list.count;
     }
     return plots != 0;

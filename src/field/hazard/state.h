@@ -63,7 +63,7 @@ typedef struct tw__hazard {
 
 /* The layer whose hazard serves a layer: itself if it is solid, or else the nearest solid one under it. */
 static inline uint32_t tw__hazard_layer(const tw_world* world, uint32_t layer) {
-    return tw__highest_bit((world->space->solid_layers | 1) & ((2U << layer) - 1));
+    return tw__highest_bit((tw__solid_layers(world) | 1) & ((2U << layer) - 1));
 }
 
 static inline bool tw__has_marks(const tw__hazard_tile* tile) {

@@ -13,7 +13,7 @@ static bool is_burnt(const tw_world* world, uint32_t layer, int32_t x, int32_t z
 const tw__fuel_hooks tw__fire_fuel_hooks = {.is_burnt = is_burnt, .refuel = tw__refuel_painted};
 
 static bool is_in_barriers(const tw_world* world, uint32_t layer, int32_t x, int32_t z, uint8_t code) {
-    const bool is_solid = world->space->solid_layers >> layer & 1;
+    const bool is_solid = tw__solid_layers(world) >> layer & 1;
     return tw__code_blocks(world, code) || (is_solid && tw__barrier_reads_floor_at(world, x, z));
 }
 

@@ -116,7 +116,7 @@ void tw__burn_out(tw_world* world, tw__place place) {
     tw__patch_data* data = place.patch->data;
     const tw__cell cell = data->cells[place.cell];
     set_phase(world, place, TW__IDLE, TW__NO_FIRE);
-    if (world->space->has_flammable_walls || place.patch->layer > 0) {
+    if (tw__has_flammable_walls(world) || place.patch->layer > 0) {
         tw__note_breach(world, place);
     }
     data->sheet.fuel[place.cell] = 0;

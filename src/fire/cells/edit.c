@@ -161,10 +161,11 @@ bool tw__refuel_painted(tw_world* world, const tw__ground_change* change) {
 }
 
 void tw__fire_ground_changed(tw_world* world, const tw__ground_change* change) {
-    if (change->kind == TW__GROUND_BREACHED) {
+    if (change->kind == TW__GROUND_BREACHED || change->kind == TW__GROUND_SOLID) {
         return;
     }
-    if (change->kind == TW__GROUND_REDEFINED && tw__anything_regrows(world) && !tw__review_all_soon(world)) {
+    if ((change->kind == TW__GROUND_REDEFINED || change->kind == TW__GROUND_MATERIAL) && tw__anything_regrows(world) &&
+        !tw__review_all_soon(world)) {
         tw__warn(world, "memory ran out, so some burnt ground may not regrow; set a material's definition again");
     }
     tw__mark_stale(world, change->cells);

@@ -92,7 +92,7 @@ void tw__keep_heating_fires(tw_world* world) {
 }
 
 static tw__place reach(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z) {
-    const bool is_possible = tw__pool_has(&world->fire->blazes, fire) && (world->space->layers >> layer & 1);
+    const bool is_possible = tw__pool_has(&world->fire->blazes, fire) && (tw__layers(world) >> layer & 1);
     return is_possible ? tw__place_wake(world, layer, x, z) : (tw__place){0};
 }
 

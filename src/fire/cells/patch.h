@@ -153,10 +153,6 @@ static inline tw__tile_place tw__tile_of_key(uint32_t key) {
     return (tw__tile_place){key >> 26 & (TW_MAX_LAYERS - 1), (int32_t)(key & 8191), (int32_t)(key >> 13 & 8191)};
 }
 
-static inline tw__cell_rect tw__cells_of_tile(int32_t tile_x, int32_t tile_z) {
-    return (tw__cell_rect){tile_x * TW__TILE, tile_z * TW__TILE, (tile_x + 1) * TW__TILE, (tile_z + 1) * TW__TILE};
-}
-
 static inline uint64_t tw__place_key(tw__place place) {
     return tw__cell_key(place.patch->layer, tw__place_x(place), tw__place_z(place));
 }

@@ -42,9 +42,8 @@ static void drop_first_review(tw__fire* fire) {
 }
 
 bool tw__anything_regrows(const tw_world* world) {
-    TW__POOL_EACH (&world->space->materials, index) {
-        const tw_material_def* material = tw__pool_at(&world->space->materials, index);
-        if (material->regrow_time > 0) {
+    for (uint32_t code = 1; code <= tw__material_count(world); code++) {
+        if (tw__material_of(world, (uint8_t)code)->regrow_time > 0) {
             return true;
         }
     }

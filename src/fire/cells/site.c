@@ -2,16 +2,10 @@
 
 #include "space/ground/paint.h"
 #include "space/ground/terrain.h"
+#include "space/query/water.h"
 
 #define STEEPEST_GRADE 0.7F /* where the slope's factor reaches 10 */
 #define LOBE_SIZE 4.0       /* cells */
-
-static bool is_under_water(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
-    const tw__space* space = world->space;
-    const float level = space->ground.water_level - space->elevations[layer];
-    return space->ground.has_water && level > space->terrain.info.lowest &&
-           tw__height_at(world, tw__cell_center(world, 0, x), tw__cell_center(world, 1, z)) < level;
-}
 
 static bool is_gap(const tw_world* world, const tw_material_def* material, uint64_t key) {
     return material->gap_chance > 0 &&
@@ -20,7 +14,7 @@ static bool is_gap(const tw_world* world, const tw_material_def* material, uint6
 
 bool tw__can_burn(const tw_world* world, const tw_material_def* material, uint32_t layer, int32_t x, int32_t z) {
     return material && material->flammable && !is_gap(world, material, tw__cell_key(layer, x, z)) &&
-           !is_under_water(world, layer, x, z);
+           tw__cell_water_depth(world, layer, x, z) == 0;
 }
 
 /* Smooth noise gives the edge its lobes, and a draw for each cell frays them. The mean is 1. */
@@ -73,7 +67,7 @@ void tw__survey(const tw_world* world, tw__place place) {
         return;
     }
     survey_pace(world, material, place, site);
-    if (world->space->solid_layers && tw__fire_is_sheltered(world, layer, x, z)) {
+    if (tw__solid_layers(world) && tw__fire_is_sheltered(world, layer, x, z)) {
         site->flags |= TW__SITE_SHELTERED;
     } else {
         site->response = (uint16_t)(material->wind_response / 0.5F * TW__SHARE_SCALE + 0.5F);

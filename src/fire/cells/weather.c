@@ -43,7 +43,7 @@ void tw__weather_set(tw__patch* patch, const tw__weather* weather) {
 void tw__weather_init(const tw_world* world, tw__patch* patch) {
     const tw__weather weather = sample(world, patch);
     tw__weather_set(patch, &weather);
-    patch->wind_changes = world->space->wind.changes;
+    patch->wind_changes = tw__wind_changes(world);
 }
 
 static float time_in(const tw__weather* weather, tw__place place, tw__vec2 move) {
@@ -72,7 +72,7 @@ void tw__weather_refresh(const tw_world* world, tw__patch* patch) {
     const tw__weather before = patch->weather;
     const tw__weather after = sample(world, patch);
     patch->wants_weather = false;
-    patch->wind_changes = world->space->wind.changes;
+    patch->wind_changes = tw__wind_changes(world);
     if (memcmp(&before, &after, sizeof after) == 0) {
         return;
     }

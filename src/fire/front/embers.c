@@ -36,7 +36,7 @@ static void throw_ember(tw_world* world, tw__place from, tw__tick time, float ra
     const float seconds = range / RANGE_WIND * (0.2F + 0.8F * tw__random_unit(bits));
     const tw__vec3 stray = tw__scale3(tw__random_direction(tw__mix(bits)), SCATTER * (speed + 1));
     /* Straying must not add to the range. */
-    const float cells = seconds * (float)world->space->cells_per_meter / (1 + SCATTER * (1 + 1 / RANGE_WIND));
+    const float cells = seconds * (float)world->cells_per_meter / (1 + SCATTER * (1 + 1 / RANGE_WIND));
     tw__ember ember = ember_from(from, tw__cell_at(from)->fire, time, seconds);
     ember.to[0] += tw__floorf((wind.x + stray.x) * cells + 0.5F);
     ember.to[1] += tw__floorf((wind.z + stray.z) * cells + 0.5F);
@@ -60,7 +60,7 @@ void tw__throw_embers(tw_world* world, tw__place from, tw__tick time) {
 
 void tw__drop_debris(tw_world* world, tw__place from, uint32_t fire, tw__tick time) {
     const uint32_t below = tw__layer_below(world, from.patch->layer, tw__place_x(from), tw__place_z(from));
-    const float drop = world->space->elevations[from.patch->layer] - world->space->elevations[below];
+    const float drop = tw__elevation(world, from.patch->layer) - tw__elevation(world, below);
     tw__ember debris = ember_from(from, fire, time, drop / world->fire->settings.descent_speed);
     debris.is_debris = 1;
     if (!tw__blaze_at(world, fire)->is_stopped) {

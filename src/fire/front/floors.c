@@ -19,13 +19,13 @@ static bool is_open(const tw_world* world, uint32_t layer, int32_t x, int32_t z)
 uint32_t tw__layer_below(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
     do {
         layer--;
-    } while (!has_layer(world->space->layers, layer) || is_open(world, layer, x, z));
+    } while (!has_layer(tw__layers(world), layer) || is_open(world, layer, x, z));
     return layer;
 }
 
 bool tw__fire_is_sheltered(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
-    for (uint32_t above = layer + 1; world->space->solid_layers >> above; above++) {
-        if (has_layer(world->space->solid_layers, above) && !is_open(world, above, x, z)) {
+    for (uint32_t above = layer + 1; tw__solid_layers(world) >> above; above++) {
+        if (has_layer(tw__solid_layers(world), above) && !is_open(world, above, x, z)) {
             return true;
         }
     }
@@ -60,18 +60,17 @@ static bool climb_to(tw_world* world, tw__place from, tw__tick time, uint32_t la
         offer(world, from, time, layer, x, z + 1, seconds);
         return true;
     }
-    const bool is_solid = has_layer(world->space->solid_layers, layer);
+    const bool is_solid = has_layer(tw__solid_layers(world), layer);
     const float delay = is_solid ? CEILING_DELAY * material_at(world, layer, x, z)->burn_time : 0;
     offer(world, from, time, layer, x, z, seconds + delay);
     return !is_solid;
 }
 
 static void climb(tw_world* world, tw__place from, tw__tick time) {
-    const tw__space* space = world->space;
     const tw_fire_settings* settings = &world->fire->settings;
-    for (uint32_t layer = from.patch->layer + 1; space->layers >> layer; layer++) {
-        const float rise = space->elevations[layer] - space->elevations[from.patch->layer];
-        if (has_layer(space->layers, layer) &&
+    for (uint32_t layer = from.patch->layer + 1; tw__layers(world) >> layer; layer++) {
+        const float rise = tw__elevation(world, layer) - tw__elevation(world, from.patch->layer);
+        if (has_layer(tw__layers(world), layer) &&
             (rise > settings->climb_reach || !climb_to(world, from, time, layer, rise / settings->climb_speed))) {
             return;
         }
@@ -80,14 +79,14 @@ static void climb(tw_world* world, tw__place from, tw__tick time) {
 
 static void descend_at(tw_world* world, tw__place from, tw__tick time, int32_t x, int32_t z) {
     const uint32_t layer = tw__layer_below(world, from.patch->layer, x, z);
-    const float drop = world->space->elevations[from.patch->layer] - world->space->elevations[layer];
+    const float drop = tw__elevation(world, from.patch->layer) - tw__elevation(world, layer);
     offer(world, from, time, layer, x, z, drop / world->fire->settings.descent_speed);
 }
 
 static void descend(tw_world* world, tw__place from, tw__tick time) {
     static const int32_t steps[4][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
     const uint32_t layer = from.patch->layer;
-    if (!has_layer(world->space->solid_layers, layer)) {
+    if (!has_layer(tw__solid_layers(world), layer)) {
         descend_at(world, from, time, tw__place_x(from), tw__place_z(from));
         return;
     }
@@ -108,7 +107,7 @@ void tw__spread_to_floors(tw_world* world, tw__place from, tw__tick time) {
 }
 
 void tw__burn_through(tw_world* world, tw__place place, uint32_t fire, tw__tick time) {
-    if (has_layer(world->space->solid_layers, place.patch->layer)) {
+    if (has_layer(tw__solid_layers(world), place.patch->layer)) {
         tw__mark_cell_stale(world, place);
         tw__drop_debris(world, place, fire, time);
     }

@@ -43,7 +43,7 @@ static uint64_t list_moving_patches(tw_world* world, uint32_t step_ticks) {
     }
     for (uint32_t i = 0; i < fire->patches.count; i++) {
         tw__patch* patch = fire->patches.items[i];
-        patch->wants_weather |= patch->wind_changes != world->space->wind.changes;
+        patch->wants_weather |= patch->wind_changes != tw__wind_changes(world);
         if (has_turn(patch, world->step + i, step_ticks) && (patch->ray_count > 0 || patch->wants_weather) &&
             tw__patch_own(world, patch) &&
             (patch->ray_count == 0 || tw__patch_own_rays(world, patch, tw__ray_room(patch)))) {

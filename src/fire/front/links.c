@@ -98,7 +98,7 @@ void tw__spread(tw_world* world, tw__place from, tw__tick time, bool throws_rays
     if (throws_rays && fresh) {
         tw__throw_rays(world, from, time, fresh);
     }
-    if (world->space->layers > 1) {
+    if (tw__layers(world) > 1) {
         tw__spread_to_floors(world, from, time);
     }
 }

@@ -23,7 +23,7 @@ void tw__mark_cell_stale(tw_world* world, tw__place place) {
 }
 
 void tw__mark_patch_stale(tw_world* world, tw__patch* patch) {
-    mark_in_patch(world, patch, (tw__cell_rect){0, 0, world->space->columns, world->space->rows});
+    mark_in_patch(world, patch, tw__all_cells(world));
 }
 
 void tw__mark_fire_stale(tw_world* world, uint32_t fire) {
@@ -48,7 +48,7 @@ void tw__mark_stale(tw_world* world, tw__cell_rect cells) {
         }
         return;
     }
-    for (uint32_t layer = 0; world->space->layers >> layer; layer++) {
+    for (uint32_t layer = 0; tw__layers(world) >> layer; layer++) {
         for (int32_t z = cells.z0 >> TW__TILE_BITS; z * TW__TILE < cells.z1; z++) {
             for (int32_t x = cells.x0 >> TW__TILE_BITS; x * TW__TILE < cells.x1; x++) {
                 tw__patch* patch = tw__patch_find(world, layer, x, z);
@@ -76,7 +76,7 @@ static bool burns_around(const tw_world* world, tw__place place, uint32_t layer,
 
 static bool is_driven(const tw_world* world, tw__place place) {
     const tw__cell* cell = tw__cell_at(place);
-    for (uint32_t layer = 0; world->space->layers >> layer; layer++) {
+    for (uint32_t layer = 0; tw__layers(world) >> layer; layer++) {
         const bool may_drive = (cell->heading == TW__HEADING_VERTICAL) != (layer == place.patch->layer);
         if (may_drive && burns_around(world, place, layer, cell->fire)) {
             return true;

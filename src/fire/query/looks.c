@@ -168,7 +168,7 @@ static void give_stamp(void* user, const tw__tile_view* view, const uint32_t row
 
 void tw__fire_visit_tiles(const tw_world* world, uint32_t layer, tw__fire_tile_fn* visit, void* user) {
     stamp_visit job = {world, visit, user};
-    const tw__region region = {{0, 0, world->space->columns, world->space->rows}, 1U << layer};
+    const tw__region region = {tw__all_cells(world), 1U << layer};
     tw__visit_region(world, region, true, give_stamp, &job);
 }
 

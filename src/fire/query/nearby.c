@@ -14,16 +14,16 @@ typedef struct search {
 
 static void search_around(search* job, uint32_t layer, const double point[2], double radius, tw__view_fn* visit) {
     const tw_world* world = job->world;
-    const double cells = tw__min(radius, 4 * TW__REACH) * world->space->cells_per_meter;
+    const double cells = tw__min(radius, 4 * TW__REACH) * world->cells_per_meter;
     for (int axis = 0; axis < 2; axis++) {
-        job->center[axis] = (point[axis] - world->def.origin[axis]) * world->space->cells_per_meter - 0.5;
+        job->center[axis] = (point[axis] - world->def.origin[axis]) * world->cells_per_meter - 0.5;
         job->home[axis] = tw__cell_of(world, axis, point[axis]);
     }
     job->reach = cells * cells;
     const int32_t span = (int32_t)cells + 1;
     const tw__cell_rect rect = {tw__maxi(job->home[0] - span, 0), tw__maxi(job->home[1] - span, 0),
-                                tw__mini(job->home[0] + span + 1, world->space->columns),
-                                tw__mini(job->home[1] + span + 1, world->space->rows)};
+                                tw__mini(job->home[0] + span + 1, world->columns),
+                                tw__mini(job->home[1] + span + 1, world->rows)};
     if (rect.x0 < rect.x1 && rect.z0 < rect.z1) {
         tw__visit_region(world, (tw__region){rect, 1U << layer}, false, visit, job);
     }

@@ -29,7 +29,7 @@ void tw__hot_mask(const tw__patch* patch, uint32_t rows[TW__TILE]) {
 void tw__cell_position(const tw_world* world, uint32_t layer, int32_t x, int32_t z, double position[3]) {
     position[0] = tw__cell_center(world, 0, x);
     position[2] = tw__cell_center(world, 1, z);
-    position[1] = (double)(tw__height_at(world, position[0], position[2]) + world->space->elevations[layer]);
+    position[1] = (double)(tw__surface_at(world, layer, position[0], position[2]));
 }
 
 static float soak_at(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
@@ -71,7 +71,7 @@ tw_fire_cell tw__fire_cell_at(const tw_world* world, uint32_t layer, int32_t x, 
 }
 
 tw_result tw__region_of(const tw_world* world, const tw_cell_block* block, tw__region* out_region) {
-    *out_region = (tw__region){{0, 0, world->space->columns, world->space->rows}, world->space->layers};
+    *out_region = (tw__region){tw__all_cells(world), tw__layers(world)};
     if (!block) {
         return TW_OK;
     }

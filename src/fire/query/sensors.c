@@ -65,7 +65,7 @@ static tw__hottest sense(const tw_world* world, const tw_heat_sensor_def* def) {
 static void announce(tw_world* world, tw_id id, const tw__sensor* sensor, tw__hottest hottest) {
     const tw_heat_sensor_def* def = &sensor->def;
     const uint32_t kind = sensor->is_hot ? TW_FIRE_EVENT_SENSOR_HOT : TW_FIRE_EVENT_SENSOR_COOL;
-    const float height = tw__height_at(world, def->point[0], def->point[1]) + world->space->elevations[def->layer];
+    const float height = tw__surface_at(world, def->layer, def->point[0], def->point[1]);
     const tw_fire_event event = {
         .identity = tw__event_identity(world, kind, id),
         .fire = hottest.fire,

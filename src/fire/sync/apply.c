@@ -157,8 +157,7 @@ static void read_tile(parser* in, uint32_t key) {
     tw_world* world = in->world;
     const tw__tile_place tile = tw__tile_of_key(key);
     const uint32_t patches_before = world->fire->patches.count;
-    in->is_damaged |=
-        !(world->space->layers >> tile.layer & 1) || !tw__tiles_contain(world->fire->scars, tile.x, tile.z);
+    in->is_damaged |= !(tw__layers(world) >> tile.layer & 1) || !tw__tiles_contain(world->fire->scars, tile.x, tile.z);
     tw__patch* patch = in->applies ? tw__patch_wake(world, tile.layer, tile.x, tile.z) : NULL;
     in->is_partial |= in->applies && !patch;
     read_runs(in, patch);
@@ -186,10 +185,10 @@ static tw_result apply_changes(tw_world* world, const tw__value* arguments, tw_i
     TW__TRY(tw__envelope_open(world, &tw__cell_changes_kind, &checking.input, &envelope));
     const int32_t columns = (int32_t)read_number(&checking, TW__MAX_CELLS_A_SIDE);
     const int32_t rows = (int32_t)read_number(&checking, TW__MAX_CELLS_A_SIDE);
-    if (columns != world->space->columns || rows != world->space->rows) {
+    if (columns != world->columns || rows != world->rows) {
         return tw__fail(world, TW_ERROR_DATA,
                         "the fire changes are for a ground of %d x %d cells, and this has %d x %d", columns, rows,
-                        world->space->columns, world->space->rows);
+                        world->columns, world->rows);
     }
     parser applying = checking;
     read_tiles(&checking);

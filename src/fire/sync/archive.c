@@ -70,7 +70,7 @@ static tw__patch* transfer_key(tw__archive* archive, uint32_t index) {
         return world->fire->patches.items[index];
     }
     const tw__tile_place tile = tw__tile_of_key(key);
-    const bool is_sound = key == tw__tile_key(tile.layer, tile.x, tile.z) && (world->space->layers >> tile.layer & 1) &&
+    const bool is_sound = key == tw__tile_key(tile.layer, tile.x, tile.z) && (tw__layers(world) >> tile.layer & 1) &&
                           tw__tiles_contain(world->fire->scars, tile.x, tile.z) &&
                           !tw__patch_find(world, tile.layer, tile.x, tile.z);
     tw__patch* patch =
@@ -159,11 +159,6 @@ void tw__fire_transfer_state(tw_world* world, tw__archive* archive) {
     TW__ARCHIVE_ARRAY(archive, &fire->queue, NULL);
     tw__archive_u32(archive, &fire->queue_head);
     tw__archive_require(archive, fire->queue_head <= fire->queue.count && fire->soak >= 0, "a number is out of range");
-    if (tw__archive_checks(archive) && tw__archive_ok(archive) && fire->burnt > 0) {
-        /* Gas and hazard were loaded first, and built their barriers as if nothing had burnt away. */
-        const tw__cell_rect ground = {0, 0, world->space->columns, world->space->rows};
-        tw__space_breached(world, tw__highest_bit(world->space->solid_layers | 1), ground);
-    }
 }
 
 static bool is_sound_ray(const tw__ray* ray) {
@@ -190,7 +185,7 @@ static void transfer_sites(tw__archive* archive, tw__patch_data* data) {
     tw__archive_bytes(archive, data->sites, sizeof data->sites);
     for (uint32_t cell = 0; tw__archive_checks(archive) && cell < TW__TILE_CELLS; cell++) {
         const tw__site* site = &data->sites[cell];
-        const bool has_material = site->code <= archive->world->space->materials.live_count;
+        const bool has_material = site->code <= tw__material_count(archive->world);
         const bool can_burn = site->code != 0 && site->pace >= 1 && site->pace < LARGEST_NUMBER;
         const bool is_sound = has_material && (can_burn || site->pace == 0);
         tw__archive_require(archive, is_sound, "a cell's ground is out of range");

@@ -122,8 +122,8 @@ tw_result tw_fire_export_changes(const tw_world* world, uint64_t since_step, con
                         (unsigned long long)since_step, (unsigned long long)world->step);
     }
     writer out = {world, world->step - since_step, bytes, bytes ? capacity : 0, sizeof(tw__envelope), {0}};
-    write_number(&out, (uint64_t)world->space->columns);
-    write_number(&out, (uint64_t)world->space->rows);
+    write_number(&out, (uint64_t)world->columns);
+    write_number(&out, (uint64_t)world->rows);
     tw__visit_region(world, region, true, write_tile, &out);
     write_number(&out, 0);
     if (out_size) {

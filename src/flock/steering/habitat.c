@@ -2,6 +2,7 @@
 
 #include "space/ground/paint.h"
 #include "space/ground/terrain.h"
+#include "space/state.h"
 
 enum { MOST_TILES_SEARCHED = 256 };
 
@@ -26,9 +27,9 @@ static tw__box bounds_of(const tw_world* world, const tw__flock* flock) {
         bounds[1] = tw__clamp((double)ground->water_level, bounds[1], bounds[4]);
     }
     if (kind == TW_FLOCK_HERD && tw__terrain_is_flat(world)) {
-        bounds[1] = bounds[4] = (double)world->space->terrain.info.lowest;
+        bounds[1] = bounds[4] = (double)tw__terrain_range(world).lowest;
     } else if (tw__has_ground(world) && tw__terrain_is_flat(world)) {
-        bounds[1] = tw__max(bounds[1], (double)world->space->terrain.info.lowest);
+        bounds[1] = tw__max(bounds[1], (double)tw__terrain_range(world).lowest);
     }
     for (int k = 0; tw__has_ground(world) && kind == TW_FLOCK_HERD && k < 2; k++) {
         const double least = tw__clamp(world->def.origin[k], bounds[2 * k], bounds[2 * k + 3]);
@@ -80,8 +81,8 @@ static bool tile_has_barriers(const tw__habitat* habitat, int32_t x, int32_t z) 
     uint64_t found = 0;
     for (uint32_t layers = space->layers; layers != 0; layers &= layers - 1) {
         const tw__paint_tile* tile = tw__tiles_read(&space->paint[tw__lowest_bit(layers)], x, z);
-        for (uint32_t word = 0; tile && word < TW__COUNT(tile->present); word++) {
-            found |= tile->present[word] & habitat->barriers[word];
+        for (uint32_t word = 0; tile && word < TW__COUNT(tile->present.words); word++) {
+            found |= tile->present.words[word] & habitat->barriers[word];
         }
     }
     return found != 0;
@@ -91,8 +92,8 @@ static bool may_have_barriers(const tw__habitat* habitat, const double least[2],
     const tw_world* world = habitat->world;
     const int32_t first_x = tw__maxi(tw__cell_of(world, 0, least[0]), 0) >> TW__TILE_BITS;
     const int32_t first_z = tw__maxi(tw__cell_of(world, 1, least[1]), 0) >> TW__TILE_BITS;
-    const int32_t last_x = tw__clampi(tw__cell_of(world, 0, most[0]), 0, world->space->columns) >> TW__TILE_BITS;
-    const int32_t last_z = tw__clampi(tw__cell_of(world, 1, most[1]), 0, world->space->rows) >> TW__TILE_BITS;
+    const int32_t last_x = tw__clampi(tw__cell_of(world, 0, most[0]), 0, world->columns) >> TW__TILE_BITS;
+    const int32_t last_z = tw__clampi(tw__cell_of(world, 1, most[1]), 0, world->rows) >> TW__TILE_BITS;
     bool found = is_barrier_code(habitat, world->space->ground_code) ||
                  (int64_t)(last_x - first_x + 1) * (last_z - first_z + 1) > MOST_TILES_SEARCHED;
     for (int32_t z = first_z; !found && z <= last_z; z++) {
@@ -124,7 +125,7 @@ tw__habitat tw__habitat_near(const tw__habitat* habitat, const tw__box* box, flo
     tw__flock_rectangle(local.flock, box, margin, least, most);
     if (local.flock->def.kind != TW_FLOCK_HERD) {
         const tw__space* space = local.world->space;
-        local.highest = height_about(local.flock, tw__highest_in(local.world, least, most));
+        local.highest = height_about(local.flock, tw__terrain_range_in(local.world, least, most).highest);
         const float above = box->least[1] - margin - local.highest;
         local.has_hills &= above <= 0;
         local.has_barriers &= above <= space->tallest_wall + space->elevations[tw__highest_bit(space->layers | 1)];
@@ -151,11 +152,11 @@ bool tw__is_barrier(const tw__habitat* habitat, tw__vec3 point, bool counts_wate
         return is_barrier_code(habitat, code) && (counts_water || !tw__material_of(world, code)->is_water) &&
                !tw__has_burnt_away(world, 0, x, z, code);
     }
-    for (uint32_t layers = world->space->layers | 1; layers != 0; layers &= layers - 1) {
+    for (uint32_t layers = tw__layers(world) | 1; layers != 0; layers &= layers - 1) {
         const uint32_t layer = tw__lowest_bit(layers);
         const uint8_t code = tw__material_code(world, layer, x, z);
         if (is_barrier_code(habitat, code) && !tw__has_burnt_away(world, layer, x, z, code)) {
-            const float height = (float)at[1] - tw__height_at(world, at[0], at[2]) - world->space->elevations[layer];
+            const float height = (float)at[1] - tw__height_at(world, at[0], at[2]) - tw__elevation(world, layer);
             if ((layer == 0 || height >= 0) && height < tw__material_of(world, code)->height) {
                 return true;
             }

@@ -3,6 +3,8 @@
 #include "base/params/output.h"
 #include "flock/steering/plan.h"
 #include "flock/steering/threat.h"
+#include "space/objects/presence.h"
+#include "space/state.h"
 
 enum { MOST_HUNTERS = 1024, MOST_PREY = 64 }; /* members of one flock; of more, an even sample stands for them */
 
@@ -33,8 +35,8 @@ static void offer_objects(const tw_world* world, const tw__influence_search* sea
             offer(search, TW_INFLUENCE_ATTRACTOR, def->position, def->radius, def->inner_radius, def->strength);
         }
     }
-    for (uint32_t i = 0; i < world->space->presences.count; i++) {
-        const tw__presence* one = &world->space->presences.items[i];
+    TW__POOL_EACH (&world->space->presences, i) {
+        const tw__presence* one = tw__pool_at(&world->space->presences, i);
         if ((one->mask & mask) && one->attracts) {
             offer(search, TW_INFLUENCE_ATTRACTOR, one->position, one->radius, one->radius * PRESENCE_INNER_SHARE,
                   one->strength * PRESENCE_PULL);

@@ -4,6 +4,7 @@
 #include "field/hazard/hazard.h"
 #include "flock/steering/influence.h"
 #include "space/objects/obstacle.h"
+#include "space/state.h"
 
 /* A cell is from an eighth of a radius to a whole one long. */
 enum { SHORTEST_CELL_BITS = TW__ROW_BITS - 3, LONGEST_CELL_BITS = TW__ROW_BITS };

@@ -2,6 +2,7 @@
  * slides along it, and a member that something has closed over goes to the nearest free place. */
 #include "flock/steering/plan.h"
 #include "space/objects/obstacle.h"
+#include "space/state.h"
 
 enum { MOST_CROSSINGS = 256, MOST_PUSHES = 4, MOST_APPROACHES = 6, ESCAPE_SHELLS = 36, MOST_FAILURES = 2 };
 

@@ -1,6 +1,7 @@
 /* Cells, blocks of cells and points, as callers give them. */
 #include "base/params/output.h"
 #include "space/ground/terrain.h"
+#include "space/state.h"
 
 #define SIDE .maximum = TW__MAX_CELLS_A_SIDE
 
@@ -15,13 +16,12 @@ static const tw__row rows[] = {
 
 static tw_result check(const tw_world* world, const void* def) {
     const tw_cell_block* block = def;
-    const tw__space* space = world->space;
     TW__TRY(tw__require_ground(world));
-    if (block->column + (uint64_t)block->columns > (uint64_t)space->columns ||
-        block->row + (uint64_t)block->rows > (uint64_t)space->rows) {
+    if (block->column + (uint64_t)block->columns > (uint64_t)world->columns ||
+        block->row + (uint64_t)block->rows > (uint64_t)world->rows) {
         return tw__fail(world, TW_ERROR_ARGUMENT,
                         "the block of %u x %u cells at column %u, row %u must lie inside the ground's %d x %d",
-                        block->columns, block->rows, block->column, block->row, space->columns, space->rows);
+                        block->columns, block->rows, block->column, block->row, world->columns, world->rows);
     }
     return TW_OK;
 }
@@ -40,7 +40,7 @@ tw_result tw__block_cells(const tw_world* world, const tw_cell_block* block, tw_
 tw_result tw_cell_block_init(const tw_world* world, tw_cell_block* block, uint32_t size) {
     TW__TRY(tw__require(world, block, "block"));
     TW__TRY(tw__require_ground(world));
-    const tw_cell_block whole = {.columns = (uint32_t)world->space->columns, .rows = (uint32_t)world->space->rows};
+    const tw_cell_block whole = {.columns = (uint32_t)world->columns, .rows = (uint32_t)world->rows};
     return tw__def_give(world, &tw__cell_block_table, &whole, block, size);
 }
 
@@ -59,8 +59,7 @@ tw_result tw__require_layer(const tw_world* world, uint32_t layer) {
 }
 
 void tw__cell_tiles_init(const tw_world* world, tw__tiles* tiles) {
-    tw__tiles_init(tiles, (world->space->columns + TW__TILE - 1) / TW__TILE,
-                   (world->space->rows + TW__TILE - 1) / TW__TILE);
+    tw__tiles_init(tiles, (world->columns + TW__TILE - 1) / TW__TILE, (world->rows + TW__TILE - 1) / TW__TILE);
 }
 
 void tw__point_at(const double* origin, const float* points, uint32_t axes, uint32_t stride, uint32_t index,
@@ -108,7 +107,6 @@ tw_result tw_cell_to_position(const tw_world* world, uint32_t column, uint32_t r
     TW__TRY(tw__block_cells(world, &block, &cells));
     out_position[0] = tw__cell_center(world, 0, cells.x0);
     out_position[2] = tw__cell_center(world, 1, cells.z0);
-    out_position[1] =
-        (double)(tw__height_at(world, out_position[0], out_position[2]) + world->space->elevations[layer]);
+    out_position[1] = (double)tw__surface_at(world, layer, out_position[0], out_position[2]);
     return TW_OK;
 }

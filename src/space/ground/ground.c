@@ -1,9 +1,26 @@
 /* The definitions of the ground and of its floors. */
-#include "space/space.h"
+#include "space/state.h"
 
-static void redefined(tw_world* world, void* item) {
-    (void)item;
-    tw__space_redefined(world);
+static void announce_everywhere(tw_world* world) {
+    const tw__ground_change change = {.kind = TW__GROUND_REDEFINED,
+                                      .cells = tw__all_cells(world),
+                                      .changes = TW_CHANGE_MATERIALS | TW_CHANGE_WALLS | TW_CHANGE_WATER};
+    tw__space_refresh(world);
+    tw__space_announce(world, &change);
+}
+
+static tw_result change_ground(tw_world* world, void* item, const void* def) {
+    (void)def;
+    world->space->replaced.ground = *(const tw_ground_def*)item;
+    return TW_OK;
+}
+
+static void ground_changed(tw_world* world, void* item) {
+    const tw_ground_def before = world->space->replaced.ground;
+    if (tw__id_index(before.material) != tw__id_index(((const tw_ground_def*)item)->material)) {
+        announce_everywhere(world);
+    }
+    tw__announce_water_level(world, &before);
 }
 
 static const tw__row ground_rows[] = {
@@ -21,7 +38,8 @@ static void* ground_of(const tw_world* world) {
 const tw__table tw__ground_table = {
     TW__TABLE("ground", tw_ground_def, ground_rows, "What lies where nothing is painted, and the water."),
     .single = ground_of,
-    .changed = redefined,
+    .change = change_ground,
+    .changed = ground_changed,
 };
 
 tw_result tw_ground_def_init(tw_ground_def* def, uint32_t size) {
@@ -73,8 +91,33 @@ static tw_result check_order(tw_world* world, void* item, const void* def) {
 static tw_result create_floor(tw_world* world, tw_id id, void* item) {
     (void)id;
     TW__TRY(check_order(world, item, item));
-    tw__space_redefined(world);
+    announce_everywhere(world);
     return TW_OK;
+}
+
+static tw_result change_floor(tw_world* world, void* item, const void* def) {
+    world->space->replaced.floor = *(const tw_floor_def*)item;
+    return check_order(world, item, def);
+}
+
+static void floor_changed(tw_world* world, void* item) {
+    const tw_floor_def* before = &world->space->replaced.floor;
+    const tw_floor_def* floor = item;
+    if (floor->elevation != before->elevation || floor->solid != before->solid) {
+        announce_everywhere(world);
+    }
+}
+
+uint32_t tw__layers(const tw_world* world) {
+    return world->space->layers;
+}
+
+uint32_t tw__solid_layers(const tw_world* world) {
+    return world->space->solid_layers;
+}
+
+float tw__elevation(const tw_world* world, uint32_t layer) {
+    return world->space->elevations[layer];
 }
 
 static tw_result keep_floor(tw_world* world, tw_id id, void* item) {
@@ -88,8 +131,8 @@ const tw__table tw__floor_table = {
     .pool = floors_of,
     .limit = TW_MAX_LAYERS - 1,
     .create = create_floor,
-    .change = check_order,
-    .changed = redefined,
+    .change = change_floor,
+    .changed = floor_changed,
     .remove = keep_floor,
 };
 

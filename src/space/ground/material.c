@@ -1,20 +1,24 @@
-#include "space/ground/material.h"
+/* Materials, and those that every world starts with. */
+#include "space/state.h"
 
 #define ROW(key, kind, text) TW__ROW(#key, kind, tw_material_def, key, text)
 
 static const tw__row rows[] = {
     {TW__NAME_ROW(tw_material_def)},
     {ROW(flammable, BOOL, "Whether it can burn."), .initial = {1}},
-    {ROW(blocks, BOOL, "Whether it is a wall, which stops splashes, gas, sight and animals.")},
-    {ROW(height, FLOAT, "The height of the wall, or of what grows there."), .unit = "m", .maximum = 1000,
+    {ROW(blocks, BOOL, "Whether it is a wall, which is solid up to its height.")},
+    {ROW(height, FLOAT, "The height of the wall, of the water, or of what grows there."), .unit = "m", .maximum = 1000,
      .initial = {2}},
-    {ROW(mask, UINT32, "As a wall it stops the rays and flocks whose mask shares a bit with this."), .initial = {1}},
-    {ROW(is_water, BOOL, "Whether it is water, which herds keep out of.")},
+    {ROW(mask, UINT32, "As a wall or a floor, it stops whatever has a mask that shares a bit with this."),
+     .initial = {1}},
+    {ROW(is_water, BOOL, "Whether it is water, the same as that below the water level.")},
     {ROW(color, FLOAT, "Its red, green and blue in maps and viewers."), .maximum = 1, .initial = {0.66, 0.6, 0.36}},
     {ROW(spread_speed, FLOAT, "How fast fire crosses it on flat ground in calm air."), .unit = "m/s", .minimum = 0.02,
      .maximum = 20, .initial = {1.1}},
     {ROW(burn_time, FLOAT, "How long a cell burns."), .unit = "s", .minimum = 0.05, .maximum = 600, .initial = {6}},
-    {ROW(wind_response, FLOAT, "Fire feels the wind's speed times this over 0.5."), .maximum = 2, .initial = {0.5}},
+    {ROW(wind_response, FLOAT,
+         "How strongly wind drives the fire: 0 is not at all, 0.5 is normal, and 1 is twice that."),
+     .maximum = 2, .initial = {0.5}},
     {ROW(jitter, FLOAT, "How rough the fire's edge is."), .maximum = 1, .initial = {0.2}},
     {ROW(gap_chance, FLOAT, "The share of cells that never catch."), .maximum = 1},
     {ROW(burn_variation, FLOAT, "A cell's burn time strays by up to this share either way."), .maximum = 0.9,
@@ -43,9 +47,53 @@ static tw_result create(tw_world* world, tw_id id, void* item) {
     return TW_OK;
 }
 
+static tw_result change(tw_world* world, void* item, const void* def) {
+    (void)def;
+    world->space->replaced.material = *(const tw_material_def*)item;
+    return TW_OK;
+}
+
+/* Any material can be a floor, whose mask counts and which may have burnt away. */
+static uint32_t changes_between(const tw_world* world, const tw_material_def* before, const tw_material_def* after) {
+    const bool is_wall = before->blocks || after->blocks;
+    const bool is_resized = before->height != after->height;
+    const bool stops_otherwise = before->mask != after->mask || before->flammable != after->flammable;
+    const bool changes_walls = before->blocks != after->blocks || (is_wall && is_resized) ||
+                               ((is_wall || world->space->layers > 1) && stops_otherwise);
+    const bool changes_water = before->is_water != after->is_water || (after->is_water && is_resized);
+    return TW_CHANGE_MATERIALS | (changes_walls ? TW_CHANGE_WALLS : 0) | (changes_water ? TW_CHANGE_WATER : 0);
+}
+
 static void changed(tw_world* world, void* item) {
-    (void)item;
-    tw__space_redefined(world);
+    const tw_material_def before = world->space->replaced.material;
+    if (memcmp((const uint8_t*)&before, item, sizeof before) == 0) {
+        return;
+    }
+    const tw__ground_change change = {
+        .kind = TW__GROUND_MATERIAL,
+        .cells = tw__all_cells(world),
+        .changes = changes_between(world, &before, item),
+        .code = (uint8_t)((const tw_material_def*)item - tw__material_of(world, 1) + 1),
+        .before = &before,
+    };
+    tw__space_refresh(world);
+    tw__space_announce(world, &change);
+}
+
+uint32_t tw__material_count(const tw_world* world) {
+    return pool_of(world)->live_count;
+}
+
+tw_id tw__material_id(const tw_world* world, uint8_t code) {
+    return code ? tw__pool_id(pool_of(world), code - 1U) : 0;
+}
+
+bool tw__has_flammable_walls(const tw_world* world) {
+    return world->space->has_flammable_walls;
+}
+
+float tw__tallest_wall(const tw_world* world) {
+    return world->space->tallest_wall;
 }
 
 static tw_result keep(tw_world* world, tw_id id, void* item) {
@@ -59,6 +107,7 @@ const tw__table tw__material_table = {
     .pool = pool_of,
     .limit = TW_MAX_MATERIALS,
     .create = create,
+    .change = change,
     .changed = changed,
     .remove = keep,
 };
@@ -89,7 +138,7 @@ static const built_in built_ins[] = {
     {"oil",         {0.13F, 0.12F, 0.14F}, 0,     5,     15,  0.05F, 0.2F,  6,    1.5F,  0,     20},
     {.name = "dirt",       .color = {0.58F, 0.48F, 0.36F}},
     {.name = "stone_wall", .color = {0.60F, 0.60F, 0.58F}, .height = 2.5F},
-    {.name = "water",      .color = {0.22F, 0.44F, 0.62F}},
+    {.name = "water",      .color = {0.22F, 0.44F, 0.62F}, .height = 1},
 };
 /* clang-format on */
 
@@ -117,6 +166,15 @@ tw_result tw__add_built_in_materials(tw_world* world) {
         TW__TRY(tw__object_add(world, &tw__material_table, &def, &id));
     }
     return TW_OK;
+}
+
+/* In format 1 the height of water meant nothing, and that of the built-in water was 0. */
+void tw__archive_materials(tw__archive* archive) {
+    tw__archive_objects(archive, &tw__material_table, NULL);
+    for (uint32_t i = 0; archive->version == 1 && i < pool_of(archive->world)->slots.count; i++) {
+        tw_material_def* def = tw__pool_at(pool_of(archive->world), i);
+        def->height = def->is_water && !def->blocks && def->height == 0 ? 1 : def->height;
+    }
 }
 
 tw_result tw_material_def_init(tw_material_def* def, uint32_t size) {

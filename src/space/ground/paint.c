@@ -2,6 +2,7 @@
 #include "space/ground/paint.h"
 
 #include "space/ground/shape.h"
+#include "space/state.h"
 
 enum { CODES = 256, SQUARE_LEVELS = 4 };
 
@@ -9,9 +10,10 @@ _Static_assert(TW__TILE << TW__SQUARE_BITS * SQUARE_LEVELS > TW__MAX_CELLS_A_SID
 
 typedef struct painting {
     tw_world* world;
-    const tw__ground_change* change;
+    tw__ground_change* change;
     tw__tiles tiles;
-    uint8_t codes[CODES];         /* of each palette index; a shape uses the first */
+    uint8_t codes[CODES]; /* of each palette index; a shape uses the first */
+    uint32_t code_count;
     tw__paint_tile* uniform;      /* the last tile of one material, which the next such tile shares */
     void* squares[SQUARE_LEVELS]; /* of a shape's material, each made when it is first needed */
 } painting;
@@ -39,7 +41,7 @@ static void summarize(tw__paint_tile* tile) {
         is_present[tile->cells[i]] = true;
     }
     for (uint32_t code = 0; code < CODES; code++) {
-        tile->present[code >> 6] |= (uint64_t)is_present[code] << (code & 63);
+        tile->present.words[code >> 6] |= (uint64_t)is_present[code] << (code & 63);
     }
     tile->mixed = tile->index_mask ? find_mixed(tile->cells) : 0;
 }
@@ -174,8 +176,19 @@ static bool commit(painting* job) {
     return false;
 }
 
+/* Whether the paint brings some codes, or may cover them. */
+static bool involves(const painting* job, const tw__code_set* codes) {
+    bool brings = tw__code_is_in(codes, tw__unpainted_code(job->world->space, job->change->layer));
+    for (uint32_t i = 0; i < job->code_count; i++) {
+        brings |= tw__code_is_in(codes, job->codes[i]);
+    }
+    return brings || tw__tiles_may_have(job->world, job->change->layer, job->change->cells, codes);
+}
+
 static tw_result apply(painting* job) {
     tw_world* world = job->world;
+    job->change->changes = TW_CHANGE_MATERIALS | (involves(job, &world->space->water_codes) ? TW_CHANGE_WATER : 0) |
+                           (job->change->layer > 0 || involves(job, &world->space->wall_codes) ? TW_CHANGE_WALLS : 0);
     job->tiles = tw__tiles_share(&world->space->paint[job->change->layer]);
     const tw_shape* shape = job->change->shape;
     const bool is_painted = shape ? tw__shape_fill(world, shape, paint_square, paint_tile, job) : paint_block(job);
@@ -200,8 +213,9 @@ static tw_result paint(tw_world* world, const tw__value* arguments, tw_id* out_i
     (void)out_id;
     const tw_shape* shape = arguments[0].data;
     TW__TRY(tw__require_layer(world, shape->layer));
-    const tw__ground_change change = {TW__GROUND_PAINTED, shape->layer, tw__shape_cells(world, shape), shape, NULL};
-    painting job = {.world = world, .change = &change, .codes = {code_of(arguments[1].integer)}};
+    tw__ground_change change = {
+        .kind = TW__GROUND_PAINTED, .layer = shape->layer, .cells = tw__shape_cells(world, shape), .shape = shape};
+    painting job = {.world = world, .change = &change, .codes = {code_of(arguments[1].integer)}, .code_count = 1};
     return apply(&job);
 }
 
@@ -246,7 +260,7 @@ static tw_result paint_cells(tw_world* world, const tw__value* arguments, tw_id*
     const tw_cell_block* block = arguments[0].data;
     tw__ground_change change = {.kind = TW__GROUND_PAINTED, .layer = block->layer, .indexes = &arguments[1]};
     TW__TRY(tw__block_cells(world, block, &change.cells));
-    painting job = {.world = world, .change = &change};
+    painting job = {.world = world, .change = &change, .code_count = arguments[2].count};
     for (uint32_t i = 0; i < arguments[2].count; i++) {
         tw_id material = 0;
         tw__element(&arguments[2], i, &material, sizeof material);
@@ -292,7 +306,7 @@ static void transfer_tile(tw__archive* archive, void* item) {
     tile->index_mask = index_mask;
     summarize(tile);
     for (uint32_t code = archive->world->space->materials.live_count + 1; code < CODES; code++) {
-        tw__archive_require(archive, !(tile->present[code >> 6] >> (code & 63) & 1), "a cell has an unknown material");
+        tw__archive_require(archive, !tw__code_is_in(&tile->present, code), "a cell has an unknown material");
     }
 }
 

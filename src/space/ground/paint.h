@@ -4,77 +4,62 @@
 
 #include "space/space.h"
 
-/* As stored, 0 means unpainted. A tile of one material has a single cell. */
-typedef struct tw__paint_tile {
-    uint64_t present[4]; /* a bit for each stored code in it */
-    uint64_t mixed;      /* a bit for each square of 4 x 4 cells that holds more than one */
-    uint32_t index_mask; /* TW__TILE_CELLS - 1, or 0 for a single cell */
-    uint8_t cells[];
-} tw__paint_tile;
+/* What space asks of the fire, which lies above it and keeps the fuel of the cells. */
+typedef struct tw__fuel_hooks {
+    bool (*is_burnt)(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
 
-extern const tw__call_type tw__paint_call, tw__paint_cells_call;
+    /* Gives painted cells fresh fuel. False means that memory ran out, and nothing has changed. */
+    bool (*refuel)(tw_world* world, const tw__ground_change* change);
+} tw__fuel_hooks;
 
-/* The place in `mixed` of the square that holds a cell. */
-enum { TW__MIXED_BITS = 2 };
+void tw__set_fuel_hooks(tw_world* world, const tw__fuel_hooks* hooks);
 
-static inline uint32_t tw__mixed_square(int32_t x, int32_t z) {
-    return (uint32_t)((z >> TW__MIXED_BITS & 7) << 3 | (x >> TW__MIXED_BITS & 7));
-}
+/* The codes run from 1 to this. */
+uint32_t tw__material_count(const tw_world* world);
 
-static inline uint8_t tw__material_code(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
-    if (!tw__cell_exists(world, x, z)) {
-        return 0;
-    }
-    const tw__paint_tile* tile = tw__tiles_read(&world->space->paint[layer], x >> TW__TILE_BITS, z >> TW__TILE_BITS);
-    const uint8_t code = tile ? tile->cells[tw__cell_in_tile(x, z) & tile->index_mask] : 0;
-    return code == 0 && layer == 0 ? world->space->ground_code : code;
-}
-
-/* Null for code 0. */
-static inline const tw_material_def* tw__material_of(const tw_world* world, uint8_t code) {
-    return code ? tw__pool_at(&world->space->materials, code - 1U) : NULL;
-}
-
-static inline bool tw__code_blocks(const tw_world* world, uint8_t code) {
-    return world->space->wall_codes[code >> 6] >> (code & 63) & 1;
-}
-
-/* A wall or a floor that has burnt out keeps its material, but stops and carries nothing. `code` is the cell's, not 0.
- */
-static inline bool tw__has_burnt_away(const tw_world* world, uint32_t layer, int32_t x, int32_t z, uint8_t code) {
-    return tw__material_of(world, code)->flammable && world->space->fuel->is_burnt(world, layer, x, z);
-}
-
-static inline bool tw__is_wall(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
-    const uint8_t code = tw__material_code(world, layer, x, z);
-    return tw__code_blocks(world, code) && !tw__has_burnt_away(world, layer, x, z, code);
-}
-
-/* False off the ground, in open air, and where a floor has burned through. */
-static inline bool tw__has_floor(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
-    const uint8_t code = tw__material_code(world, layer, x, z);
-    return code != 0 && (layer == 0 || !tw__has_burnt_away(world, layer, x, z, code));
-}
+uint8_t tw__material_code(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
 
 /* The codes of a whole tile, row by row. The tile may lie partly or wholly off the ground. */
 void tw__material_codes(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z,
                         uint8_t codes[TW__TILE_CELLS]);
 
-/* False only if the tile has no wall. It does not look at the cells. */
-bool tw__tile_may_have_walls(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z);
+/* Null, and 0, for code 0. */
+const tw_material_def* tw__material_of(const tw_world* world, uint8_t code);
+tw_id tw__material_id(const tw_world* world, uint8_t code);
 
-/* The same for the tiles under a rectangle, which may lie partly off the ground. */
+/* Whether a code's material is that of a wall. */
+bool tw__code_blocks(const tw_world* world, uint8_t code);
+
+/* Of all materials: whether a wall can burn, and the meters of the tallest wall. */
+bool tw__has_flammable_walls(const tw_world* world);
+float tw__tallest_wall(const tw_world* world);
+
+/* A wall or a floor that has burnt out keeps its material, but stops and carries nothing. `code` is not 0. */
+bool tw__has_burnt_away(const tw_world* world, uint32_t layer, int32_t x, int32_t z, uint8_t code);
+
+/* The material of the wall that stands on a cell and shares a bit with `mask`, or null. */
+const tw_material_def* tw__wall_at(const tw_world* world, uint32_t layer, int32_t x, int32_t z, uint32_t mask);
+
+/* False off the ground, in open air, and where a floor has burned through. */
+bool tw__has_floor(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
+
+/* Where something on a cell comes to rest: on its own layer if that has a floor there, or else on the highest solid
+ * floor below, or on the ground. */
+uint32_t tw__resting_layer(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
+
+/* The highest solid floor at or under a position, or else the ground. */
+uint32_t tw__layer_under(const tw_world* world, const double position[3]);
+
+/* False only if nothing is painted in a tile. */
+bool tw__tile_is_painted(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z);
+
+/* False only if a tile has no wall, or the tiles under a rectangle have none. They do not look at the cells. */
+bool tw__tile_may_have_walls(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z);
 bool tw__rect_may_have_walls(const tw_world* world, uint32_t layer, tw__cell_rect cells);
 
-/* Whether a wall lies on the straight way between two cells, the first not counted and the last counted only if
- * `counts_last`. The way cannot slip between two walls that touch at a corner. */
+/* OBSOLETE: these know nothing of heights, masks or solids. Ask query/ray.h or query/passage.h. */
+bool tw__is_wall(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
 bool tw__wall_between(const tw_world* world, uint32_t layer, const int32_t from[2], const int32_t to[2],
                       bool counts_last);
-
-/* Which cells of a tile a TW__GROUND_PAINTED change touched: bit x of rows[z]. False if none. */
-bool tw__change_mask(const tw_world* world, const tw__ground_change* change, int32_t tile_x, int32_t tile_z,
-                     uint32_t rows[TW__TILE]);
-
-void tw__archive_paint(tw__archive* archive);
 
 #endif

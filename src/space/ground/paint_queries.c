@@ -1,6 +1,62 @@
 /* Reading what was painted. */
 #include "base/params/output.h"
 #include "space/ground/paint.h"
+#include "space/ground/terrain.h"
+#include "space/state.h"
+
+enum { MOST_CELLS_SEARCHED = 4096 * TW__TILE_CELLS };
+
+uint8_t tw__material_code(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
+    if (!tw__cell_exists(world, x, z)) {
+        return 0;
+    }
+    const tw__paint_tile* tile = tw__tiles_read(&world->space->paint[layer], x >> TW__TILE_BITS, z >> TW__TILE_BITS);
+    return tw__code_in_tile(tile, tw__unpainted_code(world->space, layer), x, z);
+}
+
+const tw_material_def* tw__material_of(const tw_world* world, uint8_t code) {
+    return code ? tw__pool_at(&world->space->materials, code - 1U) : NULL;
+}
+
+bool tw__code_blocks(const tw_world* world, uint8_t code) {
+    return tw__code_is_in(&world->space->wall_codes, code);
+}
+
+bool tw__has_burnt_away(const tw_world* world, uint32_t layer, int32_t x, int32_t z, uint8_t code) {
+    return tw__material_of(world, code)->flammable && world->space->fuel->is_burnt(world, layer, x, z);
+}
+
+const tw_material_def* tw__wall_at(const tw_world* world, uint32_t layer, int32_t x, int32_t z, uint32_t mask) {
+    const uint8_t code = tw__material_code(world, layer, x, z);
+    const tw_material_def* wall = tw__code_blocks(world, code) ? tw__material_of(world, code) : NULL;
+    return wall && (wall->mask & mask) && !tw__has_burnt_away(world, layer, x, z, code) ? wall : NULL;
+}
+
+bool tw__has_floor(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
+    const uint8_t code = tw__material_code(world, layer, x, z);
+    return code != 0 && (layer == 0 || !tw__has_burnt_away(world, layer, x, z, code));
+}
+
+uint32_t tw__resting_layer(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
+    while (layer > 0 && !tw__has_floor(world, layer, x, z)) {
+        layer = tw__highest_bit((world->space->solid_layers | 1) & ((1U << layer) - 1));
+    }
+    return layer;
+}
+
+/* A position that was put on a floor may be a rounding below it. */
+uint32_t tw__layer_under(const tw_world* world, const double position[3]) {
+    const tw__space* space = world->space;
+    if (space->solid_layers == 0) {
+        return 0;
+    }
+    const double height = position[1] - (double)tw__height_at(world, position[0], position[2]) + 1e-3;
+    uint32_t layer = 0;
+    for (uint32_t layers = space->solid_layers; layers != 0; layers &= layers - 1) {
+        layer = (double)space->elevations[tw__lowest_bit(layers)] <= height ? tw__lowest_bit(layers) : layer;
+    }
+    return tw__resting_layer(world, layer, tw__cell_of(world, 0, position[0]), tw__cell_of(world, 1, position[2]));
+}
 
 void tw__material_codes(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z,
                         uint8_t codes[TW__TILE_CELLS]) {
@@ -10,7 +66,7 @@ void tw__material_codes(const tw_world* world, uint32_t layer, int32_t tile_x, i
         return;
     }
     const tw__paint_tile* tile = tw__tiles_read(&space->paint[layer], tile_x, tile_z);
-    const uint8_t unpainted = layer == 0 ? space->ground_code : 0;
+    const uint8_t unpainted = tw__unpainted_code(space, layer);
     if (tile && tile->index_mask) {
         for (uint32_t i = 0; i < TW__TILE_CELLS; i++) {
             codes[i] = tile->cells[i] ? tile->cells[i] : unpainted;
@@ -18,35 +74,54 @@ void tw__material_codes(const tw_world* world, uint32_t layer, int32_t tile_x, i
     } else {
         memset(codes, tile && tile->cells[0] ? tile->cells[0] : unpainted, TW__TILE_CELLS);
     }
-    const int32_t columns = tw__mini(space->columns - tile_x * TW__TILE, TW__TILE);
-    const int32_t rows = tw__mini(space->rows - tile_z * TW__TILE, TW__TILE);
+    const int32_t columns = tw__mini(world->columns - tile_x * TW__TILE, TW__TILE);
+    const int32_t rows = tw__mini(world->rows - tile_z * TW__TILE, TW__TILE);
     for (int32_t z = 0; z < TW__TILE && (columns < TW__TILE || rows < TW__TILE); z++) {
         const int32_t kept = z < rows ? columns : 0;
         memset(codes + z * TW__TILE + kept, 0, (size_t)(TW__TILE - kept));
     }
 }
 
-bool tw__tile_may_have_walls(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z) {
-    const tw__space* space = world->space;
-    const tw__paint_tile* tile = tw__tiles_read(&space->paint[layer], tile_x, tile_z);
-    uint64_t walls = layer == 0 && tw__code_blocks(world, space->ground_code);
-    for (uint32_t word = 0; tile && word < TW__COUNT(tile->present); word++) {
-        walls |= tile->present[word] & space->wall_codes[word];
+bool tw__tiles_may_have(const tw_world* world, uint32_t layer, tw__cell_rect cells, const tw__code_set* codes) {
+    const tw__tiles* tiles = &world->space->paint[layer];
+    cells = tw__common_cells(cells, tw__all_cells(world));
+    if (!tw__has_cells(cells)) {
+        return false;
     }
-    return walls != 0;
-}
-
-bool tw__rect_may_have_walls(const tw_world* world, uint32_t layer, tw__cell_rect cells) {
-    const int32_t end_x = tw__mini(cells.x1, world->space->columns);
-    const int32_t end_z = tw__mini(cells.z1, world->space->rows);
-    for (int32_t z = tw__maxi(cells.z0, 0) / TW__TILE; z * TW__TILE < end_z; z++) {
-        for (int32_t x = tw__maxi(cells.x0, 0) / TW__TILE; x * TW__TILE < end_x; x++) {
-            if (tw__tile_may_have_walls(world, layer, x, z)) {
+    if (tw__code_is_in(codes, tw__unpainted_code(world->space, layer))) {
+        return true;
+    }
+    if (!tiles->root || tw__cell_count(cells) > MOST_CELLS_SEARCHED) {
+        return tiles->root != NULL;
+    }
+    for (int32_t z = cells.z0 >> TW__TILE_BITS; z * TW__TILE < cells.z1; z++) {
+        for (int32_t x = cells.x0 >> TW__TILE_BITS; x * TW__TILE < cells.x1; x++) {
+            const tw__paint_tile* tile = tw__tiles_read(tiles, x, z);
+            if (tile && tw__codes_meet(&tile->present, codes)) {
                 return true;
             }
         }
     }
     return false;
+}
+
+bool tw__tile_is_painted(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z) {
+    return tw__tiles_read(&world->space->paint[layer], tile_x, tile_z) != NULL;
+}
+
+bool tw__tile_may_have_walls(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z) {
+    const tw__space* space = world->space;
+    const tw__paint_tile* tile = tw__tiles_read(&space->paint[layer], tile_x, tile_z);
+    return tw__code_is_in(&space->wall_codes, tw__unpainted_code(space, layer)) ||
+           (tile && tw__codes_meet(&tile->present, &space->wall_codes));
+}
+
+bool tw__rect_may_have_walls(const tw_world* world, uint32_t layer, tw__cell_rect cells) {
+    return tw__tiles_may_have(world, layer, cells, &world->space->wall_codes);
+}
+
+bool tw__is_wall(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
+    return tw__wall_at(world, layer, x, z, UINT32_MAX) != NULL;
 }
 
 bool tw__wall_between(const tw_world* world, uint32_t layer, const int32_t from[2], const int32_t to[2],
@@ -98,6 +173,6 @@ tw_result tw_ground_get_material(const tw_world* world, double x, double z, uint
     TW__TRY(tw__check_point(world, point, 2, "the point"));
     TW__TRY(tw__require_layer(world, layer));
     const uint8_t code = tw__material_code(world, layer, tw__cell_of(world, 0, x), tw__cell_of(world, 1, z));
-    *out_material = code ? tw__pool_id(&world->space->materials, code - 1U) : 0;
+    *out_material = tw__material_id(world, code);
     return TW_OK;
 }

@@ -51,8 +51,8 @@ static outline outline_of(const tw_world* world, const tw_shape* shape) {
     const tw__cell_rect cells = {
         tw__maxi(tw__cell_of(world, 0, form.center[0] - extents[0]) - margin, 0),
         tw__maxi(tw__cell_of(world, 1, form.center[1] - extents[1]) - margin, 0),
-        tw__mini(tw__cell_of(world, 0, form.center[0] + extents[0]) + margin + 1, world->space->columns),
-        tw__mini(tw__cell_of(world, 1, form.center[1] + extents[1]) + margin + 1, world->space->rows),
+        tw__mini(tw__cell_of(world, 0, form.center[0] + extents[0]) + margin + 1, world->columns),
+        tw__mini(tw__cell_of(world, 1, form.center[1] + extents[1]) + margin + 1, world->rows),
     };
     if (cells.x0 < cells.x1 && cells.z0 < cells.z1) {
         form.cells = cells;

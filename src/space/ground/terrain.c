@@ -1,11 +1,12 @@
 /* Setting and saving the terrain. */
 #include "space/ground/terrain.h"
+#include "space/state.h"
 
 /* Samples from a caller, and where they go. */
-typedef struct patch {
+typedef struct sample_block {
     const tw__value* heights;
     tw__cell_rect samples;
-} patch;
+} sample_block;
 
 static void init_grid(const tw_world* world, tw__terrain* terrain, uint32_t columns, uint32_t rows) {
     terrain->info.columns = columns;
@@ -26,7 +27,7 @@ static void find_range(tw__height_tile* tile) {
 }
 
 /* Samples past the grid's edge repeat the edge, so that they leave the tile's range alone. */
-static void fill_tile(const tw__terrain* terrain, const patch* from, int32_t tile_x, int32_t tile_z,
+static void fill_tile(const tw__terrain* terrain, const sample_block* from, int32_t tile_x, int32_t tile_z,
                       tw__height_tile* tile) {
     for (int32_t z = 0; z < TW__HEIGHT_SIDE; z++) {
         const int32_t row = tw__mini(tile_z * TW__TILE + z, (int32_t)terrain->info.rows - 1);
@@ -43,7 +44,7 @@ static void fill_tile(const tw__terrain* terrain, const patch* from, int32_t til
     find_range(tile);
 }
 
-static bool write_patch(tw__memory* memory, tw__terrain* terrain, const patch* from) {
+static bool write_samples(tw__memory* memory, tw__terrain* terrain, const sample_block* from) {
     const int32_t last_x = tw__mini((from->samples.x1 - 1) / TW__TILE, terrain->tiles.columns - 1);
     const int32_t last_z = tw__mini((from->samples.z1 - 1) / TW__TILE, terrain->tiles.rows - 1);
     for (int32_t z = tw__maxi(from->samples.z0 - 1, 0) / TW__TILE; z <= last_z; z++) {
@@ -62,25 +63,29 @@ static bool write_patch(tw__memory* memory, tw__terrain* terrain, const patch* f
 
 /* The cell of a sample, a margin further along. */
 static int32_t cell_of_sample(const tw_world* world, int axis, int32_t sample, int32_t margin) {
-    const tw__space* space = world->space;
-    const double meters = sample / space->terrain.samples_per_meter[axis];
-    return tw__clampi(tw__floor(meters * space->cells_per_meter) + margin, 0, axis == 0 ? space->columns : space->rows);
+    const double meters = sample / world->space->terrain.samples_per_meter[axis];
+    return tw__clampi(tw__floor(meters * world->cells_per_meter) + margin, 0, axis == 0 ? world->columns : world->rows);
+}
+
+tw__cell_rect tw__cells_of_samples(const tw_world* world, tw__cell_rect squares) {
+    return (tw__cell_rect){cell_of_sample(world, 0, squares.x0, -1), cell_of_sample(world, 1, squares.z0, -1),
+                           cell_of_sample(world, 0, squares.x1, 2), cell_of_sample(world, 1, squares.z1, 2)};
 }
 
 /* Takes over `edited`. */
-static tw_result apply_patch(tw_world* world, tw__terrain* edited, const patch* from) {
+static tw_result apply_samples(tw_world* world, tw__terrain* edited, const sample_block* from) {
     tw__memory* memory = tw__memory_of(world);
-    if (!write_patch(memory, edited, from)) {
+    if (!write_samples(memory, edited, from)) {
         tw__tiles_free(memory, &edited->tiles);
         return tw__out_of_memory(world);
     }
     tw__tiles_free(memory, &world->space->terrain.tiles);
     world->space->terrain = *edited;
+    const tw__cell_rect squares = {from->samples.x0 - 1, from->samples.z0 - 1, from->samples.x1, from->samples.z1};
     const tw__ground_change change = {
         .kind = TW__GROUND_RAISED,
-        .cells = {cell_of_sample(world, 0, from->samples.x0 - 1, -1),
-                  cell_of_sample(world, 1, from->samples.z0 - 1, -1), cell_of_sample(world, 0, from->samples.x1, 2),
-                  cell_of_sample(world, 1, from->samples.z1, 2)},
+        .cells = tw__cells_of_samples(world, squares),
+        .changes = TW_CHANGE_TERRAIN | (world->space->ground.has_water ? TW_CHANGE_WATER : 0),
     };
     tw__space_announce(world, &change);
     return TW_OK;
@@ -97,10 +102,10 @@ static tw_result check_heights(const tw_world* world, const tw__value* arguments
 
 static tw_result set(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     (void)out_id;
-    const patch from = {&arguments[2], {0, 0, (int32_t)arguments[0].integer, (int32_t)arguments[1].integer}};
+    const sample_block from = {&arguments[2], {0, 0, (int32_t)arguments[0].integer, (int32_t)arguments[1].integer}};
     tw__terrain edited = {.info = {.lowest = (float)TW__REACH, .highest = (float)-TW__REACH}};
     init_grid(world, &edited, (uint32_t)from.samples.x1, (uint32_t)from.samples.z1);
-    return apply_patch(world, &edited, &from);
+    return apply_samples(world, &edited, &from);
 }
 
 static tw_result update(tw_world* world, const tw__value* arguments, tw_id* out_id) {
@@ -108,11 +113,12 @@ static tw_result update(tw_world* world, const tw__value* arguments, tw_id* out_
     tw__terrain edited = world->space->terrain;
     const int32_t x = (int32_t)arguments[3].integer;
     const int32_t z = (int32_t)arguments[4].integer;
-    const patch from = {&arguments[2], {x, z, x + (int32_t)arguments[0].integer, z + (int32_t)arguments[1].integer}};
+    const sample_block from = {&arguments[2],
+                               {x, z, x + (int32_t)arguments[0].integer, z + (int32_t)arguments[1].integer}};
     TW__TRY(tw__check_samples(world, (uint32_t)x, (uint32_t)z, (uint32_t)arguments[0].integer,
                               (uint32_t)arguments[1].integer));
     edited.tiles = tw__tiles_share(&edited.tiles);
-    return apply_patch(world, &edited, &from);
+    return apply_samples(world, &edited, &from);
 }
 
 const tw__call_type tw__terrain_set_call = {

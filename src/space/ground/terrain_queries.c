@@ -1,8 +1,17 @@
 /* Reading the terrain. */
 #include "base/params/output.h"
 #include "space/ground/terrain.h"
+#include "space/state.h"
 
-enum { MOST_TILES_SEARCHED = 64 };
+enum { MOST_TILES_SEARCHED = 64, MOST_SQUARES_SEARCHED = 4096 };
+
+tw__height_range tw__terrain_range(const tw_world* world) {
+    return (tw__height_range){world->space->terrain.info.lowest, world->space->terrain.info.highest};
+}
+
+bool tw__terrain_is_flat(const tw_world* world) {
+    return world->space->terrain.info.lowest == world->space->terrain.info.highest;
+}
 
 /* The square between samples that holds a coordinate, and how far across it the coordinate lies. */
 static int32_t square_of(const tw_world* world, int axis, double coordinate, float* out_fraction) {
@@ -48,14 +57,9 @@ float tw__height_and_slope_at(const tw_world* world, double x, double z, tw__vec
     return interpolate(world, x, z, out_slope);
 }
 
-typedef struct height_range {
-    float lowest;
-    float highest;
-} height_range;
-
-static height_range range_in(const tw_world* world, const double least[2], const double most[2]) {
+tw__height_range tw__terrain_range_in(const tw_world* world, const double least[2], const double most[2]) {
     const tw__terrain* terrain = &world->space->terrain;
-    const height_range whole = {terrain->info.lowest, terrain->info.highest};
+    const tw__height_range whole = tw__terrain_range(world);
     if (tw__terrain_is_flat(world)) {
         return whole;
     }
@@ -67,7 +71,7 @@ static height_range range_in(const tw_world* world, const double least[2], const
     if ((last_x - first_x + 1) * (last_z - first_z + 1) > MOST_TILES_SEARCHED) {
         return whole;
     }
-    height_range range = {.lowest = whole.highest, .highest = whole.lowest};
+    tw__height_range range = {.lowest = whole.highest, .highest = whole.lowest};
     for (int32_t z = first_z; z <= last_z; z++) {
         for (int32_t x = first_x; x <= last_x; x++) {
             const tw__height_tile* tile = tw__tiles_read(&terrain->tiles, x, z);
@@ -78,12 +82,73 @@ static height_range range_in(const tw_world* world, const double least[2], const
     return range;
 }
 
-float tw__lowest_in(const tw_world* world, const double least[2], const double most[2]) {
-    return range_in(world, least, most).lowest;
+float tw__surface_at(const tw_world* world, uint32_t layer, double x, double z) {
+    tw__vec2 slope;
+    return interpolate(world, x, z, &slope) + world->space->elevations[layer];
 }
 
-float tw__highest_in(const tw_world* world, const double least[2], const double most[2]) {
-    return range_in(world, least, most).highest;
+tw__vec3 tw__terrain_normal(const tw_world* world, double x, double z) {
+    tw__vec2 slope;
+    interpolate(world, x, z, &slope);
+    return tw__normalize3((tw__vec3){-slope.x, 1, -slope.z}, (tw__vec3){0, 1, 0});
+}
+
+/* Where the terrain is finer than the cells it tries several points, so as not to miss a cliff. */
+bool tw__cell_is_steeper(const tw_world* world, int32_t x, int32_t z, float steepest) {
+    const double* per_meter = world->space->terrain.samples_per_meter;
+    const double size = world->def.cell_size;
+    const int32_t parts = (int32_t)tw__clamp(tw__max(per_meter[0], per_meter[1]) * size + 0.9, 1, 8);
+    for (int32_t i = 0; i < parts * parts; i++) {
+        const int32_t row = i / parts;
+        tw__vec2 slope;
+        interpolate(world, world->def.origin[0] + (x + (i % parts + 0.5) / parts) * size,
+                    world->def.origin[1] + (z + (row + 0.5) / parts) * size, &slope);
+        if (slope.x * slope.x + slope.z * slope.z > steepest * steepest) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool square_may_be_steeper(const tw__terrain* terrain, int32_t column, int32_t row, float steepest) {
+    const float* first = corner_of(terrain, column, row);
+    const float* second = first + TW__HEIGHT_SIDE;
+    const float x =
+        tw__maxf(fabsf(first[1] - first[0]), fabsf(second[1] - second[0])) * (float)terrain->samples_per_meter[0];
+    const float z =
+        tw__maxf(fabsf(second[0] - first[0]), fabsf(second[1] - first[1])) * (float)terrain->samples_per_meter[1];
+    return x * x + z * z > 0.99F * steepest * steepest;
+}
+
+bool tw__may_be_steeper(const tw_world* world, tw__cell_rect cells, float steepest) {
+    if (tw__terrain_is_flat(world)) {
+        return false;
+    }
+    double least[2];
+    double most[2];
+    float fraction = 0;
+    tw__bounds_of_cells(world, cells, least, most);
+    const tw__cell_rect squares = {square_of(world, 0, least[0], &fraction), square_of(world, 1, least[1], &fraction),
+                                   square_of(world, 0, most[0], &fraction) + 1,
+                                   square_of(world, 1, most[1], &fraction) + 1};
+    bool may_be = (squares.x1 - squares.x0) * (squares.z1 - squares.z0) > MOST_SQUARES_SEARCHED;
+    for (int32_t z = squares.z0; z < squares.z1 && !may_be; z++) {
+        for (int32_t x = squares.x0; x < squares.x1 && !may_be; x++) {
+            may_be = square_may_be_steeper(&world->space->terrain, x, z, steepest);
+        }
+    }
+    return may_be;
+}
+
+uint32_t tw__surfaces_between(const tw_world* world, double low, double high, tw__height_range terrain) {
+    const double least = low - (double)terrain.highest;
+    const double most = high - (double)terrain.lowest;
+    uint32_t layers = least <= 0;
+    for (uint32_t left = world->space->solid_layers; left != 0; left &= left - 1) {
+        const double elevation = (double)world->space->elevations[tw__lowest_bit(left)];
+        layers |= (uint32_t)(least <= elevation && most >= elevation) << tw__lowest_bit(left);
+    }
+    return layers;
 }
 
 tw_result tw__check_samples(const tw_world* world, uint32_t first_column, uint32_t first_row, uint32_t columns,

@@ -2,6 +2,7 @@
 
 #include "base/math/random.h"
 #include "base/params/output.h"
+#include "space/state.h"
 
 enum { MOST_SPEED = 100 };
 
@@ -51,6 +52,10 @@ const tw__table tw__wind_table = {
     .single = wind_of,
     .changed = changed,
 };
+
+uint32_t tw__wind_changes(const tw_world* world) {
+    return world->space->wind.changes;
+}
 
 bool tw__wind_is_constant(const tw_world* world) {
     const tw__wind* wind = &world->space->wind;

@@ -1,4 +1,13 @@
-#include "space/objects/obstacle.h"
+/* Obstacles: the solids that the game makes. */
+#include "space/objects/solid.h"
+#include "space/state.h"
+
+typedef struct tw__obstacle {
+    tw_obstacle_def def;
+    tw_id id;
+    uint32_t solid;
+    uint32_t padding;
+} tw__obstacle;
 
 #define ROW(key, kind, text) TW__ROW(#key, kind, tw_obstacle_def, key, text)
 
@@ -12,21 +21,17 @@ static const tw__row rows[] = {
     {ROW(rotation, FLOAT, "A quaternion x, y, z, w that turns it."), .minimum = -1e6, .maximum = 1e6,
      .initial = {0, 0, 0, 1}},
     {ROW(velocity, FLOAT, "It moves at this by itself."), .unit = "m/s", .minimum = -1000, .maximum = 1000},
-    {ROW(mask, UINT32, "It stops the rays and flocks whose mask shares a bit with this."), .initial = {1}},
+    {ROW(mask, UINT32, "It stops whatever has a mask that shares a bit with this."), .initial = {1}},
 };
 
-static float squared_length(const float rotation[4]) {
-    return rotation[0] * rotation[0] + rotation[1] * rotation[1] + rotation[2] * rotation[2] +
-           rotation[3] * rotation[3];
-}
-
-static tw_result check(const tw_world* world, const void* def) {
-    const tw_obstacle_def* obstacle = def;
-    const float* half = obstacle->half_size;
-    if (squared_length(obstacle->rotation) < 1e-12F) {
+static tw_result check(const tw_world* world, const void* given) {
+    const tw_obstacle_def* def = given;
+    const float* turn = def->rotation;
+    const float* half = def->half_size;
+    if (turn[0] * turn[0] + turn[1] * turn[1] + turn[2] * turn[2] + turn[3] * turn[3] < 1e-12F) {
         return tw__fail(world, TW_ERROR_ARGUMENT, "obstacle rotation is all zeros; no rotation is 0, 0, 0, 1");
     }
-    if (obstacle->kind == TW_OBSTACLE_BOX && (half[0] < 0 || half[1] < 0 || half[2] < 0)) {
+    if (def->kind == TW_OBSTACLE_BOX && (half[0] < 0 || half[1] < 0 || half[2] < 0)) {
         return tw__fail(world, TW_ERROR_ARGUMENT, "obstacle half_size is below 0; a box's must be from 0 to 10000 m");
     }
     return TW_OK;
@@ -36,76 +41,101 @@ static tw__pool* pool_of(const tw_world* world) {
     return &world->space->obstacles;
 }
 
+static void note_motion(tw_world* world, const tw__obstacle* item, bool may_move) {
+    const float* velocity = item->def.velocity;
+    const bool moves = may_move && (velocity[0] != 0 || velocity[1] != 0 || velocity[2] != 0);
+    const uint32_t index = tw__id_index(item->id);
+    uint64_t* word = &world->space->moving_obstacles.items[index / 64];
+    *word = (*word & ~(1ULL << index % 64)) | (uint64_t)moves << index % 64;
+}
+
+static tw_result create(tw_world* world, tw_id id, void* created) {
+    tw__obstacle* item = created;
+    while (world->space->moving_obstacles.count <= tw__id_index(id) / 64) {
+        if (!TW__PUSH(tw__memory_of(world), &world->space->moving_obstacles, 0)) {
+            return tw__out_of_memory(world);
+        }
+    }
+    const tw__solid solid = tw__obstacle_solid(&item->def, id);
+    item->id = id;
+    item->solid = tw__solid_add(world, &solid);
+    note_motion(world, item, item->solid != 0);
+    return item->solid != 0 ? TW_OK : tw__out_of_memory(world);
+}
+
+static void changed(tw_world* world, void* edited) {
+    const tw__obstacle* item = edited;
+    const tw__solid solid = tw__obstacle_solid(&item->def, item->id);
+    note_motion(world, item, true);
+    tw__solid_set(world, item->solid, &solid);
+}
+
+static tw_result remove_obstacle(tw_world* world, tw_id id, void* item) {
+    (void)id;
+    note_motion(world, item, false);
+    tw__solid_remove(world, ((const tw__obstacle*)item)->solid);
+    return TW_OK;
+}
+
+typedef struct nearby_search {
+    const tw_world* world;
+    tw__nearby_search* search;
+} nearby_search;
+
+static double offer_solid(void* user, uint32_t item) {
+    const nearby_search* job = user;
+    const tw__solid* solid = tw__pool_at(&job->world->space->solids, item);
+    tw__vec3 normal;
+    if (solid->kind == TW_HIT_OBSTACLE) {
+        job->search->offer(job->search, solid->owner, tw__solid_distance(solid, job->search->position, &normal));
+    }
+    return job->search->radius;
+}
+
+static void search_nearby(const tw_world* world, tw__nearby_search* search) {
+    tw__index_search_nearest(&world->space->solid_index, search->position[0], search->position[2], search->radius,
+                             TW__ANY_TAGS, offer_solid, &(nearby_search){world, search});
+}
+
 const tw__table tw__obstacle_table = {
-    TW__TABLE("obstacle", tw_obstacle_def, rows, "A solid thing that flocks avoid and that stops sight."),
+    TW__TABLE("obstacle", tw_obstacle_def, rows, "A solid thing that stops fire, gas, sight and bodies."),
     .check = check,
     .pool = pool_of,
     .limit = TW_MAX_OBSTACLES,
+    .create = create,
+    .changed = changed,
+    .remove = remove_obstacle,
+    .search_nearby = search_nearby,
 };
 
+void tw__obstacles_init(tw_world* world) {
+    tw__pool_init(&world->space->obstacles, tw__obstacle_table.name, sizeof(tw__obstacle));
+}
+
 void tw__obstacles_step(tw_world* world) {
-    TW__POOL_EACH (&world->space->obstacles, index) {
-        tw_obstacle_def* obstacle = tw__pool_at(&world->space->obstacles, index);
-        for (int axis = 0; axis < 3; axis++) {
-            const double moved = obstacle->position[axis] + (double)obstacle->velocity[axis] / world->def.step_rate;
-            obstacle->position[axis] = tw__clamp(moved, -TW__REACH, TW__REACH);
+    for (uint32_t word = 0; word < world->space->moving_obstacles.count; word++) {
+        for (uint64_t bits = world->space->moving_obstacles.items[word]; bits != 0; bits &= bits - 1) {
+            tw__obstacle* item = tw__pool_at(pool_of(world), word * 64 + tw__lowest_bit(bits));
+            for (int axis = 0; axis < 3; axis++) {
+                const double moved = item->def.position[axis] + (double)item->def.velocity[axis] / world->def.step_rate;
+                item->def.position[axis] = tw__clamp(moved, -TW__REACH, TW__REACH);
+            }
+            changed(world, item);
         }
     }
 }
 
-void tw__obstacle_axes(const tw_obstacle_def* obstacle, tw__vec3 axes[3]) {
-    const float scale = 2 / squared_length(obstacle->rotation);
-    const float x = obstacle->rotation[0];
-    const float y = obstacle->rotation[1];
-    const float z = obstacle->rotation[2];
-    const float w = obstacle->rotation[3];
-    axes[0] = (tw__vec3){1 - scale * (y * y + z * z), scale * (x * y + z * w), scale * (x * z - y * w)};
-    axes[1] = (tw__vec3){scale * (x * y - z * w), 1 - scale * (x * x + z * z), scale * (y * z + x * w)};
-    axes[2] = (tw__vec3){scale * (x * z + y * w), scale * (y * z - x * w), 1 - scale * (x * x + y * y)};
-}
-
-static tw__vec3 half_size_of(const tw_obstacle_def* obstacle) {
-    const float* half = obstacle->half_size;
-    return obstacle->kind == TW_OBSTACLE_SPHERE ? (tw__vec3){0, 0, 0} : (tw__vec3){half[0], half[1], half[2]};
-}
-
-float tw__obstacle_reach(const tw_obstacle_def* obstacle) {
-    return tw__length3(half_size_of(obstacle)) + (obstacle->kind == TW_OBSTACLE_BOX ? 0 : obstacle->radius);
-}
-
-static float box_distance(tw__vec3 half, tw__vec3 point, tw__vec3* out_normal) {
-    const tw__vec3 side = {point.x < 0 ? -1.0F : 1, point.y < 0 ? -1.0F : 1, point.z < 0 ? -1.0F : 1};
-    const tw__vec3 beyond = {fabsf(point.x) - half.x, fabsf(point.y) - half.y, fabsf(point.z) - half.z};
-    const float most = tw__maxf(beyond.x, tw__maxf(beyond.y, beyond.z));
-    const tw__vec3 face = most == beyond.x   ? (tw__vec3){side.x, 0, 0}
-                          : most == beyond.y ? (tw__vec3){0, side.y, 0}
-                                             : (tw__vec3){0, 0, side.z};
-    const tw__vec3 outside = {side.x * tw__maxf(beyond.x, 0), side.y * tw__maxf(beyond.y, 0),
-                              side.z * tw__maxf(beyond.z, 0)};
-    *out_normal = tw__normalize3(outside, face);
-    return most > 0 ? tw__length3(outside) : most;
-}
-
-static float capsule_distance(tw__vec3 half, float radius, tw__vec3 point, tw__vec3* out_normal) {
-    const float squared = tw__dot3(half, half);
-    const float along = squared > 0 ? tw__clampf(tw__dot3(point, half) / squared, -1, 1) : 0;
-    const tw__vec3 away = tw__subtract3(point, tw__scale3(half, along));
-    *out_normal = tw__normalize3(away, tw__normalize3((tw__vec3){half.y, -half.x, 0}, (tw__vec3){0, 1, 0}));
-    return tw__length3(away) - radius;
-}
-
-float tw__obstacle_distance(const tw_obstacle_def* obstacle, const double point[3], tw__vec3* out_normal) {
-    tw__vec3 axes[3];
-    tw__obstacle_axes(obstacle, axes);
-    const tw__vec3 offset = tw__offset3(point, obstacle->position);
-    const tw__vec3 local = {tw__dot3(offset, axes[0]), tw__dot3(offset, axes[1]), tw__dot3(offset, axes[2])};
-    tw__vec3 normal;
-    const float distance = obstacle->kind == TW_OBSTACLE_BOX
-                               ? box_distance(half_size_of(obstacle), local, &normal)
-                               : capsule_distance(half_size_of(obstacle), obstacle->radius, local, &normal);
-    *out_normal =
-        tw__add3(tw__add3(tw__scale3(axes[0], normal.x), tw__scale3(axes[1], normal.y)), tw__scale3(axes[2], normal.z));
-    return distance;
+void tw__archive_obstacles(tw__archive* archive) {
+    tw__pool* pool = pool_of(archive->world);
+    tw__archive_objects(archive, &tw__obstacle_table, NULL);
+    if (!tw__archive_checks(archive)) {
+        return;
+    }
+    TW__POOL_EACH (pool, index) {
+        if (tw__archive_ok(archive)) {
+            archive->result = create(archive->world, tw__pool_id(pool, index), tw__pool_at(pool, index));
+        }
+    }
 }
 
 tw_result tw_obstacle_def_init(tw_obstacle_def* def, uint32_t size) {
@@ -130,14 +160,15 @@ tw_result tw_obstacle_destroy(tw_world* world, tw_id obstacle) {
 
 static tw_result move(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     (void)out_id;
-    tw_obstacle_def* obstacle = arguments[0].item;
-    tw_obstacle_def moved = *obstacle;
+    tw__obstacle* item = arguments[0].item;
+    tw_obstacle_def moved = item->def;
     memcpy(moved.position, arguments[1].data, sizeof moved.position);
     if (arguments[2].count > 0) {
         tw__element(&arguments[2], 0, moved.rotation, sizeof moved.rotation);
     }
     TW__TRY(check(world, &moved));
-    *obstacle = moved;
+    item->def = moved;
+    changed(world, item);
     return TW_OK;
 }
 

@@ -1,20 +1,22 @@
-/* Obstacles as geometry. */
+/* OBSOLETE: for the flocks, until they ask solid.h. */
 #ifndef TW_SPACE_OBJECTS_OBSTACLE_H
 #define TW_SPACE_OBJECTS_OBSTACLE_H
 
-#include "space/space.h"
+#include "space/objects/solid.h"
 
-extern const tw__call_type tw__obstacle_move_call;
+static inline void tw__obstacle_axes(const tw_obstacle_def* obstacle, tw__vec3 axes[3]) {
+    const tw__solid box = tw__box_solid(obstacle->position, (tw__vec3){0, 0, 0}, obstacle->rotation);
+    memcpy(axes, box.axes, sizeof box.axes);
+}
 
-/* The obstacle's own x, y and z axes in the world, each of length 1. */
-void tw__obstacle_axes(const tw_obstacle_def* obstacle, tw__vec3 axes[3]);
+static inline float tw__obstacle_reach(const tw_obstacle_def* obstacle) {
+    const tw__solid solid = tw__obstacle_solid(obstacle, 0);
+    return tw__solid_reach(&solid);
+}
 
-/* m, the radius of a sphere about its position that holds it. */
-float tw__obstacle_reach(const tw_obstacle_def* obstacle);
-
-/* m from a point to the surface, below 0 inside. `out_normal` points out of the obstacle. */
-float tw__obstacle_distance(const tw_obstacle_def* obstacle, const double point[3], tw__vec3* out_normal);
-
-void tw__obstacles_step(tw_world* world);
+static inline float tw__obstacle_distance(const tw_obstacle_def* obstacle, const double point[3], tw__vec3* normal) {
+    const tw__solid solid = tw__obstacle_solid(obstacle, 0);
+    return (float)tw__solid_distance(&solid, point, normal);
+}
 
 #endif

@@ -1,76 +1,67 @@
-#include "base/params/output.h"
-#include "space/query/ray_trace.h"
+#include "space/query/ray.h"
 
-static tw__trace trace_ray(const tw_world* world, const tw__obstacle_grid* grid, const double from[3],
-                           const double to[3], uint32_t mask, bool takes_any_hit) {
-    tw__trace trace = {.world = world, .mask = mask, .reach = 1};
-    for (int axis = 0; axis < 3; axis++) {
-        trace.from[axis] = from[axis];
-        trace.way[axis] = to[axis] - from[axis];
+#include "space/objects/solid.h"
+#include "space/query/trace.h"
+
+typedef struct ray {
+    tw__trace trace;
+    tw_id ignored;
+    bool takes_any_hit;
+} ray;
+
+static bool is_done(const ray* job) {
+    return job->takes_any_hit && job->trace.hit.kind != TW_HIT_NONE;
+}
+
+static bool trace_solid(void* user, const tw__solid* solid) {
+    ray* job = user;
+    tw__trace* trace = &job->trace;
+    const double fraction = tw__solid_entry(solid, trace->from, trace->way);
+    if (fraction > 0 && solid->owner != job->ignored && tw__trace_improves(trace, fraction, solid->owner)) {
+        double position[3];
+        tw__vec3 normal;
+        tw__trace_position(trace, fraction, position);
+        tw__solid_distance(solid, position, &normal);
+        tw__trace_keep(trace, fraction, solid->kind, 0, solid->owner, normal);
     }
-    if (tw__has_ground(world)) {
-        tw__trace_walls(&trace);
-        if (!takes_any_hit || trace.hit.kind == TW_HIT_NONE) {
-            tw__trace_surfaces(&trace);
+    return is_done(job);
+}
+
+static void cast(ray* job) {
+    tw__trace* trace = &job->trace;
+    if (tw__has_ground(trace->world)) {
+        tw__trace_walls(trace);
+        if (!is_done(job)) {
+            tw__trace_surfaces(trace);
         }
     }
-    if (!takes_any_hit || trace.hit.kind == TW_HIT_NONE) {
-        tw__trace_obstacles(&trace, grid);
+    if (!is_done(job) && tw__has_solids(trace->world)) {
+        double end[3];
+        tw__trace_position(trace, trace->reach, end);
+        tw__solids_search_along(trace->world, trace->from, end, 0, trace->mask, trace_solid, job);
     }
-    return trace;
 }
 
-bool tw__ray_is_blocked(const tw_world* world, const tw__obstacle_grid* grid, const double from[3], const double to[3],
-                        uint32_t mask) {
-    return trace_ray(world, grid, from, to, mask, true).hit.kind != TW_HIT_NONE;
+bool tw__ray_is_blocked(const tw_world* world, const double from[3], const double to[3], uint32_t mask, tw_id ignored) {
+    ray job = {tw__trace_between(world, from, to, mask), ignored, true};
+    cast(&job);
+    return is_done(&job);
 }
 
-bool tw__ray_cast(const tw_world* world, const double from[3], const double to[3], uint32_t mask, tw_ray_hit* out_hit) {
-    const tw__trace trace = trace_ray(world, NULL, from, to, mask, false);
+bool tw__ray_cast(const tw_world* world, const double from[3], const double to[3], uint32_t mask, tw_id ignored,
+                  tw_ray_hit* out_hit) {
+    ray job = {tw__trace_between(world, from, to, mask), ignored, false};
+    cast(&job);
+    return tw__trace_finish(&job.trace, to, out_hit);
+}
+
+bool tw__trace_finish(const tw__trace* trace, const double to[3], tw_ray_hit* out_hit) {
     double length_squared = 0;
-    *out_hit = trace.hit;
+    *out_hit = trace->hit;
     for (int axis = 0; axis < 3; axis++) {
-        out_hit->position[axis] = trace.hit.kind == TW_HIT_NONE ? to[axis] : tw__trace_at(&trace, axis, trace.reach);
-        length_squared += trace.way[axis] * trace.way[axis];
+        out_hit->position[axis] = trace->hit.kind == TW_HIT_NONE ? to[axis] : tw__trace_at(trace, axis, trace->reach);
+        length_squared += trace->way[axis] * trace->way[axis];
     }
-    out_hit->distance = (float)(sqrt(length_squared) * trace.reach);
-    return trace.hit.kind != TW_HIT_NONE;
-}
-
-static tw_result give_hit(const tw_world* world, const double* from, const double* to, uint32_t mask, void* hit,
-                          uint32_t size) {
-    const uint64_t mode = tw__float_mode_enter();
-    tw_ray_hit found;
-    tw__ray_cast(world, from, to, mask, &found);
-    tw__float_mode_leave(mode);
-    return tw__give_struct(world, &found, sizeof found, hit, size);
-}
-
-tw_result tw_ray_cast(const tw_world* world, const double* from, const double* to, uint32_t mask, tw_ray_hit* hit,
-                      uint32_t size) {
-    TW__TRY(tw__require(world, hit, "hit"));
-    TW__TRY(tw__check_point(world, from, 3, "from"));
-    TW__TRY(tw__check_point(world, to, 3, "to"));
-    return give_hit(world, from, to, mask, hit, size);
-}
-
-tw_result tw_ray_cast_many(const tw_world* world, const double* origin, const float* rays, uint32_t stride,
-                           uint32_t count, uint32_t mask, tw_ray_hit* hits, uint32_t hit_size) {
-    TW__TRY(world ? TW_OK : TW_ERROR_ARGUMENT);
-    TW__TRY(tw__check_stride(world, &stride, 6 * sizeof *rays));
-    if (count == 0) {
-        return TW_OK;
-    }
-    TW__TRY(tw__require(world, hits, "hits"));
-    TW__TRY(tw__require(world, rays, "rays"));
-    TW__TRY(tw__check_points(world, origin, rays, 3, &stride, count));
-    TW__TRY(tw__check_points(world, origin, rays + 3, 3, &stride, count));
-    for (uint32_t i = 0; i < count; i++) {
-        double from[3];
-        double to[3];
-        tw__point_at(origin, rays, 3, stride, i, from);
-        tw__point_at(origin, rays + 3, 3, stride, i, to);
-        TW__TRY(give_hit(world, from, to, mask, (uint8_t*)hits + (size_t)i * hit_size, hit_size));
-    }
-    return TW_OK;
+    out_hit->distance = (float)(sqrt(length_squared) * trace->reach);
+    return trace->hit.kind != TW_HIT_NONE;
 }

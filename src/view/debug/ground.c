@@ -19,7 +19,7 @@ typedef struct cell_walk {
 } cell_walk;
 
 static tw__vec3 on_surface(const tw__pen* pen, double x, double z) {
-    const float height = tw__height_at(pen->world, x, z) + pen->world->space->elevations[pen->def.layer];
+    const float height = tw__surface_at(pen->world, pen->def.layer, x, z);
     return tw__pen_point(pen, (double[]){x, (double)height + LIFT, z});
 }
 
@@ -34,8 +34,8 @@ static tw__cell_rect cells_within(const tw__pen* pen, double radius) {
     const double* origin = pen->def.origin;
     return (tw__cell_rect){tw__maxi(tw__cell_of(world, 0, origin[0] - radius), 0),
                            tw__maxi(tw__cell_of(world, 1, origin[2] - radius), 0),
-                           tw__mini(tw__cell_of(world, 0, origin[0] + radius) + 1, world->space->columns),
-                           tw__mini(tw__cell_of(world, 1, origin[2] + radius) + 1, world->space->rows)};
+                           tw__mini(tw__cell_of(world, 0, origin[0] + radius) + 1, world->columns),
+                           tw__mini(tw__cell_of(world, 1, origin[2] + radius) + 1, world->rows)};
 }
 
 static void walk_tile(void* user, int32_t tile_x, int32_t tile_z, uint64_t stamp) {
@@ -158,8 +158,8 @@ void tw__draw_wind(tw__pen* pen) {
 }
 
 void tw__draw_ground_edge(tw__pen* pen) {
-    const double columns = pen->world->space->columns;
-    const double rows = pen->world->space->rows;
+    const double columns = pen->world->columns;
+    const double rows = pen->world->rows;
     pen->color = (tw__rgba){255, 255, 255, 255};
     for (int segment = 0; segment < 2 * EDGE_SEGMENTS; segment++) {
         const double side = segment % 2;

@@ -1,6 +1,6 @@
 /* Debug lines of flocks, routes, sight and obstacles. */
 #include "space/ground/terrain.h"
-#include "space/objects/obstacle.h"
+#include "space/objects/solid.h"
 #include "view/debug/debug.h"
 
 #include <tinderwild/flock.h>
@@ -174,26 +174,41 @@ static void draw_capsule(tw__pen* pen, tw__vec3 center, tw__vec3 half, float rad
     }
 }
 
-void tw__draw_obstacles(tw__pen* pen) {
-    const tw__pool* obstacles = &pen->world->space->obstacles;
-    pen->color = (tw__rgba){255, 170, 60, 255};
-    TW__POOL_EACH (obstacles, index) {
-        const tw_obstacle_def* obstacle = tw__pool_at(obstacles, index);
-        const tw__vec3 center = tw__pen_point(pen, obstacle->position);
-        if (!tw__pen_reaches(pen, center, tw__obstacle_reach(obstacle))) {
-            continue;
-        }
-        tw__vec3 axes[3];
-        tw__obstacle_axes(obstacle, axes);
-        for (int axis = 0; axis < 3; axis++) {
-            axes[axis] = tw__scale3(axes[axis], obstacle->half_size[axis]);
-        }
-        if (obstacle->kind == TW_OBSTACLE_BOX) {
-            tw__draw_box(pen, center, axes);
-        } else if (obstacle->kind == TW_OBSTACLE_CAPSULE) {
-            draw_capsule(pen, center, tw__add3(tw__add3(axes[0], axes[1]), axes[2]), obstacle->radius);
-        } else {
-            draw_sphere(pen, center, obstacle->radius);
-        }
+static void draw_cylinder(tw__pen* pen, tw__vec3 center, tw__vec3 half, float radius) {
+    const tw__vec3 across[2] = {{radius, 0, 0}, {0, 0, radius}};
+    tw__draw_ring(pen, tw__add3(center, half), across[0], across[1]);
+    tw__draw_ring(pen, tw__subtract3(center, half), across[0], across[1]);
+    for (int i = 0; i < 4; i++) {
+        const tw__vec3 side = tw__add3(center, tw__scale3(across[i % 2], i < 2 ? 1.0F : -1));
+        tw__draw_line(pen, tw__add3(side, half), tw__subtract3(side, half));
     }
+}
+
+static bool draw_solid(void* user, const tw__solid* solid) {
+    tw__pen* pen = user;
+    const tw__vec3 center = tw__pen_point(pen, solid->center);
+    const tw__vec3 half = solid->half;
+    if (!tw__pen_reaches(pen, center, tw__solid_reach(solid))) {
+        return false;
+    }
+    if (solid->shape == TW__SOLID_BOX) {
+        const tw__vec3 axes[3] = {tw__scale3(solid->axes[0], half.x), tw__scale3(solid->axes[1], half.y),
+                                  tw__scale3(solid->axes[2], half.z)};
+        tw__draw_box(pen, center, axes);
+    } else if (solid->shape == TW__SOLID_CYLINDER) {
+        draw_cylinder(pen, center, half, solid->radius);
+    } else if (tw__dot3(half, half) > 0) {
+        draw_capsule(pen, center, half, solid->radius);
+    } else {
+        draw_sphere(pen, center, solid->radius);
+    }
+    return false;
+}
+
+void tw__draw_obstacles(tw__pen* pen) {
+    const double* origin = pen->def.origin;
+    const double radius = (double)pen->def.radius;
+    pen->color = (tw__rgba){255, 170, 60, 255};
+    tw__solids_search(pen->world, (double[]){origin[0] - radius, origin[2] - radius},
+                      (double[]){origin[0] + radius, origin[2] + radius}, TW__ANY_TAGS, draw_solid, pen);
 }

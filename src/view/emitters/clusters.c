@@ -24,7 +24,7 @@ tw__graded_grid tw__graded_grid_for(const tw_view* view, double unit, double mer
                             .camera = {view->camera[0], view->camera[2]}};
     const double rise = view->camera[1] - (double)tw__height_at(world, view->camera[0], view->camera[2]);
     for (uint32_t layer = 0; layer < TW_MAX_LAYERS; layer++) {
-        grid.rises[layer] = rise - (double)world->space->elevations[layer];
+        grid.rises[layer] = rise - (double)tw__elevation(world, layer);
     }
     return grid;
 }

@@ -11,7 +11,7 @@ static int32_t cell_near_ground(const tw_world* world, int axis, double coordina
 }
 
 void tw__anchor_position(const tw_world* world, const tw__anchor* anchor, double out_position[3]) {
-    const float surface = tw__height_at(world, anchor->x, anchor->z) + world->space->elevations[anchor->layer];
+    const float surface = tw__surface_at(world, anchor->layer, anchor->x, anchor->z);
     const int32_t x = cell_near_ground(world, 0, anchor->x);
     const int32_t z = cell_near_ground(world, 1, anchor->z);
     const uint8_t code = tw__material_code(world, anchor->layer, x, z);

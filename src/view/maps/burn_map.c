@@ -13,8 +13,8 @@ tw_result tw_burn_map_def_init(tw_burn_map_def* def, uint32_t size) {
 tw_result tw_burn_map_def_fit(const tw_world* world, uint32_t max_side, tw_burn_map_def* def, uint32_t size) {
     TW__TRY(tw__require(world, def, "def"));
     TW__TRY(tw__require_ground(world));
-    const uint32_t columns = (uint32_t)world->space->columns;
-    const uint32_t longer = tw__maxu(columns, (uint32_t)world->space->rows);
+    const uint32_t columns = (uint32_t)world->columns;
+    const uint32_t longer = tw__maxu(columns, (uint32_t)world->rows);
     const uint32_t least_side = (longer - 1) / TW__MAX_CELLS_PER_TEXEL + 1;
     if (max_side < least_side) {
         return tw__fail(world, TW_ERROR_ARGUMENT, "max_side is %u; for this ground it must be at least %u", max_side,
@@ -25,7 +25,7 @@ tw_result tw_burn_map_def_fit(const tw_world* world, uint32_t max_side, tw_burn_
         fitted.cells_per_texel *= 2;
     }
     fitted.width = (columns - 1) / fitted.cells_per_texel + 1;
-    fitted.height = ((uint32_t)world->space->rows - 1) / fitted.cells_per_texel + 1;
+    fitted.height = ((uint32_t)world->rows - 1) / fitted.cells_per_texel + 1;
     return tw__def_give(world, &tw__burn_map_table, &fitted, def, size);
 }
 

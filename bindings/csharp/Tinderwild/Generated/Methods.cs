@@ -73,6 +73,8 @@ namespace Tinderwild
 
         public SnapshotMethods Snapshot => new SnapshotMethods(this);
 
+        public SpaceMethods Space => new SpaceMethods(this);
+
         public TerrainMethods Terrain => new TerrainMethods(this);
 
         public ThreatMethods Threat => new ThreatMethods(this);
@@ -3334,6 +3336,137 @@ namespace Tinderwild
                 Result result = Native.tw_snapshot_load(world.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
                 return world.ThrowIfFailed(result);
             }
+        }
+    }
+
+    public readonly unsafe partial struct SpaceMethods
+    {
+        private readonly World world;
+
+        internal SpaceMethods(World world) => this.world = world;
+
+        /// <summary>tw_space_get_surface: Gives the highest solid floor at or under a position of three doubles, or
+        /// else the terrain.</summary>
+        public Surface GetSurface(Double3 position)
+        {
+            Surface surface = default;
+            Result result = Native.tw_space_get_surface(world.Address, (double*)&position, &surface, (uint)sizeof(Surface));
+            world.ThrowIfFailed(result);
+            return surface;
+        }
+
+        /// <summary>tw_space_can_stand: Gives 1 if a body has room at a position of three doubles, and 0 if
+        /// not.</summary>
+        public bool CanStand(BodyDef body, Double3 position)
+        {
+            Flag outHasRoom = default;
+            Result result = Native.tw_space_can_stand(world.Address, &body, (double*)&position, (uint*)&outHasRoom);
+            world.ThrowIfFailed(result);
+            return outHasRoom;
+        }
+
+        /// <summary>tw_space_find_room: Gives a place where a body has room, about the nearest to a position and
+        /// within `max_distance` meters of it (at most 1000). It may lie behind a wall. If it finds none, the
+        /// result is TW_ERROR_NO_MATCH.</summary>
+        public Double3? FindRoom(BodyDef body, Double3 position, float maxDistance)
+        {
+            Double3 outPosition = default;
+            Result result = Native.tw_space_find_room(world.Address, &body, (double*)&position, maxDistance, (double*)&outPosition);
+            if (result == Result.ErrorNoMatch)
+            {
+                return null;
+            }
+            world.ThrowIfFailed(result);
+            return outPosition;
+        }
+
+        /// <summary>tw_space_sweep: Moves a body straight between two positions of three doubles, and gives where
+        /// it stops and what stops it. One that starts too close to something may move along it or away from
+        /// it.</summary>
+        public RayHit Sweep(BodyDef body, Double3 from, Double3 to)
+        {
+            RayHit hit = default;
+            Result result = Native.tw_space_sweep(world.Address, &body, (double*)&from, (double*)&to, &hit, (uint)sizeof(RayHit));
+            world.ThrowIfFailed(result);
+            return hit;
+        }
+
+        /// <summary>tw_space_read_crossings: Lists the ground's cells under the line between two positions of three
+        /// doubles, in order. Each shares a side with the one before.</summary>
+        public int ReadCrossings(Double3 from, Double3 to, Span<CellCrossing> crossings, uint first = 0)
+        {
+            uint written = 0;
+            fixed (CellCrossing* crossingsPointer = &MemoryMarshal.GetReference(crossings))
+            {
+                Result result = Native.tw_space_read_crossings(world.Address, (double*)&from, (double*)&to, first, (uint)crossings.Length, (CellCrossing*)crossingsPointer, (uint)sizeof(CellCrossing), &written);
+                world.ThrowIfFailed(result);
+                return checked((int)written);
+            }
+        }
+
+        /// <summary>tw_space_read_crossings, whole and in new memory.</summary>
+        public CellCrossing[] ReadCrossings(Double3 from, Double3 to)
+        {
+            var crossings = new CellCrossing[ReadCrossings(from, to, Span<CellCrossing>.Empty)];
+            ReadCrossings(from, to, crossings.AsSpan());
+            return crossings;
+        }
+
+        /// <summary>tw_space_read_nearby: Lists the objects of a table that are within `radius` meters of a
+        /// position of three doubles, the nearest first. The table is "obstacle", "burnable", "agent", "flock",
+        /// "threat" or "attractor". Walls hide nothing from it.</summary>
+        public int ReadNearby(string table, Double3 position, float radius, Span<Nearby> objects, uint first = 0)
+        {
+            using var tableText = new Utf8(table, stackalloc byte[Utf8.StackSize]);
+            uint written = 0;
+            fixed (Nearby* objectsPointer = &MemoryMarshal.GetReference(objects))
+            {
+                Result result = Native.tw_space_read_nearby(world.Address, tableText.Address, (double*)&position, radius, first, (uint)objects.Length, (Nearby*)objectsPointer, (uint)sizeof(Nearby), &written);
+                world.ThrowIfFailed(result);
+                return checked((int)written);
+            }
+        }
+
+        /// <summary>tw_space_read_nearby, whole and in new memory.</summary>
+        public Nearby[] ReadNearby(string table, Double3 position, float radius)
+        {
+            var objects = new Nearby[ReadNearby(table, position, radius, Span<Nearby>.Empty)];
+            ReadNearby(table, position, radius, objects.AsSpan());
+            return objects;
+        }
+
+        /// <summary>tw_space_get_revision: Gives the revision of the latest change, of some TW_CHANGE_* kinds, to
+        /// the tiles under a block; a null block means everywhere. Revisions only rise: a load or a rollback counts
+        /// as a change. They are no part of the simulation.</summary>
+        public ulong GetRevision(CellBlock? block, uint changes)
+        {
+            CellBlock blockValue = block.GetValueOrDefault();
+            blockValue.StructSize = (uint)sizeof(CellBlock);
+            ulong outRevision = default;
+            Result result = Native.tw_space_get_revision(world.Address, block.HasValue ? &blockValue : null, changes, &outRevision);
+            world.ThrowIfFailed(result);
+            return outRevision;
+        }
+
+        /// <summary>tw_space_read_changes: Lists the blocks in which something of some TW_CHANGE_* kinds may have
+        /// changed after a revision. None overlap.</summary>
+        public int ReadChanges(ulong revision, uint changes, Span<ChangedBlock> blocks, uint first = 0)
+        {
+            uint written = 0;
+            fixed (ChangedBlock* blocksPointer = &MemoryMarshal.GetReference(blocks))
+            {
+                Result result = Native.tw_space_read_changes(world.Address, revision, changes, first, (uint)blocks.Length, (ChangedBlock*)blocksPointer, (uint)sizeof(ChangedBlock), &written);
+                world.ThrowIfFailed(result);
+                return checked((int)written);
+            }
+        }
+
+        /// <summary>tw_space_read_changes, whole and in new memory.</summary>
+        public ChangedBlock[] ReadChanges(ulong revision, uint changes)
+        {
+            var blocks = new ChangedBlock[ReadChanges(revision, changes, Span<ChangedBlock>.Empty)];
+            ReadChanges(revision, changes, blocks.AsSpan());
+            return blocks;
         }
     }
 

@@ -281,11 +281,33 @@ namespace Tinderwild
         public const uint FlameTree = 1;
         public const uint FlameObject = 2;
         public const uint HitNone = 0;
+        /// <summary>for a body on land, a slope that is too steep</summary>
         public const uint HitTerrain = 1;
         public const uint HitWall = 2;
         public const uint HitFloor = 3;
         public const uint HitObstacle = 4;
+        public const uint HitBurnable = 5;
+        /// <summary>only a body: water that it cannot enter, or the end of the water that it swims in</summary>
+        public const uint HitWater = 6;
+        /// <summary>only a body on land: the end of the ground or of its floor</summary>
+        public const uint HitEdge = 7;
         public const int MaxCheckpoints = 4096;
+        /// <summary>an upright cylinder that keeps to its layer; the y of its position is ignored</summary>
+        public const uint MediumLand = 0;
+        /// <summary>a ball about its position, which keeps out of water</summary>
+        public const uint MediumAir = 1;
+        /// <summary>a ball about its position, which keeps in water</summary>
+        public const uint MediumWater = 2;
+        /// <summary>which material a cell has, or that material's definition</summary>
+        public const uint ChangeMaterials = 1;
+        /// <summary>walls and floors: painted, redefined, burnt away or grown back</summary>
+        public const uint ChangeWalls = 2;
+        public const uint ChangeTerrain = 4;
+        public const uint ChangeWater = 8;
+        /// <summary>obstacles and solid burnables; one off the ground counts in the nearest tile</summary>
+        public const uint ChangeSolids = 16;
+        public const uint ChangeAll = 31;
+        public const uint TileCells = 32;
         /// <summary>along each side</summary>
         public const int MaxTerrainSamples = 16385;
         /// <summary>in one tree, with its subtrees expanded</summary>
@@ -895,6 +917,24 @@ namespace Tinderwild
         public static extern Result tw_replay_step(IntPtr world);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_replay_get_info(IntPtr world, ReplayInfo* info, uint size);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_space_get_surface(IntPtr world, double* position, Surface* surface, uint size);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_body_def_init(BodyDef* def, uint size);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_space_can_stand(IntPtr world, BodyDef* body, double* position, uint* outHasRoom);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_space_find_room(IntPtr world, BodyDef* body, double* position, float maxDistance, double* outPosition);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_space_sweep(IntPtr world, BodyDef* body, double* from, double* to, RayHit* hit, uint size);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_space_read_crossings(IntPtr world, double* from, double* to, uint first, uint capacity, CellCrossing* crossings, uint crossingSize, uint* outCount);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_space_read_nearby(IntPtr world, byte* table, double* position, float radius, uint first, uint capacity, Nearby* objects, uint objectSize, uint* outCount);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_space_get_revision(IntPtr world, CellBlock* block, uint changes, ulong* outRevision);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_space_read_changes(IntPtr world, ulong revision, uint changes, uint first, uint capacity, ChangedBlock* blocks, uint blockSize, uint* outCount);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_terrain_set(IntPtr world, uint columns, uint rows, float* heights, uint rowStride);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]

@@ -1263,13 +1263,14 @@ namespace Tinderwild
         public Flag Flammable;
         /// <summary>unique, or empty</summary>
         public Text64 Name;
-        /// <summary>default 0; 1 makes it a wall, which stops splashes, gas, sight and animals</summary>
+        /// <summary>default 0; 1 makes it a wall, which is solid up to its height</summary>
         public Flag Blocks;
-        /// <summary>m, of a wall, or of what grows or lies there; default 2</summary>
+        /// <summary>m, of a wall, of water (at least 0.1), or of what grows or lies there; default 2</summary>
         public float Height;
-        /// <summary>a wall stops the rays and flocks whose mask shares a bit with this; default 1</summary>
+        /// <summary>as a wall or a floor it stops whatever has a mask that shares a bit with this; default
+        /// 1</summary>
         public uint Mask;
-        /// <summary>default 0; herds keep out of it</summary>
+        /// <summary>default 0; 1 makes it water, the same as that below the water level</summary>
         public Flag IsWater;
         /// <summary>sRGB from 0 to 1, for maps and viewers</summary>
         public Float3 Color;
@@ -1277,7 +1278,7 @@ namespace Tinderwild
         public float SpreadSpeed;
         /// <summary>s, up to 600, default 6; never less than fire takes to cross two cells</summary>
         public float BurnTime;
-        /// <summary>0 to 2, default 0.5; fire feels the wind's speed times this over 0.5</summary>
+        /// <summary>0 to 2, default 0.5; how strongly wind drives its fire, where 0 is not at all</summary>
         public float WindResponse;
         /// <summary>0 to 1, default 0.2; roughens the fire's edge and leaves its mean speed alone</summary>
         public float Jitter;
@@ -1332,7 +1333,7 @@ namespace Tinderwild
         public Float4 Rotation;
         /// <summary>m/s at which it moves by itself</summary>
         public Float3 Velocity;
-        /// <summary>it stops the rays and flocks whose mask shares a bit with this; default 1</summary>
+        /// <summary>it stops whatever has a mask that shares a bit with this; default 1</summary>
         public uint Mask;
 
         /// <summary>The library's defaults.</summary>
@@ -1597,7 +1598,7 @@ namespace Tinderwild
     {
         /// <summary>m, where it stopped: its end if it hit nothing</summary>
         public Double3 Position;
-        /// <summary>the obstacle, or the material of the wall or the floor; otherwise 0</summary>
+        /// <summary>the obstacle or the burnable, or the material of the wall or the floor; otherwise 0</summary>
         public ulong Object;
         /// <summary>of length 1, out of what it hit; 0 if it hit nothing</summary>
         public Float3 Normal;
@@ -1625,6 +1626,94 @@ namespace Tinderwild
         public Flag IsFinished;
         /// <summary>0 if another simulation version wrote it: it plays, but hashes are not checked</summary>
         public Flag IsExact;
+    }
+
+    /// <summary>What lies under a position.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Surface
+    {
+        /// <summary>0 off the ground</summary>
+        public MaterialId Material;
+        /// <summary>m, of the terrain or the floor</summary>
+        public float Height;
+        /// <summary>m of water on it, painted or below the water level</summary>
+        public float WaterDepth;
+        /// <summary>of length 1</summary>
+        public Float3 Normal;
+        public uint Layer;
+    }
+
+    /// <summary>Table "body": what the queries below ask on behalf of.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct BodyDef
+    {
+        public uint StructSize;
+        /// <summary>TW_MEDIUM_*, default land</summary>
+        public uint Medium;
+        /// <summary>the walls, floors and solids that share a bit with this stop it; default 1</summary>
+        public uint Mask;
+        /// <summary>m, 0 to 20, default 0.3; a ball keeps only its center out of the terrain and the
+        /// floors</summary>
+        public float Radius;
+        /// <summary>on land: the ground or the floor that it walks on, default 0</summary>
+        public uint Layer;
+        /// <summary>on land: m, 0 to 100, default 1.4; it passes under what is higher</summary>
+        public float Height;
+        /// <summary>on land: m, 0 to 100, default 0.25; it steps over what is no higher</summary>
+        public float StepHeight;
+        /// <summary>on land: radians, 0 to 90 degrees, default 50 degrees</summary>
+        public float MaxSlope;
+        /// <summary>on land: m of water, 0 to 1000, default 0</summary>
+        public float WadingDepth;
+        private uint Reserved;
+
+        /// <summary>The library's defaults.</summary>
+        public static BodyDef Default
+        {
+            get
+            {
+                BodyDef value;
+                Native.tw_body_def_init(&value, (uint)sizeof(BodyDef));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>A cell that a line crosses.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct CellCrossing
+    {
+        public uint Column;
+        public uint Row;
+        /// <summary>the share of the line, from 0 to 1, at which it enters the cell</summary>
+        public float Enter;
+        /// <summary>and at which it leaves</summary>
+        public float Leave;
+    }
+
+    /// <summary>An object near a position.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Nearby
+    {
+        public ulong Object;
+        /// <summary>m to its shape, and 0 inside it</summary>
+        public float Distance;
+        private uint Reserved;
+    }
+
+    /// <summary>A block of whole tiles, cut off at the ground's edge, in which something may have
+    /// changed.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ChangedBlock
+    {
+        /// <summary>of its cell of least x and z</summary>
+        public uint Column;
+        public uint Row;
+        public uint Columns;
+        public uint Rows;
+        /// <summary>TW_CHANGE_* bits</summary>
+        public uint Changes;
+        private uint Reserved;
     }
 
     /// <summary>The grid of samples as a whole.</summary>

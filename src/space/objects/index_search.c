@@ -1,0 +1,163 @@
+/* Searching the spatial index. All lengths here are in its units. */
+#include "space/objects/index_state.h"
+
+/* A node and its square. */
+typedef struct square {
+    const tw__index_node* node;
+    int64_t center[2];
+    int64_t half;
+} square;
+
+static bool is_empty(const tw__index* index) {
+    return index->nodes.count == 0 || index->nodes.items[0].count == 0;
+}
+
+static square top_of(const tw__index* index) {
+    const int64_t half = (int64_t)1 << (index->top_shift - 1);
+    return (square){&index->nodes.items[index->top], {index->top_corner[0] + half, index->top_corner[1] + half}, half};
+}
+
+static square child_of(const tw__index* index, const square* parent, uint32_t i) {
+    const int64_t half = parent->half / 2;
+    return (square){&index->nodes.items[parent->node->first + i],
+                    {parent->center[0] + (i & 1 ? half : -half), parent->center[1] + (i & 2 ? half : -half)},
+                    half};
+}
+
+static bool has_tags(uint32_t own, uint64_t wanted) {
+    return ((own | TW__ANY_TAGS) & wanted) != 0;
+}
+
+/* A rectangle, cut down to a strip along a line unless `across` is zeros. */
+typedef struct search {
+    const tw__index* index;
+    int64_t center[2];
+    int64_t half[2];
+    double across[2]; /* at right angles to the line */
+    double width;     /* of half of the strip, times the length of `across` */
+    uint64_t tags;
+    tw__found_fn* visit;
+    void* user;
+} search;
+
+TW__INLINE bool meets(const search* job, int64_t x, int64_t z, int64_t half_x, int64_t half_z) {
+    x -= job->center[0];
+    z -= job->center[1];
+    return (uint64_t)(x + half_x + job->half[0]) <= (uint64_t)(2 * (half_x + job->half[0])) &&
+           (uint64_t)(z + half_z + job->half[1]) <= (uint64_t)(2 * (half_z + job->half[1])) &&
+           fabs((double)x * job->across[0] + (double)z * job->across[1]) <=
+               (double)half_x * fabs(job->across[0]) + (double)half_z * fabs(job->across[1]) + job->width;
+}
+
+static bool search_leaf(const search* job, const tw__index_node* leaf) {
+    for (uint32_t link = leaf->first; link != 0; link = job->index->entries.items[link - 1].next) {
+        const tw__index_entry* entry = &job->index->entries.items[link - 1];
+        if (meets(job, entry->center[0], entry->center[1], entry->half[0], entry->half[1]) &&
+            has_tags(entry->tags, job->tags) && job->visit(job->user, link - 1)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool search_square(const search* job, const square* place) {
+    if (place->node->count != TW__INDEX_BRANCH) {
+        return search_leaf(job, place->node);
+    }
+    for (uint32_t i = 0; i < 4; i++) {
+        const square child = child_of(job->index, place, i);
+        const tw__index_node* node = child.node;
+        if (meets(job, child.center[0], child.center[1], child.half + node->reach[0], child.half + node->reach[1]) &&
+            has_tags(node->tags, job->tags) && search_square(job, &child)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool search_between(search* job, const double from[2], const double to[2], double margin) {
+    for (int axis = 0; axis < 2; axis++) {
+        const int64_t start = tw__index_coordinate(from[axis]);
+        const int64_t end = tw__index_coordinate(to[axis]);
+        job->center[axis] = (start + end) / 2;
+        job->half[axis] = (end > start ? end - start : start - end) / 2 + tw__index_length(margin);
+    }
+    const square top = top_of(job->index);
+    return search_square(job, &top);
+}
+
+bool tw__index_search(const tw__index* index, const double least[2], const double most[2], uint64_t tags,
+                      tw__found_fn* visit, void* user) {
+    return !is_empty(index) &&
+           search_between(&(search){.index = index, .tags = tags, .visit = visit, .user = user}, least, most, 0);
+}
+
+bool tw__index_search_along(const tw__index* index, const double from[2], const double to[2], double margin,
+                            uint64_t tags, tw__found_fn* visit, void* user) {
+    if (is_empty(index)) {
+        return false;
+    }
+    search job = {.index = index, .across = {to[1] - from[1], from[0] - to[0]}, .tags = tags, .visit = visit};
+    job.user = user;
+    job.width = tw__index_length(margin) * (fabs(job.across[0]) + fabs(job.across[1]));
+    return search_between(&job, from, to, margin);
+}
+
+typedef struct nearest_search {
+    const tw__index* index;
+    int64_t center[2];
+    double limit; /* the radius, squared */
+    uint64_t tags;
+    tw__nearer_fn* visit;
+    void* user;
+} nearest_search;
+
+static double limit_of(double radius) {
+    const double length = tw__clamp(radius, 0, 4 * TW__INDEX_RANGE) * TW__INDEX_UNITS + 3;
+    return length * length;
+}
+
+TW__INLINE double gap_squared(const nearest_search* job, int64_t x, int64_t z, int64_t half_x, int64_t half_z) {
+    const double gap_x = tw__max(fabs((double)(x - job->center[0])) - (double)half_x, 0);
+    const double gap_z = tw__max(fabs((double)(z - job->center[1])) - (double)half_z, 0);
+    return gap_x * gap_x + gap_z * gap_z;
+}
+
+static void search_nearest_in_leaf(nearest_search* job, const tw__index_node* leaf) {
+    for (uint32_t link = leaf->first; link != 0; link = job->index->entries.items[link - 1].next) {
+        const tw__index_entry* entry = &job->index->entries.items[link - 1];
+        if (has_tags(entry->tags, job->tags) &&
+            gap_squared(job, entry->center[0], entry->center[1], entry->half[0], entry->half[1]) <= job->limit) {
+            job->limit = limit_of(job->visit(job->user, link - 1));
+        }
+    }
+}
+
+/* The point's own quadrant goes first, and the opposite one last. */
+static void search_nearest_in(nearest_search* job, const square* place) {
+    if (place->node->count != TW__INDEX_BRANCH) {
+        search_nearest_in_leaf(job, place->node);
+        return;
+    }
+    const uint32_t own = (uint32_t)(job->center[0] >= place->center[0]) | (uint32_t)(job->center[1] >= place->center[1])
+                                                                              << 1;
+    for (uint32_t i = 0; i < 4; i++) {
+        const square child = child_of(job->index, place, own ^ i);
+        const tw__index_node* node = child.node;
+        if (has_tags(node->tags, job->tags) &&
+            gap_squared(job, child.center[0], child.center[1], child.half + node->reach[0],
+                        child.half + node->reach[1]) <= job->limit) {
+            search_nearest_in(job, &child);
+        }
+    }
+}
+
+void tw__index_search_nearest(const tw__index* index, double x, double z, double radius, uint64_t tags,
+                              tw__nearer_fn* visit, void* user) {
+    if (!is_empty(index)) {
+        nearest_search job = {index, {tw__index_coordinate(x), tw__index_coordinate(z)}, limit_of(radius), tags, visit,
+                              user};
+        const square top = top_of(index);
+        search_nearest_in(&job, &top);
+    }
+}
