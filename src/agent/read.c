@@ -99,17 +99,14 @@ tw_result tw_agent_get_info(const tw_world* world, tw_id agent, tw_agent_info* i
 
 tw_result tw_agent_read(const tw_world* world, uint32_t first, uint32_t capacity, tw_agent_info* infos,
                         uint32_t info_size, uint32_t* out_count) {
-    tw__page page;
+    tw__listing page;
     TW__TRY(tw__require(world, world, "world"));
-    TW__TRY(tw__page_begin(world, &page, first, capacity, infos, info_size, sizeof *infos));
-    tw_agent_info info = {0};
-    TW__POOL_EACH (&world->agents->pool, index) {
-        if (infos && page.offered >= first && page.offered - first < capacity) {
-            info = info_of(world, tw__agent_at(world, index));
-        }
-        tw__page_offer(&page, &info);
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, infos, info_size, sizeof *infos));
+    TW__LISTING_EACH (&page, &world->agents->pool, index) {
+        const tw_agent_info info = info_of(world, tw__agent_at(world, index));
+        tw__listing_offer(&page, &info);
     }
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 tw_result tw_agent_read_events(const tw_world* world, uint32_t first, uint32_t capacity, tw_agent_event* events,

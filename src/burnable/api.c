@@ -66,17 +66,17 @@ tw_result tw_burnable_read(const tw_world* world, uint32_t which, uint32_t first
         return tw__fail(world, TW_ERROR_ARGUMENT, "which is %u; it must be TW_BURNABLES_ALL or TW_BURNABLES_ACTIVE",
                         which);
     }
-    tw__page page;
-    TW__TRY(tw__page_begin(world, &page, first, capacity, infos, info_size, sizeof *infos));
+    tw__listing page;
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, infos, info_size, sizeof *infos));
     tw_burnable_info info = {0};
     const uint32_t end = world->burnables->pool.slots.count;
     for (uint32_t index = next_of(world, which, 0); index < end; index = next_of(world, which, index + 1)) {
         if (infos && page.offered >= first && page.offered - first < capacity) {
             info = info_of(world, index);
         }
-        tw__page_offer(&page, &info);
+        tw__listing_offer(&page, &info);
     }
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 tw_result tw_burnable_read_progress(const tw_world* world, const tw_id* burnables, uint32_t count, float* progress,

@@ -185,7 +185,7 @@ static void transfer_burnable(tw__archive* archive, void* item) {
 /* A snapshot's load enters each burnable anew; a checkpoint keeps what that gave. */
 static void transfer_state(tw_world* world, tw__archive* archive) {
     tw__burnables* burnables = world->burnables;
-    tw__archive_objects(archive, &tw__burnable_table, transfer_burnable);
+    tw__archive_fixed_size_objects(archive, &tw__burnable_table, transfer_burnable);
     if (tw__archive_is_checkpoint(archive)) {
         tw__archive_tiles(archive, &burnables->buckets, 0, NULL);
         tw__archive_floats(archive, &burnables->longest_reach, 1, 0);

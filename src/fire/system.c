@@ -14,7 +14,7 @@ static tw_result create(tw_world* world) {
     tw__set_fuel_hooks(world, &tw__fire_fuel_hooks);
     tw_fire_settings_init(&fire->settings, sizeof fire->settings);
     tw__pool_init(&fire->blazes, "fire", sizeof(tw__blaze));
-    tw__pool_init(&fire->sensors, "heat_sensor", sizeof(tw__sensor));
+    tw__pool_init_paged(&fire->sensors, "heat_sensor", sizeof(tw__sensor));
     tw__events_init(&fire->events, sizeof(tw_fire_event));
     for (uint32_t layer = 0; layer < TW_MAX_LAYERS; layer++) {
         tw__cell_tiles_init(world, &fire->scars[layer]);

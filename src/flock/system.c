@@ -13,8 +13,8 @@ static tw_result create(tw_world* world) {
     }
     tw__pool_init(&flocks->flocks, tw__flock_table.name, sizeof(tw__flock));
     tw__pool_init(&flocks->routes, tw__route_table.name, sizeof(tw__route));
-    tw__pool_init(&flocks->threats, tw__threat_table.name, sizeof(tw__threat));
-    tw__pool_init(&flocks->attractors, tw__attractor_table.name, sizeof(tw__attractor));
+    tw__pool_init_paged(&flocks->threats, tw__threat_table.name, sizeof(tw__threat));
+    tw__pool_init_paged(&flocks->attractors, tw__attractor_table.name, sizeof(tw__attractor));
     world->flocks = flocks;
     return TW_OK;
 }

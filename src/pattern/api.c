@@ -54,14 +54,14 @@ tw_result tw_flame_remove(tw_world* world, tw_id flame) {
 tw_result tw_flame_read(const tw_world* world, uint32_t first, uint32_t capacity, tw_flame* flames, uint32_t flame_size,
                         uint32_t* out_count) {
     TW__TRY(tw__require(world, world, "world"));
-    tw__page page;
-    TW__TRY(tw__page_begin(world, &page, first, capacity, flames, flame_size, sizeof *flames));
+    tw__listing page;
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, flames, flame_size, sizeof *flames));
     page.offered = first;
     for (uint32_t i = first; i < world->patterns->flames.count && i - first < page.capacity; i++) {
-        tw__page_offer(&page, &world->patterns->flames.items[i].shown);
+        tw__listing_offer(&page, &world->patterns->flames.items[i].shown);
     }
     page.offered = world->patterns->flames.count;
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 tw_result tw_flame_settings_init(tw_flame_settings* settings, uint32_t size) {

@@ -24,9 +24,9 @@ tw_result tw_tree_get_info(const tw_world* world, tw_id tree, tw_tree_info* info
 tw_result tw_tree_list_nodes(const tw_world* world, tw_id tree, uint32_t first, uint32_t capacity, tw_node_info* nodes,
                              uint32_t node_size, uint32_t* out_count) {
     const tw__tree_instances* instances = NULL;
-    tw__page page;
+    tw__listing page;
     TW__TRY(require_tree(world, tree, &instances));
-    TW__TRY(tw__page_begin(world, &page, first, capacity, nodes, node_size, sizeof *nodes));
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, nodes, node_size, sizeof *nodes));
     page.offered = first;
     for (uint32_t i = first; i < instances->program->node_count && i - first < page.capacity; i++) {
         const tw__tree_node* node = &instances->program->nodes[i];
@@ -34,10 +34,10 @@ tw_result tw_tree_list_nodes(const tw_world* world, tw_id tree, uint32_t first, 
             .kind = node->kind, .parent = node->parent, .depth = node->depth, .child_count = node->child_count};
         tw__copy_text(info.type, sizeof info.type, instances->program->texts + node->type_name);
         tw__copy_text(info.name, sizeof info.name, instances->program->texts + node->name);
-        tw__page_offer(&page, &info);
+        tw__listing_offer(&page, &info);
     }
     page.offered = instances->program->node_count;
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 tw_result tw_tree_get_stats(const tw_world* world, tw_tree_stats* stats, uint32_t size) {

@@ -141,14 +141,14 @@ tw_result tw_forecast_read(const tw_forecast* forecast, uint32_t first, uint32_t
     if (!forecast) {
         return TW_ERROR_ARGUMENT;
     }
-    tw__page page;
-    TW__TRY(tw__page_begin(&forecast->copy, &page, first, capacity, seconds, sizeof *seconds, sizeof *seconds));
+    tw__listing page;
+    TW__TRY(tw__listing_begin(&forecast->copy, &page, first, capacity, seconds, sizeof *seconds, sizeof *seconds));
     page.offered = first;
     for (uint32_t i = first; i < forecast->count && i - first < page.capacity; i++) {
-        tw__page_offer(&page, &forecast->targets[i].seconds);
+        tw__listing_offer(&page, &forecast->targets[i].seconds);
     }
     page.offered = forecast->count;
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 void tw_forecast_destroy(tw_forecast* forecast) {

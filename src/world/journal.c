@@ -3,31 +3,31 @@
 
 #include "base/params/output.h"
 
-static uint32_t place_of(const tw__keeper* keeper, uint32_t key) {
+static uint32_t place_of(const tw__world_owner* owner, uint32_t key) {
     uint32_t place = key % TW__CALL_PLACES;
-    while (keeper->calls[place] && keeper->call_keys[place] != key) {
+    while (owner->calls[place] && owner->call_keys[place] != key) {
         place = (place + 1) % TW__CALL_PLACES;
     }
     return place;
 }
 
-void tw__index_calls(tw__keeper* keeper) {
+void tw__index_calls(tw__world_owner* owner) {
     for (uint32_t i = 0; i < TW__SYSTEM_COUNT; i++) {
         for (const tw__call_type* const* type = tw__systems[i]->calls; type && *type; type++) {
             const uint32_t key = tw__call_key(*type);
-            const uint32_t place = place_of(keeper, key);
-            keeper->call_keys[place] = key;
-            keeper->calls[place] = *type;
+            const uint32_t place = place_of(owner, key);
+            owner->call_keys[place] = key;
+            owner->calls[place] = *type;
         }
     }
 }
 
 const tw__call_type* tw__journal_next(const tw_world* world, tw__reader* journal,
                                       tw__value arguments[TW__MAX_PARAMETERS]) {
-    const tw__keeper* keeper = tw__keeper_of(world);
+    const tw__world_owner* owner = tw__world_owner_of(world);
     uint32_t key = 0;
     tw__reader body;
-    const tw__call_type* type = tw__record_next(journal, &key, &body) ? keeper->calls[place_of(keeper, key)] : NULL;
+    const tw__call_type* type = tw__record_next(journal, &key, &body) ? owner->calls[place_of(owner, key)] : NULL;
     return type && tw__record_read(body, type, arguments) ? type : NULL;
 }
 
@@ -88,7 +88,7 @@ tw_result tw_journal_start(tw_world* world, uint32_t mode) {
         return tw__fail(world, TW_ERROR_STATE, "a journal or a replay is already being recorded");
     }
     journal->is_open = true;
-    tw__keeper_of(world)->recording.serial += mode == TW_JOURNAL_RECORD;
+    tw__world_owner_of(world)->recording.serial += mode == TW_JOURNAL_RECORD;
     return TW_OK;
 }
 
@@ -102,26 +102,26 @@ static tw_result require_open(const tw_world* world) {
 
 tw_result tw_journal_take(tw_world* world, void* bytes, uint64_t capacity, uint64_t* out_size) {
     TW__TRY(require_open(world));
-    tw__keeper* keeper = tw__keeper_of(world);
-    const bool is_deferred = keeper->host.deferred.is_open;
-    if (!is_deferred && keeper->recording.start.count > 0) {
+    tw__world_owner* owner = tw__world_owner_of(world);
+    const bool is_deferred = owner->host.deferred.is_open;
+    if (!is_deferred && owner->recording.start.count > 0) {
         return tw__fail(world, TW_ERROR_STATE, "the journal belongs to a replay: use tw_replay_save");
     }
-    tw__journal* journal = is_deferred ? &keeper->host.deferred : &keeper->host.recorded;
+    tw__journal* journal = is_deferred ? &owner->host.deferred : &owner->host.recorded;
     TW__TRY(tw__give_bytes(world, &journal->bytes, bytes, capacity, out_size));
     if (bytes) {
         journal->bytes.count = 0;
-        keeper->recording.serial += !is_deferred;
+        owner->recording.serial += !is_deferred;
     }
     return TW_OK;
 }
 
 void tw__recording_end(tw_world* world) {
-    tw__keeper* keeper = tw__keeper_of(world);
-    TW__ARRAY_FREE(tw__memory_of(world), &keeper->host.recorded.bytes);
-    TW__ARRAY_FREE(tw__memory_of(world), &keeper->recording.start);
-    keeper->host.recorded.is_open = false;
-    keeper->recording = (tw__recording){.serial = keeper->recording.serial + 1};
+    tw__world_owner* owner = tw__world_owner_of(world);
+    TW__ARRAY_FREE(tw__memory_of(world), &owner->host.recorded.bytes);
+    TW__ARRAY_FREE(tw__memory_of(world), &owner->recording.start);
+    owner->host.recorded.is_open = false;
+    owner->recording = (tw__recording){.serial = owner->recording.serial + 1};
 }
 
 tw_result tw_journal_stop(tw_world* world) {

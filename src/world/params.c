@@ -31,15 +31,15 @@ static tw_table_info describe_table(const tw__table* table) {
 
 tw_result tw_table_list(uint32_t first, uint32_t capacity, tw_table_info* tables, uint32_t table_size,
                         uint32_t* out_count) {
-    tw__page page;
-    TW__TRY(tw__page_begin(NULL, &page, first, capacity, tables, table_size, sizeof *tables));
+    tw__listing page;
+    TW__TRY(tw__listing_begin(NULL, &page, first, capacity, tables, table_size, sizeof *tables));
     for (uint32_t i = 0; i < TW__SYSTEM_COUNT; i++) {
         for (const tw__table* const* table = tw__systems[i]->tables; table && *table; table++) {
             const tw_table_info info = describe_table(*table);
-            tw__page_offer(&page, &info);
+            tw__listing_offer(&page, &info);
         }
     }
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 static tw_param_info describe_row(const tw__table* table, const tw__row* row) {
@@ -64,13 +64,13 @@ tw_result tw_param_list(const char* table, uint32_t first, uint32_t capacity, tw
     if (!found) {
         return TW_ERROR_NOT_FOUND;
     }
-    tw__page page;
-    TW__TRY(tw__page_begin(NULL, &page, first, capacity, params, param_size, sizeof *params));
+    tw__listing page;
+    TW__TRY(tw__listing_begin(NULL, &page, first, capacity, params, param_size, sizeof *params));
     for (uint32_t i = 0; i < found->row_count; i++) {
         const tw_param_info info = describe_row(found, &found->rows[i]);
-        tw__page_offer(&page, &info);
+        tw__listing_offer(&page, &info);
     }
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 tw_result tw_def_init(const char* table, void* def, uint32_t size) {
@@ -111,20 +111,20 @@ tw_result tw_object_destroy(tw_world* world, const char* table, tw_id object) {
 tw_result tw_object_list(const tw_world* world, const char* table, uint32_t first, uint32_t capacity, tw_id* ids,
                          uint32_t* out_count) {
     const tw__table* found = NULL;
-    tw__page page;
+    tw__listing page;
     TW__TRY(require_table(world, table, &found));
-    TW__TRY(tw__page_begin(world, &page, first, capacity, ids, sizeof *ids, sizeof *ids));
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, ids, sizeof *ids, sizeof *ids));
     if (found->single) {
         const tw_id only = 0;
-        tw__page_offer(&page, &only);
+        tw__listing_offer(&page, &only);
     } else if (found->pool) {
         const tw__pool* pool = found->pool(world);
-        TW__PAGE_EACH (&page, pool, index) {
+        TW__LISTING_EACH (&page, pool, index) {
             const tw_id id = tw__pool_id(pool, index);
-            tw__page_offer(&page, &id);
+            tw__listing_offer(&page, &id);
         }
     }
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 tw_result tw_object_find(const tw_world* world, const char* table, const char* name, tw_id* out_id) {

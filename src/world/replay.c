@@ -17,7 +17,7 @@ static tw_result ignore_hashes(tw_world* world, const tw__value* arguments, tw_i
 const tw__call_type tw__hashes_call = {.name = "hashes", .run = ignore_hashes, .parameters = {TW__BYTES("hashes", 8)}};
 
 void tw__replay_note_step(tw_world* world) {
-    const uint32_t interval = tw__keeper_of(world)->recording.hash_interval;
+    const uint32_t interval = tw__world_owner_of(world)->recording.hash_interval;
     if (interval == 0 || world->step % interval != 0) {
         return;
     }
@@ -31,7 +31,7 @@ void tw__replay_note_step(tw_world* world) {
 
 tw_result tw_replay_record(tw_world* world, uint32_t hash_interval) {
     TW__TRY(tw_journal_start(world, TW_JOURNAL_RECORD));
-    tw__recording* recording = &tw__keeper_of(world)->recording;
+    tw__recording* recording = &tw__world_owner_of(world)->recording;
     recording->hash_interval = hash_interval;
     const tw_result result = tw__snapshot_write(world, &recording->start);
     if (result < 0) {
@@ -42,7 +42,7 @@ tw_result tw_replay_record(tw_world* world, uint32_t hash_interval) {
 
 tw_result tw_replay_save(tw_world* world, void* bytes, uint64_t capacity, uint64_t* out_size) {
     TW__TRY(tw__require_idle(world));
-    const tw__bytes* start = &tw__keeper_of(world)->recording.start;
+    const tw__bytes* start = &tw__world_owner_of(world)->recording.start;
     const tw__bytes* journal = &world->host->recorded.bytes;
     if (start->count == 0) {
         return tw__fail(world, TW_ERROR_STATE, "no replay is being recorded: call tw_replay_record first");
@@ -62,7 +62,7 @@ tw_result tw_replay_save(tw_world* world, void* bytes, uint64_t capacity, uint64
 }
 
 void tw__playback_end(tw_world* world) {
-    tw__playback* playback = &tw__keeper_of(world)->playback;
+    tw__playback* playback = &tw__world_owner_of(world)->playback;
     TW__ARRAY_FREE(tw__memory_of(world), &playback->journal);
     *playback = (tw__playback){.serial = playback->serial + 1};
 }
@@ -96,7 +96,7 @@ tw_result tw_replay_open(tw_world* world, const void* bytes, uint64_t size) {
     tw__recording_end(world);
     tw__playback_end(world);
     tw__world_replace(world, &fresh, NULL);
-    tw__playback* playback = &tw__keeper_of(world)->playback;
+    tw__playback* playback = &tw__world_owner_of(world)->playback;
     playback->is_open = true;
     playback->journal = copy;
     playback->status = (tw_replay_info){
@@ -109,7 +109,7 @@ tw_result tw_replay_open(tw_world* world, const void* bytes, uint64_t size) {
 }
 
 static tw_result check_hashes(tw_world* world, const tw__value* recorded) {
-    tw_replay_info* status = &tw__keeper_of(world)->playback.status;
+    tw_replay_info* status = &tw__world_owner_of(world)->playback.status;
     if (!status->is_exact || status->diverged_system[0]) {
         return TW_OK;
     }
@@ -128,7 +128,7 @@ static tw_result check_hashes(tw_world* world, const tw__value* recorded) {
 }
 
 static tw_result require_playback(const tw_world* world) {
-    if (!tw__keeper_of(world)->playback.is_open) {
+    if (!tw__world_owner_of(world)->playback.is_open) {
         return tw__fail(world, TW_ERROR_STATE, "no replay is open: call tw_replay_open first");
     }
     return TW_OK;
@@ -138,7 +138,7 @@ static tw_result require_playback(const tw_world* world) {
 tw_result tw_replay_step(tw_world* world) {
     TW__TRY(tw__require_direct(world, "tw_replay_step"));
     TW__TRY(require_playback(world));
-    tw__playback* playback = &tw__keeper_of(world)->playback;
+    tw__playback* playback = &tw__world_owner_of(world)->playback;
     if (playback->status.is_finished) {
         return tw__fail(world, TW_ERROR_STATE, "the replay has ended");
     }
@@ -167,5 +167,5 @@ tw_result tw_replay_step(tw_world* world) {
 tw_result tw_replay_get_info(const tw_world* world, tw_replay_info* info, uint32_t size) {
     TW__TRY(tw__require(world, info, "info"));
     TW__TRY(require_playback(world));
-    return tw__give_struct(world, &tw__keeper_of(world)->playback.status, sizeof *info, info, size);
+    return tw__give_struct(world, &tw__world_owner_of(world)->playback.status, sizeof *info, info, size);
 }

@@ -27,7 +27,7 @@ static void write_part(tw__archive* archive, transfer_fn* transfer) {
     }
 }
 
-/* With a capacity of 0 it only gives the size. */
+/* With a null buffer it only gives the size, which is the capacity to pass the second time. */
 static tw_result write_snapshot(tw_world* world, void* bytes, uint64_t capacity, uint64_t* out_size) {
     const uint64_t mode = tw__float_mode_enter();
     tw__archive archive = tw__archive_for_buffer(world, bytes, capacity);
@@ -46,7 +46,11 @@ static tw_result write_snapshot(tw_world* world, void* bytes, uint64_t capacity,
         return tw__fail(world, TW_ERROR_LIMIT, "the snapshot would have %llu bytes; it may have at most 2 GB",
                         (unsigned long long)archive.size);
     }
-    if (archive.size <= capacity) {
+    if (bytes && archive.size != capacity) {
+        return tw__fail(world, TW_ERROR_STATE, "the snapshot was measured at %llu bytes, but has %llu",
+                        (unsigned long long)capacity, (unsigned long long)archive.size);
+    }
+    if (bytes) {
         tw__envelope_seal(&snapshot_kind, bytes, archive.size);
     }
     *out_size = archive.size;

@@ -40,19 +40,19 @@ static const struct {
 
 static tw_result run_step(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     (void)out_id;
-    tw__keeper* keeper = tw__keeper_of(world);
-    keeper->host.keeps_events = arguments[0].integer != 0;
-    keeper->host.deferred_work = false;
+    tw__world_owner* owner = tw__world_owner_of(world);
+    owner->host.keeps_events = arguments[0].integer != 0;
+    owner->host.deferred_work = false;
     double start = tw__clock();
     for (uint32_t i = 0; i < TW__PHASE_COUNT; i++) {
         phases[i].run(world);
         const double end = tw__clock();
-        keeper->phase_seconds[i] = end - start;
+        owner->phase_seconds[i] = end - start;
         start = end;
     }
     world->step++;
     tw__replay_note_step(world);
-    return keeper->host.deferred_work ? TW_PARTIAL : TW_OK;
+    return owner->host.deferred_work ? TW_PARTIAL : TW_OK;
 }
 
 const tw__call_type tw__step_call = {
@@ -88,8 +88,8 @@ static tw_result check_frame(const tw_world* world, double seconds, uint32_t max
 tw_result tw_world_advance(tw_world* world, double seconds, uint32_t max_steps, uint32_t* out_steps,
                            float* out_fraction) {
     TW__TRY(check_frame(world, seconds, max_steps));
-    tw__keeper* keeper = tw__keeper_of(world);
-    const double due = keeper->spare_steps + seconds * world->def.step_rate;
+    tw__world_owner* owner = tw__world_owner_of(world);
+    const double due = owner->spare_steps + seconds * world->def.step_rate;
     /* A frame of exactly one step, given as a float, must not come out a hair short. */
     const uint64_t whole = (uint64_t)(due + 1e-6);
     tw_result result = TW_OK;
@@ -104,12 +104,12 @@ tw_result tw_world_advance(tw_world* world, double seconds, uint32_t max_steps, 
             break;
         }
     }
-    keeper->spare_steps = tw__clamp(due - (double)whole, 0, 1);
+    owner->spare_steps = tw__clamp(due - (double)whole, 0, 1);
     if (out_steps) {
         *out_steps = steps;
     }
     if (out_fraction) {
-        *out_fraction = (float)keeper->spare_steps;
+        *out_fraction = (float)owner->spare_steps;
     }
     return result;
 }
@@ -122,7 +122,7 @@ tw_result tw_world_read_profile(const tw_world* world, uint32_t first, uint32_t 
     tw_phase_time times[TW__PHASE_COUNT] = {0};
     for (uint32_t i = 0; i < TW__PHASE_COUNT; i++) {
         memcpy(times[i].name, phases[i].name, strlen(phases[i].name));
-        times[i].seconds = tw__keeper_of(world)->phase_seconds[i];
+        times[i].seconds = tw__world_owner_of(world)->phase_seconds[i];
     }
     return tw__give_items(world, times, TW__PHASE_COUNT, sizeof *times, first, capacity, phase_times, phase_size,
                           out_count);

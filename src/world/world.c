@@ -98,21 +98,21 @@ static uint32_t widest_simd(void) {
     return simd;
 }
 
-static tw__keeper* create_keeper(const tw_world_hooks* hooks) {
+static tw__world_owner* create_owner(const tw_world_hooks* hooks) {
     tw__memory memory;
     tw__memory_init(&memory, hooks->allocate, hooks->free, hooks->memory_user);
-    tw__keeper* keeper = tw__allocate_zeroed(&memory, sizeof *keeper);
-    if (!keeper) {
+    tw__world_owner* owner = tw__allocate_zeroed(&memory, sizeof *owner);
+    if (!owner) {
         return NULL;
     }
-    keeper->host.memory = memory;
-    keeper->host.tasks = (tw__tasks){hooks->start_task, hooks->wait_task, hooks->task_user, NULL, hooks->thread_count};
-    keeper->host.simd = hooks->simd == TW_SIMD_AUTO ? widest_simd() : hooks->simd;
-    keeper->host.log = hooks->log;
-    keeper->host.log_user = hooks->log_user;
-    keeper->world = (tw_world){.host = &keeper->host, .systems = tw__systems};
-    tw__index_calls(keeper);
-    return keeper;
+    owner->host.memory = memory;
+    owner->host.tasks = (tw__tasks){hooks->start_task, hooks->wait_task, hooks->task_user, NULL, hooks->thread_count};
+    owner->host.simd = hooks->simd == TW_SIMD_AUTO ? widest_simd() : hooks->simd;
+    owner->host.log = hooks->log;
+    owner->host.log_user = hooks->log_user;
+    owner->world = (tw_world){.host = &owner->host, .systems = tw__systems};
+    tw__index_calls(owner);
+    return owner;
 }
 
 static tw_result build(tw_world* world, const tw_world_def* given) {
@@ -145,19 +145,19 @@ tw_result tw_world_create(const tw_world_def* def, const tw_world_hooks* hooks, 
     *out_world = NULL;
     tw_world_hooks whole;
     TW__TRY(take_hooks(hooks, &whole, error));
-    tw__keeper* keeper = create_keeper(&whole);
-    if (!keeper) {
+    tw__world_owner* owner = create_owner(&whole);
+    if (!owner) {
         return tw__describe(error, TW_ERROR_MEMORY, "out of memory");
     }
     const uint64_t mode = tw__float_mode_enter();
-    const tw_result result = build(&keeper->world, def);
+    const tw_result result = build(&owner->world, def);
     tw__float_mode_leave(mode);
     if (result < 0) {
-        tw_world_get_error(&keeper->world, error);
-        tw_world_destroy(&keeper->world);
+        tw_world_get_error(&owner->world, error);
+        tw_world_destroy(&owner->world);
         return result;
     }
-    *out_world = &keeper->world;
+    *out_world = &owner->world;
     return TW_OK;
 }
 
@@ -165,10 +165,10 @@ void tw_world_destroy(tw_world* world) {
     if (tw__require_idle(world) < 0) {
         return;
     }
-    tw__keeper* keeper = tw__keeper_of(world);
-    tw__host* host = &keeper->host;
+    tw__world_owner* owner = tw__world_owner_of(world);
+    tw__host* host = &owner->host;
     tw__state_destroy(world);
-    tw__checkpoints_free(keeper);
+    tw__checkpoints_free(owner);
     tw__recording_end(world);
     tw__playback_end(world);
     TW__ARRAY_FREE(&host->memory, &host->deferred.bytes);
@@ -176,7 +176,7 @@ void tw_world_destroy(tw_world* world) {
     tw__revisions_free(host);
     tw__thread_pool_stop(&host->memory, &host->tasks);
     tw__memory memory = host->memory;
-    tw__free(&memory, keeper, sizeof *keeper);
+    tw__free(&memory, owner, sizeof *owner);
     tw__memory_trim(&memory);
 }
 

@@ -35,7 +35,7 @@ typedef struct tw__playback {
     tw_replay_info status;
 } tw__playback;
 
-typedef struct tw__keeper {
+typedef struct tw__world_owner {
     tw__host host; /* first, so that a world's host leads here */
     tw_world world;
     double spare_steps; /* the part of a step that tw_world_advance has not run yet */
@@ -46,10 +46,10 @@ typedef struct tw__keeper {
     tw__image spare_image;
     tw__recording recording;
     tw__playback playback;
-} tw__keeper;
+} tw__world_owner;
 
-static inline tw__keeper* tw__keeper_of(const tw_world* world) {
-    return (tw__keeper*)world->host;
+static inline tw__world_owner* tw__world_owner_of(const tw_world* world) {
+    return (tw__world_owner*)world->host;
 }
 
 extern const tw__system* const tw__systems[TW__SYSTEM_COUNT];
@@ -67,7 +67,7 @@ tw_result tw__require_direct(const tw_world* world, const char* function);
 void tw__system_hashes(tw_world* world, uint64_t hashes[TW__SYSTEM_COUNT]);
 
 /* journal.c */
-void tw__index_calls(tw__keeper* keeper);
+void tw__index_calls(tw__world_owner* owner);
 void tw__recording_end(tw_world* world);
 
 /* Checks the form of a whole journal, and counts its steps. `is_timed` refuses what a timeline may not hold. */
@@ -89,7 +89,7 @@ tw_result tw__snapshot_read(tw_world* world, tw__reader bytes, tw_world* fresh);
 
 /* checkpoint.c */
 void tw__checkpoints_trim(tw_world* world);
-void tw__checkpoints_free(tw__keeper* keeper);
+void tw__checkpoints_free(tw__world_owner* owner);
 
 /* replay.c */
 void tw__replay_note_step(tw_world* world);

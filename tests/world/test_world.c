@@ -96,7 +96,7 @@ TEST(every_call_has_a_key_of_its_own) {
         }
     }
     for (uint32_t place = 0; place < TW__CALL_PLACES; place++) {
-        indexed += tw__keeper_of(world)->calls[place] != NULL;
+        indexed += tw__world_owner_of(world)->calls[place] != NULL;
     }
     assert_int_equal(indexed, listed);
     assert_true(listed < TW__CALL_PLACES / 2);

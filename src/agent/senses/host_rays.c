@@ -104,7 +104,7 @@ void tw__sight_run_hook(tw_world* world) {
     tw_sight_answer_requests(world, sight->answers.items, 0, count);
 }
 
-static void offer_line(const tw_world* world, const tw__check* check, tw__page* page) {
+static void offer_line(const tw_world* world, const tw__check* check, tw__listing* page) {
     const bool was_cast = check->cast_stamp != 0 && check->cast_stamp == world->step;
     const bool sees_flames = check->look.kind == TW__LOOK_FOR_FLAMES && check->sight == TW_SIGHT_VISIBLE;
     tw_sight_line line = {
@@ -119,19 +119,19 @@ static void offer_line(const tw_world* world, const tw__check* check, tw__page* 
     };
     if (check->is_open && (check->look.kind == TW__LOOK_AT_TARGET || was_cast || sees_flames) &&
         tw__check_line(world, check, line.from, line.to)) {
-        tw__page_offer(page, &line);
+        tw__listing_offer(page, &line);
     }
 }
 
 tw_result tw_sight_read_lines(const tw_world* world, uint32_t first, uint32_t capacity, tw_sight_line* lines,
                               uint32_t line_size, uint32_t* out_count) {
-    tw__page page;
+    tw__listing page;
     TW__TRY(tw__require(world, world, "world"));
-    TW__TRY(tw__page_begin(world, &page, first, capacity, lines, line_size, sizeof *lines));
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, lines, line_size, sizeof *lines));
     TW__AGENTS_EACH (world, TW__AGENTS_LOOKING, agent) {
         for (uint32_t i = 0; i < agent->check_count; i++) {
             offer_line(world, &tw__checks_of(world, agent)[i], &page);
         }
     }
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }

@@ -171,3 +171,15 @@ void tw__archive_objects(tw__archive* archive, const tw__table* table, tw__trans
         transfer_object(archive, &job, index);
     }
 }
+
+void tw__archive_fixed_size_objects(tw__archive* archive, const tw__table* table, tw__transfer_fn* transfer_rest) {
+    tw__pool* pool = table->pool(archive->world);
+    if (!tw__archive_measures(archive) || tw__archive_is_checkpoint(archive) || pool->live_count == 0) {
+        tw__archive_objects(archive, table, transfer_rest);
+        return;
+    }
+    tw__archive_pool_ids(archive, pool, table->limit);
+    const uint64_t start = archive->size;
+    transfer_object(archive, &(object_transfer){table, transfer_rest}, tw__pool_next(pool, 0));
+    archive->size = start + (archive->size - start) * pool->live_count;
+}

@@ -45,4 +45,7 @@ void tw__objects_free(tw_world* world, const tw__table* table);
  * items whole unless the table has a `release`. */
 void tw__archive_objects(tw__archive* archive, const tw__table* table, tw__transfer_fn* transfer_rest);
 
+/* As tw__archive_objects, where every item saves the same number of bytes. One item then gives a snapshot's size. */
+void tw__archive_fixed_size_objects(tw__archive* archive, const tw__table* table, tw__transfer_fn* transfer_rest);
+
 #endif

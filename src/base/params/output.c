@@ -29,20 +29,20 @@ tw_result tw__give_struct(const tw_world* world, const void* from, uint32_t our_
     return TW_OK;
 }
 
-tw_result tw__page_begin(const tw_world* world, tw__page* page, uint32_t first, uint32_t capacity, void* items,
-                         uint32_t item_size, uint32_t our_size) {
-    *page = (tw__page){.items = items, .item_size = item_size, .first = first, .capacity = items ? capacity : 0};
+tw_result tw__listing_begin(const tw_world* world, tw__listing* page, uint32_t first, uint32_t capacity, void* items,
+                            uint32_t item_size, uint32_t our_size) {
+    *page = (tw__listing){.items = items, .item_size = item_size, .first = first, .capacity = items ? capacity : 0};
     return items ? check_size(world, item_size, our_size) : TW_OK;
 }
 
-void tw__page_offer(tw__page* page, const void* item) {
+void tw__listing_offer(tw__listing* page, const void* item) {
     const uint32_t index = page->offered++;
     if (index >= page->first && index - page->first < page->capacity) {
         memcpy(page->items + (size_t)(index - page->first) * page->item_size, item, page->item_size);
     }
 }
 
-tw_result tw__page_finish(const tw__page* page, uint32_t* out_count) {
+tw_result tw__listing_finish(const tw__listing* page, uint32_t* out_count) {
     const uint32_t available = page->offered - tw__minu(page->first, page->offered);
     const uint32_t count = page->items ? tw__minu(available, page->capacity) : available;
     if (out_count) {
@@ -51,12 +51,12 @@ tw_result tw__page_finish(const tw__page* page, uint32_t* out_count) {
     return count < available ? TW_PARTIAL : TW_OK;
 }
 
-uint32_t tw__page_seek(tw__page* page, const tw__pool* pool) {
+uint32_t tw__listing_seek(tw__listing* page, const tw__pool* pool) {
     page->offered = page->first;
     return tw__pool_nth(pool, page->first);
 }
 
-bool tw__page_wants(tw__page* page, const tw__pool* pool) {
+bool tw__listing_wants(tw__listing* page, const tw__pool* pool) {
     const bool wants = page->offered < pool->live_count && page->offered - page->first < page->capacity;
     page->offered = wants ? page->offered : pool->live_count;
     return wants;
@@ -64,14 +64,14 @@ bool tw__page_wants(tw__page* page, const tw__pool* pool) {
 
 tw_result tw__give_items(const tw_world* world, const void* from, uint32_t count, uint32_t our_size, uint32_t first,
                          uint32_t capacity, void* items, uint32_t item_size, uint32_t* out_count) {
-    tw__page page;
-    TW__TRY(tw__page_begin(world, &page, first, capacity, items, item_size, our_size));
+    tw__listing page;
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, items, item_size, our_size));
     page.offered = first;
     for (uint32_t i = first; i < count && i - first < page.capacity; i++) {
-        tw__page_offer(&page, (const uint8_t*)from + (size_t)i * our_size);
+        tw__listing_offer(&page, (const uint8_t*)from + (size_t)i * our_size);
     }
     page.offered = count;
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 tw_result tw__give_size(const tw_world* world, uint64_t size, const void* bytes, uint64_t capacity,

@@ -12,25 +12,25 @@ tw_result tw__require(const tw_world* world, const void* pointer, const char* na
 tw_result tw__give_struct(const tw_world* world, const void* from, uint32_t our_size, void* to, uint32_t size);
 
 /* One page of a list that is produced item by item. Offer it every item in order, then finish it. */
-typedef struct tw__page {
+typedef struct tw__listing {
     uint8_t* items;
     uint32_t item_size;
     uint32_t first;
     uint32_t capacity;
     uint32_t offered;
-} tw__page;
+} tw__listing;
 
-tw_result tw__page_begin(const tw_world* world, tw__page* page, uint32_t first, uint32_t capacity, void* items,
-                         uint32_t item_size, uint32_t our_size);
-void tw__page_offer(tw__page* page, const void* item);
-tw_result tw__page_finish(const tw__page* page, uint32_t* out_count);
+tw_result tw__listing_begin(const tw_world* world, tw__listing* page, uint32_t first, uint32_t capacity, void* items,
+                            uint32_t item_size, uint32_t our_size);
+void tw__listing_offer(tw__listing* page, const void* item);
+tw_result tw__listing_finish(const tw__listing* page, uint32_t* out_count);
 
 /* Loops over just those live indexes of a pool that belong on a page. Offer one item for each. */
-#define TW__PAGE_EACH(page, pool, index)                                         \
-    for (uint32_t index = tw__page_seek(page, pool); tw__page_wants(page, pool); \
+#define TW__LISTING_EACH(page, pool, index)                                            \
+    for (uint32_t index = tw__listing_seek(page, pool); tw__listing_wants(page, pool); \
          (index) = tw__pool_next(pool, (index) + 1))
-uint32_t tw__page_seek(tw__page* page, const tw__pool* pool);
-bool tw__page_wants(tw__page* page, const tw__pool* pool);
+uint32_t tw__listing_seek(tw__listing* page, const tw__pool* pool);
+bool tw__listing_wants(tw__listing* page, const tw__pool* pool);
 
 /* Copies one page of a list that is already an array. */
 tw_result tw__give_items(const tw_world* world, const void* from, uint32_t count, uint32_t our_size, uint32_t first,

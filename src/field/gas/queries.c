@@ -85,7 +85,7 @@ tw_result tw_gas_read_depths(const tw_world* world, tw_id gas, const double* ori
     return TW_OK;
 }
 
-static void offer_columns(const tw_world* world, const tw__plot* plot, float least_density, tw__page* page) {
+static void offer_columns(const tw_world* world, const tw__plot* plot, float least_density, tw__listing* page) {
     const tw__gas_tile* tile = plot->tile;
     for (uint32_t i = 0; i < TW__PLOT_COLUMNS; i++) {
         const float density = tw__column_density(tile, i);
@@ -94,7 +94,7 @@ static void offer_columns(const tw_world* world, const tw__plot* plot, float lea
             const double z = tw__column_center(world, 1, plot->place.z * TW__PLOT + (int32_t)(i / TW__PLOT));
             const tw_gas_column column = {
                 {x, (double)(tw__height_at(world, x, z) + tile->bases[i]), z}, tile->tops[i] - tile->bases[i], density};
-            tw__page_offer(page, &column);
+            tw__listing_offer(page, &column);
         }
     }
 }
@@ -106,13 +106,13 @@ tw_result tw_gas_read_columns(const tw_world* world, tw_id gas, float least_dens
     if (!(least_density >= 0)) {
         return tw__fail(world, TW_ERROR_ARGUMENT, "least_density is %g; it must be 0 or more", (double)least_density);
     }
-    tw__page page;
-    TW__TRY(tw__page_begin(world, &page, first, capacity, columns, column_size, sizeof *columns));
+    tw__listing page;
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, columns, column_size, sizeof *columns));
     const tw__plots* field = &world->gases->fields[index];
     for (uint32_t i = 0; i < field->list.count; i++) {
         offer_columns(world, &field->list.items[i], least_density, &page);
     }
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 static double amount_in(const tw__gas_tile* tile) {

@@ -129,14 +129,14 @@ static tw_ember describe(const tw_world* world, const tw__ember* ember) {
 
 tw_result tw_fire_read_embers(const tw_world* world, uint32_t first, uint32_t capacity, tw_ember* embers,
                               uint32_t ember_size, uint32_t* out_count) {
-    tw__page page;
+    tw__listing page;
     TW__TRY(tw__require(world, world, "world"));
-    TW__TRY(tw__page_begin(world, &page, first, capacity, embers, ember_size, sizeof *embers));
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, embers, ember_size, sizeof *embers));
     page.offered = first;
     for (uint32_t i = first; i < world->fire->embers.count && i - first < page.capacity; i++) {
         const tw_ember ember = describe(world, &world->fire->embers.items[i]);
-        tw__page_offer(&page, &ember);
+        tw__listing_offer(&page, &ember);
     }
     page.offered = world->fire->embers.count;
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }

@@ -195,11 +195,11 @@ static void copy_looks(void* user, const tw__tile_view* view, const uint32_t row
 tw_result tw_fire_read_looks(const tw_world* world, const tw_cell_block* block, tw_fire_look* looks, uint32_t look_size,
                              uint32_t row_stride) {
     tw__region region;
-    tw__page page;
+    tw__listing page;
     TW__TRY(tw__require(world, block, "block"));
     TW__TRY(tw__require(world, looks, "looks"));
     TW__TRY(tw__region_of(world, block, &region));
-    TW__TRY(tw__page_begin(world, &page, 0, 0, looks, look_size, sizeof *looks));
+    TW__TRY(tw__listing_begin(world, &page, 0, 0, looks, look_size, sizeof *looks));
     const uint32_t row_size = (uint32_t)(region.cells.x1 - region.cells.x0) * look_size;
     TW__TRY(tw__check_stride(world, &row_stride, row_size));
     look_copy job = {world, region.cells, page.items, look_size, row_stride};

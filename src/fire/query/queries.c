@@ -40,17 +40,17 @@ tw_result tw_fire_get_cell(const tw_world* world, double x, double z, uint32_t l
 
 tw_result tw_fire_sample(const tw_world* world, const double* origin, const float* points, uint32_t stride,
                          uint32_t count, uint32_t layer, tw_fire_cell* cells, uint32_t cell_size) {
-    tw__page page;
+    tw__listing page;
     TW__TRY(tw__check_points(world, origin, points, 2, &stride, count));
     TW__TRY(count > 0 ? tw__require(world, cells, "cells") : TW_OK);
     TW__TRY(tw__require_layer(world, layer));
-    TW__TRY(tw__page_begin(world, &page, 0, count, cells, cell_size, sizeof *cells));
+    TW__TRY(tw__listing_begin(world, &page, 0, count, cells, cell_size, sizeof *cells));
     for (uint32_t i = 0; i < count; i++) {
         double point[2];
         tw__point_at(origin, points, 2, stride, i, point);
         const tw_fire_cell cell =
             tw__fire_cell_at(world, layer, tw__cell_of(world, 0, point[0]), tw__cell_of(world, 1, point[1]));
-        tw__page_offer(&page, &cell);
+        tw__listing_offer(&page, &cell);
     }
     return TW_OK;
 }
@@ -58,7 +58,7 @@ tw_result tw_fire_sample(const tw_world* world, const double* origin, const floa
 typedef struct listing {
     const tw_world* world;
     bool wants_scar;
-    tw__page page;
+    tw__listing page;
 } listing;
 
 static uint32_t lit_in_row(const tw__tile_view* view, uint32_t row) {
@@ -74,13 +74,13 @@ static uint32_t lit_in_row(const tw__tile_view* view, uint32_t row) {
     return bits;
 }
 
-static bool is_on_page(const tw__page* page) {
+static bool is_on_page(const tw__listing* page) {
     return page->offered >= page->first && page->offered - page->first < page->capacity;
 }
 
 static void list_cells(void* user, const tw__tile_view* view, const uint32_t rows[TW__TILE]) {
     listing* job = user;
-    tw__page* page = &job->page;
+    tw__listing* page = &job->page;
     if (page->items && page->offered > (uint64_t)page->first + page->capacity) {
         return; /* the page is full, and more remains */
     }
@@ -101,7 +101,7 @@ static void list_cells(void* user, const tw__tile_view* view, const uint32_t row
         const int32_t x = tw__view_x(view, cell);
         const int32_t z = tw__view_z(view, cell);
         const tw_fire_cell found = tw__fire_cell_at(job->world, view->layer, x, z);
-        tw__page_offer(page, &found);
+        tw__listing_offer(page, &found);
     }
 }
 
@@ -110,9 +110,9 @@ static tw_result list(listing job, const tw_cell_block* block, uint32_t first, u
     tw__region region;
     TW__TRY(tw__require(job.world, job.world, "world"));
     TW__TRY(tw__region_of(job.world, block, &region));
-    TW__TRY(tw__page_begin(job.world, &job.page, first, capacity, cells, cell_size, sizeof *cells));
+    TW__TRY(tw__listing_begin(job.world, &job.page, first, capacity, cells, cell_size, sizeof *cells));
     tw__visit_region(job.world, region, job.wants_scar, list_cells, &job);
-    return tw__page_finish(&job.page, out_count);
+    return tw__listing_finish(&job.page, out_count);
 }
 
 tw_result tw_fire_read_burning(const tw_world* world, const tw_cell_block* block, uint32_t first, uint32_t capacity,

@@ -91,6 +91,7 @@ void tw__read_sensors(tw_world* world) {
         const bool is_hot = hottest.heat >= sensor->def.threshold * (sensor->is_hot ? HYSTERESIS : 1);
         if (is_hot != sensor->is_hot) {
             sensor->is_hot = is_hot;
+            tw__pool_touch(sensors, index);
             announce(world, tw__pool_id(sensors, index), sensor, hottest);
         }
     }

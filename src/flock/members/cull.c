@@ -99,15 +99,15 @@ tw_result tw_flock_cull(tw_world* world, const tw_flock_camera* cameras, uint32_
 
 tw_result tw_flock_list_visible(const tw_world* world, uint32_t first, uint32_t capacity, tw_id* ids,
                                 uint32_t* out_count) {
-    tw__page page;
+    tw__listing page;
     TW__TRY(tw__require(world, world, "world"));
-    TW__TRY(tw__page_begin(world, &page, first, capacity, ids, sizeof *ids, sizeof *ids));
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, ids, sizeof *ids, sizeof *ids));
     const tw__pool* pool = &world->flocks->flocks;
     TW__POOL_EACH (pool, index) {
         if (!((const tw__flock*)tw__pool_at(pool, index))->is_hidden) {
             const tw_id id = tw__pool_id(pool, index);
-            tw__page_offer(&page, &id);
+            tw__listing_offer(&page, &id);
         }
     }
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }

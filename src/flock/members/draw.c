@@ -69,7 +69,7 @@ static void fill_batch(const frame* view, uint32_t first, uint32_t most, batch* 
 }
 
 /* Checks a call and gives its result. `view` comes with the caller's fraction and stride. */
-static tw_result open_frame(const tw_world* world, tw_id flock, const double* origin, tw__page* page, frame* view,
+static tw_result open_frame(const tw_world* world, tw_id flock, const double* origin, tw__listing* page, frame* view,
                             uint32_t* out_count) {
     TW__TRY(tw__require_members(world, flock, &view->flock));
     TW__TRY(tw__origin_shift(world, view->flock, origin, &view->shift));
@@ -79,13 +79,13 @@ static tw_result open_frame(const tw_world* world, tw_id flock, const double* or
     }
     page->offered = tw__flock_sleeps(view->flock) ? 0 : view->flock->count;
     view->count = page->items ? tw__minu(page->offered - tw__minu(page->first, page->offered), page->capacity) : 0;
-    return tw__page_finish(page, out_count);
+    return tw__listing_finish(page, out_count);
 }
 
 tw_result tw_flock_read_instances(const tw_world* world, tw_id flock, const double* origin, float fraction,
                                   uint32_t first, uint32_t capacity, tw_flock_instance* instances, uint32_t stride,
                                   uint32_t* out_count) {
-    tw__page page = {(uint8_t*)instances, sizeof *instances, first, capacity, 0};
+    tw__listing page = {(uint8_t*)instances, sizeof *instances, first, capacity, 0};
     frame view = {.fraction = fraction, .stride = stride};
     const tw_result result = open_frame(world, flock, origin, &page, &view, out_count);
     batch some;
@@ -133,7 +133,7 @@ static void fill_axes(const batch* some, float axes[9][BATCH]) {
 tw_result tw_flock_read_matrices(const tw_world* world, tw_id flock, const double* origin, float fraction,
                                  uint32_t first, uint32_t capacity, float* matrices, uint32_t stride,
                                  uint32_t* out_count) {
-    tw__page page = {(uint8_t*)matrices, MATRIX_FLOATS * sizeof(float), first, capacity, 0};
+    tw__listing page = {(uint8_t*)matrices, MATRIX_FLOATS * sizeof(float), first, capacity, 0};
     frame view = {.fraction = fraction, .stride = stride};
     const tw_result result = open_frame(world, flock, origin, &page, &view, out_count);
     batch some;

@@ -25,27 +25,27 @@ tw_result tw_flock_read_members(const tw_world* world, tw_id flock, const double
                                 uint32_t* out_count) {
     const tw__flock* found = NULL;
     tw__vec3 shift;
-    tw__page page;
+    tw__listing page;
     TW__TRY(tw__require_members(world, flock, &found));
     TW__TRY(tw__origin_shift(world, found, origin, &shift));
-    TW__TRY(tw__page_begin(world, &page, first, capacity, members, member_size, sizeof *members));
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, members, member_size, sizeof *members));
     page.offered = first;
     for (uint32_t i = first; i < found->count && i - first < page.capacity; i++) {
         const tw_flock_member member = member_at(found, i, shift);
-        tw__page_offer(&page, &member);
+        tw__listing_offer(&page, &member);
     }
     page.offered = found->count;
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 tw_result tw_flock_find_members(const tw_world* world, tw_id flock, const double* center, float radius, uint32_t first,
                                 uint32_t capacity, tw_flock_member* members, uint32_t member_size,
                                 uint32_t* out_count) {
     const tw__flock* found = NULL;
-    tw__page page;
+    tw__listing page;
     TW__TRY(tw__require_members(world, flock, &found));
     TW__TRY(tw__check_point(world, center, 3, "center"));
-    TW__TRY(tw__page_begin(world, &page, first, capacity, members, member_size, sizeof *members));
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, members, member_size, sizeof *members));
     if (!(radius >= 0 && radius <= 1e6F)) {
         return tw__fail(world, TW_ERROR_ARGUMENT, "radius is %g; it must be from 0 to 1000000 m", (double)radius);
     }
@@ -55,10 +55,10 @@ tw_result tw_flock_find_members(const tw_world* world, tw_id flock, const double
         const tw__vec3 offset = tw__subtract3(tw__column_vector(found->members.position, i), middle);
         if (tw__dot3(offset, offset) <= radius * radius) {
             const tw_flock_member member = member_at(found, i, tw__scale3(middle, -1));
-            tw__page_offer(&page, &member);
+            tw__listing_offer(&page, &member);
         }
     }
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 tw_result tw_flock_get_member(const tw_world* world, tw_id flock, tw_id id, const double* origin,

@@ -122,18 +122,18 @@ void tw__find_influences(const tw_world* world, const tw__influence_search* sear
 }
 
 static void add_to_page(void* page, const tw_flock_influence* influence) {
-    tw__page_offer(page, influence);
+    tw__listing_offer(page, influence);
 }
 
 tw_result tw_flock_read_influences(const tw_world* world, tw_id flock, const double* origin, uint32_t first,
                                    uint32_t capacity, tw_flock_influence* influences, uint32_t influence_size,
                                    uint32_t* out_count) {
-    tw__page page;
+    tw__listing page;
     tw__influence_search search = {.origin = tw__origin_or_zero(origin), .take = add_to_page, .user = &page};
     TW__TRY(tw__require_flock(world, flock, &search.flock));
     TW__TRY(tw__check_point(world, search.origin, 3, "origin"));
-    TW__TRY(tw__page_begin(world, &page, first, capacity, influences, influence_size, sizeof *influences));
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, influences, influence_size, sizeof *influences));
     search.hunter_count = world->flocks->flocks.slots.count;
     tw__find_influences(world, &search);
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }

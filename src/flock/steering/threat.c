@@ -81,21 +81,30 @@ const tw__table tw__attractor_table = {
     .changed = restart_attractor,
 };
 
-static void drift(const tw_world* world, double position[3], const float velocity[3]) {
+/* Returns whether it moves. */
+static bool drift(const tw_world* world, double position[3], const float velocity[3]) {
+    if (velocity[0] == 0 && velocity[1] == 0 && velocity[2] == 0) {
+        return false;
+    }
     for (int axis = 0; axis < 3; axis++) {
         position[axis] =
             tw__clamp(position[axis] + (double)velocity[axis] / world->def.step_rate, -TW__REACH, TW__REACH);
     }
+    return true;
 }
 
 void tw__threats_move(tw_world* world) {
     TW__POOL_EACH (threats_of(world), index) {
         tw__threat* threat = tw__pool_at(threats_of(world), index);
-        drift(world, threat->def.position, threat->def.velocity);
+        if (drift(world, threat->def.position, threat->def.velocity)) {
+            tw__pool_touch(threats_of(world), index);
+        }
     }
     TW__POOL_EACH (attractors_of(world), index) {
         tw__attractor* attractor = tw__pool_at(attractors_of(world), index);
-        drift(world, attractor->def.position, attractor->def.velocity);
+        if (drift(world, attractor->def.position, attractor->def.velocity)) {
+            tw__pool_touch(attractors_of(world), index);
+        }
     }
 }
 

@@ -202,7 +202,7 @@ typedef struct listing {
     const tw_world* world;
     uint64_t since;
     uint32_t wanted;
-    tw__page page;
+    tw__listing page;
 } listing;
 
 /* `changes` are those that cover the whole square. */
@@ -222,7 +222,7 @@ static void list_changes(listing* job, const node* at, square place, uint32_t ch
                                         .columns = (uint32_t)(cells.x1 - cells.x0),
                                         .rows = (uint32_t)(cells.z1 - cells.z0),
                                         .changes = changes};
-        tw__page_offer(&job->page, &block);
+        tw__listing_offer(&job->page, &block);
     }
 }
 
@@ -230,7 +230,7 @@ tw_result tw_space_read_changes(const tw_world* world, uint64_t revision, uint32
                                 uint32_t capacity, tw_changed_block* blocks, uint32_t block_size, uint32_t* out_count) {
     TW__TRY(check_changes(world, changes));
     listing job = {.world = world, .since = revision, .wanted = changes};
-    TW__TRY(tw__page_begin(world, &job.page, first, capacity, blocks, block_size, sizeof *blocks));
+    TW__TRY(tw__listing_begin(world, &job.page, first, capacity, blocks, block_size, sizeof *blocks));
     list_changes(&job, world->host->revisions, root_square(world), 0);
-    return tw__page_finish(&job.page, out_count);
+    return tw__listing_finish(&job.page, out_count);
 }

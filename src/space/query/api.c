@@ -152,18 +152,18 @@ tw_result tw_space_sweep(const tw_world* world, const tw_body_def* body, const d
 tw_result tw_space_read_crossings(const tw_world* world, const double* from, const double* to, uint32_t first,
                                   uint32_t capacity, tw_cell_crossing* crossings, uint32_t crossing_size,
                                   uint32_t* out_count) {
-    tw__page page;
+    tw__listing page;
     TW__TRY(world ? tw__check_point(world, from, 3, "from") : TW_ERROR_ARGUMENT);
     TW__TRY(tw__check_point(world, to, 3, "to"));
-    TW__TRY(tw__page_begin(world, &page, first, capacity, crossings, crossing_size, sizeof *crossings));
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, crossings, crossing_size, sizeof *crossings));
     const uint64_t mode = tw__float_mode_enter();
     const double way[3] = {to[0] - from[0], 0, to[2] - from[2]};
     tw__grid_walk walk;
     for (bool goes_on = tw__walk_begin_on_cells(&walk, world, from, way, 1); goes_on; goes_on = tw__walk_on(&walk, 0)) {
         const tw_cell_crossing crossing = {(uint32_t)walk.square[0], (uint32_t)walk.square[1], (float)walk.enter,
                                            (float)tw__max(tw__walk_exit(&walk, 0), walk.enter)};
-        tw__page_offer(&page, &crossing);
+        tw__listing_offer(&page, &crossing);
     }
     tw__float_mode_leave(mode);
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }

@@ -91,10 +91,10 @@ static void skip(const tw_world* world, const tw__table* table, selection* job, 
 tw_result tw_space_read_nearby(const tw_world* world, const char* table, const double* position, float radius,
                                uint32_t first, uint32_t capacity, tw_nearby* objects, uint32_t object_size,
                                uint32_t* out_count) {
-    tw__page page;
+    tw__listing page;
     TW__TRY(tw__require(world, table, "table"));
     TW__TRY(tw__check_point(world, position, 3, "position"));
-    TW__TRY(tw__page_begin(world, &page, first, capacity, objects, object_size, sizeof *objects));
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, objects, object_size, sizeof *objects));
     const tw__table* found = tw__find_table(world->systems, world->system_count, table);
     if (!found || !found->search_nearby) {
         return tw__fail(world, TW_ERROR_NOT_FOUND,

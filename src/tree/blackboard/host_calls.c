@@ -256,20 +256,20 @@ tw_result tw_blackboard_get(const tw_world* world, tw_id agent, const char* key,
     return tw__give_struct(world, &described, sizeof described, entry, size);
 }
 
-static void offer_entry(const tw_world* world, tw__page* page, const tw__entry_ref* found, const char* name) {
+static void offer_entry(const tw_world* world, tw__listing* page, const tw__entry_ref* found, const char* name) {
     if (found->slot->type != TW_VALUE_NONE) {
         tw_blackboard_entry entry;
         describe_entry(world, found, name, &entry);
-        tw__page_offer(page, &entry);
+        tw__listing_offer(page, &entry);
     }
 }
 
 tw_result tw_blackboard_list(const tw_world* world, tw_id agent, uint32_t first, uint32_t capacity,
                              tw_blackboard_entry* entries, uint32_t entry_size, uint32_t* out_count) {
     uint32_t index = 0;
-    tw__page page;
+    tw__listing page;
     TW__TRY(agent != 0 || !world ? tw__require_agent(world, agent, &index) : TW_OK);
-    TW__TRY(tw__page_begin(world, &page, first, capacity, entries, entry_size, sizeof *entries));
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, entries, entry_size, sizeof *entries));
     for (uint32_t i = 0; agent == 0 && i < world->trees->shared.count; i++) {
         tw__shared_entry* shared = &world->trees->shared.items[i];
         const tw__entry_ref found = {.slot = &shared->slot, .shared = shared, .hash = shared->key.hash};
@@ -283,28 +283,28 @@ tw_result tw_blackboard_list(const tw_world* world, tw_id agent, uint32_t first,
             offer_entry(world, &page, &found, tw__slot_name(context.instances, i));
         }
     }
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 tw_result tw_blackboard_read_queue(const tw_world* world, tw_id agent, const char* key, uint32_t first,
                                    uint32_t capacity, tw_value* items, uint32_t* out_count) {
     tw__tick_context context;
     tw__entry_ref found;
-    tw__page page;
+    tw__listing page;
     TW__TRY(find_entry(world, agent, key, &context, &found));
     if (!found.slot || found.slot->type != TW_VALUE_QUEUE) {
         return tw__fail(world, TW_ERROR_NOT_FOUND, "there is no queue '%s'", key);
     }
-    TW__TRY(tw__page_begin(world, &page, first, capacity, items, sizeof *items, sizeof *items));
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, items, sizeof *items, sizeof *items));
     uint32_t size = 0;
     const uint8_t* bytes = tw__slot_bytes(world->trees, found.slot, &size);
     for (uint32_t at = 0; at < size;) {
         tw_value item;
         at += tw__tree_value_decode(bytes + at, size - at, &item);
         tw__tree_value_clear_unused(&item);
-        tw__page_offer(&page, &item);
+        tw__listing_offer(&page, &item);
     }
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 static tw_result check_urgent_key(const tw_world* world, const tw__value* arguments) {

@@ -228,14 +228,14 @@ tw_result tw_tree_builder_list_trees(const tw_tree_builder* builder, uint32_t fi
     if (!builder) {
         return TW_ERROR_ARGUMENT;
     }
-    tw__page page;
-    TW__TRY(tw__page_begin(builder->world, &page, first, capacity, trees, tree_size, sizeof *trees));
+    tw__listing page;
+    TW__TRY(tw__listing_begin(builder->world, &page, first, capacity, trees, tree_size, sizeof *trees));
     page.offered = first;
     for (uint32_t i = first; i < builder->trees.count && i - first < page.capacity; i++) {
         tw_built_tree tree = {.node_count = builder->trees.items[i].node_count};
         tw__copy_text(tree.name, sizeof tree.name, tw__builder_text(builder, builder->trees.items[i].name));
-        tw__page_offer(&page, &tree);
+        tw__listing_offer(&page, &tree);
     }
     page.offered = builder->trees.count;
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }

@@ -97,16 +97,16 @@ tw_result tw_tree_builder_read_problems(const tw_tree_builder* builder, uint32_t
     if (!builder) {
         return TW_ERROR_ARGUMENT;
     }
-    tw__page page;
-    TW__TRY(tw__page_begin(builder->world, &page, first, capacity, problems, problem_size, sizeof *problems));
+    tw__listing page;
+    TW__TRY(tw__listing_begin(builder->world, &page, first, capacity, problems, problem_size, sizeof *problems));
     page.offered = first;
     for (uint32_t i = first; i < builder->problems.count && i - first < page.capacity; i++) {
         const tw__tree_problem* from = &builder->problems.items[i];
         tw_tree_problem problem = {.line = from->source.line, .column = from->source.column, .level = from->level};
         tw__copy_text(problem.file, sizeof problem.file, tw__builder_text(builder, from->source.file));
         tw__copy_text(problem.message, sizeof problem.message, from->message);
-        tw__page_offer(&page, &problem);
+        tw__listing_offer(&page, &problem);
     }
     page.offered = builder->problems.count;
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }

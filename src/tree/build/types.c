@@ -105,16 +105,16 @@ tw_result tw_tree_builder_list_types(const tw_tree_builder* builder, uint32_t fi
     if (!builder) {
         return TW_ERROR_ARGUMENT;
     }
-    tw__page page;
-    TW__TRY(tw__page_begin(builder->world, &page, first, capacity, types, type_size, sizeof *types));
+    tw__listing page;
+    TW__TRY(tw__listing_begin(builder->world, &page, first, capacity, types, type_size, sizeof *types));
     tw__node_type type;
     for (uint32_t i = 0; tw__type_at(builder, i, &type); i++) {
         if (type.declared || tw__builder_find(builder, TW__TYPE_NAMES, type.name) == TW__ABSENT) {
             const tw_node_type_info info = describe_type(&type);
-            tw__page_offer(&page, &info);
+            tw__listing_offer(&page, &info);
         }
     }
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 static bool find_type_or_model(const tw_tree_builder* builder, const char* name, tw__node_type* type) {
@@ -146,8 +146,8 @@ tw_result tw_tree_builder_list_ports(const tw_tree_builder* builder, const char*
     if (!find_type_or_model(builder, type, &found)) {
         return tw__fail(builder->world, TW_ERROR_NOT_FOUND, "there is no node type '%.80s'", type);
     }
-    tw__page page;
-    TW__TRY(tw__page_begin(builder->world, &page, first, capacity, ports, port_size, sizeof *ports));
+    tw__listing page;
+    TW__TRY(tw__listing_begin(builder->world, &page, first, capacity, ports, port_size, sizeof *ports));
     for (uint32_t i = 0; i < found.port_count; i++) {
         const tw__port port = tw__type_port(builder, &found, i);
         tw_port_info info = {.type = port.type <= TW_VALUE_QUEUE ? port.type : TW_VALUE_TEXT,
@@ -155,7 +155,7 @@ tw_result tw_tree_builder_list_ports(const tw_tree_builder* builder, const char*
         tw__copy_text(info.name, sizeof info.name, port.name);
         tw__copy_text(info.initial, sizeof info.initial, port.initial ? port.initial : "");
         tw__copy_text(info.meaning, sizeof info.meaning, port.meaning ? port.meaning : "");
-        tw__page_offer(&page, &info);
+        tw__listing_offer(&page, &info);
     }
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }

@@ -156,9 +156,9 @@ tw_result tw_action_read_events(const tw_world* world, uint32_t first, uint32_t 
 
 tw_result tw_action_list_running(const tw_world* world, uint32_t first, uint32_t capacity, tw_action_event* events,
                                  uint32_t event_size, uint32_t* out_count) {
-    tw__page page;
+    tw__listing page;
     TW__TRY(tw__require(world, world, "world"));
-    TW__TRY(tw__page_begin(world, &page, first, capacity, events, event_size, sizeof *events));
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, events, event_size, sizeof *events));
     for (uint32_t agent = 0; agent < world->trees->locations.count; agent++) {
         if (world->trees->locations.items[agent].tree == TW__DETACHED) {
             continue;
@@ -167,11 +167,11 @@ tw_result tw_action_list_running(const tw_world* world, uint32_t first, uint32_t
         for (uint32_t i = 0; i < context.program->node_count; i++) {
             if (is_host_run(&context, &context.program->nodes[i])) {
                 const tw_action_event event = describe(&context, &context.program->nodes[i], TW_ACTION_START);
-                tw__page_offer(&page, &event);
+                tw__listing_offer(&page, &event);
             }
         }
     }
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 static tw_result find_port(const tw_world* world, tw_id agent, uint64_t token, const char* port,

@@ -7,10 +7,10 @@
 
 enum { PAGE = 256 };
 
-static void offer(tw__page* page, const char* name, uint64_t value) {
+static void offer(tw__listing* page, const char* name, uint64_t value) {
     tw_debug_counter counter = {.value = value};
     memcpy(counter.name, name, strlen(name) + 1);
-    tw__page_offer(page, &counter);
+    tw__listing_offer(page, &counter);
 }
 
 static uint32_t count_of(const tw_world* world, const char* table) {
@@ -19,7 +19,7 @@ static uint32_t count_of(const tw_world* world, const char* table) {
     return count;
 }
 
-static void offer_fire(const tw_world* world, tw__page* page) {
+static void offer_fire(const tw_world* world, tw__listing* page) {
     tw_fire_stats stats = {0};
     uint32_t active = 0;
     uint32_t flames = 0;
@@ -37,7 +37,7 @@ static void offer_fire(const tw_world* world, tw__page* page) {
     offer(page, "patterns.flames", flames);
 }
 
-static void offer_gases(const tw_world* world, tw__page* page) {
+static void offer_gases(const tw_world* world, tw__listing* page) {
     tw_id ids[TW_MAX_GASES];
     uint32_t count = 0;
     uint64_t tiles = 0;
@@ -50,7 +50,7 @@ static void offer_gases(const tw_world* world, tw__page* page) {
     offer(page, "gases.tiles", tiles);
 }
 
-static void offer_flocks(const tw_world* world, tw__page* page) {
+static void offer_flocks(const tw_world* world, tw__listing* page) {
     uint64_t members = 0;
     uint64_t asleep = 0;
     tw_id ids[PAGE];
@@ -70,7 +70,7 @@ static void offer_flocks(const tw_world* world, tw__page* page) {
     offer(page, "flocks.members", members);
 }
 
-static void offer_agents(const tw_world* world, tw__page* page) {
+static void offer_agents(const tw_world* world, tw__listing* page) {
     tw_agent_stats stats = {0};
     tw_agent_get_stats(world, &stats, sizeof stats);
     offer(page, "agents.count", stats.agents);
@@ -78,7 +78,7 @@ static void offer_agents(const tw_world* world, tw__page* page) {
     offer(page, "agents.rays_put_off", stats.rays_put_off);
 }
 
-static void offer_trees(const tw_world* world, tw__page* page) {
+static void offer_trees(const tw_world* world, tw__listing* page) {
     tw_tree_stats stats = {0};
     tw_tree_get_stats(world, &stats, sizeof stats);
     offer(page, "trees.ticks", stats.ticks);
@@ -89,8 +89,8 @@ static void offer_trees(const tw_world* world, tw__page* page) {
 tw_result tw_debug_read_counters(const tw_world* world, uint32_t first, uint32_t capacity, tw_debug_counter* counters,
                                  uint32_t counter_size, uint32_t* out_count) {
     TW__TRY(tw__require(world, world, "world"));
-    tw__page page;
-    TW__TRY(tw__page_begin(world, &page, first, capacity, counters, counter_size, sizeof *counters));
+    tw__listing page;
+    TW__TRY(tw__listing_begin(world, &page, first, capacity, counters, counter_size, sizeof *counters));
     offer(&page, "world.bytes", tw__memory_of(world)->bytes_in_use);
     offer(&page, "world.allocations", tw__memory_of(world)->allocations);
     offer_fire(world, &page);
@@ -98,5 +98,5 @@ tw_result tw_debug_read_counters(const tw_world* world, uint32_t first, uint32_t
     offer_flocks(world, &page);
     offer_agents(world, &page);
     offer_trees(world, &page);
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }

@@ -25,7 +25,7 @@ void tw__draw_line(tw__pen* pen, tw__vec3 from, tw__vec3 to) {
     const tw__rgba color = pen->color;
     const tw_debug_line line = {
         {from.x, from.y, from.z}, {to.x, to.y, to.z}, {color.red, color.green, color.blue, color.alpha}};
-    tw__page_offer(&pen->page, &line);
+    tw__listing_offer(&pen->page, &line);
 }
 
 void tw__draw_ring(tw__pen* pen, tw__vec3 center, tw__vec3 first, tw__vec3 second) {
@@ -57,13 +57,13 @@ tw_result tw_debug_read_lines(const tw_world* world, const tw_debug_def* def, ui
     TW__TRY(tw__require(world, world, "world"));
     tw__pen pen = {.world = world};
     TW__TRY(tw__def_accept(world, &tw__debug_table, def, &pen.def));
-    TW__TRY(tw__page_begin(world, &pen.page, first, capacity, lines, line_size, sizeof *lines));
+    TW__TRY(tw__listing_begin(world, &pen.page, first, capacity, lines, line_size, sizeof *lines));
     for (uint32_t index = 0; index < TW__COUNT(subjects); index++) {
         if ((pen.def.shows & subjects[index].bit) && (tw__has_ground(world) || !subjects[index].needs_ground)) {
             subjects[index].draw(&pen);
         }
     }
-    return tw__page_finish(&pen.page, out_count);
+    return tw__listing_finish(&pen.page, out_count);
 }
 
 tw__rgba tw__heat_color(uint8_t heat) {

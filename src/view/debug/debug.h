@@ -16,7 +16,7 @@ typedef struct tw__rgba {
 typedef struct tw__pen {
     const tw_world* world;
     tw_debug_def def;
-    tw__page page;
+    tw__listing page;
     tw__rgba color;
 } tw__pen;
 

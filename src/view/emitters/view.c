@@ -132,18 +132,18 @@ static tw_result list_emitters(const tw_view* view, bool only_changes, uint32_t 
     if (!view) {
         return TW_ERROR_ARGUMENT;
     }
-    tw__page page;
-    TW__TRY(tw__page_begin(view->world, &page, first, capacity, emitters, emitter_size, sizeof *emitters));
+    tw__listing page;
+    TW__TRY(tw__listing_begin(view->world, &page, first, capacity, emitters, emitter_size, sizeof *emitters));
     for (uint32_t index = 0; only_changes && index < view->stopped.count; index++) {
-        tw__page_offer(&page, &view->stopped.items[index]);
+        tw__listing_offer(&page, &view->stopped.items[index]);
     }
     for (uint32_t slot = 0; slot < view->emitters.count; slot++) {
         const tw__emitter_slot* emitter = &view->emitters.items[slot];
         if (emitter->key != 0 && (!only_changes || emitter->shown.change != TW_CHANGE_NONE)) {
-            tw__page_offer(&page, &emitter->shown);
+            tw__listing_offer(&page, &emitter->shown);
         }
     }
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 tw_result tw_view_read_emitters(const tw_view* view, uint32_t first, uint32_t capacity, tw_emitter* emitters,
@@ -161,15 +161,15 @@ tw_result tw_view_read_lights(const tw_view* view, uint32_t first, uint32_t capa
     if (!view) {
         return TW_ERROR_ARGUMENT;
     }
-    tw__page page;
-    TW__TRY(tw__page_begin(view->world, &page, first, capacity, lights, light_size, sizeof *lights));
+    tw__listing page;
+    TW__TRY(tw__listing_begin(view->world, &page, first, capacity, lights, light_size, sizeof *lights));
     for (uint32_t slot = 0; slot < view->lights.count; slot++) {
         if (view->lights.items[slot].level > 0) {
             const tw_light light = tw__view_show_light(view, slot);
-            tw__page_offer(&page, &light);
+            tw__listing_offer(&page, &light);
         }
     }
-    return tw__page_finish(&page, out_count);
+    return tw__listing_finish(&page, out_count);
 }
 
 tw_result tw_view_get_stats(const tw_view* view, tw_view_stats* stats, uint32_t size) {
