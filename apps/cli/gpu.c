@@ -18,11 +18,11 @@ struct gpu_flocks {
     tw_world* world;
     tw_gpu* device; /* null if there is none */
     tw_gpu_info info;
-    buffer added;    /* ids */
-    buffer examined; /* ids: all flocks of the world, as of the last look */
+    tw__buffer added;    /* ids */
+    tw__buffer examined; /* ids: all flocks of the world, as of the last look */
 };
 
-static bool has_id(const buffer* ids, tw_id id) {
+static bool has_id(const tw__buffer* ids, tw_id id) {
     for (size_t at = 0; at < ids->size; at += sizeof id) {
         if (memcmp(ids->bytes + at, &id, sizeof id) == 0) {
             return true;
@@ -40,16 +40,16 @@ static void add_if_cosmetic(gpu_flocks* gpu, tw_id flock) {
     if (tw_gpu_add_flock(gpu->device, flock, &error) < 0) {
         warn_of_cpu(error.message, "the flock stays");
     } else {
-        buffer_add(&gpu->added, &flock, sizeof flock);
+        tw__buffer_add(&gpu->added, &flock, sizeof flock);
     }
 }
 
 /* A timeline can create flocks at any step. */
 static bool add_new_flocks(gpu_flocks* gpu) {
     uint32_t count = 0;
-    buffer now = {0};
+    tw__buffer now = {0};
     tw_object_list(gpu->world, "flock", 0, 0, NULL, &count);
-    tw_id* ids = count > 0 ? buffer_add(&now, NULL, count * sizeof *ids) : NULL;
+    tw_id* ids = count > 0 ? tw__buffer_add(&now, NULL, count * sizeof *ids) : NULL;
     if (ids) {
         tw_object_list(gpu->world, "flock", 0, count, ids, &count);
     }
@@ -59,7 +59,7 @@ static bool add_new_flocks(gpu_flocks* gpu) {
             add_if_cosmetic(gpu, ids[i]);
         }
     }
-    buffer_free(&gpu->examined);
+    tw__buffer_free(&gpu->examined);
     gpu->examined = now;
     return (!now.has_failed && !gpu->added.has_failed) || complain("out of memory");
 }
@@ -117,8 +117,8 @@ const char* gpu_device_name(const gpu_flocks* gpu) {
 void gpu_destroy(gpu_flocks* gpu) {
     if (gpu) {
         tw_gpu_destroy(gpu->device);
-        buffer_free(&gpu->added);
-        buffer_free(&gpu->examined);
+        tw__buffer_free(&gpu->added);
+        tw__buffer_free(&gpu->examined);
         free(gpu);
     }
 }

@@ -22,15 +22,14 @@ static void print_overview(FILE* stream) {
 }
 
 static const command* find_command(const char* name) {
-    const char* meant = NULL;
+    tw__suggestion suggestion = {.wrong = name};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(commands[i]->name, name) == 0) {
             return commands[i];
         }
-        meant = is_typo_of(name, strlen(name), commands[i]->name) ? commands[i]->name : meant;
+        tw__suggestion_consider(&suggestion, commands[i]->name);
     }
-    fprintf(stderr, "tinderwild: unknown command '%s'%s%s%s\nTry 'tinderwild --help'.\n", name,
-            meant ? "; did you mean '" : "", meant ? meant : "", meant ? "'?" : "");
+    fprintf(stderr, "tinderwild: unknown command '%s'%s\nTry 'tinderwild --help'.\n", name, suggestion.hint);
     return NULL;
 }
 
@@ -53,9 +52,12 @@ static int dispatch(int word_count, char** words) {
     if (!chosen) {
         return STATUS_USAGE;
     }
+    char program[32];
+    snprintf(program, sizeof program, "tinderwild %s", chosen->name);
     char help[] = "--help";
     char* help_words[] = {help};
-    return wants_help ? run_command(chosen, 1, help_words) : run_command(chosen, word_count - 2, words + 2);
+    return wants_help ? run_command(program, chosen, 1, help_words)
+                      : run_command(program, chosen, word_count - 2, words + 2);
 }
 
 int main(int word_count, char** words) {

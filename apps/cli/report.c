@@ -37,10 +37,10 @@ static double percentile_99(const step_times* times) {
     return fmin(SHORTEST_TIME * exp2((double)(bucket + 1) / BUCKETS_PER_DOUBLING), times->longest);
 }
 
-const tw_id* list_objects(const tw_world* world, const char* table, buffer* ids, uint32_t* out_count) {
+const tw_id* list_objects(const tw_world* world, const char* table, tw__buffer* ids, uint32_t* out_count) {
     *out_count = 0;
     tw_object_list(world, table, 0, 0, NULL, out_count);
-    tw_id* listed = buffer_add(ids, NULL, *out_count * sizeof *listed);
+    tw_id* listed = tw__buffer_add(ids, NULL, *out_count * sizeof *listed);
     if (!listed || tw_object_list(world, table, 0, *out_count, listed, out_count) < 0) {
         *out_count = 0;
     }
@@ -60,14 +60,14 @@ static report gather(tw_world* world, const step_times* times) {
     tw_agent_get_stats(world, &figures.agents, sizeof figures.agents);
     snprintf(figures.hash, sizeof figures.hash, "%016" PRIx64, hash);
     figures.cell_area = def.cell_size * def.cell_size;
-    buffer ids = {0};
+    tw__buffer ids = {0};
     const tw_id* flocks = list_objects(world, "flock", &ids, &figures.flock_count);
     for (uint32_t i = 0; i < figures.flock_count; i++) {
         tw_flock_info info = {0};
         tw_flock_get_info(world, flocks[i], &info, sizeof info);
         figures.member_count += info.member_count;
     }
-    buffer_free(&ids);
+    tw__buffer_free(&ids);
     return figures;
 }
 

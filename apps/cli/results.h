@@ -20,13 +20,16 @@ void step_times_add(step_times* times, double seconds);
 bool print_report(tw_world* world, const step_times* times, const char* device, bool as_json);
 
 /* Writes the CSV files into a folder that exists. */
-bool dump_world(const tw_world* world, batch* files, const char* folder);
+bool dump_world(const tw_world* world, tw__batch* files, const char* folder);
+
+/* Moves the tables that an earlier dump left in a folder, and that this batch does not replace, into its "stale". */
+bool move_stale_tables(const tw__batch* files, const char* folder);
 
 /* Each takes "FLOCK=FILE". A flock that is absent at the start is no error, since the timeline may make it. */
 void warn_of_absent_flock(const tw_world* world, const char* assignment);
-bool save_pose(tw_world* world, batch* files, const char* assignment);
+bool save_pose(tw_world* world, tw__batch* files, const char* assignment);
 
 /* The ids of a table's objects, in a buffer that is yours to free. */
-const tw_id* list_objects(const tw_world* world, const char* table, buffer* ids, uint32_t* out_count);
+const tw_id* list_objects(const tw_world* world, const char* table, tw__buffer* ids, uint32_t* out_count);
 
 #endif

@@ -21,7 +21,7 @@ static void print_log(uint32_t level, const char* message, void* user) {
 static bool read_simd(const arguments* given, uint32_t* out_simd) {
     const char* name = option_of(given, "--simd");
     for (*out_simd = TW_SIMD_AUTO; name && *out_simd <= TW_SIMD_NEON; ++*out_simd) {
-        if (is_same_word(name, tw_simd_name(*out_simd))) {
+        if (tw__is_same_name(name, tw_simd_name(*out_simd))) {
             return true;
         }
     }
@@ -65,8 +65,11 @@ static bool add_overrides(tw_scene* scene, const arguments* given) {
 
 bool session_load_scene(session* active, const arguments* given, const char* path) {
     tw_scene* scene = NULL;
-    if (tw_loader_create(NULL, &active->loader) < 0 || tw_scene_create(path, &scene) < 0 ||
-        !add_overrides(scene, given)) {
+    active->loader = create_loader(given);
+    if (!active->loader) {
+        return false;
+    }
+    if (tw_scene_create(path, &scene) < 0 || !add_overrides(scene, given)) {
         complain("out of memory");
     } else {
         tw_scene_load(scene, active->loader, &active->hooks, &active->world);
@@ -83,7 +86,7 @@ bool session_create_empty(session* active) {
 }
 
 bool session_read_file(session* active, const char* path, world_reader* read) {
-    buffer contents = {0};
+    tw__buffer contents = {0};
     bool is_read = load_file(path, &contents);
     if (is_read && read(active->world, contents.bytes, contents.size) < 0) {
         tw_error error;
@@ -91,24 +94,24 @@ bool session_read_file(session* active, const char* path, world_reader* read) {
         fprintf(stderr, "%s: error: %s\n", path, error.message);
         is_read = false;
     }
-    buffer_free(&contents);
+    tw__buffer_free(&contents);
     return is_read;
 }
 
-bool session_write_file(session* active, batch* files, const char* path, world_writer* write) {
-    buffer contents = {0};
+bool session_write_file(session* active, tw__batch* files, const char* path, world_writer* write) {
+    tw__buffer contents = {0};
     uint64_t size = 0;
     bool is_made = write(active->world, NULL, 0, &size) >= 0;
-    if (is_made && buffer_add(&contents, NULL, (size_t)size)) {
+    if (is_made && tw__buffer_add(&contents, NULL, (size_t)size)) {
         is_made = write(active->world, contents.bytes, size, &size) >= 0;
     }
     const bool is_saved = is_made ? batch_add(files, path, &contents) : complain_of_world(active->world);
-    buffer_free(&contents);
+    tw__buffer_free(&contents);
     return is_saved;
 }
 
 bool session_save_snapshot(session* active, const char* path) {
-    batch files = {0};
+    tw__batch files = batch_begin();
     return batch_finish(&files, session_write_file(active, &files, path, tw_snapshot_save));
 }
 
@@ -117,7 +120,7 @@ bool session_check_output(const session* active, const char* path) {
     uint32_t count = 0;
     for (uint32_t i = 0;
          path && tw_loader_read_paths(active->loader, i, 1, &source, sizeof source, &count) >= 0 && count > 0; i++) {
-        if (platform_same_file(source.path, path)) {
+        if (tw__disk_is_same_file(source.path, path)) {
             return complain("cannot write '%s': the scene is read from it", path);
         }
     }

@@ -38,7 +38,7 @@ bool session_read_file(session* active, const char* path, world_reader* read);
 
 /* Makes a file's contents through tw_snapshot_save or tw_replay_save. */
 typedef tw_result world_writer(tw_world* world, void* bytes, uint64_t capacity, uint64_t* out_size);
-bool session_write_file(session* active, batch* files, const char* path, world_writer* write);
+bool session_write_file(session* active, tw__batch* files, const char* path, world_writer* write);
 
 /* Writes a snapshot by itself. */
 bool session_save_snapshot(session* active, const char* path);

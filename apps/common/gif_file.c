@@ -1,8 +1,6 @@
 #include "image_file.h"
 #include "palette.h"
 
-#include <tinderwild/loader.h>
-
 #include <gif_lib.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,27 +27,12 @@ struct gif_file {
     uint8_t* changed; /* a flag for each pixel of this frame */
     uint8_t* row;
     bool has_frame;
-    uint8_t* bytes; /* the file so far */
-    size_t size;
-    size_t capacity;
-    bool lacks_memory;
+    tw__buffer file; /* so far */
 };
 
 static int write_bytes(GifFileType* encoder, const GifByteType* bytes, int size) {
     gif_file* gif = encoder->UserData;
-    if (gif->size + (size_t)size > gif->capacity) {
-        const size_t capacity = 2 * (gif->size + (size_t)size);
-        uint8_t* grown = realloc(gif->bytes, capacity);
-        if (!grown) {
-            gif->lacks_memory = true;
-            return 0;
-        }
-        gif->bytes = grown;
-        gif->capacity = capacity;
-    }
-    memcpy(gif->bytes + gif->size, bytes, (size_t)size);
-    gif->size += (size_t)size;
-    return size;
+    return tw__buffer_add(&gif->file, bytes, (size_t)size) ? size : 0;
 }
 
 static bool put_header(gif_file* gif) {
@@ -166,13 +149,13 @@ static void close_encoder(gif_file* gif) {
     }
 }
 
-bool gif_file_save(gif_file* gif, const char* path, tw_error* error) {
+bool gif_file_save(gif_file* gif, tw__batch* batch, const char* path, tw_error* error) {
     close_encoder(gif);
-    if (gif->lacks_memory) {
+    if (gif->file.has_failed) {
         snprintf(error->message, sizeof error->message, "%.300s: out of memory", path);
         return false;
     }
-    return tw_file_save(path, gif->bytes, gif->size, error) == TW_OK;
+    return tw__batch_add(batch, path, gif->file.bytes, gif->file.size, error);
 }
 
 void gif_file_destroy(gif_file* gif) {
@@ -181,7 +164,7 @@ void gif_file_destroy(gif_file* gif) {
     }
     close_encoder(gif);
     palette_destroy(gif->colors);
-    free(gif->bytes);
+    tw__buffer_free(&gif->file);
     free(gif->stored);
     free(gif->latest);
     free(gif->changed);

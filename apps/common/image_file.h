@@ -1,16 +1,15 @@
 /* Saves pictures as PNG and GIF, atomically. Pixels are rows of red, green, blue and one ignored byte, from the top
- * down. A save that fails leaves a message in `error`. */
+ * down. A save that fails leaves a message in `error`. With a null `batch` the file is put in place at once. */
 #ifndef TW_COMMON_IMAGE_FILE_H
 #define TW_COMMON_IMAGE_FILE_H
 
-#include <tinderwild/base.h>
-
-#include <stdbool.h>
+#include "files/io/file.h"
 
 bool png_file_save(const char* path, uint32_t width, uint32_t height, const uint8_t* pixels, tw_error* error);
 
 /* The same with a palette, in about a third of the bytes. */
-bool png_file_save_small(const char* path, uint32_t width, uint32_t height, const uint8_t* pixels, tw_error* error);
+bool png_file_save_small(tw__batch* batch, const char* path, uint32_t width, uint32_t height, const uint8_t* pixels,
+                         tw_error* error);
 
 /* An animation that loops. Each frame has a palette of its own, and stores only the pixels that visibly changed. */
 typedef struct gif_file gif_file;
@@ -23,7 +22,7 @@ gif_file* gif_file_create(uint32_t width, uint32_t height);
 bool gif_file_add(gif_file* gif, const uint8_t* pixels, uint32_t hundredths);
 
 /* Ends the animation and saves it. No frame can be added afterward. */
-bool gif_file_save(gif_file* gif, const char* path, tw_error* error);
+bool gif_file_save(gif_file* gif, tw__batch* batch, const char* path, tw_error* error);
 
 /* Null is ignored. */
 void gif_file_destroy(gif_file* gif);

@@ -1,203 +1,97 @@
 #include "options.h"
 
+#include "arguments.h"
 #include "stage/overlays.h"
-
-#include <getopt.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 enum { MIN_SIDE = 16, MAX_SIDE = 8192 };
 
-static const char help[] =
-    "Usage: tinderwild-view SCENE [OPTION]...\n"
-    "Runs a scene in a window, and reloads it when its files change. With --out it needs no display.\n"
-    "\n"
-    "  --out FILE         write FILE.png or FILE.gif; a run of # in a .png's name numbers the frames\n"
-    "  --size WxH         pixels (default 1280x720; 640x360 for a GIF)\n"
-    "  --time S           run this long first (default: the scene's viewer.picture_time for --out, otherwise 0)\n"
-    "  --seconds S        length of an animation (default: the rest of the scene's duration)\n"
-    "  --fps N            frames a second of an animation (default 20)\n"
-    "  --speed X          simulated seconds in each second (default 1)\n"
-    "  --orbit DEGREES    turn the camera this far each second of an animation\n"
-    "  --overlay A,B      heat, states, forecast, cells, wind, bounds, routes, neighbors, obstacles, fear, sight\n"
-    "  --set KEY=VALUE    override a key of the scene; may be repeated\n"
-    "  --threads N        threads for the simulation (default 1)\n"
-    "  --samples 1|2      samples along each side of a pixel (default 2; 1 in a window without a GPU)\n"
-    "  --paused           open the window paused\n"
-    "  --panels           draw the panels in pictures too\n"
-    "  --save FILE        write a snapshot of the world at the end\n"
-    "  --validate         run the Vulkan validation layers, and fail if they say anything\n"
-    "  --help, --version\n"
-    "\n"
-    "Examples:\n"
-    "  tinderwild-view scenes/wildfire.yaml\n"
-    "  tinderwild-view scenes/wildfire.yaml --time 40 --overlay forecast --out forecast.png\n"
-    "  tinderwild-view scenes/reef.yaml --seconds 4 --orbit 10 --out reef.gif\n"
-    "  tinderwild-view scenes/reef.yaml --set 'viewer.camera.position=[0, 8, 30]' --out 'reef-####.png'\n";
-
-/* Each is known by its letter here, but has no short form. */
-static const struct option known[] = {
-    {"out", required_argument, NULL, 'o'},     {"size", required_argument, NULL, 'z'},
-    {"time", required_argument, NULL, 't'},    {"seconds", required_argument, NULL, 'l'},
-    {"fps", required_argument, NULL, 'f'},     {"speed", required_argument, NULL, 'x'},
-    {"orbit", required_argument, NULL, 'r'},   {"overlay", required_argument, NULL, 'y'},
-    {"set", required_argument, NULL, 's'},     {"threads", required_argument, NULL, 'j'},
-    {"samples", required_argument, NULL, 'a'}, {"paused", no_argument, NULL, 'p'},
-    {"panels", no_argument, NULL, 'u'},        {"save", required_argument, NULL, 'w'},
-    {"validate", no_argument, NULL, 'c'},      {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},       {NULL, 0, NULL, 0}};
-
-__attribute__((format(printf, 1, 2))) static _Noreturn void refuse(const char* format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    fputs("tinderwild-view: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputs("\nTry: tinderwild-view --help\n", stderr);
-    va_end(arguments);
-    exit(2);
-}
-
-static double number_between(const char* name, double least, double most) {
-    char* end = NULL;
-    const double value = strtod(optarg, &end);
-    if (end == optarg || *end != '\0' || !(value >= least && value <= most)) {
-        refuse("--%s takes a number from %g to %g, not '%s'", name, least, most, optarg);
-    }
-    return value;
-}
-
-static uint32_t count_up_to(const char* name, uint32_t most) {
-    const double value = number_between(name, 1, most);
-    if (value != floor(value)) {
-        refuse("--%s takes a whole number, not '%s'", name, optarg);
-    }
-    return (uint32_t)value;
-}
-
-static void parse_size(options* chosen) {
-    char* end = NULL;
-    const long width = strtol(optarg, &end, 10);
-    const long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
-    if (*end != '\0' || width < MIN_SIDE || width > MAX_SIDE || height < MIN_SIDE || height > MAX_SIDE) {
-        refuse("--size takes WIDTHxHEIGHT, each from %d to %d, not '%s'", MIN_SIDE, MAX_SIDE, optarg);
+static bool read_size(const arguments* given, options* chosen) {
+    const char* text = option_of(given, "--size");
+    uint64_t width = chosen->output == OUTPUT_GIF ? 640 : 1280;
+    uint64_t height = width * 9 / 16;
+    const char* end = text ? tw__scan_whole(text, 10, &width) : NULL;
+    const bool is_read = !text || (end && tw__lower(*end) == 'x' && tw__read_whole(end + 1, &height));
+    if (!is_read || width < MIN_SIDE || width > MAX_SIDE || height < MIN_SIDE || height > MAX_SIDE) {
+        bad_usage(given, "--size takes WIDTHxHEIGHT, each from %d to %d, not '%s'", MIN_SIDE, MAX_SIDE, text);
+        return false;
     }
     chosen->width = (uint32_t)width;
     chosen->height = (uint32_t)height;
+    return true;
 }
 
-static void parse_overlays(options* chosen) {
-    for (const char* name = strtok(optarg, ", "); name != NULL; name = strtok(NULL, ", ")) {
+static bool read_overlays(const arguments* given, const char* list, options* chosen) {
+    for (; *(list += strspn(list, ", ")); list += strcspn(list, ", ")) {
+        char name[TW_NAME_SIZE];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(list, ", "), list);
+        tw__suggestion suggestion = {.wrong = name};
         overlay kind = 0;
-        while (kind < OVERLAY_COUNT && strcasecmp(name, overlay_name(kind)) != 0) {
-            kind++;
+        for (; kind < OVERLAY_COUNT && !tw__is_same_name(name, overlay_name(kind)); kind++) {
+            tw__suggestion_consider(&suggestion, overlay_name(kind));
         }
         if (kind == OVERLAY_COUNT) {
-            refuse("there is no overlay '%s'", name);
+            bad_usage(given, "there is no overlay '%s'%s", name, suggestion.hint);
+            return false;
         }
         chosen->overlays = overlays_with(chosen->overlays, kind, true);
     }
+    return true;
 }
 
-static void parse_output(options* chosen) {
-    const char* extension = strrchr(optarg, '.');
-    chosen->out = optarg;
-    if (extension != NULL && strcasecmp(extension, ".gif") == 0) {
+static bool read_output(const arguments* given, options* chosen) {
+    const char* path = chosen->out;
+    if (path && tw__has_suffix(path, ".gif")) {
         chosen->output = OUTPUT_GIF;
-    } else if (extension != NULL && strcasecmp(extension, ".png") == 0) {
-        const char* folder_end = strrchr(optarg, '/');
-        chosen->output = strchr(folder_end != NULL ? folder_end : optarg, '#') != NULL ? OUTPUT_FRAMES : OUTPUT_PNG;
-    } else {
-        refuse("--out takes a name that ends in .png or .gif, not '%s'", optarg);
+    } else if (path && tw__has_suffix(path, ".png")) {
+        const char* folder_end = strrchr(path, '/');
+        chosen->output = strchr(folder_end ? folder_end : path, '#') ? OUTPUT_FRAMES : OUTPUT_PNG;
+    } else if (path) {
+        bad_usage(given, "--out takes a name that ends in .png or .gif, not '%s'", path);
+        return false;
     }
+    return true;
 }
 
-static void take_option(options* chosen, int letter, const char* written) {
-    switch (letter) {
-    case 'o':
-        parse_output(chosen);
-        break;
-    case 'z':
-        parse_size(chosen);
-        break;
-    case 't':
-        chosen->time = number_between("time", 0, 86400);
-        break;
-    case 'l':
-        chosen->seconds = number_between("seconds", 0, 3600);
-        break;
-    case 'f':
-        chosen->fps = number_between("fps", 0.1, 240);
-        break;
-    case 'x':
-        chosen->speed = number_between("speed", 0.05, 100);
-        break;
-    case 'r':
-        chosen->orbit = number_between("orbit", -360, 360);
-        break;
-    case 'y':
-        parse_overlays(chosen);
-        break;
-    case 's':
-        *ARRAY_ADD(chosen->overrides, 1) = optarg;
-        break;
-    case 'j':
-        chosen->threads = count_up_to("threads", TW_MAX_THREADS);
-        break;
-    case 'a':
-        chosen->samples = count_up_to("samples", 2);
-        break;
-    case 'p':
-        chosen->paused = true;
-        break;
-    case 'u':
-        chosen->panels = true;
-        break;
-    case 'w':
-        chosen->save = optarg;
-        break;
-    case 'c':
-        chosen->validate = true;
-        break;
-    case 'h':
-        fputs(help, stdout);
-        exit(0);
-    case 'v':
-        printf("tinderwild-view %s\n", tw_version());
-        exit(0);
-    case ':':
-        refuse("%s needs a value", written);
-    default:
-        refuse("there is no option %s", written);
-    }
+static bool read_numbers(const arguments* given, options* chosen) {
+    uint64_t threads = 1;
+    uint64_t samples = 0;
+    const bool are_good = real_option(given, "--time", 0, 86400, &chosen->time) &&
+                          real_option(given, "--seconds", 0, 3600, &chosen->seconds) &&
+                          real_option(given, "--fps", 0.1, chosen->output == OUTPUT_GIF ? 50 : 240, &chosen->fps) &&
+                          real_option(given, "--speed", 0.05, 100, &chosen->speed) &&
+                          real_option(given, "--orbit", -360, 360, &chosen->orbit) &&
+                          integer_option(given, "--threads", 1, TW_MAX_THREADS, &threads) &&
+                          integer_option(given, "--samples", 1, 2, &samples);
+    chosen->threads = (uint32_t)threads;
+    chosen->samples = (uint32_t)samples;
+    return are_good;
 }
 
-static void check_together(const options* chosen) {
+bool options_read(options* chosen, const arguments* given) {
+    *chosen = (options){.scene = operand_at(given, 0),
+                        .root = option_of(given, "--root"),
+                        .out = option_of(given, "--out"),
+                        .save = option_of(given, "--save"),
+                        .time = -1,
+                        .seconds = -1,
+                        .fps = 20,
+                        .speed = 1,
+                        .paused = option_of(given, "--paused") != NULL,
+                        .panels = option_of(given, "--panels") != NULL,
+                        .validate = option_of(given, "--validate") != NULL};
+    bool are_good = read_output(given, chosen) && read_size(given, chosen) && read_numbers(given, chosen);
+    const char* value = NULL;
+    for (int i = 0; are_good && (value = option_at(given, "--overlay", i)) != NULL; i++) {
+        are_good = read_overlays(given, value, chosen);
+    }
+    for (int i = 0; (value = option_at(given, "--set", i)) != NULL; i++) {
+        *ARRAY_ADD(chosen->overrides, 1) = value;
+    }
     const bool animates = chosen->output == OUTPUT_FRAMES || chosen->output == OUTPUT_GIF;
-    if (!animates && (chosen->seconds >= 0 || chosen->orbit != 0)) {
-        refuse("--seconds and --orbit need an animation: --out FILE.gif or --out 'FILE-####.png'. To start later, use "
-               "--time");
+    if (are_good && !animates && (chosen->seconds >= 0 || chosen->orbit != 0)) {
+        bad_usage(given, "--seconds and --orbit need an animation: --out FILE.gif or --out 'FILE-####.png'. To start "
+                         "later, use --time");
+        return false;
     }
-    if (chosen->output == OUTPUT_GIF && chosen->fps > 50) {
-        refuse("a GIF has at most 50 frames a second");
-    }
-}
-
-void options_parse(options* chosen, int count, char** arguments) {
-    *chosen = (options){.threads = 1, .time = -1, .seconds = -1, .fps = 20, .speed = 1};
-    int letter = 0;
-    while ((letter = getopt_long(count, arguments, ":h", known, NULL)) != -1) {
-        take_option(chosen, letter, arguments[optind - 1]);
-    }
-    if (optind != count - 1) {
-        refuse(optind == count ? "name a scene file" : "name only one scene file");
-    }
-    chosen->scene = arguments[optind];
-    check_together(chosen);
-    if (chosen->width == 0) {
-        chosen->width = chosen->output == OUTPUT_GIF ? 640 : 1280;
-        chosen->height = chosen->width * 9 / 16;
-    }
+    return are_good;
 }

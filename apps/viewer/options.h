@@ -8,6 +8,7 @@ typedef enum output_kind { OUTPUT_WINDOW, OUTPUT_PNG, OUTPUT_FRAMES, OUTPUT_GIF 
 
 typedef struct options {
     const char* scene;
+    const char* root;
     ARRAY(const char*) overrides;
     const char* out;
     const char* save;
@@ -27,7 +28,8 @@ typedef struct options {
     bool validate;
 } options;
 
-/* Exits with status 0 after --help or --version, and with 2 on bad usage. */
-void options_parse(options* chosen, int count, char** arguments);
+/* False for bad usage, which is reported. Either way, `overrides` is yours to free. */
+struct arguments;
+bool options_read(options* chosen, const struct arguments* given);
 
 #endif

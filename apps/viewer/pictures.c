@@ -55,7 +55,7 @@ static bool write_animation(app* viewer, tw_error* error) {
             fprintf(stderr, "\rframe %u of %u%s", number + 1, frames, number + 1 == frames || !is_fine ? "\n" : "");
         }
     }
-    is_fine = is_fine && (gif == NULL || gif_file_save(gif, chosen->out, error));
+    is_fine = is_fine && (gif == NULL || gif_file_save(gif, NULL, chosen->out, error));
     gif_file_destroy(gif);
     return is_fine;
 }

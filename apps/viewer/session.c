@@ -82,6 +82,9 @@ bool session_open(session* run, const options* chosen) {
     if (tw_loader_create(NULL, &run->loader) != TW_OK || tw_scene_create(chosen->scene, &run->scene) != TW_OK) {
         fail("cannot open '%s': a path has from 1 to %d bytes", chosen->scene, TW_PATH_SIZE - 1);
     }
+    if (tw_loader_set_root(run->loader, chosen->root) != TW_OK) {
+        fail("--root must have at most %d bytes", TW_PATH_SIZE - 1);
+    }
     for (uint32_t index = 0; index < chosen->overrides.count; index++) {
         if (tw_scene_override(run->scene, chosen->overrides.items[index]) != TW_OK) {
             fail("--set takes KEY.PATH=VALUE, not '%s'", chosen->overrides.items[index]);

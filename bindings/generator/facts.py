@@ -41,6 +41,7 @@ OPTIONAL = {
     "tw_flock_add_members": {"headings"},
     "tw_flock_load_pose": {"position"},
     "tw_loader_create": {"def"},
+    "tw_loader_set_root": {"folder"},
     "tw_obstacle_move": {"rotation"},
     "tw_scene_load": {"hooks"},
     "tw_space_get_revision": {"block"},

@@ -3,6 +3,8 @@
  *
  * Paths    UTF-8, with / or \ between folders. A path inside a file is relative to that file.
  * Lookup   A file that was added from memory comes first, then the read hook, then the disk.
+ * Root     A scene or a tree may name only files beneath its own folder, links resolved, or beneath the folder that
+ *          tw_loader_set_root gives. This holds for files from memory and from the read hook too.
  * Errors   A call that takes a loader first forgets the messages and paths of the call before it.
  * Threads  A loader serves one thread at a time. This library allocates from the C library. */
 #ifndef TINDERWILD_LOADER_H
@@ -68,6 +70,10 @@ TW_API tw_result tw_loader_create(const tw_loader_def* def, tw_loader** out_load
 
 /* Frees a loader. Null is ignored. */
 TW_API void tw_loader_destroy(tw_loader* loader);
+
+/* Lets scenes and trees name any file beneath `folder`, in place of their own folders. It is copied. Null or "" brings
+ * the default back. TW_ERROR_ARGUMENT if it has TW_PATH_SIZE bytes or more. */
+TW_API tw_result tw_loader_set_root(tw_loader* loader, const char* folder);
 
 /* Copies some bytes, which from now on are the file at `path`. Adding a path again replaces it. */
 TW_API tw_result tw_loader_add_file(tw_loader* loader, const char* path, const void* bytes, uint64_t size);

@@ -4,6 +4,7 @@
 #include <tinderwild/files.h>
 
 #include <jansson.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -117,6 +118,7 @@ TEST(bad_usage_is_2_and_bad_input_is_1) {
         {1, "run a.yaml --steps 4000000000 --save absent/a", "its folder does not exist"},
         {1, "run a.yaml --dump a.yaml", "cannot create the folder"},
         {1, "run a.yaml --save-pose cod=a.pose", "no flock named 'cod'"},
+        {1, "check a.yaml --root a.yaml", "it must be a folder"},
         {1, "replay a.yaml", "a.yaml: error: "},
         {1, "schema >/dev/full", "standard output"},
     };
@@ -202,7 +204,9 @@ TEST(dumps_and_poses) {
     assert_file_has("deep/er/flock-sea_bass~1.csv", "\n30,");
     assert_file_has("deep/er/agents.csv", "\n\"'=cmd, \"\"x\"\"\",3.0000,0.0000,4.0000,90.00,");
     write_file("deep/b.yaml", "flocks: {fish: {pose: ../bass.pose}}");
-    tool(0, "run deep/b.yaml --steps 0");
+    tool(1, "run deep/b.yaml --steps 0");
+    assert_has(errors, "--root");
+    tool(0, "run deep/b.yaml --steps 0 --root .");
     assert_has(output, "30 members");
 }
 
@@ -218,7 +222,7 @@ TEST(init_writes_a_scene_that_runs_and_overwrites_nothing) {
     write_file("new/meadow/scene.yaml", "agents: {bob: {tree: ../../villager.blob}}");
     tool(1, "init new/meadow");
     assert_has(errors, "exists already");
-    tool(0, "check new/meadow/scene.yaml");
+    tool(0, "check new/meadow/scene.yaml --root .");
     assert_has(output, "1 tree, 1 agent");
 }
 
@@ -262,6 +266,11 @@ TEST(the_schema_follows_the_tables) {
                                  "properties", "cone", "maximum", &most, "default", &initial),
                      0);
     assert_true(most == 360 && initial == 120);
+    const char* dotted = NULL;
+    assert_int_equal(json_unpack(schema, "{s{s{s{s{ss}}}}}", "definitions", "agent", "patternProperties",
+                                 "^sight[.]cone$", "$ref", &dotted),
+                     0);
+    assert_string_equal(dotted, "#/definitions/agent/properties/sight/properties/cone");
     json_decref(schema);
     tool(0, "schema --markdown");
     assert_has(output, "| `sight.cone` | number | 0 to 360 degrees | 120 | ");
@@ -274,7 +283,8 @@ TEST(a_failed_run_changes_no_file) {
     write_file("kept/a.png", "old");
     tool(1, "run a.yaml --dump kept --save kept/a.snapshot --map kept/a.png --save-pose cod=kept/a.pose");
     tool(1, "run a.yaml --dump kept --save kept/agents.csv --record kept/a.snapshot --map kept/a.png");
-    assert_has(errors, "'kept/agents.csv' twice");
+    assert_has(errors, "'kept/agents.csv': another output has the same name");
+    tool(1, "run a.yaml --dump kept --save kept/a.snapshot --map kept/a.png >/dev/full");
     assert_int_equal(chmod("kept/burnables.csv", 0444), 0);
     tool(1, "run a.yaml --dump kept --save kept/a.snapshot --map kept/a.png");
     assert_has(errors, "'kept/burnables.csv': it is read-only");
@@ -301,6 +311,43 @@ TEST(an_output_keeps_its_link_and_its_permissions) {
     tool(0, "run a.yaml --steps 0 --save link.snapshot --record /dev/null");
     struct stat status;
     assert_true(stat("real.snapshot", &status) == 0 && (status.st_mode & 0777) == 0600 && status.st_size > 3);
+}
+
+TEST(a_dump_moves_the_flocks_of_another_run_aside) {
+    write_file("other.yaml", "flocks: {deer: {count: 5}}");
+    tool(0, "run other.yaml --steps 0 --dump used");
+    write_file("used/notes.csv", "mine");
+    tool(0, "run a.yaml --steps 0 --dump used");
+    assert_int_not_equal(access("used/flock-deer.csv", F_OK), 0);
+    assert_file_has("used/stale/flock-deer.csv", "id,x,y,z");
+    assert_file_has("used/notes.csv", "mine");
+}
+
+/* The replay goes to a pipe, and is too large for it, so the tool waits there with the snapshot in its temporary file.
+ */
+TEST(a_waiting_file_is_private_and_an_interrupt_removes_it) {
+    assert_int_equal(mkdir("held", 0777) | mkfifo("pipe", 0600), 0);
+    write_file("held/a.snapshot", "old");
+    assert_int_equal(chmod("held/a.snapshot", 0600), 0);
+    write_file("many.yaml", "flocks: {fish: {count: 60000, spawn: {radius: 50}}}");
+    const pid_t child = fork();
+    if (child == 0) {
+        signal(SIGINT, SIG_DFL);
+        execl(TW_BINARY_DIR "/tinderwild", "tinderwild", "run", "many.yaml", "--steps=0", "--threads=1",
+              "--save=held/a.snapshot", "--record=pipe", NULL);
+        _exit(127);
+    }
+    FILE* pipe = fopen("pipe", "rb");
+    assert_int_equal(system("stat -c %a held/* >modes"), 0);
+    kill(child, SIGINT);
+    fclose(pipe);
+    int outcome = 0;
+    waitpid(child, &outcome, 0);
+    assert_true(WIFSIGNALED(outcome));
+    assert_file_has("modes", "600\n600\n");
+    assert_int_equal(system("cat held/* >out"), 0);
+    read_file("out", output);
+    assert_string_equal(output, "old");
 }
 
 static int enter_folder(void** state) {
@@ -331,6 +378,8 @@ int main(void) {
         cmocka_unit_test(a_failed_run_changes_no_file),
         cmocka_unit_test(no_output_replaces_a_file_of_the_scene),
         cmocka_unit_test(an_output_keeps_its_link_and_its_permissions),
+        cmocka_unit_test(a_dump_moves_the_flocks_of_another_run_aside),
+        cmocka_unit_test(a_waiting_file_is_private_and_an_interrupt_removes_it),
     };
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);
 }

@@ -41,7 +41,7 @@ static picture animate(int frame_count) {
         paint(20 + frame / 2 * 5);
         assert_true(gif_file_add(gif, &pixels[0].red, 7));
     }
-    assert_true(gif_file_save(gif, scratch_path("spot.gif"), &error));
+    assert_true(gif_file_save(gif, NULL, scratch_path("spot.gif"), &error));
     gif_file_destroy(gif);
     return take_picture(scratch_path("spot.gif"));
 }
@@ -67,7 +67,7 @@ TEST(slow_changes_add_up_in_a_gif) {
         memset(pixels, frame, sizeof pixels);
         assert_true(gif_file_add(gif, &pixels[0].red, 2));
     }
-    assert_true(gif_file_save(gif, scratch_path("fade.gif"), &error));
+    assert_true(gif_file_save(gif, NULL, scratch_path("fade.gif"), &error));
     gif_file_destroy(gif);
     const picture image = take_picture(scratch_path("fade.gif"));
     assert_in_range(worst_difference(&image, 59), 0, 7);

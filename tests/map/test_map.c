@@ -22,7 +22,7 @@ static picture draw_with(tw_world* world, const char* name, map_options options)
         run_steps(world, 1);
         assert_true(map_after_step(map, &error));
     }
-    assert_true(map_finish(map, &error));
+    assert_true(map_finish(map, NULL, &error));
     map_destroy(map);
     return take_picture(options.path);
 }
@@ -222,7 +222,7 @@ TEST(a_short_gif_plays_in_real_time_and_follows_painting) {
         run_steps(world, 1);
         assert_true(map_after_step(map, &error));
     }
-    assert_true(map_finish(map, &error));
+    assert_true(map_finish(map, NULL, &error));
     map_destroy(map);
     const picture image = take_picture(options.path);
     assert_int_equal(image.frame_count, 12);
@@ -307,7 +307,7 @@ TEST(a_gif_follows_the_terrain_and_the_water) {
         run_steps(world, 1);
         assert_true(map_after_step(map, &error));
     }
-    assert_true(map_finish(map, &error));
+    assert_true(map_finish(map, NULL, &error));
     map_destroy(map);
     const picture image = take_picture(options.path);
     assert_true(brightness(pixel_at(&image, 0, 150, 150)) > brightness(pixel_at(&image, 1, 150, 150)) + 20);

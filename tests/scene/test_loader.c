@@ -19,20 +19,90 @@ static void assert_paths(const tw_loader* loader, const char* first, const char*
 }
 
 TEST(paths_are_relative_to_their_file_and_listed_even_if_missing) {
-    static const char* const cases[][2] = {
-        {HILLS("a.raw"), "maps/a.raw"},
-        {HILLS(".\\x//y\\..\\a.raw"), "maps/x/a.raw"},
-        {HILLS("../../../a.raw"), "../../a.raw"},
-        {HILLS("/top/./a.raw"), "/top/a.raw"},
-        {HILLS("C:\\art\\a.raw"), "C:/art/a.raw"},
-        {HILLS("\\\\host\\art\\a.raw"), "//host/art/a.raw"},
+    static const char* const cases[][3] = {
+        {HILLS("a.raw"), "maps/a.raw", NULL},
+        {HILLS(".\\x//y\\..\\a.raw"), "maps/x/a.raw", ""},
+        {HILLS("../maps/a.raw"), "maps/a.raw", NULL},
+        {HILLS("../../../a.raw"), "../../a.raw", "../.."},
+        {HILLS("../a.raw"), "a.raw", ".."},
+        {HILLS("/top/./a.raw"), "/top/a.raw", "/"},
+        {HILLS("C:\\art\\a.raw"), "C:/art/a.raw", "C:\\art\\"},
+        {HILLS("\\\\host\\art\\a.raw"), "//host/art/a.raw", "//host"},
     };
     stage* set = open_stage();
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_ok(tw_loader_set_root(set->loader, cases[i][2]));
         assert_int_equal(try_load(set, cases[i][0]), TW_ERROR_FILE);
         assert_paths(set->loader, "maps/scene.yaml", cases[i][1]);
     }
     close_stage(set);
+}
+
+static void assert_outside(stage* set, const char* text) {
+    assert_int_equal(try_load(set, text), TW_ERROR_FILE);
+    assert_has(set->messages, "leads outside the folder");
+    assert_has(set->messages, "--root or tw_loader_set_root");
+}
+
+#define INCLUDE(path) "<root BTCPP_format='4'><include path='" path "'/></root>"
+#define LEAF "<root BTCPP_format='4'><BehaviorTree ID='T'><AlwaysSuccess/></BehaviorTree></root>"
+
+TEST(every_kind_of_file_stays_beneath_the_scenes_folder) {
+    static const char* const scenes[] = {
+        HILLS("../a.raw"),
+        HILLS("x/../../a.raw"),
+        HILLS("..\\a.raw"),
+        HILLS("../maps2/a.raw"),
+        HILLS("/a.raw"),
+        HILLS("C:a.raw"),
+        GROUND "fire: {areas: [{image: ../a.png, key: {'#000': oil}}]}",
+        GROUND "timeline: [{at: 1, terrain: {heightmap: ../a.raw, height_range: [0, 1]}}]",
+        "flocks: {a: {pose: ../a.pose}}",
+        "agents: {a: {tree: ../a.xml}}",
+        "agents: {a: {tree: ../a.blob}}",
+        "agents: {a: {tree: ai/out.xml}}",
+        "trees: {a: {file: leaf.xml, models: ../a.xml}}",
+    };
+    stage* set = open_stage();
+    add_text(set, "a.raw", "12345678");
+    add_text(set, "a.xml", LEAF);
+    add_text(set, "maps/leaf.xml", LEAF);
+    add_text(set, "maps/ai/in.xml", INCLUDE("../leaf.xml"));
+    add_text(set, "maps/ai/out.xml", INCLUDE("../../a.xml"));
+    for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++) {
+        assert_outside(set, scenes[i]);
+    }
+    load(set, "trees: {a: {file: ai/in.xml, main: T}}");
+    assert_int_equal(tw_tree_load(set->world, set->loader, "maps/ai/in.xml", "b", NULL), TW_ERROR_FILE);
+    assert_ok(tw_loader_set_root(set->loader, "."));
+    load(set, HILLS("../a.raw"));
+    assert_outside(set, HILLS("../../a.raw"));
+    close_stage(set);
+}
+
+TEST(links_are_resolved_before_the_folder_is_checked) {
+    char folder[] = TW_BINARY_DIR "/links-XXXXXX";
+    assert_true(mkdtemp(folder) && chdir(folder) == 0);
+    assert_int_equal(system("mkdir real && ln -s real maps && printf 12345678 | tee a.raw >real/own.raw && "
+                            "ln -s own.raw real/in.raw && ln -s ../a.raw real/out.raw && ln -s .. real/up && "
+                            "ln -s loop.raw real/loop.raw"),
+                     0);
+    stage* set = calloc(1, sizeof *set);
+    assert_ok(tw_loader_create(NULL, &set->loader));
+    assert_ok(tw_scene_create("maps/scene.yaml", &set->scene));
+    load(set, HILLS("in.raw"));
+    load(set, HILLS("up/real/own.raw"));
+    assert_outside(set, HILLS("out.raw"));
+    assert_outside(set, HILLS("up/a.raw"));
+    assert_outside(set, HILLS("up/absent/a.raw"));
+    assert_int_equal(try_load(set, HILLS("loop.raw")), TW_ERROR_FILE);
+    assert_int_equal(try_load(set, HILLS("absent/a.raw")), TW_ERROR_FILE);
+    assert_has(set->messages, "no such file");
+    assert_ok(tw_loader_set_root(set->loader, folder));
+    load(set, HILLS("out.raw"));
+    load(set, HILLS("../a.raw"));
+    close_stage(set);
+    assert_int_equal(system("rm -r real maps a.raw") + chdir("..") + remove(folder), 0);
 }
 
 static tw_result serve(const char* path, const void** out_bytes, uint64_t* out_size, void* user) {
@@ -119,6 +189,7 @@ TEST(null_arguments_are_refused) {
     const tw_result results[] = {
         tw_loader_create(NULL, NULL),
         tw_loader_def_init(NULL, 8),
+        tw_loader_set_root(NULL, "a"),
         tw_loader_add_file(set->loader, "a", NULL, 1),
         tw_loader_add_file(set->loader, "", "", 0),
         tw_loader_get_stats(set->loader, NULL, 8),
@@ -145,6 +216,8 @@ TEST(null_arguments_are_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paths_are_relative_to_their_file_and_listed_even_if_missing),
+        cmocka_unit_test(every_kind_of_file_stays_beneath_the_scenes_folder),
+        cmocka_unit_test(links_are_resolved_before_the_folder_is_checked),
         cmocka_unit_test(memory_comes_before_the_hook),
         cmocka_unit_test(a_save_is_whole_or_nothing),
         cmocka_unit_test(null_arguments_are_refused),

@@ -1,6 +1,7 @@
 /* A scene gives the world that the same calls in C give, however it is spelled. */
 #include "scenes.h"
 
+#include <fenv.h>
 #include <locale.h>
 
 #define DEGREE (3.141592653589793 / 180)
@@ -107,6 +108,8 @@ TEST(spellings_read_alike) {
         {"100", "1_00"},
         {"1.5", "\"+15E-1\""},
         {"0.25", ".25"},
+        {"0.25", "!!float '0.2500000000000000000000000000000000000000000000000000000000000000001'"},
+        {"seed: 9\n", "$schema: a.json\n!!str seed: !!int \"9\"\nagents: !!null \"null\"\n"},
         {"[-10, 0]", "[-10., -0.0]"},
         {"[5, 20, 5]", "[&five 5, 20, *five]"},
         {"[50, 40]", "\n  - 50\n  - !!float 40"},
@@ -126,19 +129,21 @@ TEST(spellings_read_alike) {
 
 TEST(utf16_reads_alike) {
     static const uint16_t units[] = {0xfeff, 'g', 'a', 's', 'e', 's', ':', ' ', '{', 0x706b, 0xe9, 0xd83d, 0xdd25, '}'};
-    for (int form = 0; form < 4; form++) {
+    for (int form = 0; form < 2; form++) {
         uint8_t bytes[sizeof units];
         for (size_t i = 0; i < sizeof bytes; i++) {
             bytes[i] = (uint8_t)(units[i / 2] >> (8 * ((i + form) % 2)));
         }
         stage* set = open_stage();
-        const size_t start = form < 2 ? 0 : 2;
-        assert_ok(tw_loader_add_file(set->loader, "maps/scene.yaml", bytes + start, sizeof bytes - start));
+        assert_ok(tw_loader_add_file(set->loader, "maps/scene.yaml", bytes + 2, sizeof bytes - 2));
+        assert_int_equal(try_load(set, NULL), TW_ERROR_DATA);
+        assert_has(set->messages, "save it as UTF-8");
+        assert_ok(tw_loader_add_file(set->loader, "maps/scene.yaml", bytes, sizeof bytes));
         load(set, NULL);
         assert_int_not_equal(id_of(set, "gas", "\xe7\x81\xab\xc3\xa9\xf0\x9f\x94\xa5"), 0);
         assert_ok(tw_loader_add_file(set->loader, "maps/scene.yaml", bytes, sizeof bytes - 4));
         assert_int_equal(try_load(set, NULL), TW_ERROR_DATA);
-        assert_has(set->messages, "1:11: error: the file starts as UTF-16");
+        assert_has(set->messages, "1:1: error: the file starts as UTF-16");
         close_stage(set);
     }
 }
@@ -256,6 +261,7 @@ TEST(routes_and_poses) {
     uint64_t size = 0;
     assert_ok(tw_flock_save_pose(set->world, id_of(set, "flock", "fish"), pose, sizeof pose, &size));
     assert_ok(tw_loader_add_file(set->loader, "poses/ring.pose", pose, size));
+    assert_ok(tw_loader_set_root(set->loader, "."));
     load(set, "flocks: {fish: {home: [500, 0, 0], pose: ..\\poses\\ring.pose}}");
     tw_flock_info info;
     assert_ok(tw_flock_get_info(set->world, id_of(set, "flock", "fish"), &info, sizeof info));
@@ -310,6 +316,63 @@ TEST(json_escapes_give_any_character) {
     close_stage(set);
 }
 
+TEST(only_double_quotes_have_escapes) {
+    stage* set = stage_of("threats:\n  'a\\uD83D\\uDE00': {}\n  b\\ud83d\\ude00: {}\n  \"c\\uD83D\\uDE00\": {}");
+    assert_int_not_equal(id_of(set, "threat", "a\\uD83D\\uDE00"), 0);
+    assert_int_not_equal(id_of(set, "threat", "b\\ud83d\\ude00"), 0);
+    assert_int_not_equal(id_of(set, "threat", "c\xf0\x9f\x98\x80"), 0);
+    close_stage(set);
+}
+
+static void assert_entry(const stage* set, const char* key, uint32_t type, double number) {
+    tw_blackboard_entry entry;
+    assert_ok(tw_blackboard_get(set->world, 0, key, &entry, sizeof entry));
+    assert_int_equal(entry.value.type, type);
+    assert_true(type == TW_VALUE_TEXT || entry.value.number == number);
+}
+
+TEST(a_blackboard_keeps_tags_and_letter_case) {
+    stage* set = open_stage();
+    assert_ok(tw_scene_override(set->scene, "blackboard.Hp=3"));
+    load(set, "Blackboard: {hp: !!float 100, HP: !!int '7', code: !!str 12, up: !!bool 'yes', <<: {hP: 1, Code: 2}}");
+    assert_entry(set, "world.hp", TW_VALUE_REAL, 100);
+    assert_entry(set, "world.HP", TW_VALUE_INTEGER, 7);
+    assert_entry(set, "world.Hp", TW_VALUE_INTEGER, 3);
+    assert_entry(set, "world.hP", TW_VALUE_INTEGER, 1);
+    assert_entry(set, "world.code", TW_VALUE_TEXT, 0);
+    assert_entry(set, "world.up", TW_VALUE_BOOL, 1);
+    close_stage(set);
+    assert_scene_error("blackboard: {hp: 1, hp: 2}", "1:21", "is repeated");
+    assert_scene_error("wind: {gust: 1, GUST: 0}", "1:17", "is repeated");
+}
+
+TEST(the_key_on_survives_a_library_of_yaml_1_1) {
+    assert_int_equal(hash_of_scene(GROUND "burnables: {a: {count: 3, spawn: {true: dry_grass}}}", 1),
+                     hash_of_scene(GROUND "burnables: {a: {count: 3, spawn: {on: dry_grass}}}", 1));
+}
+
+TEST(the_hosts_rounding_mode_changes_nothing) {
+    static const char text[] =
+        GROUND "blackboard: {a: 0.1, b: 1.2345678901234567e-30}\n"
+               "agents: {a: {count: 20, heading: 33.3, spawn: {circle: [20.1, 20.7], radius: 9}}}";
+    static const int modes[] = {FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD};
+    const uint64_t wanted = hash_of_scene(text, 1);
+    for (size_t i = 0; i < sizeof modes / sizeof *modes; i++) {
+        fesetround(modes[i]);
+        const uint64_t hash = hash_of_scene(text, 1);
+        const int left = fegetround();
+        fesetround(FE_TONEAREST);
+        assert_int_equal(hash, wanted);
+        assert_int_equal(left, modes[i]);
+    }
+}
+
+TEST(too_many_objects_are_refused_before_any_is_placed) {
+    /* Placing the first group would fail for want of room, with an error of its own. */
+    assert_scene_error(GROUND "agents: {a: {count: 1000000, spawn: {spacing: 9}}, b: {count: 1e6}}", "2:55",
+                       "more than 1048576 agents");
+}
+
 TEST(an_override_that_misspells_a_name_is_warned_of) {
     stage* set = open_stage();
     assert_ok(tw_scene_override(set->scene, "flocks.fsh.count=5"));
@@ -330,6 +393,11 @@ int main(void) {
         cmocka_unit_test(hints_and_duration),
         cmocka_unit_test(overrides_change_one_place),
         cmocka_unit_test(json_escapes_give_any_character),
+        cmocka_unit_test(only_double_quotes_have_escapes),
+        cmocka_unit_test(a_blackboard_keeps_tags_and_letter_case),
+        cmocka_unit_test(the_key_on_survives_a_library_of_yaml_1_1),
+        cmocka_unit_test(the_hosts_rounding_mode_changes_nothing),
+        cmocka_unit_test(too_many_objects_are_refused_before_any_is_placed),
         cmocka_unit_test(an_override_that_misspells_a_name_is_warned_of),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -44,6 +44,8 @@ TEST(mistakes_are_named_with_their_places) {
     assert_bad("<tree/>", "top element");
     assert_bad("", "empty");
     assert_bad(MAIN("<AlwaysSuccess name='caf\xe9'/>"), "save it as UTF-8");
+    assert_bad("<?xml version='1.0' encoding='windows-1252'?>" MAIN("<AlwaysSuccess name='\x93'/>"),
+               "save it as UTF-8");
     assert_bad("<!DOCTYPE root [<!ENTITY a 'b'>]><root/>", "DOCTYPE");
 }
 
@@ -63,8 +65,8 @@ static uint64_t hash_after_running(const void* bytes, size_t size) {
 TEST(files_as_people_save_them_give_the_same_world) {
     static const char clean[] =
         MAIN("<Sequence name=\"caf\xc3\xa9\" _skipIf=\"1 &lt; 0 &amp;&amp; 1\"><Sleep msec=\"100\"/></Sequence>");
-    static const char latin[] = "<?xml version='1.0' encoding='windows-1252'?>" MAIN(
-        "<Sequence name=\"caf\xe9\" _skipIf=\"1 &lt; 0 &amp;&amp; 1\"><Sleep msec=\"100\"/></Sequence>");
+    static const char latin[] = "<?xml version='1.0' encoding='ISO-8859-1'?>" MAIN(
+        "<Sequence name=\"caf\xe9\" _skipIf=\"1 < 0 && 1\"><Sleep msec=\"100\"/></Sequence>");
     static const char* const forms[] = {
         latin,
         "\xef\xbb\xbf\r\n<?xml version='1.0' encoding='UTF-16'?>\r\n<!-- a -- b & <c> -->\r\n" MAIN(

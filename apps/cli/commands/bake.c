@@ -5,11 +5,10 @@
 #include <string.h>
 
 static bool bake_tree(const arguments* given, const char* path, const char* output) {
-    tw_loader* loader = NULL;
-    buffer blob = {0};
-    const bool is_baked = (tw_loader_create(NULL, &loader) == TW_OK || complain("out of memory")) &&
-                          bake_tree_file(given, loader, path, &blob) && save_file(output, &blob);
-    buffer_free(&blob);
+    tw_loader* loader = create_loader(given);
+    tw__buffer blob = {0};
+    const bool is_baked = loader && bake_tree_file(given, loader, path, &blob) && save_file(output, &blob);
+    tw__buffer_free(&blob);
     tw_loader_destroy(loader);
     return is_baked;
 }
@@ -19,7 +18,7 @@ static bool has_idle_option(const arguments* given, bool is_tree) {
     for (const argument* item = given->items; item < given->items + given->count; item++) {
         const bool is_for_scenes =
             item->name && (strcmp(item->name, "--seed") == 0 || strcmp(item->name, "--set") == 0);
-        if (item->name && is_for_scenes == is_tree) {
+        if (item->name && strcmp(item->name, "--root") != 0 && is_for_scenes == is_tree) {
             bad_usage(given, "%s is for a %s", item->name, is_tree ? "scene, not a tree" : "tree, not a scene");
             return true;
         }
@@ -52,6 +51,9 @@ const command bake_command = {
     .details = "Load a scene's blob with tw_snapshot_load, and a tree's with tw_tree_create_baked.\n",
     .examples = "tinderwild bake scenes/wildfire.yaml wildfire.blob\n"
                 "tinderwild bake patrol.xml patrol.blob --model game_nodes.xml\n",
-    .options = {SCENE_OPTIONS, TREE_OPTIONS, {"--tree", "ID", "bake this tree instead of the main one", false}},
+    .options = {SCENE_OPTIONS,
+                TREE_OPTIONS,
+                ROOT_OPTION,
+                {"--tree", "ID", "bake this tree instead of the main one", false}},
     .run = bake,
 };

@@ -1,16 +1,15 @@
 #include "commands/commands.h"
 #include "commands/tree_commands.h"
-#include "platform.h"
 #include "session.h"
 
 bool is_tree_file(const char* path) {
-    return has_extension(path, ".xml") || has_extension(path, ".btproj");
+    return tw__has_suffix(path, ".xml") || tw__has_suffix(path, ".btproj");
 }
 
 bool would_overwrite_source(const arguments* given, const char* output) {
     const bool is_source =
-        output && (is_tree_file(output) || has_extension(output, ".yaml") || has_extension(output, ".yml") ||
-                   platform_same_file(output, operand_at(given, 0)));
+        output && (is_tree_file(output) || tw__has_suffix(output, ".yaml") || tw__has_suffix(output, ".yml") ||
+                   tw__disk_is_same_file(output, operand_at(given, 0)));
     if (is_source) {
         bad_usage(given, "binary output would overwrite '%s'; give it another name or extension", output);
     }
@@ -46,9 +45,8 @@ static bool check_scene(const arguments* given, const char* path) {
 }
 
 static int check(const arguments* given) {
-    tw_loader* loader = NULL;
-    if (tw_loader_create(NULL, &loader) < 0) {
-        complain("out of memory");
+    tw_loader* loader = create_loader(given);
+    if (!loader) {
         return STATUS_FAILED;
     }
     bool are_good = true;
@@ -66,10 +64,10 @@ const command check_command = {
     .least_operands = 1,
     .most_operands = ANY_NUMBER,
     .summary = "Check scenes and trees, and report every mistake.",
-    .details = "A file is a tree if its name ends in .xml or .btproj. The options are for those: a scene gives the\n"
-               "models of its own trees.\n",
+    .details = "A file is a tree if its name ends in .xml or .btproj. --model and --allow-unknown are for those: a\n"
+               "scene gives the models of its own trees.\n",
     .examples = "tinderwild check scenes/*.yaml\n"
                 "tinderwild check patrol.xml --model game_nodes.xml\n",
-    .options = {TREE_OPTIONS},
+    .options = {TREE_OPTIONS, ROOT_OPTION},
     .run = check,
 };

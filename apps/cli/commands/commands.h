@@ -18,7 +18,7 @@ extern const command init_command;
 extern const command schema_command;
 
 /* Adds the JSON Schema of scenes to a buffer. */
-bool write_schema(buffer* text);
+bool write_schema(tw__buffer* text);
 
 /* Whether a file is taken for a tree, and not for a scene. */
 bool is_tree_file(const char* path);

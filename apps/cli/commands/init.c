@@ -1,6 +1,5 @@
 #include "batch.h"
 #include "commands/commands.h"
-#include "platform.h"
 
 #include <errno.h>
 #include <string.h>
@@ -70,39 +69,38 @@ static const char* const file_names[] = {"scene.yaml", "villager.xml", "scene.sc
 
 enum { FILE_COUNT = COUNT_OF(file_names) };
 
-static bool write_files(const char* folder, const buffer* paths, buffer* contents) {
+static bool write_files(const char* folder, const tw__buffer* paths, tw__buffer* contents) {
     for (size_t i = 0; i < FILE_COUNT; i++) {
         if (paths[i].has_failed) {
             return complain("out of memory");
         }
-        if (platform_inspect(paths[i].bytes) != PATH_ABSENT) {
+        if (tw__disk_inspect(paths[i].bytes, NULL) != TW__FILE_ABSENT) {
             return complain("'%s' exists already, so nothing was written; name another folder", paths[i].bytes);
         }
     }
-    if (!platform_make_folders(folder)) {
+    if (!tw__disk_make_folders(folder)) {
         return complain("cannot create the folder '%s': %s", folder, strerror(errno));
     }
-    buffer_add(&contents[0], starter_scene, strlen(starter_scene));
-    buffer_add(&contents[1], starter_tree, strlen(starter_tree));
-    batch files = {0};
+    tw__buffer_add(&contents[0], starter_scene, strlen(starter_scene));
+    tw__buffer_add(&contents[1], starter_tree, strlen(starter_tree));
+    tw__batch files = batch_begin();
     bool are_saved = write_schema(&contents[2]);
     for (size_t i = 0; are_saved && i < FILE_COUNT; i++) {
         are_saved = batch_add(&files, paths[i].bytes, &contents[i]);
     }
-    are_saved = batch_finish(&files, are_saved);
     for (size_t i = 0; are_saved && i < FILE_COUNT; i++) {
         printf("%s\n", paths[i].bytes);
     }
-    return are_saved;
+    return batch_finish(&files, are_saved);
 }
 
 static int init(const arguments* given) {
     const char* folder = operand_at(given, 0) ? operand_at(given, 0) : "";
     const bool needs_slash = folder[0] && !strchr("/\\", folder[strlen(folder) - 1]);
-    buffer paths[FILE_COUNT] = {{0}};
-    buffer contents[FILE_COUNT] = {{0}};
+    tw__buffer paths[FILE_COUNT] = {{0}};
+    tw__buffer contents[FILE_COUNT] = {{0}};
     for (size_t i = 0; i < FILE_COUNT; i++) {
-        buffer_print(&paths[i], "%s%s%s", folder, needs_slash ? "/" : "", file_names[i]);
+        tw__buffer_print(&paths[i], "%s%s%s", folder, needs_slash ? "/" : "", file_names[i]);
     }
     const bool are_written = write_files(folder[0] ? folder : ".", paths, contents);
     if (are_written) {
@@ -110,8 +108,8 @@ static int init(const arguments* given) {
         fprintf(stderr, "Next, give scene.yaml to 'tinderwild run' with --map fire.gif.\n");
     }
     for (size_t i = 0; i < FILE_COUNT; i++) {
-        buffer_free(&paths[i]);
-        buffer_free(&contents[i]);
+        tw__buffer_free(&paths[i]);
+        tw__buffer_free(&contents[i]);
     }
     return are_written ? STATUS_OK : STATUS_FAILED;
 }

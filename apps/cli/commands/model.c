@@ -1,11 +1,11 @@
+#include "batch.h"
 #include "commands/tree_commands.h"
-#include "platform.h"
 
 static bool write_model(const tree_session* work, const char* path) {
-    buffer text = {0};
+    tw__buffer text = {0};
     uint64_t size = 0;
     char* bytes = tw_tree_builder_write_model(work->builder, NULL, 0, &size) == TW_OK
-                      ? buffer_add(&text, NULL, (size_t)size)
+                      ? tw__buffer_add(&text, NULL, (size_t)size)
                       : NULL;
     bool is_written =
         (bytes && tw_tree_builder_write_model(work->builder, bytes, size, &size) == TW_OK) || complain("out of memory");
@@ -15,7 +15,7 @@ static bool write_model(const tree_session* work, const char* path) {
     } else if (is_written) {
         fputs(bytes, stdout);
     }
-    buffer_free(&text);
+    tw__buffer_free(&text);
     return is_written;
 }
 
@@ -23,15 +23,14 @@ static int model(const arguments* given) {
     const char* output = option_of(given, "--output");
     const char* source = NULL;
     for (int i = 0; output && (source = option_at(given, "--model", i)) != NULL; i++) {
-        if (platform_same_file(source, output)) {
+        if (tw__disk_is_same_file(source, output)) {
             return bad_usage(given, "--output would overwrite '%s', which --model reads", source);
         }
     }
-    tw_loader* loader = NULL;
+    tw_loader* loader = create_loader(given);
     tree_session work = {0};
-    const bool is_written = (tw_loader_create(NULL, &loader) == TW_OK || complain("out of memory")) &&
-                            tree_session_open(&work, NULL) && tree_session_read_models(&work, given, loader) &&
-                            write_model(&work, output);
+    const bool is_written = loader && tree_session_open(&work, NULL) &&
+                            tree_session_read_models(&work, given, loader) && write_model(&work, output);
     tree_session_close(&work);
     tw_loader_destroy(loader);
     return is_written ? STATUS_OK : STATUS_FAILED;
@@ -45,6 +44,7 @@ const command model_command = {
     .examples = "tinderwild model --output tinderwild_nodes.xml\n"
                 "tinderwild model --model game_nodes.xml\n",
     .options = {{"--output", "FILE", "write to this file instead of standard output", false},
-                {"--model", "MODEL.xml", "add the node types of this TreeNodesModel; may be repeated", true}},
+                {"--model", "MODEL.xml", "add the node types of this TreeNodesModel; may be repeated", true},
+                ROOT_OPTION},
     .run = model,
 };

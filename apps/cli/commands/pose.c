@@ -10,15 +10,15 @@ static tw_id find_flock(const tw_world* world, const char* assignment) {
     if (tw_object_find(world, "flock", name, &flock) == TW_OK) {
         return flock;
     }
-    buffer ids = {0};
+    tw__buffer ids = {0};
     uint32_t count = 0;
     const tw_id* flocks = list_objects(world, "flock", &ids, &count);
     for (uint32_t i = 0; i < count && flock == 0; i++) {
         tw_flock_def def = {0};
         tw_flock_get_def(world, flocks[i], &def, sizeof def);
-        flock = is_same_word(def.name, name) ? flocks[i] : 0;
+        flock = tw__is_same_name(def.name, name) ? flocks[i] : 0;
     }
-    buffer_free(&ids);
+    tw__buffer_free(&ids);
     return flock;
 }
 
@@ -29,19 +29,19 @@ void warn_of_absent_flock(const tw_world* world, const char* assignment) {
     }
 }
 
-bool save_pose(tw_world* world, batch* files, const char* assignment) {
+bool save_pose(tw_world* world, tw__batch* files, const char* assignment) {
     const size_t length = strcspn(assignment, "=");
     const tw_id flock = find_flock(world, assignment);
     if (flock == 0) {
         return complain("--save-pose: there is no flock named '%.*s'", (int)length, assignment);
     }
-    buffer pose = {0};
+    tw__buffer pose = {0};
     uint64_t size = 0;
     bool is_made = tw_flock_save_pose(world, flock, NULL, 0, &size) >= 0;
-    if (is_made && buffer_add(&pose, NULL, (size_t)size)) {
+    if (is_made && tw__buffer_add(&pose, NULL, (size_t)size)) {
         is_made = tw_flock_save_pose(world, flock, pose.bytes, size, &size) >= 0;
     }
     const bool is_saved = is_made ? batch_add(files, assignment + length + 1, &pose) : complain_of_world(world);
-    buffer_free(&pose);
+    tw__buffer_free(&pose);
     return is_saved;
 }

@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define MOST_STEPS 4000000000u
@@ -26,9 +25,8 @@ typedef struct run {
 
 static bool read_region(const char* text, double region[4]) {
     for (int i = 0; i < 4; i++) {
-        char* end = NULL;
-        region[i] = strtod(text, &end);
-        if (end == text || *end != (i < 3 ? ',' : 0) || !(fabs(region[i]) <= MAP_REACH)) {
+        const char* end = tw__scan_signed(text + strspn(text, " "), &region[i]);
+        if (!end || *end != (i < 3 ? ',' : 0) || !(fabs(region[i]) <= MAP_REACH)) {
             return false;
         }
         text = end + 1;
@@ -73,13 +71,13 @@ static int check_output_name(const arguments* given, const argument* item) {
         return bad_usage(given, "%s is '%s'; it must be FLOCK=FILE", item->name, item->value);
     }
     for (const argument* earlier = given->items; earlier < item; earlier++) {
-        if (output_of(earlier) && platform_inspect(path) != PATH_DEVICE &&
-            platform_same_file(output_of(earlier), path)) {
+        if (output_of(earlier) && tw__disk_inspect(path, NULL) != TW__FILE_DEVICE &&
+            tw__disk_is_same_file(output_of(earlier), path)) {
             return bad_usage(given, "%s and %s both write '%s'", earlier->name, item->name, path);
         }
     }
     const char* loaded = option_of(given, "--load");
-    if (loaded && strcmp(item->name, "--save") != 0 && platform_same_file(loaded, path)) {
+    if (loaded && strcmp(item->name, "--save") != 0 && tw__disk_is_same_file(loaded, path)) {
         return bad_usage(given, "%s would overwrite '%s', which --load reads", item->name, path);
     }
     return would_overwrite_source(given, path) ? STATUS_USAGE : STATUS_OK;
@@ -107,13 +105,13 @@ static int read_options(run* job) {
 }
 
 static bool prepare_dump(const char* folder) {
-    if (!platform_make_folders(folder)) {
+    if (!tw__disk_make_folders(folder)) {
         return complain("cannot create the folder '%s': %s", folder, strerror(errno));
     }
-    buffer path = {0};
-    buffer_print(&path, "%s/fire.csv", folder);
+    tw__buffer path = {0};
+    tw__buffer_print(&path, "%s/fire.csv", folder);
     const bool is_good = path.has_failed ? complain("out of memory") : check_destination(path.bytes);
-    buffer_free(&path);
+    tw__buffer_free(&path);
     return is_good;
 }
 
@@ -202,8 +200,7 @@ static bool simulate(run* job) {
     return is_going && (!job->gpu || gpu_finish(job->gpu));
 }
 
-/* The map puts itself in place, so it comes last. */
-static bool write_files(run* job, batch* files) {
+static bool write_files(run* job, tw__batch* files) {
     const arguments* given = job->given;
     const char* snapshot = option_of(given, "--save");
     const char* replay = option_of(given, "--record");
@@ -216,14 +213,19 @@ static bool write_files(run* job, batch* files) {
         are_written = save_pose(job->active.world, files, pose);
     }
     tw_error error;
-    return are_written && (!job->map || map_finish(job->map, &error) || complain("%s", error.message));
+    return are_written && (!job->map || map_finish(job->map, files, &error) || complain("%s", error.message));
 }
 
+/* The files go into place last, since even printing the report can fail. */
 static bool write_outputs(run* job) {
-    batch files = {0};
-    const bool are_written = batch_finish(&files, write_files(job, &files));
     const char* device = job->gpu ? gpu_device_name(job->gpu) : NULL;
-    return are_written && print_report(job->active.world, &job->times, device, option_of(job->given, "--json") != NULL);
+    const char* folder = option_of(job->given, "--dump");
+    tw__batch files = batch_begin();
+    const bool is_done =
+        write_files(job, &files) && !platform_is_interrupted() &&
+        print_report(job->active.world, &job->times, device, option_of(job->given, "--json") != NULL) &&
+        batch_can_finish() && (!folder || move_stale_tables(&files, folder));
+    return batch_finish(&files, is_done);
 }
 
 static int run_scene(const arguments* given) {
@@ -253,6 +255,7 @@ const command run_scene_command = {
     .options = {{"--seconds", "S", "run this long", false},
                 {"--steps", "N", "run this many steps", false},
                 SCENE_OPTIONS,
+                ROOT_OPTION,
                 MACHINE_OPTIONS,
                 {"--gpu", NULL, "step cosmetic flocks on the GPU", false},
                 {"--load", "SNAPSHOT", "go on from a snapshot or a baked scene", false},

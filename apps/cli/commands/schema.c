@@ -119,28 +119,28 @@ static void print_reference(json_t* schema) {
     }
 }
 
-bool write_schema(buffer* text) {
+bool write_schema(tw__buffer* text) {
     uint64_t size = 0;
     json_t* schema = NULL;
-    buffer compact = {0};
-    if (tw_scene_write_schema(NULL, 0, &size) == TW_OK && buffer_add(&compact, NULL, (size_t)size) &&
+    tw__buffer compact = {0};
+    if (tw_scene_write_schema(NULL, 0, &size) == TW_OK && tw__buffer_add(&compact, NULL, (size_t)size) &&
         tw_scene_write_schema(compact.bytes, size, &size) == TW_OK) {
         schema = json_loads(compact.bytes, 0, NULL);
     }
     const size_t flags = JSON_INDENT(1) | JSON_REAL_PRECISION(12);
     const size_t length = schema ? json_dumpb(schema, NULL, 0, flags) : 0;
-    char* bytes = length > 0 ? buffer_add(text, NULL, length) : NULL;
+    char* bytes = length > 0 ? tw__buffer_add(text, NULL, length) : NULL;
     if (bytes) {
         json_dumpb(schema, bytes, length, flags);
-        buffer_print(text, "\n");
+        tw__buffer_print(text, "\n");
     }
     json_decref(schema);
-    buffer_free(&compact);
+    tw__buffer_free(&compact);
     return bytes || complain("out of memory");
 }
 
 static int print_schema(const arguments* given) {
-    buffer text = {0};
+    tw__buffer text = {0};
     const bool is_written = write_schema(&text);
     if (is_written && option_of(given, "--markdown")) {
         json_t* schema = json_loads(text.bytes, 0, NULL);
@@ -149,7 +149,7 @@ static int print_schema(const arguments* given) {
     } else if (is_written) {
         fputs(text.bytes, stdout);
     }
-    buffer_free(&text);
+    tw__buffer_free(&text);
     return is_written ? STATUS_OK : STATUS_FAILED;
 }
 

@@ -8,13 +8,13 @@ typedef struct tracer {
     tree_session work;
     tw_node_info* nodes;
     tw_id agent;
-    buffer warnings; /* held back until the line of their tick has ended */
+    tw__buffer warnings; /* held back until the line of their tick has ended */
 } tracer;
 
 static void note_warning(uint32_t level, const char* message, void* user) {
     tracer* trace = user;
     if (level == TW_LOG_WARNING) {
-        buffer_print(&trace->warnings, "tinderwild: error: %s\n", message);
+        tw__buffer_print(&trace->warnings, "tinderwild: error: %s\n", message);
     }
 }
 
@@ -28,8 +28,8 @@ static uint32_t tick_leaf(const tw_node_call* call) {
     const size_t length = strlen(returns.text);
     if (length == 0 || strspn(returns.text, letters) != length) {
         if (trace->warnings.size == 0) {
-            buffer_print(&trace->warnings, "tinderwild: error: returns of the %s '%s' must be letters among %s\n",
-                         node->type, node->name, letters);
+            tw__buffer_print(&trace->warnings, "tinderwild: error: returns of the %s '%s' must be letters among %s\n",
+                             node->type, node->name, letters);
         }
         return TW_STATUS_FAILURE;
     }
@@ -152,21 +152,20 @@ static int trace_tree(const arguments* given) {
         return STATUS_USAGE;
     }
     tracer trace = {0};
-    tw_loader* loader = NULL;
+    tw_loader* loader = create_loader(given);
     tw_world_hooks hooks;
     tw_world_hooks_init(&hooks, sizeof hooks);
     hooks.log = note_warning;
     hooks.log_user = &trace;
     const bool is_ready =
-        (tw_loader_create(NULL, &loader) == TW_OK || complain("out of memory")) &&
-        tree_session_open(&trace.work, &hooks) && declare_leaf(&trace, "Stub", TW_NODE_ACTION) &&
+        loader && tree_session_open(&trace.work, &hooks) && declare_leaf(&trace, "Stub", TW_NODE_ACTION) &&
         declare_leaf(&trace, "Check", TW_NODE_CONDITION) && tree_session_read_models(&trace.work, given, loader) &&
         tree_session_read(&trace.work, loader, operand_at(given, 0), 0) && spawn(&trace, given, loader);
     int status = is_ready ? set_entries(&trace, given) : STATUS_FAILED;
     status = status == STATUS_OK ? run_ticks(&trace, ticks) : status;
     tree_session_close(&trace.work);
     tw_loader_destroy(loader);
-    buffer_free(&trace.warnings);
+    tw__buffer_free(&trace.warnings);
     free(trace.nodes);
     return status;
 }
@@ -186,6 +185,7 @@ const command trace_command = {
     .options = {{"--ticks", "N", "tick this many times; default 12", false},
                 {"--tree", "ID", "run this tree instead of the main one", false},
                 {"--set", "KEY=VALUE", "write a blackboard entry first; may be repeated", true},
-                {"--model", "MODEL.xml", "take node types from this TreeNodesModel; may be repeated", true}},
+                {"--model", "MODEL.xml", "take node types from this TreeNodesModel; may be repeated", true},
+                ROOT_OPTION},
     .run = trace_tree,
 };

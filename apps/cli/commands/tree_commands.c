@@ -70,7 +70,7 @@ bool check_tree_file(const arguments* given, tw_loader* loader, const char* path
     return is_good;
 }
 
-bool bake_tree_file(const arguments* given, tw_loader* loader, const char* path, buffer* blob) {
+bool bake_tree_file(const arguments* given, tw_loader* loader, const char* path, tw__buffer* blob) {
     const uint32_t flags = option_of(given, "--allow-unknown") ? TW_TREE_FILE_DECLARE_UNKNOWN : 0;
     const char* tree = option_of(given, "--tree");
     tree_session work = {0};
@@ -79,7 +79,7 @@ bool bake_tree_file(const arguments* given, tw_loader* loader, const char* path,
                    tree_session_read(&work, loader, path, flags) &&
                    tree_session_report(&work, loader, path, tw_tree_builder_bake(work.builder, tree, NULL, 0, &size));
     if (is_good) {
-        void* bytes = buffer_add(blob, NULL, (size_t)size);
+        void* bytes = tw__buffer_add(blob, NULL, (size_t)size);
         is_good = (bytes && tw_tree_builder_bake(work.builder, tree, bytes, size, &size) == TW_OK) ||
                   complain("out of memory");
     }

@@ -10,7 +10,7 @@ extern const command model_command;
 /* Each reads one tree file under the options --model and --allow-unknown, and prints the loader's messages. The first
  * prints the ID and the node count of each tree, and the second gives the blob of the main tree or of --tree. */
 bool check_tree_file(const arguments* given, tw_loader* loader, const char* path);
-bool bake_tree_file(const arguments* given, tw_loader* loader, const char* path, buffer* blob);
+bool bake_tree_file(const arguments* given, tw_loader* loader, const char* path, tw__buffer* blob);
 
 /* An empty world with a builder. Start it zeroed, and close it even if opening fails. Each prints what goes wrong. */
 typedef struct tree_session {

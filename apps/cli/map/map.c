@@ -1,11 +1,11 @@
 /* Decides when to draw a frame, stacks its layers, and hands it to the file. */
 #include "map/map.h"
 
+#include "common/words.h"
 #include "image_file.h"
 #include "map/framing.h"
 #include "map/layers.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,22 +31,8 @@ struct map_recorder {
     map_fire* fire;
 };
 
-static bool has_ending(const char* path, const char* ending) {
-    const size_t length = strlen(ending);
-    if (!path || strlen(path) < length) {
-        return false;
-    }
-    const char* tail = path + strlen(path) - length;
-    for (size_t index = 0; index < length; index++) {
-        if (tolower((unsigned char)tail[index]) != ending[index]) {
-            return false;
-        }
-    }
-    return true;
-}
-
 bool map_path_is_known(const char* path) {
-    return has_ending(path, ".png") || has_ending(path, ".gif");
+    return path && (tw__has_suffix(path, ".png") || tw__has_suffix(path, ".gif"));
 }
 
 static bool fail(tw_error* error, const char* message) {
@@ -156,7 +142,7 @@ map_recorder* map_begin(tw_world* world, const map_options* options, tw_error* e
         map->options = *options;
         map->path = malloc(path_size);
     }
-    if (!map || !map->path || (has_ending(options->path, ".gif") && !begin_gif(map, world))) {
+    if (!map || !map->path || (tw__has_suffix(options->path, ".gif") && !begin_gif(map, world))) {
         map_destroy(map);
         out_of_memory(error);
         return NULL;
@@ -170,18 +156,19 @@ bool map_after_step(map_recorder* map, tw_error* error) {
     return !map->gif || map->steps_since_frame < map->steps_per_frame || draw_frame(map) || out_of_memory(error);
 }
 
-bool map_finish(map_recorder* map, tw_error* error) {
+bool map_finish(map_recorder* map, tw__batch* batch, tw_error* error) {
     if (!map->gif) {
         if (!prepare(map, NULL, PNG_SIZE) || !draw_frame(map)) {
             return out_of_memory(error);
         }
         const map_window* window = &map->canvas.window;
-        return png_file_save_small(map->path, (uint32_t)window->width, (uint32_t)window->height, map->bytes, error);
+        return png_file_save_small(batch, map->path, (uint32_t)window->width, (uint32_t)window->height, map->bytes,
+                                   error);
     }
     if ((map->steps_since_frame > 0 && !draw_frame(map)) || !gif_file_add(map->gif, map->bytes, LAST_FRAME_TIME)) {
         return out_of_memory(error);
     }
-    return gif_file_save(map->gif, map->path, error);
+    return gif_file_save(map->gif, batch, map->path, error);
 }
 
 void map_destroy(map_recorder* map) {

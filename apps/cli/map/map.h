@@ -2,6 +2,8 @@
 #ifndef TW_CLI_MAP_MAP_H
 #define TW_CLI_MAP_MAP_H
 
+#include "files/io/file.h"
+
 #include <tinderwild/tinderwild.h>
 
 #include <stdbool.h>
@@ -32,8 +34,8 @@ map_recorder* map_begin(tw_world* world, const map_options* options, tw_error* e
 /* Call it after each step. It only reads the world, and does nothing between frames. */
 bool map_after_step(map_recorder* map, tw_error* error);
 
-/* Draws the last frame, and puts the file in place. */
-bool map_finish(map_recorder* map, tw_error* error);
+/* Draws the last frame, and adds the file to a batch. With a null batch it puts the file in place at once. */
+bool map_finish(map_recorder* map, tw__batch* batch, tw_error* error);
 
 /* Null is ignored. */
 void map_destroy(map_recorder* map);

@@ -1,116 +1,64 @@
-/* Brings text to UTF-8, as editors on Windows do not always save it. */
+/* Text is UTF-8, or UTF-16 with a byte order mark. Messages and edits of a file's text need it in UTF-8. */
 #include "files/loader/loader.h"
 
-#include <stdlib.h>
-#include <string.h>
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
 
-static uint32_t unit_at(const tw__source_file* source, size_t offset, bool is_big_endian) {
-    const uint8_t* bytes = (const uint8_t*)source->bytes + offset;
-    return (uint32_t)bytes[is_big_endian] | (uint32_t)bytes[!is_big_endian] << 8;
-}
-
-static bool is_surrogate_pair(uint32_t high, uint32_t low) {
-    return high >> 10 == 0xd800 >> 10 && low >> 10 == 0xdc00 >> 10;
-}
-
-static uint32_t join_surrogates(uint32_t high, uint32_t low) {
-    return 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff));
-}
-
-static size_t write_character(char* text, uint32_t character) {
-    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    const size_t extra = (size_t)(character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
-    text[0] = (char)(leads[extra] | character >> (6 * extra));
-    for (size_t i = 1; i <= extra; i++) {
-        text[i] = (char)(0x80 | (character >> (6 * (extra - i)) & 0x3f));
+/* Each gives the bytes written, or 0 if the text is not valid. */
+static size_t convert_utf16(char* wide, size_t size, char* text, size_t capacity) {
+    if (wide[0] == '\xfe') {
+        _swab(wide, wide, (int)size);
     }
-    return extra + 1;
+    return size % 2 ? 0
+                    : (size_t)WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, (const wchar_t*)(void*)wide,
+                                                  (int)(size / 2), text, (int)capacity, NULL, NULL);
 }
+#else
+#include <iconv.h>
 
-static bool decode_utf16(tw_loader* loader, tw__source_file* source, bool is_big_endian) {
-    char* text = tw__loader_take(loader, source->size / 2 * 3 + 1);
-    if (!text) {
-        return false;
+static size_t convert_utf16(char* wide, size_t size, char* text, size_t capacity) {
+    iconv_t converter = iconv_open("UTF-8", wide[0] == '\xfe' ? "UTF-16BE" : "UTF-16LE");
+    if ((intptr_t)converter == -1) {
+        return 0;
     }
-    tw__location place = {source->path, 1, 1};
-    size_t size = 0;
-    size_t offset = unit_at(source, 0, is_big_endian) == 0xfeff ? 2 : 0;
-    for (; offset + 2 <= source->size; offset += 2) {
-        uint32_t character = unit_at(source, offset, is_big_endian);
-        if (character >> 11 == 0xd800 >> 11) {
-            const uint32_t low = offset + 4 <= source->size ? unit_at(source, offset + 2, is_big_endian) : 0;
-            if (!is_surrogate_pair(character, low)) {
-                break;
-            }
-            character = join_surrogates(character, low);
-            offset += 2;
-        }
-        size += write_character(text + size, character);
-        place.line += character == '\n';
-        place.column = character == '\n' ? 1 : place.column + 1;
-    }
-    if (offset != source->size) {
-        return tw__error(loader, place, "the file starts as UTF-16 but is not valid UTF-16 here; save it as UTF-8");
-    }
-    source->bytes = text;
-    source->size = size;
-    return true;
+    size_t left = capacity;
+    const bool is_valid = iconv(converter, &wide, &size, &text, &left) != (size_t)-1;
+    iconv_close(converter);
+    return is_valid ? capacity - left : 0;
 }
+#endif
 
 bool tw__loader_decode_text(tw_loader* loader, tw__source_file* source) {
-    if (source->size >= 4 && (memcmp(source->bytes, "\xff\xfe\0\0", 4) == 0 || memcmp(source->bytes, "\0\0", 2) == 0)) {
-        return tw__error(loader, (tw__location){source->path, 1, 1},
-                         "the file is UTF-32 or not text; save it as UTF-8");
-    }
-    if (source->size >= 2) {
-        const uint32_t first = unit_at(source, 0, false);
-        const bool is_big_endian = first == 0xfffe || (first & 0xff) == 0;
-        if (is_big_endian || first == 0xfeff || first >> 8 == 0) {
-            return decode_utf16(loader, source, is_big_endian);
+    const tw__location start = {source->path, 1, 1};
+    if (tw__starts_with(source->bytes, "\xff\xfe") || tw__starts_with(source->bytes, "\xfe\xff")) {
+        const size_t capacity = source->size / 2 * 3;
+        char* wide = tw__loader_copy(loader, source->bytes, source->size);
+        char* text = wide ? tw__loader_take(loader, capacity + 1) : NULL;
+        if (!text) {
+            return false;
+        }
+        *source = (tw__source_file){source->path, text, convert_utf16(wide, source->size, text, capacity)};
+        if (source->size == 0) {
+            return tw__error(loader, start, "the file starts as UTF-16 but is not valid UTF-16; save it as UTF-8");
         }
     }
-    while (source->size >= 3 && memcmp(source->bytes, "\xef\xbb\xbf", 3) == 0) {
+    while (tw__starts_with(source->bytes, "\xef\xbb\xbf")) {
         source->bytes += 3;
         source->size -= 3;
     }
-    return true;
+    return strlen(source->bytes) == source->size ||
+           tw__error(loader, tw__location_at(source, strlen(source->bytes)),
+                     "the file has a zero byte, as UTF-16 with no byte order mark does; save it as UTF-8");
 }
 
-/* The number in an escape of a backslash, "u" and four digits, or 0 if the text does not start with one. */
-static uint32_t read_escape(const char* text) {
-    char digits[5] = {0};
-    if (text[0] != '\\' || text[1] != 'u') {
-        return 0;
+tw__location tw__location_at(const tw__source_file* source, size_t offset) {
+    tw__location place = {source->path, 1, 1};
+    const char* bytes = source->bytes;
+    for (size_t i = 0; i < offset && i < source->size; i++) {
+        const bool ends_line = bytes[i] == '\n' || (bytes[i] == '\r' && bytes[i + 1] != '\n');
+        place.line += ends_line;
+        place.column = ends_line ? 1 : place.column + (((uint8_t)bytes[i] & 0xc0) != 0x80);
     }
-    for (size_t i = 0; i < 4 && text[2 + i] && strchr("0123456789abcdefABCDEF", text[2 + i]); i++) {
-        digits[i] = text[2 + i];
-    }
-    return digits[3] ? (uint32_t)strtoul(digits, NULL, 16) : 0;
-}
-
-bool tw__loader_join_escapes(tw_loader* loader, tw__source_file* source) {
-    enum { ESCAPE_SIZE = 6 };
-    if (!strstr(source->bytes, "\\u")) {
-        return true;
-    }
-    char* text = tw__loader_take(loader, source->size + 1);
-    if (!text) {
-        return false;
-    }
-    size_t size = 0;
-    bool is_escaped = false;
-    for (const char* letter = source->bytes; letter < source->bytes + source->size;) {
-        const uint32_t high = is_escaped ? 0 : read_escape(letter);
-        const uint32_t low = high ? read_escape(letter + ESCAPE_SIZE) : 0;
-        if (is_surrogate_pair(high, low)) {
-            size += write_character(text + size, join_surrogates(high, low));
-            letter += 2 * (size_t)ESCAPE_SIZE;
-        } else {
-            is_escaped = !is_escaped && *letter == '\\';
-            text[size++] = *letter++;
-        }
-    }
-    source->bytes = text;
-    source->size = size;
-    return true;
+    return place;
 }

@@ -1,5 +1,5 @@
 /* A loader's files: where they come from, and how long they last. */
-#include "files/loader/disk.h"
+#include "files/io/file.h"
 #include "files/loader/state.h"
 
 #include <stdlib.h>
@@ -12,64 +12,6 @@ typedef struct added_file {
     size_t size;
     char bytes[];
 } added_file;
-
-static bool is_separator(char letter) {
-    return letter == '/' || letter == '\\';
-}
-
-/* The length of "/", "//", "C:" or "C:/" at the start of a path. */
-static size_t root_length(const char* path) {
-    if (tw__lower(path[0]) >= 'a' && tw__lower(path[0]) <= 'z' && path[1] == ':') {
-        return 2u + is_separator(path[2]);
-    }
-    return is_separator(path[0]) ? 1u + is_separator(path[1]) : 0;
-}
-
-static size_t last_part_start(const char* path, size_t root, size_t length) {
-    while (length > root && !is_separator(path[length - 1])) {
-        length--;
-    }
-    return length;
-}
-
-void tw__tidy_path(char* path) {
-    const size_t root = root_length(path);
-    size_t length = root;
-    for (size_t i = 0; i < root; i++) {
-        path[i] = is_separator(path[i]) ? '/' : path[i];
-    }
-    for (const char* part = path + root; *part;) {
-        const size_t size = strcspn(part, "/\\");
-        const char* next = part + size + (part[size] != 0);
-        const size_t last = last_part_start(path, root, length);
-        const bool follows_folder = length > root && !(length - last == 2 && memcmp(path + last, "..", 2) == 0);
-        if (size == 2 && memcmp(part, "..", 2) == 0 && follows_folder) {
-            length = last > root ? last - 1 : root;
-        } else if (size > 1 || (size == 1 && *part != '.')) {
-            if (length > root) {
-                path[length++] = '/';
-            }
-            memmove(path + length, part, size);
-            length += size;
-        }
-        part = next;
-    }
-    path[length] = 0;
-}
-
-static bool resolve_path(const char* from, const char* path, char* resolved) {
-    const bool is_relative = from && root_length(path) == 0;
-    const size_t folder = is_relative ? last_part_start(from, root_length(from), strlen(from)) : 0;
-    if (!path[0] || folder + strlen(path) >= TW_PATH_SIZE) {
-        return false;
-    }
-    snprintf(resolved, TW_PATH_SIZE, "%.*s%s", (int)folder, is_relative ? from : "", path);
-    tw__tidy_path(resolved);
-    if (!resolved[0]) {
-        memcpy(resolved, ".", 2);
-    }
-    return true;
-}
 
 /* The caller's struct must not end in the middle of a pointer. */
 static bool is_def_size(uint32_t size) {
@@ -120,9 +62,19 @@ void tw_loader_destroy(tw_loader* loader) {
     free(loader);
 }
 
+tw_result tw_loader_set_root(tw_loader* loader, const char* folder) {
+    if (!loader || (folder && folder[0] && !tw__join_path(NULL, folder, loader->root))) {
+        return TW_ERROR_ARGUMENT;
+    }
+    if (!folder || !folder[0]) {
+        loader->root[0] = 0;
+    }
+    return TW_OK;
+}
+
 tw_result tw_loader_add_file(tw_loader* loader, const char* path, const void* bytes, uint64_t size) {
     char resolved[TW_PATH_SIZE];
-    if (!loader || !path || (!bytes && size > 0) || size > SIZE_MAX / 2 || !resolve_path(NULL, path, resolved)) {
+    if (!loader || !path || (!bytes && size > 0) || size > SIZE_MAX / 2 || !tw__join_path(NULL, path, resolved)) {
         return TW_ERROR_ARGUMENT;
     }
     added_file* file = malloc(sizeof *file + (size_t)size);
@@ -141,12 +93,15 @@ tw_result tw_loader_add_file(tw_loader* loader, const char* path, const void* by
 void tw__loader_begin(tw_loader* loader) {
     if (loader->depth++ == 0) {
         forget_last_call(loader);
+        fegetenv(&loader->host_mode);
+        fesetenv(FE_DFL_ENV);
     }
 }
 
 tw_result tw__loader_end(tw_loader* loader) {
     if (--loader->depth == 0) {
         tw__arena_free(&loader->scratch);
+        fesetenv(&loader->host_mode);
     }
     return loader->result;
 }
@@ -181,7 +136,7 @@ typedef struct found_file {
     const char* cause;
 } found_file;
 
-static found_file find_file(const tw_loader* loader, const char* path) {
+static found_file find_file(const tw_loader* loader, const char* path, tw__path_access access) {
     const added_file* added = tw__lookup_get(&loader->added, path);
     if (added) {
         return (found_file){.bytes = added->bytes, .size = added->size};
@@ -192,9 +147,11 @@ static found_file find_file(const tw_loader* loader, const char* path) {
         found.result = found.result >= 0 && !found.bytes && found.size > 0 ? TW_ERROR_FILE : found.result;
         found.cause = found.result == TW_ERROR_NOT_FOUND ? found.cause : "the read hook failed";
     }
-    if (found.result == TW_ERROR_NOT_FOUND && !(loader->def.flags & TW_LOADER_NO_DISK)) {
+    if (found.result == TW_ERROR_NOT_FOUND && access == TW__PATH_UNRESOLVED) {
+        found.cause = "a folder or a link on the way to it cannot be followed";
+    } else if (found.result == TW_ERROR_NOT_FOUND && access == TW__PATH_ALLOWED) {
         found.result = TW_OK;
-        found.file = tw__disk_open(path, &found.size, &found.result, &found.cause);
+        found.file = tw__file_open(path, &found.size, &found.result, &found.cause);
     }
     return found;
 }
@@ -220,8 +177,9 @@ static bool take_bytes(tw_loader* loader, tw__location place, const found_file* 
     return bytes != NULL;
 }
 
-static bool fetch(tw_loader* loader, tw__location place, size_t max_size, tw__source_file* source) {
-    const found_file found = find_file(loader, source->path);
+static bool fetch(tw_loader* loader, tw__location place, tw__path_access access, size_t max_size,
+                  tw__source_file* source) {
+    const found_file found = find_file(loader, source->path, access);
     if (found.result < 0) {
         return tw__error_of(loader, TW_ERROR_FILE, place, "cannot read '%.300s': %s", source->path, found.cause);
     }
@@ -254,11 +212,25 @@ bool tw__loader_read(tw_loader* loader, const tw__location* from, const char* pa
                      tw__source_file* out) {
     const tw__location place = from ? *from : (tw__location){0};
     char resolved[TW_PATH_SIZE];
-    if (!path || !resolve_path(place.path, path, resolved)) {
+    if (!path || !tw__join_path(place.path, path, resolved)) {
         return tw__error_of(loader, TW_ERROR_FILE, place, "a path must have from 1 to %d bytes", TW_PATH_SIZE - 1);
     }
+    const bool has_disk = !(loader->def.flags & TW_LOADER_NO_DISK);
+    const char* root = loader->root[0] ? loader->root : loader->folder;
+    tw__path_access access = has_disk ? TW__PATH_ALLOWED : TW__PATH_NOT_ON_DISK;
+    if (from) {
+        access = tw__check_path(resolved, root, has_disk);
+    } else {
+        tw__join_path(resolved, ".", loader->folder);
+    }
+    if (access == TW__PATH_OUTSIDE) {
+        return tw__error_of(loader, TW_ERROR_FILE, place,
+                            "'%.180s' leads outside the folder '%.180s'; move the file there, or name a wider folder "
+                            "with --root or tw_loader_set_root",
+                            path, root);
+    }
     tw__source_file* source = list_source(loader, place, resolved);
-    if (!source || !(source->bytes || fetch(loader, place, max_size, source))) {
+    if (!source || !(source->bytes || fetch(loader, place, access, max_size, source))) {
         return false;
     }
     *out = *source;

@@ -3,16 +3,14 @@
  *     tw__loader_begin(loader);
  *     tw__source_file source;
  *     if (tw__loader_read(loader, NULL, path, MAX_SIZE, &source)) {
- *         ... tw__error(loader, place, "unknown node '%.80s'%s", name, tw__suggestion_hint(&suggestion)) ...
+ *         ... tw__error(loader, place, "unknown node '%.80s'%s", name, suggestion.hint) ...
  *     }
  *     return tw__loader_end(loader);
  */
 #ifndef TW_FILES_LOADER_LOADER_H
 #define TW_FILES_LOADER_LOADER_H
 
-#include "files/loader/support.h"
-
-#include <tinderwild/loader.h>
+#include "files/loader/path.h"
 
 /* The path must last until the next outermost tw__loader_begin, as that of a tw__source_file does. */
 typedef struct tw__location {
@@ -34,18 +32,16 @@ void tw__loader_begin(tw_loader* loader);
 tw_result tw__loader_end(tw_loader* loader);
 
 /* Reads a file, at most once in a call. `from` is where the path was written, which it is relative to and where a
- * failure is reported; null means that the caller gave it. */
+ * failure is reported; null means that the caller gave it, and the files that it names must then be beneath its folder
+ * or the loader's root. */
 bool tw__loader_read(tw_loader* loader, const tw__location* from, const char* path, size_t max_size,
                      tw__source_file* out);
 
-/* Rewrites a path in place with forward slashes, and with no "." and no ".." that follows a folder. */
-void tw__tidy_path(char* path);
-
-/* Turns UTF-16, with or without a byte order mark, into UTF-8, and drops the mark of UTF-8. It reports a failure. */
+/* Turns UTF-16 with a byte order mark into UTF-8, drops the mark, and refuses a zero byte. It reports a failure. */
 bool tw__loader_decode_text(tw_loader* loader, tw__source_file* source);
 
-/* JSON writes a character past U+FFFF as two escapes, which libyaml refuses. This puts the character in their place. */
-bool tw__loader_join_escapes(tw_loader* loader, tw__source_file* source);
+/* The line and the column of a byte of UTF-8 text. */
+tw__location tw__location_at(const tw__source_file* source, size_t offset);
 
 /* Zeroed memory that lasts as long as a source. Null, with the error reported, when it runs out. */
 void* tw__loader_take(tw_loader* loader, size_t size);

@@ -21,7 +21,7 @@ static uint32_t* find_slot(const tw__lookup* lookup, const char* key) {
     for (uint32_t index = (uint32_t)(hash >> 32);; index++) {
         uint32_t* slot = &lookup->slots[index & (lookup->slot_count - 1)];
         const char* held = *slot ? lookup->entries[*slot - 1].key : NULL;
-        if (!held || (lookup->ignores_case ? tw__same_word(held, key) : strcmp(held, key) == 0)) {
+        if (!held || (lookup->ignores_case ? tw__is_same_name(held, key) : strcmp(held, key) == 0)) {
             return slot;
         }
     }

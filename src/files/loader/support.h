@@ -2,20 +2,21 @@
 #ifndef TW_FILES_LOADER_SUPPORT_H
 #define TW_FILES_LOADER_SUPPORT_H
 
+/* A scene must load to the same bits however a host builds this library, so no multiply and add may be fused. */
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(__GNUC__)
+#pragma GCC optimize("fp-contract=off")
+#elif defined(_MSC_VER)
+#pragma fp_contract(off)
+#endif
+
+#include "common/numbers.h"
+#include "files/io/buffer.h"
+
 #include <tinderwild/base.h>
 
 #include <stdarg.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdio.h>
-
-#if defined(__MINGW32__)
-#define TW__FORMAT(position, first) __attribute__((format(__MINGW_PRINTF_FORMAT, position, first)))
-#elif defined(__GNUC__)
-#define TW__FORMAT(position, first) __attribute__((format(printf, position, first)))
-#else
-#define TW__FORMAT(position, first)
-#endif
 
 #define TW__LENGTH(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 
@@ -29,19 +30,6 @@ typedef struct tw__arena {
 void* tw__arena_take(tw__arena* arena, size_t size);
 char* tw__arena_copy(tw__arena* arena, const void* bytes, size_t size);
 void tw__arena_free(tw__arena* arena);
-
-/* Bytes that grow, with a zero after them once there are any. Start it zeroed. After a failure it ignores additions. */
-typedef struct tw__buffer {
-    char* bytes;
-    size_t size;
-    size_t capacity;
-    bool has_failed;
-} tw__buffer;
-
-/* Gives the added bytes, which are zeroed if `bytes` is null, or null when memory runs out. */
-void* tw__buffer_add(tw__buffer* buffer, const void* bytes, size_t size);
-void tw__buffer_print(tw__buffer* buffer, const char* format, ...) TW__FORMAT(2, 3);
-void tw__buffer_free(tw__buffer* buffer);
 
 /* Copy bytes or a struct to the caller of a public function, with the size rules of base.h. */
 tw_result tw__files_copy_out(const void* bytes, size_t size, void* out, uint64_t capacity, uint64_t* out_size);
@@ -58,14 +46,6 @@ typedef struct tw__listing {
 tw_result tw__files_copy_out_list(tw__listing list, uint32_t first, uint32_t capacity, void* items, uint32_t item_size,
                                   uint32_t* out_count);
 
-/* Compare with ASCII letters in any case, whatever the locale. */
-char tw__lower(char letter);
-bool tw__same_word(const char* one, const char* other);
-bool tw__has_suffix(const char* text, const char* suffix);
-
-/* Reads a whole text as a finite decimal number, whatever the locale. */
-bool tw__read_decimal(const char* text, double* out_number);
-
 typedef struct tw__number_text {
     char text[40];
 } tw__number_text;
@@ -75,18 +55,5 @@ tw__number_text tw__write_decimal(double number, int digits);
 
 /* Names a character that passes for a plain one, such as a no-break space, if the text starts with one. Else null. */
 const char* tw__name_look_alike(const char* text);
-
-/* Finds the known word that is nearest to a wrong one. Set `word`, offer each known word, then ask for the hint. */
-typedef struct tw__suggestion {
-    const char* word;
-    uint32_t distance;
-    char nearest[TW_NAME_SIZE * 2];
-    char hint[TW_NAME_SIZE * 2 + 24];
-} tw__suggestion;
-
-void tw__suggest(tw__suggestion* suggestion, const char* known);
-
-/* "; did you mean 'speed'?", or "" if no word was near enough to be a typo. */
-const char* tw__suggestion_hint(tw__suggestion* suggestion);
 
 #endif

@@ -315,7 +315,7 @@ static const struct {
                     {"clear", tw_gas_clear}};
 
 static void act_on_name(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node) {
-    if (strcmp(key->name, "put_out") == 0 && tw__same_word(node->text, "all")) {
+    if (strcmp(key->name, "put_out") == 0 && tw__is_same_name(node->text, "all")) {
         accepted(reader, node->place, tw_fire_put_out(reader->world, 0));
         return;
     }

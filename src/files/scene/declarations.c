@@ -66,6 +66,26 @@ static const tw__yaml* name_inside(const tw__yaml* node) {
     return index < node->count ? node->items[index] : NULL;
 }
 
+/* Adds up the objects that a section asks for, so that too many are refused before any is placed. */
+static void count_declared(tw__scene_reader* reader, const tw__form* form, const tw__yaml* node, bool is_group) {
+    const uint32_t listed = tw__yaml_find(node, "positions");
+    const uint32_t counted = tw__yaml_find(node, "count");
+    tw_param_value count = {.numbers = {!is_group}};
+    if (is_group && listed < node->count) {
+        count.numbers[0] = node->items[listed]->count;
+    } else if (is_group && counted < node->count &&
+               !tw__read_value(reader, tw__form_key(form, "count"), node->items[counted], &count)) {
+        return;
+    }
+    uint64_t* total = &reader->plan->lists[form->index].declared_count;
+    const bool was_within = *total <= form->table.limit;
+    *total += (uint64_t)count.numbers[0];
+    if (was_within && *total > form->table.limit) {
+        tw__error_of(reader->loader, TW_ERROR_LIMIT, node->place, "with this %s there are more than %u %s",
+                     is_group ? "count" : form->name, form->table.limit, form->section);
+    }
+}
+
 static tw__declaration* declare(tw__scene_reader* reader, const tw__form* form, const tw__yaml* name,
                                 const tw__yaml* node) {
     const bool is_group = tw__is_group(form, node);
@@ -78,7 +98,10 @@ static tw__declaration* declare(tw__scene_reader* reader, const tw__form* form, 
                   declaration->name, declaration->place.line);
         return NULL;
     }
-    declaration = declaration ? declaration : tw__add_declaration(reader, form->name, name->text, name->text);
+    if (!declaration) {
+        count_declared(reader, form, node, is_group);
+        declaration = tw__add_declaration(reader, form->name, name->text, name->text);
+    }
     if (declaration) {
         declaration->node = node;
         declaration->place = name->place;
@@ -111,7 +134,7 @@ static void declare_item(tw__scene_reader* reader, const tw__form* form, const t
     const tw__yaml unnamed = {.place = node->place, .kind = TW__YAML_SCALAR, .text = made_up};
     const tw__yaml* inner = name_inside(node);
     const tw__yaml* name = is_listed ? (inner ? inner : &unnamed) : section->keys[index];
-    if (inner && !tw__same_word(inner->text, name->text)) {
+    if (inner && !tw__is_same_name(inner->text, name->text)) {
         tw__error(reader->loader, inner->place, "this %s is already named '%.64s' by its key", form->name, name->text);
     }
     tw__declaration* declaration = declare(reader, form, name, node);

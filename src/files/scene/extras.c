@@ -91,7 +91,7 @@ static bool read_vector(const tw__yaml* node, tw_value* value) {
     return is_vector;
 }
 
-/* Quotes make a text of what would be a number or a truth value. */
+/* Quotes make a text of what would be a number or a truth value, and a tag gives the type outright. */
 static bool read_entry_value(tw__scene_reader* reader, const tw__yaml* node, tw_value* value) {
     memset(value, 0, sizeof *value);
     if (read_vector(node, value)) {
@@ -103,13 +103,20 @@ static bool read_entry_value(tw__scene_reader* reader, const tw__yaml* node, tw_
                          "this is %s; it must be a number, true or false, a text or [x, y, z]",
                          tw__yaml_describe(node).text);
     }
-    if (!node->is_quoted && (tw__same_word(node->text, "true") || tw__same_word(node->text, "false"))) {
+    const bool is_truth = tw__is_same_name(node->text, "true") || tw__is_same_name(node->text, "false");
+    if (node->tag == TW__YAML_TRUTH || (is_truth && !node->is_quoted && node->tag == TW__YAML_UNTAGGED)) {
+        tw_param_value truth;
+        const bool is_read = tw__read_value(reader, &(tw__key){.name = "this", .type = TW_PARAM_BOOL}, node, &truth);
         value->type = TW_VALUE_BOOL;
-        value->number = tw__same_word(node->text, "true");
-        return true;
+        value->number = truth.numbers[0];
+        return is_read;
+    }
+    uint32_t type = node->is_quoted ? TW_VALUE_TEXT : TW_VALUE_NONE;
+    if (node->tag == TW__YAML_REAL || node->tag == TW__YAML_INTEGER) {
+        type = node->tag == TW__YAML_REAL ? TW_VALUE_REAL : TW_VALUE_INTEGER;
     }
     tw_error error;
-    return tw_value_parse(node->text, node->is_quoted ? TW_VALUE_TEXT : TW_VALUE_NONE, value, &error) == TW_OK ||
+    return tw_value_parse(node->text, type, value, &error) == TW_OK ||
            tw__error(reader->loader, node->place, "%s", error.message);
 }
 

@@ -39,11 +39,10 @@ static void suggest_keys(const tw__form* form, const char* group, tw__suggestion
         }
         char first[PATH_SIZE];
         snprintf(first, sizeof first, "%.*s", (int)strcspn(rest, "."), rest);
-        tw__suggest(suggestion, first);
-        tw__suggest(suggestion, rest);
-        if (strchr(rest, '.') && tw__same_word(strchr(rest, '.') + 1, suggestion->word)) {
-            snprintf(suggestion->nearest, sizeof suggestion->nearest, "%s", rest);
-            suggestion->distance = 0;
+        tw__suggestion_consider(suggestion, first);
+        tw__suggestion_consider(suggestion, rest);
+        if (strchr(rest, '.') && tw__is_same_name(strchr(rest, '.') + 1, suggestion->wrong)) {
+            tw__suggestion_take(suggestion, rest, 0);
         }
     }
 }
@@ -69,11 +68,11 @@ static void report_unknown(tw__scene_reader* reader, const tw__form* form, const
                   section->name, text + head_length + 1);
         return;
     }
-    tw__suggestion suggestion = {.word = text};
+    tw__suggestion suggestion = {.wrong = text};
     if (tw__loader_error_count(reader->loader) < TW_MAX_LOADER_MESSAGES) {
         suggest_keys(form, group, &suggestion);
     }
-    const char* hint = tw__suggestion_hint(&suggestion);
+    const char* hint = suggestion.hint;
     tw__error(reader->loader, key->place, "unknown key '%.64s' in %s%s%s%s%s%s%s", text, form->name,
               group[0] ? " " : "", group, hint, hint[0] ? "" : "; the nearest known one is '",
               hint[0] ? "" : suggestion.nearest, hint[0] ? "" : "'");
@@ -88,7 +87,9 @@ static void read_group(tw__scene_reader* reader, const char* group, const tw__ya
     }
     for (uint32_t i = 0; i < node->count; i++) {
         char path[PATH_SIZE];
-        snprintf(path, sizeof path, "%.100s%s%.100s", group, group[0] ? "." : "", node->keys[i]->text);
+        /* A library of YAML 1.1 reads the key `on` as a truth value, and writes it back as one. */
+        const bool is_on = tw__is_same_name(node->keys[i]->text, "true") && tw__form_key(form, "on");
+        snprintf(path, sizeof path, "%.100s%s%.100s", group, group[0] ? "." : "", is_on ? "on" : node->keys[i]->text);
         const tw__key* key = tw__form_key(form, path);
         const tw__yaml** value = key ? &fields->values[key - form->keys] : NULL;
         if (value && *value) {

@@ -67,7 +67,7 @@ const tw__form* tw__form_named(const tw__grammar* grammar, const char* name) {
 
 const tw__key* tw__form_key(const tw__form* form, const char* name) {
     for (uint32_t i = 0; i < form->key_count; i++) {
-        if (tw__same_word(form->keys[i].name, name)) {
+        if (tw__is_same_name(form->keys[i].name, name)) {
             return &form->keys[i];
         }
     }

@@ -66,7 +66,7 @@ static bool read_color_key(tw__scene_reader* reader, const tw__fields* fields, c
                       tw__yaml_describe(node->keys[i]).text);
         }
         const char* name = node->items[i]->text;
-        const bool keeps = tw__same_word(name, "keep") && !tw__plan_find(reader->plan, "material", name);
+        const bool keeps = tw__is_same_name(name, "keep") && !tw__plan_find(reader->plan, "material", name);
         tw_param_value material;
         key->indexes[i] = keeps ? TW_PAINT_KEEP : (uint8_t)i;
         if (!keeps && tw__read_value(reader, tw__form_key(fields->form, "material"), node->items[i], &material)) {

@@ -40,6 +40,7 @@ const tw__key tw__group_keys[] = {
 
 static const tw__key scene_keys[] = {
     {"version", TW_PARAM_UINT32, .minimum = 1, .maximum = 1, .initial = "1", .meaning = "The version of the format."},
+    {"$schema", TW__KEY_PATH, .meaning = "Where an editor finds the JSON Schema. Nothing reads it."},
     {"duration", TIME, .initial = "10", .meaning = "How long the scene runs."},
     {"terrain", FORM("terrain"), .meaning = "The ground's extent and heights. Without it there is no ground."},
     {"fire", FORM("fire"), .meaning = "What the ground is made of, and the weather that fire feels."},

@@ -75,7 +75,8 @@ typedef struct tw__area {
 typedef struct tw__declaration_list {
     tw__declaration* first;
     tw__declaration* last;
-    uint64_t object_count; /* members included */
+    uint64_t object_count;   /* read so far, members included */
+    uint64_t declared_count; /* likewise, read or not */
 } tw__declaration_list;
 
 typedef struct tw__plan {

@@ -41,7 +41,7 @@ bool tw__read_scene_text(tw_loader* loader, const char* path, tw__source_file* o
         return tw__error(loader, (tw__location){out->path, 1, 1},
                          "this is a snapshot or a baked scene, which tw_snapshot_load and 'run --load' take");
     }
-    return tw__loader_decode_text(loader, out) && tw__loader_join_escapes(loader, out);
+    return tw__loader_decode_text(loader, out);
 }
 
 bool tw__build_scene(tw__scene_reader* reader, const tw_scene* scene, tw_loader* loader, const tw_world_hooks* hooks) {

@@ -202,6 +202,39 @@ static bool is_first_of_its_group(const tw__form* form, const tw__key* key, size
     return true;
 }
 
+/* Prints a reference to where a key, up to `end`, is nested in the schema. The first form is the schema's root. */
+static void print_reference(tw__buffer* json, const tw__form* form, const char* name, size_t end) {
+    tw__buffer_print(json, "{\"$ref\":\"#%s%s/properties/", form->index ? "/definitions/" : "",
+                     form->index ? form->name : "");
+    for (size_t i = 0; i < end; i++) {
+        tw__buffer_print(json, name[i] == '.' ? "/properties/" : "%c", name[i]);
+    }
+    tw__buffer_print(json, "\"}");
+}
+
+/* Lets a group's keys be written with dots, as in "fear.speed". As patterns they stay out of an editor's completions.
+ */
+static void print_dotted_keys(tw__buffer* json, const tw__form* form, const char* group, size_t length) {
+    const char* gap = ",\"patternProperties\":{";
+    for (const tw__key* key = form->keys; key < form->keys + form->key_count; key++) {
+        const char* dot = strncmp(key->name, group, length) == 0 ? strchr(key->name + length, '.') : NULL;
+        for (; dot; dot = strchr(dot + 1, '.')) {
+            const size_t end = (size_t)(dot + 1 - key->name) + strcspn(dot + 1, ".");
+            if (!is_first_of_its_group(form, key, end + 1)) {
+                continue;
+            }
+            tw__buffer_print(json, "%s\"^", gap);
+            for (size_t i = length; i < end; i++) {
+                tw__buffer_print(json, key->name[i] == '.' ? "[.]" : "%c", key->name[i]);
+            }
+            tw__buffer_print(json, "$\":");
+            print_reference(json, form, key->name, end);
+            gap = ",";
+        }
+    }
+    tw__buffer_add(json, "}", strlen(gap) == 1);
+}
+
 /* Prints the keys that start with the first `length` letters of `group`, which end in a dot if there are any. */
 static void print_group(tw__buffer* json, const tw__form* form, const char* group, size_t length) {
     tw__buffer_print(json, "\"type\":[\"object\",\"null\"],\"additionalProperties\":false,\"properties\":{");
@@ -225,6 +258,7 @@ static void print_group(tw__buffer* json, const tw__form* form, const char* grou
         }
     }
     tw__buffer_print(json, "}");
+    print_dotted_keys(json, form, group, length);
 }
 
 /* The first form is the scene itself. */

@@ -44,7 +44,7 @@ static void read_action(tw__scene_reader* reader, const tw__fields* fields, cons
         tw__read_action(reader, key, value);
         return;
     }
-    const bool is_known = tw__same_word(written, "remove") || tw__same_word(written, "stop");
+    const bool is_known = tw__is_same_name(written, "remove") || tw__is_same_name(written, "stop");
     if (is_known && value->count == 0 && (value->kind == TW__YAML_EMPTY || value->kind == TW__YAML_MAP)) {
         tw__error(reader->loader, value->place, "%s needs a kind and a name, as in {pattern: NAME}", written);
     }
@@ -62,7 +62,8 @@ static void read_actions(tw__scene_reader* reader, const tw__fields* fields, con
     uint32_t action_count = 0;
     for (uint32_t i = 0; entry->kind == TW__YAML_MAP && i < entry->count; i++) {
         const char* written = entry->keys[i]->text;
-        if (tw__same_word(written, "at") || tw__same_word(written, "every") || tw__same_word(written, "until")) {
+        if (tw__is_same_name(written, "at") || tw__is_same_name(written, "every") ||
+            tw__is_same_name(written, "until")) {
             continue;
         }
         action_count++;

@@ -29,31 +29,6 @@ static bool trim_number(const tw__yaml* node, char* text) {
     return node->kind == TW__YAML_SCALAR && *from == 0;
 }
 
-static uint32_t digit_of(char letter) {
-    static const char digits[] = "0123456789abcdef";
-    const char* found = letter ? strchr(digits, tw__lower(letter)) : NULL;
-    return found ? (uint32_t)(found - digits) : 16;
-}
-
-/* Digits alone, in decimal or after "0x" or "0b". */
-static bool parse_digits(const char* text, uint64_t* out_number) {
-    text += *text == '+';
-    uint32_t base = 10;
-    if (text[0] == '0' && (tw__lower(text[1]) == 'x' || tw__lower(text[1]) == 'b')) {
-        base = tw__lower(text[1]) == 'x' ? 16 : 2;
-        text += 2;
-    }
-    *out_number = 0;
-    do {
-        const uint32_t digit = digit_of(*text);
-        if (digit >= base || *out_number > (UINT64_MAX - digit) / base) {
-            return false;
-        }
-        *out_number = *out_number * base + digit;
-    } while (*++text);
-    return true;
-}
-
 static bool parse_number(const tw__yaml* node, double* out_number) {
     char text[NUMBER_SIZE];
     uint64_t whole = 0;
@@ -64,7 +39,7 @@ static bool parse_number(const tw__yaml* node, double* out_number) {
         *out_number += 0.0; /* -0 would hash unlike 0 */
         return true;
     }
-    const bool is_whole = parse_digits(text, &whole);
+    const bool is_whole = tw__read_whole(text, &whole);
     *out_number = (double)whole;
     return is_whole;
 }
@@ -143,7 +118,7 @@ bool tw__parse_color(const char* text, uint8_t color[3]) {
     }
     for (size_t i = 0; i < 3; i++) {
         const char* digits = text + i * length / 3;
-        color[i] = (uint8_t)(digit_of(digits[0]) * 16 + digit_of(digits[length == 6]));
+        color[i] = (uint8_t)(tw__hex_digit(digits[0]) * 16 + tw__hex_digit(digits[length == 6]));
     }
     return true;
 }
@@ -202,7 +177,7 @@ static bool read_numbers(tw__scene_reader* reader, const tw__key* key, const tw_
 static bool read_bool(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
     static const char* const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
     for (uint32_t i = 0; i < TW__LENGTH(words); i++) {
-        if (tw__same_word(node->text, words[i])) {
+        if (tw__is_same_name(node->text, words[i])) {
             value->numbers[value->count++] = i % 2;
             return true;
         }
@@ -215,7 +190,7 @@ static bool read_choice(tw__scene_reader* reader, const tw__key* key, const tw__
         char choice[TW_NAME_SIZE];
         const size_t length = strcspn(rest, ",");
         snprintf(choice, sizeof choice, "%.*s", (int)length, rest);
-        if (tw__same_word(node->text, choice)) {
+        if (tw__is_same_name(node->text, choice)) {
             value->count = 1;
             return true;
         }
@@ -229,7 +204,7 @@ static bool read_choice(tw__scene_reader* reader, const tw__key* key, const tw__
 static bool read_integer(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
     char text[NUMBER_SIZE];
     double number = 0;
-    if (trim_number(node, text) && parse_digits(text, &value->integer)) {
+    if (trim_number(node, text) && tw__read_whole(text, &value->integer)) {
         return true;
     }
     if (!parse_number(node, &number) || number < 0 || number > 9007199254740992.0 || number != floor(number)) {
@@ -248,17 +223,16 @@ static bool read_text(tw__scene_reader* reader, const tw__key* key, const tw__ya
 }
 
 static void report_unknown_name(tw__scene_reader* reader, const char* table, const tw__yaml* node) {
-    tw__suggestion suggestion = {.word = node->text};
+    tw__suggestion suggestion = {.wrong = node->text};
     const tw__lookup* declarations = &reader->plan->declarations;
     const bool is_worth_it = tw__loader_error_count(reader->loader) < TW_MAX_LOADER_MESSAGES / 10;
     for (uint32_t i = 0; is_worth_it && i < declarations->count && i < MAX_SUGGESTED; i++) {
         const tw__declaration* declaration = declarations->entries[i].value;
         if (strcmp(declaration->table, table) == 0) {
-            tw__suggest(&suggestion, declaration->name);
+            tw__suggestion_consider(&suggestion, declaration->name);
         }
     }
-    tw__error(reader->loader, node->place, "unknown %s %s%s", table, tw__yaml_describe(node).text,
-              tw__suggestion_hint(&suggestion));
+    tw__error(reader->loader, node->place, "unknown %s %s%s", table, tw__yaml_describe(node).text, suggestion.hint);
 }
 
 tw__declaration* tw__find_declaration(tw__scene_reader* reader, const char* table, const char* name) {
@@ -296,7 +270,7 @@ tw__declaration* tw__read_object_name(tw__scene_reader* reader, const char* tabl
 }
 
 static bool read_reference(tw__scene_reader* reader, const tw__key* key, const tw__yaml* node, tw_param_value* value) {
-    const bool is_none = tw__same_word(node->text, "none") && !tw__plan_find(reader->plan, key->refers, node->text);
+    const bool is_none = tw__is_same_name(node->text, "none") && !tw__plan_find(reader->plan, key->refers, node->text);
     if (is_none || node->kind == TW__YAML_EMPTY) {
         return true;
     }

@@ -12,7 +12,7 @@ static const char* const type_names[] = {"", "bool", "int", "double", "vector", 
 
 uint32_t tw__kind_of_tag(const char* tag) {
     for (uint32_t kind = 0; kind < TW__LENGTH(kind_tags); kind++) {
-        if (tw__same_word(tag, kind_tags[kind])) {
+        if (tw__is_same_name(tag, kind_tags[kind])) {
             return kind;
         }
     }
@@ -24,25 +24,25 @@ static uint32_t type_of_port(const char* name) {
     static const char* const integers[] = {"integer", "unsigned", "unsigned int", "long",    "unsigned long", "short",
                                            "size_t",  "int32_t",  "uint32_t",     "int64_t", "uint64_t"};
     for (uint32_t type = TW_VALUE_BOOL; name && type < TW__LENGTH(type_names); type++) {
-        if (tw__same_word(name, type_names[type]) || tw__same_word(name, tw_value_type_name(type))) {
+        if (tw__is_same_name(name, type_names[type]) || tw__is_same_name(name, tw_value_type_name(type))) {
             return type;
         }
     }
     for (uint32_t i = 0; name && i < TW__LENGTH(integers); i++) {
-        if (tw__same_word(name, integers[i])) {
+        if (tw__is_same_name(name, integers[i])) {
             return TW_VALUE_INTEGER;
         }
     }
-    if (name && tw__same_word(name, "float")) {
+    if (name && tw__is_same_name(name, "float")) {
         return TW_VALUE_REAL;
     }
-    return name && tw__same_word(name, "string") ? TW_VALUE_TEXT : TW_VALUE_NONE;
+    return name && tw__is_same_name(name, "string") ? TW_VALUE_TEXT : TW_VALUE_NONE;
 }
 
 /* A TW_PORT_*, or UINT32_MAX for an element that is no port. */
 static uint32_t direction_of(const tw__xml_element* element) {
     for (uint32_t i = 0; i < TW__LENGTH(port_tags) && tw__xml_value(element, "name"); i++) {
-        if (tw__same_word(element->tag, port_tags[i])) {
+        if (tw__is_same_name(element->tag, port_tags[i])) {
             return i < TW_PORT_INOUT ? i : TW_PORT_INOUT;
         }
     }
@@ -64,7 +64,7 @@ static bool list_ports(const tw_tree_builder* builder, const tw_node_type_info* 
 
 static bool has_port(const port_list* list, const char* name) {
     for (uint32_t i = 0; i < list->count; i++) {
-        if (tw__same_word(list->ports[i].name, name)) {
+        if (tw__is_same_name(list->ports[i].name, name)) {
             return true;
         }
     }
@@ -115,7 +115,7 @@ static void declare_entry(const tw__tree_reader* reader, const tw__xml_element* 
     def.reads = tw__xml_value(entry, "_reads");
     def.script = tw__xml_value(entry, "_script");
     for (const tw__xml_element* child = entry->first_child; child; child = child->next) {
-        def.meaning = tw__same_word(child->tag, "description") ? child->text : def.meaning;
+        def.meaning = tw__is_same_name(child->tag, "description") ? child->text : def.meaning;
     }
     const char* size = tw__xml_value(entry, "_state_size");
     tw_value number = {0};
@@ -136,7 +136,7 @@ static void declare_entry(const tw__tree_reader* reader, const tw__xml_element* 
 static bool has_own_meaning(const tw__xml_element* entry) {
     const char* is_custom = tw__xml_value(entry, "_custom");
     return tw__xml_value(entry, "_script") || tw__xml_value(entry, "_reads") || tw__xml_value(entry, "_state_size") ||
-           (is_custom && !tw__same_word(is_custom, "false") && strcmp(is_custom, "0") != 0);
+           (is_custom && !tw__is_same_name(is_custom, "false") && strcmp(is_custom, "0") != 0);
 }
 
 /* Groot2 copies its palette into every file that it saves, so an entry that fits a built-in type is that type. */
@@ -180,7 +180,7 @@ static void read_constant(const tw__tree_reader* reader, const tw__xml_element* 
 void tw__read_model(const tw__tree_reader* reader, const tw__xml_element* model) {
     for (const tw__xml_element* entry = model->first_child; entry; entry = entry->next) {
         const char* name = tw__xml_value(entry, "ID");
-        const bool is_constant = tw__same_word(entry->tag, "Constant");
+        const bool is_constant = tw__is_same_name(entry->tag, "Constant");
         if ((!is_constant && tw__kind_of_tag(entry->tag) == UINT32_MAX) ||
             tw__loader_error_count(reader->loader) >= TW_MAX_LOADER_MESSAGES) {
             continue;
@@ -214,7 +214,7 @@ static bool declare_unknown(const tw__tree_reader* reader, const tw__xml_element
 }
 
 static bool is_unknown_port(const tw__xml_attribute* attribute, const char* type, const port_list* known) {
-    return attribute->name[0] != '_' && attribute->value != type && !tw__same_word(attribute->name, "name") &&
+    return attribute->name[0] != '_' && attribute->value != type && !tw__is_same_name(attribute->name, "name") &&
            !has_port(known, attribute->name);
 }
 

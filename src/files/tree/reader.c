@@ -41,7 +41,7 @@ static const char* renamed(const tree_file* file, const char* type, const char* 
         {"Parallel", "failure_threshold", "failure_count"},
     };
     for (uint32_t i = 0; !file->is_version_4 && i < TW__LENGTH(names); i++) {
-        if (tw__same_word(type, names[i][0]) && tw__same_word(name, names[i][1])) {
+        if (tw__is_same_name(type, names[i][0]) && tw__is_same_name(name, names[i][1])) {
             return names[i][2];
         }
     }
@@ -57,15 +57,15 @@ static bool looks_like_key(const char* value) {
 static void report_version_3(const tree_file* file, const tw__xml_element* element, const char* type) {
     tw_loader* loader = file->reader->loader;
     const char* new_type = renamed(file, type, type);
-    if (tw__same_word(new_type, "Repeat") || tw__same_word(new_type, "RetryUntilSuccessful")) {
+    if (tw__is_same_name(new_type, "Repeat") || tw__is_same_name(new_type, "RetryUntilSuccessful")) {
         tw__warning(loader, element->place,
                     "%s now takes a step for each round of a child that ends at once, where version 3 looped within a "
                     "tick; if that suits, add BTCPP_format=\"4\" to <root>",
                     new_type);
     }
-    for (uint32_t i = 0; i < element->attribute_count && tw__same_word(type, "SubTree"); i++) {
+    for (uint32_t i = 0; i < element->attribute_count && tw__is_same_name(type, "SubTree"); i++) {
         const tw__xml_attribute* port = &element->attributes[i];
-        if (port->name[0] != '_' && !tw__same_word(port->name, "ID") && !tw__same_word(port->name, "name") &&
+        if (port->name[0] != '_' && !tw__is_same_name(port->name, "ID") && !tw__is_same_name(port->name, "name") &&
             looks_like_key(port->value)) {
             tw__error(loader, element->place,
                       "SubTree: %.80s=\"%.80s\" names an entry in version 3 and is a literal in version 4; write "
@@ -167,12 +167,11 @@ static void read_include(tw__tree_reader* reader, const tw__xml_element* include
 }
 
 static void report_unknown_element(const tw__tree_reader* reader, const tw__xml_element* element) {
-    tw__suggestion suggestion = {.word = element->tag};
-    tw__suggest(&suggestion, "BehaviorTree");
-    tw__suggest(&suggestion, "TreeNodesModel");
-    tw__suggest(&suggestion, "include");
-    tw__warning(reader->loader, element->place, "<%.80s> under <root> is ignored%s", element->tag,
-                tw__suggestion_hint(&suggestion));
+    tw__suggestion suggestion = {.wrong = element->tag};
+    tw__suggestion_consider(&suggestion, "BehaviorTree");
+    tw__suggestion_consider(&suggestion, "TreeNodesModel");
+    tw__suggestion_consider(&suggestion, "include");
+    tw__warning(reader->loader, element->place, "<%.80s> under <root> is ignored%s", element->tag, suggestion.hint);
 }
 
 /* A file that names no main tree but has only one of its own means that one. */
@@ -188,11 +187,11 @@ static void read_root(tw__tree_reader* reader, const tw__xml_element* root) {
     uint32_t tree_count = 0;
     const tw__xml_element* last_tree = NULL;
     for (const tw__xml_element* child = root->first_child; child; child = child->next) {
-        if (tw__same_word(child->tag, "include")) {
+        if (tw__is_same_name(child->tag, "include")) {
             read_include(reader, child);
-        } else if (tw__same_word(child->tag, "TreeNodesModel")) {
+        } else if (tw__is_same_name(child->tag, "TreeNodesModel")) {
             tw__read_model(reader, child);
-        } else if (tw__same_word(child->tag, "BehaviorTree")) {
+        } else if (tw__is_same_name(child->tag, "BehaviorTree")) {
             last_tree = child;
             tree_count++;
         } else {
@@ -204,7 +203,7 @@ static void read_root(tw__tree_reader* reader, const tw__xml_element* root) {
         return;
     }
     for (const tw__xml_element* child = root->first_child; child; child = child->next) {
-        if (tw__same_word(child->tag, "BehaviorTree") &&
+        if (tw__is_same_name(child->tag, "BehaviorTree") &&
             tw__loader_error_count(reader->loader) < TW_MAX_LOADER_MESSAGES) {
             read_tree(&file, child, tree_count);
         }
@@ -233,7 +232,7 @@ static void read_file(tw__tree_reader* reader, const tw__location* from, const c
         return;
     }
     const tw__xml_element* root = tw__xml_parse(reader->loader, source);
-    if (root && !tw__same_word(root->tag, "root")) {
+    if (root && !tw__is_same_name(root->tag, "root")) {
         tw__error(reader->loader, root->place, "the top element is <%.80s>; it must be <root BTCPP_format=\"4\">",
                   root->tag);
     } else if (root) {

@@ -40,11 +40,11 @@ static const char* keep(parsing* file, const char* text) {
     }
     char* to = copy;
     while (*text) {
-        const bool is_ampersand = *text == TW__BARE_AMPERSAND[0] && strncmp(text, TW__BARE_AMPERSAND, 3) == 0;
-        const bool is_less_than = *text == TW__BARE_LESS_THAN[0] && strncmp(text, TW__BARE_LESS_THAN, 3) == 0;
+        const bool is_ampersand = tw__starts_with(text, TW__BARE_AMPERSAND);
+        const bool is_less_than = tw__starts_with(text, TW__BARE_LESS_THAN);
         if (is_ampersand || is_less_than) {
             *to++ = is_ampersand ? '&' : '<';
-            text += 3;
+            text += 2;
         } else {
             *to++ = *text++;
         }
@@ -143,7 +143,14 @@ static void XMLCALL refuse_definitions(void* user, const char* name, const char*
     }
 }
 
-static void report_syntax(const parsing* file) {
+/* Whether a text starts with the first two bytes of a character beyond ASCII. */
+static bool starts_utf8_character(const char* text) {
+    return (uint8_t)text[0] >= 0xC2 && ((uint8_t)text[1] & 0xC0) == 0x80;
+}
+
+static void report_syntax(const parsing* file, const tw__buffer* strict) {
+    const XML_Index offset = XML_GetCurrentByteIndex(file->parser);
+    const char* text = offset >= 0 && (size_t)offset < strict->size ? strict->bytes + offset : "";
     const enum XML_Error code = XML_GetErrorCode(file->parser);
     const tw__location place = place_of(file);
     if (code == XML_ERROR_NO_MEMORY) {
@@ -153,6 +160,9 @@ static void report_syntax(const parsing* file) {
                   file->open->place.line);
     } else if (code == XML_ERROR_NO_ELEMENTS) {
         tw__error(file->loader, place, "the file is empty; a tree file starts with <root BTCPP_format=\"4\">");
+    } else if ((code == XML_ERROR_INVALID_TOKEN || code == XML_ERROR_PARTIAL_CHAR) && (uint8_t)*text >= 0x80 &&
+               !starts_utf8_character(text)) {
+        tw__error(file->loader, place, "the file is not UTF-8 text here; save it as UTF-8");
     } else if (code == XML_ERROR_INVALID_TOKEN) {
         tw__error(file->loader, place,
                   "this is not well-formed XML; check the quotes, which must be straight, and the brackets here");
@@ -161,8 +171,8 @@ static void report_syntax(const parsing* file) {
     }
 }
 
-static const tw__xml_element* parse(tw_loader* loader, const char* path, const tw__buffer* strict) {
-    parsing file = {.loader = loader, .path = path, .parser = XML_ParserCreate("UTF-8")};
+static const tw__xml_element* parse(tw_loader* loader, const char* path, const tw__buffer* strict, bool is_latin) {
+    parsing file = {.loader = loader, .path = path, .parser = XML_ParserCreate(is_latin ? "ISO-8859-1" : "UTF-8")};
     if (!file.parser) {
         tw__error_of(loader, TW_ERROR_MEMORY, (tw__location){path, 0, 0}, "out of memory");
         return NULL;
@@ -174,23 +184,38 @@ static const tw__xml_element* parse(tw_loader* loader, const char* path, const t
     const bool is_good =
         XML_Parse(file.parser, strict->size > 0 ? strict->bytes : "", (int)strict->size, XML_TRUE) == XML_STATUS_OK;
     if (!is_good && !file.has_failed) {
-        report_syntax(&file);
+        report_syntax(&file, strict);
     }
     XML_ParserFree(file.parser);
     return is_good && !file.has_failed ? file.top : NULL;
 }
 
+/* Whether a file declares ISO-8859-1. An editor that saves it as UTF-8 leaves that declaration in place. */
+static bool is_latin_file(const char* text) {
+    const char* name = tw__starts_with(text, "<?xml") ? strstr(text, "8859-1") : NULL;
+    bool is_latin = name && name < text + strcspn(text, ">") && !tw__is_digit(name[6]);
+    for (; is_latin && *text; text++) {
+        is_latin = !starts_utf8_character(text);
+    }
+    return is_latin;
+}
+
 const tw__xml_element* tw__xml_parse(tw_loader* loader, tw__source_file source) {
+    if (!tw__loader_decode_text(loader, &source)) {
+        return NULL;
+    }
+    const bool is_latin = is_latin_file(source.bytes);
     tw__buffer strict = {0};
-    const bool is_text = tw__loader_decode_text(loader, &source) && tw__xml_make_strict(loader, source, &strict);
-    const tw__xml_element* top = is_text ? parse(loader, source.path, &strict) : NULL;
+    tw__xml_make_strict(source.bytes, is_latin, &strict);
+    const bool is_whole = !strict.has_failed || tw__loader_out_of_memory(loader);
+    const tw__xml_element* top = is_whole ? parse(loader, source.path, &strict, is_latin) : NULL;
     tw__buffer_free(&strict);
     return top;
 }
 
 const char* tw__xml_value(const tw__xml_element* element, const char* name) {
     for (uint32_t i = 0; i < element->attribute_count; i++) {
-        if (tw__same_word(element->attributes[i].name, name)) {
+        if (tw__is_same_name(element->attributes[i].name, name)) {
             return element->attributes[i].value;
         }
     }

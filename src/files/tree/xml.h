@@ -28,10 +28,11 @@ const tw__xml_element* tw__xml_parse(tw_loader* loader, tw__source_file source);
 const char* tw__xml_value(const tw__xml_element* element, const char* name);
 
 /* Upstream's parser is lenient, and real files rely on that. This rewrites what expat would refuse, keeping every line
- * and column: a bare & or < becomes one of the stand-ins below, which are not characters in Unicode. */
-bool tw__xml_make_strict(tw_loader* loader, tw__source_file source, tw__buffer* strict);
+ * and column: a bare & or < becomes one of the stand-ins below. Those are control codes that no text uses, and the last
+ * byte of each is the same character in ISO-8859-1. */
+void tw__xml_make_strict(const char* text, bool is_latin, tw__buffer* strict);
 
-#define TW__BARE_AMPERSAND "\xEF\xB7\x90"
-#define TW__BARE_LESS_THAN "\xEF\xB7\x91"
+#define TW__BARE_AMPERSAND "\xC2\x81"
+#define TW__BARE_LESS_THAN "\xC2\x8D"
 
 #endif

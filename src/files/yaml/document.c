@@ -2,6 +2,7 @@
 #include "files/yaml/document.h"
 
 #include "files/loader/lookup.h"
+#include "files/yaml/surrogates.h"
 
 #include <string.h>
 #include <yaml.h>
@@ -20,18 +21,6 @@ typedef struct parser {
 
 static tw__location place_of(const parser* parse, yaml_mark_t mark) {
     return (tw__location){parse->source->path, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
-}
-
-static bool report_bad_byte(const parser* parse) {
-    tw__location place = {parse->source->path, 1, 1};
-    const char* bytes = parse->source->bytes;
-    for (size_t i = 0; i < parse->yaml.problem_offset && i < parse->source->size; i++) {
-        const bool ends_line = bytes[i] == '\n' || (bytes[i] == '\r' && bytes[i + 1] != '\n');
-        place.line += ends_line;
-        place.column = ends_line ? 1 : place.column + (((uint8_t)bytes[i] & 0xc0) != 0x80);
-    }
-    return tw__error(parse->loader, place, "this is not text in UTF-8 (%s); save the file as UTF-8",
-                     parse->yaml.problem);
 }
 
 static const char* start_of_line(const parser* parse, size_t line) {
@@ -68,7 +57,8 @@ static bool report_problem(const parser* parse) {
         return tw__loader_out_of_memory(parse->loader);
     }
     if (yaml->error == YAML_READER_ERROR) {
-        return report_bad_byte(parse);
+        return tw__error(parse->loader, tw__location_at(parse->source, yaml->problem_offset),
+                         "this is not text in UTF-8 (%s); save the file as UTF-8", yaml->problem);
     }
     const tw__location place = place_of(parse, yaml->problem_mark);
     const char* line = start_of_line(parse, yaml->problem_mark.line);
@@ -127,9 +117,28 @@ static bool read_alias(parser* parse, tw__yaml* node, uint32_t depth) {
     return check_depth(parse, node, depth) && add_weight(parse, node);
 }
 
+/* A tag outweighs the quotes, which some libraries put around every value. */
+static void read_tag(const parser* parse, tw__yaml* node, const char* tag) {
+    static const char standard[] = "tag:yaml.org,2002:";
+    static const char* const names[] = {
+        [TW__YAML_TEXT] = "str",   [TW__YAML_REAL] = "float", [TW__YAML_INTEGER] = "int",
+        [TW__YAML_TRUTH] = "bool", [TW__YAML_NULL] = "null",  [TW__YAML_MERGE] = "merge"};
+    const char* name = tw__starts_with(tag, standard) ? tag + strlen(standard) : "";
+    for (uint32_t i = TW__YAML_TEXT; i < TW__LENGTH(names); i++) {
+        node->tag = strcmp(name, names[i]) == 0 ? (uint8_t)i : node->tag;
+    }
+    if (node->tag != TW__YAML_UNTAGGED) {
+        node->is_quoted = node->tag == TW__YAML_TEXT;
+    } else if (strcmp(tag, "!") != 0) {
+        tw__warning(parse->loader, node->place, "the tag '%.64s' means nothing in a scene, and is ignored", tag);
+    }
+}
+
 static bool read_scalar(parser* parse, tw__yaml* node) {
-    const char* text = (const char*)parse->event.data.scalar.value;
-    const size_t length = parse->event.data.scalar.length;
+    char* text = (char*)parse->event.data.scalar.value;
+    const yaml_scalar_style_t style = parse->event.data.scalar.style;
+    const size_t length =
+        tw__restore_surrogates(text, parse->event.data.scalar.length, style == YAML_DOUBLE_QUOTED_SCALAR_STYLE);
     if (length > TW__MAX_SCALAR_SIZE) {
         return tw__error_of(parse->loader, TW_ERROR_LIMIT, node->place, "this text is too long: the limit is %d bytes",
                             TW__MAX_SCALAR_SIZE);
@@ -137,15 +146,18 @@ static bool read_scalar(parser* parse, tw__yaml* node) {
     if (strlen(text) != length) {
         return tw__error(parse->loader, node->place, "this text holds a zero byte");
     }
-    node->is_quoted = parse->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
-    if (node->is_quoted || !(length == 0 || strcmp(text, "~") == 0 || tw__same_word(text, "null"))) {
+    node->is_quoted = style != YAML_PLAIN_SCALAR_STYLE;
+    if (parse->event.data.scalar.tag) {
+        read_tag(parse, node, (const char*)parse->event.data.scalar.tag);
+    }
+    if (node->is_quoted || !(length == 0 || strcmp(text, "~") == 0 || tw__is_same_name(text, "null"))) {
         node->kind = TW__YAML_SCALAR;
         node->text = tw__loader_copy(parse->loader, text, length);
     }
     return node->text && add_weight(parse, node);
 }
 
-static tw__yaml* read_node(parser* parse, uint32_t depth);
+static tw__yaml* read_node(parser* parse, uint32_t depth, bool has_exact_keys);
 
 static bool is_merge(const tw__yaml* key) {
     return !key->is_quoted && strcmp(key->text, "<<") == 0;
@@ -203,7 +215,7 @@ static bool fill_map(parser* parse, tw__yaml* map, tw__yaml** children, size_t c
         return false;
     }
     map->items = map->keys + room;
-    tw__lookup seen = {.ignores_case = true};
+    tw__lookup seen = {.ignores_case = !map->has_exact_keys};
     for (size_t i = 0; is_good && i < child_count; i += 2) {
         is_good = is_merge(children[i]) || add_entry(parse, &seen, map, children[i], children[i + 1], true);
     }
@@ -216,12 +228,15 @@ static bool fill_map(parser* parse, tw__yaml* map, tw__yaml** children, size_t c
 }
 
 static bool read_children(parser* parse, tw__yaml* node, uint32_t depth) {
+    const tw__yaml* key = NULL;
     while (advance(parse)) {
         if (parse->event.type == YAML_SEQUENCE_END_EVENT || parse->event.type == YAML_MAPPING_END_EVENT) {
             node->end = (uint32_t)parse->event.end_mark.index;
             return true;
         }
-        const tw__yaml* child = read_node(parse, depth + 1);
+        const bool is_merged = node->has_exact_keys && (node->kind == TW__YAML_LIST || (key && is_merge(key)));
+        const tw__yaml* child = read_node(parse, depth + 1, is_merged || (key && tw__yaml_has_exact_keys(key->text)));
+        key = node->kind == TW__YAML_MAP && !key ? child : NULL;
         if (!child) {
             return false;
         }
@@ -268,13 +283,14 @@ static const char* anchor_of(const yaml_event_t* event) {
 }
 
 /* Reads the node that the present event starts. */
-static tw__yaml* read_node(parser* parse, uint32_t depth) {
+static tw__yaml* read_node(parser* parse, uint32_t depth, bool has_exact_keys) {
     const yaml_event_t* event = &parse->event;
     tw__yaml* node = tw__loader_take(parse->loader, sizeof *node);
     if (!node) {
         return NULL;
     }
-    *node = (tw__yaml){.place = place_of(parse, event->start_mark), .text = "", .weight = 1};
+    *node = (tw__yaml){
+        .place = place_of(parse, event->start_mark), .text = "", .weight = 1, .has_exact_keys = has_exact_keys};
     node->start = (uint32_t)event->start_mark.index;
     node->end = (uint32_t)event->end_mark.index;
     if (event->type == YAML_ALIAS_EVENT) {
@@ -303,7 +319,7 @@ static tw__yaml* read_stream(parser* parse) {
         if (parse->event.type == YAML_STREAM_END_EVENT) {
             return root;
         }
-        tw__yaml* document = advance(parse) ? read_node(parse, 0) : NULL;
+        tw__yaml* document = advance(parse) ? read_node(parse, 0, false) : NULL;
         if (!document || !advance(parse)) {
             return NULL;
         }
@@ -330,15 +346,15 @@ static bool check_directives(const parser* parse) {
 
 tw__yaml* tw__yaml_parse(tw_loader* loader, const tw__source_file* source) {
     parser parse = {.loader = loader, .source = source};
-    if (!check_directives(&parse)) {
+    const char* text = tw__hide_surrogates(loader, source);
+    if (!text || !check_directives(&parse)) {
         return NULL;
     }
     if (!yaml_parser_initialize(&parse.yaml)) {
         tw__loader_out_of_memory(loader);
         return NULL;
     }
-    yaml_parser_set_encoding(&parse.yaml, YAML_UTF8_ENCODING);
-    yaml_parser_set_input_string(&parse.yaml, (const unsigned char*)source->bytes, source->size);
+    yaml_parser_set_input_string(&parse.yaml, (const unsigned char*)text, source->size);
     tw__yaml* root = read_stream(&parse);
     yaml_event_delete(&parse.event);
     yaml_parser_delete(&parse.yaml);
@@ -347,9 +363,13 @@ tw__yaml* tw__yaml_parse(tw_loader* loader, const tw__source_file* source) {
     return root;
 }
 
+bool tw__yaml_has_exact_keys(const char* key) {
+    return tw__is_same_name(key, "blackboard");
+}
+
 uint32_t tw__yaml_find(const tw__yaml* map, const char* key) {
     for (uint32_t i = 0; map->kind == TW__YAML_MAP && i < map->count; i++) {
-        if (tw__same_word(map->keys[i]->text, key)) {
+        if (map->has_exact_keys ? strcmp(map->keys[i]->text, key) == 0 : tw__is_same_name(map->keys[i]->text, key)) {
             return i;
         }
     }

@@ -13,21 +13,33 @@ enum {
 
 typedef enum tw__yaml_kind { TW__YAML_EMPTY, TW__YAML_SCALAR, TW__YAML_LIST, TW__YAML_MAP } tw__yaml_kind;
 
+typedef enum tw__yaml_tag {
+    TW__YAML_UNTAGGED,
+    TW__YAML_TEXT,
+    TW__YAML_REAL,
+    TW__YAML_INTEGER,
+    TW__YAML_TRUTH,
+    TW__YAML_NULL,
+    TW__YAML_MERGE
+} tw__yaml_tag;
+
 /* An alias is a node of its own, which shares the items of its anchor. A map has what `<<` merges, and not that key. */
 typedef struct tw__yaml {
     tw__location place;
     const char* text;        /* of a scalar; "" for the others */
     struct tw__yaml** items; /* of a list, or a map's values */
-    struct tw__yaml** keys;  /* of a map, each a scalar that no other repeats in any letter case */
+    struct tw__yaml** keys;  /* of a map, each a scalar that no other repeats */
     uint32_t count;
     uint32_t own_count; /* a map's first entries, which were not merged into it */
     uint32_t weight;    /* of nodes here and below */
     uint32_t start;     /* in characters from the start of the file, and past any anchor if it is a list or a map */
     uint32_t end;
     uint8_t kind;
+    uint8_t tag; /* of a scalar */
     uint8_t height;
     bool is_flow;
-    bool is_quoted;
+    bool is_quoted;      /* or tagged as a text */
+    bool has_exact_keys; /* letter case matters in them */
     bool is_alias;
     bool has_anchor;
 } tw__yaml;
@@ -39,7 +51,10 @@ tw__yaml* tw__yaml_parse(tw_loader* loader, const tw__source_file* source);
  * and changes nothing. */
 tw__yaml* tw__yaml_override(tw_loader* loader, tw__yaml* root, const char* text);
 
-/* The place of a key in a map, in any letter case, or the map's count if it has none. */
+/* Whether letter case matters in the keys of the map under a key, as it does in a blackboard. */
+bool tw__yaml_has_exact_keys(const char* key);
+
+/* The place of a key in a map, or the map's count if it has none. */
 uint32_t tw__yaml_find(const tw__yaml* map, const char* key);
 
 /* "a list", "a map", "empty" or the start of the text in quotes, for messages. */

@@ -1,7 +1,6 @@
 /* Assignments from outside the file. Nodes on the way are copied, since an alias may share them. */
 #include "files/yaml/document.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct assignment {
@@ -33,6 +32,7 @@ static tw__yaml* copy_collection(const assignment* change, const tw__yaml* node)
         return NULL;
     }
     *copy = (tw__yaml){.place = node->place, .text = "", .items = slots, .keys = slots + room, .count = node->count};
+    copy->has_exact_keys = node->has_exact_keys;
     copy->kind = node->kind == TW__YAML_LIST ? TW__YAML_LIST : TW__YAML_MAP;
     for (uint32_t i = 0; i < node->count; i++) {
         copy->items[i] = node->items[i];
@@ -42,8 +42,8 @@ static tw__yaml* copy_collection(const assignment* change, const tw__yaml* node)
 }
 
 static bool find_index(const assignment* change, const tw__yaml* list, const char* key, uint32_t* out_index) {
-    const bool is_number = strlen(key) < 9 && key[strspn(key, "0123456789")] == 0;
-    *out_index = is_number ? (uint32_t)strtoul(key, NULL, 10) : UINT32_MAX;
+    uint64_t index = 0;
+    *out_index = tw__read_whole(key, &index) && index < UINT32_MAX ? (uint32_t)index : UINT32_MAX;
     return *out_index <= list->count ||
            tw__error(change->loader, change->place, "'%.64s' must be a place in a list: from 0 to %u, which adds one",
                      key, list->count);
@@ -51,11 +51,11 @@ static bool find_index(const assignment* change, const tw__yaml* list, const cha
 
 /* A typo in an object's name is no error, since it makes a new object. */
 static void warn_of_typo(const assignment* change, const tw__yaml* section, const char* name) {
-    tw__suggestion suggestion = {.word = name};
+    tw__suggestion suggestion = {.wrong = name};
     for (uint32_t i = 0; section->kind == TW__YAML_MAP && i < section->count; i++) {
-        tw__suggest(&suggestion, section->keys[i]->text);
+        tw__suggestion_consider(&suggestion, section->keys[i]->text);
     }
-    if (tw__suggestion_hint(&suggestion)[0]) {
+    if (suggestion.hint[0]) {
         tw__warning(change->loader, change->place, "this adds '%.64s', which the scene lacks%s", name, suggestion.hint);
     }
 }
@@ -79,7 +79,7 @@ static tw__yaml* assign(const assignment* change, const tw__yaml* node, char* pa
     }
     if (index == copy->count) {
         added[0] = (tw__yaml){.place = change->place, .text = path, .kind = TW__YAML_SCALAR};
-        added[1] = (tw__yaml){.place = change->place, .text = ""};
+        added[1] = (tw__yaml){.place = change->place, .text = "", .has_exact_keys = tw__yaml_has_exact_keys(path)};
         copy->keys[index] = &added[0];
         copy->items[copy->count++] = &added[1];
     }

@@ -56,7 +56,7 @@ static void add_splice(editor* edit, size_t start, size_t end) {
 }
 
 static void print_word(editor* edit, const char* word) {
-    const bool is_plain = word[0] && !edit->is_json && !tw__same_word(word, "null") &&
+    const bool is_plain = word[0] && !edit->is_json && !tw__is_same_name(word, "null") &&
                           word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")] == 0;
     tw__buffer_add(&edit->texts, "\"", !is_plain);
     for (; *word; word++) {
@@ -174,7 +174,7 @@ static void patch_node(editor* edit, const tw__yaml* node, tw__yaml_patch* patch
 static const tw__yaml* find_own_entry(const tw__yaml* map, const char* key, uint32_t* position) {
     for (uint32_t i = 0; i < map->own_count; i++) {
         const uint32_t index = (*position + i) % map->own_count;
-        if (tw__same_word(map->keys[index]->text, key)) {
+        if (tw__is_same_name(map->keys[index]->text, key)) {
             *position = index;
             return map->items[index];
         }
@@ -210,9 +210,8 @@ static uint32_t count_children(const tw__yaml_patch* patch) {
 static void patch_items(editor* edit, const tw__yaml* list, tw__yaml_patch* patch) {
     uint32_t position = 0;
     for (tw__yaml_patch* child = patch->first; child; child = child->next) {
-        char* rest = NULL;
-        const unsigned long index = patch->is_list ? position++ : strtoul(child->key, &rest, 10);
-        if ((!rest || !*rest) && index < list->count) {
+        uint64_t index = position++;
+        if ((patch->is_list || tw__read_whole(child->key, &index)) && index < list->count) {
             patch_node(edit, list->items[index], child);
         }
     }

@@ -3,10 +3,7 @@
 #define TW_TREE_BLACKBOARD_TEXT_H
 
 #include "base/platform/platform.h"
-
-static inline bool tw__is_digit(char letter) {
-    return letter >= '0' && letter <= '9';
-}
+#include "common/numbers.h"
 
 static inline bool tw__is_space(char letter) {
     return letter == ' ' || (letter >= '\t' && letter <= '\r');
@@ -28,10 +25,7 @@ static inline const char* tw__skip_spaces(const char* text) {
     return text;
 }
 
-bool tw__starts_with(const char* text, const char* start);
-
-/* These two ignore the case of ASCII letters. */
-bool tw__is_same_name(const char* one, const char* other);
+/* It ignores the case of ASCII letters. */
 uint64_t tw__hash_any_case(const char* text);
 
 /* Whether it is true or false, in any letter case. */
@@ -49,14 +43,5 @@ const char* tw__scan_number(const char* text, double* out_number, bool* out_is_i
 
 /* Writes a number with six decimals or with none. False if it does not fit. */
 bool tw__print_number(char* text, size_t capacity, double number, bool has_decimals);
-
-/* Finds the known name that is nearest to a wrong one. Set `wrong`, then offer each known name. */
-typedef struct tw__suggestion {
-    const char* wrong;
-    uint32_t distance;
-    char hint[96]; /* "; did you mean 'Sequence'?", or empty */
-} tw__suggestion;
-
-void tw__suggestion_consider(tw__suggestion* suggestion, const char* known);
 
 #endif

@@ -685,6 +685,16 @@ namespace Tinderwild
             return new Loader(outLoader, null);
         }
 
+        /// <summary>tw_loader_set_root: Lets scenes and trees name any file beneath `folder`, in place of their own
+        /// folders. It is copied. Null or "" brings the default back. TW_ERROR_ARGUMENT if it has TW_PATH_SIZE
+        /// bytes or more.</summary>
+        public Result SetRoot(string? folder = null)
+        {
+            using var folderText = new Utf8(folder, stackalloc byte[Utf8.StackSize]);
+            Result result = Native.tw_loader_set_root(this.Address, folderText.Address);
+            return this.ThrowIfFailed(result);
+        }
+
         /// <summary>tw_loader_add_file: Copies some bytes, which from now on are the file at `path`. Adding a path
         /// again replaces it.</summary>
         public Result AddFile(string path, ReadOnlySpan<byte> bytes)

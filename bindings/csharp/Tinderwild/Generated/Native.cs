@@ -1136,6 +1136,8 @@ namespace Tinderwild
         [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
         public static extern void tw_loader_destroy(IntPtr loader);
         [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_loader_set_root(IntPtr loader, byte* folder);
+        [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_loader_add_file(IntPtr loader, byte* path, void* bytes, ulong size);
         [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_loader_get_stats(IntPtr loader, LoaderStats* stats, uint size);

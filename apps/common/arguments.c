@@ -1,12 +1,7 @@
-/* The command line of one command, and its help. */
-#include "tool.h"
+#include "arguments.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 
 static void print_indented(const char* lines) {
     while (*lines) {
@@ -16,8 +11,8 @@ static void print_indented(const char* lines) {
     }
 }
 
-static void print_help(const command* chosen) {
-    printf("Usage: tinderwild %s%s%s%s\n\n%s\n", chosen->name, chosen->operands[0] ? " " : "", chosen->operands,
+static void print_help(const char* program, const command* chosen) {
+    printf("Usage: %s%s%s%s\n\n%s\n", program, chosen->operands[0] ? " " : "", chosen->operands,
            chosen->options[0].name ? " [OPTION]..." : "", chosen->summary);
     if (chosen->details) {
         printf("%s", chosen->details);
@@ -34,9 +29,9 @@ static void print_help(const command* chosen) {
 int bad_usage(const arguments* given, const char* format, ...) {
     va_list values;
     va_start(values, format);
-    fprintf(stderr, "tinderwild %s: ", given->command->name);
+    fprintf(stderr, "%s: ", given->program);
     vfprintf(stderr, format, values);
-    fprintf(stderr, "\nTry 'tinderwild %s --help'.\n", given->command->name);
+    fprintf(stderr, "\nTry '%s --help'.\n", given->program);
     va_end(values);
     return STATUS_USAGE;
 }
@@ -64,9 +59,8 @@ bool integer_option(const arguments* given, const char* name, uint64_t least, ui
     if (!text) {
         return true;
     }
-    errno = 0;
-    const uint64_t value = strtoull(text, NULL, 10);
-    if (!text[0] || text[strspn(text, "0123456789")] || errno != 0 || value < least || value > most) {
+    uint64_t value = 0;
+    if (!tw__read_whole(text, &value) || value < least || value > most) {
         bad_usage(given, "%s is '%s'; it must be a whole number from %" PRIu64 " to %" PRIu64, name, text, least, most);
         return false;
     }
@@ -79,9 +73,8 @@ bool real_option(const arguments* given, const char* name, double least, double 
     if (!text) {
         return true;
     }
-    char* end = NULL;
-    const double value = strtod(text, &end);
-    if (end == text || *end || !(value >= least && value <= most)) {
+    double value = 0;
+    if (!tw__read_decimal(text, &value) || value < least || value > most) {
         bad_usage(given, "%s is '%s'; it must be a number from %.10g to %.10g", name, text, least, most);
         return false;
     }
@@ -89,36 +82,14 @@ bool real_option(const arguments* given, const char* name, double least, double 
     return true;
 }
 
-bool is_typo_of(const char* word, size_t length, const char* known) {
-    size_t known_length = strlen(known);
-    for (; length > 0 && tolower((unsigned char)*word) == *known; length--, known_length--) {
-        word++;
-        known++;
-    }
-    while (length > 0 && known_length > 0 && word[length - 1] == known[known_length - 1]) {
-        length--;
-        known_length--;
-    }
-    const bool is_swap = length == 2 && known_length == 2 && word[0] == known[1] && word[1] == known[0];
-    return is_swap || (length <= 1 && known_length <= 1);
-}
-
-/* It suggests the option that the word is a slip of, or else the one that starts most like it. */
 static int report_unknown_option(const arguments* given, const char* word, size_t length) {
-    const char* letters = word + strspn(word, "-");
-    const char* nearest = NULL;
-    size_t most_shared = 2;
+    char name[2 * TW__MAX_SUGGESTED_LENGTH];
+    snprintf(name, sizeof name, "%.*s", (int)length, word);
+    tw__suggestion suggestion = {.wrong = name};
     for (const option* known = given->command->options; known->name; known++) {
-        size_t shared = 0;
-        while (letters[shared] && letters[shared] == known->name[shared + 2]) {
-            shared++;
-        }
-        shared = is_typo_of(letters, length - (size_t)(letters - word), known->name + 2) ? SIZE_MAX : shared;
-        nearest = shared > most_shared ? known->name : nearest;
-        most_shared = shared > most_shared ? shared : most_shared;
+        tw__suggestion_consider(&suggestion, known->name);
     }
-    return bad_usage(given, "unknown option '%.*s'%s%s%s", (int)length, word, nearest ? "; did you mean '" : "",
-                     nearest ? nearest : "", nearest ? "'?" : "");
+    return bad_usage(given, "unknown option '%s'%s", name, suggestion.hint);
 }
 
 /* Reads "--name", "--name VALUE" or "--name=VALUE". `next` is null after the last word. */
@@ -166,19 +137,19 @@ static int read_words(arguments* given, argument* items, int word_count, char** 
     return operand_count < chosen->least_operands ? bad_usage(given, "it needs %s", chosen->operands) : STATUS_OK;
 }
 
-int run_command(const command* chosen, int word_count, char** words) {
+int run_command(const char* program, const command* chosen, int word_count, char** words) {
     for (int i = 0; i < word_count && strcmp(words[i], "--") != 0; i++) {
         if (strcmp(words[i], "--help") == 0 || strcmp(words[i], "-h") == 0) {
-            print_help(chosen);
+            print_help(program, chosen);
             return STATUS_OK;
         }
     }
     argument* items = calloc((size_t)word_count + 1, sizeof *items);
     if (!items) {
-        complain("out of memory");
+        fprintf(stderr, "%s: out of memory\n", program);
         return STATUS_FAILED;
     }
-    arguments given = {chosen, items, 0};
+    arguments given = {program, chosen, items, 0};
     int status = read_words(&given, items, word_count, words);
     status = status == STATUS_OK ? chosen->run(&given) : status;
     free(items);
