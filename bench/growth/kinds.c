@@ -123,6 +123,18 @@ static tw_result cast_ray(subject* it) {
     return tw_ray_cast(it->world, (double[]){X, 1, Z}, (double[]){X + 15, 1, Z + 15}, UINT32_MAX, &hit, sizeof hit);
 }
 
+CALL(can_stand, tw_space_can_stand(it->world, it->def, it->position, &(uint32_t){0}))
+CALL(sweep, tw_space_sweep(it->world, it->def, it->position, (double[]){X + 8, 0, Z + 8}, &(tw_ray_hit){0},
+                           sizeof(tw_ray_hit)))
+
+static tw_result count_nearby(subject* it) {
+    const char* const tables[] = {"obstacle"};
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
+        require(it->world, tw_space_read_nearby(it->world, tables[i], it->position, 10, 0, 0, NULL, 0, &(uint32_t){0}));
+    }
+    return TW_OK;
+}
+
 CALL(move_obstacle, tw_obstacle_move(it->world, it->id, it->position, NULL))
 CALL(emit_gas, tw_gas_emit(it->world, it->def))
 CALL(clear_gas, tw_gas_clear(it->world, it->id))
@@ -227,7 +239,7 @@ const kind kinds[] = {
     {"wall", "shape", NULL, NULL, N, IS_IDLE, DO(paint_wall), {DO(paint_water)}, DO(paint_grass)},
     {"cell", "cell_block", NULL, NULL, N, IS_IDLE, DO(paint_cells)},
     {"hill", NULL, NULL, NULL, N, 0, DO(raise_terrain)},
-    {"ray", NULL, NULL, NULL, N, 0, DO(cast_ray)},
+    {"query", "body", NULL, NULL, N, IS_QUERY, DO(cast_ray), {DO(can_stand), DO(sweep), DO(count_nearby)}},
     {"obstacle", "obstacle", "position", NULL, N, IS_IDLE, DO(put_named), {DO(move_obstacle), DO(change)}, DO(destroy)},
     {"puff", "gas_puff", "point", "gas=smoke", N, 0, DO(emit_gas)},
     {"emitter", "gas_emitter", "point", "gas=smoke", N, 0, DO(create), {DO(move_emitter), DO(change)}, DO(destroy)},

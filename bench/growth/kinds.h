@@ -27,6 +27,7 @@ typedef struct call {
 enum {
     IS_IDLE = 1,  /* a step, a checkpoint and a hash cost nothing for those that have not changed */
     IS_ALONE = 2, /* it has no place, so it is not crossed with the others */
+    IS_QUERY = 4, /* it leaves nothing for others to meet */
 };
 
 enum { MOST_CALLS = 10 };

@@ -82,7 +82,8 @@ static bool covers_every_table(void) {
 }
 
 static bool meet(const kind* timed, const kind* beside) {
-    return timed != beside && beside->count > 1 && !((timed->flags | beside->flags) & IS_ALONE);
+    return timed != beside && beside->count > 1 && !(beside->flags & IS_QUERY) &&
+           !((timed->flags | beside->flags) & IS_ALONE);
 }
 
 int main(int argument_count, char** arguments) {

@@ -23,8 +23,8 @@ static tw_result create(tw_world* world) {
     tw__pool_init(&space->materials, "material", sizeof(tw_material_def));
     tw__pool_init(&space->floors, "floor", sizeof(tw_floor_def));
     tw__obstacles_init(world);
-    tw__pool_init(&space->solids, "solid", sizeof(tw__solid));
-    tw__pool_init(&space->presences, "presence", sizeof(tw__presence));
+    tw__pool_init_paged(&space->solids, "solid", sizeof(tw__solid));
+    tw__pool_init_paged(&space->presences, "presence", sizeof(tw__presence));
     for (uint32_t layer = 0; layer < TW_MAX_LAYERS; layer++) {
         tw__cell_tiles_init(world, &space->paint[layer]);
     }

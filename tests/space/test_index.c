@@ -87,6 +87,18 @@ static void check_nearest(const tw__index* index, double x, double z) {
     assert_true(found.gap == expected.gap);
 }
 
+/* Compares the untouched pages with their copies, and then copies the touched ones as a checkpoint does. */
+static void check_touches(tw_world* world, tw__index* index) {
+    tw__archive archive = tw__archive_for_buffer(world, NULL, 0);
+    archive.image = &(tw__image){0};
+    archive.section = "test";
+    archive.page_job = TW__CHECK_PAGES;
+    tw__archive_index(&archive, index);
+    archive.page_job = TW__TRANSFER_PAGES;
+    tw__archive_index(&archive, index);
+    assert_ok(archive.result);
+}
+
 TEST(the_index_finds_what_a_scan_does) {
     tw_world* world = make_world(0);
     tw__memory* memory = tw__memory_of(world);
@@ -103,6 +115,7 @@ TEST(the_index_finds_what_a_scan_does) {
             boxes[i] = random_box(&seed, &boxes[i]);
             tw__index_put(memory, &index, i, boxes[i].x, boxes[i].z, boxes[i].half_x, boxes[i].half_z, boxes[i].tags);
         }
+        check_touches(world, &index);
         if (round % 200 == 0) {
             const double from[2] = {random_between(&seed, -40, 40), random_between(&seed, -40, 40)};
             const double to[2] = {random_between(&seed, -40, 40), random_between(&seed, -40, 40)};

@@ -11,6 +11,16 @@ typedef struct path {
     uint32_t depth;
 } path;
 
+static tw__index_entry* write_entry(const tw__index* index, uint32_t item) {
+    tw__pages_touch(&index->entry_pages, item);
+    return &index->entries.items[item];
+}
+
+static tw__index_node* write_node(const tw__index* index, uint32_t node) {
+    tw__pages_touch(&index->node_pages, node);
+    return &index->nodes.items[node];
+}
+
 static uint32_t quadrant(const uint32_t center[2], uint32_t child_shift) {
     return (center[0] >> child_shift & 1) | (center[1] >> child_shift & 1) << 1;
 }
@@ -32,12 +42,12 @@ static void widen(tw__index_node* node, const uint32_t reach[2], uint32_t tags) 
 }
 
 static void link_item(tw__index* index, tw__index_node* leaf, uint32_t shift, uint32_t link) {
-    tw__index_entry* entry = &index->entries.items[link - 1];
+    tw__index_entry* entry = write_entry(index, link - 1);
     entry->next = leaf->first;
     entry->previous = 0;
     entry->shift = shift;
     if (leaf->first != 0) {
-        index->entries.items[leaf->first - 1].previous = link;
+        write_entry(index, leaf->first - 1)->previous = link;
     }
     leaf->first = link;
     leaf->count++;
@@ -56,6 +66,7 @@ static uint32_t take_children(tw__memory* memory, tw__index* index) {
         return 0;
     }
     memset(&index->nodes.items[first], 0, 4 * sizeof *index->nodes.items);
+    tw__pages_touch_range(&index->node_pages, first, 4);
     return first;
 }
 
@@ -66,7 +77,7 @@ static void split_if_full(tw__memory* memory, tw__index* index, uint32_t leaf, u
     if (children == 0) {
         return;
     }
-    tw__index_node* node = &index->nodes.items[leaf];
+    tw__index_node* node = write_node(index, leaf);
     for (uint32_t link = node->first, next = 0; link != 0; link = next) {
         const tw__index_entry* entry = &index->entries.items[link - 1];
         next = entry->next;
@@ -88,7 +99,7 @@ static void merge(tw__index* index, tw__index_node* branch, uint32_t shift) {
             link_item(index, branch, shift, link);
         }
     }
-    index->nodes.items[children].first = index->first_free;
+    write_node(index, children)->first = index->first_free;
     index->first_free = children;
 }
 
@@ -145,21 +156,21 @@ static void find_top(tw__index* index) {
 static void unlink_item(tw__index* index, tw__index_entry* entry) {
     path way;
     descend(index, entry->center, &way);
-    tw__index_node* leaf = &index->nodes.items[way.nodes[way.depth]];
-    *(entry->previous ? &index->entries.items[entry->previous - 1].next : &leaf->first) = entry->next;
+    tw__index_node* leaf = write_node(index, way.nodes[way.depth]);
+    *(entry->previous ? &write_entry(index, entry->previous - 1)->next : &leaf->first) = entry->next;
     if (entry->next != 0) {
-        index->entries.items[entry->next - 1].previous = entry->previous;
+        write_entry(index, entry->next - 1)->previous = entry->previous;
     }
     entry->shift = 0;
     leaf->count--;
     shrink_leaf(index, leaf);
-    while (way.depth-- > 0 && shrink_branch(index, &index->nodes.items[way.nodes[way.depth]], ROOT_SHIFT - way.depth)) {
+    while (way.depth-- > 0 && shrink_branch(index, write_node(index, way.nodes[way.depth]), ROOT_SHIFT - way.depth)) {
     }
 }
 
 void tw__index_remove(tw__index* index, uint32_t item) {
     if (item < index->entries.count && index->entries.items[item].shift != 0) {
-        unlink_item(index, &index->entries.items[item]);
+        unlink_item(index, write_entry(index, item));
         find_top(index);
     }
 }
@@ -173,16 +184,16 @@ static TW__NOINLINE void relink(tw__memory* memory, tw__index* index, uint32_t i
     path way;
     descend(index, entry->center, &way);
     for (uint32_t depth = 0; depth < way.depth; depth++) {
-        widen(&index->nodes.items[way.nodes[depth]], entry->half, entry->tags);
+        widen(write_node(index, way.nodes[depth]), entry->half, entry->tags);
     }
-    link_item(index, &index->nodes.items[way.nodes[way.depth]], ROOT_SHIFT - way.depth, item + 1);
+    link_item(index, write_node(index, way.nodes[way.depth]), ROOT_SHIFT - way.depth, item + 1);
     split_if_full(memory, index, way.nodes[way.depth], ROOT_SHIFT - way.depth);
     find_top(index);
 }
 
 void tw__index_put(tw__memory* memory, tw__index* index, uint32_t item, double x, double z, float half_x, float half_z,
                    uint32_t tags) {
-    tw__index_entry* entry = &index->entries.items[item];
+    tw__index_entry* entry = write_entry(index, item);
     const tw__index_entry wanted = {
         .center = {tw__index_coordinate(x), tw__index_coordinate(z)},
         .half = {tw__index_length((double)half_x), tw__index_length((double)half_z)},
@@ -206,6 +217,7 @@ bool tw__index_reserve(tw__memory* memory, tw__index* index, uint32_t count) {
         return false;
     }
     memset(&index->entries.items[index->entries.count], 0, (count - index->entries.count) * sizeof(tw__index_entry));
+    tw__pages_touch_range(&index->entry_pages, index->entries.count, count - index->entries.count);
     index->entries.count = count;
     return true;
 }
@@ -213,12 +225,14 @@ bool tw__index_reserve(tw__memory* memory, tw__index* index, uint32_t count) {
 void tw__index_free(tw__memory* memory, tw__index* index) {
     TW__ARRAY_FREE(memory, &index->entries);
     TW__ARRAY_FREE(memory, &index->nodes);
+    tw__pages_free(memory, &index->entry_pages);
+    tw__pages_free(memory, &index->node_pages);
     *index = (tw__index){0};
 }
 
 void tw__archive_index(tw__archive* archive, tw__index* index) {
-    TW__ARCHIVE_ARRAY(archive, &index->entries, NULL);
-    TW__ARCHIVE_ARRAY(archive, &index->nodes, NULL);
+    TW__ARCHIVE_PAGED(archive, &index->entries, &index->entry_pages, NULL);
+    TW__ARCHIVE_PAGED(archive, &index->nodes, &index->node_pages, NULL);
     tw__archive_u32(archive, &index->first_free);
     tw__archive_u32(archive, &index->top);
     tw__archive_bytes(archive, index->top_corner, sizeof index->top_corner);

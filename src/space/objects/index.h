@@ -6,7 +6,7 @@
 #ifndef TW_SPACE_OBJECTS_INDEX_H
 #define TW_SPACE_OBJECTS_INDEX_H
 
-#include "base/serial/archive.h"
+#include "base/memory/pages.h"
 
 /* A search finds the items whose tags share a bit with its own. This one finds all, also those without a tag. */
 #define TW__ANY_TAGS (1ULL << 32)
@@ -19,6 +19,8 @@ typedef struct tw__index {
     uint32_t top;        /* the smallest node that holds every item, where searches begin */
     uint32_t top_corner[2];
     uint32_t top_shift;
+    tw__pages entry_pages;
+    tw__pages node_pages;
 } tw__index;
 
 void tw__index_free(tw__memory* memory, tw__index* index);

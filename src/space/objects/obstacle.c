@@ -109,13 +109,13 @@ const tw__table tw__obstacle_table = {
 };
 
 void tw__obstacles_init(tw_world* world) {
-    tw__pool_init(&world->space->obstacles, tw__obstacle_table.name, sizeof(tw__obstacle));
+    tw__pool_init_paged(&world->space->obstacles, tw__obstacle_table.name, sizeof(tw__obstacle));
 }
 
 void tw__obstacles_step(tw_world* world) {
     for (uint32_t word = 0; word < world->space->moving_obstacles.count; word++) {
         for (uint64_t bits = world->space->moving_obstacles.items[word]; bits != 0; bits &= bits - 1) {
-            tw__obstacle* item = tw__pool_at(pool_of(world), word * 64 + tw__lowest_bit(bits));
+            tw__obstacle* item = tw__pool_write(pool_of(world), word * 64 + tw__lowest_bit(bits));
             for (int axis = 0; axis < 3; axis++) {
                 const double moved = item->def.position[axis] + (double)item->def.velocity[axis] / world->def.step_rate;
                 item->def.position[axis] = tw__clamp(moved, -TW__REACH, TW__REACH);
@@ -127,7 +127,7 @@ void tw__obstacles_step(tw_world* world) {
 
 void tw__archive_obstacles(tw__archive* archive) {
     tw__pool* pool = pool_of(archive->world);
-    tw__archive_objects(archive, &tw__obstacle_table, NULL);
+    tw__archive_fixed_size_objects(archive, &tw__obstacle_table, NULL);
     if (!tw__archive_checks(archive)) {
         return;
     }

@@ -3,7 +3,7 @@
 #include "space/state.h"
 
 void tw__presence_set(tw_world* world, uint32_t handle, const tw__presence* presence) {
-    *(tw__presence*)tw__pool_at(&world->space->presences, handle - 1) = *presence;
+    *(tw__presence*)tw__pool_write(&world->space->presences, handle - 1) = *presence;
     tw__index_put(tw__memory_of(world), &world->space->presence_index, handle - 1, presence->position[0],
                   presence->position[2], presence->radius, presence->radius, presence->mask);
 }

@@ -2,7 +2,7 @@
 #include "space/objects/solid.h"
 #include "space/state.h"
 
-static tw__solid* solid_at(const tw_world* world, uint32_t handle) {
+static const tw__solid* solid_at(const tw_world* world, uint32_t handle) {
     return tw__pool_at(&world->space->solids, handle - 1);
 }
 
@@ -26,7 +26,7 @@ static void announce(tw_world* world, const tw__solid* one, const tw__solid* oth
 }
 
 static void store(tw_world* world, uint32_t handle, const tw__solid* solid) {
-    *solid_at(world, handle) = *solid;
+    *(tw__solid*)tw__pool_write(&world->space->solids, handle - 1) = *solid;
     tw__index_put(tw__memory_of(world), &world->space->solid_index, handle - 1, solid->center[0], solid->center[2],
                   solid->extent[0], solid->extent[2], solid->mask);
 }
