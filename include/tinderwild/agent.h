@@ -46,7 +46,7 @@ typedef struct tw_agent_def {
     uint32_t picks_target;    /* default 0; with 1 it takes the nearest visible agent of another team */
     float memory;             /* s, default 5; it forgets a target this long out of sight, and drops it if it picks */
     float hazard_alarm;       /* 0 to 1, default 0.5; it is alarmed from this level of hazard on */
-    float hazard_calm;        /* 0 to 1, default 0.2; and until this one, above which it does not walk by choice */
+    float hazard_calm;        /* 0 to 1, default 0.2; its alarm ends here, and it avoids ground above this level */
     uint32_t presence;        /* TW_PRESENCE_*, default none */
     float presence_radius;    /* m, 0 to 10,000, default 10; how far away flocks notice it */
     float presence_strength;  /* 0 to 1, default 1 */
@@ -65,7 +65,7 @@ enum {
     TW_AGENT_TURNING = 2,     /* a leaf wants it to face `goal_heading` */
     TW_AGENT_ALARMED = 4,     /* hazard has reached its alarm level and not yet its calm one; only if its tree asks */
     TW_AGENT_HAS_SEEN = 8,    /* it has seen its present target */
-    TW_AGENT_SEES_FLAMES = 16 /* likewise only if its tree asks */
+    TW_AGENT_SEES_FLAMES = 16 /* it sees flames; only if its tree asks */
 };
 
 /* An agent as it is now. */
@@ -76,7 +76,7 @@ typedef struct tw_agent_info {
     double position[3];           /* m */
     double goal[3];               /* m, with TW_AGENT_WALKING */
     double last_seen_position[3]; /* m, where it last saw its target, with TW_AGENT_HAS_SEEN */
-    double last_seen_time;        /* s, and when */
+    double last_seen_time;        /* s, when it last saw its target */
     float velocity[3];            /* m/s over the last step */
     float heading;                /* radians, from -pi to pi */
     float goal_speed;             /* m/s, with TW_AGENT_WALKING */
@@ -116,7 +116,7 @@ typedef struct tw_agent_event {
 /* Counts over all agents. */
 typedef struct tw_agent_stats {
     uint64_t rays;  /* sight rays cast or requested since the world began */
-    uint64_t facts; /* times that derived facts were worked out, likewise */
+    uint64_t facts; /* times that derived facts were worked out since the world began */
     uint32_t agents;
     uint32_t rays_last_step;
     uint32_t most_rays_in_step; /* in any step since the world began */
@@ -140,8 +140,8 @@ TW_API tw_result tw_agent_destroy(tw_world* world, tw_id agent);
 TW_API tw_result tw_agent_create_many(tw_world* world, const tw_agent_def* def, const double* origin,
                                       const tw_agent_pose* poses, uint32_t stride, uint32_t count, tw_id* out_ids);
 
-/* The same at random places in a shape, on its layer and clear of walls, water and obstacles where it has room. Their
- * headings lie within `heading_spread` (0 to pi) to either side of the definition's. */
+/* Creates `count` agents at random places in a shape, on its layer and clear of walls, water and obstacles where it has
+ * room. Their headings lie within `heading_spread` (0 to pi) to either side of the definition's. */
 TW_API tw_result tw_agent_spawn(tw_world* world, const tw_agent_def* def, const tw_shape* shape, float heading_spread,
                                 uint32_t count, tw_id* out_ids);
 

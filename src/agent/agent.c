@@ -1,4 +1,4 @@
-/* The table of agents, and the life of one. */
+/* The table of agents: creating, changing and destroying one. */
 #include "agent/body/body.h"
 #include "agent/senses/sight.h"
 
@@ -54,23 +54,23 @@ static const tw__row rows[] = {
      .initial = {1}},
 };
 
-bool tw__agents_reserve_words(tw_world* world, uint32_t slot_count) {
+bool tw__agents_reserve_blocks(tw_world* world, uint32_t slot_count) {
     const uint32_t wanted = (slot_count + 63) / 64;
-    if (!TW__RESERVE(tw__memory_of(world), &world->agents->words, wanted)) {
+    if (!TW__RESERVE(tw__memory_of(world), &world->agents->blocks, wanted)) {
         return false;
     }
-    while (world->agents->words.count < wanted) {
-        world->agents->words.items[world->agents->words.count++] = (tw__agent_word){{0}, {0}};
+    while (world->agents->blocks.count < wanted) {
+        world->agents->blocks.items[world->agents->blocks.count++] = (tw__agent_block){{0}, {0}};
     }
     return true;
 }
 
-void tw__agent_enlist_all(tw_world* world, const tw__agent* agent) {
-    tw__agent_enlist(world, agent, TW__AGENTS_UNPLANNED, true);
-    tw__agent_enlist(world, agent, TW__AGENTS_TARGETING, agent->def.target != 0);
-    tw__agent_enlist(world, agent, TW__AGENTS_LOOKING, agent->check_count > 0);
-    tw__agent_enlist(world, agent, TW__AGENTS_MOVING, tw__body_has_orders(agent));
-    tw__agent_enlist(world, agent, TW__AGENTS_PRESENT, agent->def.presence != TW_PRESENCE_NONE);
+void tw__agent_update_sets(tw_world* world, const tw__agent* agent) {
+    tw__agent_set_member(world, agent, TW__AGENTS_UNPLANNED, true);
+    tw__agent_set_member(world, agent, TW__AGENTS_TARGETING, agent->def.target != 0);
+    tw__agent_set_member(world, agent, TW__AGENTS_LOOKING, agent->check_count > 0);
+    tw__agent_set_member(world, agent, TW__AGENTS_MOVING, tw__agent_has_orders(agent));
+    tw__agent_set_member(world, agent, TW__AGENTS_PRESENT, agent->def.presence != TW_PRESENCE_NONE);
 }
 
 bool tw__agent_is_forced(const tw_world* world, const tw__agent* agent) {
@@ -110,14 +110,14 @@ static tw_result create(tw_world* world, tw_id id, void* item) {
     tw__agent* agent = item;
     const tw_id target = agent->def.target;
     TW__TRY(check_layer(world, &agent->def));
-    if (!tw__agents_reserve_words(world, tw__id_index(id) + 1)) {
+    if (!tw__agents_reserve_blocks(world, tw__id_index(id) + 1)) {
         return tw__out_of_memory(world);
     }
     TW__TRY(tw__trees_attach(world, id, agent->def.tree));
     agent->def.target = 0;
-    tw__body_teleport(world, agent, agent->def.position, agent->def.heading);
+    tw__agent_teleport(world, agent, agent->def.position, agent->def.heading);
     tw__agent_retarget(world, agent, target);
-    tw__agent_enlist_all(world, agent);
+    tw__agent_update_sets(world, agent);
     return TW_OK;
 }
 
@@ -135,7 +135,7 @@ static tw_result change(tw_world* world, void* item, const void* any_def) {
         /* These two decide where its feet land, and so its home. */
         agent->def.layer = def->layer;
         agent->def.movement = def->movement;
-        tw__body_teleport(world, agent, def->position, def->heading);
+        tw__agent_teleport(world, agent, def->position, def->heading);
     }
     return TW_OK;
 }
@@ -143,8 +143,8 @@ static tw_result change(tw_world* world, void* item, const void* any_def) {
 static void changed(tw_world* world, void* item) {
     tw__agent* agent = item;
     agent->vicinity.reach = 0;
-    tw__body_settle(world, agent);
-    tw__agent_enlist_all(world, agent);
+    tw__agent_settle(world, agent);
+    tw__agent_update_sets(world, agent);
     /* Leaves fall back on the definition wherever a port is left out. */
     tw__agent_notify(world, agent, TW__INPUT_ORDERS | TW__INPUT_GAS);
 }
@@ -153,9 +153,9 @@ static tw_result remove_agent(tw_world* world, tw_id id, void* item) {
     tw__trees_detach(world, tw__id_index(id));
     tw__sight_drop_checks(world, item);
     for (uint32_t set = 0; set < TW__AGENT_SET_COUNT; set++) {
-        tw__agent_enlist(world, item, (tw__agent_set)set, false);
+        tw__agent_set_member(world, item, (tw__agent_set)set, false);
     }
-    world->agents->words.items[tw__id_index(id) >> 6].slowness[tw__id_index(id) & 63] = 0;
+    world->agents->blocks.items[tw__id_index(id) >> 6].tick_shift[tw__id_index(id) & 63] = 0;
     return TW_OK;
 }
 

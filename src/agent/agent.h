@@ -10,7 +10,7 @@
 #include <tinderwild/agent.h>
 
 /* s from one of an agent's samples of hazard to the next. */
-#define TW__FEEL_INTERVAL 0.1
+#define TW__HAZARD_SAMPLE_INTERVAL 0.1
 
 /* The outside inputs of trees. */
 enum {
@@ -29,7 +29,7 @@ typedef enum tw__agent_set {
     TW__AGENTS_UNPLANNED, /* whose senses must be worked out again from their definition and their tree */
     TW__AGENTS_TARGETING,
     TW__AGENTS_LOOKING,
-    TW__AGENTS_FEELING, /* whose tree reads hazard or gas */
+    TW__AGENTS_SAMPLING, /* whose tree reads hazard or gas */
     TW__AGENTS_MOVING,
     TW__AGENTS_PRESENT, /* to flocks */
     TW__AGENT_SET_COUNT
@@ -46,23 +46,23 @@ typedef struct tw__order {
     float tolerance; /* m for a walk, and radians for a turn */
 } tw__order;
 
-typedef struct tw__walk {
+typedef struct tw__walk_order {
     tw__order order;
     double point[3];
     float speed;
     float search_range;    /* m, for flames */
     uint32_t steps;        /* since it began */
-    double barred_at[3];   /* where the detour began */
+    double blocked_at[3];  /* where the detour began */
     uint32_t detour_steps; /* since the straight way was first barred */
     uint32_t clear_steps;  /* since it last was */
     int32_t side;          /* 1 or -1 on a detour, and otherwise 0 */
     int32_t bearing;       /* of the detour, in sixteenths of a turn */
-} tw__walk;
+} tw__walk_order;
 
-typedef struct tw__turn {
+typedef struct tw__turn_order {
     tw__order order;
     float heading;
-} tw__turn;
+} tw__turn_order;
 
 /* What the ground may hold in a square around a walker. A yes only costs probes, so it is not saved. */
 typedef struct tw__vicinity {
@@ -74,11 +74,11 @@ typedef struct tw__vicinity {
 } tw__vicinity;
 
 /* Derived facts. A cosine is kept times its own magnitude, which needs no root and orders the same. */
-typedef struct tw__facts {
+typedef struct tw__target_facts {
     double distance_squared; /* to the target */
     float facing;            /* of the angle from its heading to the target */
     float target_facing;     /* of the angle from the target's heading to it */
-} tw__facts;
+} tw__target_facts;
 
 /* A stamp is 1 + the index of the first step that notices something, or 0 for never. What each step reads comes first.
  */
@@ -88,7 +88,7 @@ typedef struct tw__agent {
     uint64_t moved_stamp;
     uint64_t teleported_stamp;
     uint64_t facts_stamp;
-    tw__facts facts;
+    tw__target_facts facts;
     uint64_t seen_stamp;
     uint32_t first_check;
     uint32_t check_count;
@@ -99,11 +99,11 @@ typedef struct tw__agent {
     bool remembers;   /* it saw its target within its `memory` */
     bool sees_flames;
     bool is_alarmed;
-    bool minds_level; /* a node has asked how near flames are, so the alarm is not all that it must be told of */
+    bool reads_level; /* a node reads the distance to flames, so any change of level must wake the tree */
     bool is_in_gas;   /* or at least near some */
 
-    tw__turn turn;
-    tw__walk walk;
+    tw__turn_order turn;
+    tw__walk_order walk;
     tw__vicinity vicinity;
     float previous_heading;
     double previous[3]; /* its pose before the step `previous_stamp` - 1, for interpolation */
@@ -114,14 +114,14 @@ typedef struct tw__agent {
     double home[3];       /* where it was created, or last teleported to */
 } tw__agent;
 
-typedef struct tw__agent_word {
+typedef struct tw__agent_block {
     uint64_t sets[TW__AGENT_SET_COUNT];
-    uint8_t slowness[64]; /* each agent is ticked in one of 2^this steps */
-} tw__agent_word;
+    uint8_t tick_shift[64]; /* each agent is ticked in one of 2^this steps */
+} tw__agent_block;
 
 typedef struct tw__agents {
-    tw__pool pool;                   /* of tw__agent */
-    TW__ARRAY(tw__agent_word) words; /* one for each 64 indexes, or more */
+    tw__pool pool;                     /* of tw__agent */
+    TW__ARRAY(tw__agent_block) blocks; /* one for each 64 indexes, or more */
     tw_perception_def perception;
     tw__pool focuses; /* of tw_focus_def */
     struct tw__sight* sight;
@@ -155,9 +155,9 @@ static inline tw__agent* tw__target_of(const tw_world* world, const tw__agent* a
     return tw__pool_get(&world->agents->pool, agent->def.target);
 }
 
-static inline void tw__agent_enlist(tw_world* world, const tw__agent* agent, tw__agent_set set, bool is_member) {
+static inline void tw__agent_set_member(tw_world* world, const tw__agent* agent, tw__agent_set set, bool is_member) {
     const uint32_t index = tw__agent_index(world, agent);
-    uint64_t* bits = &world->agents->words.items[index >> 6].sets[set];
+    uint64_t* bits = &world->agents->blocks.items[index >> 6].sets[set];
     *bits = (*bits & ~(1ULL << (index & 63))) | (uint64_t)is_member << (index & 63);
 }
 
@@ -165,10 +165,10 @@ static inline void tw__agent_enlist(tw_world* world, const tw__agent* agent, tw_
 static inline tw__agent* tw__next_agent(const tw_world* world, tw__agent_set set, const tw__agent* agent) {
     const uint32_t from = agent ? tw__agent_index(world, agent) + 1 : 0;
     uint64_t wanted = UINT64_MAX << (from & 63);
-    for (uint32_t word = from >> 6; word < world->agents->words.count; word++) {
-        const uint64_t bits = world->agents->words.items[word].sets[set] & wanted;
+    for (uint32_t block = from >> 6; block < world->agents->blocks.count; block++) {
+        const uint64_t bits = world->agents->blocks.items[block].sets[set] & wanted;
         if (bits) {
-            return tw__agent_at(world, word << 6 | tw__lowest_bit(bits));
+            return tw__agent_at(world, block << 6 | tw__lowest_bit(bits));
         }
         wanted = UINT64_MAX;
     }
@@ -180,10 +180,10 @@ static inline tw__agent* tw__next_agent(const tw_world* world, tw__agent_set set
     for (tw__agent* agent = tw__next_agent(world, set, NULL); agent; (agent) = tw__next_agent(world, set, agent))
 
 /* Makes sure that there are words for this many indexes. */
-bool tw__agents_reserve_words(tw_world* world, uint32_t slot_count);
+bool tw__agents_reserve_blocks(tw_world* world, uint32_t slot_count);
 
 /* Puts an agent in the sets that its definition and its state call for. */
-void tw__agent_enlist_all(tw_world* world, const tw__agent* agent);
+void tw__agent_update_sets(tw_world* world, const tw__agent* agent);
 
 /* Tells its tree that some TW__INPUT_* changed. A new tree has read nothing yet, so `inputs` may be the last one's. */
 static inline void tw__agent_notify(tw_world* world, const tw__agent* agent, uint32_t inputs) {
@@ -192,7 +192,7 @@ static inline void tw__agent_notify(tw_world* world, const tw__agent* agent, uin
     }
 }
 
-/* Whether this step must bypass its slices. */
+/* Whether its tick is forced in this step, so that it must sense at once and not in its turn. */
 bool tw__agent_is_forced(const tw_world* world, const tw__agent* agent);
 
 /* Fills in the fields of an event that come from the agent, and raises it. */
@@ -205,9 +205,9 @@ void tw__agent_retarget(tw_world* world, tw__agent* agent, tw_id target);
 void tw__agents_follow_targets(tw_world* world);
 
 /* Worked out at most once a step, on demand. The agent must have a target. */
-const tw__facts* tw__facts_of(tw_world* world, tw__agent* agent);
+const tw__target_facts* tw__target_facts_of(tw_world* world, tw__agent* agent);
 
-/* As tw__facts has it, for a way; straight ahead if that is straight up or down. */
+/* As tw__target_facts has it, for a way; straight ahead if that is straight up or down. */
 static inline float tw__facing_along(tw__vec2 forward, tw__vec3 way) {
     const float length_squared = way.x * way.x + way.z * way.z;
     const float ahead = forward.x * way.x + forward.z * way.z;
@@ -222,7 +222,7 @@ static inline float tw__facing(tw__vec2 forward, const double from[3], const dou
 float tw__cone_limit(double angle);
 
 /* Samples hazard and gas for the agents whose trees read them. */
-void tw__agents_feel(tw_world* world);
+void tw__agents_sample_fields(tw_world* world);
 
 /* The level where it stands, or 0 if that coupling is off. `out_escape` may be null. */
 float tw__agent_hazard_at(const tw_world* world, const tw__agent* agent, double x, double z, tw__vec2* out_escape);

@@ -44,7 +44,7 @@ static void destroy(tw_world* world) {
     tw__objects_free(world, &tw__agent_table);
     tw__objects_free(world, &tw__focus_table);
     tw__events_free(memory, &agents->events);
-    TW__ARRAY_FREE(memory, &agents->words);
+    TW__ARRAY_FREE(memory, &agents->blocks);
     TW__ARRAY_FREE(memory, &agents->due);
     TW__ARRAY_FREE(memory, &agents->created);
     tw__free(memory, agents, sizeof *agents);
@@ -59,8 +59,8 @@ static void ground_changed(tw_world* world, const tw__ground_change* change) {
         tw__agent* agent = tw__agent_at(world, index);
         const double* position = agent->def.position;
         if (agent->def.movement == TW_MOVEMENT_BUILT_IN &&
-            position[1] != tw__footing(world, &agent->def, position[0], position[2])) {
-            tw__body_settle(world, agent);
+            position[1] != tw__agent_ground_height(world, &agent->def, position[0], position[2])) {
+            tw__agent_settle(world, agent);
         }
     }
 }
@@ -116,11 +116,11 @@ void tw__agents_step(tw_world* world) {
     world->agents->are_poses_fixed = true;
     tw__agents_follow_targets(world);
     tw__sight_step(world);
-    tw__agents_feel(world);
-    tw__bodies_review(world);
+    tw__agents_sample_fields(world);
+    tw__agents_update_orders(world);
     tw__trees_tick(world, tw__agents_due(world));
     world->agents->are_poses_fixed = false;
-    tw__bodies_move(world);
+    tw__agents_move(world);
 }
 
 void tw__agents_after_step(tw_world* world) {

@@ -35,13 +35,13 @@ static void transfer_order(tw__archive* archive, tw__order* order) {
     transfer_amount(archive, &order->tolerance, TW__MAX_SIGHT_RANGE);
 }
 
-static void transfer_walk(tw__archive* archive, tw__walk* walk) {
+static void transfer_walk(tw__archive* archive, tw__walk_order* walk) {
     transfer_order(archive, &walk->order);
     transfer_position(archive, walk->point);
     transfer_amount(archive, &walk->speed, 100);
     transfer_amount(archive, &walk->search_range, TW__MAX_SIGHT_RANGE);
     tw__archive_u32(archive, &walk->steps);
-    transfer_position(archive, walk->barred_at);
+    transfer_position(archive, walk->blocked_at);
     tw__archive_u32(archive, &walk->detour_steps);
     tw__archive_u32(archive, &walk->clear_steps);
     tw__archive_i32(archive, &walk->side);
@@ -70,9 +70,9 @@ static void transfer_agent(tw__archive* archive, void* item) {
 }
 
 /* Checks the loaded agents against the rest of the world, and works out what was not saved. */
-static void admit_agents(tw_world* world, tw__archive* archive) {
+static void validate_agents(tw_world* world, tw__archive* archive) {
     const tw__pool* pool = &world->agents->pool;
-    if (!tw__archive_allocated(archive, tw__agents_reserve_words(world, pool->slots.count)) ||
+    if (!tw__archive_allocated(archive, tw__agents_reserve_blocks(world, pool->slots.count)) ||
         !tw__archive_require(archive, tw__trees_agent_count(world) == pool->live_count, "trees have other agents")) {
         return;
     }
@@ -86,7 +86,7 @@ static void admit_agents(tw_world* world, tw__archive* archive) {
         tw__archive_require(archive, agent->def.target != id, "an agent is its own target");
         tw__archive_require(archive, fabsf(agent->def.heading) <= (float)TW__PI, "a heading is out of range");
         agent->forward = tw__heading_vector(agent->def.heading);
-        tw__agent_enlist_all(world, agent);
+        tw__agent_update_sets(world, agent);
     }
 }
 
@@ -95,25 +95,25 @@ void tw__archive_agents(tw_world* world, tw__archive* archive) {
     tw__archive_objects(archive, &tw__focus_table, NULL);
     tw__archive_fixed_size_objects(archive, &tw__agent_table, transfer_agent);
     if (tw__archive_checks(archive) && tw__archive_ok(archive)) {
-        admit_agents(world, archive);
+        validate_agents(world, archive);
     }
 }
 
-static void transfer_look(tw__archive* archive, tw__look* look) {
-    transfer_below(archive, &look->kind, TW__LOOK_FOR_ENEMY + 1);
-    transfer_below(archive, &look->interval, tw__sight_steps(archive->world, TW__MAX_SIGHT_INTERVAL) + 1);
-    tw__archive_require(archive, look->interval > 0, "a check has no interval");
-    tw__archive_u32(archive, &look->mask);
-    transfer_amount(archive, &look->range, TW__MAX_SIGHT_RANGE);
-    transfer_amount(archive, &look->cone, 2 * TW__PI);
-    transfer_amount(archive, &look->eye_height, 100);
-    tw__archive_floats(archive, &look->target_height, 1, 100);
-    transfer_amount(archive, &look->clarity, 1);
+static void transfer_query(tw__archive* archive, tw__sight_query* query) {
+    transfer_below(archive, &query->kind, TW__SIGHT_ENEMY + 1);
+    transfer_below(archive, &query->interval, tw__sight_steps(archive->world, TW__MAX_SIGHT_INTERVAL) + 1);
+    tw__archive_require(archive, query->interval > 0, "a check has no interval");
+    tw__archive_u32(archive, &query->mask);
+    transfer_amount(archive, &query->range, TW__MAX_SIGHT_RANGE);
+    transfer_amount(archive, &query->cone, 2 * TW__PI);
+    transfer_amount(archive, &query->eye_height, 100);
+    tw__archive_floats(archive, &query->target_height, 1, 100);
+    transfer_amount(archive, &query->clarity, 1);
 }
 
-static void transfer_check(tw__archive* archive, tw__check* check) {
-    transfer_look(archive, &check->look);
-    transfer_stamp(archive, &check->due_at, check->look.interval);
+static void transfer_check(tw__archive* archive, tw__sight_check* check) {
+    transfer_query(archive, &check->query);
+    transfer_stamp(archive, &check->due_at, check->query.interval);
     transfer_stamp(archive, &check->valid_from, 0);
     transfer_stamp(archive, &check->asked_stamp, 0);
     transfer_stamp(archive, &check->cast_stamp, 0);
@@ -126,7 +126,7 @@ static void transfer_check(tw__archive* archive, tw__check* check) {
                         "a check has no such result");
     tw__archive_bool(archive, &check->is_open);
     tw__archive_bool(archive, &check->is_blocked);
-    if (check->look.kind != TW__LOOK_AT_TARGET) {
+    if (check->query.kind != TW__SIGHT_TARGET) {
         tw__archive_bool(archive, &check->is_searching);
         tw__archive_bool(archive, &check->is_waiting);
         tw__archive_u64(archive, &check->candidate);
@@ -146,28 +146,28 @@ static void make_room_for_checks(tw__archive* archive, tw__agent* agent, uint32_
     agent->first_check = sight->checks.count;
     agent->check_count = count;
     for (uint32_t i = 0; i < count; i++) {
-        sight->checks.items[sight->checks.count++] = (tw__check){.agent = tw__agent_index(world, agent)};
+        sight->checks.items[sight->checks.count++] = (tw__sight_check){.agent = tw__agent_index(world, agent)};
     }
-    tw__agent_enlist(world, agent, TW__AGENTS_LOOKING, count > 0);
+    tw__agent_set_member(world, agent, TW__AGENTS_LOOKING, count > 0);
 }
 
 static void transfer_senses(tw__archive* archive, uint32_t index) {
     tw_world* world = archive->world;
     tw__agent* agent = tw__agent_at(world, index);
-    tw__archive_bool(archive, &agent->minds_level);
+    tw__archive_bool(archive, &agent->reads_level);
     tw__archive_bool(archive, &agent->is_in_gas);
     tw__archive_bool(archive, &agent->sees_flames);
     transfer_amount(archive, &agent->hazard, 1);
     transfer_below(archive, &agent->sight, TW_SIGHT_VISIBLE + 1);
-    tw__archive_u8(archive, &world->agents->words.items[index >> 6].slowness[index & 63]);
+    tw__archive_u8(archive, &world->agents->blocks.items[index >> 6].tick_shift[index & 63]);
     const uint32_t count = tw__archive_count(archive, agent->check_count, TW_MAX_SIGHT_CHECKS + 2, 64);
     if (tw__archive_loads(archive)) {
         make_room_for_checks(archive, agent, count);
     }
     for (uint32_t i = 0; i < agent->check_count && tw__archive_ok(archive); i++) {
-        tw__check* check = &tw__checks_of(world, agent)[i];
+        tw__sight_check* check = &tw__sight_checks_of(world, agent)[i];
         transfer_check(archive, check);
-        check->cone_limit = tw__cone_limit((double)check->look.cone);
+        check->cone_limit = tw__cone_limit((double)check->query.cone);
         tw__archive_require(archive, check->enemy != tw__pool_id(&world->agents->pool, index), "an agent hunts itself");
     }
 }
@@ -178,7 +178,7 @@ void tw__archive_agents_working(tw_world* world, tw__archive* archive) {
     tw__archive_events(archive, &agents->events);
     tw__archive_events(archive, &agents->sight->requests);
     if (tw__archive_is_checkpoint(archive)) {
-        TW__ARCHIVE_ARRAY(archive, &agents->words, NULL);
+        TW__ARCHIVE_ARRAY(archive, &agents->blocks, NULL);
         TW__ARCHIVE_ARRAY(archive, &agents->sight->checks, NULL);
         tw__archive_u32(archive, &agents->sight->dropped_checks);
         return;

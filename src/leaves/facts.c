@@ -15,9 +15,9 @@ static bool give_point(tw_value* value, const double point[3]) {
 }
 
 /* Null if it has no target. */
-static const tw__facts* facts_at(tw_world* world, uint32_t index) {
+static const tw__target_facts* facts_at(tw_world* world, uint32_t index) {
     tw__agent* agent = tw__agent_at(world, index);
-    return tw__target_of(world, agent) ? tw__facts_of(world, agent) : NULL;
+    return tw__target_of(world, agent) ? tw__target_facts_of(world, agent) : NULL;
 }
 
 static double degrees_of(float facing) {
@@ -52,9 +52,9 @@ static bool read_alarmed(tw_world* world, uint32_t index, tw_value* value) {
 
 static bool read_flames(tw_world* world, uint32_t index, tw_value* value) {
     const tw__agent* agent = tw__agent_at(world, index);
-    const tw__check* checks = tw__checks_of(world, agent);
+    const tw__sight_check* checks = tw__sight_checks_of(world, agent);
     for (uint32_t i = 0; i < agent->check_count; i++) {
-        if (checks[i].look.kind == TW__LOOK_FOR_FLAMES && checks[i].sight == TW_SIGHT_VISIBLE) {
+        if (checks[i].query.kind == TW__SIGHT_FLAMES && checks[i].sight == TW_SIGHT_VISIBLE) {
             return give_point(value, checks[i].seen_flames);
         }
     }
@@ -78,22 +78,22 @@ static bool read_target_heading(tw_world* world, uint32_t index, tw_value* value
 }
 
 static bool read_distance(tw_world* world, uint32_t index, tw_value* value) {
-    const tw__facts* facts = facts_at(world, index);
+    const tw__target_facts* facts = facts_at(world, index);
     return give_number(value, TW_VALUE_REAL, facts ? sqrt(facts->distance_squared) : HUGE_VAL);
 }
 
 static bool read_bearing(tw_world* world, uint32_t index, tw_value* value) {
-    const tw__facts* facts = facts_at(world, index);
+    const tw__target_facts* facts = facts_at(world, index);
     return give_number(value, TW_VALUE_REAL, facts ? degrees_of(facts->facing) : 180);
 }
 
 static bool read_facing(tw_world* world, uint32_t index, tw_value* value) {
-    const tw__facts* facts = facts_at(world, index);
+    const tw__target_facts* facts = facts_at(world, index);
     return give_number(value, TW_VALUE_REAL, facts ? degrees_of(facts->target_facing) : 0);
 }
 
 static bool read_in_view(tw_world* world, uint32_t index, tw_value* value) {
-    const tw__facts* facts = facts_at(world, index);
+    const tw__target_facts* facts = facts_at(world, index);
     const double cone = (double)tw__agent_at(world, index)->def.sight_cone;
     return give_number(value, TW_VALUE_BOOL, facts && facts->facing >= tw__cone_limit(cone));
 }

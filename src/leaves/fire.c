@@ -16,8 +16,8 @@
 #define FLAME_HEAT 2.0F
 #define LEAST_HEAT 0.1F /* that raises an event */
 
-static uint32_t queue_deed(tw_world* world, tw__deed deed) {
-    if (world->agents->perception.affects_fire && !TW__PUSH(tw__memory_of(world), &world->leaves->deeds, deed)) {
+static uint32_t queue_command(tw_world* world, tw__fire_command command) {
+    if (world->agents->perception.affects_fire && !TW__PUSH(tw__memory_of(world), &world->leaves->commands, command)) {
         tw__defer_work(world);
         return TW_STATUS_FAILURE;
     }
@@ -53,18 +53,19 @@ static const tw__port douse_ports[] = {
 };
 
 static uint32_t douse(tw_world* world, const tw_node_call* call) {
-    const tw_agent_def* def = &tw__caller(world, call)->def;
-    tw__deed deed = {.kind = TW__DEED_DOUSE, .layer = def->layer};
+    const tw_agent_def* def = &tw__calling_agent(world, call)->def;
+    tw__fire_command command = {.kind = TW__COMMAND_DOUSE, .layer = def->layer};
     double reach = 0;
     double radius = 0;
     double wet_time = 0;
-    if (!tw__take_number(call, 0, &reach) || !tw__take_number(call, 1, &radius) ||
-        !tw__take_number(call, 2, &wet_time) || !tw__has_ground(world) || !find_flames(world, def, reach, deed.point)) {
+    if (!tw__optional_number(call, 0, &reach) || !tw__optional_number(call, 1, &radius) ||
+        !tw__optional_number(call, 2, &wet_time) || !tw__has_ground(world) ||
+        !find_flames(world, def, reach, command.point)) {
         return TW_STATUS_FAILURE;
     }
-    deed.radius = (float)radius;
-    deed.amount = (float)wet_time;
-    return queue_deed(world, deed);
+    command.radius = (float)radius;
+    command.amount = (float)wet_time;
+    return queue_command(world, command);
 }
 
 static const tw__port ignite_ports[] = {
@@ -76,24 +77,25 @@ static const tw__port ignite_ports[] = {
 };
 
 static uint32_t ignite(tw_world* world, const tw_node_call* call) {
-    const tw__agent* agent = tw__caller(world, call);
+    const tw__agent* agent = tw__calling_agent(world, call);
     double point[3] = {agent->def.position[0] + ARM_LENGTH * (double)agent->forward.x, 0,
                        agent->def.position[2] + ARM_LENGTH * (double)agent->forward.z};
     double radius = 0;
     double area = 0;
-    if (!tw__take_point(call, 0, point) || !tw__take_number(call, 1, &radius) || !tw__take_number(call, 2, &area) ||
+    if (!tw__optional_point(call, 0, point) || !tw__optional_number(call, 1, &radius) ||
+        !tw__optional_number(call, 2, &area) ||
         !tw__cell_exists(world, tw__cell_of(world, 0, point[0]), tw__cell_of(world, 1, point[2]))) {
         return TW_STATUS_FAILURE;
     }
-    const tw__deed deed = {
-        .kind = TW__DEED_IGNITE,
+    const tw__fire_command command = {
+        .kind = TW__COMMAND_IGNITE,
         .layer = agent->def.layer,
         .point = {point[0], point[2]},
         .radius = (float)radius,
         .amount = (float)area,
         .owner = agent->def.user != 0 ? agent->def.user : call->agent,
     };
-    return queue_deed(world, deed);
+    return queue_command(world, command);
 }
 
 static const tw__leaf_type leaves[] = {
@@ -103,58 +105,58 @@ static const tw__leaf_type leaves[] = {
 
 const tw__node_library tw__fire_leaves = {.leaves = leaves, .leaf_count = TW__COUNT(leaves)};
 
-static tw_result do_deed(tw_world* world, const tw__deed* deed) {
+static tw_result run_command(tw_world* world, const tw__fire_command* command) {
     tw_shape shape;
-    tw_shape_circle(&shape, sizeof shape, deed->point[0], deed->point[1], (double)deed->radius);
-    shape.kind = (double)deed->radius < world->def.cell_size ? TW_SHAPE_POINT : TW_SHAPE_CIRCLE;
-    shape.layer = deed->layer;
-    if (deed->kind == TW__DEED_DOUSE) {
-        const tw__value arguments[] = {{.data = &shape}, {.real = (double)deed->amount}};
+    tw_shape_circle(&shape, sizeof shape, command->point[0], command->point[1], (double)command->radius);
+    shape.kind = (double)command->radius < world->def.cell_size ? TW_SHAPE_POINT : TW_SHAPE_CIRCLE;
+    shape.layer = command->layer;
+    if (command->kind == TW__COMMAND_DOUSE) {
+        const tw__value arguments[] = {{.data = &shape}, {.real = (double)command->amount}};
         return tw__call_inside(world, &tw__fire_douse_call, arguments, NULL);
     }
     tw_fire_def fire;
     tw__def_init(&tw__fire_table, &fire, sizeof fire);
-    fire.owner = deed->owner;
-    fire.max_area = deed->amount;
+    fire.owner = command->owner;
+    fire.max_area = command->amount;
     const tw__value arguments[] = {{.data = &shape}, {.data = &fire}};
     return tw__call_inside(world, &tw__fire_ignite_call, arguments, NULL);
 }
 
-void tw__do_deeds(tw_world* world) {
+void tw__run_fire_commands(tw_world* world) {
     tw__leaves* state = world->leaves;
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < state->deeds.count; i++) {
-        if (do_deed(world, &state->deeds.items[i]) == TW_ERROR_MEMORY) {
+    for (uint32_t i = 0; i < state->commands.count; i++) {
+        if (run_command(world, &state->commands.items[i]) == TW_ERROR_MEMORY) {
             tw__defer_work(world);
-            state->deeds.items[kept++] = state->deeds.items[i];
+            state->commands.items[kept++] = state->commands.items[i];
         }
     }
-    state->deeds.count = kept;
+    state->commands.count = kept;
 }
 
-/* The calls that carry a deed out check the rest. */
-static void transfer_deed(tw__archive* archive, void* item) {
-    tw__deed* deed = item;
-    tw__archive_u32(archive, &deed->kind);
-    tw__archive_u32(archive, &deed->layer);
-    tw__archive_doubles(archive, deed->point, 2, 4 * TW__REACH);
-    tw__archive_floats(archive, &deed->radius, 1, MOST_RADIUS);
-    tw__archive_floats(archive, &deed->amount, 1, (float)MOST_AREA);
-    tw__archive_u64(archive, &deed->owner);
-    tw__archive_require(archive, deed->kind <= TW__DEED_IGNITE, "a leaf has queued no such deed");
+/* The calls that carry a command out check the rest. */
+static void transfer_command(tw__archive* archive, void* item) {
+    tw__fire_command* command = item;
+    tw__archive_u32(archive, &command->kind);
+    tw__archive_u32(archive, &command->layer);
+    tw__archive_doubles(archive, command->point, 2, 4 * TW__REACH);
+    tw__archive_floats(archive, &command->radius, 1, MOST_RADIUS);
+    tw__archive_floats(archive, &command->amount, 1, (float)MOST_AREA);
+    tw__archive_u64(archive, &command->owner);
+    tw__archive_require(archive, command->kind <= TW__COMMAND_IGNITE, "a leaf has queued no such command");
 }
 
-void tw__archive_deeds(tw_world* world, tw__archive* archive) {
-    TW__ARCHIVE_ARRAY(archive, &world->leaves->deeds, transfer_deed);
+void tw__archive_fire_commands(tw_world* world, tw__archive* archive) {
+    TW__ARCHIVE_ARRAY(archive, &world->leaves->commands, transfer_command);
 }
 
 /* The host may have it fly high over the flames. */
-static bool is_near_footing(const tw_world* world, const tw__agent* agent) {
+static bool is_near_ground(const tw_world* world, const tw__agent* agent) {
     const double* position = agent->def.position;
-    return position[1] - tw__footing(world, &agent->def, position[0], position[2]) <= FLAME_REACH;
+    return position[1] - tw__agent_ground_height(world, &agent->def, position[0], position[2]) <= FLAME_REACH;
 }
 
-/* Hazard spares most agents the look at every flame, unless it is off. */
+/* Where the hazard is low, no flame can be near, and the search is skipped. */
 static bool may_touch_a_flame(const tw_world* world, const tw_agent_def* def) {
     if (!tw__has_pattern_flames(world)) {
         return false;
@@ -180,8 +182,8 @@ static tw_agent_event heat_at(const tw_world* world, const tw_agent_def* def) {
     return event;
 }
 
-/* Each agent has one step of each interval. */
-void tw__expose_to_heat(tw_world* world) {
+/* Each agent is tested in one step of each interval. */
+void tw__raise_heat_events(tw_world* world) {
     const tw__agents* agents = world->agents;
     if (!agents->perception.feels_heat || (!tw__fire_is_active(world) && tw__fire_table.pool(world)->live_count == 0)) {
         return;
@@ -194,7 +196,7 @@ void tw__expose_to_heat(tw_world* world) {
         const tw__agent* agent = tw__agent_at(world, index);
         TW__PREFETCH(tw__agent_at(world, tw__minu(index + 2 * period, agents->pool.slots.count - 1))->def.position);
         tw_agent_event event = heat_at(world, &agent->def);
-        if (event.heat >= LEAST_HEAT && is_near_footing(world, agent)) {
+        if (event.heat >= LEAST_HEAT && is_near_ground(world, agent)) {
             event.kind = TW_AGENT_EVENT_HEAT;
             event.seconds = (float)period / (float)world->def.step_rate;
             tw__agent_raise(world, agent, event);

@@ -4,20 +4,20 @@
 
 #include "agent/agent.h"
 
-enum { TW__DEED_DOUSE, TW__DEED_IGNITE };
+enum { TW__COMMAND_DOUSE, TW__COMMAND_IGNITE };
 
-/* What a leaf does to the fire, which has already had its turn in that step, waits for the next. */
-typedef struct tw__deed {
-    uint32_t kind; /* TW__DEED_* */
+/* A leaf's change to the fire. The fire has already run in that step, so the change is queued for the next. */
+typedef struct tw__fire_command {
+    uint32_t kind; /* TW__COMMAND_* */
     uint32_t layer;
     double point[2];
     float radius;
     float amount; /* s of wetness, or the most m2 that the fire may light */
     uint64_t owner;
-} tw__deed;
+} tw__fire_command;
 
 typedef struct tw__leaves {
-    TW__ARRAY(tw__deed) deeds;
+    TW__ARRAY(tw__fire_command) commands;
     uint64_t revisions; /* of all trees together, when senses were last planned */
 } tw__leaves;
 
@@ -34,7 +34,7 @@ enum { TW__AGENT_FACT_COUNT = 16 };
 #define TW__ACTION(key, function, text) .name = (key), .kind = TW_NODE_ACTION, .tick = (function), .meaning = (text)
 #define TW__PORTS(array) .ports = (array), .port_count = TW__COUNT(array)
 
-static inline tw__agent* tw__caller(const tw_world* world, const tw_node_call* call) {
+static inline tw__agent* tw__calling_agent(const tw_world* world, const tw_node_call* call) {
     return tw__agent_at(world, tw__id_index(call->agent));
 }
 
@@ -43,11 +43,11 @@ static inline uint32_t tw__status_of(bool succeeds) {
 }
 
 /* Each leaves the value as it is if the node does not set the port. False means that it does and cannot be read. */
-static inline bool tw__take_number(const tw_node_call* call, uint32_t port, double* number) {
+static inline bool tw__optional_number(const tw_node_call* call, uint32_t port, double* number) {
     return !tw__port_is_set(call, port) || tw__port_number(call, port, number);
 }
 
-static inline bool tw__take_point(const tw_node_call* call, uint32_t port, double point[3]) {
+static inline bool tw__optional_point(const tw_node_call* call, uint32_t port, double point[3]) {
     tw_value value;
     if (!tw__port_is_set(call, port)) {
         return true;
@@ -59,13 +59,13 @@ static inline bool tw__take_point(const tw_node_call* call, uint32_t port, doubl
     return true;
 }
 
-/* Gives the senses that their trees need to the agents that are new or changed, or whose tree is. */
+/* Sets up the senses of each agent that is new or changed, or whose tree has changed. */
 void tw__plan_senses(tw_world* world);
 
-void tw__do_deeds(tw_world* world);
-void tw__archive_deeds(tw_world* world, tw__archive* archive);
+void tw__run_fire_commands(tw_world* world);
+void tw__archive_fire_commands(tw_world* world, tw__archive* archive);
 
 /* Raises the heat events that are due. */
-void tw__expose_to_heat(tw_world* world);
+void tw__raise_heat_events(tw_world* world);
 
 #endif

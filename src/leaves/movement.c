@@ -26,7 +26,7 @@ static bool owns(const tw_node_call* call, const tw__order* order) {
     return order->status != TW__ORDER_NONE && order->node == call->node;
 }
 
-static void withdraw(const tw_node_call* call, tw__order* order) {
+static void cancel_order(const tw_node_call* call, tw__order* order) {
     if (owns(call, order)) {
         order->status = TW__ORDER_NONE;
     }
@@ -35,17 +35,17 @@ static void withdraw(const tw_node_call* call, tw__order* order) {
 static uint32_t await_order(const tw_node_call* call, tw__order* order) {
     const uint32_t status = owns(call, order) ? order->status : TW__ORDER_FAILED;
     if (status != TW__ORDER_UNDER_WAY) {
-        withdraw(call, order);
+        cancel_order(call, order);
     }
     return status_of_order(call, status);
 }
 
 static void halt_walk(tw_world* world, const tw_node_call* call) {
-    withdraw(call, &tw__caller(world, call)->walk.order);
+    cancel_order(call, &tw__calling_agent(world, call)->walk.order);
 }
 
 static void halt_turn(tw_world* world, const tw_node_call* call) {
-    withdraw(call, &tw__caller(world, call)->turn.order);
+    cancel_order(call, &tw__calling_agent(world, call)->turn.order);
 }
 
 static uint32_t fail_walk(tw_world* world, const tw_node_call* call) {
@@ -55,13 +55,14 @@ static uint32_t fail_walk(tw_world* world, const tw_node_call* call) {
 
 /* Starts a walk or goes on with it. `point` is null unless the goal is fixed. */
 static uint32_t walk_to(tw_world* world, const tw_node_call* call, uint32_t goal, const double* point, double range) {
-    tw__agent* agent = tw__caller(world, call);
+    tw__agent* agent = tw__calling_agent(world, call);
     double speed = (double)agent->def.speed;
     double within = 0;
-    if (!tw__take_number(call, SPEED, &speed) || (goal != TW__GOAL_SAFETY && !tw__take_number(call, WITHIN, &within))) {
+    if (!tw__optional_number(call, SPEED, &speed) ||
+        (goal != TW__GOAL_SAFETY && !tw__optional_number(call, WITHIN, &within))) {
         return fail_walk(world, call);
     }
-    tw__walk walk = {
+    tw__walk_order walk = {
         .order = {.node = call->node, .goal = goal, .tolerance = (float)within},
         .speed = (float)speed,
         .search_range = (float)range,
@@ -70,10 +71,10 @@ static uint32_t walk_to(tw_world* world, const tw_node_call* call, uint32_t goal
         memcpy(walk.point, point, sizeof walk.point);
     }
     if (call->is_starting) {
-        return status_of_order(call, tw__body_walk(world, agent, walk));
+        return status_of_order(call, tw__agent_walk(world, agent, walk));
     }
     if (owns(call, &agent->walk.order)) {
-        tw__body_amend_walk(world, agent, &walk);
+        tw__agent_amend_walk(world, agent, &walk);
     }
     return await_order(call, &agent->walk.order);
 }
@@ -86,9 +87,9 @@ static const tw__port move_ports[] = {
 
 static uint32_t move_to(tw_world* world, const tw_node_call* call) {
     double goal[3];
-    memcpy(goal, tw__caller(world, call)->home, sizeof goal);
-    return tw__take_point(call, FIRST_OWN_PORT, goal) ? walk_to(world, call, TW__GOAL_FIXED, goal, 0)
-                                                      : fail_walk(world, call);
+    memcpy(goal, tw__calling_agent(world, call)->home, sizeof goal);
+    return tw__optional_point(call, FIRST_OWN_PORT, goal) ? walk_to(world, call, TW__GOAL_FIXED, goal, 0)
+                                                          : fail_walk(world, call);
 }
 
 static const tw__port chase_ports[] = {{SPEED_PORT}, {WITHIN_PORT("It is there this many meters away.", "1")}};
@@ -116,8 +117,8 @@ static const tw__port flames_ports[] = {
 
 static uint32_t go_to_flames(tw_world* world, const tw_node_call* call) {
     double range = 0;
-    return tw__take_number(call, FIRST_OWN_PORT, &range) ? walk_to(world, call, TW__GOAL_FLAMES, NULL, range)
-                                                         : fail_walk(world, call);
+    return tw__optional_number(call, FIRST_OWN_PORT, &range) ? walk_to(world, call, TW__GOAL_FLAMES, NULL, range)
+                                                             : fail_walk(world, call);
 }
 
 static const tw__port wander_ports[] = {
@@ -145,10 +146,10 @@ static uint32_t rate_place(const tw_world* world, const tw__agent* agent, const 
 }
 
 static bool pick_place(const tw_world* world, const tw_node_call* call, double out_point[3]) {
-    const tw__agent* agent = tw__caller(world, call);
+    const tw__agent* agent = tw__calling_agent(world, call);
     double center[3] = {agent->home[0], agent->home[1], agent->home[2]};
     double radius = 0;
-    if (!tw__take_number(call, FIRST_OWN_PORT, &radius) || !tw__take_point(call, FIRST_OWN_PORT + 1, center)) {
+    if (!tw__optional_number(call, FIRST_OWN_PORT, &radius) || !tw__optional_point(call, FIRST_OWN_PORT + 1, center)) {
         return false;
     }
     uint32_t best = 0;
@@ -160,7 +161,7 @@ static bool pick_place(const tw_world* world, const tw_node_call* call, double o
         double point[3];
         point[0] = tw__clamp(center[0] + radius * sqrt(area) * tw__sin(2 * TW__PI * turn), -TW__REACH, TW__REACH);
         point[2] = tw__clamp(center[2] + radius * sqrt(area) * tw__cos(2 * TW__PI * turn), -TW__REACH, TW__REACH);
-        point[1] = tw__footing(world, &agent->def, point[0], point[2]);
+        point[1] = tw__agent_ground_height(world, &agent->def, point[0], point[2]);
         const uint32_t rating = rate_place(world, agent, point);
         if (rating > best) {
             best = rating;
@@ -172,7 +173,7 @@ static bool pick_place(const tw_world* world, const tw_node_call* call, double o
 
 static uint32_t wander(tw_world* world, const tw_node_call* call) {
     double point[3];
-    memcpy(point, tw__caller(world, call)->walk.point, sizeof point);
+    memcpy(point, tw__calling_agent(world, call)->walk.point, sizeof point);
     if (call->is_starting && !pick_place(world, call, point)) {
         return TW_STATUS_FAILURE;
     }
@@ -180,11 +181,11 @@ static uint32_t wander(tw_world* world, const tw_node_call* call) {
 }
 
 static uint32_t start_turn(tw_world* world, const tw_node_call* call, uint32_t goal, double heading, double degrees) {
-    const tw__turn turn = {
+    const tw__turn_order turn = {
         .order = {.node = call->node, .goal = goal, .tolerance = (float)(degrees * TW__RADIANS_PER_DEGREE)},
         .heading = tw__wrap_angle(heading),
     };
-    return status_of_order(call, tw__body_turn(world, tw__caller(world, call), turn));
+    return status_of_order(call, tw__agent_turn(world, tw__calling_agent(world, call), turn));
 }
 
 enum { FACE_WITHIN, FACE_HEADING, FACE_POINT, FACE_BY };
@@ -199,19 +200,19 @@ static const tw__port face_ports[] = {
 };
 
 static uint32_t face(tw_world* world, const tw_node_call* call) {
-    tw__agent* agent = tw__caller(world, call);
+    tw__agent* agent = tw__calling_agent(world, call);
     if (!call->is_starting) {
         return await_order(call, &agent->turn.order);
     }
     double point[3] = {agent->def.position[0], agent->def.position[1], agent->def.position[2]};
     double within = 0;
     double by = 0;
-    if (!tw__take_number(call, FACE_WITHIN, &within) || !tw__take_point(call, FACE_POINT, point) ||
-        !tw__take_number(call, FACE_BY, &by)) {
+    if (!tw__optional_number(call, FACE_WITHIN, &within) || !tw__optional_point(call, FACE_POINT, point) ||
+        !tw__optional_number(call, FACE_BY, &by)) {
         return TW_STATUS_FAILURE;
     }
     double degrees = (double)tw__heading_toward(agent, point) / TW__RADIANS_PER_DEGREE;
-    if (!tw__port_is_set(call, FACE_POINT) && !tw__take_number(call, FACE_HEADING, &degrees)) {
+    if (!tw__port_is_set(call, FACE_POINT) && !tw__optional_number(call, FACE_HEADING, &degrees)) {
         return TW_STATUS_FAILURE;
     }
     return start_turn(world, call, TW__GOAL_FIXED, (degrees + by) * TW__RADIANS_PER_DEGREE, within);
@@ -220,10 +221,10 @@ static uint32_t face(tw_world* world, const tw_node_call* call) {
 static uint32_t face_target(tw_world* world, const tw_node_call* call) {
     double within = 0;
     if (!call->is_starting) {
-        return await_order(call, &tw__caller(world, call)->turn.order);
+        return await_order(call, &tw__calling_agent(world, call)->turn.order);
     }
-    return tw__take_number(call, FACE_WITHIN, &within) ? start_turn(world, call, TW__GOAL_TARGET, 0, within)
-                                                       : TW_STATUS_FAILURE;
+    return tw__optional_number(call, FACE_WITHIN, &within) ? start_turn(world, call, TW__GOAL_TARGET, 0, within)
+                                                           : TW_STATUS_FAILURE;
 }
 
 static const tw__port wait_ports[] = {
@@ -232,13 +233,13 @@ static const tw__port wait_ports[] = {
 };
 
 /* Its state is the step in which it ends, or UINT64_MAX. */
-static uint32_t wait_out(tw_world* world, const tw_node_call* call) {
+static uint32_t wait_for_time(tw_world* world, const tw_node_call* call) {
     uint64_t* end = call->state;
     if (call->is_starting) {
         double seconds = -1;
         double spread = 0;
         double share = 0;
-        if (!tw__take_number(call, 0, &seconds) || !tw__take_number(call, 1, &spread)) {
+        if (!tw__optional_number(call, 0, &seconds) || !tw__optional_number(call, 1, &spread)) {
             return TW_STATUS_FAILURE;
         }
         if (spread > 0) {
@@ -267,7 +268,8 @@ static const tw__leaf_type leaves[] = {
      .inputs = TW__INPUT_ORDERS, .halt = halt_turn},
     {TW__ACTION("FaceTarget", face_target, "Turns to the target."), .ports = face_ports, .port_count = 1,
      .inputs = TW__INPUT_ORDERS, .halt = halt_turn},
-    {TW__ACTION("Wait", wait_out, "Does nothing for a time."), TW__PORTS(wait_ports), .state_size = sizeof(uint64_t)},
+    {TW__ACTION("Wait", wait_for_time, "Does nothing for a time."), TW__PORTS(wait_ports),
+     .state_size = sizeof(uint64_t)},
 };
 
 const tw__node_library tw__movement_leaves = {.leaves = leaves, .leaf_count = TW__COUNT(leaves)};

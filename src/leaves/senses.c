@@ -5,11 +5,11 @@
 #include "leaves/leaves.h"
 
 static uint32_t has_target(tw_world* world, const tw_node_call* call) {
-    return tw__status_of(tw__caller(world, call)->def.target != 0);
+    return tw__status_of(tw__calling_agent(world, call)->def.target != 0);
 }
 
 static uint32_t remembers_target(tw_world* world, const tw_node_call* call) {
-    return tw__status_of(tw__caller(world, call)->remembers);
+    return tw__status_of(tw__calling_agent(world, call)->remembers);
 }
 
 static const tw__port range_ports[] = {
@@ -18,13 +18,13 @@ static const tw__port range_ports[] = {
 };
 
 static uint32_t target_in_range(tw_world* world, const tw_node_call* call) {
-    tw__agent* agent = tw__caller(world, call);
+    tw__agent* agent = tw__calling_agent(world, call);
     double least = 0;
     double most = 1e6;
-    if (!agent->def.target || !tw__take_number(call, 0, &least) || !tw__take_number(call, 1, &most)) {
+    if (!agent->def.target || !tw__optional_number(call, 0, &least) || !tw__optional_number(call, 1, &most)) {
         return TW_STATUS_FAILURE;
     }
-    const double distance_squared = tw__facts_of(world, agent)->distance_squared;
+    const double distance_squared = tw__target_facts_of(world, agent)->distance_squared;
     return tw__status_of(distance_squared >= least * least && distance_squared <= most * most);
 }
 
@@ -33,12 +33,12 @@ static const tw__port view_ports[] = {
 };
 
 static uint32_t target_in_view(tw_world* world, const tw_node_call* call) {
-    tw__agent* agent = tw__caller(world, call);
+    tw__agent* agent = tw__calling_agent(world, call);
     double degrees = (double)agent->def.sight_cone / TW__RADIANS_PER_DEGREE;
-    if (!agent->def.target || !tw__take_number(call, 0, &degrees)) {
+    if (!agent->def.target || !tw__optional_number(call, 0, &degrees)) {
         return TW_STATUS_FAILURE;
     }
-    return tw__status_of(tw__facts_of(world, agent)->facing >= tw__cone_limit(degrees * TW__RADIANS_PER_DEGREE));
+    return tw__status_of(tw__target_facts_of(world, agent)->facing >= tw__cone_limit(degrees * TW__RADIANS_PER_DEGREE));
 }
 
 static const tw__port back_ports[] = {
@@ -46,19 +46,19 @@ static const tw__port back_ports[] = {
 };
 
 static uint32_t target_facing_away(tw_world* world, const tw_node_call* call) {
-    tw__agent* agent = tw__caller(world, call);
+    tw__agent* agent = tw__calling_agent(world, call);
     double degrees = 0;
-    if (!agent->def.target || !tw__take_number(call, 0, &degrees)) {
+    if (!agent->def.target || !tw__optional_number(call, 0, &degrees)) {
         return TW_STATUS_FAILURE;
     }
-    return tw__status_of(-tw__facts_of(world, agent)->target_facing >=
+    return tw__status_of(-tw__target_facts_of(world, agent)->target_facing >=
                          tw__cone_limit(degrees * TW__RADIANS_PER_DEGREE));
 }
 
-/* A look for flames has all but the last. What a node leaves out comes from the agent. */
-enum { RANGE, CONE, INTERVAL, MASK, EYE_HEIGHT, CLARITY, TARGET_HEIGHT, LOOK_PORTS };
+/* A query for flames has all but the last. What a node leaves out comes from the agent. */
+enum { RANGE, CONE, INTERVAL, MASK, EYE_HEIGHT, CLARITY, TARGET_HEIGHT, QUERY_PORTS };
 
-static const tw__port look_ports[LOOK_PORTS] = {
+static const tw__port query_ports[QUERY_PORTS] = {
     {TW__PORT("range", REAL, "How far it sees, in meters."), .maximum = TW__MAX_SIGHT_RANGE, .is_literal = true},
     {TW__PORT("cone", REAL, "The whole angle of its view, in degrees."), .maximum = 360, .is_literal = true},
     {TW__PORT("interval", REAL, "Seconds from one ray to the next."), .maximum = TW__MAX_SIGHT_INTERVAL,
@@ -71,16 +71,17 @@ static const tw__port look_ports[LOOK_PORTS] = {
      .is_literal = true},
 };
 
-static tw__look look_of_node(const tw_world* world, const tw__agent* agent, const tw_node_call* call, uint32_t kind) {
-    double given[LOOK_PORTS];
-    for (uint32_t port = 0; port < LOOK_PORTS; port++) {
+static tw__sight_query query_of_node(const tw_world* world, const tw__agent* agent, const tw_node_call* call,
+                                     uint32_t kind) {
+    double given[QUERY_PORTS];
+    for (uint32_t port = 0; port < QUERY_PORTS; port++) {
         given[port] = -1;
-        if (port != TARGET_HEIGHT || kind == TW__LOOK_AT_TARGET) {
-            tw__take_number(call, port, &given[port]);
+        if (port != TARGET_HEIGHT || kind == TW__SIGHT_TARGET) {
+            tw__optional_number(call, port, &given[port]);
         }
     }
-    const tw__look own = tw__look_of(world, agent, kind);
-    return (tw__look){
+    const tw__sight_query own = tw__default_sight_query(world, agent, kind);
+    return (tw__sight_query){
         .kind = kind,
         .interval = given[INTERVAL] < 0 ? own.interval : tw__sight_steps(world, given[INTERVAL]),
         .mask = given[MASK] < 0 ? own.mask : (uint32_t)given[MASK],
@@ -93,18 +94,18 @@ static tw__look look_of_node(const tw_world* world, const tw__agent* agent, cons
 }
 
 static uint32_t sees(const tw_world* world, const tw_node_call* call, uint32_t kind) {
-    const tw__agent* agent = tw__caller(world, call);
-    const tw__look look = look_of_node(world, agent, call, kind);
-    const tw__check* check = tw__find_check(world, agent, &look);
+    const tw__agent* agent = tw__calling_agent(world, call);
+    const tw__sight_query query = query_of_node(world, agent, call, kind);
+    const tw__sight_check* check = tw__sight_find_check(world, agent, &query);
     return tw__status_of(check && check->sight == TW_SIGHT_VISIBLE);
 }
 
 static uint32_t can_see_target(tw_world* world, const tw_node_call* call) {
-    return sees(world, call, TW__LOOK_AT_TARGET);
+    return sees(world, call, TW__SIGHT_TARGET);
 }
 
 static uint32_t can_see_flames(tw_world* world, const tw_node_call* call) {
-    return sees(world, call, TW__LOOK_FOR_FLAMES);
+    return sees(world, call, TW__SIGHT_FLAMES);
 }
 
 static const tw__port near_ports[] = {
@@ -113,15 +114,15 @@ static const tw__port near_ports[] = {
 };
 
 static uint32_t fire_is_near(tw_world* world, const tw_node_call* call) {
-    tw__agent* agent = tw__caller(world, call);
+    tw__agent* agent = tw__calling_agent(world, call);
     double distance = -1;
-    if (!tw__take_number(call, 0, &distance)) {
+    if (!tw__optional_number(call, 0, &distance)) {
         return TW_STATUS_FAILURE;
     }
     if (distance < 0) {
         return tw__status_of(agent->is_alarmed);
     }
-    agent->minds_level = true;
+    agent->reads_level = true;
     return tw__status_of(agent->hazard > 0 && (double)((1 - agent->hazard) * tw__hazard_range(world)) <= distance);
 }
 
@@ -131,10 +132,10 @@ static const tw__port gas_ports[] = {
 };
 
 static uint32_t standing_in_gas(tw_world* world, const tw_node_call* call) {
-    const tw__agent* agent = tw__caller(world, call);
+    const tw__agent* agent = tw__calling_agent(world, call);
     tw_value name;
     double least = 0;
-    if (!agent->is_in_gas || !tw__port_read(call, 0, &name) || !tw__take_number(call, 1, &least)) {
+    if (!agent->is_in_gas || !tw__port_read(call, 0, &name) || !tw__optional_number(call, 1, &least)) {
         return TW_STATUS_FAILURE;
     }
     const tw_id gas = tw__object_find(world, &tw__gas_table, tw_id_from_name(name.text));
@@ -149,12 +150,12 @@ static uint32_t standing_in_gas(tw_world* world, const tw_node_call* call) {
     return tw__status_of(density > 0 && (double)density >= least);
 }
 
-/* The first two are in the order of TW__LOOK_*. */
+/* The first two are in the order of their kinds of query. */
 static const tw__leaf_type leaves[] = {
     {TW__CONDITION("CanSeeTarget", can_see_target, "The target is in range, in the cone and in line of sight."),
-     TW__PORTS(look_ports), .inputs = TW__INPUT_SIGHT},
+     TW__PORTS(query_ports), .inputs = TW__INPUT_SIGHT},
     {TW__CONDITION("CanSeeFlames", can_see_flames, "Flames are in range, in the cone and in line of sight."),
-     .ports = look_ports, .port_count = TARGET_HEIGHT, .inputs = TW__INPUT_FLAMES},
+     .ports = query_ports, .port_count = TARGET_HEIGHT, .inputs = TW__INPUT_FLAMES},
     {TW__CONDITION("HasTarget", has_target, "The agent has a target."), .inputs = TW__INPUT_TARGET},
     {TW__CONDITION("RemembersTarget", remembers_target, "The agent has seen its target within its memory."),
      .inputs = TW__INPUT_SIGHT},
@@ -184,25 +185,25 @@ typedef struct plan {
     uint32_t kind;
     uint32_t count;
     bool overflows;
-    tw__look looks[TW_MAX_SIGHT_CHECKS];
+    tw__sight_query queries[TW_MAX_SIGHT_CHECKS];
 } plan;
 
-static void add_look(plan* wanted, tw__look look) {
+static void add_query(plan* wanted, tw__sight_query query) {
     for (uint32_t i = 0; i < wanted->count; i++) {
-        if (memcmp(&wanted->looks[i], &look, sizeof look) == 0) {
+        if (memcmp(&wanted->queries[i], &query, sizeof query) == 0) {
             return;
         }
     }
     if (wanted->count == TW_MAX_SIGHT_CHECKS) {
         wanted->overflows = true;
     } else {
-        wanted->looks[wanted->count++] = look;
+        wanted->queries[wanted->count++] = query;
     }
 }
 
 static void add_node(const tw_node_call* call) {
     plan* wanted = call->user;
-    add_look(wanted, look_of_node(wanted->world, wanted->agent, call, wanted->kind));
+    add_query(wanted, query_of_node(wanted->world, wanted->agent, call, wanted->kind));
 }
 
 /* Returns how many it added. */
@@ -219,19 +220,19 @@ static void plan_agent(tw_world* world, tw__agent* agent, plan* wanted) {
     wanted->agent = agent;
     wanted->count = 0;
     if (inputs & TW__INPUT_SIGHT) {
-        add_nodes(wanted, TW__LOOK_AT_TARGET);
+        add_nodes(wanted, TW__SIGHT_TARGET);
     }
     /* With no node for flames, it is a fact that the tree reads. */
-    if ((inputs & TW__INPUT_FLAMES) && add_nodes(wanted, TW__LOOK_FOR_FLAMES) == 0) {
-        add_look(wanted, tw__look_of(world, agent, TW__LOOK_FOR_FLAMES));
+    if ((inputs & TW__INPUT_FLAMES) && add_nodes(wanted, TW__SIGHT_FLAMES) == 0) {
+        add_query(wanted, tw__default_sight_query(world, agent, TW__SIGHT_FLAMES));
     }
-    if (!tw__sight_plan(world, agent, wanted->looks, wanted->count)) {
+    if (!tw__sight_plan(world, agent, wanted->queries, wanted->count)) {
         tw__defer_work(world);
         return;
     }
     agent->is_alarmed = agent->is_alarmed && (inputs & TW__INPUT_HAZARD);
-    tw__agent_enlist(world, agent, TW__AGENTS_FEELING, inputs & (TW__INPUT_HAZARD | TW__INPUT_GAS));
-    tw__agent_enlist(world, agent, TW__AGENTS_UNPLANNED, false);
+    tw__agent_set_member(world, agent, TW__AGENTS_SAMPLING, inputs & (TW__INPUT_HAZARD | TW__INPUT_GAS));
+    tw__agent_set_member(world, agent, TW__AGENTS_UNPLANNED, false);
 }
 
 static void notice_replaced_trees(tw_world* world) {
@@ -245,7 +246,7 @@ static void notice_replaced_trees(tw_world* world) {
     if (revisions != world->leaves->revisions) {
         world->leaves->revisions = revisions;
         TW__POOL_EACH (&world->agents->pool, index) {
-            tw__agent_enlist(world, tw__agent_at(world, index), TW__AGENTS_UNPLANNED, true);
+            tw__agent_set_member(world, tw__agent_at(world, index), TW__AGENTS_UNPLANNED, true);
         }
     }
 }

@@ -15,7 +15,7 @@ static tw_result create(tw_world* world) {
 
 static void destroy(tw_world* world) {
     if (world->leaves) {
-        TW__ARRAY_FREE(tw__memory_of(world), &world->leaves->deeds);
+        TW__ARRAY_FREE(tw__memory_of(world), &world->leaves->commands);
         tw__free(tw__memory_of(world), world->leaves, sizeof *world->leaves);
         world->leaves = NULL;
     }
@@ -29,12 +29,12 @@ const tw__system tw__leaves_system = {
     .name = "leaves",
     .create = create,
     .destroy = destroy,
-    .transfer_state = tw__archive_deeds,
+    .transfer_state = tw__archive_fire_commands,
     .transfer_working = transfer_working,
 };
 
 void tw__leaves_step(tw_world* world) {
-    tw__do_deeds(world);
-    tw__expose_to_heat(world);
+    tw__run_fire_commands(world);
+    tw__raise_heat_events(world);
     tw__plan_senses(world);
 }

@@ -22,18 +22,18 @@ static inline double tw__distance_on_map(const double from[3], const double to[3
 float tw__heading_toward(const tw__agent* agent, const double point[3]);
 
 /* The height of the terrain or of its floor at a point, or its present one in a world without ground. */
-double tw__footing(const tw_world* world, const tw_agent_def* def, double x, double z);
+double tw__agent_ground_height(const tw_world* world, const tw_agent_def* def, double x, double z);
 
 /* Sets the height of a body with built-in movement to its footing. */
-void tw__keep_feet_down(const tw_world* world, tw_agent_def* def);
+void tw__snap_to_ground(const tw_world* world, tw_agent_def* def);
 
 /* Moves it, at the height given, as part of the step `world->step`, or ahead of it. Either way trees notice at their
  * next tick. */
-void tw__body_move(tw_world* world, tw__agent* agent, const double position[3], float heading, bool is_after_ticks);
-void tw__body_teleport(tw_world* world, tw__agent* agent, const double position[3], float heading);
+void tw__agent_move(tw_world* world, tw__agent* agent, const double position[3], float heading, bool is_after_ticks);
+void tw__agent_teleport(tw_world* world, tw__agent* agent, const double position[3], float heading);
 
 /* Makes the pose agree with the definition and the ground, after either changed. */
-void tw__body_settle(tw_world* world, tw__agent* agent);
+void tw__agent_settle(tw_world* world, tw__agent* agent);
 
 /* For bulk calls: check the ids and the poses, then read them. A pose gives its heading as the result. */
 tw_result tw__check_agents(const tw_world* world, const tw__value* ids);
@@ -41,26 +41,26 @@ tw__agent* tw__listed_agent(const tw_world* world, const tw__value* ids, uint32_
 tw_result tw__check_poses(const tw_world* world, const double origin[3], const tw__value* poses);
 float tw__pose_at(const double origin[3], const tw__value* poses, uint32_t index, double out_position[3]);
 
-static inline bool tw__body_has_orders(const tw__agent* agent) {
+static inline bool tw__agent_has_orders(const tw__agent* agent) {
     return agent->walk.order.status == TW__ORDER_UNDER_WAY || agent->turn.order.status == TW__ORDER_UNDER_WAY;
 }
 
 /* Each returns a TW__ORDER_*. An order that is under way takes the place of the last; one that is done or has failed
  * at once leaves that alone. */
-uint32_t tw__body_walk(tw_world* world, tw__agent* agent, tw__walk walk);
-uint32_t tw__body_turn(tw_world* world, tw__agent* agent, tw__turn turn);
+uint32_t tw__agent_walk(tw_world* world, tw__agent* agent, tw__walk_order walk);
+uint32_t tw__agent_turn(tw_world* world, tw__agent* agent, tw__turn_order turn);
 
 /* Takes the speed, the limits and any fixed goal of `walk` into the one that it has. */
-void tw__body_amend_walk(tw_world* world, tw__agent* agent, const tw__walk* walk);
+void tw__agent_amend_walk(tw_world* world, tw__agent* agent, const tw__walk_order* walk);
 
 /* Before the trees tick: brings each goal up to date, and ends the orders that are done. */
-void tw__bodies_review(tw_world* world);
+void tw__agents_update_orders(tw_world* world);
 
 /* After they have: carries the orders out for one step. */
-void tw__bodies_move(tw_world* world);
+void tw__agents_move(tw_world* world);
 
 /* Turns `direction`, a unit vector toward the goal of its walk, to one in which it can go `stride` meters. `distance`
  * is how far it has left to go. False if it should give up. */
-bool tw__steer(const tw_world* world, tw__agent* agent, float distance, float stride, tw__vec2* direction);
+bool tw__agent_steer(const tw_world* world, tw__agent* agent, float distance, float stride, tw__vec2* direction);
 
 #endif

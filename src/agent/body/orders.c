@@ -3,33 +3,33 @@
 #include "field/hazard/hazard.h"
 
 /* m that a fleeing agent's goal lies ahead of it. */
-#define FLIGHT_LEAD 4.0
+#define FLEE_LOOKAHEAD 4.0
 
 /* m that it runs before it looks for the way of escape again. */
-#define FLIGHT_LEG 0.4
+#define FLEE_REPLAN_DISTANCE 0.4
 
 /* The cosine of the angle beyond which a body turns before it walks. */
 #define TURNS_ON_THE_SPOT 0.5F
 
-static void aim_along(const tw_world* world, const tw__agent* agent, tw__walk* walk, tw__vec2 direction,
+static void aim_along(const tw_world* world, const tw__agent* agent, tw__walk_order* walk, tw__vec2 direction,
                       double length) {
     walk->point[0] = tw__clamp(agent->def.position[0] + (double)direction.x * length, -TW__REACH, TW__REACH);
     walk->point[2] = tw__clamp(agent->def.position[2] + (double)direction.z * length, -TW__REACH, TW__REACH);
-    walk->point[1] = tw__footing(world, &agent->def, walk->point[0], walk->point[2]);
+    walk->point[1] = tw__agent_ground_height(world, &agent->def, walk->point[0], walk->point[2]);
 }
 
-static uint32_t aim_at_safety(const tw_world* world, const tw__agent* agent, tw__walk* walk) {
-    const double seconds = tw__min(TW__FEEL_INTERVAL, FLIGHT_LEG / tw__max((double)walk->speed, 1));
+static uint32_t aim_at_safety(const tw_world* world, const tw__agent* agent, tw__walk_order* walk) {
+    const double seconds = tw__min(TW__HAZARD_SAMPLE_INTERVAL, FLEE_REPLAN_DISTANCE / tw__max((double)walk->speed, 1));
     if (walk->steps % tw__steps_for(world, seconds) != 0) {
         return TW__ORDER_UNDER_WAY;
     }
     tw__vec2 escape;
     const float level = tw__agent_hazard_at(world, agent, agent->def.position[0], agent->def.position[2], &escape);
-    aim_along(world, agent, walk, escape, FLIGHT_LEAD);
+    aim_along(world, agent, walk, escape, FLEE_LOOKAHEAD);
     return level <= agent->def.hazard_calm ? TW__ORDER_DONE : TW__ORDER_UNDER_WAY;
 }
 
-static uint32_t aim_at_flames(const tw_world* world, const tw__agent* agent, tw__walk* walk) {
+static uint32_t aim_at_flames(const tw_world* world, const tw__agent* agent, tw__walk_order* walk) {
     const double* position = agent->def.position;
     const bool seems_there = tw__distance_on_map(position, walk->point) <= (double)walk->order.tolerance;
     if (!seems_there && walk->steps % tw__steps_for(world, TW__HAZARD_PERIOD) != 0) {
@@ -45,7 +45,7 @@ static uint32_t aim_at_flames(const tw_world* world, const tw__agent* agent, tw_
 }
 
 /* Brings the point of a walk up to date, and returns the status that the walk now has. */
-static uint32_t aim_walk(const tw_world* world, const tw__agent* agent, tw__walk* walk) {
+static uint32_t aim_walk(const tw_world* world, const tw__agent* agent, tw__walk_order* walk) {
     const tw__agent* target = tw__target_of(world, agent);
     switch (walk->order.goal) {
     case TW__GOAL_SAFETY:
@@ -71,7 +71,7 @@ static uint32_t aim_walk(const tw_world* world, const tw__agent* agent, tw__walk
     return is_there ? TW__ORDER_DONE : TW__ORDER_UNDER_WAY;
 }
 
-static uint32_t aim_turn(const tw_world* world, const tw__agent* agent, tw__turn* turn) {
+static uint32_t aim_turn(const tw_world* world, const tw__agent* agent, tw__turn_order* turn) {
     if (turn->order.goal == TW__GOAL_TARGET) {
         const tw__agent* target = tw__target_of(world, agent);
         if (!target) {
@@ -89,40 +89,40 @@ float tw__heading_toward(const tw__agent* agent, const double point[3]) {
     return x * x + z * z > 1e-12 ? tw__heading_of((tw__vec2){(float)x, (float)z}) : agent->def.heading;
 }
 
-static void tell_of_takeover(tw_world* world, const tw__agent* agent, const tw__order* old) {
+static void notify_replaced(tw_world* world, const tw__agent* agent, const tw__order* old) {
     if (old->status != TW__ORDER_NONE) {
         tw__agent_notify(world, agent, TW__INPUT_ORDERS);
     }
 }
 
-uint32_t tw__body_walk(tw_world* world, tw__agent* agent, tw__walk walk) {
+uint32_t tw__agent_walk(tw_world* world, tw__agent* agent, tw__walk_order walk) {
     walk.order.status = aim_walk(world, agent, &walk);
     if (walk.order.status == TW__ORDER_UNDER_WAY) {
-        tell_of_takeover(world, agent, &agent->walk.order);
+        notify_replaced(world, agent, &agent->walk.order);
         agent->walk = walk;
-        tw__agent_enlist(world, agent, TW__AGENTS_MOVING, true);
+        tw__agent_set_member(world, agent, TW__AGENTS_MOVING, true);
     }
     return walk.order.status;
 }
 
-void tw__body_amend_walk(tw_world* world, tw__agent* agent, const tw__walk* walk) {
-    tw__walk* own = &agent->walk;
+void tw__agent_amend_walk(tw_world* world, tw__agent* agent, const tw__walk_order* walk) {
+    tw__walk_order* own = &agent->walk;
     own->speed = walk->speed;
     own->order.tolerance = walk->order.tolerance;
     own->search_range = walk->search_range;
     if (walk->order.goal == TW__GOAL_FIXED && memcmp(own->point, walk->point, sizeof own->point) != 0) {
         memcpy(own->point, walk->point, sizeof own->point);
         own->order.status = aim_walk(world, agent, own);
-        tw__agent_enlist(world, agent, TW__AGENTS_MOVING, true);
+        tw__agent_set_member(world, agent, TW__AGENTS_MOVING, true);
     }
 }
 
-uint32_t tw__body_turn(tw_world* world, tw__agent* agent, tw__turn turn) {
+uint32_t tw__agent_turn(tw_world* world, tw__agent* agent, tw__turn_order turn) {
     turn.order.status = aim_turn(world, agent, &turn);
     if (turn.order.status == TW__ORDER_UNDER_WAY) {
-        tell_of_takeover(world, agent, &agent->turn.order);
+        notify_replaced(world, agent, &agent->turn.order);
         agent->turn = turn;
-        tw__agent_enlist(world, agent, TW__AGENTS_MOVING, true);
+        tw__agent_set_member(world, agent, TW__AGENTS_MOVING, true);
     }
     return turn.order.status;
 }
@@ -135,7 +135,7 @@ static float turned_toward(const tw_world* world, const tw__agent* agent, float 
 
 /* Takes one step of a walk, and turns that way unless a turn is under way. False if the walk must be given up. */
 static bool take_stride(const tw_world* world, tw__agent* agent, double position[3], float* heading) {
-    const tw__walk* walk = &agent->walk;
+    const tw__walk_order* walk = &agent->walk;
     const double distance = tw__distance_on_map(position, walk->point);
     const float left = tw__maxf((float)distance - walk->order.tolerance, 0);
     /* It goes well inside the tolerance, so that a target that walks away cannot keep just outside. */
@@ -146,7 +146,7 @@ static bool take_stride(const tw_world* world, tw__agent* agent, double position
     }
     tw__vec2 way = {(float)((walk->point[0] - position[0]) / distance),
                     (float)((walk->point[2] - position[2]) / distance)};
-    if (!tw__steer(world, agent, left, stride, &way)) {
+    if (!tw__agent_steer(world, agent, left, stride, &way)) {
         /* Somebody who is trapped by fire keeps trying. */
         return walk->order.goal == TW__GOAL_SAFETY;
     }
@@ -179,10 +179,10 @@ static void move_body(tw_world* world, tw__agent* agent) {
     if (agent->walk.order.status == TW__ORDER_UNDER_WAY && !take_stride(world, agent, position, &heading)) {
         set_status(world, agent, &agent->walk.order, TW__ORDER_FAILED);
     }
-    tw__body_move(world, agent, position, heading, true);
+    tw__agent_move(world, agent, position, heading, true);
 }
 
-void tw__bodies_review(tw_world* world) {
+void tw__agents_update_orders(tw_world* world) {
     TW__AGENTS_EACH (world, TW__AGENTS_MOVING, agent) {
         if (agent->walk.order.status == TW__ORDER_UNDER_WAY) {
             agent->walk.steps++;
@@ -191,26 +191,26 @@ void tw__bodies_review(tw_world* world) {
         if (agent->turn.order.status == TW__ORDER_UNDER_WAY) {
             set_status(world, agent, &agent->turn.order, aim_turn(world, agent, &agent->turn));
         }
-        tw__agent_enlist(world, agent, TW__AGENTS_MOVING, tw__body_has_orders(agent));
+        tw__agent_set_member(world, agent, TW__AGENTS_MOVING, tw__agent_has_orders(agent));
     }
 }
 
-/* Feet go down in a loop of their own, where the reads of the terrain overlap. */
-static void move_word(tw_world* world, uint32_t word) {
-    const uint64_t moving = world->agents->words.items[word].sets[TW__AGENTS_MOVING];
+/* Heights are set in a separate loop, so that the CPU can overlap the reads of the terrain. */
+static void move_block(tw_world* world, uint32_t block) {
+    const uint64_t moving = world->agents->blocks.items[block].sets[TW__AGENTS_MOVING];
     for (uint64_t bits = moving; bits != 0; bits &= bits - 1) {
-        tw__agent* agent = tw__agent_at(world, word << 6 | tw__lowest_bit(bits));
+        tw__agent* agent = tw__agent_at(world, block << 6 | tw__lowest_bit(bits));
         if (agent->def.movement == TW_MOVEMENT_BUILT_IN) {
             move_body(world, agent);
         }
     }
     for (uint64_t bits = moving; bits != 0; bits &= bits - 1) {
-        tw__keep_feet_down(world, &tw__agent_at(world, word << 6 | tw__lowest_bit(bits))->def);
+        tw__snap_to_ground(world, &tw__agent_at(world, block << 6 | tw__lowest_bit(bits))->def);
     }
 }
 
-void tw__bodies_move(tw_world* world) {
-    for (uint32_t word = 0; word < world->agents->words.count; word++) {
-        move_word(world, word);
+void tw__agents_move(tw_world* world) {
+    for (uint32_t block = 0; block < world->agents->blocks.count; block++) {
+        move_block(world, block);
     }
 }

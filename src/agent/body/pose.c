@@ -26,20 +26,20 @@ float tw__heading_of(tw__vec2 way) {
     return way.x < 0 ? -from_ahead : from_ahead;
 }
 
-double tw__footing(const tw_world* world, const tw_agent_def* def, double x, double z) {
+double tw__agent_ground_height(const tw_world* world, const tw_agent_def* def, double x, double z) {
     if (!tw__has_ground(world)) {
         return def->position[1];
     }
     return tw__clamp((double)(tw__surface_at(world, def->layer, x, z)), -TW__REACH, TW__REACH);
 }
 
-void tw__keep_feet_down(const tw_world* world, tw_agent_def* def) {
+void tw__snap_to_ground(const tw_world* world, tw_agent_def* def) {
     if (def->movement == TW_MOVEMENT_BUILT_IN) {
-        def->position[1] = tw__footing(world, def, def->position[0], def->position[2]);
+        def->position[1] = tw__agent_ground_height(world, def, def->position[0], def->position[2]);
     }
 }
 
-void tw__body_move(tw_world* world, tw__agent* agent, const double position[3], float heading, bool is_after_ticks) {
+void tw__agent_move(tw_world* world, tw__agent* agent, const double position[3], float heading, bool is_after_ticks) {
     tw_agent_def* def = &agent->def;
     if (position[0] == def->position[0] && position[1] == def->position[1] && position[2] == def->position[2] &&
         heading == def->heading) {
@@ -59,18 +59,18 @@ void tw__body_move(tw_world* world, tw__agent* agent, const double position[3], 
     tw__agent_notify(world, agent, TW__INPUT_POSES);
 }
 
-void tw__body_settle(tw_world* world, tw__agent* agent) {
-    tw__keep_feet_down(world, &agent->def);
+void tw__agent_settle(tw_world* world, tw__agent* agent) {
+    tw__snap_to_ground(world, &agent->def);
     agent->def.heading = tw__wrap_angle((double)agent->def.heading);
     agent->forward = tw__heading_vector(agent->def.heading);
     agent->moved_stamp = world->step + 1;
     tw__agent_notify(world, agent, TW__INPUT_POSES);
 }
 
-void tw__body_teleport(tw_world* world, tw__agent* agent, const double position[3], float heading) {
+void tw__agent_teleport(tw_world* world, tw__agent* agent, const double position[3], float heading) {
     memmove(agent->def.position, position, sizeof agent->def.position);
     agent->def.heading = heading;
-    tw__body_settle(world, agent);
+    tw__agent_settle(world, agent);
     memcpy(agent->home, agent->def.position, sizeof agent->home);
     agent->previous_stamp = 0;
     agent->teleported_stamp = world->step + 1;
@@ -79,7 +79,7 @@ void tw__body_teleport(tw_world* world, tw__agent* agent, const double position[
 
 static tw_result teleport(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     (void)out_id;
-    tw__body_teleport(world, arguments[0].item, arguments[1].data, tw__wrap_angle(arguments[2].real));
+    tw__agent_teleport(world, arguments[0].item, arguments[1].data, tw__wrap_angle(arguments[2].real));
     return TW_OK;
 }
 
@@ -147,13 +147,13 @@ static tw_result write_poses(tw_world* world, const tw__value* arguments, tw_id*
         double position[3];
         const float heading = tw__pose_at(arguments[1].data, &arguments[2], i, position);
         if (agent->def.movement == TW_MOVEMENT_BUILT_IN && tw__has_ground(world)) {
-            position[1] = tw__footing(world, &agent->def, position[0], position[2]);
+            position[1] = tw__agent_ground_height(world, &agent->def, position[0], position[2]);
         }
         const tw__vec3 jump = tw__offset3(position, agent->def.position);
         if (tw__dot3(jump, jump) > limit * limit) {
-            tw__body_teleport(world, agent, position, heading);
+            tw__agent_teleport(world, agent, position, heading);
         } else {
-            tw__body_move(world, agent, position, heading, false);
+            tw__agent_move(world, agent, position, heading, false);
         }
     }
     return TW_OK;

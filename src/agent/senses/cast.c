@@ -6,9 +6,9 @@
 /* Flames are bright, so they show through gas that lets only this share of what an agent otherwise needs pass. */
 #define FLAME_GLARE 0.02F
 
-static const tw__agent* subject_of(const tw_world* world, const tw__check* check) {
+static const tw__agent* subject_of(const tw_world* world, const tw__sight_check* check) {
     const tw_id id =
-        check->look.kind == TW__LOOK_FOR_ENEMY ? check->enemy : tw__agent_at(world, check->agent)->def.target;
+        check->query.kind == TW__SIGHT_ENEMY ? check->enemy : tw__agent_at(world, check->agent)->def.target;
     return tw__pool_get(&world->agents->pool, id);
 }
 
@@ -17,15 +17,15 @@ static void point_above(const tw__agent* agent, float height, double point[3]) {
     point[1] = tw__min(point[1] + (double)height, TW__REACH);
 }
 
-bool tw__check_line(const tw_world* world, const tw__check* check, double from[3], double to[3]) {
-    point_above(tw__agent_at(world, check->agent), check->look.eye_height, from);
-    if (check->look.kind == TW__LOOK_FOR_FLAMES) {
+bool tw__sight_ray_ends(const tw_world* world, const tw__sight_check* check, double from[3], double to[3]) {
+    point_above(tw__agent_at(world, check->agent), check->query.eye_height, from);
+    if (check->query.kind == TW__SIGHT_FLAMES) {
         memcpy(to, check->flames, sizeof check->flames);
         return true;
     }
     const tw__agent* subject = subject_of(world, check);
     if (subject) {
-        point_above(subject, check->look.target_height < 0 ? subject->def.height : check->look.target_height, to);
+        point_above(subject, check->query.target_height < 0 ? subject->def.height : check->query.target_height, to);
     }
     return subject != NULL;
 }
@@ -38,12 +38,12 @@ void tw__agent_remember(tw_world* world, tw__agent* agent, uint64_t stamp) {
     }
 }
 
-static bool casts_the_same_ray(const tw__look* a, const tw__look* b) {
+static bool casts_the_same_ray(const tw__sight_query* a, const tw__sight_query* b) {
     return a->mask == b->mask && a->eye_height == b->eye_height && a->target_height == b->target_height &&
            a->clarity == b->clarity;
 }
 
-static void hold(const tw_world* world, tw__check* check, uint8_t sight, float clarity, uint64_t stamp) {
+static void hold(const tw_world* world, tw__sight_check* check, uint8_t sight, float clarity, uint64_t stamp) {
     check->held = sight;
     check->clarity = clarity;
     check->result_stamp = stamp;
@@ -52,27 +52,27 @@ static void hold(const tw_world* world, tw__check* check, uint8_t sight, float c
 }
 
 /* The ray that found the enemy also answers the checks that would cast the same one. */
-static void pick(tw_world* world, tw__agent* agent, const tw__check* search) {
+static void pick(tw_world* world, tw__agent* agent, const tw__sight_check* search) {
     if (search->enemy != agent->def.target) {
         tw__agent_retarget(world, agent, search->enemy);
         tw__agent_raise(world, agent, (tw_agent_event){.kind = TW_AGENT_EVENT_TARGET_PICKED});
     }
     tw__agent_remember(world, agent, search->result_stamp);
-    tw__check* checks = tw__checks_of(world, agent);
+    tw__sight_check* checks = tw__sight_checks_of(world, agent);
     for (uint32_t i = 0; i < agent->check_count; i++) {
-        if (checks[i].look.kind == TW__LOOK_AT_TARGET && checks[i].held == TW_SIGHT_UNKNOWN &&
-            casts_the_same_ray(&checks[i].look, &search->look)) {
+        if (checks[i].query.kind == TW__SIGHT_TARGET && checks[i].held == TW_SIGHT_UNKNOWN &&
+            casts_the_same_ray(&checks[i].query, &search->query)) {
             hold(world, &checks[i], TW_SIGHT_VISIBLE, search->clarity, search->result_stamp);
             checks[i].asked_stamp = search->result_stamp;
-            checks[i].due_at = search->result_stamp - 1 + checks[i].look.interval;
+            checks[i].due_at = search->result_stamp - 1 + checks[i].query.interval;
         }
     }
 }
 
-static void end_search_empty(tw_world* world, tw__check* check) {
+static void end_search_empty(tw_world* world, tw__sight_check* check) {
     tw__agent* agent = tw__agent_at(world, check->agent);
     hold(world, check, TW_SIGHT_HIDDEN, 0, world->step + 1);
-    if (check->look.kind != TW__LOOK_FOR_ENEMY || !agent->def.target || agent->sight == TW_SIGHT_VISIBLE) {
+    if (check->query.kind != TW__SIGHT_ENEMY || !agent->def.target || agent->sight == TW_SIGHT_VISIBLE) {
         return;
     }
     const uint64_t since = agent->seen_stamp != 0 ? agent->seen_stamp - 1 : agent->targeted_at;
@@ -82,47 +82,47 @@ static void end_search_empty(tw_world* world, tw__check* check) {
     }
 }
 
-static void take_outcome(tw_world* world, tw__check* check, bool is_visible, float clarity, uint64_t stamp) {
+static void take_outcome(tw_world* world, tw__sight_check* check, bool is_visible, float clarity, uint64_t stamp) {
     tw__agent* agent = tw__agent_at(world, check->agent);
     check->is_waiting = false;
-    if (!is_visible && check->look.kind != TW__LOOK_AT_TARGET) {
+    if (!is_visible && check->query.kind != TW__SIGHT_TARGET) {
         return;
     }
     hold(world, check, is_visible ? TW_SIGHT_VISIBLE : TW_SIGHT_HIDDEN, clarity, stamp);
-    if (check->look.kind == TW__LOOK_FOR_ENEMY) {
+    if (check->query.kind == TW__SIGHT_ENEMY) {
         pick(world, agent, check);
-    } else if (check->look.kind == TW__LOOK_FOR_FLAMES) {
+    } else if (check->query.kind == TW__SIGHT_FLAMES) {
         memcpy(check->seen_flames, check->flames, sizeof check->flames);
     } else if (is_visible) {
         tw__agent_remember(world, agent, stamp);
     }
 }
 
-void tw__check_take(tw_world* world, tw__check* check, bool is_blocked, uint64_t stamp) {
+void tw__sight_take_result(tw_world* world, tw__sight_check* check, bool is_blocked, uint64_t stamp) {
     double from[3];
     double to[3];
-    const bool is_clear = tw__check_line(world, check, from, to) && !is_blocked;
+    const bool is_clear = tw__sight_ray_ends(world, check, from, to) && !is_blocked;
     float clarity = 0;
     if (is_clear) {
         clarity = world->agents->perception.gas_dims_sight ? tw__gas_transmittance(world, from, to) : 1;
     }
-    const float needed = check->look.clarity * (check->look.kind == TW__LOOK_FOR_FLAMES ? FLAME_GLARE : 1);
+    const float needed = check->query.clarity * (check->query.kind == TW__SIGHT_FLAMES ? FLAME_GLARE : 1);
     take_outcome(world, check, is_clear && clarity >= needed, clarity, stamp);
 }
 
 /* A search needs no ray for an enemy at no distance, or for a target that another check is watching. */
-static bool search_knows(tw_world* world, tw__check* search) {
+static bool search_knows(tw_world* world, tw__sight_check* search) {
     const tw__agent* agent = tw__agent_at(world, search->agent);
-    const tw__check* checks = tw__checks_of(world, agent);
+    const tw__sight_check* checks = tw__sight_checks_of(world, agent);
     const tw__vec3 way = tw__offset3(subject_of(world, search)->def.position, agent->def.position);
     if (tw__dot3(way, way) == 0) {
         take_outcome(world, search, true, 1, world->step + 1);
         return true;
     }
     for (uint32_t i = 0; search->enemy == agent->def.target && i < agent->check_count; i++) {
-        const tw__check* check = &checks[i];
-        if (check->look.kind == TW__LOOK_AT_TARGET && check->is_open && check->held != TW_SIGHT_UNKNOWN &&
-            check->look.interval <= search->look.interval && casts_the_same_ray(&check->look, &search->look)) {
+        const tw__sight_check* check = &checks[i];
+        if (check->query.kind == TW__SIGHT_TARGET && check->is_open && check->held != TW_SIGHT_UNKNOWN &&
+            check->query.interval <= search->query.interval && casts_the_same_ray(&check->query, &search->query)) {
             search->is_searching = check->held != TW_SIGHT_VISIBLE;
             return true;
         }
@@ -131,8 +131,8 @@ static bool search_knows(tw_world* world, tw__check* search) {
 }
 
 /* False if the search needs no ray in this step. */
-static bool advance_search(tw_world* world, tw__check* check) {
-    const bool wants_enemy = check->look.kind == TW__LOOK_FOR_ENEMY;
+static bool advance_search(tw_world* world, tw__sight_check* check) {
+    const bool wants_enemy = check->query.kind == TW__SIGHT_ENEMY;
     check->is_waiting = false;
     if (!(wants_enemy ? tw__next_enemy(world, check) : tw__next_flames(world, check))) {
         end_search_empty(world, check);
@@ -142,13 +142,13 @@ static bool advance_search(tw_world* world, tw__check* check) {
     return !(wants_enemy && search_knows(world, check));
 }
 
-void tw__check_serve(tw_world* world, tw__check* check) {
+void tw__sight_cast(tw_world* world, tw__sight_check* check) {
     double from[3];
     double to[3];
-    check->due_at = world->step + check->look.interval;
+    check->due_at = world->step + check->query.interval;
     check->asked_stamp = world->step + 1;
-    if ((check->look.kind != TW__LOOK_AT_TARGET && !advance_search(world, check)) ||
-        !tw__check_line(world, check, from, to)) {
+    if ((check->query.kind != TW__SIGHT_TARGET && !advance_search(world, check)) ||
+        !tw__sight_ray_ends(world, check, from, to)) {
         return;
     }
     world->agents->stats.rays_last_step++;
@@ -157,7 +157,7 @@ void tw__check_serve(tw_world* world, tw__check* check) {
         check->is_waiting = check->is_searching;
         tw__sight_request(world, check, from, to);
     } else {
-        const bool is_blocked = tw__ray_is_blocked(world, from, to, check->look.mask, 0);
-        tw__check_take(world, check, is_blocked, world->step + 1);
+        const bool is_blocked = tw__ray_is_blocked(world, from, to, check->query.mask, 0);
+        tw__sight_take_result(world, check, is_blocked, world->step + 1);
     }
 }

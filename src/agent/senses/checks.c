@@ -8,8 +8,8 @@ uint32_t tw__sight_steps(const tw_world* world, double seconds) {
     return (uint32_t)tw__maxi(tw__floor(seconds * world->def.step_rate * (1 + 1e-6)), 1);
 }
 
-tw__look tw__look_of(const tw_world* world, const tw__agent* agent, uint32_t kind) {
-    return (tw__look){
+tw__sight_query tw__default_sight_query(const tw_world* world, const tw__agent* agent, uint32_t kind) {
+    return (tw__sight_query){
         .kind = kind,
         .interval = tw__sight_steps(world, (double)agent->def.sight_interval),
         .mask = agent->def.sight_mask,
@@ -21,17 +21,18 @@ tw__look tw__look_of(const tw_world* world, const tw__agent* agent, uint32_t kin
     };
 }
 
-const tw__check* tw__find_check(const tw_world* world, const tw__agent* agent, const tw__look* look) {
-    const tw__check* checks = tw__checks_of(world, agent);
+const tw__sight_check* tw__sight_find_check(const tw_world* world, const tw__agent* agent,
+                                            const tw__sight_query* query) {
+    const tw__sight_check* checks = tw__sight_checks_of(world, agent);
     for (uint32_t i = 0; i < agent->check_count; i++) {
-        if (memcmp(&checks[i].look, look, sizeof *look) == 0) {
+        if (memcmp(&checks[i].query, query, sizeof *query) == 0) {
             return &checks[i];
         }
     }
     return NULL;
 }
 
-void tw__check_discard(const tw_world* world, tw__check* check) {
+void tw__sight_discard(const tw_world* world, tw__sight_check* check) {
     check->held = TW_SIGHT_UNKNOWN;
     check->clarity = 0;
     check->valid_from = world->step;
@@ -43,20 +44,20 @@ void tw__check_discard(const tw_world* world, tw__check* check) {
 }
 
 void tw__sight_forget_target(const tw_world* world, const tw__agent* agent) {
-    tw__check* checks = tw__checks_of(world, agent);
+    tw__sight_check* checks = tw__sight_checks_of(world, agent);
     for (uint32_t i = 0; i < agent->check_count; i++) {
-        if (checks[i].look.kind == TW__LOOK_AT_TARGET) {
-            tw__check_discard(world, &checks[i]);
+        if (checks[i].query.kind == TW__SIGHT_TARGET) {
+            tw__sight_discard(world, &checks[i]);
             checks[i].sight = TW_SIGHT_UNKNOWN;
         }
     }
 }
 
 float tw__sight_clarity(const tw_world* world, const tw__agent* agent) {
-    const tw__check* checks = tw__checks_of(world, agent);
-    const tw__check* newest = NULL;
+    const tw__sight_check* checks = tw__sight_checks_of(world, agent);
+    const tw__sight_check* newest = NULL;
     for (uint32_t i = 0; i < agent->check_count; i++) {
-        if (checks[i].look.kind == TW__LOOK_AT_TARGET && (!newest || checks[i].result_stamp > newest->result_stamp)) {
+        if (checks[i].query.kind == TW__SIGHT_TARGET && (!newest || checks[i].result_stamp > newest->result_stamp)) {
             newest = &checks[i];
         }
     }
@@ -64,7 +65,7 @@ float tw__sight_clarity(const tw_world* world, const tw__agent* agent) {
 }
 
 void tw__sight_drop_checks(tw_world* world, tw__agent* agent) {
-    tw__check* checks = tw__checks_of(world, agent);
+    tw__sight_check* checks = tw__sight_checks_of(world, agent);
     for (uint32_t i = 0; i < agent->check_count; i++) {
         checks[i].agent = DROPPED;
     }
@@ -90,31 +91,31 @@ static void close_gaps(tw_world* world) {
 }
 
 /* Appends to the run that starts at `first`. There is room. */
-static void append_check(tw_world* world, const tw__agent* agent, uint32_t first, tw__look look) {
+static void append_check(tw_world* world, const tw__agent* agent, uint32_t first, tw__sight_query query) {
     tw__sight* sight = world->agents->sight;
-    const tw__check* old = tw__find_check(world, agent, &look);
-    tw__check check = {
-        .look = look,
+    const tw__sight_check* old = tw__sight_find_check(world, agent, &query);
+    tw__sight_check check = {
+        .query = query,
         .agent = tw__agent_index(world, agent),
-        .cone_limit = tw__cone_limit((double)look.cone),
+        .cone_limit = tw__cone_limit((double)query.cone),
         .valid_from = world->step,
     };
     /* A token names a check by its place in the run, so one that moves must not take the answers of another. */
     if (old) {
-        const bool stays = (uint32_t)(old - tw__checks_of(world, agent)) == sight->checks.count - first;
+        const bool stays = (uint32_t)(old - tw__sight_checks_of(world, agent)) == sight->checks.count - first;
         check = *old;
         check.valid_from = stays ? old->valid_from : world->step;
     }
     sight->checks.items[sight->checks.count++] = check;
 }
 
-bool tw__sight_plan(tw_world* world, tw__agent* agent, const tw__look* looks, uint32_t count) {
+bool tw__sight_plan(tw_world* world, tw__agent* agent, const tw__sight_query* queries, uint32_t count) {
     tw__sight* sight = world->agents->sight;
     const bool has_eyes = agent->def.sight_range > 0;
     const bool picks = has_eyes && agent->def.picks_target;
     bool needs_own = picks || (has_eyes && agent->def.target != 0);
     for (uint32_t i = 0; i < count; i++) {
-        needs_own = needs_own && looks[i].kind != TW__LOOK_AT_TARGET;
+        needs_own = needs_own && queries[i].kind != TW__SIGHT_TARGET;
     }
     if (sight->dropped_checks > sight->checks.count / 2) {
         close_gaps(world);
@@ -124,13 +125,13 @@ bool tw__sight_plan(tw_world* world, tw__agent* agent, const tw__look* looks, ui
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        append_check(world, agent, first, looks[i]);
+        append_check(world, agent, first, queries[i]);
     }
     if (picks) {
-        append_check(world, agent, first, tw__look_of(world, agent, TW__LOOK_FOR_ENEMY));
+        append_check(world, agent, first, tw__default_sight_query(world, agent, TW__SIGHT_ENEMY));
     }
     if (needs_own) {
-        append_check(world, agent, first, tw__look_of(world, agent, TW__LOOK_AT_TARGET));
+        append_check(world, agent, first, tw__default_sight_query(world, agent, TW__SIGHT_TARGET));
     }
     tw__sight_drop_checks(world, agent);
     agent->first_check = first;
@@ -140,7 +141,7 @@ bool tw__sight_plan(tw_world* world, tw__agent* agent, const tw__look* looks, ui
         agent->sees_flames = false;
         agent->remembers = false;
     }
-    tw__agent_enlist(world, agent, TW__AGENTS_LOOKING, agent->check_count > 0);
+    tw__agent_set_member(world, agent, TW__AGENTS_LOOKING, agent->check_count > 0);
     tw__agent_notify(world, agent, TW__INPUT_SIGHT | TW__INPUT_FLAMES);
     return true;
 }

@@ -10,23 +10,23 @@ typedef struct sight_hook {
     void* user;
 } sight_hook;
 
-static tw_id subject_id(const tw_world* world, const tw__check* check) {
-    if (check->look.kind == TW__LOOK_FOR_FLAMES) {
+static tw_id subject_id(const tw_world* world, const tw__sight_check* check) {
+    if (check->query.kind == TW__SIGHT_FLAMES) {
         return 0;
     }
-    return check->look.kind == TW__LOOK_FOR_ENEMY ? check->enemy : tw__agent_at(world, check->agent)->def.target;
+    return check->query.kind == TW__SIGHT_ENEMY ? check->enemy : tw__agent_at(world, check->agent)->def.target;
 }
 
-void tw__sight_request(tw_world* world, const tw__check* check, const double from[3], const double to[3]) {
+void tw__sight_request(tw_world* world, const tw__sight_check* check, const double from[3], const double to[3]) {
     const tw__agent* agent = tw__agent_at(world, check->agent);
-    const uint64_t place = (uint64_t)(check - tw__checks_of(world, agent));
+    const uint64_t place = (uint64_t)(check - tw__sight_checks_of(world, agent));
     const tw_sight_request request = {
         .token = (world->step + 1) << STAMP_SHIFT | (uint64_t)check->agent << TW__CHECK_BITS | place,
         .agent = tw__agent_id(world, agent),
         .target = subject_id(world, check),
         .from = {from[0], from[1], from[2]},
         .to = {to[0], to[1], to[2]},
-        .mask = check->look.mask,
+        .mask = check->query.mask,
     };
     tw__sight* sight = world->agents->sight;
     sight->new_requests += tw__events_raise(world, &sight->requests, &request, UINT32_MAX);
@@ -38,10 +38,10 @@ static void take_answer(tw_world* world, const tw_sight_answer* answer) {
     if (!tw__pool_is_live(&world->agents->pool, index) || place >= tw__agent_at(world, index)->check_count) {
         return;
     }
-    tw__check* check = tw__check_of_key(world, answer->token);
+    tw__sight_check* check = tw__sight_check_of_key(world, answer->token);
     const uint64_t age = (world->step - (answer->token >> STAMP_SHIFT)) & (UINT64_MAX >> STAMP_SHIFT);
     const uint64_t stamp = world->step - age;
-    const bool is_wanted = check->look.kind == TW__LOOK_AT_TARGET
+    const bool is_wanted = check->query.kind == TW__SIGHT_TARGET
                                ? stamp <= check->asked_stamp && stamp > check->result_stamp
                                : stamp == check->asked_stamp && check->is_waiting;
     if (is_wanted && stamp > check->valid_from && stamp > check->answer_stamp) {
@@ -104,9 +104,9 @@ void tw__sight_run_hook(tw_world* world) {
     tw_sight_answer_requests(world, sight->answers.items, 0, count);
 }
 
-static void offer_line(const tw_world* world, const tw__check* check, tw__listing* page) {
+static void offer_line(const tw_world* world, const tw__sight_check* check, tw__listing* page) {
     const bool was_cast = check->cast_stamp != 0 && check->cast_stamp == world->step;
-    const bool sees_flames = check->look.kind == TW__LOOK_FOR_FLAMES && check->sight == TW_SIGHT_VISIBLE;
+    const bool sees_flames = check->query.kind == TW__SIGHT_FLAMES && check->sight == TW_SIGHT_VISIBLE;
     tw_sight_line line = {
         .agent = tw__pool_id(&world->agents->pool, check->agent),
         .target = subject_id(world, check),
@@ -117,8 +117,8 @@ static void offer_line(const tw_world* world, const tw__check* check, tw__listin
                                        : check->sight,
         .was_cast = was_cast,
     };
-    if (check->is_open && (check->look.kind == TW__LOOK_AT_TARGET || was_cast || sees_flames) &&
-        tw__check_line(world, check, line.from, line.to)) {
+    if (check->is_open && (check->query.kind == TW__SIGHT_TARGET || was_cast || sees_flames) &&
+        tw__sight_ray_ends(world, check, line.from, line.to)) {
         tw__listing_offer(page, &line);
     }
 }
@@ -130,7 +130,7 @@ tw_result tw_sight_read_lines(const tw_world* world, uint32_t first, uint32_t ca
     TW__TRY(tw__listing_begin(world, &page, first, capacity, lines, line_size, sizeof *lines));
     TW__AGENTS_EACH (world, TW__AGENTS_LOOKING, agent) {
         for (uint32_t i = 0; i < agent->check_count; i++) {
-            offer_line(world, &tw__checks_of(world, agent)[i], &page);
+            offer_line(world, &tw__sight_checks_of(world, agent)[i], &page);
         }
     }
     return tw__listing_finish(&page, out_count);

@@ -105,18 +105,18 @@ tw_result tw_focus_move(tw_world* world, tw_id focus, const double* position) {
 }
 
 /* Periods are powers of two, so an agent whose period changes never misses the turn of the longest. */
-static uint8_t slowness_of(const tw_world* world, const tw__agent* agent, uint32_t slowest) {
+static uint8_t tick_shift_of(const tw_world* world, const tw__agent* agent, uint32_t most_shift) {
     float least = 1e30F;
     TW__POOL_EACH (&world->agents->focuses, index) {
         const tw_focus_def* focus = tw__pool_at(&world->agents->focuses, index);
         const tw__vec3 way = tw__offset3(agent->def.position, focus->position);
         least = tw__minf(least, tw__dot3(way, way) / (focus->radius * focus->radius));
     }
-    uint8_t slowness = 0;
-    while (slowness < slowest && (float)(1U << slowness) < least) {
-        slowness++;
+    uint8_t tick_shift = 0;
+    while (tick_shift < most_shift && (float)(1U << tick_shift) < least) {
+        tick_shift++;
     }
-    return slowness;
+    return tick_shift;
 }
 
 const uint64_t* tw__agents_due(tw_world* world) {
@@ -124,26 +124,26 @@ const uint64_t* tw__agents_due(tw_world* world) {
     if (agents->focuses.live_count == 0) {
         return NULL;
     }
-    if (!TW__RESERVE(tw__memory_of(world), &agents->due, agents->words.count)) {
+    if (!TW__RESERVE(tw__memory_of(world), &agents->due, agents->blocks.count)) {
         tw__defer_work(world);
         return NULL;
     }
-    const uint32_t slowest = tw__highest_bit(tw__steps_for(world, (double)agents->perception.far_interval) | 1);
+    const uint32_t most_shift = tw__highest_bit(tw__steps_for(world, (double)agents->perception.far_interval) | 1);
     const uint32_t step = (uint32_t)world->step;
-    for (uint32_t index = (0U - step) & ((1U << slowest) - 1); index < agents->pool.slots.count;
-         index += 1U << slowest) {
+    for (uint32_t index = (0U - step) & ((1U << most_shift) - 1); index < agents->pool.slots.count;
+         index += 1U << most_shift) {
         if (tw__pool_is_live(&agents->pool, index)) {
-            agents->words.items[index >> 6].slowness[index & 63] =
-                slowness_of(world, tw__agent_at(world, index), slowest);
+            agents->blocks.items[index >> 6].tick_shift[index & 63] =
+                tick_shift_of(world, tw__agent_at(world, index), most_shift);
         }
     }
-    for (uint32_t word = 0; word < agents->words.count; word++) {
+    for (uint32_t block = 0; block < agents->blocks.count; block++) {
         uint64_t due = 0;
         for (uint32_t bit = 0; bit < 64; bit++) {
-            const uint32_t period = 1U << tw__minu(agents->words.items[word].slowness[bit], slowest);
-            due |= (uint64_t)(((step + (word << 6 | bit)) & (period - 1)) == 0) << bit;
+            const uint32_t period = 1U << tw__minu(agents->blocks.items[block].tick_shift[bit], most_shift);
+            due |= (uint64_t)(((step + (block << 6 | bit)) & (period - 1)) == 0) << bit;
         }
-        agents->due.items[word] = due;
+        agents->due.items[block] = due;
     }
     return agents->due.items;
 }

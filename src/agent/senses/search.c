@@ -67,7 +67,7 @@ static bool sort_enemies(tw_world* world) {
 typedef struct enemy_search {
     const tw__sight* sight;
     const tw__agent* agent;
-    const tw__check* check;
+    const tw__sight_check* check;
     uint64_t after;
     uint64_t best;
 } enemy_search;
@@ -178,7 +178,7 @@ static void consider_outward(enemy_search* search) {
     }
 }
 
-bool tw__next_enemy(tw_world* world, tw__check* check) {
+bool tw__next_enemy(tw_world* world, tw__sight_check* check) {
     if (world->agents->sight->enemies_stamp != world->step + 1 && !sort_enemies(world)) {
         return false;
     }
@@ -187,7 +187,7 @@ bool tw__next_enemy(tw_world* world, tw__check* check) {
         .agent = tw__agent_at(world, check->agent),
         .check = check,
         .after = check->is_searching ? check->candidate : 0,
-        .best = rank_of(check->look.range * check->look.range, NOBODY),
+        .best = rank_of(check->query.range * check->query.range, NOBODY),
     };
     consider_outward(&search);
     if ((uint32_t)search.best == NOBODY) {
@@ -199,14 +199,14 @@ bool tw__next_enemy(tw_world* world, tw__check* check) {
 }
 
 /* The flames nearest to a point some way ahead, if they are in view. */
-static bool probe_flames(const tw_world* world, const tw__check* check, uint32_t layer, uint32_t probe,
+static bool probe_flames(const tw_world* world, const tw__sight_check* check, uint32_t layer, uint32_t probe,
                          double point[3]) {
     const tw__agent* agent = tw__agent_at(world, check->agent);
-    const float ahead = check->look.range * (float)probe / FLAME_PROBES;
+    const float ahead = check->query.range * (float)probe / FLAME_PROBES;
     const double x = tw__clamp(agent->def.position[0] + (double)(agent->forward.x * ahead), -TW__REACH, TW__REACH);
     const double z = tw__clamp(agent->def.position[2] + (double)(agent->forward.z * ahead), -TW__REACH, TW__REACH);
     tw_hazard_flames flames;
-    if (!tw__hazard_find_flames(world, layer, x, z, check->look.range, &flames)) {
+    if (!tw__hazard_find_flames(world, layer, x, z, check->query.range, &flames)) {
         return false;
     }
     point[0] = tw__clamp(flames.point[0], -TW__REACH, TW__REACH);
@@ -214,16 +214,16 @@ static bool probe_flames(const tw_world* world, const tw__check* check, uint32_t
     point[1] = (double)(tw__surface_at(world, layer, point[0], point[2])) + FLAME_HEIGHT;
     point[1] = tw__clamp(point[1], -TW__REACH, TW__REACH);
     const tw__vec3 way = tw__offset3(point, agent->def.position);
-    return tw__dot3(way, way) <= check->look.range * check->look.range &&
+    return tw__dot3(way, way) <= check->query.range * check->query.range &&
            tw__facing(agent->forward, agent->def.position, point) >= check->cone_limit;
 }
 
 /* The nearest flames may be behind the agent or behind a wall, so it also tries those nearest to points ahead. From a
  * floor it then looks down at the ground. */
-bool tw__next_flames(const tw_world* world, tw__check* check) {
+bool tw__next_flames(const tw_world* world, tw__sight_check* check) {
     const tw_agent_def* def = &tw__agent_at(world, check->agent)->def;
     const uint64_t count = def->layer > 0 ? 2 * FLAME_PROBES : FLAME_PROBES;
-    const double range = (double)check->look.range;
+    const double range = (double)check->query.range;
     const double least[2] = {tw__max(def->position[0] - range, -TW__REACH),
                              tw__max(def->position[2] - range, -TW__REACH)};
     const double most[2] = {tw__min(def->position[0] + range, TW__REACH), tw__min(def->position[2] + range, TW__REACH)};

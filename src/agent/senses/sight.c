@@ -2,67 +2,67 @@
 #include "agent/senses/sight.h"
 
 /* s that a search waits for the host's answer before it asks again. */
-#define ANSWER_PATIENCE 1.0
+#define ANSWER_TIMEOUT 1.0
 
 enum { PREFETCH_LEAD = 4 }; /* agents */
 
 /* What range and cone say: TW_SIGHT_UNKNOWN if it takes a ray. */
-static uint8_t glance(tw_world* world, tw__agent* agent, const tw__check* check) {
-    if (check->look.range == 0) {
+static uint8_t test_range_and_cone(tw_world* world, tw__agent* agent, const tw__sight_check* check) {
+    if (check->query.range == 0) {
         return TW_SIGHT_HIDDEN;
     }
-    if (check->look.kind != TW__LOOK_AT_TARGET) {
+    if (check->query.kind != TW__SIGHT_TARGET) {
         const bool is_off =
-            check->look.kind == TW__LOOK_FOR_FLAMES ? !world->agents->perception.sees_flames : agent->def.team == 0;
+            check->query.kind == TW__SIGHT_FLAMES ? !world->agents->perception.sees_flames : agent->def.team == 0;
         return is_off ? TW_SIGHT_HIDDEN : TW_SIGHT_UNKNOWN;
     }
     if (!agent->def.target) {
         return TW_SIGHT_HIDDEN;
     }
-    const tw__facts* facts = tw__facts_of(world, agent);
+    const tw__target_facts* facts = tw__target_facts_of(world, agent);
     if (facts->distance_squared == 0) {
         return TW_SIGHT_VISIBLE;
     }
-    const double range = (double)check->look.range;
+    const double range = (double)check->query.range;
     return facts->distance_squared > range * range || facts->facing < check->cone_limit ? TW_SIGHT_HIDDEN
                                                                                         : TW_SIGHT_UNKNOWN;
 }
 
-static bool was_teleported(const tw_world* world, const tw__agent* agent, const tw__check* check) {
-    const tw__agent* target = check->look.kind == TW__LOOK_AT_TARGET ? tw__target_of(world, agent) : NULL;
+static bool was_teleported(const tw_world* world, const tw__agent* agent, const tw__sight_check* check) {
+    const tw__agent* target = check->query.kind == TW__SIGHT_TARGET ? tw__target_of(world, agent) : NULL;
     return agent->teleported_stamp > world->step || (target && target->teleported_stamp > world->step);
 }
 
-/* A result outlasts a brief moment out of view, but not its interval. */
-static void reopen(const tw_world* world, tw__check* check) {
-    if (check->due_at <= world->step || check->result_stamp + check->look.interval <= world->step) {
-        tw__check_discard(world, check);
-        check->due_at = world->step + check->look.interval - 1;
+/* Keeps the held result if the target was out of view for less than the check's interval. */
+static void reopen(const tw_world* world, tw__sight_check* check) {
+    if (check->due_at <= world->step || check->result_stamp + check->query.interval <= world->step) {
+        tw__sight_discard(world, check);
+        check->due_at = world->step + check->query.interval - 1;
     }
 }
 
-static void review_check(tw_world* world, tw__agent* agent, tw__check* check, bool forced) {
+static void update_check(tw_world* world, tw__agent* agent, tw__sight_check* check, bool forced) {
     if (forced || was_teleported(world, agent, check)) {
-        tw__check_discard(world, check);
+        tw__sight_discard(world, check);
     }
-    const bool is_open = glance(world, agent, check) == TW_SIGHT_UNKNOWN;
+    const bool is_open = test_range_and_cone(world, agent, check) == TW_SIGHT_UNKNOWN;
     if (is_open && !check->is_open) {
         reopen(world, check);
     }
     check->is_open = is_open;
     if (check->answer_stamp != 0 && is_open) {
-        tw__check_take(world, check, check->is_blocked, check->answer_stamp);
+        tw__sight_take_result(world, check, check->is_blocked, check->answer_stamp);
     }
     check->answer_stamp = 0;
 }
 
-static bool awaits_answer(const tw_world* world, const tw__check* check) {
+static bool awaits_answer(const tw_world* world, const tw__sight_check* check) {
     return check->is_waiting && world->agents->perception.tracer == TW_TRACER_HOST &&
-           world->step < check->asked_stamp + tw__steps_for(world, ANSWER_PATIENCE);
+           world->step < check->asked_stamp + tw__steps_for(world, ANSWER_TIMEOUT);
 }
 
-/* The other systems leave the caches cold. This asks for what the step will read of those a little further on: first
- * the agent, and once that has come, its checks and its target. */
+/* The other systems leave the CPU's caches cold, so this prefetches for the agents a little further on: first the
+ * agent, and once that has arrived, its checks and its target. */
 TW__INLINE void prefetch_ahead(const tw_world* world, const tw__agent* agent) {
     const uint32_t index = tw__agent_index(world, agent);
     if (index + 2 * PREFETCH_LEAD >= world->agents->pool.slots.count) {
@@ -72,7 +72,7 @@ TW__INLINE void prefetch_ahead(const tw_world* world, const tw__agent* agent) {
                        offsetof(tw__agent, vicinity) - offsetof(tw__agent, def.team));
     const tw__agent* next = &agent[PREFETCH_LEAD];
     if (tw__pool_is_live(&world->agents->pool, index + PREFETCH_LEAD) && next->check_count > 0) {
-        tw__prefetch_range(tw__checks_of(world, next), next->check_count * sizeof(tw__check));
+        tw__prefetch_range(tw__sight_checks_of(world, next), next->check_count * sizeof(tw__sight_check));
     }
     if (tw__id_index(next->def.target) < world->agents->pool.slots.count) {
         const tw__agent* target = tw__agent_at(world, tw__id_index(next->def.target));
@@ -81,55 +81,55 @@ TW__INLINE void prefetch_ahead(const tw_world* world, const tw__agent* agent) {
     }
 }
 
-/* Serves forced checks at once, and lists the other open ones. */
-static void review_checks(tw_world* world, bool has_room) {
+/* Casts the rays of forced checks at once, and lists the other open ones. */
+static void update_checks(tw_world* world, bool has_room) {
     tw__sight* sight = world->agents->sight;
     sight->keys.count = 0;
     TW__AGENTS_EACH (world, TW__AGENTS_LOOKING, agent) {
         prefetch_ahead(world, agent);
         const bool forced = tw__agent_is_forced(world, agent);
-        tw__check* checks = tw__checks_of(world, agent);
+        tw__sight_check* checks = tw__sight_checks_of(world, agent);
         for (uint32_t i = 0; i < agent->check_count; i++) {
-            review_check(world, agent, &checks[i], forced);
+            update_check(world, agent, &checks[i], forced);
             if (checks[i].is_open && forced) {
-                tw__check_serve(world, &checks[i]);
+                tw__sight_cast(world, &checks[i]);
             } else if (checks[i].is_open && has_room && !awaits_answer(world, &checks[i])) {
-                sight->keys.items[sight->keys.count++] = tw__schedule_key(world, &checks[i], i);
+                sight->keys.items[sight->keys.count++] = tw__sight_key(world, &checks[i], i);
             }
         }
     }
 }
 
-static void serve_checks(tw_world* world) {
+static void cast_scheduled(tw_world* world) {
     tw__sight* sight = world->agents->sight;
     const uint32_t budget = world->agents->perception.ray_budget;
     const uint32_t left = budget - tw__minu(budget, world->agents->stats.rays_last_step);
-    const uint32_t count = tw__schedule(world, sight->keys.items, sight->keys.count, left);
+    const uint32_t count = tw__sight_schedule(world, sight->keys.items, sight->keys.count, left);
     for (uint32_t i = 0; i < count; i++) {
-        tw__check_serve(world, tw__check_of_key(world, sight->keys.items[i]));
+        tw__sight_cast(world, tw__sight_check_of_key(world, sight->keys.items[i]));
     }
 }
 
 /* Works out what its node sees in this step, and returns the inputs that this changes. */
-static uint32_t conclude_check(tw_world* world, tw__agent* agent, tw__check* check) {
-    const uint8_t glanced = glance(world, agent, check);
+static uint32_t resolve_check(tw_world* world, tw__agent* agent, tw__sight_check* check) {
+    const uint8_t coarse = test_range_and_cone(world, agent, check);
     const uint8_t before = check->sight;
-    check->sight = glanced == TW_SIGHT_UNKNOWN ? check->held : glanced;
-    if (glanced == TW_SIGHT_VISIBLE) {
+    check->sight = coarse == TW_SIGHT_UNKNOWN ? check->held : coarse;
+    if (coarse == TW_SIGHT_VISIBLE) {
         tw__agent_remember(world, agent, world->step + 1);
-    } else if (glanced == TW_SIGHT_UNKNOWN && check->result_stamp != 0 && check->look.kind == TW__LOOK_AT_TARGET) {
+    } else if (coarse == TW_SIGHT_UNKNOWN && check->result_stamp != 0 && check->query.kind == TW__SIGHT_TARGET) {
         const float age = (float)(world->step + 1 - check->result_stamp) / (float)world->def.step_rate;
         world->agents->stats.oldest_result = tw__maxf(world->agents->stats.oldest_result, age);
     }
-    if (check->look.kind == TW__LOOK_FOR_FLAMES) {
+    if (check->query.kind == TW__SIGHT_FLAMES) {
         return before != check->sight || (check->sight == TW_SIGHT_VISIBLE && check->taken_stamp > world->step)
                    ? TW__INPUT_FLAMES
                    : 0;
     }
-    return before != check->sight && check->look.kind == TW__LOOK_AT_TARGET ? TW__INPUT_SIGHT : 0;
+    return before != check->sight && check->query.kind == TW__SIGHT_TARGET ? TW__INPUT_SIGHT : 0;
 }
 
-static uint32_t conclude_target(tw_world* world, tw__agent* agent, uint32_t sight) {
+static uint32_t resolve_target(tw_world* world, tw__agent* agent, uint32_t sight) {
     const bool remembers = sight == TW_SIGHT_VISIBLE ||
                            (agent->seen_stamp != 0 &&
                             world->step + 1 - agent->seen_stamp < tw__steps_for(world, (double)agent->def.memory));
@@ -146,20 +146,20 @@ static uint32_t conclude_target(tw_world* world, tw__agent* agent, uint32_t sigh
     return changed ? TW__INPUT_SIGHT : 0;
 }
 
-static void conclude(tw_world* world, tw__agent* agent) {
-    tw__check* checks = tw__checks_of(world, agent);
+static void resolve(tw_world* world, tw__agent* agent) {
+    tw__sight_check* checks = tw__sight_checks_of(world, agent);
     uint32_t inputs = 0;
-    uint32_t seen[3] = {0}; /* for each kind of look, a bit for each TW_SIGHT_* that a check has */
+    uint32_t seen[3] = {0}; /* for each kind of query, a bit for each TW_SIGHT_* that a check has */
     for (uint32_t i = 0; i < agent->check_count; i++) {
-        inputs |= conclude_check(world, agent, &checks[i]);
-        seen[checks[i].look.kind] |= 1U << checks[i].sight;
+        inputs |= resolve_check(world, agent, &checks[i]);
+        seen[checks[i].query.kind] |= 1U << checks[i].sight;
     }
-    const uint32_t of_target = seen[TW__LOOK_AT_TARGET];
-    agent->sees_flames = seen[TW__LOOK_FOR_FLAMES] >> TW_SIGHT_VISIBLE & 1;
-    inputs |= conclude_target(world, agent,
-                              of_target >> TW_SIGHT_VISIBLE & 1    ? TW_SIGHT_VISIBLE
-                              : of_target == 1U << TW_SIGHT_HIDDEN ? TW_SIGHT_HIDDEN
-                                                                   : TW_SIGHT_UNKNOWN);
+    const uint32_t of_target = seen[TW__SIGHT_TARGET];
+    agent->sees_flames = seen[TW__SIGHT_FLAMES] >> TW_SIGHT_VISIBLE & 1;
+    inputs |= resolve_target(world, agent,
+                             of_target >> TW_SIGHT_VISIBLE & 1    ? TW_SIGHT_VISIBLE
+                             : of_target == 1U << TW_SIGHT_HIDDEN ? TW_SIGHT_HIDDEN
+                                                                  : TW_SIGHT_UNKNOWN);
     if (inputs) {
         tw__agent_notify(world, agent, inputs);
     }
@@ -176,10 +176,10 @@ void tw__sight_step(tw_world* world) {
     stats->rays_put_off = 0;
     stats->oldest_result = 0;
     sight->new_requests = 0;
-    review_checks(world, has_room);
-    serve_checks(world);
+    update_checks(world, has_room);
+    cast_scheduled(world);
     TW__AGENTS_EACH (world, TW__AGENTS_LOOKING, agent) {
-        conclude(world, agent);
+        resolve(world, agent);
     }
     stats->rays += stats->rays_last_step;
     stats->most_rays_in_step = tw__maxu(stats->most_rays_in_step, stats->rays_last_step);

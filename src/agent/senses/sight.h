@@ -12,11 +12,11 @@
 enum { TW__CHECK_BITS = 7, TW__AGENT_BITS = 20 };
 
 /* The last two are searches: they try one candidate in each step, from the nearest on, until one is visible. */
-enum { TW__LOOK_AT_TARGET, TW__LOOK_FOR_FLAMES, TW__LOOK_FOR_ENEMY };
+enum { TW__SIGHT_TARGET, TW__SIGHT_FLAMES, TW__SIGHT_ENEMY };
 
-/* What a check asks. It has no padding, so equal ones have equal bytes. */
-typedef struct tw__look {
-    uint32_t kind;     /* TW__LOOK_* */
+/* The parameters of a check. It has no padding, so equal ones have equal bytes. */
+typedef struct tw__sight_query {
+    uint32_t kind;     /* TW__SIGHT_* */
     uint32_t interval; /* steps, 1 or more */
     uint32_t mask;
     float range;
@@ -24,10 +24,10 @@ typedef struct tw__look {
     float eye_height;
     float target_height; /* below 0 for the target's own */
     float clarity;
-} tw__look;
+} tw__sight_query;
 
-typedef struct tw__check {
-    tw__look look;
+typedef struct tw__sight_check {
+    tw__sight_query query;
     uint32_t agent; /* UINT32_MAX once it is dropped */
     float cone_limit;
     uint64_t due_at;       /* the step by which it must have its next ray */
@@ -40,17 +40,17 @@ typedef struct tw__check {
     float clarity;         /* along the ray of `held` */
     uint8_t held;          /* TW_SIGHT_*, by the rays alone */
     uint8_t sight;         /* TW_SIGHT_*, as nodes see it in this step */
-    bool is_open;          /* range and cone leave it to a ray */
+    bool is_open;          /* it passed the tests of range and cone, so it needs a ray */
     bool is_blocked;       /* the host's answer */
 
     /* For searches. */
     bool is_searching;
     bool is_waiting;    /* for the host to answer */
-    uint64_t candidate; /* the place in the search's order of the one last tried */
+    uint64_t candidate; /* the rank of the candidate that was tried last */
     tw_id enemy;
     double flames[3]; /* the candidate */
     double seen_flames[3];
-} tw__check;
+} tw__sight_check;
 
 typedef struct tw__enemy {
     double position[3];
@@ -60,7 +60,7 @@ typedef struct tw__enemy {
 } tw__enemy;
 
 typedef struct tw__sight {
-    TW__ARRAY(tw__check) checks; /* a run for each agent */
+    TW__ARRAY(tw__sight_check) checks; /* a run for each agent */
     uint32_t dropped_checks;
     tw__events requests;
     uint32_t new_requests; /* those of the last step, which end the readable ones */
@@ -75,24 +75,25 @@ typedef struct tw__sight {
 
 extern const tw__call_type tw__sight_answer_call;
 
-static inline tw__check* tw__checks_of(const tw_world* world, const tw__agent* agent) {
+static inline tw__sight_check* tw__sight_checks_of(const tw_world* world, const tw__agent* agent) {
     return agent->check_count > 0 ? &world->agents->sight->checks.items[agent->first_check] : NULL;
 }
 
-/* The look that an agent's definition gives. */
-tw__look tw__look_of(const tw_world* world, const tw__agent* agent, uint32_t kind);
+/* The query that an agent's definition gives. */
+tw__sight_query tw__default_sight_query(const tw_world* world, const tw__agent* agent, uint32_t kind);
 uint32_t tw__sight_steps(const tw_world* world, double seconds);
 
-/* Gives it a check for each of at most TW_MAX_SIGHT_CHECKS different looks, and for those that its definition calls
+/* Gives it a check for each of at most TW_MAX_SIGHT_CHECKS different queries, and for those that its definition calls
  * for. The ones that it had keep their results. False means out of memory, and nothing has changed. */
-bool tw__sight_plan(tw_world* world, tw__agent* agent, const tw__look* looks, uint32_t count);
+bool tw__sight_plan(tw_world* world, tw__agent* agent, const tw__sight_query* queries, uint32_t count);
 void tw__sight_drop_checks(tw_world* world, tw__agent* agent);
 
-/* Its check of that look, or null. */
-const tw__check* tw__find_check(const tw_world* world, const tw__agent* agent, const tw__look* look);
+/* Its check of that query, or null. */
+const tw__sight_check* tw__sight_find_check(const tw_world* world, const tw__agent* agent,
+                                            const tw__sight_query* query);
 
-/* Throws away a check's result, and any answer that is on its way. */
-void tw__check_discard(const tw_world* world, tw__check* check);
+/* Throws away a check's result, and any pending answer from the host. */
+void tw__sight_discard(const tw_world* world, tw__sight_check* check);
 void tw__sight_forget_target(const tw_world* world, const tw__agent* agent);
 
 /* Notes that the ray of the step `stamp` - 1 showed its target. */
@@ -104,27 +105,27 @@ float tw__sight_clarity(const tw_world* world, const tw__agent* agent);
 void tw__sight_step(tw_world* world);
 
 /* A key names an open check that waits for a ray. */
-uint64_t tw__schedule_key(const tw_world* world, const tw__check* check, uint32_t place);
+uint64_t tw__sight_key(const tw_world* world, const tw__sight_check* check, uint32_t place);
 
 /* Moves to the front the keys whose turn it is, within a budget, and returns how many they are. */
-uint32_t tw__schedule(tw_world* world, uint64_t* keys, uint32_t count, uint32_t budget);
-tw__check* tw__check_of_key(const tw_world* world, uint64_t key);
+uint32_t tw__sight_schedule(tw_world* world, uint64_t* keys, uint32_t count, uint32_t budget);
+tw__sight_check* tw__sight_check_of_key(const tw_world* world, uint64_t key);
 
 /* The two ends of a check's ray. False if what it looks at has ended. */
-bool tw__check_line(const tw_world* world, const tw__check* check, double from[3], double to[3]);
+bool tw__sight_ray_ends(const tw_world* world, const tw__sight_check* check, double from[3], double to[3]);
 
 /* Casts its ray or asks the host to. A search first moves on to its next candidate, and may end with none. */
-void tw__check_serve(tw_world* world, tw__check* check);
+void tw__sight_cast(tw_world* world, tw__sight_check* check);
 
 /* Takes the outcome of the ray of the step `stamp` - 1. */
-void tw__check_take(tw_world* world, tw__check* check, bool is_blocked, uint64_t stamp);
+void tw__sight_take_result(tw_world* world, tw__sight_check* check, bool is_blocked, uint64_t stamp);
 
 /* Move a search on to its next candidate. False if there is none. */
-bool tw__next_enemy(tw_world* world, tw__check* check);
-bool tw__next_flames(const tw_world* world, tw__check* check);
+bool tw__next_enemy(tw_world* world, tw__sight_check* check);
+bool tw__next_flames(const tw_world* world, tw__sight_check* check);
 
 /* Appends a request for the host. */
-void tw__sight_request(tw_world* world, const tw__check* check, const double from[3], const double to[3]);
+void tw__sight_request(tw_world* world, const tw__sight_check* check, const double from[3], const double to[3]);
 
 /* Has the host's function answer the last step's requests. The world is idle. */
 void tw__sight_run_hook(tw_world* world);

@@ -6,7 +6,7 @@ void tw__agent_retarget(tw_world* world, tw__agent* agent, tw_id target) {
         return;
     }
     if (!target || !agent->def.target) {
-        tw__agent_enlist(world, agent, TW__AGENTS_UNPLANNED, true);
+        tw__agent_set_member(world, agent, TW__AGENTS_UNPLANNED, true);
     }
     agent->def.target = target;
     agent->targeted_at = world->step;
@@ -15,7 +15,7 @@ void tw__agent_retarget(tw_world* world, tw__agent* agent, tw_id target) {
     agent->has_contact = false;
     agent->remembers = false;
     agent->sight = TW_SIGHT_UNKNOWN;
-    tw__agent_enlist(world, agent, TW__AGENTS_TARGETING, target != 0);
+    tw__agent_set_member(world, agent, TW__AGENTS_TARGETING, target != 0);
     tw__sight_forget_target(world, agent);
     tw__trees_set_target(world, tw__agent_index(world, agent), target);
     tw__agent_notify(world, agent, TW__INPUT_TARGET | TW__INPUT_POSES | TW__INPUT_SIGHT | TW__INPUT_MEMORY);
@@ -45,7 +45,7 @@ float tw__cone_limit(double angle) {
     return (float)(cosine * fabs(cosine) - 1e-6);
 }
 
-const tw__facts* tw__facts_of(tw_world* world, tw__agent* agent) {
+const tw__target_facts* tw__target_facts_of(tw_world* world, tw__agent* agent) {
     if (agent->facts_stamp != world->step + 1) {
         const tw__agent* target = tw__target_of(world, agent);
         const double* from = agent->def.position;

@@ -101,7 +101,7 @@ tw_result tw_agent_create_many(tw_world* world, const tw_agent_def* def, const d
     return call_and_give_ids(world, &tw__agent_create_many_call, arguments, out_ids);
 }
 
-/* Even over the shape, near enough for a line's round ends and a ring's two rims. */
+/* Uniform over the shape, apart from a line's round ends and the curvature of a ring. */
 static void random_point(const tw_shape* shape, uint64_t bits, double point[2]) {
     const double along = (double)tw__random_unit(bits);
     const double across = (double)tw__random_unit(tw__mix(bits));
@@ -141,7 +141,7 @@ static void place_in_shape(const tw_world* world, const tw__value* arguments, ui
         random_point(shape, bits, point);
         def->position[0] = point[0];
         def->position[2] = point[1];
-        def->position[1] = tw__footing(world, def, point[0], point[1]);
+        def->position[1] = tw__agent_ground_height(world, def, point[0], point[1]);
         if (tw__has_room(world, def)) {
             return;
         }
