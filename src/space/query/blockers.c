@@ -209,10 +209,24 @@ static double axis_distance(const tw__solid* solid, const tw__body* body, const 
     }
 }
 
+/* A walker is flat at both ends. So a solid that lies wholly over or under it counts as its radius away, and more. */
+static double walker_distance(const tw__solid* solid, const tw__body* body, const double feet[3],
+                              tw__vec3* out_normal) {
+    const double offset = solid->center[1] - feet[1];
+    const double under = (double)body->step_height - (offset + (double)solid->extent[1]);
+    const double over = offset - (double)solid->extent[1] - (double)tw__maxf(body->height, body->step_height);
+    const double past_end = tw__body_radius(body) + tw__max(under, over);
+    const double distance = axis_distance(solid, body, feet, out_normal);
+    if (past_end > distance) {
+        *out_normal = (tw__vec3){0, under > over ? 1.0F : -1, 0};
+    }
+    return tw__max(past_end, distance);
+}
+
 double tw__blocker_distance(const tw__blocker* blocker, const tw__body* body, const double position[3],
                             tw__vec3* out_normal) {
     if (blocker->solid) {
-        return body->medium == TW_MEDIUM_LAND ? axis_distance(blocker->solid, body, position, out_normal)
+        return body->medium == TW_MEDIUM_LAND ? walker_distance(blocker->solid, body, position, out_normal)
                                               : tw__solid_distance(blocker->solid, position, out_normal);
     }
     double away[3];
