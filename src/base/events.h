@@ -10,8 +10,8 @@ typedef struct tw__events {
     tw__bytes list; /* counted in events: first the readable ones, then those raised since */
     uint32_t event_size;
     uint32_t readable;
-    uint32_t dropped; /* of the readable steps' events */
-    uint32_t dropping;
+    uint32_t dropped;  /* events lost in the steps that are readable */
+    uint32_t dropping; /* events lost since */
 } tw__events;
 
 void tw__events_init(tw__events* events, uint32_t event_size);

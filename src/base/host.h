@@ -44,7 +44,7 @@ typedef struct tw__host {
     TW__ARRAY(tw__binding) bindings;
     uint32_t binding_changes; /* lets a system notice that what it looked up is out of date */
 
-    /* A call keeps only the hash of a name. These let a refusal say which of the last objects to end it meant. */
+    /* The names of the last objects to end. A call holds only a name's hash, so an error message looks it up here. */
     char ended_names[TW__ENDED_NAMES][TW_NAME_SIZE];
     uint32_t ended_count;
 } tw__host;
@@ -60,7 +60,7 @@ tw_result tw__fail(const tw_world* world, tw_result result, const char* format, 
 tw_result tw__out_of_memory(const tw_world* world);
 void tw__warn(const tw_world* world, const char* format, ...) TW__PRINTF(2, 3);
 
-/* The same where there is no world. `error` may be null. */
+/* Writes a message to `error`, which may be null, and returns `result`. For functions that have no world. */
 tw_result tw__describe(tw_error* error, tw_result result, const char* format, ...) TW__PRINTF(3, 4);
 
 /* Notes that a step put work off for lack of memory, so that it returns TW_PARTIAL. */

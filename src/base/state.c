@@ -88,7 +88,7 @@ static tw_result load_image(const tw_world* model, const tw__image* image, tw__p
     return transfer_systems(fresh, image->system_count, &archive);
 }
 
-/* Goes through the motions of a checkpoint, which reach every paged array, and writes nothing. */
+/* Reaches every paged array by running a checkpoint's transfer functions, without writing anything. */
 static tw_result visit_pages(tw_world* world, tw__archive archive) {
     tw__image unused = {0};
     archive.image = &unused;

@@ -26,9 +26,9 @@ typedef struct tw__system {
     /* Frees the state, which may be null or half loaded. */
     void (*destroy)(tw_world* world);
 
-    /* Saves, loads or hashes what the system is. A load fills a state fresh from `create`. */
+    /* Saves, loads or hashes the system's lasting state. A load fills a state fresh from `create`. */
     void (*transfer_state)(tw_world* world, tw__archive* archive);
-    /* Saves or loads what only serves to go on bit for bit: rays, queues, caches and events. It is not hashed. */
+    /* Saves or loads what is needed only to continue bit for bit, such as queues and caches. It is not hashed. */
     void (*transfer_working)(tw_world* world, tw__archive* archive);
     /* Runs in place of that load when another simulation version wrote the snapshot. */
     tw_result (*rebuild_working)(tw_world* world);
@@ -36,7 +36,7 @@ typedef struct tw__system {
     /* Runs once every system has loaded a snapshot, to rebuild what depends on higher ones too. */
     tw_result (*finish_load)(tw_world* world);
 
-    /* Hears at once of a change to the ground. It cannot refuse: if memory runs out, it catches up later or warns. */
+    /* Called as soon as the ground changes. It cannot fail: if memory runs out, it catches up later or warns. */
     void (*ground_changed)(tw_world* world, const tw__ground_change* change);
     /* Makes the events raised since the last time readable, at the end of a step. */
     void (*publish_events)(tw_world* world);
@@ -78,7 +78,7 @@ static inline double tw__time(const tw_world* world) {
     return (double)world->step / world->def.step_rate;
 }
 
-/* The fewest steps that last at least this long, forgiving the rounding of a float. */
+/* The fewest steps that last at least this long. A float's rounding error does not add a step. */
 uint64_t tw__steps_for(const tw_world* world, double seconds);
 
 /* Sets `fresh` up as an empty world at step 0 with the host and systems of `model`, as far as `system_count`. */
@@ -94,7 +94,7 @@ void tw__state_free_pages(tw_world* world);
 /* For tests: fails, naming the array, if an item has changed without a touch since the last checkpoint or hash. */
 tw_result tw__state_check_pages(tw_world* world);
 
-/* The state that a world and a checkpoint share the format of: plain bytes, and the shared blocks that they cite. */
+/* A copy of the state in memory, as a checkpoint holds it: plain bytes, and the shared blocks that they refer to. */
 typedef struct tw__image {
     tw_world_def def;
     uint64_t step;

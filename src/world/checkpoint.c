@@ -36,7 +36,7 @@ static void drop(tw__world_owner* owner, uint32_t slot) {
     }
 }
 
-/* While a slot is filled, the copies of pages are shared with it, and freeing them would only end the sharing. */
+/* A filled slot shares the saved pages, so they are worth freeing only when every slot is empty. */
 void tw__checkpoints_trim(tw_world* world) {
     tw__world_owner* owner = tw__world_owner_of(world);
     tw__image_free(tw__memory_of(world), &owner->spare_image);
@@ -85,7 +85,7 @@ tw_result tw_checkpoint_save(tw_world* world, uint32_t slot) {
     return TW_OK;
 }
 
-/* Later checkpoints are then on a branch that the recording no longer holds. */
+/* Cuts the recording back to a checkpoint. Checkpoints that were saved after it no longer belong to the recording. */
 static void cut_recording(tw__world_owner* owner, const tw__checkpoint* restored) {
     if (!owner->host.recorded.is_open) {
         return;

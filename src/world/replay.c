@@ -134,7 +134,7 @@ static tw_result require_playback(const tw_world* world) {
     return TW_OK;
 }
 
-/* Stops after the step and its hashes. After the last step it goes on to the end, so that no call is left out. */
+/* Plays up to and including the next step and its hashes. The last step also plays the calls that follow it. */
 tw_result tw_replay_step(tw_world* world) {
     TW__TRY(tw__require_direct(world, "tw_replay_step"));
     TW__TRY(require_playback(world));

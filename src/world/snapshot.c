@@ -7,7 +7,7 @@
 #include "base/params/output.h"
 #include "base/serial/envelope.h"
 
-/* 30 years at 1,000 Hz, which leaves room for any timer on top. */
+/* 30 years at 1,000 Hz. Adding the longest timer to it cannot overflow. */
 #define LAST_STEP 1000000000000ULL
 
 static const tw__blob_kind snapshot_kind = {"TWSNAP\r\n", "snapshot"};
@@ -163,7 +163,7 @@ static tw_result read_contents(tw_world* world, tw__reader contents, const tw__e
         tw__state_destroy(fresh);
         return result;
     }
-    /* No step needs the presences of the one before, but a flock that is stepped elsewhere reads them at once. */
+    /* Presences are not saved. The next step would add them, but a GPU flock may read them before that. */
     tw__agents_announce(fresh);
     return TW_OK;
 }

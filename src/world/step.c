@@ -90,7 +90,7 @@ tw_result tw_world_advance(tw_world* world, double seconds, uint32_t max_steps, 
     TW__TRY(check_frame(world, seconds, max_steps));
     tw__world_owner* owner = tw__world_owner_of(world);
     const double due = owner->spare_steps + seconds * world->def.step_rate;
-    /* A frame of exactly one step, given as a float, must not come out a hair short. */
+    /* The margin lets a frame of exactly one step count as one, although a float may round it down. */
     const uint64_t whole = (uint64_t)(due + 1e-6);
     tw_result result = TW_OK;
     uint32_t steps = 0;

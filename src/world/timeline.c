@@ -1,4 +1,4 @@
-/* Journals that wait for their step. They are the only state that the world has beside its systems. */
+/* The timeline: journals that are applied when their step comes. This file also defines the world's own system. */
 #include "world/view_tables.h"
 #include "world/world.h"
 

@@ -1,5 +1,5 @@
-/* The parameters of views, burn maps and debug lines. They are a layer below their users, so that tw_table_list has
- * them. */
+/* The parameters of views, burn maps and debug lines. They are defined here, below src/view, so that tw_table_list
+ * can list them. */
 #ifndef TW_WORLD_VIEW_TABLES_H
 #define TW_WORLD_VIEW_TABLES_H
 

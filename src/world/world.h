@@ -1,4 +1,4 @@
-/* What the world keeps beside its state, and what its files share. */
+/* The world's owner, which holds all that outlives a load or a rollback, and what the files of this folder share. */
 #ifndef TW_WORLD_WORLD_H
 #define TW_WORLD_WORLD_H
 
@@ -12,13 +12,13 @@ enum { TW__SYSTEM_COUNT = 11, TW__PHASE_COUNT = 11, TW__CALL_PLACES = 512 };
 
 typedef struct tw__checkpoint {
     tw__image image;
-    uint64_t recording; /* the serial of the recording that it lies on, and how long that was */
-    uint32_t recorded_length;
-    uint32_t played_length; /* the same for the open replay */
-    uint64_t playing;
+    uint64_t recording;       /* the serial number of the recording that it was saved during */
+    uint32_t recorded_length; /* bytes of that recording at the time */
+    uint32_t played_length;   /* bytes of the open replay that had been played */
+    uint64_t playing;         /* that replay's serial number */
     tw_replay_info replay_status;
-    uint64_t ground_changes; /* the host's count when it last had this ground */
-    uint64_t revision;       /* likewise, of space */
+    uint64_t ground_changes; /* the host's count when this was last saved or restored */
+    uint64_t revision;       /* space's revision at that time */
 } tw__checkpoint;
 
 typedef struct tw__recording {
@@ -60,7 +60,7 @@ extern const tw__call_type tw__step_call, tw__hashes_call, tw__timeline_add_call
 /* Ends the world's state and puts `fresh` in its place, from a checkpoint or, if that is null, from a snapshot. */
 void tw__world_replace(tw_world* world, const tw_world* fresh, tw__checkpoint* restored);
 
-/* For what is never deferred: refuses a null or busy world, or one with a deferred journal open. */
+/* For calls that cannot be deferred: refuses a null or busy world, or one with a deferred journal open. */
 tw_result tw__require_direct(const tw_world* world, const char* function);
 
 /* hash.c */
@@ -77,7 +77,7 @@ tw_result tw__journal_check(const tw_world* world, tw__reader journal, bool is_t
 const tw__call_type* tw__journal_next(const tw_world* world, tw__reader* journal,
                                       tw__value arguments[TW__MAX_PARAMETERS]);
 
-/* Makes one call of a journal, which stands in for the host's input callbacks meanwhile. */
+/* Makes one call of a journal. The host's input callbacks are not called, since the journal holds their answers. */
 tw_result tw__journal_call(tw_world* world, const tw__call_type* type, const tw__value* arguments);
 
 /* timeline.c */

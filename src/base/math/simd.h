@@ -392,7 +392,7 @@ TW__INLINE tw__ints tw__interleave_first(tw__ints a, tw__ints b) {
                     wasm_i16x8_shuffle(a, b, 0, 8, 1, 9, 2, 10, 3, 11));
 }
 
-/* The same for the last four. */
+/* In each part, the last four 16-bit numbers of `a` and of `b` by turns. */
 TW__INLINE tw__ints tw__interleave_last(tw__ints a, tw__ints b) {
     return TW__PICK(, _mm_unpackhi_epi16(a, b), _mm256_unpackhi_epi16(a, b),
                     vreinterpretq_u32_u16(vzip2q_u16(TW__U16(a), TW__U16(b))),

@@ -174,14 +174,18 @@ bool tw__bytes_append(tw__memory* memory, tw__bytes* bytes, const void* data, ui
     return true;
 }
 
-void* tw__shared_create(tw__memory* memory, uint64_t size) {
-    tw__shared_header* header = size <= INT32_MAX ? tw__allocate_zeroed(memory, sizeof *header + size) : NULL;
+void* tw__shared_allocate(tw__memory* memory, uint64_t size) {
+    tw__shared_header* header = size <= INT32_MAX ? tw__allocate(memory, sizeof *header + size) : NULL;
     if (!header) {
         return NULL;
     }
-    header->references = 1;
-    header->size = (uint32_t)size;
+    *header = (tw__shared_header){.references = 1, .size = (uint32_t)size};
     return header + 1;
+}
+
+void* tw__shared_create(tw__memory* memory, uint64_t size) {
+    void* data = tw__shared_allocate(memory, size);
+    return data ? memset(data, 0, (size_t)size) : NULL;
 }
 
 void* tw__shared_retain(const void* data) {

@@ -73,6 +73,8 @@ static inline uint32_t tw__shared_size(const void* data) {
 
 /* Returns zeroed data with one reference, or null. */
 void* tw__shared_create(tw__memory* memory, uint64_t size);
+/* As tw__shared_create, for a caller that fills all of the data. */
+void* tw__shared_allocate(tw__memory* memory, uint64_t size);
 void* tw__shared_retain(const void* data);
 void tw__shared_release(tw__memory* memory, const void* data);
 

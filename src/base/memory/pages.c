@@ -47,7 +47,7 @@ void tw__pages_touch_range(const tw__pages* pages, uint32_t first, uint32_t coun
     }
 }
 
-/* The hashes and the marks share a block. */
+/* The hashes and the marks are one allocation. */
 static uint64_t cache_size(uint32_t capacity) {
     return (uint64_t)capacity * (sizeof(uint64_t) + 1);
 }
@@ -117,15 +117,17 @@ static uint32_t next_marked(const tw__pages* pages, uint32_t page, uint8_t mark)
     for (uint32_t page = next_marked(pages, 0, mark); (page) < (pages)->capacity; \
          (page) = next_marked(pages, (page) + 1, mark))
 
+/* A block of `count` null children, followed by bytes for the caller to fill. */
 static void** create_branches(tw__memory* memory, uint32_t count, size_t extra_size) {
-    void** node = tw__shared_create(memory, count * sizeof(void*) + extra_size);
+    void** node = tw__shared_allocate(memory, count * sizeof(void*) + extra_size);
     if (node) {
+        memset(node, 0, count * sizeof(void*));
         tw__shared_header_of(node)->child_count = count;
     }
     return node;
 }
 
-/* Makes the path to a page ours alone, and returns the branch that holds the page. */
+/* Copies any shared node on the path to a page, and returns the branch that holds the page. */
 static void** own_path(tw__memory* memory, tw__page_tree* tree, uint32_t page) {
     while ((uint64_t)page >> BRANCH_BITS * tree->depth != 0) {
         void** root = create_branches(memory, BRANCHES, 0);
@@ -309,7 +311,7 @@ static void transfer_checkpoint(tw__archive* archive, tw__paged paged) {
     }
 }
 
-/* How many pages are the same size now as at the last checkpoint or hash. */
+/* The number of pages that hold as many items now as at the last checkpoint or hash. */
 static uint32_t checkable_pages(tw__paged paged) {
     const tw__pages* pages = paged.pages;
     const uint32_t count = header_of(paged).count;
@@ -348,7 +350,8 @@ static void check_copies(tw__archive* archive, tw__paged paged) {
     }
 }
 
-/* Items are summed, so the page size cannot show: it follows from the size of a struct, which varies by platform. */
+/* Item hashes are summed, so that the result does not depend on the page size, which varies with a struct's size
+ * from platform to platform. */
 static uint64_t hash_page(const tw__archive* archive, tw__paged paged, uint32_t page, tw__item_fn* hash_item,
                           const void* user) {
     const page_span span = span_of(paged, page);

@@ -73,7 +73,7 @@ typedef struct tw__paged {
 #define TW__ARCHIVE_PAGED(archive, array, pages, transfer) tw__archive_paged(archive, TW__PAGED(array, pages), transfer)
 void tw__archive_paged(tw__archive* archive, tw__paged paged, tw__transfer_fn* transfer);
 
-/* The hash alone, for items whose state also lies elsewhere, such as in parallel arrays. Touch the item in this array
+/* Hashes only, for items whose state also lies elsewhere, such as in parallel arrays. Touch the item in this array
  * whenever any of that changes, and transfer this array to checkpoints with its pages. One array has one hash. */
 typedef void tw__item_fn(tw__archive* archive, const void* user, uint32_t index);
 void tw__archive_page_hashes(tw__archive* archive, tw__paged paged, tw__item_fn* hash_item, const void* user);

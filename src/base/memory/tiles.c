@@ -39,7 +39,7 @@ void* tw__tiles_repeat(tw__memory* memory, void* part) {
     return node;
 }
 
-/* Makes the path to a place ours alone, and returns the branch that holds its square of a level. */
+/* Copies any shared node on the path to a place, and returns the branch that holds its square of a level. */
 static void** own_path(tw__memory* memory, tw__tiles* tiles, int32_t x, int32_t z, int32_t last_level) {
     void** branch = &tiles->root;
     for (int32_t level = tiles->depth - 1; level >= last_level; level--) {

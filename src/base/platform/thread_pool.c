@@ -17,8 +17,8 @@ void tw__thread_pool_stop(tw__memory* memory, tw__tasks* tasks) {
 #else
 #include "base/platform/threads.h"
 
-/* Waking a thread takes about as long as the first. The second holds while a burst is still under way, since the next
- * often follows at once. */
+/* How long a thread spins before it sleeps. The short time is about what waking it would cost. The long one applies
+ * while other tasks are still open, since more work often follows at once. */
 #define SPIN_SECONDS 60e-6
 #define LONGEST_SPIN_SECONDS 400e-6
 

@@ -142,7 +142,7 @@ void tw__archive_array(tw__archive* archive, void* array, size_t item_size, tw__
     }
 }
 
-static void cite_shared(tw__archive* archive, void** block) {
+static void transfer_reference(tw__archive* archive, void** block) {
     tw__image* image = archive->image;
     uint32_t index = image->shared.count;
     tw__archive_u32(archive, &index);
@@ -170,7 +170,7 @@ static uint64_t hash_shared(const tw__archive* archive, void* block, tw__transfe
 
 void tw__archive_shared(tw__archive* archive, void** block, uint32_t size_limit, tw__transfer_fn* transfer) {
     if (tw__archive_is_checkpoint(archive)) {
-        cite_shared(archive, block);
+        transfer_reference(archive, block);
         return;
     }
     if (tw__archive_hashes(archive)) {
