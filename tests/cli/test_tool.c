@@ -296,8 +296,8 @@ TEST(a_failed_run_changes_no_file) {
 
 TEST(no_output_replaces_a_file_of_the_scene) {
     tool(0, "run a.yaml --steps 0 --map hills.png --map-size 160");
-    write_file("hills.json",
-               "{\"terrain\": {\"size\": [9, 9], \"heightmap\": \"hills.png\", \"height_range\": [0, 1]}}");
+    write_file("hills.json", "{\"terrain\": {\"size\": [9, 9], \"heightmap\": \"hills.png\", \"heightmap_format\": "
+                             "\"red\", \"height_range\": [0, 1]}}");
     tool(1, "run hills.json --map ./hills.png");
     assert_has(errors, "the scene is read from it");
     tool(1, "bake hills.json hills.png");

@@ -116,4 +116,12 @@ static inline tw_loader* loader_with_picture(const char* path, const uint8_t* by
     return loader;
 }
 
+/* Loads a scene whose terrain has some keys, with a fire on it. */
+static inline void run_terrain_with(tw_loader* loader, const char* keys) {
+    char text[512];
+    snprintf(text, sizeof text,
+             "step_rate: 2\nterrain: {size: [16, 16], %s}\ntimeline: [{at: 0, ignite: {point: [8, 8]}}]\n", keys);
+    run_scene_with(loader, text, 2);
+}
+
 #endif

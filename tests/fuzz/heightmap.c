@@ -2,10 +2,6 @@
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
-    run_scene_with(loader_with_picture("hills.raw", bytes, size),
-                   "step_rate: 2\n"
-                   "terrain: {size: [16, 16], heightmap: hills.raw, height_range: [-50, 50]}\n"
-                   "timeline: [{at: 0, ignite: {point: [8, 8]}}]\n",
-                   2);
+    run_terrain_with(loader_with_picture("hills.raw", bytes, size), "heightmap: hills.raw, height_range: [-50, 50]");
     return 0;
 }

@@ -1,5 +1,7 @@
 #include "scenes.h"
 
+#include <png.h>
+
 static const char scene_path[] = "maps/scene.yaml";
 
 stage* open_stage(void) {
@@ -15,6 +17,14 @@ void close_stage(stage* set) {
     tw_scene_destroy(set->scene);
     tw_loader_destroy(set->loader);
     free(set);
+}
+
+void add_png(stage* set, const char* path, uint32_t columns, uint32_t rows, const uint8_t* pixels) {
+    png_image image = {.version = PNG_IMAGE_VERSION, .width = columns, .height = rows, .format = PNG_FORMAT_RGBA};
+    uint8_t file[8192];
+    png_alloc_size_t size = sizeof file;
+    assert_true(png_image_write_to_memory(&image, file, &size, 0, pixels, 0, NULL));
+    assert_ok(tw_loader_add_file(set->loader, path, file, size));
 }
 
 void add_text(stage* set, const char* path, const char* text) {

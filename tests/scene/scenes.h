@@ -23,6 +23,9 @@ stage* open_stage(void);
 void close_stage(stage* set);
 void add_text(stage* set, const char* path, const char* text);
 
+/* Adds a small PNG, from four bytes a pixel. */
+void add_png(stage* set, const char* path, uint32_t columns, uint32_t rows, const uint8_t* pixels);
+
 /* Each first makes `text` the scene's file, unless it is null, and leaves the loader's messages in the stage. */
 tw_result try_load(stage* set, const char* text);
 tw_result try_reload(stage* set, const char* text);

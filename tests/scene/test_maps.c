@@ -145,6 +145,62 @@ TEST(bad_maps_say_why) {
     close_stage(set);
 }
 
+TEST(the_heaviest_channel_of_a_splat_map_wins) {
+    static const uint8_t pixels[] = {200, 55, 0, 0, 100, 155, 0, 0, 10, 10, 11, 0, 60, 60, 60, 75, 0, 0, 0, 0};
+    static const char* const wanted[] = {"hay", "oil", "wood", "forest", "wood"};
+    stage* set = open_stage();
+    add_png(set, "maps/a.png", 5, 1, pixels);
+    load(set, GROUND "fire: {areas: [{material: wood, rect: [[0, 0], [50, 50]]},\n"
+                     "               {image: a.png, channels: [hay, oil, keep, forest]}]}");
+    for (int i = 0; i < 5; i++) {
+        assert_string_equal(material_at(set, 10 * i + 5, 25, 0), wanted[i]);
+    }
+    assert_fails(set, GROUND "fire: {areas: [{image: a.png, channels: [hay, oil, hay, oil, hay]}]}", "1 to 4");
+    assert_fails(set, GROUND "fire: {areas: [{image: a.png, channels: [hay], key: {'#000': oil}}]}", "or else a key");
+    assert_ok(try_load(set, GROUND "fire: {areas: [{image: a.png, key: {'#f00': hay}}]}"));
+    assert_has(set->messages, "its alpha makes every pixel clear");
+    add_png(set, "maps/a.png", 1, 1, (uint8_t[]){0, 200, 55, 255});
+    assert_fails(set, GROUND "fire: {areas: [{image: a.png, channels: [hay, oil, hay, wood]}]}", "name three channels");
+    load(set, GROUND "fire: {areas: [{image: a.png, channels: [hay, oil, hay]}]}");
+    assert_string_equal(material_at(set, 5, 5, 0), "oil");
+    close_stage(set);
+}
+
+/* Ten pixels in a row, each five meters wide. */
+static tw_result try_row_of_colors(stage* set, const uint32_t* colors) {
+    uint8_t pixels[40];
+    for (int i = 0; i < 40; i++) {
+        pixels[i] = i % 4 == 3 ? 255 : (uint8_t)(colors[i / 4] >> (16 - 8 * (i % 4)));
+    }
+    add_png(set, "maps/a.png", 10, 1, pixels);
+    return try_load(set, GROUND "fire: {areas: [{image: a.png, key: {'#f00': hay, '#0f0': oil, '#886': wood}}]}");
+}
+
+TEST(a_blended_pixel_takes_the_nearest_color_that_was_blended) {
+    enum { RED = 0xff0000, GREEN = 0x00ff00 };
+    stage* set = open_stage();
+    /* The blends are nearer to the third color, and the second is one of linear light. */
+    assert_ok(try_row_of_colors(set, (uint32_t[10]){RED, 0x906f00, GREEN, GREEN, 0xa0d000, RED, RED, RED, RED, RED}));
+    assert_string_equal(material_at(set, 7, 5, 0), "hay");
+    assert_string_equal(material_at(set, 22, 5, 0), "oil");
+    uint32_t colors[10];
+    for (uint32_t i = 0; i < 10; i++) {
+        colors[i] = (255 - i * 255 / 9) << 16 | i * 255 / 9 << 8;
+    }
+    assert_ok(try_row_of_colors(set, colors));
+    for (int i = 0; i < 10; i++) {
+        assert_string_equal(material_at(set, 5 * i + 2, 5, 0), i < 5 ? "hay" : "oil");
+    }
+    colors[4] = 0x0000ff;
+    assert_int_equal(try_row_of_colors(set, colors), TW_ERROR_DATA);
+    assert_has(set->messages, "#0000ff at pixel 4, 0");
+    for (int i = 1; i < 9; i++) {
+        colors[i] = 0xc03f00;
+    }
+    assert_int_equal(try_row_of_colors(set, colors), TW_ERROR_DATA);
+    close_stage(set);
+}
+
 TEST(a_color_is_in_a_key_only_once) {
     stage* set = open_stage();
     add_picture(set, "maps/a.png", make_grays(PNG_COLOR_TYPE_GRAY, 8, 0));
@@ -160,6 +216,8 @@ int main(void) {
         cmocka_unit_test(raw_samples_are_little_endian),
         cmocka_unit_test(every_material_map_paints_the_same_cells),
         cmocka_unit_test(bad_maps_say_why),
+        cmocka_unit_test(the_heaviest_channel_of_a_splat_map_wins),
+        cmocka_unit_test(a_blended_pixel_takes_the_nearest_color_that_was_blended),
         cmocka_unit_test(a_color_is_in_a_key_only_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

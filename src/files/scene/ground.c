@@ -1,42 +1,32 @@
-/* The terrain's heights, and what is painted on the ground. */
-#include "files/image/image.h"
+/* What is painted on the ground. */
+#include "files/image/cover.h"
 #include "files/scene/reader.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_COLORS = 255, STRIP_ROWS = 64, MAX_IMAGE_CELLS = 1 << 28 };
+enum { STRIP_ROWS = 64, MAX_IMAGE_CELLS = 1 << 28, MAX_CHANNELS = 4 };
 
-uint64_t tw__read_heights(tw__scene_reader* reader, const tw__fields* terrain) {
-    const tw__yaml* named = tw__field(terrain, "heightmap");
-    tw_param_value range;
-    const bool has_range = tw__field_value(reader, terrain, "height_range", &range);
-    tw__source_file source;
-    tw__raster image;
-    if (!tw__field_file(reader, terrain, "heightmap", TW__MAX_IMAGE_SIZE, &source) ||
-        !tw__read_heightmap(reader->loader, named->place, &source, &image) ||
-        !tw__field_require(reader, terrain, "height_range", "a heightmap") || !has_range) {
-        return 0;
+/* The material that each color of an image's key, or each of its channels, stands for. */
+typedef struct legend {
+    tw_id palette[TW__MAX_KEY_COLORS];
+    uint8_t indexes[TW__UNPAINTED + 1]; /* into the palette, or TW_PAINT_KEEP */
+    uint32_t count;
+    tw__color_key key; /* empty if the channels are weights */
+} legend;
+
+static void add_material(tw__scene_reader* reader, const tw__fields* fields, const tw__yaml* name, legend* meanings) {
+    const bool keeps = tw__is_same_name(name->text, "keep") && !tw__plan_find(reader->plan, "material", name->text);
+    tw_param_value material;
+    if (!keeps && tw__read_value(reader, tw__form_key(fields->form, "material"), name, &material)) {
+        meanings->palette[meanings->count] = material.integer;
+        meanings->indexes[meanings->count] = (uint8_t)meanings->count;
     }
-    float* heights = image.samples;
-    for (size_t i = 0; i < (size_t)image.columns * image.rows; i++) {
-        heights[i] = (float)(range.numbers[0] + (double)heights[i] * (range.numbers[1] - range.numbers[0]));
-    }
-    tw__accepted(reader, reader->world, named->place,
-                 tw_terrain_set(reader->world, image.columns, image.rows, heights, 0));
-    return tw__digest(tw__digest(0, source.bytes, source.size), range.numbers, 2 * sizeof(double));
+    meanings->count++;
 }
 
-typedef struct color_key {
-    uint8_t colors[MAX_COLORS][3];
-    uint8_t indexes[MAX_COLORS]; /* into the palette, or TW_PAINT_KEEP */
-    tw_id palette[MAX_COLORS];
-    uint32_t count;
-    uint32_t tolerance;
-} color_key;
-
-static bool is_repeated_color(const color_key* key, uint32_t index) {
+static bool is_repeated_color(const tw__color_key* key, uint32_t index) {
     for (uint32_t i = 0; i < index; i++) {
         if (memcmp(key->colors[i], key->colors[index], sizeof key->colors[i]) == 0) {
             return true;
@@ -45,16 +35,13 @@ static bool is_repeated_color(const color_key* key, uint32_t index) {
     return false;
 }
 
-static bool read_color_key(tw__scene_reader* reader, const tw__fields* fields, color_key* key) {
-    const uint32_t errors = tw__loader_error_count(reader->loader);
-    const tw__yaml* node = tw__field(fields, "key");
-    if (!tw__field_require(reader, fields, "key", "an image")) {
-        return false;
+static void read_color_key(tw__scene_reader* reader, const tw__fields* fields, const tw__yaml* node, legend* meanings) {
+    if (node->kind != TW__YAML_MAP || node->count == 0 || node->count > TW__MAX_KEY_COLORS) {
+        tw__error(reader->loader, node->place, "key must map 1 to %d colors to materials, as in {\"#00ff00\": brush}",
+                  TW__MAX_KEY_COLORS);
+        return;
     }
-    if (node->kind != TW__YAML_MAP || node->count == 0 || node->count > MAX_COLORS) {
-        return tw__error(reader->loader, node->place,
-                         "key must map 1 to %d colors to materials, as in {\"#00ff00\": brush}", MAX_COLORS);
-    }
+    tw__color_key* key = &meanings->key;
     key->count = node->count;
     key->tolerance = (uint32_t)tw__field_number(reader, fields, "tolerance");
     for (uint32_t i = 0; i < node->count; i++) {
@@ -65,54 +52,32 @@ static bool read_color_key(tw__scene_reader* reader, const tw__fields* fields, c
             tw__error(reader->loader, node->keys[i]->place, "the color %s is already in the key",
                       tw__yaml_describe(node->keys[i]).text);
         }
-        const char* name = node->items[i]->text;
-        const bool keeps = tw__is_same_name(name, "keep") && !tw__plan_find(reader->plan, "material", name);
-        tw_param_value material;
-        key->indexes[i] = keeps ? TW_PAINT_KEEP : (uint8_t)i;
-        if (!keeps && tw__read_value(reader, tw__form_key(fields->form, "material"), node->items[i], &material)) {
-            key->palette[i] = material.integer;
+        add_material(reader, fields, node->items[i], meanings);
+    }
+}
+
+static void read_channels(tw__scene_reader* reader, const tw__fields* fields, const tw__yaml* node, legend* meanings) {
+    if (tw__field(fields, "key") || tw__field(fields, "tolerance")) {
+        tw__error(reader->loader, node->place, "an image takes channels, or else a key and its tolerance");
+    } else if (tw__item_count(node) == 0 || tw__item_count(node) > MAX_CHANNELS) {
+        tw__error(reader->loader, node->place, "channels must name 1 to 4 materials: for red, green, blue and alpha");
+    } else {
+        for (uint32_t i = 0; i < tw__item_count(node); i++) {
+            add_material(reader, fields, tw__item_at(node, i), meanings);
         }
+    }
+}
+
+static bool read_legend(tw__scene_reader* reader, const tw__fields* fields, legend* meanings) {
+    const uint32_t errors = tw__loader_error_count(reader->loader);
+    memset(meanings, 0, sizeof *meanings);
+    memset(meanings->indexes, TW_PAINT_KEEP, sizeof meanings->indexes);
+    if (tw__field(fields, "channels")) {
+        read_channels(reader, fields, tw__field(fields, "channels"), meanings);
+    } else if (tw__field_require(reader, fields, "key", "an image with no 'channels'")) {
+        read_color_key(reader, fields, tw__field(fields, "key"), meanings);
     }
     return tw__loader_error_count(reader->loader) == errors;
-}
-
-/* The place in the key of the nearest color, or the key's count if none is near enough. */
-static uint32_t match_color(const color_key* key, const uint8_t* pixel) {
-    uint32_t nearest = key->count;
-    int least = (int)key->tolerance + 1;
-    for (uint32_t i = 0; i < key->count && least > 0; i++) {
-        int distance = 0;
-        for (int channel = 0; channel < 3; channel++) {
-            const int difference = abs(pixel[channel] - key->colors[i][channel]);
-            distance = difference > distance ? difference : distance;
-        }
-        nearest = distance < least ? i : nearest;
-        least = distance < least ? distance : least;
-    }
-    return nearest;
-}
-
-/* Leaves a byte for each pixel at the start of the samples: its index into the palette. */
-static bool index_pixels(tw__scene_reader* reader, tw__location place, const color_key* key, const tw__raster* image) {
-    uint8_t* samples = image->samples;
-    uint8_t last[4] = {0};
-    uint8_t index = TW_PAINT_KEEP;
-    for (size_t i = 0; i < (size_t)image->columns * image->rows; i++) {
-        if (memcmp(last, samples + 4 * i, sizeof last) != 0) {
-            memcpy(last, samples + 4 * i, sizeof last);
-            const uint32_t match = match_color(key, last);
-            if (last[3] >= 128 && match == key->count) {
-                return tw__error(reader->loader, place,
-                                 "the image has the color #%02x%02x%02x at pixel %u, %u, which is not in the key; add "
-                                 "it, or raise the tolerance",
-                                 last[0], last[1], last[2], (unsigned)(i % image->columns),
-                                 (unsigned)(i / image->columns));
-            }
-            index = last[3] >= 128 ? key->indexes[match] : TW_PAINT_KEEP;
-        }
-        samples[i] = index;
-    }
-    return true;
 }
 
 tw_cell_block tw__cells_within(const tw_world* world, const double bounds[4], uint32_t layer) {
@@ -151,7 +116,8 @@ static size_t pixel_of(const tw_world_def* world, const double bounds[4], int ax
     return (size_t)fmin(fmax(pixel, 0), pixels - 1);
 }
 
-static void paint_pixels(tw__scene_reader* reader, tw__location place, const color_key* key, const tw__raster* image,
+/* The image has one channel: the place of each pixel in the legend. */
+static void paint_pixels(tw__scene_reader* reader, tw__location place, const legend* meanings, const tw__raster* image,
                          const tw__area* area) {
     const tw_world_def* world = &reader->plan->world;
     const tw_cell_block block = tw__cells_within(reader->world, area->bounds, area->layer);
@@ -169,11 +135,12 @@ static void paint_pixels(tw__scene_reader* reader, tw__location place, const col
         for (uint32_t row = 0; row < strip.rows; row++) {
             const size_t first = pixel_of(world, area->bounds, 1, strip.row + row, image->rows) * image->columns;
             for (uint32_t i = 0; i < block.columns; i++) {
-                cells[(size_t)row * block.columns + i] = ((const uint8_t*)image->samples)[first + columns[i]];
+                cells[(size_t)row * block.columns + i] = meanings->indexes[image->samples[first + columns[i]]];
             }
         }
-        is_going = tw__accepted(reader, reader->world, place,
-                                tw_ground_paint_cells(reader->world, &strip, cells, 0, key->palette, key->count));
+        is_going =
+            tw__accepted(reader, reader->world, place,
+                         tw_ground_paint_cells(reader->world, &strip, cells, 0, meanings->palette, meanings->count));
     }
     free(columns);
 }
@@ -194,23 +161,26 @@ static bool read_image_outline(tw__scene_reader* reader, const tw__fields* field
 
 static void paint_image(tw__scene_reader* reader, const tw__fields* fields, tw__area* area) {
     const tw__location place = tw__field(fields, "image")->place;
-    color_key key;
-    memset(&key, 0, sizeof key);
+    legend meanings;
     tw__outline outline;
     tw__source_file source;
     tw__raster image;
     bool is_good = read_image_outline(reader, fields, &outline);
-    is_good &= read_color_key(reader, fields, &key);
+    is_good &= read_legend(reader, fields, &meanings);
     is_good &= tw__field_file(reader, fields, "image", TW__MAX_IMAGE_SIZE, &source);
-    if (!is_good || !tw__read_color_map(reader->loader, place, &source, &image) ||
-        !index_pixels(reader, place, &key, &image)) {
+    if (!is_good || !tw__read_png(reader->loader, place, &source, TW__PIXELS_RGBA8, &image)) {
+        return;
+    }
+    uint8_t* matches = meanings.key.count > 0 ? tw__match_colors(reader->loader, place, &image, &meanings.key)
+                                              : tw__weigh_channels(reader->loader, place, &image, meanings.count);
+    if (!matches) {
         return;
     }
     tw__outline_bounds(&outline, area->bounds);
     area->layer = outline.shape.layer;
-    area->digest = tw__digest(tw__digest(0, source.bytes, source.size), &key, sizeof key);
+    area->digest = tw__digest(tw__digest(0, source.bytes, source.size), &meanings, sizeof meanings);
     area->digest = tw__digest(area->digest, &outline.shape, sizeof outline.shape);
-    paint_pixels(reader, place, &key, &image, area);
+    paint_pixels(reader, place, &meanings, &(tw__raster){image.columns, image.rows, 1, matches}, area);
 }
 
 static void paint_outline(tw__scene_reader* reader, const tw__fields* fields, tw__area* area) {
@@ -222,6 +192,9 @@ static void paint_outline(tw__scene_reader* reader, const tw__fields* fields, tw
     }
     if (tw__field(fields, "key") || tw__field(fields, "tolerance")) {
         tw__field_require(reader, fields, "image", "a color key");
+    }
+    if (tw__field(fields, "channels")) {
+        tw__field_require(reader, fields, "image", "'channels'");
     }
     if (!tw__read_outline(reader, fields, &outline)) {
         return;

@@ -1,4 +1,5 @@
 /* The keys of a scene that are not rows of a table. */
+#include "files/image/heightmap.h"
 #include "files/scene/form.h"
 
 #include <tinderwild/tinderwild.h>
@@ -53,9 +54,17 @@ static const tw__key scene_keys[] = {
 
 static const tw__key terrain_keys[] = {
     {"heightmap", TW__KEY_PATH,
-     .meaning = "A PNG of any kind, or a square of 16-bit little-endian samples named .raw or .r16. The first row is "
-                "the least z, and the samples include both edges. Without one the ground is flat."},
-    {"height_range", PLACE(2), .meaning = "The heights of black and white. A heightmap needs it."},
+     .meaning =
+         "A PNG, an ESRI ASCII grid (.asc), or samples with no header (.raw, .r8, .r16, .r32, .hgt). The first row "
+         "is the least z, and the samples include both edges. Without one the ground is flat."},
+    {"heightmap_format", TW_PARAM_CHOICE, .choices = TW__HEIGHT_FORMAT_NAMES,
+     .meaning = "How samples with no header, or the colors of a PNG, hold heights. The default is `auto`."},
+    {"heightmap_size", TW_PARAM_UINT32, .count = 2, .minimum = 2, .maximum = TW__MAX_IMAGE_SIDE,
+     .meaning = "The columns and the rows of a heightmap with no header. It is needed unless they are equal."},
+    {"height_range", PLACE(2), .meaning = "The heights of black and white, or of the floats 0 and 1."},
+    {"height_scale", TW_PARAM_DOUBLE, .maximum = REACH, .initial = "1",
+     .meaning = "Multiplies a heightmap that holds heights and not shares of a range: 0.3048 for feet."},
+    {"missing_height", PLACE(1), .meaning = "The height of the samples for which a heightmap has no data."},
     {0},
 };
 
@@ -86,8 +95,11 @@ static const tw__key area_keys[] = {
      .meaning = "A PNG that is stretched over `rect`, or else the whole ground, with its first row at the least z."},
     {"key", TW__KEY_COLORS,
      .meaning = "The material for each color of the image. `keep` leaves a cell as it is, as a clear pixel does."},
+    {"channels", TW__KEY_NAMES, .refers = "material",
+     .meaning = "For a splat map, in place of `key`: the materials whose weights are red, green, blue and alpha."},
     {"tolerance", TW_PARAM_UINT32, .maximum = 255, .initial = "8",
-     .meaning = "How far, of 255, a pixel's red, green or blue may be from the nearest color of the key."},
+     .meaning = "How far, of 255, a pixel's red, green or blue may be from the nearest color of the key, or from a "
+                "blend of two."},
     {0},
 };
 

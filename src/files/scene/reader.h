@@ -140,7 +140,7 @@ void tw__outline_bounds(const tw__outline* outline, double bounds[4]);
 /* The sine and the cosine, the same on every platform. */
 void tw__scene_sin_cos(double angle, double* out_sine, double* out_cosine);
 
-/* ---- ground.c */
+/* ---- terrain.c and ground.c */
 
 /* Each makes its calls to the new world, at once or deferred. The first gives a digest of the heights. */
 uint64_t tw__read_heights(tw__scene_reader* reader, const tw__fields* terrain);

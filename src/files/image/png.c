@@ -1,7 +1,6 @@
 /* Samples are taken as stored: gamma and color profiles describe a look, and these files hold data. */
-#include "files/image/image.h"
+#include "files/image/png.h"
 
-#include <math.h>
 #include <png.h>
 #include <string.h>
 
@@ -13,8 +12,7 @@ typedef struct decoder {
     tw__location place;
     const tw__source_file* source;
     size_t offset;
-    bool wants_heights;
-    uint32_t channels;
+    tw__pixel_format format;
     tw__raster image;
 } decoder;
 
@@ -39,18 +37,16 @@ static void ignore_warning(png_structp png, png_const_charp message) {
 }
 
 static bool check_sides(const decoder* decode, uint32_t columns, uint32_t rows) {
-    const uint32_t least = decode->wants_heights ? 2 : 1;
-    return (columns >= least && rows >= least && columns <= TW__MAX_IMAGE_SIDE && rows <= TW__MAX_IMAGE_SIDE) ||
+    return (columns <= TW__MAX_IMAGE_SIDE && rows <= TW__MAX_IMAGE_SIDE) ||
            tw__error_of(decode->loader, TW_ERROR_LIMIT, decode->place,
-                        "'%.300s' has %u x %u samples; each side must have from %u to %d", decode->source->path,
-                        columns, rows, least, TW__MAX_IMAGE_SIDE);
+                        "'%.300s' has %u x %u samples; each side may have at most %d", decode->source->path, columns,
+                        rows, TW__MAX_IMAGE_SIDE);
 }
 
 static void choose_format(const decoder* decode, png_structp png) {
     png_set_expand(png);
-    if (decode->wants_heights) {
+    if (decode->format == TW__PIXELS_WIDE) {
         png_set_expand_16(png);
-        png_set_strip_alpha(png);
     } else {
         png_set_scale_16(png);
         png_set_gray_to_rgb(png);
@@ -75,11 +71,11 @@ static bool read_pixels(decoder* decode, png_structp png, png_infop info) {
     choose_format(decode, png);
     const int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
-    decode->channels = png_get_channels(png, info);
+    image->channels = png_get_channels(png, info);
     const size_t stride = png_get_rowbytes(png, info);
     image->samples = tw__loader_take(decode->loader, stride * image->rows);
     for (size_t row = 0; image->samples && row < (size_t)passes * image->rows; row++) {
-        png_read_row(png, (png_bytep)image->samples + row % image->rows * stride, NULL);
+        png_read_row(png, image->samples + row % image->rows * stride, NULL);
     }
     return image->samples != NULL;
 }
@@ -100,57 +96,15 @@ static bool decode_png(decoder* decode) {
     return is_read;
 }
 
-static bool is_png(const tw__source_file* source) {
+bool tw__is_png(const tw__source_file* source) {
     return source->size >= 8 && png_sig_cmp((png_const_bytep)source->bytes, 0, 8) == 0;
 }
 
-static bool measure_raw(decoder* decode) {
-    const tw__source_file* source = decode->source;
-    if (!tw__has_suffix(source->path, ".raw") && !tw__has_suffix(source->path, ".r16")) {
-        return tw__error(decode->loader, decode->place, "'%.300s' is neither a PNG nor a file named .raw or .r16",
-                         source->path);
-    }
-    const uint32_t side = (uint32_t)sqrt((double)source->size / 2);
-    if ((size_t)side * side * 2 != source->size) {
-        return tw__error(decode->loader, decode->place,
-                         "'%.300s' has %u bytes, which is not a square of 16-bit samples with no header", source->path,
-                         (unsigned)source->size);
-    }
-    decode->image = (tw__raster){side, side, (void*)source->bytes};
-    return check_sides(decode, side, side);
-}
-
-/* A color's height is its brightness, by weights that leave a gray exactly as it is. */
-static uint32_t level_of(const uint8_t* sample, uint32_t channels, bool is_big_endian) {
-    static const uint32_t weights[] = {54, 183, 19};
-    uint32_t sum = 0;
-    for (uint32_t i = 0; i < channels; i++) {
-        const uint32_t level = (uint32_t)sample[2 * i + is_big_endian] | (uint32_t)sample[2 * i + !is_big_endian] << 8;
-        sum += level * (channels == 1 ? 256 : weights[i]);
-    }
-    return (sum + 128) / 256;
-}
-
-bool tw__read_heightmap(tw_loader* loader, tw__location place, const tw__source_file* source, tw__raster* out) {
-    decoder decode = {.loader = loader, .place = place, .source = source, .wants_heights = true, .channels = 1};
-    const bool is_big_endian = is_png(source);
-    if (!(is_big_endian ? decode_png(&decode) : measure_raw(&decode))) {
-        return false;
-    }
-    const size_t count = (size_t)decode.image.columns * decode.image.rows;
-    const uint8_t* stored = decode.image.samples;
-    float* heights = tw__loader_take(loader, count * sizeof *heights);
-    for (size_t i = 0; heights && i < count; i++) {
-        heights[i] = (float)level_of(stored + i * 2 * decode.channels, decode.channels, is_big_endian) / 65535.0f;
-    }
-    *out = (tw__raster){decode.image.columns, decode.image.rows, heights};
-    return heights != NULL;
-}
-
-bool tw__read_color_map(tw_loader* loader, tw__location place, const tw__source_file* source, tw__raster* out) {
-    decoder decode = {.loader = loader, .place = place, .source = source};
+bool tw__read_png(tw_loader* loader, tw__location place, const tw__source_file* source, tw__pixel_format format,
+                  tw__raster* out) {
+    decoder decode = {.loader = loader, .place = place, .source = source, .format = format};
     const bool is_read =
-        is_png(source) ? decode_png(&decode) : tw__error(loader, place, "'%.300s' is not a PNG", source->path);
+        tw__is_png(source) ? decode_png(&decode) : tw__error(loader, place, "'%.300s' is not a PNG", source->path);
     *out = decode.image;
     return is_read;
 }
