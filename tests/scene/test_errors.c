@@ -82,7 +82,7 @@ TEST(wrong_values) {
         {"terrain: {size: [-5, 10]}\ntimeline: [{at: 0, ignite: {point: [900, 900]}}]", "1:18", "size"},
         {"terrain: {heightmap: , origin: [1, 1]}", "1:10", "needs the key 'size'"},
         {GROUND "fire: {ground: dry grass}", "2:16", "did you mean 'dry_grass'?"},
-        {GROUND "floors: {a: {elevation: 5}, b: {elevation: 2}}", "2:29", "floor"},
+        {GROUND "floors: {a: {elevation: 5}, b: {elevation: 2, layer: 2}}", "2:29", "floor"},
     };
     assert_mistakes(mistakes);
 }

@@ -346,7 +346,9 @@ TEST(a_blackboard_keeps_tags_and_letter_case) {
     assert_scene_error("wind: {gust: 1, GUST: 0}", "1:17", "is repeated");
 }
 
-TEST(the_key_on_survives_a_library_of_yaml_1_1) {
+TEST(what_a_yaml_library_changes_reads_alike) {
+    assert_int_equal(hash_of_scene(GROUND "floors: {attic: {elevation: 6}, loft: {elevation: 3}}", 1),
+                     hash_of_scene(GROUND "floors: {loft: {elevation: 3}, attic: {elevation: 6}}", 1));
     assert_int_equal(hash_of_scene(GROUND "burnables: {a: {count: 3, spawn: {true: dry_grass}}}", 1),
                      hash_of_scene(GROUND "burnables: {a: {count: 3, spawn: {on: dry_grass}}}", 1));
 }
@@ -395,7 +397,7 @@ int main(void) {
         cmocka_unit_test(json_escapes_give_any_character),
         cmocka_unit_test(only_double_quotes_have_escapes),
         cmocka_unit_test(a_blackboard_keeps_tags_and_letter_case),
-        cmocka_unit_test(the_key_on_survives_a_library_of_yaml_1_1),
+        cmocka_unit_test(what_a_yaml_library_changes_reads_alike),
         cmocka_unit_test(the_hosts_rounding_mode_changes_nothing),
         cmocka_unit_test(too_many_objects_are_refused_before_any_is_placed),
         cmocka_unit_test(an_override_that_misspells_a_name_is_warned_of),

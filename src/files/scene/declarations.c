@@ -3,6 +3,7 @@
 #include "files/scene/reader.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum { MAX_LIKE_DEPTH = 16, MAX_GROUP_NAME = 52, MAX_PREFIX = 36 };
@@ -145,14 +146,38 @@ static void declare_item(tw__scene_reader* reader, const tw__form* form, const t
     }
 }
 
+static double elevation_of(const tw__yaml* floor) {
+    const uint32_t index = tw__yaml_find(floor, "elevation");
+    double elevation = 0;
+    const bool is_plain = index < floor->count && tw__yaml_find(floor, "layer") == floor->count &&
+                          tw__read_decimal(floor->items[index]->text, &elevation);
+    return is_plain ? elevation : (double)NAN;
+}
+
+/* Floors take their layers from the lowest up, and a YAML library may have sorted a map of them by name. */
+static void order_floors(const tw__yaml* section, uint32_t* order) {
+    for (uint32_t i = 0; i < section->count; i++) {
+        uint32_t place = i;
+        for (; place > 0 && elevation_of(section->items[order[place - 1]]) > elevation_of(section->items[i]); place--) {
+            order[place] = order[place - 1];
+        }
+        order[place] = i;
+    }
+}
+
 void tw__declare_section(tw__scene_reader* reader, const tw__form* form, const tw__yaml* section,
                          const tw__declaration* owner) {
     if (section && section->kind == TW__YAML_SCALAR) {
         tw__error(reader->loader, section->place, "%s is %s; it must be a map by name, or a list", form->section,
                   tw__yaml_describe(section).text);
     }
+    uint32_t order[TW_MAX_LAYERS];
+    const bool are_floors = section && section->count < TW_MAX_LAYERS && strcmp(form->name, "floor") == 0;
+    if (are_floors) {
+        order_floors(section, order);
+    }
     for (uint32_t i = 0; section && i < section->count; i++) {
-        declare_item(reader, form, section, i, owner);
+        declare_item(reader, form, section, are_floors ? order[i] : i, owner);
     }
 }
 

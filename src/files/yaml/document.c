@@ -66,7 +66,8 @@ static bool report_problem(const parser* parse) {
         return tw__error(parse->loader, place, "this line is a Markdown fence, not YAML; remove it");
     }
     if (yaml->error == YAML_SCANNER_ERROR && line[strspn(line, " -")] == '\t') {
-        return tw__error(parse->loader, place, "this line is indented with a tab; YAML needs spaces");
+        return check_look_alikes(parse, yaml->problem_mark.line) &&
+               tw__error(parse->loader, place, "this line is indented with a tab; YAML needs spaces");
     }
     if (strstr(yaml->problem, "unknown escape") || strstr(yaml->problem, "expected hex")) {
         return tw__error(parse->loader, place, "a backslash starts an escape in double quotes; use single quotes");
