@@ -67,7 +67,7 @@ typedef struct tw_flock_def {
     float cohesion_weight;   /* toward the neighbors' center, default 1 */
     float home_weight;       /* toward home, which at the default of 1 counts as one more neighbor */
     float route_weight;      /* toward the next waypoint, default 2; a member on a route ignores home */
-    float wander_weight;     /* slow eddies that bend and fold the flock, and each member's own whim; default 0 */
+    float wander_weight;     /* slow eddies that bend and fold the flock, and each member's own jitter; default 0 */
     float wander_size;       /* m across one eddy, 0.1 to 100,000, default 30 */
 
     float vortex_radius;       /* m, 0 to 10,000; with the default of 0 there is no vortex */

@@ -38,7 +38,7 @@ typedef struct tw__members {
     uint32_t* motion; /* as in tw_flock_instance */
     float* fear;
     uint32_t* route;
-    uint32_t* danger; /* what it last saw of fire and smoke, in 127ths: an urge along x, y and z, and its alarm */
+    uint32_t* danger; /* what it last saw of fire and smoke, in 127ths: a force along x, y and z, and its alarm */
     uint32_t stride;
 } tw__members;
 
@@ -77,10 +77,10 @@ typedef struct tw__flock_rules {
     tw__vec3 vortex_side; /* across the axis */
 } tw__flock_rules;
 
-typedef struct tw__box {
+typedef struct tw__flock_box {
     float least[3];
     float most[3];
-} tw__box;
+} tw__flock_box;
 
 typedef struct tw__flock {
     tw_flock_def def;
@@ -93,7 +93,7 @@ typedef struct tw__flock {
     uint32_t route_slots; /* up to the last that is in use */
 
     tw__flock_rules rules;
-    tw__box box; /* tight, about the origin */
+    tw__flock_box box; /* tight, about the origin */
     float highest_fear;
     tw__sorted sorted;
 
@@ -122,14 +122,14 @@ static inline tw__vec3 tw__vector_of(const float values[3]) {
     return (tw__vec3){values[0], values[1], values[2]};
 }
 
-static inline tw__vec3 tw__nearest_in_box(const tw__box* box, tw__vec3 point) {
+static inline tw__vec3 tw__nearest_in_box(const tw__flock_box* box, tw__vec3 point) {
     return (tw__vec3){tw__clampf(point.x, box->least[0], box->most[0]),
                       tw__clampf(point.y, box->least[1], box->most[1]),
                       tw__clampf(point.z, box->least[2], box->most[2])};
 }
 
 /* The square of the distance from a point to a box, 0 inside it. */
-static inline float tw__box_gap_squared(const tw__box* box, tw__vec3 point) {
+static inline float tw__box_gap_squared(const tw__flock_box* box, tw__vec3 point) {
     const tw__vec3 gap = tw__subtract3(point, tw__nearest_in_box(box, point));
     return tw__dot3(gap, gap);
 }

@@ -181,9 +181,9 @@ tw__flock_work* tw__flocks_prepare(tw_world* world) {
     return work;
 }
 
-tw__chunk* tw__flocks_begin_chunk(const tw__flock_work* work, uint32_t index, uint32_t worker) {
+tw__flock_chunk* tw__flocks_begin_chunk(const tw__flock_work* work, uint32_t index, uint32_t worker) {
     const tw__chunk_task* task = &work->chunks.items[index];
-    tw__chunk* chunk = &work->scratch[worker]->chunk;
+    tw__flock_chunk* chunk = &work->scratch[worker]->chunk;
     chunk->plan = &work->plans.items[task->plan];
     chunk->first = task->first;
     chunk->count = tw__minu(TW__CHUNK, chunk->plan->flock->count - task->first);
@@ -195,7 +195,7 @@ tw__chunk* tw__flocks_begin_chunk(const tw__flock_work* work, uint32_t index, ui
 
 static void run_chunk(void* job, uint32_t index, uint32_t worker) {
     tw__flock_work* work = job;
-    tw__chunk* chunk = tw__flocks_begin_chunk(work, index, worker);
+    tw__flock_chunk* chunk = tw__flocks_begin_chunk(work, index, worker);
     work->kernel.steer(chunk);
     work->chunks.items[index].box = chunk->box;
     work->chunks.items[index].highest_fear = chunk->highest_fear;

@@ -12,7 +12,7 @@ typedef struct tw__sort_task {
 typedef struct tw__chunk_task {
     uint32_t plan;
     uint32_t first;
-    tw__box box; /* this and the next are filled by the task */
+    tw__flock_box box; /* this and the next are filled by the task */
     float highest_fear;
 } tw__chunk_task;
 
@@ -29,7 +29,7 @@ typedef struct tw__flock_work {
 tw__flock_work* tw__flocks_prepare(tw_world* world);
 
 /* Points a thread's scratch at a chunk, and sums its neighbors. */
-tw__chunk* tw__flocks_begin_chunk(const tw__flock_work* work, uint32_t index, uint32_t worker);
+tw__flock_chunk* tw__flocks_begin_chunk(const tw__flock_work* work, uint32_t index, uint32_t worker);
 
 void tw__flock_work_free(tw__memory* memory, tw__flock_work* work);
 

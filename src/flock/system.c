@@ -102,7 +102,7 @@ static void attach_routes(tw_world* world, tw__archive* archive) {
     }
     TW__POOL_EACH (&flocks->flocks, index) {
         if (tw__archive_checks(archive)) {
-            tw__share_out_routes(world, tw__pool_at(&flocks->flocks, index), 0);
+            tw__distribute_routes(world, tw__pool_at(&flocks->flocks, index), 0);
         }
     }
 }

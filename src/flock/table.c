@@ -47,7 +47,8 @@ static const tw__row rows[] = {
     {WEIGHT("weights.cohesion", cohesion_weight, "Toward the neighbors' center."), .initial = {1}},
     {WEIGHT("weights.home", home_weight, "Toward home, which at 1 counts as one more neighbor."), .initial = {1}},
     {WEIGHT("weights.route", route_weight, "Toward the next waypoint."), .initial = {2}},
-    {WEIGHT("weights.wander", wander_weight, "Slow eddies that bend and fold the flock, and each member's own whim.")},
+    {WEIGHT("weights.wander", wander_weight,
+            "Slow eddies that bend and fold the flock, and each member's own jitter.")},
     {NUMBER("wander_size", wander_size, "The width of one eddy."), .unit = "m", .minimum = 0.1, .maximum = 1e5,
      .initial = {30}},
 

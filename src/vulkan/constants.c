@@ -173,7 +173,7 @@ static void describe_window(const gpu_window* window, const double origin[3], gp
 }
 
 void tw__gpu_describe_moment(const tw_gpu* gpu, gpu_flock* flock, uint64_t step) {
-    /* Two for the eddies along each axis, and then one for each axis of a member's whim. */
+    /* Two for the eddies along each axis, and then one for each axis of a member's jitter. */
     static const double drifts[] = {0.11, -0.071, 0.093, -0.127, 0.059, -0.083, 0.23, 0.31, 0.19};
     const double time = (double)step / gpu->world_def.step_rate;
     gpu_step* constants = &flock->step;

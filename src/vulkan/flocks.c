@@ -3,7 +3,7 @@
 
 enum {
     FEWEST_CELLS = 16384,
-    SPARE_THINGS = 8192,
+    SPARE_INPUTS = 8192,
     PART_ALIGNMENT = 256, /* the most that any device asks for */
     PAGE = 256
 };
@@ -98,7 +98,7 @@ void tw__gpu_drop_flock(tw_gpu* gpu, gpu_flock* flock) {
     }
     tw__gpu_free_ground(gpu, flock);
     tw__gpu_destroy_buffer(gpu, &flock->buffer);
-    tw__gpu_free(&gpu->def, flock->things, flock->thing_room * sizeof *flock->things);
+    tw__gpu_free(&gpu->def, flock->inputs, flock->input_room * sizeof *flock->inputs);
     tw__gpu_free(&gpu->def, flock, sizeof *flock);
 }
 
@@ -114,13 +114,13 @@ static tw_result check_count(const tw_gpu* gpu, const gpu_flock* flock, tw_error
     return TW_OK;
 }
 
-/* Commands in flight use the buffer, so it cannot grow. The things get twice what they need now, and more. */
-static tw_result make_room_for_things(const tw_gpu* gpu, gpu_flock* flock, tw_error* error) {
-    tw__gpu_gather_things(gpu, flock);
+/* Commands in flight use the buffer, so it cannot grow. The inputs get twice what they need now, and more. */
+static tw_result make_room_for_inputs(const tw_gpu* gpu, gpu_flock* flock, tw_error* error) {
+    tw__gpu_gather_inputs(gpu, flock);
     memcpy(flock->routes, flock->next_routes, sizeof flock->routes);
-    flock->thing_room = 2 * flock->thing_count + SPARE_THINGS;
-    flock->things = tw__gpu_allocate(&gpu->def, flock->thing_room * sizeof *flock->things);
-    return flock->things ? TW_OK : tw__gpu_fail(error, TW_ERROR_MEMORY, "out of memory");
+    flock->input_room = 2 * flock->input_count + SPARE_INPUTS;
+    flock->inputs = tw__gpu_allocate(&gpu->def, flock->input_room * sizeof *flock->inputs);
+    return flock->inputs ? TW_OK : tw__gpu_fail(error, TW_ERROR_MEMORY, "out of memory");
 }
 
 static tw_result create_parts(const tw_gpu* gpu, gpu_flock* flock, tw_error* error) {
@@ -135,7 +135,7 @@ static tw_result create_parts(const tw_gpu* gpu, gpu_flock* flock, tw_error* err
         [GPU_BINDING_SCRATCH] = gpu_member_bytes(flock),
         [GPU_BINDING_COUNTS] = flock->cell_count * sizeof(gpu_word),
         [GPU_BINDING_GRID] = (4 + flock->cell_count + flock->cell_count / GPU_SCAN_BLOCK) * sizeof(gpu_word),
-        [GPU_BINDING_THINGS] = flock->thing_room * sizeof(gpu_floats4),
+        [GPU_BINDING_INPUTS] = flock->input_room * sizeof(gpu_floats4),
         [GPU_BINDING_INSTANCES] = flock->count * sizeof(tw_flock_instance),
     };
     uint64_t end = 0;
@@ -173,7 +173,7 @@ static tw_result take_over(tw_gpu* gpu, gpu_flock* flock, tw_error* error) {
     memcpy(flock->home, flock->def.home, sizeof flock->home);
     GPU_TRY(survey_world(gpu, error));
     GPU_TRY(check_count(gpu, flock, error));
-    GPU_TRY(make_room_for_things(gpu, flock, error));
+    GPU_TRY(make_room_for_inputs(gpu, flock, error));
     GPU_TRY(create_parts(gpu, flock, error));
     GPU_TRY(upload_ground(gpu, flock, error));
     GPU_TRY(flock->count > 0 ? tw__gpu_upload_members(gpu, flock, error) : TW_OK);

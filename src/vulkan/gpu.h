@@ -129,9 +129,9 @@ typedef struct gpu_flock {
     gpu_step step;
     gpu_route_mark next_routes[GPU_ROUTES];
     double next_origin[3];
-    gpu_floats4* things;
-    uint32_t thing_count; /* may be above the room, which is an error */
-    uint32_t thing_room;
+    gpu_floats4* inputs;
+    uint32_t input_count; /* may be above the room, which is an error */
+    uint32_t input_room;
 } gpu_flock;
 
 struct tw_gpu {
@@ -262,9 +262,9 @@ void tw__gpu_free_ground(const tw_gpu* gpu, gpu_flock* flock);
 void tw__gpu_record_ground(tw_gpu* gpu, VkCommandBuffer commands, gpu_ground* ground);
 void tw__gpu_record_danger(tw_gpu* gpu, VkCommandBuffer commands, gpu_flock* flock, bool is_first_step);
 
-/* Fill a flock's `step` and `things` about its `next_origin`, in this order. The last is for each step. */
+/* Fill a flock's `step` and `inputs` about its `next_origin`, in this order. The last is for each step. */
 void tw__gpu_describe_flock(const tw_gpu* gpu, gpu_flock* flock);
-void tw__gpu_gather_things(const tw_gpu* gpu, gpu_flock* flock);
+void tw__gpu_gather_inputs(const tw_gpu* gpu, gpu_flock* flock);
 void tw__gpu_describe_moment(const tw_gpu* gpu, gpu_flock* flock, uint64_t step);
 
 #endif

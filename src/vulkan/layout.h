@@ -28,12 +28,12 @@ typedef struct gpu_frame gpu_frame;
 #define GPU_BINDING_SCRATCH 3
 #define GPU_BINDING_COUNTS 4
 #define GPU_BINDING_GRID 5
-#define GPU_BINDING_THINGS 6
+#define GPU_BINDING_INPUTS 6
 #define GPU_BINDING_INSTANCES 7
 #define GPU_BINDING_GROUND 8
 #define GPU_BINDINGS 9
 
-/* Vectors that each thing takes. An influence is (position, radius) and (inner radius, strength, kind). An obstacle is
+/* Vectors that each input takes. An influence is (position, radius) and (inner radius, strength, kind). An obstacle is
  * a rounded box: (center, reach), three of (axis, half size), and (velocity, rounding). A route's point takes one. */
 #define GPU_INFLUENCE_SIZE 2U
 #define GPU_OBSTACLE_SIZE 5U
@@ -54,7 +54,7 @@ typedef struct gpu_frame gpu_frame;
 #define GPU_ROUTE_FLAGS_SHIFT 20U
 
 struct gpu_route {
-    gpu_word first_point; /* among the things */
+    gpu_word first_point; /* among the inputs */
     gpu_word point_count; /* 0 if the slot is empty */
     gpu_word mode;
     gpu_word restarts; /* 1 sends its members back to the first point */

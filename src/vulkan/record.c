@@ -46,13 +46,13 @@ static tw_result gather(tw_gpu* gpu, tw_error* error) {
         }
         GPU_TRY(tw__gpu_plan_ground(gpu, flock, error));
         tw__gpu_describe_flock(gpu, flock);
-        tw__gpu_gather_things(gpu, flock);
-        if (flock->thing_count > flock->thing_room) {
+        tw__gpu_gather_inputs(gpu, flock);
+        if (flock->input_count > flock->input_room) {
             return tw__gpu_fail(
                 error, TW_ERROR_LIMIT,
                 "the obstacles, threats, attractors and routes of the flock '%s' now take %u slots, and "
                 "it has %u on the GPU; remove it and add it again to make room",
-                flock->def.name, flock->thing_count, flock->thing_room);
+                flock->def.name, flock->input_count, flock->input_room);
         }
     }
     return TW_OK;
@@ -74,8 +74,8 @@ static void upload(tw_gpu* gpu, VkCommandBuffer commands, gpu_flock* flock, uint
     tw__gpu_record_ground(gpu, commands, &flock->ground);
     tw__gpu_record_danger(gpu, commands, flock, is_first);
     if (is_first) {
-        tw__gpu_update_buffer(commands, &flock->buffer, parts[GPU_BINDING_THINGS].offset, flock->things,
-                              flock->thing_count * sizeof *flock->things);
+        tw__gpu_update_buffer(commands, &flock->buffer, parts[GPU_BINDING_INPUTS].offset, flock->inputs,
+                              flock->input_count * sizeof *flock->inputs);
     }
     tw__gpu_describe_moment(gpu, flock, step);
     tw__gpu_update_buffer(commands, &flock->buffer, parts[GPU_BINDING_STEP].offset, &flock->step, sizeof flock->step);

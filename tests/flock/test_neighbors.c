@@ -42,7 +42,7 @@ static sums sum_all_pairs(const tw__flock* flock, uint32_t self) {
     return found;
 }
 
-static void compare_member(const tw__chunk* chunk, uint32_t i, const sums* expected) {
+static void compare_member(const tw__flock_chunk* chunk, uint32_t i, const sums* expected) {
     assert_near(chunk->sums.count[i], expected->count, expected->borderline);
     for (int axis = 0; expected->borderline == 0 && axis < 3; axis++) {
         assert_near(chunk->sums.offsets[axis][i], expected->offsets[axis], 4e-4 * expected->count);
@@ -59,7 +59,7 @@ static double check_against_all_pairs(tw_world* world) {
     uint32_t members = 0;
     uint32_t exact = 0;
     for (uint32_t k = 0; k < work->chunks.count; k++) {
-        const tw__chunk* chunk = tw__flocks_begin_chunk(work, k, 0);
+        const tw__flock_chunk* chunk = tw__flocks_begin_chunk(work, k, 0);
         for (uint32_t i = 0; i < chunk->count; i++) {
             const sums expected = sum_all_pairs(chunk->plan->flock, chunk->first + i);
             compare_member(chunk, i, &expected);
@@ -174,7 +174,7 @@ TEST(a_sample_of_a_clump_has_no_bias) {
     double slope[2] = {0, 0};
     const tw__flock_work* work = tw__flocks_prepare(world);
     for (uint32_t k = 0; k < work->chunks.count; k++) {
-        const tw__chunk* chunk = tw__flocks_begin_chunk(work, k, 0);
+        const tw__flock_chunk* chunk = tw__flocks_begin_chunk(work, k, 0);
         for (uint32_t i = 0; i < chunk->count; i += 2) {
             const sums expected = sum_all_pairs(chunk->plan->flock, chunk->first + i);
             count_ratio += chunk->sums.count[i] / expected.count / 2000;

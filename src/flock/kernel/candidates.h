@@ -150,7 +150,7 @@ TW__INLINE size_t choose(uint32_t* end, const tw__bit_lists* lists, tw__ints sta
     return lists->counts[byte];
 }
 
-TW__NOINLINE static void filter_groups(tw__chunk* chunk, const group* groups, uint32_t group_count) {
+TW__NOINLINE static void filter_groups(tw__flock_chunk* chunk, const group* groups, uint32_t group_count) {
     tw__search_memory* search = &chunk->search;
     candidate_filter filter;
     memcpy(filter.positions, chunk->plan->flock->sorted.packed_position, sizeof filter.positions);

@@ -5,7 +5,7 @@
 #include "flock/kernel/lanes.h"
 
 /* As tw__pack_coordinate. */
-TW__INLINE tw__ints pack_coordinates(const tw__grid* grid, const float* coordinates) {
+TW__INLINE tw__ints pack_coordinates(const tw__flock_grid* grid, const float* coordinates) {
     return tw__to_ints(clamped(times(tw__load(coordinates), grid->scale), -TW__PACKED_REACH, TW__PACKED_REACH));
 }
 
@@ -14,21 +14,21 @@ TW__INLINE tw__ints pack_fractions(const float* fractions) {
 }
 
 /* As tw__grid_offset. */
-TW__INLINE tw__ints grid_offsets(const tw__grid* grid, int axis, const float* coordinates) {
+TW__INLINE tw__ints grid_offsets(const tw__flock_grid* grid, int axis, const float* coordinates) {
     return tw__subtract_ints(pack_coordinates(grid, coordinates), tw__splat_int(grid->corner[axis]));
 }
 
 /* The row within a slab along y, and the slab along z. */
-TW__INLINE tw__ints rows_along(const tw__grid* grid, int axis, const float* coordinates) {
+TW__INLINE tw__ints rows_along(const tw__flock_grid* grid, int axis, const float* coordinates) {
     return tw__shift_right_unsigned(grid_offsets(grid, axis, coordinates), TW__ROW_BITS);
 }
 
-TW__INLINE tw__ints x_cells_of(const tw__grid* grid, const float* x) {
+TW__INLINE tw__ints x_cells_of(const tw__flock_grid* grid, const float* x) {
     return tw__shift_right_unsigned(grid_offsets(grid, 0, x), grid->x_cell_bits);
 }
 
 /* Where the members' rows begin in the table of cells. */
-TW__INLINE tw__ints row_starts(const tw__grid* grid, const tw__members* members, uint32_t index) {
+TW__INLINE tw__ints row_starts(const tw__flock_grid* grid, const tw__members* members, uint32_t index) {
     const tw__ints slab = rows_along(grid, 2, members->position[2] + index);
     const tw__ints row = tw__add_ints(rows_along(grid, 1, members->position[1] + index), tw__splat_int(1));
     return tw__add_ints(tw__multiply_ints(slab, tw__splat_int(grid->rows_per_slab * grid->x_cells)),

@@ -59,7 +59,7 @@ static void pack_member(const tw__flock_plan* plan, uint32_t index) {
 /* As pack_member, for the members from `first` up to `end` that fill whole lanes. Returns where it stopped. */
 static uint32_t pack_lanes(const tw__flock_plan* plan, uint32_t first, uint32_t end) {
 #if defined(TW__PARTS)
-    const tw__grid grid = plan->grid;
+    const tw__flock_grid grid = plan->grid;
     const tw__sorted sorted = plan->flock->sorted;
     const bool has_fear = plan->has_fear;
     for (; first + TW__LANES <= end; first += TW__LANES) {

@@ -10,7 +10,7 @@
 #include "flock/kernel/sort.h"
 
 /* Whether a rule is skipped may depend on the width only where the rule would add exactly 0. */
-static void steer(tw__chunk* chunk) {
+static void steer(tw__flock_chunk* chunk) {
     const tw__flock_plan* plan = chunk->plan;
     const tw_flock_def* def = &plan->flock->def;
     clear_urges(chunk);
@@ -19,7 +19,7 @@ static void steer(tw__chunk* chunk) {
     if (plan->flock->route_slots > 0) {
         tw__follow_routes(chunk);
     }
-    heed_influences(chunk);
+    apply_influences(chunk);
     if (plan->has_hazard || plan->has_smoke) {
         tw__look_for_danger(chunk);
         flee_danger(chunk);
@@ -47,7 +47,7 @@ static void steer(tw__chunk* chunk) {
         limit_pitch(chunk);
     }
     advance(chunk);
-    tw__settle_chunk(chunk, plan->has_solids && may_meet_obstacles(chunk));
+    tw__collide_chunk(chunk, plan->has_solids && may_meet_obstacles(chunk));
     chunk->box = measure_box(&chunk->to, chunk->count);
 }
 

@@ -21,7 +21,7 @@ typedef struct steering {
     size_t count;
 } steering;
 
-TW__INLINE steering steering_of(const tw__chunk* chunk) {
+TW__INLINE steering steering_of(const tw__flock_chunk* chunk) {
     const tw__flock_plan* plan = chunk->plan;
     return (steering){plan->flock->def, plan->flock->rules,        chunk->from, chunk->to,
                       plan->home,       plan->world->step_seconds, chunk->count};
@@ -104,20 +104,20 @@ TW__INLINE void store3(float* const columns[3], size_t index, vectors a) {
     tw__store(columns[2] + index, plus(a.z, 0));
 }
 
-TW__INLINE vectors load_urge(float urge[3][TW__CHUNK_ROOM], size_t index) {
-    return (vectors){tw__load(urge[0] + index), tw__load(urge[1] + index), tw__load(urge[2] + index)};
+TW__INLINE vectors load_force(float force[3][TW__CHUNK_CAPACITY], size_t index) {
+    return (vectors){tw__load(force[0] + index), tw__load(force[1] + index), tw__load(force[2] + index)};
 }
 
-TW__INLINE void store_urge(float urge[3][TW__CHUNK_ROOM], size_t index, vectors a) {
-    tw__store(urge[0] + index, a.x);
-    tw__store(urge[1] + index, a.y);
-    tw__store(urge[2] + index, a.z);
+TW__INLINE void store_force(float force[3][TW__CHUNK_CAPACITY], size_t index, vectors a) {
+    tw__store(force[0] + index, a.x);
+    tw__store(force[1] + index, a.y);
+    tw__store(force[2] + index, a.z);
 }
 
-TW__INLINE void add_urge(float urge[3][TW__CHUNK_ROOM], size_t index, vectors a) {
-    add_to(urge[0] + index, a.x);
-    add_to(urge[1] + index, a.y);
-    add_to(urge[2] + index, a.z);
+TW__INLINE void add_force(float force[3][TW__CHUNK_CAPACITY], size_t index, vectors a) {
+    add_to(force[0] + index, a.x);
+    add_to(force[1] + index, a.y);
+    add_to(force[2] + index, a.z);
 }
 
 TW__INLINE vectors add3(vectors a, vectors b) {

@@ -1,16 +1,16 @@
-/* Turns each member toward its wish, and moves it. */
+/* Turns each member toward its steering force, and moves it. */
 #ifndef TW_FLOCK_KERNEL_MOVE_H
 #define TW_FLOCK_KERNEL_MOVE_H
 
 #include "flock/kernel/lanes.h"
 
-#define AVOID_WEIGHT 3.0F /* against a wish of length 1 */
+#define AVOID_WEIGHT 3.0F /* against a desired of length 1 */
 #define GRAZE_PERIOD 9.0  /* s in which a grazer walks a little and stands a little */
 #define GRAVITY 9.81F
 
 /* The last lanes are read so that they end with the last member, and none past it can widen the box. */
-static tw__box measure_box(const tw__members* members, uint32_t count) {
-    tw__box box;
+static tw__flock_box measure_box(const tw__members* members, uint32_t count) {
+    tw__flock_box box;
     for (int axis = 0; axis < 3; axis++) {
         const float* values = members->position[axis];
         float lanes[2][TW__LANES];
@@ -34,8 +34,8 @@ static tw__box measure_box(const tw__members* members, uint32_t count) {
 }
 
 /* 0 for a member of a herd that grazes, and 1 for one that has reason to move. */
-TW__INLINE tw__floats arousal_of(const tw__chunk* chunk, size_t index) {
-    return tw__least(tw__most(times(tw__load(chunk->urges.fear + index), 4), tw__load(chunk->urges.drive + index)),
+TW__INLINE tw__floats arousal_of(const tw__flock_chunk* chunk, size_t index) {
+    return tw__least(tw__most(times(tw__load(chunk->forces.fear + index), 4), tw__load(chunk->forces.drive + index)),
                      tw__splat(1));
 }
 
@@ -45,55 +45,56 @@ TW__INLINE tw__floats approach(tw__floats x) {
     return tw__divide(grown, plus(grown, 1));
 }
 
-/* A wish that points straight back would never turn the heading, so it is replaced by one at a right angle, which turns
- * it fastest. A member that is swerving does that with any wish that points behind it. */
-TW__INLINE vectors bend_if_opposed(vectors wish, vectors heading, tw__floats urgency) {
-    const tw__floats along = dot3(wish, heading);
+/* A steering force that points straight back would never turn the heading, so it is replaced by one at a right angle,
+ * which turns it fastest. A member that is swerving does that with any steering force that points behind it. */
+TW__INLINE vectors bend_if_opposed(vectors desired, vectors heading, tw__floats urgency) {
+    const tw__floats along = dot3(desired, heading);
     const tw__ints is_opposed =
         tw__less(along, tw__select(tw__less(tw__splat(0), urgency), tw__splat(0), tw__splat(-0.98F)));
     if (tw__lane_bits(is_opposed) == 0) {
-        return wish;
+        return desired;
     }
     const vectors side = {tw__add(heading.z, times(heading.y, 0.5F)), tw__splat(0), times(heading.x, -1)};
-    const vectors across = add3(subtract3(wish, scale3(heading, along)), scale3(side, tw__splat(0.001F)));
-    return select3(is_opposed, unit3(across), wish);
+    const vectors across = add3(subtract3(desired, scale3(heading, along)), scale3(side, tw__splat(0.001F)));
+    return select3(is_opposed, unit3(across), desired);
 }
 
 /* Leaves the direction that each member wants in place of its new heading. Aiming, turning and limiting the pitch are
  * three loops, since one long chain of roots and divisions would leave the CPU waiting. */
-static void aim(tw__chunk* chunk) {
+static void aim(tw__flock_chunk* chunk) {
     const steering self = steering_of(chunk);
     const tw__floats climbs = tw__splat(self.def.kind == TW_FLOCK_HERD ? 0.0F : 1.0F);
     for (size_t i = 0; i < self.count; i += TW__LANES) {
-        vectors wish = load_urge(chunk->urges.wish, i);
-        vectors avoid = scale3(load_urge(chunk->urges.avoid, i), tw__splat(AVOID_WEIGHT));
-        wish.y = tw__multiply(wish.y, climbs);
+        vectors desired = load_force(chunk->forces.steer, i);
+        vectors avoid = scale3(load_force(chunk->forces.avoid, i), tw__splat(AVOID_WEIGHT));
+        desired.y = tw__multiply(desired.y, climbs);
         avoid.y = tw__multiply(avoid.y, climbs);
-        /* Scaling the swerve by the wish's length is the same as adding it to a wish of length 1. */
-        const tw__floats length = at_least(length_from(dot3(wish, wish)), 1e-6F);
-        store3(self.to.heading, i, unit3(add3(wish, scale3(avoid, length))));
+        /* Scaling the swerve by the steering force's length is the same as adding it to a steering force of length 1.
+         */
+        const tw__floats length = at_least(length_from(dot3(desired, desired)), 1e-6F);
+        store3(self.to.heading, i, unit3(add3(desired, scale3(avoid, length))));
     }
 }
 
-static void turn(tw__chunk* chunk) {
+static void turn(tw__flock_chunk* chunk) {
     const steering self = steering_of(chunk);
-    const tw__urges* urges = &chunk->urges;
+    const tw__forces* forces = &chunk->forces;
     const float turn_per_step = self.rules.turn_rate * self.step_seconds;
     for (size_t i = 0; i < self.count; i += TW__LANES) {
         const vectors heading = load3(self.from.heading, i);
-        const tw__floats urgency = tw__most(tw__load(urges->urgency + i), tw__load(urges->haste + i));
-        const vectors wish = bend_if_opposed(load3(self.to.heading, i), heading, urgency);
-        tw__floats rate = tw__multiply(boost(tw__load(urges->fear + i), self.def.fear_turn_rate),
+        const tw__floats urgency = tw__most(tw__load(forces->urgency + i), tw__load(forces->speedup + i));
+        const vectors desired = bend_if_opposed(load3(self.to.heading, i), heading, urgency);
+        tw__floats rate = tw__multiply(boost(tw__load(forces->fear + i), self.def.fear_turn_rate),
                                        boost(urgency, self.def.avoid_turn_rate));
         if (self.def.kind == TW_FLOCK_HERD) {
             rate = tw__multiply(rate, at_least(tw__most(arousal_of(chunk, i), urgency), 0.2F));
         }
-        const vectors turned = add3(heading, scale3(subtract3(wish, heading), approach(times(rate, turn_per_step))));
+        const vectors turned = add3(heading, scale3(subtract3(desired, heading), approach(times(rate, turn_per_step))));
         store3(self.to.heading, i, select3(tw__less(dot3(turned, turned), tw__splat(1e-10F)), heading, unit3(turned)));
     }
 }
 
-static void limit_pitch(tw__chunk* chunk) {
+static void limit_pitch(tw__flock_chunk* chunk) {
     const steering self = steering_of(chunk);
     const float sine = self.rules.pitch_sine;
     for (size_t i = 0; i < self.count; i += TW__LANES) {
@@ -105,7 +106,8 @@ static void limit_pitch(tw__chunk* chunk) {
     }
 }
 
-TW__INLINE tw__floats wanted_speed(const tw__chunk* chunk, const steering* self, size_t index, uint32_t graze_phase) {
+TW__INLINE tw__floats wanted_speed(const tw__flock_chunk* chunk, const steering* self, size_t index,
+                                   uint32_t graze_phase) {
     const tw__ints ids = tw__load_ints(self->from.id + index);
     tw__floats speed =
         times(plus(times(traits_of(ids, TW__TRAIT_SPEED), self->def.speed_variation), 1), self->def.speed);
@@ -113,8 +115,8 @@ TW__INLINE tw__floats wanted_speed(const tw__chunk* chunk, const steering* self,
         const tw__floats walks = clamped(plus(times(own_wave(ids, TW__TRAIT_PHASE, graze_phase), 2), 1), 0, 2);
         speed = blend(times(walks, self->def.graze_speed), speed, arousal_of(chunk, index));
     }
-    return tw__multiply(speed, tw__multiply(boost(tw__load(chunk->urges.fear + index), self->def.fear_speed),
-                                            boost(tw__load(chunk->urges.haste + index), self->def.avoid_speed)));
+    return tw__multiply(speed, tw__multiply(boost(tw__load(chunk->forces.fear + index), self->def.fear_speed),
+                                            boost(tw__load(chunk->forces.speedup + index), self->def.avoid_speed)));
 }
 
 /* The bank that balances a turn, eased into, in the units of the motion word. */
@@ -126,10 +128,10 @@ TW__INLINE tw__ints next_bank(const steering* self, size_t index, tw__ints motio
     return tw__to_ints(blend(tw__to_floats(tw__shift_right(motion, 16)), wanted, tw__splat(self->rules.bank_rise)));
 }
 
-static void advance(tw__chunk* chunk) {
+static void advance(tw__flock_chunk* chunk) {
     const steering self = steering_of(chunk);
     const tw__flock_plan* plan = chunk->plan;
-    const tw__box bounds = plan->habitat.bounds;
+    const tw__flock_box bounds = plan->habitat.bounds;
     const float seconds = self.step_seconds;
     const uint32_t graze_phase = self.def.kind == TW_FLOCK_HERD ? phase_of(tw__time(plan->world) / GRAZE_PERIOD) : 0;
     for (size_t i = 0; i < self.count; i += TW__LANES) {

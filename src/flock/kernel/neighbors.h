@@ -18,7 +18,7 @@ typedef struct group_batch {
 } group_batch;
 
 TW__NOINLINE static void sum_batch(group_batch* batch) {
-    tw__chunk* chunk = &batch->scratch->chunk;
+    tw__flock_chunk* chunk = &batch->scratch->chunk;
     const tw__packed_member* packed = chunk->plan->flock->sorted.packed;
     const bool has_view = chunk->plan->flock->rules.view_cosine > -1;
     filter_groups(chunk, batch->groups, batch->count);
@@ -69,9 +69,9 @@ TW__INLINE tw__candidate_block* list_slab(tw__candidate_block* next, const uint3
 
 /* Most groups have too few blocks to need a sample, and for those the runs go straight from the table into the list. */
 static void sum_by_table(group_batch* batch) {
-    const tw__chunk* chunk = &batch->scratch->chunk;
+    const tw__flock_chunk* chunk = &batch->scratch->chunk;
     const tw__flock_plan* plan = chunk->plan;
-    const tw__grid grid = plan->grid;
+    const tw__flock_grid grid = plan->grid;
     const tw__packed_member* packed = plan->flock->sorted.packed;
     const uint32_t most = plan->flock->def.max_candidates;
     const int32_t per_slab = (int32_t)(grid.rows_per_slab * grid.x_cells);
@@ -120,8 +120,8 @@ TW__INLINE void add_group_by_rows(group_batch* batch, group_span span, row_run* 
 }
 
 static void sum_by_rows(group_batch* batch) {
-    const tw__chunk* chunk = &batch->scratch->chunk;
-    const tw__grid* grid = &chunk->plan->grid;
+    const tw__flock_chunk* chunk = &batch->scratch->chunk;
+    const tw__flock_grid* grid = &chunk->plan->grid;
     const int32_t cells_per_radius = 1 << (TW__ROW_BITS - grid->x_cell_bits);
     const uint64_t* rows = grid->rows;
     uint32_t row = row_of_member(rows, grid->row_count, chunk->first);

@@ -1,4 +1,4 @@
-/* The rules that say where each member would like to go. Each adds a weighted direction to its wish. */
+/* The rules that say where each member would like to go. Each adds a weighted direction to its steering force. */
 #ifndef TW_FLOCK_KERNEL_RULES_H
 #define TW_FLOCK_KERNEL_RULES_H
 
@@ -11,22 +11,22 @@
 /* The share of cohesion that a calm vortex keeps. All of it would tear the wall into clumps. */
 #define VORTEX_COHESION 0.15F
 
-static void clear_urges(tw__chunk* chunk) {
-    tw__urges* urges = &chunk->urges;
+static void clear_urges(tw__flock_chunk* chunk) {
+    tw__forces* forces = &chunk->forces;
     const tw__floats zero = tw__splat(0);
     for (size_t i = 0, count = chunk->count; i < count; i += TW__LANES) {
-        store_urge(urges->wish, i, (vectors){zero, zero, zero});
-        store_urge(urges->avoid, i, (vectors){zero, zero, zero});
-        tw__store(urges->urgency + i, zero);
-        tw__store(urges->haste + i, zero);
-        tw__store(urges->alarm + i, zero);
-        tw__store(urges->fear + i, zero);
-        tw__store(urges->on_route + i, zero);
-        tw__store(urges->drive + i, zero);
+        store_force(forces->steer, i, (vectors){zero, zero, zero});
+        store_force(forces->avoid, i, (vectors){zero, zero, zero});
+        tw__store(forces->urgency + i, zero);
+        tw__store(forces->speedup + i, zero);
+        tw__store(forces->alarm + i, zero);
+        tw__store(forces->fear + i, zero);
+        tw__store(forces->on_route + i, zero);
+        tw__store(forces->drive + i, zero);
     }
 }
 
-static void flee_threat(tw__chunk* chunk, const tw_flock_influence* threat) {
+static void flee_threat(tw__flock_chunk* chunk, const tw_flock_influence* threat) {
     const vectors center = splat3(tw__vector_of(threat->position));
     const float flee = chunk->plan->flock->def.fear_flee;
     for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
@@ -37,13 +37,13 @@ static void flee_threat(tw__chunk* chunk, const tw_flock_influence* threat) {
         }
         const tw__floats distance = length_from(squared);
         const tw__floats alarm = times(clamped(plus(times(distance, -2 / threat->radius), 2), 0, 1), threat->strength);
-        raise_to(chunk->urges.alarm + i, alarm);
-        add_urge(chunk->urges.wish, i, scale3(away, tw__divide(times(alarm, flee), distance)));
+        raise_to(chunk->forces.alarm + i, alarm);
+        add_force(chunk->forces.steer, i, scale3(away, tw__divide(times(alarm, flee), distance)));
     }
 }
 
 /* The pull turns into a push inside the inner radius, and gives way there to a level circle. */
-static void circle_attractor(tw__chunk* chunk, const tw_flock_influence* attractor) {
+static void circle_attractor(tw__flock_chunk* chunk, const tw_flock_influence* attractor) {
     const vectors center = splat3(tw__vector_of(attractor->position));
     const float inner = tw__maxf(attractor->inner_radius, 1e-3F);
     for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
@@ -56,13 +56,13 @@ static void circle_attractor(tw__chunk* chunk, const tw_flock_influence* attract
         const tw__floats reach = clamped(plus(times(distance, -4 / attractor->radius), 4), 0, 1);
         const tw__floats pull = clamped(plus(times(distance, 1 / inner), -1), -1, 1);
         const vectors around = {times(toward.z, -1), tw__splat(0), toward.x};
-        const vectors urge = add3(scale3(toward, pull), scale3(around, times(one_minus(at_least(pull, 0)), 0.5F)));
-        add_urge(chunk->urges.wish, i, scale3(urge, tw__divide(times(reach, attractor->strength), distance)));
-        raise_to(chunk->urges.drive + i, tw__multiply(reach, pull));
+        const vectors force = add3(scale3(toward, pull), scale3(around, times(one_minus(at_least(pull, 0)), 0.5F)));
+        add_force(chunk->forces.steer, i, scale3(force, tw__divide(times(reach, attractor->strength), distance)));
+        raise_to(chunk->forces.drive + i, tw__multiply(reach, pull));
     }
 }
 
-static void chase_prey(tw__chunk* chunk, const tw_flock_influence* prey, const tw_flock_influence* end) {
+static void chase_prey(tw__flock_chunk* chunk, const tw_flock_influence* prey, const tw_flock_influence* end) {
     const tw_flock_def* def = &chunk->plan->flock->def;
     const tw__floats range_squared = tw__splat(def->hunt_range * def->hunt_range);
     for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
@@ -75,13 +75,13 @@ static void chase_prey(tw__chunk* chunk, const tw_flock_influence* prey, const t
             nearest = select3(tw__less(squared, least), toward, nearest);
             least = tw__least(squared, least);
         }
-        add_urge(chunk->urges.wish, i, resized(nearest, tw__splat(def->hunt_weight)));
-        raise_to(chunk->urges.drive + i, tw__select(tw__less(least, range_squared), tw__splat(1), tw__splat(0)));
+        add_force(chunk->forces.steer, i, resized(nearest, tw__splat(def->hunt_weight)));
+        raise_to(chunk->forces.drive + i, tw__select(tw__less(least, range_squared), tw__splat(1), tw__splat(0)));
     }
 }
 
 /* Prey comes last in the list. */
-static void heed_influences(tw__chunk* chunk) {
+static void apply_influences(tw__flock_chunk* chunk) {
     const tw__flock_plan* plan = chunk->plan;
     for (uint32_t i = 0; i < plan->influence_count; i++) {
         const tw_flock_influence* one = &plan->influences[i];
@@ -99,35 +99,35 @@ TW__INLINE tw__floats byte_of(tw__ints words, int32_t byte) {
     return times(tw__to_floats(tw__shift_right(tw__shift_left(words, 24 - 8 * byte), 24)), 1.0F / 127);
 }
 
-static void flee_danger(tw__chunk* chunk) {
+static void flee_danger(tw__flock_chunk* chunk) {
     const tw__floats weight = tw__splat(tw__danger_weight(&chunk->plan->flock->def));
     for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
         const tw__ints words = tw__load_ints(chunk->to.danger + i);
-        add_urge(chunk->urges.wish, i,
-                 scale3((vectors){byte_of(words, 0), byte_of(words, 1), byte_of(words, 2)}, weight));
-        raise_to(chunk->urges.alarm + i, tw__least(byte_of(words, 3), tw__splat(1)));
+        add_force(chunk->forces.steer, i,
+                  scale3((vectors){byte_of(words, 0), byte_of(words, 1), byte_of(words, 2)}, weight));
+        raise_to(chunk->forces.alarm + i, tw__least(byte_of(words, 3), tw__splat(1)));
     }
 }
 
 /* Fear rises toward its cause, and otherwise fades. What is caught has faded too, so no flock can stay afraid of
  * nothing but itself. Returns the highest. */
-static float update_fear(tw__chunk* chunk) {
+static float update_fear(tw__flock_chunk* chunk) {
     const steering self = steering_of(chunk);
     const float contagion = self.def.fear_contagion * self.rules.fear_decay;
     for (size_t i = 0; i < self.count; i += TW__LANES) {
         const tw__floats before = tw__load(self.from.fear + i);
         const tw__floats cause =
-            tw__most(tw__load(chunk->urges.alarm + i), times(tw__load(chunk->sums.fear + i), contagion));
+            tw__most(tw__load(chunk->forces.alarm + i), times(tw__load(chunk->sums.fear + i), contagion));
         const tw__floats risen = tw__least(cause, blend(before, cause, tw__splat(self.rules.fear_rise)));
         const tw__floats fear = tw__most(risen, times(before, self.rules.fear_decay));
         const tw__ints is_calm = tw__less(tw__most(fear, cause), tw__splat(FAINTEST_FEAR));
-        tw__store(chunk->urges.fear + i, plus(tw__select(is_calm, tw__splat(0), fear), 0));
+        tw__store(chunk->forces.fear + i, plus(tw__select(is_calm, tw__splat(0), fear), 0));
     }
-    memcpy(self.to.fear, chunk->urges.fear, self.count * sizeof(float));
+    memcpy(self.to.fear, chunk->forces.fear, self.count * sizeof(float));
     int32_t highest = 0; /* the bits of floats above 0 order as they do, and compilers put this loop in lanes */
     for (size_t i = 0; i < self.count; i++) {
         int32_t bits = 0;
-        memcpy(&bits, &chunk->urges.fear[i], sizeof bits);
+        memcpy(&bits, &chunk->forces.fear[i], sizeof bits);
         highest = tw__maxi(highest, bits);
     }
     float fear = 0;
@@ -136,12 +136,12 @@ static float update_fear(tw__chunk* chunk) {
 }
 
 /* The way home in radii, less the part inside the home radius. Birds and herds find their own height. */
-TW__INLINE vectors way_home(const tw__chunk* chunk, const steering* self, size_t index) {
+TW__INLINE vectors way_home(const tw__flock_chunk* chunk, const steering* self, size_t index) {
     vectors way = subtract3(splat3(self->home), load3(self->from.position, index));
     if (self->def.kind == TW_FLOCK_BIRD || self->def.kind == TW_FLOCK_HERD) {
         way.y = tw__splat(0);
     }
-    tw__floats share = one_minus(tw__load(chunk->urges.on_route + index));
+    tw__floats share = one_minus(tw__load(chunk->forces.on_route + index));
     if (self->def.home_radius > 0) {
         const tw__floats inside = tw__divide(tw__splat(self->def.home_radius), length_from(dot3(way, way)));
         share = tw__multiply(share, at_least(one_minus(inside), 0));
@@ -151,18 +151,18 @@ TW__INLINE vectors way_home(const tw__chunk* chunk, const steering* self, size_t
 
 /* Separation, alignment and cohesion. Home is one more neighbor in the last, whose length is that of the two weights,
  * mixed by how much each has to say. Among few neighbors it fades close in, or a pair would merge into one point. */
-static void follow_neighbors(tw__chunk* chunk) {
+static void follow_neighbors(tw__flock_chunk* chunk) {
     const steering self = steering_of(chunk);
     const bool has_vortex = self.def.vortex_radius > 0;
     const tw__floats home_weight = tw__splat(has_vortex ? 0 : self.def.home_weight);
     for (size_t i = 0; i < self.count; i += TW__LANES) {
-        const tw__floats fear = tw__load(chunk->urges.fear + i);
+        const tw__floats fear = tw__load(chunk->forces.fear + i);
         tw__floats cohesion = times(boost(fear, self.def.fear_cohesion), self.def.cohesion_weight);
         if (has_vortex) {
-            const tw__floats is_free = tw__most(fear, tw__load(chunk->urges.on_route + i));
+            const tw__floats is_free = tw__most(fear, tw__load(chunk->forces.on_route + i));
             cohesion = tw__multiply(cohesion, blend(tw__splat(VORTEX_COHESION), tw__splat(1), is_free));
         }
-        const vectors to_others = scale3(load_urge(chunk->sums.offsets, i), cohesion);
+        const vectors to_others = scale3(load_force(chunk->sums.offsets, i), cohesion);
         const vectors to_home = scale3(way_home(chunk, &self, i), home_weight);
         const tw__floats home_say = dot3(to_home, to_home);
         const tw__floats home_share = tw__divide(home_say, plus(tw__add(home_say, dot3(to_others, to_others)), 1e-20F));
@@ -173,15 +173,15 @@ static void follow_neighbors(tw__chunk* chunk) {
         const vectors together = scale3(sum, tw__divide(blend(cohesion, home_weight, home_share), length));
 
         const vectors along =
-            scale3(load_urge(chunk->sums.headings, i), times(per_neighbor, self.def.alignment_weight));
-        const vectors apart = scale3(load_urge(chunk->sums.crowding, i), tw__splat(-self.def.separation_weight));
-        add_urge(chunk->urges.wish, i, add3(add3(together, along), apart));
+            scale3(load_force(chunk->sums.headings, i), times(per_neighbor, self.def.alignment_weight));
+        const vectors apart = scale3(load_force(chunk->sums.crowding, i), tw__splat(-self.def.separation_weight));
+        add_force(chunk->forces.steer, i, add3(add3(together, along), apart));
     }
 }
 
 /* Each member holds a height and a ring of its own. Springs alone would settle too wide, since a heading lags behind
- * the wish, so the wish also leans inward by as much as that lag. */
-static void circle_vortex(tw__chunk* chunk) {
+ * the steering force, so the steering force also leans inward by as much as that lag. */
+static void circle_vortex(tw__flock_chunk* chunk) {
     const steering self = steering_of(chunk);
     const vectors axis = splat3(self.rules.vortex_axis);
     const vectors home = splat3(self.home);
@@ -207,16 +207,17 @@ static void circle_vortex(tw__chunk* chunk) {
         const tw__floats lag =
             tw__divide(times(tw__load(self.from.speed + i), lean), at_least(tw__most(ring, distance), 1e-3F));
 
-        const tw__floats hold = boost(tw__least(times(tw__load(chunk->urges.fear + i), 2), tw__splat(1)), VORTEX_PANIC);
-        const tw__floats share = tw__multiply(hold, one_minus(tw__load(chunk->urges.on_route + i)));
+        const tw__floats hold =
+            boost(tw__least(times(tw__load(chunk->forces.fear + i), 2), tw__splat(1)), VORTEX_PANIC);
+        const tw__floats share = tw__multiply(hold, one_minus(tw__load(chunk->forces.on_route + i)));
         const tw__floats weight = times(share, self.def.vortex_weight);
         const tw__floats inward =
             tw__multiply(tw__least(lag, tw__splat(4)), times(share, tw__minf(self.def.vortex_weight * 10, 1)));
         const vectors around = scale3(cross3(axis, radial), tw__multiply(times(weight, sense), inverse));
         const vectors across =
             scale3(radial, tw__multiply(tw__subtract(tw__multiply(outward, weight), inward), inverse));
-        add_urge(chunk->urges.wish, i, add3(add3(around, across), scale3(axis, tw__multiply(upward, weight))));
-        raise_to(chunk->urges.drive + i, share);
+        add_force(chunk->forces.steer, i, add3(add3(around, across), scale3(axis, tw__multiply(upward, weight))));
+        raise_to(chunk->forces.drive + i, share);
     }
 }
 
@@ -228,7 +229,7 @@ TW__INLINE tw__floats eddy(tw__floats distance, float size, uint32_t phase) {
 
 /* Each axis is pushed by waves along the other two, which shear and fold a flock without squeezing it. The waves drift
  * at odd rates, so the pattern does not repeat. */
-static void wander(tw__chunk* chunk) {
+static void wander(tw__flock_chunk* chunk) {
     const steering self = steering_of(chunk);
     static const double drifts[] = {0.11, -0.071, 0.093, -0.127, 0.059, -0.083, 0.23, 0.31, 0.19};
     const float size = self.def.wander_size;
@@ -242,9 +243,9 @@ static void wander(tw__chunk* chunk) {
         const vectors eddies = {tw__add(eddy(at.y, size, phases[0]), eddy(at.z, size, phases[1])),
                                 tw__add(eddy(at.z, size, phases[2]), eddy(at.x, size, phases[3])),
                                 tw__add(eddy(at.x, size, phases[4]), eddy(at.y, size, phases[5]))};
-        const vectors whim = {own_wave(ids, TW__TRAIT_PHASE, phases[6]), own_wave(ids, TW__TRAIT_ANGLE, phases[7]),
-                              own_wave(ids, TW__TRAIT_VARIANT, phases[8])};
-        add_urge(chunk->urges.wish, i, scale3(add3(eddies, whim), tw__splat(self.def.wander_weight / 2)));
+        const vectors jitter = {own_wave(ids, TW__TRAIT_PHASE, phases[6]), own_wave(ids, TW__TRAIT_ANGLE, phases[7]),
+                                own_wave(ids, TW__TRAIT_VARIANT, phases[8])};
+        add_force(chunk->forces.steer, i, scale3(add3(eddies, jitter), tw__splat(self.def.wander_weight / 2)));
     }
 }
 

@@ -47,13 +47,13 @@ static uint32_t row_of_member(const uint64_t* rows, uint32_t row_count, uint32_t
 }
 
 /* The key of the first of the three near rows in a slab: 0 before this row's, 1 the same and 2 after. */
-static uint64_t first_near_row(const tw__grid* grid, uint64_t row, uint32_t slab) {
+static uint64_t first_near_row(const tw__flock_grid* grid, uint64_t row, uint32_t slab) {
     const int64_t near_row = (int64_t)row + ((int64_t)slab - 1) * grid->rows_per_slab - 1;
     return near_row < 0 ? 0 : (uint64_t)near_row << TW__INDEX_BITS;
 }
 
 /* Finds the rows around one, moving a cursor through the list for each slab. The list ends with a row past all. */
-static uint32_t find_near_rows(const tw__grid* grid, const uint64_t* rows, uint64_t row, uint32_t cursors[3],
+static uint32_t find_near_rows(const tw__flock_grid* grid, const uint64_t* rows, uint64_t row, uint32_t cursors[3],
                                row_run runs[TW__NEAR_ROWS]) {
     uint32_t run_count = 0;
     for (uint32_t slab = 0; slab < 3; slab++) {
@@ -113,8 +113,8 @@ typedef struct chunk_cells {
     uint32_t row_starts[TW__CHUNK];
 } chunk_cells;
 
-static void find_chunk_cells(const tw__chunk* chunk, chunk_cells* out) {
-    const tw__grid grid = chunk->plan->grid;
+static void find_chunk_cells(const tw__flock_chunk* chunk, chunk_cells* out) {
+    const tw__flock_grid grid = chunk->plan->grid;
     const tw__members from = chunk->from;
     for (uint32_t i = 0, count = chunk->count; i < count; i += TW__LANES) {
         const tw__ints starts = row_starts(&grid, &from, i);
@@ -127,7 +127,7 @@ static void find_chunk_cells(const tw__chunk* chunk, chunk_cells* out) {
 }
 
 /* As group_at, with cells of the table. `index` counts from the chunk's first member. */
-TW__INLINE group_span group_in_table(const chunk_cells* found, const tw__grid* grid, uint32_t index) {
+TW__INLINE group_span group_in_table(const chunk_cells* found, const tw__flock_grid* grid, uint32_t index) {
     const int32_t cells_per_radius = 1 << (TW__ROW_BITS - grid->x_cell_bits);
     const int32_t start = (int32_t)found->cells[index];
     const int32_t row_start = (int32_t)found->row_starts[index];
@@ -139,7 +139,7 @@ TW__INLINE group_span group_in_table(const chunk_cells* found, const tw__grid* g
 }
 
 /* Fills the runs of a group from the table, and returns how many there are. */
-TW__NOINLINE static uint32_t look_up_runs(const tw__grid* grid, int32_t low, int32_t high,
+TW__NOINLINE static uint32_t look_up_runs(const tw__flock_grid* grid, int32_t low, int32_t high,
                                           row_run runs[TW__NEAR_ROWS]) {
     const int32_t per_slab = (int32_t)(grid->rows_per_slab * grid->x_cells);
     uint32_t count = 0;

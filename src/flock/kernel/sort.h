@@ -17,11 +17,11 @@ typedef struct sorter {
     uint32_t* counts;
 } sorter;
 
-static uint32_t count_below_slab(const tw__grid* grid, const float* z, uint32_t count, uint32_t slab) {
+static uint32_t count_below_slab(const tw__flock_grid* grid, const float* z, uint32_t count, uint32_t slab) {
     if (slab == 0 || slab == grid->slabs) {
         return slab == 0 ? 0 : count;
     }
-    const tw__grid local = *grid;
+    const tw__flock_grid local = *grid;
     tw__ints sums = tw__splat_int(0);
     uint32_t i = 0;
     for (; i + TW__LANES <= count; i += TW__LANES) {
@@ -37,7 +37,7 @@ static uint32_t count_below_slab(const tw__grid* grid, const float* z, uint32_t 
 }
 
 /* Keeps the cells of a block that are in the part, lists their members from `first` on, and returns how many. */
-static size_t keep_cells_of_part(const tw__grid* grid, const tw__sort_part* part, uint32_t first, uint32_t count,
+static size_t keep_cells_of_part(const tw__flock_grid* grid, const tw__sort_part* part, uint32_t first, uint32_t count,
                                  uint32_t* cells, uint32_t* indexes) {
     const uint32_t per_slab = grid->rows_per_slab * grid->x_cells;
     const uint32_t first_cell = part->first_slab * per_slab;
@@ -55,7 +55,7 @@ static size_t keep_cells_of_part(const tw__grid* grid, const tw__sort_part* part
 /* Counts those of a block that are in the part into their cells. */
 static void list_cells(const tw__flock_plan* plan, const tw__sort_part* part, uint32_t first, uint32_t count,
                        bool is_whole, sorter* self) {
-    const tw__grid grid = plan->grid;
+    const tw__flock_grid grid = plan->grid;
     const tw__members members = plan->flock->members;
     uint32_t cells[SORT_BLOCK];
     uint32_t* indexes = self->indexes + self->count;
@@ -79,7 +79,7 @@ static void list_cells(const tw__flock_plan* plan, const tw__sort_part* part, ui
 /* Makes keys for those of a block that are in the part, with rows counted from the part's first. */
 static void list_keys(const tw__flock_plan* plan, const tw__sort_part* part, uint32_t first, uint32_t count,
                       sorter* self) {
-    const tw__grid grid = plan->grid;
+    const tw__flock_grid grid = plan->grid;
     const tw__members members = tw__members_from(&plan->flock->members, first);
     uint32_t places[3][SORT_BLOCK];
     for (uint32_t i = 0; i < count; i += TW__LANES) {
@@ -137,7 +137,7 @@ static void counts_to_starts(uint32_t* counts, uint32_t length, uint32_t start) 
 
 /* One counting pass, which leaves the part's share of the table filled. */
 static void sort_by_table(const tw__flock_plan* plan, const tw__sort_part* part, sorter* self) {
-    const tw__grid* grid = &plan->grid;
+    const tw__flock_grid* grid = &plan->grid;
     const uint32_t per_slab = grid->rows_per_slab * grid->x_cells;
     const uint32_t ending = part->end_slab == grid->slabs ? grid->x_cells + 1 : 0;
     const uint32_t cell_count = (part->end_slab - part->first_slab) * per_slab + ending;
@@ -185,7 +185,7 @@ static uint32_t digit_bits(uint32_t bits, uint32_t count) {
 }
 
 static void sort_keys(const tw__flock_plan* plan, const tw__sort_part* part, sorter* self) {
-    const tw__grid* grid = &plan->grid;
+    const tw__flock_grid* grid = &plan->grid;
     const uint32_t x_bits = bits_for(grid->x_cells);
     const uint32_t x_digit = digit_bits(x_bits, self->count);
     for (uint32_t shift = 0; shift < x_bits; shift += x_digit) {

@@ -39,8 +39,8 @@ TW__NOINLINE static void store_sums(tw__neighbor_sums* sums, uint32_t at, const 
 }
 
 /* Sums for the members in one set of lanes. */
-TW__INLINE void sum_lanes(tw__chunk* chunk, const group* members, uint32_t first, size_t pair_count, bool has_fear,
-                          bool has_view) {
+TW__INLINE void sum_lanes(tw__flock_chunk* chunk, const group* members, uint32_t first, size_t pair_count,
+                          bool has_fear, bool has_view) {
     const tw__flock* flock = chunk->plan->flock;
     const tw__ints zero = tw__splat_int(0);
     const float cosine = flock->rules.view_cosine;
@@ -95,7 +95,8 @@ TW__INLINE void sum_lanes(tw__chunk* chunk, const group* members, uint32_t first
     store_sums(&chunk->sums, first - chunk->first, &whole, members->weight);
 }
 
-TW__INLINE void sum_group(tw__chunk* chunk, const group* members, size_t pair_count, bool has_fear, bool has_view) {
+TW__INLINE void sum_group(tw__flock_chunk* chunk, const group* members, size_t pair_count, bool has_fear,
+                          bool has_view) {
     uint32_t done = 0;
     do {
         sum_lanes(chunk, members, members->first + done, pair_count, has_fear, has_view);
@@ -104,9 +105,9 @@ TW__INLINE void sum_group(tw__chunk* chunk, const group* members, size_t pair_co
 }
 
 /* Each kind of sum is a function of its own, which leaves its loop all the registers. */
-#define DEFINE_GROUP_SUM(name, has_fear, has_view)                                             \
-    TW__NOINLINE static void name(tw__chunk* chunk, const group* members, size_t pair_count) { \
-        sum_group(chunk, members, pair_count, has_fear, has_view);                             \
+#define DEFINE_GROUP_SUM(name, has_fear, has_view)                                                   \
+    TW__NOINLINE static void name(tw__flock_chunk* chunk, const group* members, size_t pair_count) { \
+        sum_group(chunk, members, pair_count, has_fear, has_view);                                   \
     }
 
 DEFINE_GROUP_SUM(sum_calm_group, false, false)

@@ -51,7 +51,7 @@ static bool sees(const frustum* view, const tw__flock* flock) {
     double corners[6];
     tw__flock_world_box(flock, corners);
     const float margin = flock->def.size * (1 + flock->def.size_variation);
-    tw__box box;
+    tw__flock_box box;
     for (int axis = 0; axis < 3; axis++) {
         box.least[axis] = (float)(corners[axis] - view->camera.position[axis]) - margin;
         box.most[axis] = (float)(corners[3 + axis] - view->camera.position[axis]) + margin;

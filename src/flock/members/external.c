@@ -101,7 +101,7 @@ tw_result tw_flock_write_members(tw_world* world, tw_id flock, const double* ori
         const tw_flock_member member = given_member(members, member_size, i);
         append_member(found, &member, shift);
     }
-    tw__share_out_routes(world, found, 0);
+    tw__distribute_routes(world, found, 0);
     tw__members_measure(found, 0);
     return TW_OK;
 }

@@ -47,8 +47,8 @@ void tw__member_append(tw__flock* flock, uint32_t id, tw__vec3 position, tw__vec
 }
 
 void tw__members_admit(const tw_world* world, tw__flock* flock, uint32_t first) {
-    tw__share_out_routes(world, flock, first);
-    tw__settle_members(world, flock, first);
+    tw__distribute_routes(world, flock, first);
+    tw__place_members(world, flock, first);
     tw__members_measure(flock, first);
 }
 

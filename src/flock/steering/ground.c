@@ -4,7 +4,7 @@
 enum { MOST_PROBES = 48, SHORE_RINGS = 16 };
 
 typedef struct mover {
-    tw__chunk* chunk;
+    tw__flock_chunk* chunk;
     uint32_t index;
     tw__vec3 position;
     tw__vec3 heading;
@@ -16,9 +16,9 @@ static tw__vec3 ahead_of(const mover* self, float distance) {
 }
 
 static void swerve(const mover* self, tw__vec3 away, float urgency) {
-    tw__urges* urges = &self->chunk->urges;
-    tw__urge(urges->avoid, self->index, away, urgency);
-    urges->urgency[self->index] = tw__maxf(urges->urgency[self->index], urgency);
+    tw__forces* forces = &self->chunk->forces;
+    tw__add_force(forces->avoid, self->index, away, urgency);
+    forces->urgency[self->index] = tw__maxf(forces->urgency[self->index], urgency);
 }
 
 /* As for an obstacle, from the gap to a surface now and after looking ahead. */
@@ -52,7 +52,7 @@ static bool is_bad_footing(const tw__habitat* habitat, tw__vec3 point) {
 
 /* The nearest look is at the next step, or a member would run on the spot before a strip that it looks over. */
 static bool is_bad_way(const mover* self, tw__vec3 way, float look) {
-    const tw__chunk* chunk = self->chunk;
+    const tw__flock_chunk* chunk = self->chunk;
     const float distances[] = {look, look / 3,
                                1.5F * chunk->from.speed[self->index] * chunk->plan->world->step_seconds};
     for (uint32_t i = 0; i < TW__COUNT(distances); i++) {
@@ -77,7 +77,7 @@ static void avoid_bad_footing(const mover* self) {
     if (tw__is_off_limits(habitat, ground, slope)) {
         const float up = ground < habitat->water ? 1.0F : -1.0F;
         swerve(self, tw__normalize3((tw__vec3){up * slope.x, 0, up * slope.z}, self->heading), 0.8F);
-        self->chunk->urges.drive[self->index] = 1;
+        self->chunk->forces.drive[self->index] = 1;
         return;
     }
     const tw__vec3 ahead = self->heading;
@@ -115,7 +115,7 @@ static void wade_ashore(const mover* self, float cell_size) {
     static const tw__vec3 ways[] = {{1, 0, 0},       {-1, 0, 0},       {0, 0, 1},        {0, 0, -1},
                                     {0.7F, 0, 0.7F}, {-0.7F, 0, 0.7F}, {0.7F, 0, -0.7F}, {-0.7F, 0, -0.7F}};
     const tw__habitat* habitat = &self->chunk->habitat;
-    self->chunk->urges.drive[self->index] = 1;
+    self->chunk->forces.drive[self->index] = 1;
     for (uint32_t ring = 1; ring <= SHORE_RINGS; ring++) {
         for (uint32_t i = 0; i < TW__COUNT(ways); i++) {
             const tw__vec3 point = tw__add3(self->position, tw__scale3(ways[i], cell_size * (float)(ring * ring)));
@@ -142,24 +142,24 @@ static void avoid_barriers(const mover* self) {
             return;
         }
         const float urgency = 1 - (float)probe / (float)probes;
-        float* haste = &self->chunk->urges.haste[self->index];
+        float* speedup = &self->chunk->forces.speedup[self->index];
         swerve(self, away_from_barriers(self, ahead_of(self, spacing * (float)probe), cell_size), urgency);
-        *haste = tw__maxf(*haste, urgency);
+        *speedup = tw__maxf(*speedup, urgency);
         return;
     }
 }
 
-static mover mover_at(tw__chunk* chunk, uint32_t index) {
+static mover mover_at(tw__flock_chunk* chunk, uint32_t index) {
     return (mover){chunk, index, tw__column_vector(chunk->from.position, index),
                    tw__column_vector(chunk->from.heading, index),
                    chunk->from.speed[index] * chunk->plan->flock->def.avoid_look_ahead};
 }
 
 /* Birds need only the rough height of the terrain. Those that come close to it then look for themselves. */
-static void survey_ground(tw__chunk* chunk) {
+static void survey_ground(tw__flock_chunk* chunk) {
     const bool is_flat = !chunk->plan->habitat.has_hills;
     for (uint32_t first = 0, end = 0; first < chunk->count; first = end) {
-        end = is_flat ? chunk->count : tw__end_of_huddle(chunk, first);
+        end = is_flat ? chunk->count : tw__end_of_cluster(chunk, first);
         const mover middle = mover_at(chunk, (first + end) / 2);
         tw__vec2 slope;
         const float ground = tw__ground_under(&chunk->habitat, middle.position, &slope);
@@ -171,7 +171,7 @@ static void survey_ground(tw__chunk* chunk) {
     }
 }
 
-void tw__avoid_ground(tw__chunk* chunk) {
+void tw__avoid_ground(tw__flock_chunk* chunk) {
     const tw__habitat* habitat = &chunk->habitat;
     const uint32_t kind = habitat->flock->def.kind;
     if (kind == TW_FLOCK_BIRD) {

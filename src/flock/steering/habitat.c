@@ -16,7 +16,7 @@ static float height_about(const tw__flock* flock, float height) {
     return (float)((double)height - flock->origin[1]);
 }
 
-static tw__box bounds_of(const tw_world* world, const tw__flock* flock) {
+static tw__flock_box bounds_of(const tw_world* world, const tw__flock* flock) {
     const uint32_t kind = flock->def.kind;
     const tw_ground_def* ground = &world->space->ground;
     double bounds[6];
@@ -36,7 +36,7 @@ static tw__box bounds_of(const tw_world* world, const tw__flock* flock) {
         bounds[2 * k + 3] = tw__clamp(world->def.origin[k] + world->def.size[k], least, bounds[2 * k + 3]);
         bounds[2 * k] = least;
     }
-    tw__box box;
+    tw__flock_box box;
     for (int axis = 0; axis < 3; axis++) {
         box.least[axis] = rounded_toward(bounds[axis] - flock->origin[axis], 1);
         box.most[axis] = tw__maxf(rounded_toward(bounds[3 + axis] - flock->origin[axis], -1), box.least[axis]);
@@ -65,7 +65,8 @@ tw__habitat tw__habitat_of(const tw_world* world, const tw__flock* flock) {
     return habitat;
 }
 
-void tw__flock_rectangle(const tw__flock* flock, const tw__box* box, float margin, double least[2], double most[2]) {
+void tw__flock_rectangle(const tw__flock* flock, const tw__flock_box* box, float margin, double least[2],
+                         double most[2]) {
     for (int k = 0; k < 2; k++) {
         least[k] = tw__clamp(flock->origin[2 * k] + (double)(box->least[2 * k] - margin), -TW__REACH, TW__REACH);
         most[k] = tw__clamp(flock->origin[2 * k] + (double)(box->most[2 * k] + margin), -TW__REACH, TW__REACH);
@@ -108,14 +109,14 @@ bool tw__may_meet_barriers(const tw__habitat* habitat, tw__vec3 point, float dis
     if (!habitat->has_barriers) {
         return false;
     }
-    const tw__box box = {{point.x, point.y, point.z}, {point.x, point.y, point.z}};
+    const tw__flock_box box = {{point.x, point.y, point.z}, {point.x, point.y, point.z}};
     double least[2];
     double most[2];
     tw__flock_rectangle(habitat->flock, &box, distance, least, most);
     return may_have_barriers(habitat, least, most);
 }
 
-tw__habitat tw__habitat_near(const tw__habitat* habitat, const tw__box* box, float margin) {
+tw__habitat tw__habitat_near(const tw__habitat* habitat, const tw__flock_box* box, float margin) {
     tw__habitat local = *habitat;
     if (!local.has_hills && !local.has_barriers) {
         return local;
@@ -174,7 +175,7 @@ bool tw__is_off_limits(const tw__habitat* habitat, float ground, tw__vec2 slope)
 }
 
 bool tw__is_good_place(const tw__habitat* habitat, tw__vec3 point) {
-    const tw__box* bounds = &habitat->bounds;
+    const tw__flock_box* bounds = &habitat->bounds;
     const bool walks = habitat->flock->def.kind == TW_FLOCK_HERD;
     if (point.x < bounds->least[0] || point.x > bounds->most[0] || point.z < bounds->least[2] ||
         point.z > bounds->most[2] || (!walks && (point.y < bounds->least[1] || point.y > bounds->most[1]))) {

@@ -7,7 +7,7 @@
 typedef struct tw__habitat {
     const tw_world* world;
     const tw__flock* flock;
-    tw__box bounds;       /* its own, cut by the water's surface, by flat ground, and for a herd by the ground's edge */
+    tw__flock_box bounds; /* its own, cut by the water's surface, by flat ground, and for a herd by the ground's edge */
     float water;          /* the height of the surface, or far below everything */
     float highest;        /* no terrain that it can meet is higher */
     bool has_hills;       /* terrain that the bounds do not already stand for */
@@ -18,10 +18,11 @@ typedef struct tw__habitat {
 tw__habitat tw__habitat_of(const tw_world* world, const tw__flock* flock);
 
 /* The same for members that stay within `margin` of a box, which often leaves no hills or barriers to look at. */
-tw__habitat tw__habitat_near(const tw__habitat* habitat, const tw__box* box, float margin);
+tw__habitat tw__habitat_near(const tw__habitat* habitat, const tw__flock_box* box, float margin);
 
 /* The rectangle of x and z in the world that holds a box and a margin around it. */
-void tw__flock_rectangle(const tw__flock* flock, const tw__box* box, float margin, double least[2], double most[2]);
+void tw__flock_rectangle(const tw__flock* flock, const tw__flock_box* box, float margin, double least[2],
+                         double most[2]);
 
 /* The height of the terrain under a point, and its rise over run. Without ground it is that of y = 0. */
 float tw__ground_under(const tw__habitat* habitat, tw__vec3 point, tw__vec2* out_slope);

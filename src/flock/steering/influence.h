@@ -6,9 +6,9 @@
 
 typedef struct tw__influence_search {
     const tw__flock* flock;
-    const double* origin;    /* of the positions */
-    const tw__box* box;      /* about the origin: what cannot reach it is left out. Null leaves nothing out. */
-    const uint64_t* hunters; /* as in tw__flock_lists; null means all flocks below the count */
+    const double* origin;     /* of the positions */
+    const tw__flock_box* box; /* about the origin: what cannot reach it is left out. Null leaves nothing out. */
+    const uint64_t* hunters;  /* as in tw__flock_lists; null means all flocks below the count */
     uint32_t hunter_count;
     void (*take)(void* user, const tw_flock_influence* influence);
     void* user;

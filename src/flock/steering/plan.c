@@ -29,8 +29,8 @@ static void follow_members(tw__flock* flock) {
 }
 
 /* Longer cells give more candidates, but up to a point that costs less than doing without the table. */
-static tw__grid grid_of(const tw__flock* flock) {
-    tw__grid grid = {.scale = (1 << TW__ROW_BITS) / flock->def.neighbor_radius};
+static tw__flock_grid grid_of(const tw__flock* flock) {
+    tw__flock_grid grid = {.scale = (1 << TW__ROW_BITS) / flock->def.neighbor_radius};
     uint32_t extents[3];
     for (int axis = 0; axis < 3; axis++) {
         grid.corner[axis] = tw__pack_coordinate(flock->box.least[axis], grid.scale);
@@ -58,7 +58,7 @@ static float look_ahead_of(const tw_world* world, const tw__flock* flock) {
     const float grazing = def->kind == TW_FLOCK_HERD ? 2 * def->graze_speed : 0;
     const float cruising = tw__maxf(def->speed * (1 + def->speed_variation), grazing);
     const float fastest = cruising * tw__lerpf(1, tw__maxf(def->fear_speed, 1), flock->highest_fear) * def->avoid_speed;
-    return def->avoid_clearance + 2 * TW__ROOM_MARGIN +
+    return def->avoid_clearance + 2 * TW__FREE_MARGIN +
            fastest * tw__maxf(def->avoid_look_ahead, 1.1F * world->step_seconds);
 }
 

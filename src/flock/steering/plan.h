@@ -40,7 +40,7 @@ typedef struct tw__sort_part {
 /* A compact flock gets a table of where each cell begins in the sorted order. That sorts it in one pass, and spares the
  * search for a group's candidates. Any other gets a list of the rows that have members, each above its first's index.
  */
-typedef struct tw__grid {
+typedef struct tw__flock_grid {
     float scale;         /* from meters to packed positions */
     uint32_t corner[3];  /* the box's least corner, packed */
     int32_t x_cell_bits; /* a cell is 1 << this long in packed positions */
@@ -51,7 +51,7 @@ typedef struct tw__grid {
     uint64_t* rows;  /* this and the rest are for a grid without a table */
     uint32_t row_count;
     uint32_t* member_x_cells;
-} tw__grid;
+} tw__flock_grid;
 
 typedef struct tw__flock_plan {
     const tw_world* world;
@@ -64,7 +64,7 @@ typedef struct tw__flock_plan {
     bool has_smoke;
     bool has_solids; /* there are obstacles, hills or barriers anywhere in the world */
     bool is_alone;   /* nothing is near that a chunk could rule out by its own box */
-    tw__grid grid;
+    tw__flock_grid grid;
 
     const tw_flock_influence* influences;
     uint32_t first_influence;
@@ -74,28 +74,28 @@ typedef struct tw__flock_plan {
     uint32_t obstacle_count;
 } tw__flock_plan;
 
-enum { TW__CHUNK_ROOM = TW__CHUNK + 2 * TW__GROUP };
+enum { TW__CHUNK_CAPACITY = TW__CHUNK + 2 * TW__GROUP };
 
 /* What each member's neighbors add up to, itself included. Offsets are in radii. */
 typedef struct tw__neighbor_sums {
-    _Alignas(TW__ALIGNMENT) float offsets[3][TW__CHUNK_ROOM];
-    float crowding[3][TW__CHUNK_ROOM]; /* offsets, each weighted by (1 - distance^2)^2 */
-    float headings[3][TW__CHUNK_ROOM];
-    float count[TW__CHUNK_ROOM];
-    float fear[TW__CHUNK_ROOM]; /* the highest, if any member of the flock is afraid */
+    _Alignas(TW__ALIGNMENT) float offsets[3][TW__CHUNK_CAPACITY];
+    float crowding[3][TW__CHUNK_CAPACITY]; /* offsets, each weighted by (1 - distance^2)^2 */
+    float headings[3][TW__CHUNK_CAPACITY];
+    float count[TW__CHUNK_CAPACITY];
+    float fear[TW__CHUNK_CAPACITY]; /* the highest, if any member of the flock is afraid */
 } tw__neighbor_sums;
 
 /* What the rules ask of each member. All start at 0. */
-typedef struct tw__urges {
-    float wish[3][TW__CHUNK_ROOM];  /* where it would like to go, weighted */
-    float avoid[3][TW__CHUNK_ROOM]; /* away from what it is about to hit */
-    float urgency[TW__CHUNK_ROOM];  /* 0 to 1, turns harder */
-    float haste[TW__CHUNK_ROOM];    /* 0 to 1, speeds up */
-    float alarm[TW__CHUNK_ROOM];    /* 0 to 1, the fear that it has cause for */
-    float fear[TW__CHUNK_ROOM];     /* after this step */
-    float on_route[TW__CHUNK_ROOM]; /* 1 frees it from home and the vortex */
-    float drive[TW__CHUNK_ROOM];    /* 0 to 1, stops a herd from grazing */
-} tw__urges;
+typedef struct tw__forces {
+    float steer[3][TW__CHUNK_CAPACITY]; /* where it would like to go, weighted */
+    float avoid[3][TW__CHUNK_CAPACITY]; /* away from what it is about to hit */
+    float urgency[TW__CHUNK_CAPACITY];  /* 0 to 1, turns harder */
+    float speedup[TW__CHUNK_CAPACITY];  /* 0 to 1, speeds up */
+    float alarm[TW__CHUNK_CAPACITY];    /* 0 to 1, the fear that it has cause for */
+    float fear[TW__CHUNK_CAPACITY];     /* after this step */
+    float on_route[TW__CHUNK_CAPACITY]; /* 1 frees it from home and the vortex */
+    float drive[TW__CHUNK_CAPACITY];    /* 0 to 1, stops a herd from grazing */
+} tw__forces;
 
 enum {
     TW__BLOCK = 16,     /* candidates that are filtered together */
@@ -103,9 +103,9 @@ enum {
     TW__NEAR_ROWS = 9,
     TW__BATCH_BLOCKS = 64, /* a batch of groups is full once it has this many */
     /* A batch that is not yet full can take one more group of any size. */
-    TW__BLOCK_ROOM = TW__BATCH_BLOCKS + TW__MAX_CANDIDATES / TW__SAMPLE_RUN + 2 * TW__NEAR_ROWS,
-    TW__CHOSEN_ROOM = TW__BATCH_BLOCKS * TW__BLOCK + TW__MAX_CANDIDATES + 2 * TW__GROUP,
-    TW__PAIR_ROOM = TW__MAX_CANDIDATES / 2 + 4,
+    TW__BLOCK_CAPACITY = TW__BATCH_BLOCKS + TW__MAX_CANDIDATES / TW__SAMPLE_RUN + 2 * TW__NEAR_ROWS,
+    TW__CHOSEN_CAPACITY = TW__BATCH_BLOCKS * TW__BLOCK + TW__MAX_CANDIDATES + 2 * TW__GROUP,
+    TW__PAIR_CAPACITY = TW__MAX_CANDIDATES / 2 + 4,
     TW__DIGIT_BITS = 12
 };
 
@@ -117,20 +117,21 @@ typedef struct tw__candidate_block {
 
 /* What the search for neighbors works in. A pair is two candidates, with like numbers side by side. */
 typedef struct tw__search_memory {
-    int16_t pair_places[TW__PAIR_ROOM][4][2];   /* position and fear */
-    int16_t pair_headings[TW__PAIR_ROOM][4][2]; /* the fourth is unused */
-    uint32_t chosen[TW__CHOSEN_ROOM];           /* twice the index of each candidate that passed the filter */
-    tw__candidate_block blocks[TW__BLOCK_ROOM];
-    uint32_t passed[TW__BLOCK_ROOM]; /* a bit for each of a block's candidates, and then where its chosen ones end */
+    int16_t pair_places[TW__PAIR_CAPACITY][4][2];   /* position and fear */
+    int16_t pair_headings[TW__PAIR_CAPACITY][4][2]; /* the fourth is unused */
+    uint32_t chosen[TW__CHOSEN_CAPACITY];           /* twice the index of each candidate that passed the filter */
+    tw__candidate_block blocks[TW__BLOCK_CAPACITY];
+    uint32_t
+        passed[TW__BLOCK_CAPACITY]; /* a bit for each of a block's candidates, and then where its chosen ones end */
 } tw__search_memory;
 
-typedef struct tw__chunk {
+typedef struct tw__flock_chunk {
     const tw__flock_plan* plan;
     uint32_t first;
     uint32_t count;
     tw__members from;
     tw__members to;
-    tw__box box; /* of `from`, and in the end of `to` */
+    tw__flock_box box; /* of `from`, and in the end of `to` */
     float highest_fear;
     tw__habitat habitat; /* near the chunk */
     bool is_near_obstacles;
@@ -139,12 +140,12 @@ typedef struct tw__chunk {
         uint32_t digit_counts[1 << TW__DIGIT_BITS]; /* while sorting */
         tw__search_memory search;                   /* while summing */
         struct {
-            tw__urges urges;
-            float ground[2][TW__CHUNK_ROOM]; /* the terrain's height under each bird, and under where it looks */
-            float room[TW__CHUNK_ROOM];      /* m that a member can move without meeting an obstacle */
+            tw__forces forces;
+            float ground[2][TW__CHUNK_CAPACITY]; /* the terrain's height under each bird, and under where it looks */
+            float room[TW__CHUNK_CAPACITY];      /* m that a member can move without meeting an obstacle */
         };
     };
-} tw__chunk;
+} tw__flock_chunk;
 
 /* For each byte, twice the place of each bit that is set, and how many there are. */
 typedef struct tw__bit_lists {
@@ -154,7 +155,7 @@ typedef struct tw__bit_lists {
 
 /* The memory of one thread. */
 typedef struct tw__flock_scratch {
-    tw__chunk chunk;
+    tw__flock_chunk chunk;
     tw__bit_lists bit_lists;
 } tw__flock_scratch;
 
@@ -162,7 +163,7 @@ typedef struct tw__flock_scratch {
 typedef struct tw__flock_kernel {
     void (*sort)(const tw__flock_plan* plan, tw__sort_part* part, tw__flock_scratch* scratch);
     void (*sum_neighbors)(tw__flock_scratch* scratch);
-    void (*steer)(tw__chunk* chunk);
+    void (*steer)(tw__flock_chunk* chunk);
 } tw__flock_kernel;
 
 extern const tw__flock_kernel tw__flock_kernel_scalar, tw__flock_kernel_four, tw__flock_kernel_avx2;
@@ -175,33 +176,33 @@ static inline uint32_t tw__pack_coordinate(float coordinate, float scale) {
 }
 
 /* The same from the grid's corner. */
-static inline uint32_t tw__grid_offset(const tw__grid* grid, int axis, float coordinate) {
+static inline uint32_t tw__grid_offset(const tw__flock_grid* grid, int axis, float coordinate) {
     return tw__pack_coordinate(coordinate, grid->scale) - grid->corner[axis];
 }
 
-static inline void tw__urge(float urge[3][TW__CHUNK_ROOM], uint32_t index, tw__vec3 direction, float weight) {
-    urge[0][index] += direction.x * weight;
-    urge[1][index] += direction.y * weight;
-    urge[2][index] += direction.z * weight;
+static inline void tw__add_force(float force[3][TW__CHUNK_CAPACITY], uint32_t index, tw__vec3 direction, float weight) {
+    force[0][index] += direction.x * weight;
+    force[1][index] += direction.y * weight;
+    force[2][index] += direction.z * weight;
 }
 
 /* m. Members that follow each other in the sorted order and are this close share one look at a smooth field. */
-#define TW__HUDDLE_SIZE 6.0F
+#define TW__CLUSTER_SIZE 6.0F
 
 /* The end of such a run of members. */
-static inline uint32_t tw__end_of_huddle(const tw__chunk* chunk, uint32_t first) {
+static inline uint32_t tw__end_of_cluster(const tw__flock_chunk* chunk, uint32_t first) {
     const tw__vec3 start = tw__column_vector(chunk->from.position, first);
     uint32_t end = first + 1;
     for (; end < chunk->count; end++) {
         const tw__vec3 offset = tw__subtract3(tw__column_vector(chunk->from.position, end), start);
-        if (tw__maxf(fabsf(offset.x), tw__maxf(fabsf(offset.y), fabsf(offset.z))) > TW__HUDDLE_SIZE) {
+        if (tw__maxf(fabsf(offset.x), tw__maxf(fabsf(offset.y), fabsf(offset.z))) > TW__CLUSTER_SIZE) {
             break;
         }
     }
     return end;
 }
 
-/* The weight of the strongest urge that a member's danger word can hold. */
+/* The weight of the strongest force that a member's danger word can hold. */
 static inline float tw__danger_weight(const tw_flock_def* def) {
     return def->fear_flee * def->fear_hazard + def->avoid_smoke + 1e-6F;
 }
@@ -216,21 +217,21 @@ typedef struct tw__flock_lists {
 bool tw__flock_plan_step(tw_world* world, tw__flock* flock, tw__flock_lists* lists, tw__flock_plan* plan);
 
 /* The rules that look things up in the world, and so run a member at a time. */
-void tw__follow_routes(tw__chunk* chunk);
-void tw__look_for_danger(tw__chunk* chunk);
-void tw__avoid_ground(tw__chunk* chunk);
+void tw__follow_routes(tw__flock_chunk* chunk);
+void tw__look_for_danger(tw__flock_chunk* chunk);
+void tw__avoid_ground(tw__flock_chunk* chunk);
 
 /* Holds members that have moved out of obstacles, walls and the ground. Unless there are walls or hills, it need not
  * look at them if none has moved as far as its room. */
-void tw__settle_chunk(tw__chunk* chunk, bool may_meet_obstacles);
+void tw__collide_chunk(tw__flock_chunk* chunk, bool may_meet_obstacles);
 
 /* m that is taken off a member's room, for rounding. */
-#define TW__ROOM_MARGIN 0.01F
+#define TW__FREE_MARGIN 0.01F
 
 /* Whether a point is inside any obstacle that the flock heeds. */
 bool tw__is_in_obstacle(const tw__habitat* habitat, tw__vec3 point);
 
 /* Settles members that have just appeared, from `first` on. */
-void tw__settle_members(const tw_world* world, tw__flock* flock, uint32_t first);
+void tw__place_members(const tw_world* world, tw__flock* flock, uint32_t first);
 
 #endif

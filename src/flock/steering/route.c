@@ -23,7 +23,7 @@ tw__route_list tw__routes_of(const tw_world* world, const tw__flock* flock) {
     return list;
 }
 
-void tw__share_out_routes(const tw_world* world, tw__flock* flock, uint32_t first) {
+void tw__distribute_routes(const tw_world* world, tw__flock* flock, uint32_t first) {
     const tw__route_list list = tw__routes_of(world, flock);
     double ends[TW_MAX_FLOCK_ROUTES + 1] = {0};
     for (uint32_t number = 1; number <= flock->route_slots; number++) {
@@ -76,7 +76,7 @@ static tw_result create(tw_world* world, tw_id id, void* item) {
 }
 
 static void changed(tw_world* world, void* item) {
-    tw__share_out_routes(world, flock_of(world, item), 0);
+    tw__distribute_routes(world, flock_of(world, item), 0);
 }
 
 static tw_result detach(tw_world* world, tw_id id, void* item) {

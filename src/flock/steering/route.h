@@ -40,7 +40,7 @@ static inline bool tw__is_on_route(const tw__route_list* list, uint32_t word) {
 
 /* Gives each member from `first` on the route that its id and the shares call for, unless it was assigned one. A member
  * that keeps its route keeps its progress. */
-void tw__share_out_routes(const tw_world* world, tw__flock* flock, uint32_t first);
+void tw__distribute_routes(const tw_world* world, tw__flock* flock, uint32_t first);
 
 /* Puts a route in its flock's slot. */
 void tw__route_attach(tw__flock* flock, uint32_t slot, tw_id route);

@@ -27,7 +27,7 @@ static uint32_t next_waypoint(const tw__route* route, uint32_t word) {
 }
 
 /* Returns the member's new route word. */
-static uint32_t follow(tw__chunk* chunk, uint32_t index, const tw__route* route, uint32_t word) {
+static uint32_t follow(tw__flock_chunk* chunk, uint32_t index, const tw__route* route, uint32_t word) {
     const tw__flock* flock = chunk->plan->flock;
     const double* target = route->points.items[word & 0xFFFF].at;
     tw__vec3 way = tw__subtract3(tw__offset3(target, flock->origin), tw__column_vector(chunk->from.position, index));
@@ -36,14 +36,14 @@ static uint32_t follow(tw__chunk* chunk, uint32_t index, const tw__route* route,
     const bool is_last = (word & 0xFFFF) == route->points.count - 1;
     const bool is_end = is_last && (route->def.mode == TW_ROUTE_ONCE || route->points.count == 1);
     const float pull = is_end ? tw__clampf(distance / (route->def.radius + 1e-3F) - 1, 0, 1) : 1;
-    tw__urge(chunk->urges.wish, index, way, flock->def.route_weight * pull / distance);
-    chunk->urges.on_route[index] = 1;
-    chunk->urges.drive[index] = pull;
+    tw__add_force(chunk->forces.steer, index, way, flock->def.route_weight * pull / distance);
+    chunk->forces.on_route[index] = 1;
+    chunk->forces.drive[index] = pull;
     const bool is_past = tw__dot3(way, tw__offset3(target, leg_start(flock, route, word))) < 0;
     return !is_end && (distance <= route->def.radius || is_past) ? next_waypoint(route, word) : word;
 }
 
-void tw__follow_routes(tw__chunk* chunk) {
+void tw__follow_routes(tw__flock_chunk* chunk) {
     const tw__route_list list = tw__routes_of(chunk->plan->world, chunk->plan->flock);
     for (uint32_t i = 0; i < chunk->count; i++) {
         const uint32_t word = chunk->from.route[i];

@@ -1,7 +1,7 @@
-// Swerving from bounds, obstacles and the edges of a band of altitude. src/flock/kernel_avoid.h explains each.
+// Swerving from bounds, obstacles and the edges of a band of altitude. src/flock/kernel/avoid.h explains each.
 
 const float BAND_PULL = 0.5;
-const float ROOM_MARGIN = 0.01;
+const float FREE_MARGIN = 0.01;
 
 struct Surface {
     float gap;   // m, below 0 inside
@@ -36,11 +36,11 @@ void hold_altitude(float ground, float ground_ahead, float look) {
     avoid.y += 0.5 * (climb - sink);
 
     const float off_middle = (altitude - (flock.lowest_altitude + flock.highest_altitude) / 2.0) * (0.25 / margin);
-    wish.y -= flock.vortex_radius > 0.0 ? 0.0 : clamp(off_middle, -1.0, 1.0) * (1.0 - on_route) * BAND_PULL;
+    desired.y -= flock.vortex_radius > 0.0 ? 0.0 : clamp(off_middle, -1.0, 1.0) * (1.0 - on_route) * BAND_PULL;
 }
 
 vec4 obstacle_part(uint obstacle, uint part) {
-    return things[flock.first_obstacle + obstacle * GPU_OBSTACLE_SIZE + part];
+    return inputs[flock.first_obstacle + obstacle * GPU_OBSTACLE_SIZE + part];
 }
 
 bool is_near_obstacle(uint obstacle, vec3 point, float within) {
@@ -65,7 +65,7 @@ Surface surface_of(uint obstacle, vec3 point) {
 // Returns how far the member can move without meeting one.
 float avoid_obstacles() {
     const float seconds = max(flock.avoid_look_ahead, 2.0 * flock.seconds);
-    const float look = speed * seconds + flock.avoid_clearance + 2.0 * ROOM_MARGIN;
+    const float look = speed * seconds + flock.avoid_clearance + 2.0 * FREE_MARGIN;
     float room = look;
     for (uint i = 0u; i < flock.obstacle_count; i++) {
         if (is_near_obstacle(i, position, look)) {
@@ -73,9 +73,9 @@ float avoid_obstacles() {
             const vec3 closing = obstacle_part(i, 4u).xyz - heading * speed;
             const float amount = urgency_of(surface.gap, dot(surface.normal, closing));
             avoid += surface.normal * amount;
-            haste = max(haste, amount);
+            speedup = max(speedup, amount);
             room = min(room, surface.gap);
         }
     }
-    return room - ROOM_MARGIN;
+    return room - FREE_MARGIN;
 }

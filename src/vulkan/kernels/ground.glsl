@@ -13,7 +13,7 @@ void flee_fire() {
     const float share = walks() ? 1.0 : saturate(1.0 - height / flock.fear_hazard_height);
     const float felt = flock.fear_hazard * min(2.0 * hazard.z, 1.0) * share;
     alarm = max(alarm, felt);
-    wish.xz += hazard.xy * (felt * flock.fear_flee);
+    desired.xz += hazard.xy * (felt * flock.fear_flee);
 }
 
 float smoke_depth(ivec2 place) {
@@ -34,7 +34,7 @@ void avoid_smoke() {
         const vec3 thinning = vec3(smoke_depth(place - ivec2(1, 0)) - smoke_depth(place + ivec2(1, 0)), 0.0,
                                    smoke_depth(place - ivec2(0, 1)) - smoke_depth(place + ivec2(0, 1)));
         const float share = saturate((smoke.x - GPU_THIN_HAZE) / (THICK_HAZE - GPU_THIN_HAZE));
-        wish += (unit_or(thinning, vec3(0.0)) + vec3(0.0, 0.3, 0.0)) * (share * flock.avoid_smoke);
+        desired += (unit_or(thinning, vec3(0.0)) + vec3(0.0, 0.3, 0.0)) * (share * flock.avoid_smoke);
     }
 }
 
@@ -111,7 +111,7 @@ void avoid_barriers(float look) {
     } else if (probe < probes) {
         const float amount = 1.0 - probe / probes;
         swerve(away_from_barriers(position + heading * (spacing * probe)), amount);
-        haste = max(haste, amount);
+        speedup = max(speedup, amount);
     }
 }
 

@@ -3,7 +3,7 @@
 const uint KIND_BIRD = 2u;
 const uint KIND_HERD = 3u;
 
-layout(std430, binding = GPU_BINDING_THINGS) readonly restrict buffer Things { vec4 things[]; };
+layout(std430, binding = GPU_BINDING_INPUTS) readonly restrict buffer Inputs { vec4 inputs[]; };
 
 // As the step found it.
 vec3 position;
@@ -11,10 +11,10 @@ vec3 heading;
 float speed;
 uint id;
 
-vec3 wish = vec3(0.0);  // where it would like to go, weighted
+vec3 desired = vec3(0.0);  // where it would like to go, weighted
 vec3 avoid = vec3(0.0); // away from what it is about to hit
 float urgency = 0.0;    // 0 to 1, turns harder
-float haste = 0.0;      // 0 to 1, speeds up
+float speedup = 0.0;      // 0 to 1, speeds up
 float alarm = 0.0;      // 0 to 1, the fear that it has cause for
 float fear = 0.0;       // after this step
 float on_route = 0.0;   // 1 frees it from home and the vortex

@@ -1,4 +1,4 @@
-// Turns a member toward its wish, and sets its pace. src/flock/kernel_move.h explains each part.
+// Turns a member toward its steering force, and sets its pace. src/flock/kernel/move.h explains each part.
 
 const float AVOID_WEIGHT = 3.0;
 const float GRAVITY = 9.81;
@@ -34,9 +34,9 @@ vec3 limit_pitch(vec3 way) {
 
 vec3 turned_heading() {
     const vec3 climbs = vec3(1.0, walks() ? 0.0 : 1.0, 1.0);
-    const float pressure = max(urgency, haste);
-    const vec3 swerving = avoid * (AVOID_WEIGHT * max(length_of(wish * climbs), 1e-6));
-    const vec3 way = bend_if_opposed(unit((wish + swerving) * climbs), pressure);
+    const float pressure = max(urgency, speedup);
+    const vec3 swerving = avoid * (AVOID_WEIGHT * max(length_of(desired * climbs), 1e-6));
+    const vec3 way = bend_if_opposed(unit((desired + swerving) * climbs), pressure);
     float rate = flock.turn_rate * boost(fear, flock.fear_turn_rate) * boost(pressure, flock.avoid_turn_rate);
     rate *= walks() ? max(max(arousal(), pressure), 0.2) : 1.0;
     const vec3 turned = mix(heading, way, approach(rate * flock.seconds));
@@ -49,7 +49,7 @@ float eased_speed() {
         const float strolls = clamp(1.0 + 2.0 * wave(id * TRAIT_PHASE + flock.graze_phase), 0.0, 2.0);
         wanted = mix(strolls * flock.graze_speed, wanted, arousal());
     }
-    wanted *= boost(fear, flock.fear_speed) * boost(haste, flock.avoid_speed);
+    wanted *= boost(fear, flock.fear_speed) * boost(speedup, flock.avoid_speed);
     const float eased = mix(speed, wanted, flock.speed_rise);
     return eased < 1e-6 ? 0.0 : eased;
 }

@@ -1,5 +1,5 @@
 #version 450
-// Sums each member's neighbors, in the whole numbers of src/flock/kernel_neighbors.h, so that the order within a cell
+// Sums each member's neighbors, in the whole numbers of src/flock/kernel/neighbors.h, so that the order within a cell
 // does not matter. A workgroup stages the three rows of one slab at a time in shared memory, and each member goes
 // through its own part of them.
 #include "common.glsl"

@@ -13,7 +13,7 @@ uint number_of(uint word) {
 }
 
 // It changes nothing unless the routes have changed.
-uint share_out(uint word) {
+uint distribute(uint word) {
     uint drawn = 0u;
     for (uint number = flock.route_count; number > 0u; number--) {
         if (flock.routes[number].has_share != 0u && id * TRAIT_ROUTE <= flock.routes[number].last_draw) {
@@ -34,18 +34,18 @@ uint follow_route(uint word) {
     const gpu_route route = flock.routes[number_of(word)];
     const uint waypoint = word & WAYPOINT;
     const uint last = route.point_count - 1u;
-    const vec3 target = things[route.first_point + waypoint].xyz;
+    const vec3 target = inputs[route.first_point + waypoint].xyz;
     const vec3 way = (target - position) * vec3(1.0, walks() ? 0.0 : 1.0, 1.0);
     const float apart = length(way) + 1e-9;
     const bool is_end = waypoint == last && (route.mode == ROUTE_ONCE || last == 0u);
     drive = is_end ? saturate(apart / (route.radius + 1e-3) - 1.0) : 1.0;
-    wish += way * (flock.route_weight * drive / apart);
+    desired += way * (flock.route_weight * drive / apart);
     on_route = 1.0;
 
     const bool goes_both_ways = route.mode == ROUTE_BACK_AND_FORTH;
     const bool is_returning = goes_both_ways && (word & RETURNING) != 0u;
     const uint previous = (waypoint + (is_returning ? 1u : last)) % route.point_count;
-    const vec3 start = (word & UNDER_WAY) != 0u ? things[route.first_point + previous].xyz : flock.home.xyz;
+    const vec3 start = (word & UNDER_WAY) != 0u ? inputs[route.first_point + previous].xyz : flock.home.xyz;
     if (is_end || (apart > route.radius && dot(way, target - start) >= 0.0)) {
         return word;
     }

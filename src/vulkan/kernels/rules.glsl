@@ -1,4 +1,4 @@
-// The rules that say where a member would like to go. src/flock/kernel_rules.h explains each.
+// The rules that say where a member would like to go. src/flock/kernel/rules.h explains each.
 
 const float FAINTEST_FEAR = 0.001;
 const float COHESION_SOFTNESS = 3.0;
@@ -11,7 +11,7 @@ void flee_threat(vec3 away, float radius, float strength) {
     const float apart = length_of(away);
     const float felt = saturate(2.0 - 2.0 * apart / radius) * strength;
     alarm = max(alarm, felt);
-    wish += away * (felt * flock.fear_flee / apart);
+    desired += away * (felt * flock.fear_flee / apart);
 }
 
 void circle_attractor(vec3 toward, float radius, float inner_radius, float strength) {
@@ -19,17 +19,17 @@ void circle_attractor(vec3 toward, float radius, float inner_radius, float stren
     const float reach = saturate(4.0 - 4.0 * apart / radius);
     const float pull = clamp(apart / max(inner_radius, 1e-3) - 1.0, -1.0, 1.0);
     const vec3 around = vec3(-toward.z, 0.0, toward.x);
-    wish += (toward * pull + around * (0.5 * (1.0 - max(pull, 0.0)))) * (reach * strength / apart);
+    desired += (toward * pull + around * (0.5 * (1.0 - max(pull, 0.0)))) * (reach * strength / apart);
     drive = max(drive, reach * pull);
 }
 
-void heed_influences() {
+void apply_influences() {
     const float range_squared = flock.hunt_range * flock.hunt_range;
     float prey_squared = range_squared;
     vec3 to_prey = vec3(0.0);
     for (uint i = 0u; i < flock.influence_count; i++) {
-        const vec4 sphere = things[i * GPU_INFLUENCE_SIZE];
-        const vec4 effect = things[i * GPU_INFLUENCE_SIZE + 1u];
+        const vec4 sphere = inputs[i * GPU_INFLUENCE_SIZE];
+        const vec4 effect = inputs[i * GPU_INFLUENCE_SIZE + 1u];
         const vec3 toward = sphere.xyz - position;
         const float squared = dot(toward, toward);
         if (effect.z == INFLUENCE_PREY) {
@@ -44,7 +44,7 @@ void heed_influences() {
         }
     }
     if (prey_squared < range_squared) {
-        wish += to_prey * (flock.hunt_weight / length_of(to_prey));
+        desired += to_prey * (flock.hunt_weight / length_of(to_prey));
         drive = 1.0;
     }
 }
@@ -74,8 +74,8 @@ void follow_neighbors(vec3 offsets, vec3 crowding, vec3 headings, float neighbor
     const float per_neighbor = 1.0 / max(neighbors, 1.0);
     const float softness = cohesion * per_neighbor * COHESION_SOFTNESS;
     const vec3 sum = to_others + to_home;
-    wish += sum * (mix(cohesion, home_weight, home_share) * inversesqrt(dot(sum, sum) + softness * softness + 1e-20));
-    wish += headings * (per_neighbor * flock.alignment_weight) - crowding * flock.separation_weight;
+    desired += sum * (mix(cohesion, home_weight, home_share) * inversesqrt(dot(sum, sum) + softness * softness + 1e-20));
+    desired += headings * (per_neighbor * flock.alignment_weight) - crowding * flock.separation_weight;
 }
 
 void circle_vortex() {
@@ -98,8 +98,8 @@ void circle_vortex() {
     const float share = boost(min(2.0 * fear, 1.0), VORTEX_PANIC) * (1.0 - on_route);
     const float weight = share * flock.vortex_weight;
     const float inward = min(lag, 4.0) * share * min(flock.vortex_weight * 10.0, 1.0);
-    wish += (cross(axis, radial) * (weight * flock.vortex_sense) + radial * (outward * weight - inward)) / apart;
-    wish += axis * (upward * weight);
+    desired += (cross(axis, radial) * (weight * flock.vortex_sense) + radial * (outward * weight - inward)) / apart;
+    desired += axis * (upward * weight);
     drive = max(drive, share);
 }
 
@@ -108,6 +108,6 @@ void wander() {
     const uvec3 own = id * uvec3(TRAIT_PHASE, TRAIT_ANGLE, TRAIT_VARIANT);
     for (int axis = 0; axis < 3; axis++) {
         const uvec3 phases = flock.wander_phases[axis].xyz + uvec3(at[(axis + 1) % 3], at[(axis + 2) % 3], own[axis]);
-        wish[axis] += (wave(phases.x) + wave(phases.y) + wave(phases.z)) * (flock.wander_weight / 2.0);
+        desired[axis] += (wave(phases.x) + wave(phases.y) + wave(phases.z)) * (flock.wander_weight / 2.0);
     }
 }

@@ -8,16 +8,16 @@
 #include "move.glsl"
 #include "routes.glsl"
 #include "rules.glsl"
-#include "settle.glsl"
+#include "collide.glsl"
 
 layout(std430, binding = GPU_BINDING_MEMBERS) writeonly restrict buffer Members { uvec4 members[]; };
 layout(std430, binding = GPU_BINDING_SORTED) readonly restrict buffer Sorted { uvec4 sorted[]; };
 layout(std430, binding = GPU_BINDING_SCRATCH) readonly restrict buffer Sums { vec4 sums[]; };
 
-void make_wish(uvec3 rows, float fear_before) {
+void sum_steering(uvec3 rows, float fear_before) {
     const vec4 offsets_and_count = sums[rows.x];
     const vec4 crowding_and_fear = sums[rows.y];
-    heed_influences();
+    apply_influences();
     if (HAS_GROUND && flock.has_hazard != 0u) {
         flee_fire();
     }
@@ -47,8 +47,8 @@ void main() {
     heading = heading_and_fear.xyz;
     id = words.x;
 
-    const uint route = flock.route_count > 0u ? follow_route(share_out(words.z)) : 0u;
-    make_wish(rows, heading_and_fear.w);
+    const uint route = flock.route_count > 0u ? follow_route(distribute(words.z)) : 0u;
+    sum_steering(rows, heading_and_fear.w);
     avoid_bounds();
     const float room = avoid_obstacles();
     avoid_ground();
@@ -56,7 +56,7 @@ void main() {
     vec3 new_heading = turned_heading();
     const float new_speed = eased_speed();
     const uint motion = next_motion(words.y, new_heading, new_speed);
-    const Place place = settle(position + new_heading * (new_speed * flock.seconds), room);
+    const Place place = collide(position + new_heading * (new_speed * flock.seconds), room);
     if (walks()) {
         new_heading.y = dot(new_heading.xz, place.slope);
         new_heading = unit_or(new_heading, vec3(1.0, 0.0, 0.0));

@@ -30,7 +30,7 @@ float skin_of(uint obstacle, vec3 point) {
 bool find_way_out(vec3 point, out vec3 way) {
     way = vec3(0.0);
     for (uint i = 0u; i < flock.obstacle_count; i++) {
-        if (is_near_obstacle(i, point, ROOM_MARGIN)) {
+        if (is_near_obstacle(i, point, FREE_MARGIN)) {
             const Surface surface = surface_of(i, point);
             if (surface.gap < 0.0) {
                 way = surface.normal * (skin_of(i, point) - surface.gap);
@@ -97,7 +97,7 @@ bool pass_obstacles(Place start, inout Place to) {
     const float travel = distance(position, to.point);
     vec3 point = to.point;
     for (uint i = 0u; i < flock.obstacle_count; i++) {
-        if (is_near_obstacle(i, position, travel + ROOM_MARGIN)) {
+        if (is_near_obstacle(i, position, travel + FREE_MARGIN)) {
             point = slide_along_obstacle(i, point);
         }
     }
@@ -126,7 +126,7 @@ Place escape(Place start) {
     return start;
 }
 
-Place settle(vec3 moved, float room) {
+Place collide(vec3 moved, float room) {
     const Place start = place_at(position);
     Place to = has_hills() || has_barriers() ? slide_along_ground(start, moved) : place_at(moved);
     bool is_free = true;

@@ -5,11 +5,11 @@
 enum { PAGE = 128, ID_PAGE = 2048 };
 
 static void add(gpu_flock* flock, const float vector[3], float fourth) {
-    if (flock->thing_count < flock->thing_room) {
-        memcpy(flock->things[flock->thing_count], vector, 3 * sizeof(float));
-        flock->things[flock->thing_count][3] = fourth;
+    if (flock->input_count < flock->input_room) {
+        memcpy(flock->inputs[flock->input_count], vector, 3 * sizeof(float));
+        flock->inputs[flock->input_count][3] = fourth;
     }
-    flock->thing_count++;
+    flock->input_count++;
 }
 
 static void add_point(gpu_flock* flock, const double point[3], float fourth) {
@@ -28,7 +28,7 @@ static void gather_influences(const tw_gpu* gpu, gpu_flock* flock) {
             add(flock, (float[]){one->inner_radius, one->strength, (float)one->kind}, 0);
         }
     }
-    flock->step.influence_count = flock->thing_count / GPU_INFLUENCE_SIZE;
+    flock->step.influence_count = flock->input_count / GPU_INFLUENCE_SIZE;
 }
 
 static float length_of(const float vector[3]) {
@@ -97,7 +97,7 @@ static void add_obstacle(gpu_flock* flock, const tw_obstacle_def* obstacle) {
 
 static void gather_obstacles(const tw_gpu* gpu, gpu_flock* flock) {
     tw_id page[ID_PAGE];
-    flock->step.first_obstacle = flock->thing_count;
+    flock->step.first_obstacle = flock->input_count;
     for (uint32_t first = 0, count = ID_PAGE; count == ID_PAGE; first += ID_PAGE) {
         count = 0;
         tw_object_list(gpu->world, "obstacle", first, ID_PAGE, page, &count);
@@ -108,7 +108,7 @@ static void gather_obstacles(const tw_gpu* gpu, gpu_flock* flock) {
             }
         }
     }
-    flock->step.obstacle_count = (flock->thing_count - flock->step.first_obstacle) / GPU_OBSTACLE_SIZE;
+    flock->step.obstacle_count = (flock->input_count - flock->step.first_obstacle) / GPU_OBSTACLE_SIZE;
 }
 
 /* Returns its share, which is 0 without points. */
@@ -118,7 +118,7 @@ static double gather_route(const tw_gpu* gpu, gpu_flock* flock, tw_id id, gpu_ro
         return 0;
     }
     double page[PAGE][3];
-    *route = (gpu_route){.first_point = flock->thing_count, .mode = def.mode, .radius = def.radius};
+    *route = (gpu_route){.first_point = flock->input_count, .mode = def.mode, .radius = def.radius};
     for (uint32_t count = PAGE; count == PAGE; route->point_count += count) {
         count = 0;
         tw_route_read_points(gpu->world, id, route->point_count, PAGE, page[0], &count);
@@ -149,8 +149,8 @@ static void gather_routes(const tw_gpu* gpu, gpu_flock* flock) {
     }
 }
 
-void tw__gpu_gather_things(const tw_gpu* gpu, gpu_flock* flock) {
-    flock->thing_count = 0;
+void tw__gpu_gather_inputs(const tw_gpu* gpu, gpu_flock* flock) {
+    flock->input_count = 0;
     gather_influences(gpu, flock);
     gather_obstacles(gpu, flock);
     gather_routes(gpu, flock);

@@ -187,7 +187,7 @@ static place pass_obstacles(const tw__flock_plan* plan, tw__vec3 from, place to,
     const surroundings around = {whole, travel < plan->look_ahead ? plan : NULL};
     tw__vec3 point = to.point;
     for (uint32_t i = 0; i < obstacle_count(&around); i++) {
-        const tw_obstacle_def* obstacle = obstacle_near(&around, i, from, travel + TW__ROOM_MARGIN);
+        const tw_obstacle_def* obstacle = obstacle_near(&around, i, from, travel + TW__FREE_MARGIN);
         point = obstacle ? slide_along_obstacle(&around, obstacle, from, point) : point;
     }
     to = place_at(whole, point);
@@ -207,16 +207,16 @@ static void put(const tw__flock* flock, const tw__members* members, uint32_t ind
     }
 }
 
-static bool has_left_its_room(const tw__chunk* chunk, uint32_t index, tw__vec3 from, tw__vec3 to) {
+static bool has_left_its_room(const tw__flock_chunk* chunk, uint32_t index, tw__vec3 from, tw__vec3 to) {
     const tw__vec3 move = tw__subtract3(to, from);
-    const float room = (chunk->is_near_obstacles ? chunk->room[index] : chunk->plan->look_ahead) - TW__ROOM_MARGIN;
+    const float room = (chunk->is_near_obstacles ? chunk->room[index] : chunk->plan->look_ahead) - TW__FREE_MARGIN;
     return room <= 0 || tw__dot3(move, move) >= room * room;
 }
 
-static place pass_ground(const tw__chunk* chunk, tw__vec3 from, tw__vec3 to, uint32_t* failures) {
+static place pass_ground(const tw__flock_chunk* chunk, tw__vec3 from, tw__vec3 to, uint32_t* failures) {
     tw__habitat local = chunk->habitat;
     local.has_barriers =
-        tw__may_meet_barriers(&local, from, fabsf(to.x - from.x) + fabsf(to.z - from.z) + TW__ROOM_MARGIN);
+        tw__may_meet_barriers(&local, from, fabsf(to.x - from.x) + fabsf(to.z - from.z) + TW__FREE_MARGIN);
     if (!local.has_barriers && local.flock->def.kind != TW_FLOCK_HERD && to.y > local.highest) {
         return (place){.point = to};
     }
@@ -224,7 +224,7 @@ static place pass_ground(const tw__chunk* chunk, tw__vec3 from, tw__vec3 to, uin
     return is_in_wall(&local, at.point) ? escape(&chunk->plan->habitat, at.point, failures) : at;
 }
 
-void tw__settle_chunk(tw__chunk* chunk, bool may_meet_obstacles) {
+void tw__collide_chunk(tw__flock_chunk* chunk, bool may_meet_obstacles) {
     const tw__flock_plan* plan = chunk->plan;
     const bool heeds_ground = chunk->habitat.has_hills || chunk->habitat.has_barriers;
     uint32_t failures = 0;
@@ -239,7 +239,7 @@ void tw__settle_chunk(tw__chunk* chunk, bool may_meet_obstacles) {
     }
 }
 
-void tw__settle_members(const tw_world* world, tw__flock* flock, uint32_t first) {
+void tw__place_members(const tw_world* world, tw__flock* flock, uint32_t first) {
     const tw__habitat habitat = tw__habitat_of(world, flock);
     uint32_t failures = 0;
     for (uint32_t i = first; i < flock->count; i++) {
