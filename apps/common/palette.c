@@ -1,5 +1,6 @@
 /* Pixels are counted in bins of 6 bits a channel. The group of bins with the greatest error is then cut in two across
- * its longest direction, again and again. */
+ * its longest direction, again and again. giflib's quantizer has four times the error on our maps, and turns red roofs
+ * orange; libimagequant is under the GPL. */
 #include "palette.h"
 
 #include <math.h>
