@@ -10,6 +10,9 @@ enum { MOST_DEFAULT_THREADS = 8, MOST_LOG_LINES = 20, BAR_WIDTH = 30, BAR_LINE_W
 static void print_log(uint32_t level, const char* message, void* user) {
     (void)level;
     session* active = user;
+    if (strstr(message, "limit")) {
+        snprintf(active->limit, sizeof active->limit, "%s", message);
+    }
     if (!active->prints_log || active->logged > MOST_LOG_LINES) {
         return;
     }
@@ -83,6 +86,14 @@ bool session_load_scene(session* active, const arguments* given, const char* pat
 bool session_create_empty(session* active) {
     tw_error error;
     return tw_world_create(NULL, &active->hooks, &active->world, &error) == TW_OK || complain("%s", error.message);
+}
+
+bool session_complain_of_step(session* active, tw_result result) {
+    progress_erase(active);
+    if (result == TW_PARTIAL) {
+        return complain("a step could not do all its work: %s", active->limit[0] ? active->limit : "out of memory");
+    }
+    return complain_of_world(active->world);
 }
 
 bool session_read_file(session* active, const char* path, world_reader* read) {

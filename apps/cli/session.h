@@ -23,6 +23,7 @@ typedef struct session {
     double log_time;       /* s, the world's time at the start of that step */
     bool has_progress_bar; /* on the last line of the terminal */
     uint32_t logged;
+    char limit[TW_MESSAGE_SIZE]; /* the message of the last step that named a limit, if any */
 } session;
 
 /* Reads --threads, --simd and --seed. False for bad usage, which is reported. */
@@ -31,6 +32,9 @@ bool session_read_options(session* active, const arguments* given);
 /* Each makes the world, or prints why not. A scene is read under --seed and --set. */
 bool session_load_scene(session* active, const arguments* given, const char* path);
 bool session_create_empty(session* active);
+
+/* Prints why a step gave a result other than TW_OK, and gives false. */
+bool session_complain_of_step(session* active, tw_result result);
 
 /* Replaces the world with a file's, through tw_snapshot_load or tw_replay_open. */
 typedef tw_result world_reader(tw_world* world, const void* bytes, uint64_t size);

@@ -153,9 +153,10 @@ static uint32_t standing_in_gas(tw_world* world, const tw_node_call* call) {
 /* The first two are in the order of their kinds of query. */
 static const tw__leaf_type leaves[] = {
     {TW__CONDITION("CanSeeTarget", can_see_target, "The target is in range, in the cone and in line of sight."),
-     TW__PORTS(query_ports), .inputs = TW__INPUT_SIGHT},
+     TW__PORTS(query_ports), .inputs = TW__INPUT_SIGHT, .most_variants = TW_MAX_SIGHT_CHECKS},
     {TW__CONDITION("CanSeeFlames", can_see_flames, "Flames are in range, in the cone and in line of sight."),
-     .ports = query_ports, .port_count = TARGET_HEIGHT, .inputs = TW__INPUT_FLAMES},
+     .ports = query_ports, .port_count = TARGET_HEIGHT, .inputs = TW__INPUT_FLAMES,
+     .most_variants = TW_MAX_SIGHT_CHECKS},
     {TW__CONDITION("HasTarget", has_target, "The agent has a target."), .inputs = TW__INPUT_TARGET},
     {TW__CONDITION("RemembersTarget", remembers_target, "The agent has seen its target within its memory."),
      .inputs = TW__INPUT_SIGHT},

@@ -232,6 +232,36 @@ TEST(a_refused_action_is_a_warning_with_its_time) {
     assert_has(errors, "warning: at 2.00 s: no threat is named 'a'");
 }
 
+TEST(check_refuses_what_run_would_and_names_the_limit) {
+    write_file("big.yaml",
+               "terrain: {size: [9999, 9999]}\ntimeline: [{at: 5, ignite: {circle: [5000, 5000], radius: 600}}]");
+    tool(1, "check big.yaml");
+    assert_has(errors, "big.yaml:2:");
+    assert_has(errors, "at most 4096 tiles");
+    write_file("big.yaml",
+               "terrain: {size: [30000, 30000]}\ngas_emitters: {vents: {count: 600, radius: 200, rate: 1e6}}");
+    tool(1, "check big.yaml");
+    assert_has(errors, "its limit of 65536 tiles");
+    assert_null(strstr(errors, "memory"));
+    for (int count = TW_MAX_SIGHT_CHECKS; count <= TW_MAX_SIGHT_CHECKS + 1; count++) {
+        int length = sprintf(output, "<root BTCPP_format='4'><BehaviorTree><Fallback>");
+        for (int i = 0; i < 2 * count; i++) {
+            length += sprintf(output + length, "<CanSeeTarget range='%d'/>", i / 2);
+        }
+        sprintf(output + length, "</Fallback></BehaviorTree></root>");
+        write_file("sight.xml", output);
+        tool(count > TW_MAX_SIGHT_CHECKS, "check sight.xml");
+    }
+    assert_has(errors, "at most 64 different");
+}
+
+TEST(a_loop_over_an_empty_list_succeeds) {
+    write_file("loop.xml", "<root BTCPP_format='4'><BehaviorTree><LoopString queue='' value='{a}'><AlwaysFailure/>"
+                           "</LoopString></BehaviorTree></root>");
+    tool(0, "trace loop.xml --ticks 1");
+    assert_has(output, "=> SUCCESS");
+}
+
 TEST(check_goes_on_after_a_bad_file) {
     write_file("bad.yaml", "wind:\n  gst: 1\n");
     tool(1, "check bad.yaml a.yaml");
@@ -372,6 +402,8 @@ int main(void) {
         cmocka_unit_test(dumps_and_poses),
         cmocka_unit_test(init_writes_a_scene_that_runs_and_overwrites_nothing),
         cmocka_unit_test(a_refused_action_is_a_warning_with_its_time),
+        cmocka_unit_test(check_refuses_what_run_would_and_names_the_limit),
+        cmocka_unit_test(a_loop_over_an_empty_list_succeeds),
         cmocka_unit_test(check_goes_on_after_a_bad_file),
         cmocka_unit_test(trace_dry_runs_a_tree_and_model_writes_a_palette),
         cmocka_unit_test(the_schema_follows_the_tables),

@@ -16,32 +16,38 @@ bool would_overwrite_source(const arguments* given, const char* output) {
     return is_source;
 }
 
-static bool check_scene(const arguments* given, const char* path) {
+static void describe_scene(const char* path, const tw_world* world, double duration) {
     static const char* const tables[] = {"tree", "flock", "agent", "burnable"};
-    session active = {0};
-    if (!session_read_options(&active, given) || !session_load_scene(&active, given, path)) {
-        session_close(&active);
-        return false;
-    }
-    printf("%s: a scene of %.10g s", path, active.info.duration);
+    printf("%s: a scene of %.10g s", path, duration);
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         uint32_t count = 0;
-        if (tw_object_list(active.world, tables[i], 0, 0, NULL, &count) >= 0 && count > 0) {
+        if (tw_object_list(world, tables[i], 0, 0, NULL, &count) >= 0 && count > 0) {
             printf(", %u %s%s", count, tables[i], count == 1 ? "" : "s");
         }
     }
     printf("\n");
     tw_id tree = 0;
     uint32_t count = 0;
-    for (uint32_t i = 0; tw_object_list(active.world, "tree", i, 1, &tree, &count) >= 0 && count > 0; i++) {
+    for (uint32_t i = 0; tw_object_list(world, "tree", i, 1, &tree, &count) >= 0 && count > 0; i++) {
         tw_tree_def def = {0};
         tw_tree_info info = {0};
-        tw_object_get_def(active.world, "tree", tree, &def, sizeof def);
-        tw_tree_get_info(active.world, tree, &info, sizeof info);
+        tw_object_get_def(world, "tree", tree, &def, sizeof def);
+        tw_tree_get_info(world, tree, &info, sizeof info);
         printf("%s: %s: %u node%s\n", path, def.name, info.node_count, info.node_count == 1 ? "" : "s");
     }
+}
+
+/* Some limits, such as the area of a gas, show only in the first step. */
+static bool check_scene(const arguments* given, const char* path) {
+    session active = {0};
+    bool is_good = session_read_options(&active, given) && session_load_scene(&active, given, path);
+    if (is_good) {
+        describe_scene(path, active.world, active.info.duration);
+        const tw_result result = tw_world_step(active.world);
+        is_good = result == TW_OK || session_complain_of_step(&active, result);
+    }
     session_close(&active);
-    return true;
+    return is_good;
 }
 
 static int check(const arguments* given) {

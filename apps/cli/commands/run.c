@@ -171,6 +171,7 @@ static bool take_step(run* job, progress* bar) {
     tw_world_get_stats(job->active.world, &stats, sizeof stats);
     job->active.log_time = stats.time;
     job->active.prints_log = true;
+    job->active.limit[0] = 0;
     const double start = platform_seconds();
     const tw_result result = tw_world_step(job->active.world);
     const bool is_gpu_good = !job->gpu || gpu_after_step(job->gpu);
@@ -180,14 +181,14 @@ static bool take_step(run* job, progress* bar) {
     progress_show(bar, job->times.count, end);
     tw_error error;
     const bool is_map_good = !job->map || map_after_step(job->map, &error);
-    if (result == TW_OK && is_map_good) {
-        return is_gpu_good;
+    if (result != TW_OK) {
+        return session_complain_of_step(&job->active, result);
     }
-    progress_erase(&job->active);
-    if (result == TW_OK) {
+    if (!is_map_good) {
+        progress_erase(&job->active);
         return complain("%s", error.message);
     }
-    return result == TW_PARTIAL ? complain("out of memory in a step") : complain_of_world(job->active.world);
+    return is_gpu_good;
 }
 
 static bool simulate(run* job) {

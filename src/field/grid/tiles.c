@@ -56,6 +56,10 @@ static void release(tw_world* world, const tw__plot* plot) {
 
 static tw__plot* add(tw_world* world, tw__plots* plots, tw__coords place, uint32_t size) {
     tw__memory* memory = tw__memory_of(world);
+    if (plots->list.count == TW__MAX_PLOTS && !world->host->deferred_work) {
+        tw__warn(world, "one gas, or the hazard of one layer, has reached its limit of %d tiles, or 67 km2",
+                 TW__MAX_PLOTS);
+    }
     if (plots->list.count == TW__MAX_PLOTS || !is_within_reach(place) ||
         !reserve(memory, plots, plots->list.count + 1)) {
         return NULL;

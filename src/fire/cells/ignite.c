@@ -196,6 +196,13 @@ static void finish(splash* job, tw_id fire) {
     tw__burnables_light(job->world, fire, &job->outline, job->heat, job->stops_at_walls ? job->source : NULL);
 }
 
+/* So that a timeline refuses it when it is added. Measuring only reads the world, and small shapes skip it. */
+static tw_result check_size(const tw_world* world, const tw_shape* shape) {
+    const tw__cell_rect cells = tw__shape_cells(world, shape);
+    const int64_t tiles = (int64_t)((cells.x1 - cells.x0) / TW__TILE + 2) * ((cells.z1 - cells.z0) / TW__TILE + 2);
+    return tiles > TW_MAX_IGNITION_TILES ? measure(&(splash){.world = (tw_world*)world, .shape = shape}) : TW_OK;
+}
+
 static tw_result check_ignite(const tw_world* world, const tw__value* arguments) {
     const tw_shape* shape = arguments[0].data;
     const tw_world_def* def = &world->def;
@@ -208,7 +215,11 @@ static tw_result check_ignite(const tw_world* world, const tw__value* arguments)
                         shape->point[0], shape->point[1], def->origin[0], def->origin[1], def->origin[0] + def->size[0],
                         def->origin[1] + def->size[1]);
     }
-    return TW_OK;
+    return check_size(world, shape);
+}
+
+static tw_result check_extend(const tw_world* world, const tw__value* arguments) {
+    return check_size(world, arguments[1].data);
 }
 
 static tw_result ignite(tw_world* world, const tw__value* arguments, tw_id* out_id) {
@@ -249,6 +260,7 @@ const tw__call_type tw__fire_ignite_call = {
 const tw__call_type tw__fire_extend_call = {
     .name = "tw_fire_extend",
     .run = extend,
+    .check = check_extend,
     .parameters = {TW__ID("fire", &tw__fire_table), TW__DEF("shape", &tw__shape_table),
                    TW__REAL("heat", 0, TW_MAX_HEAT)},
 };

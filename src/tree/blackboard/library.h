@@ -36,6 +36,8 @@ typedef struct tw__leaf_type {
     uint32_t (*tick)(tw_world* world, const tw_node_call* call);
     void (*halt)(tw_world* world, const tw_node_call* call); /* optional */
     bool (*is_valid)(const void* state);                     /* optional: checks the state that a snapshot brought */
+    /* If not 0, a tree may have at most this many leaves with such a limit that differ in type or in their ports. */
+    uint32_t most_variants;
 } tw__leaf_type;
 
 /* A value that scripts, ports and custom nodes read by a name that starts with "self." or "target.". */

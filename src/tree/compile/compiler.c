@@ -251,6 +251,22 @@ static void name_node(tw__compiler* compiler, tw__tree_node* node) {
     tw__digest_number(compiler, (uint64_t)node->state_size << 32 | (uint32_t)node->kind << 16 | node->child_count);
 }
 
+static void count_variant(tw__compiler* compiler, const tw__leaf_type* leaf, uint32_t first_link) {
+    if (!leaf || leaf->most_variants == 0 || compiler->was_baked) {
+        return;
+    }
+    uint64_t key = tw__combine(tw__hash_text(leaf->name), TW__PURPOSE('l', 'e', 'a', 'f'));
+    for (uint32_t i = first_link; i < compiler->links.count; i++) {
+        const tw__port_link* link = &compiler->links.items[i];
+        key = tw__hash_bytes(tw__combine(key, link->form), link->numbers, sizeof link->numbers);
+    }
+    if (tw__map_get(&compiler->names, key) == TW__ABSENT &&
+        tw__compiler_allocated(compiler, tw__map_put(compiler->memory, &compiler->names, key, 0)) &&
+        compiler->variant_count++ == leaf->most_variants) {
+        tw__node_error(compiler, "a tree may have at most %u different nodes of this kind", leaf->most_variants);
+    }
+}
+
 /* Adds the current node without its children. Its large frame stays out of the recursion. */
 static TW__NOINLINE expansion add_node(tw__compiler* compiler, uint32_t parent) {
     const uint32_t index = compiler->drafts.count;
@@ -280,6 +296,7 @@ static TW__NOINLINE expansion add_node(tw__compiler* compiler, uint32_t parent) 
         node->child_count = 1;
     } else if (is_known) {
         tw__compile_port_links(compiler, &type, &draft);
+        count_variant(compiler, type.leaf, draft.first_link);
     }
     node->reads.count = compiler->reads.count - node->reads.first;
     name_node(compiler, node);
@@ -326,8 +343,11 @@ static void free_compiler(tw__compiler* compiler) {
 void tw__compile(tw_tree_builder* builder, uint32_t tree, bool expands, const tw__bytes* baked,
                  const tw__program** out_program) {
     const uint64_t mode = tw__float_mode_enter();
-    tw__compiler compiler = {
-        .builder = builder, .memory = tw__memory_of(builder->world), .expands = expands, .alignment = 4};
+    tw__compiler compiler = {.builder = builder,
+                             .memory = tw__memory_of(builder->world),
+                             .expands = expands,
+                             .was_baked = baked != NULL,
+                             .alignment = 4};
     TW__ADD(&compiler, texts, 0);
     TW__ADD(&compiler, scopes, (tw__scope){0});
     for (uint32_t i = 0; i < TW__OUTSIDE_INPUTS; i++) {

@@ -51,6 +51,8 @@ typedef struct tw__compiler {
     uint32_t memo_count;
     uint32_t alignment;
     uint32_t slot_count;
+    uint32_t variant_count;
+    bool was_baked; /* so it was accepted once, perhaps by a release with fewer checks */
     uint64_t digest;
 
     /* The current node. */

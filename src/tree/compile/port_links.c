@@ -163,8 +163,9 @@ static void link_ports(tw__compiler* compiler, const tw__node_type* type) {
         port.is_required = port.is_required && !is_foreign;
         /* Groot2 writes every port, and leaves those that were not filled in empty. */
         const bool takes_empty =
-            port.direction == TW_PORT_INPUT &&
-            (port.type == TW_VALUE_TEXT || port.type == TW_VALUE_NONE || port.type == TW__PORT_SCRIPT);
+            (type->builtin && port.type == TW_VALUE_QUEUE) ||
+            (port.direction == TW_PORT_INPUT &&
+             (port.type == TW_VALUE_TEXT || port.type == TW_VALUE_NONE || port.type == TW__PORT_SCRIPT));
         text = given[i] && (*text || takes_empty) ? text : port.initial;
         add_link(compiler, &port, text && (*text || takes_empty) ? text : NULL);
     }
