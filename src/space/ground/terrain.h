@@ -16,6 +16,9 @@ tw__height_range tw__terrain_range_in(const tw_world* world, const double least[
 
 bool tw__terrain_is_flat(const tw_world* world);
 
+/* m between samples, along the axis where they are closest. There must be ground. */
+float tw__terrain_spacing(const tw_world* world);
+
 /* m. */
 float tw__height_at(const tw_world* world, double x, double z);
 

@@ -13,6 +13,10 @@ bool tw__terrain_is_flat(const tw_world* world) {
     return world->space->terrain.info.lowest == world->space->terrain.info.highest;
 }
 
+float tw__terrain_spacing(const tw_world* world) {
+    return (float)(1 / tw__max(world->space->terrain.samples_per_meter[0], world->space->terrain.samples_per_meter[1]));
+}
+
 /* The square between samples that holds a coordinate, and how far across it the coordinate lies. */
 static int32_t square_of(const tw_world* world, int axis, double coordinate, float* out_fraction) {
     const tw__terrain* terrain = &world->space->terrain;

@@ -35,6 +35,11 @@ tw__solid tw__obstacle_solid(const tw_obstacle_def* obstacle, tw_id id);
 /* m, the radius of a sphere about its center that holds it. */
 float tw__solid_reach(const tw__solid* solid);
 
+/* m along each axis by which a search finds a moving solid early: a second's travel, up to a limit. */
+static inline float tw__solid_lead(const tw__solid* solid, int axis) {
+    return tw__minf(fabsf(axis == 0 ? solid->velocity.x : solid->velocity.z), 16);
+}
+
 /* m from a position to the surface, below 0 inside. `out_normal` points out of the solid. */
 double tw__solid_distance(const tw__solid* solid, const double position[3], tw__vec3* out_normal);
 

@@ -28,7 +28,8 @@ static void announce(tw_world* world, const tw__solid* one, const tw__solid* oth
 static void store(tw_world* world, uint32_t handle, const tw__solid* solid) {
     *(tw__solid*)tw__pool_write(&world->space->solids, handle - 1) = *solid;
     tw__index_put(tw__memory_of(world), &world->space->solid_index, handle - 1, solid->center[0], solid->center[2],
-                  solid->extent[0], solid->extent[2], solid->mask);
+                  solid->extent[0] + tw__solid_lead(solid, 0), solid->extent[2] + tw__solid_lead(solid, 2),
+                  solid->mask);
 }
 
 bool tw__solids_reserve(tw_world* world, uint32_t extra) {

@@ -80,7 +80,7 @@ static uint32_t rules_for_ball(const search* job) {
             rules |= tw__may_have_painted_water(world, layer, job->cells) ? WATER : 0;
         }
     }
-    return rules;
+    return job->body->wading_depth < TW__NO_LIMIT ? rules : rules & WALLS;
 }
 
 /* Offers the part of a cell's column between two heights. */
@@ -142,7 +142,7 @@ static bool search_cell_for_ball(const search* job, int32_t x, int32_t z) {
         const uint32_t layer = tw__lowest_bit(layers);
         const uint8_t code = tw__material_code(world, layer, x, z);
         const bool is_wall = (job->rules & WALLS) && tw__wall_at(world, layer, x, z, job->body->mask);
-        if (is_wall || (!swims && tw__code_is_in(&world->space->water_codes, code))) {
+        if (is_wall || (!swims && (job->rules & WATER) && tw__code_is_in(&world->space->water_codes, code))) {
             const tw_material_def* material = tw__material_of(world, code);
             const double base = (double)tw__surface_at(world, layer, middle[0], middle[2]);
             const double top = base + (double)(is_wall ? material->height : tw__depth_of_paint(material));
@@ -157,10 +157,10 @@ static bool search_cell_for_ball(const search* job, int32_t x, int32_t z) {
                       made_of(world, TW_HIT_WATER, 0, 0));
 }
 
-static bool search_cells(search job) {
+static bool search_cells(search job, bool is_by_tiles) {
     const bool walks = job.body->medium == TW_MEDIUM_LAND;
     job.rules = !tw__has_cells(job.cells) ? 0 : walks ? rules_on_land(&job) : rules_for_ball(&job);
-    if (job.rules == 0 || (!job.visit && tw__cell_count(job.cells) > MOST_CELLS_CHECKED)) {
+    if (job.rules == 0 || (!job.visit && (is_by_tiles || tw__cell_count(job.cells) > MOST_CELLS_CHECKED))) {
         return job.rules != 0;
     }
     for (int32_t z = job.cells.z0; z < job.cells.z1; z++) {
@@ -187,7 +187,7 @@ bool tw__blockers_search(const tw_world* world, const tw__body* body, const doub
     search job = begin_search(world, body, least, most);
     job.visit = visit;
     job.user = user;
-    return ((kinds & TW__MEETS_CELLS) && tw__has_ground(world) && search_cells(job)) ||
+    return ((kinds & TW__MEETS_CELLS) && tw__has_ground(world) && search_cells(job, kinds & TW__BY_TILES)) ||
            ((kinds & TW__MEETS_SOLIDS) &&
             tw__solids_search(world, (double[]){job.least[0], job.least[2]}, (double[]){job.most[0], job.most[2]},
                               body->mask, offer_solid, &job));

@@ -19,9 +19,9 @@ typedef struct tw__body {
     uint32_t layer;
     float height;
     float step_height;
-    float steepest; /* rise over run */
-    float wading_depth;
-    tw_id ignored; /* the owner of a solid that does not count, or 0 */
+    float steepest;     /* rise over run */
+    float wading_depth; /* at TW__NO_LIMIT water stops nothing, not even a ball in the air */
+    tw_id ignored;      /* the owner of a solid that does not count, or 0 */
 } tw__body;
 
 /* The `steepest` of a slope in radians. */
@@ -32,7 +32,8 @@ enum {
     TW__MEETS_CELLS = 1, /* walls and painted water; on land also edges, ceilings, slopes and the water level */
     TW__MEETS_SOLIDS = 2,
     TW__MEETS_SURFACES = 4, /* for a ball: the terrain, floors and the water level */
-    TW__MEETS_ALL = 7
+    TW__MEETS_ALL = 7,
+    TW__BY_TILES = 8 /* for tw__body_may_meet: look at whole tiles, which is quicker and says yes more often */
 };
 
 /* Which of some TW__MEETS_* kinds may stop a body whose position stays in a box. At 0 it can move there at will, so ask

@@ -30,7 +30,7 @@ static bool is_in_its_medium(const tw_world* world, const tw__body* body, const 
         return is_over_ground || !tw__has_ground(world);
     }
     const double depth = (double)tw__water_surface(world, position) - position[1];
-    return (body->medium == TW_MEDIUM_WATER ? depth >= 0 : depth <= 0) &&
+    return (body->wading_depth >= TW__NO_LIMIT || (body->medium == TW_MEDIUM_WATER ? depth >= 0 : depth <= 0)) &&
            (!is_over_ground || position[1] >= (double)tw__height_at(world, position[0], position[2]));
 }
 

@@ -28,7 +28,7 @@ static uint32_t ball_may_meet_surfaces(const tw_world* world, const tw__body* bo
     const bool meets_level = body->medium == TW_MEDIUM_WATER ? most[1] + tw__body_radius(body) >= level
                                                              : least[1] - tw__body_radius(body) <= level;
     const bool meets_ground = tw__has_ground(world) && tw__surfaces_between(world, least[1], most[1], terrain) != 0;
-    return meets_level || meets_ground ? TW__MEETS_SURFACES : 0;
+    return (meets_level && body->wading_depth < TW__NO_LIMIT) || meets_ground ? TW__MEETS_SURFACES : 0;
 }
 
 uint32_t tw__body_may_meet(const tw_world* world, const tw__body* body, const double least[3], const double most[3],
@@ -45,7 +45,8 @@ uint32_t tw__body_may_meet(const tw_world* world, const tw__body* body, const do
         met = ball_may_meet_surfaces(world, body, least, most);
     }
     for (uint32_t kind = TW__MEETS_CELLS; kind <= TW__MEETS_SOLIDS; kind *= 2) {
-        met |= (kinds & kind) && tw__blockers_search(world, body, low, high, kind, NULL, NULL) ? kind : 0;
+        const uint32_t asked = kinds & (kind | TW__BY_TILES);
+        met |= (kinds & kind) && tw__blockers_search(world, body, low, high, asked, NULL, NULL) ? kind : 0;
     }
     return met;
 }
@@ -140,7 +141,7 @@ static void sweep_level(sweep* job) {
     const double height = side * (trace->from[1] - level);
     const double closing = -side * trace->way[1];
     const double fraction = closing > 0 ? tw__max(height - tw__body_radius(job->body), 0) / closing : 1;
-    if (height < 0 || fraction >= trace->reach) {
+    if (height < 0 || fraction >= trace->reach || job->body->wading_depth >= TW__NO_LIMIT) {
         return;
     }
     double position[3];

@@ -23,4 +23,8 @@ float tw__water_level(const tw_world* world);
 bool tw__may_have_painted_water(const tw_world* world, uint32_t layer, tw__cell_rect cells);
 bool tw__may_have_water(const tw_world* world, uint32_t layer, tw__cell_rect cells);
 
+/* A position halfway down the painted water that is nearest along x and z. False if there is none. It may look at every
+ * painted tile, so keep the answer. */
+bool tw__find_painted_water(const tw_world* world, const double position[3], double out_position[3]);
+
 #endif
