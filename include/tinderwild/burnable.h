@@ -16,7 +16,8 @@ enum {
     TW_MAX_BLASTS_PER_STEP = 4 /* further ones wait their turn, which spreads a chain over steps */
 };
 
-/* What it is. This gives a flame its kind, and maps and viewers a look; it does not change how it burns. */
+/* What it is. A building is solid until it has burnt out or exploded, and a tree's trunk until it has exploded; the
+ * others are not solid. The kind also picks its look in maps and viewers, but does not change how it burns. */
 enum {
     TW_BURNABLE_CRATE,
     TW_BURNABLE_TREE,
@@ -42,12 +43,12 @@ typedef struct tw_burnable_def {
     char name[TW_NAME_SIZE]; /* unique, or empty */
     uint64_t user;           /* yours, default 0; events give it back */
     double point[2];         /* m, x and z of its center */
-    uint32_t layer;          /* default 0, the ground */
+    uint32_t layer;          /* default 0, the ground; it changes when the burnable falls */
     float radius;            /* m, 0 to 20, default 0.5, of a round footprint */
     float half_size[2];      /* m, 0 to 20, along x and z; if both are above 0 the footprint is this rectangle */
     float rotation;          /* radians, from +z toward +x */
-    float height;            /* m, 0 to 200, default 1; its smoke starts up to there */
-    float velocity[2];       /* m/s along x and z, up to 100 each; it rolls until it is burnt or meets a wall */
+    float height;            /* m, 0 to 200, default 1; it is solid, takes heat and gives heat up to there */
+    float velocity[2];       /* m/s along x and z, up to 100 each; it rolls until it is burnt or stopped */
     float ignition_time; /* s among flames until it catches, 0 to 3600, default 1.5; a heat under 1 never lights it */
     float burn_time;     /* s, 0.1 to 100,000, default 20 */
     float heat;          /* to which it brings the cells under it, 0 to TW_MAX_HEAT, default 3 */
@@ -55,7 +56,9 @@ typedef struct tw_burnable_def {
     float smoke;         /* m3/s for each m2 of its footprint, 0 to 100, default 5 */
     float blast_radius;  /* m, 0 to 50; above the default of 0 it explodes, and lights all that it sees so far off */
     float blast_fuse;    /* s from catching to exploding, 0 to 3600, default 2 */
-    uint32_t reserved;
+    float trunk_radius;  /* m, of a tree, at most its footprint's; the default of 0 means a fifth of that */
+    uint32_t mask;       /* a building or a trunk stops whatever has a mask that shares a bit with this; default 1 */
+    uint32_t roll_mask;  /* the walls and solids that share a bit with this stop its rolling; default all bits */
 } tw_burnable_def;
 
 /* How a burnable is doing, with what it takes to draw it. */
@@ -81,7 +84,7 @@ typedef struct tw_burnable_info {
 /* Which burnables to list. The cost of the second follows their number. */
 enum {
     TW_BURNABLES_ALL,
-    TW_BURNABLES_ACTIVE /* those that are warming, burning or rolling */
+    TW_BURNABLES_ACTIVE /* those that are warming, burning, rolling or about to fall */
 };
 
 /* A burnable needs a world with ground. It stays, burnt or not, until it is destroyed. */

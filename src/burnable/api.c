@@ -55,8 +55,24 @@ tw_result tw_burnable_get_info(const tw_world* world, tw_id burnable, tw_burnabl
     return tw__give_struct(world, &found, sizeof found, info, size);
 }
 
-static uint32_t next_of(const tw_world* world, uint32_t which, uint32_t index) {
-    return which == TW_BURNABLES_ALL ? tw__pool_next(&world->burnables->pool, index) : tw__next_awake(world, index);
+static void list_all(const tw_world* world, tw__listing* page) {
+    const tw__pool* pool = &world->burnables->pool;
+    for (uint32_t index = tw__listing_seek(page, pool); tw__listing_wants(page, pool);
+         index = tw__pool_next(pool, index + 1)) {
+        const tw_burnable_info info = info_of(world, index);
+        tw__listing_offer(page, &info);
+    }
+}
+
+static void list_awake(const tw_world* world, tw__listing* page) {
+    tw_burnable_info info = {0};
+    for (uint32_t index = tw__next_awake_burnable(world, 0); index != UINT32_MAX;
+         index = tw__next_awake_burnable(world, index + 1)) {
+        if (page->offered >= page->first && page->offered - page->first < page->capacity) {
+            info = info_of(world, index);
+        }
+        tw__listing_offer(page, &info);
+    }
 }
 
 tw_result tw_burnable_read(const tw_world* world, uint32_t which, uint32_t first, uint32_t capacity,
@@ -68,13 +84,10 @@ tw_result tw_burnable_read(const tw_world* world, uint32_t which, uint32_t first
     }
     tw__listing page;
     TW__TRY(tw__listing_begin(world, &page, first, capacity, infos, info_size, sizeof *infos));
-    tw_burnable_info info = {0};
-    const uint32_t end = world->burnables->pool.slots.count;
-    for (uint32_t index = next_of(world, which, 0); index < end; index = next_of(world, which, index + 1)) {
-        if (infos && page.offered >= first && page.offered - first < capacity) {
-            info = info_of(world, index);
-        }
-        tw__listing_offer(&page, &info);
+    if (which == TW_BURNABLES_ALL) {
+        list_all(world, &page);
+    } else {
+        list_awake(world, &page);
     }
     return tw__listing_finish(&page, out_count);
 }

@@ -35,7 +35,7 @@ static void raise_event(tw_world* world, uint32_t index, uint32_t kind, float va
 }
 
 static void become(tw_world* world, uint32_t index, uint32_t state, uint64_t due) {
-    tw__burnable* burnable = tw__burnable_at(world, index);
+    tw__burnable* burnable = tw__burnable_write(world, index);
     if (burnable->state == TW_BURNABLE_STATE_BURNING && state != TW_BURNABLE_STATE_EXPLODED) {
         tw__burnable_cool(world, &burnable->def);
     }
@@ -43,7 +43,7 @@ static void become(tw_world* world, uint32_t index, uint32_t state, uint64_t due
     burnable->due = due;
     burnable->warmth = 0;
     burnable->fire = state == TW_BURNABLE_STATE_BURNING ? burnable->fire : 0;
-    tw__burnable_settle(world, index);
+    tw__burnable_place(world, index);
 }
 
 float tw__burnable_flame(const tw__burnable* burnable) {
@@ -54,16 +54,14 @@ float tw__burnable_flame(const tw__burnable* burnable) {
     return tw__clampf(tw__minf(growing, 2 - 2 * burnable->progress), LEAST_FLAME, 1);
 }
 
-static bool is_submerged(const tw_world* world, const tw_burnable_def* def) {
-    const float above_terrain = tw__elevation(world, def->layer) + def->height;
-    return tw__height_at(world, def->point[0], def->point[1]) + above_terrain < tw__water_level(world);
-}
-
+/* Water soaks it once half of its height is under. */
 static float wetness_under(const tw_world* world, const tw_burnable_def* def) {
-    const int32_t x = tw__cell_of(world, 0, def->point[0]);
-    const int32_t z = tw__cell_of(world, 1, def->point[1]);
-    const tw_material_def* material = tw__material_of(world, tw__material_code(world, def->layer, x, z));
-    return (material && material->is_water) || is_submerged(world, def) ? 1 : tw__fire_wetness(world, def->layer, x, z);
+    const float depth = tw__water_depth(world, def->layer, def->point[0], def->point[1]);
+    if (depth > 0 && depth >= def->height / 2) {
+        return 1;
+    }
+    return tw__fire_wetness(world, def->layer, tw__cell_of(world, 0, def->point[0]),
+                            tw__cell_of(world, 1, def->point[1]));
 }
 
 static bool can_catch(const tw_world* world, const tw__burnable* burnable, tw_id fire) {
@@ -74,7 +72,7 @@ static bool can_catch(const tw_world* world, const tw__burnable* burnable, tw_id
 }
 
 static void catch_fire(tw_world* world, uint32_t index, tw_id fire) {
-    tw__burnable_at(world, index)->fire = fire;
+    tw__burnable_write(world, index)->fire = fire;
     become(world, index, TW_BURNABLE_STATE_BURNING, world->step);
     tw__fire_keep(world, fire, 2 * TW__BURNABLE_PERIOD);
     raise_event(world, index, TW_FIRE_EVENT_OBJECT_IGNITED, 0);
@@ -94,10 +92,10 @@ void tw__burnable_wet(tw_world* world, uint32_t index, double seconds) {
 
 /* `dose` is heat times seconds. */
 static void warm(tw_world* world, uint32_t index, tw_id fire, float dose) {
-    tw__burnable* burnable = tw__burnable_at(world, index);
+    tw__burnable* burnable = tw__burnable_write(world, index);
     burnable->warmth = tw__minf(burnable->warmth + dose / FLAME_HEAT / tw__maxf(burnable->def.ignition_time, 1e-6F), 1);
     burnable->fire = fire;
-    tw__burnable_settle(world, index);
+    tw__burnable_update_sleep(world, index);
     if (burnable->warmth == 1) {
         catch_fire(world, index, fire);
     }
@@ -115,7 +113,7 @@ void tw__burnable_light(tw_world* world, uint32_t index, tw_id fire, float heat)
 }
 
 static void warm_or_cool(tw_world* world, uint32_t index, float seconds) {
-    tw__burnable* burnable = tw__burnable_at(world, index);
+    tw__burnable* burnable = tw__burnable_write(world, index);
     const tw__hottest cell = tw__burnable_sense(world, &burnable->def);
     if (cell.fire != 0 && can_catch(world, burnable, cell.fire)) {
         const float dryness = 1 - wetness_under(world, &burnable->def);
@@ -124,11 +122,11 @@ static void warm_or_cool(tw_world* world, uint32_t index, float seconds) {
     }
     burnable->warmth = tw__maxf(burnable->warmth - seconds / COOLING_SECONDS, 0);
     burnable->fire = burnable->warmth > 0 ? burnable->fire : 0;
-    tw__burnable_settle(world, index);
+    tw__burnable_update_sleep(world, index);
 }
 
 static void explode(tw_world* world, uint32_t index) {
-    tw__burnable* burnable = tw__burnable_at(world, index);
+    tw__burnable* burnable = tw__burnable_write(world, index);
     const tw_burnable_def* def = &burnable->def;
     const tw_id fire = burnable->fire;
     raise_event(world, index, TW_FIRE_EVENT_EXPLODED, def->blast_radius);
@@ -157,110 +155,94 @@ static bool is_smothered(const tw_world* world, const tw_burnable_def* def) {
                                  tw__cell_of(world, 1, def->point[1]));
 }
 
-typedef struct pace {
-    uint32_t period; /* steps */
-    uint32_t turn;
-    float seconds; /* in a period */
-    uint32_t blasts;
-} pace;
+typedef struct step_clock {
+    uint32_t period; /* steps between two updates of one burnable */
+    uint32_t phase;  /* of this step in that period */
+    float seconds;   /* in a period */
+    uint32_t blasts; /* so far in this step */
+} step_clock;
 
-static void burn(tw_world* world, uint32_t index, bool is_due, pace* clock) {
-    tw__burnable* burnable = tw__burnable_at(world, index);
+static bool is_fuse_spent(const tw_world* world, const tw__burnable* burnable) {
+    return burnable->def.blast_radius > 0 && world->step > burnable->due &&
+           world->step - burnable->due >= tw__steps_for(world, (double)burnable->def.blast_fuse);
+}
+
+static void burn(tw_world* world, uint32_t index, bool is_due, step_clock* clock) {
+    const tw__burnable* burnable = tw__burnable_at(world, index);
     const tw_burnable_def* def = &burnable->def;
-    if (tw__fire_status_of(world, burnable->fire) == TW__FIRE_ENDED || (is_due && is_smothered(world, def))) {
+    const bool explodes = clock->blasts < TW_MAX_BLASTS_PER_STEP && is_fuse_spent(world, burnable);
+    if (tw__fire_status_of(world, burnable->fire) == TW__FIRE_ENDED ||
+        ((is_due || explodes) && is_smothered(world, def))) {
         tw__burnable_wet(world, index, 0);
         return;
     }
     if (is_due) {
         tw__fire_keep(world, burnable->fire, 2 * (double)clock->seconds);
         tw__burnable_radiate(world, burnable, clock->seconds);
-        burnable->progress = tw__minf(burnable->progress + clock->seconds / def->burn_time, 1);
+        tw__burnable_write(world, index)->progress = tw__minf(burnable->progress + clock->seconds / def->burn_time, 1);
     }
-    if (def->blast_radius > 0) {
-        const uint64_t fuse = tw__steps_for(world, (double)def->blast_fuse);
-        if (world->step > burnable->due && world->step - burnable->due >= fuse &&
-            clock->blasts < TW_MAX_BLASTS_PER_STEP) {
-            clock->blasts++;
-            explode(world, index);
-        }
-    } else if (burnable->progress == 1) {
+    if (explodes) {
+        clock->blasts++;
+        explode(world, index);
+    } else if (def->blast_radius == 0 && burnable->progress == 1) {
         raise_event(world, index, TW_FIRE_EVENT_BURNT_OUT, 0);
         become(world, index, TW_BURNABLE_STATE_BURNT, 0);
     }
 }
 
-/* Whether its center would meet a wall or leave the ground. */
-static bool is_stopped(const tw_world* world, const tw_burnable_def* def, const double next[2]) {
-    const int32_t from[2] = {tw__cell_of(world, 0, def->point[0]), tw__cell_of(world, 1, def->point[1])};
-    const int32_t to[2] = {tw__cell_of(world, 0, next[0]), tw__cell_of(world, 1, next[1])};
-    return (tw__cell_exists(world, from[0], from[1]) && !tw__cell_exists(world, to[0], to[1])) ||
-           tw__wall_between(world, def->layer, from, to, true);
-}
-
-static void roll(tw_world* world, uint32_t index) {
-    tw_burnable_def* def = &tw__burnable_at(world, index)->def;
-    tw_burnable_def moved = *def;
-    for (int axis = 0; axis < 2; axis++) {
-        moved.point[axis] =
-            tw__clamp(def->point[axis] + (double)def->velocity[axis] / world->def.step_rate, -TW__REACH, TW__REACH);
-    }
-    if (is_stopped(world, def, moved.point)) {
-        memset(def->velocity, 0, sizeof def->velocity);
-        tw__burnable_settle(world, index);
-    } else if (tw__burnable_refile(world, index, &moved)) {
-        *def = moved;
-    } else {
-        tw__defer_work(world);
-    }
-}
-
-static void rouse(tw_world* world, uint32_t index, void* user) {
+static void wake_if_heated(tw_world* world, uint32_t index, void* user) {
     (void)user;
-    tw__burnable* burnable = tw__burnable_at(world, index);
-    if (burnable->warmth == 0 && tw__burnable_state(world, burnable) == TW_BURNABLE_STATE_IDLE) {
-        burnable->fire = tw__burnable_sense(world, &burnable->def).fire;
-        burnable->warmth = burnable->fire != 0 ? FIRST_WARMTH : 0;
-        tw__burnable_settle(world, index);
+    const tw__burnable* burnable = tw__burnable_at(world, index);
+    const bool is_cold = burnable->warmth == 0 && tw__burnable_state(world, burnable) == TW_BURNABLE_STATE_IDLE;
+    const tw_id fire = is_cold ? tw__burnable_sense(world, &burnable->def).fire : 0;
+    if (fire != 0) {
+        tw__burnable* woken = tw__burnable_write(world, index);
+        woken->fire = fire;
+        woken->warmth = FIRST_WARMTH;
+        tw__burnable_update_sleep(world, index);
     }
 }
 
-typedef struct wake_round {
+typedef struct waking {
     tw_world* world;
-    const pace* clock;
-} wake_round;
+    const step_clock* clock;
+} waking;
 
-static void rouse_near_tile(void* user, uint32_t layer, int32_t tile_x, int32_t tile_z) {
-    const wake_round* job = user;
-    if ((uint32_t)(tile_x + 4 * tile_z) % job->clock->period != job->clock->turn) {
+static void wake_near_tile(void* user, uint32_t layer, int32_t tile_x, int32_t tile_z) {
+    const waking* job = user;
+    if ((uint32_t)(tile_x + 4 * tile_z) % job->clock->period != job->clock->phase) {
         return;
     }
-    tw_world* world = job->world;
-    const double least[2] = {tw__cell_center(world, 0, tile_x * TW__TILE - 1),
-                             tw__cell_center(world, 1, tile_z * TW__TILE - 1)};
-    const double most[2] = {tw__cell_center(world, 0, (tile_x + 1) * TW__TILE),
-                            tw__cell_center(world, 1, (tile_z + 1) * TW__TILE)};
-    tw__burnables_visit(world, layer, least, most, rouse, NULL);
+    const tw__cell_rect tile = tw__cells_of_tile(tile_x, tile_z);
+    tw__burnable_area area = {.layers = 1U << layer};
+    tw__bounds_of_cells(job->world, (tw__cell_rect){tile.x0 - 1, tile.z0 - 1, tile.x1 + 1, tile.z1 + 1}, area.least,
+                        area.most);
+    tw__burnables_search(job->world, &area, wake_if_heated, NULL);
+}
+
+static void step_burnable(tw_world* world, uint32_t index, step_clock* clock) {
+    const tw__burnable* burnable = tw__burnable_at(world, index);
+    const bool is_due = index % clock->period == clock->phase;
+    if (tw__burnable_rolls(burnable) || burnable->def.layer > 0) {
+        tw__burnable_move(world, index);
+    }
+    if (burnable->state == TW_BURNABLE_STATE_BURNING) {
+        burn(world, index, is_due, clock);
+    } else if (is_due) {
+        warm_or_cool(world, index, clock->seconds);
+    }
 }
 
 void tw__burnables_step(tw_world* world) {
     if (world->burnables->pool.live_count == 0) {
         return;
     }
-    pace clock = {.period = (uint32_t)tw__steps_for(world, TW__BURNABLE_PERIOD)};
-    clock.turn = (uint32_t)(world->step % clock.period);
+    step_clock clock = {.period = (uint32_t)tw__steps_for(world, TW__BURNABLE_PERIOD)};
+    clock.phase = (uint32_t)(world->step % clock.period);
     clock.seconds = (float)clock.period * world->step_seconds;
-    wake_round job = {world, &clock};
-    tw__fire_visit_hot_tiles(world, rouse_near_tile, &job);
-    for (uint32_t index = tw__next_awake(world, 0); index != UINT32_MAX; index = tw__next_awake(world, index + 1)) {
-        const tw__burnable* burnable = tw__burnable_at(world, index);
-        const bool is_due = index % clock.period == clock.turn;
-        if (tw__burnable_rolls(burnable)) {
-            roll(world, index);
-        }
-        if (burnable->state == TW_BURNABLE_STATE_BURNING) {
-            burn(world, index, is_due, &clock);
-        } else if (is_due) {
-            warm_or_cool(world, index, clock.seconds);
-        }
+    tw__fire_visit_hot_tiles(world, wake_near_tile, &(waking){world, &clock});
+    for (uint32_t index = tw__next_awake_burnable(world, 0); index != UINT32_MAX;
+         index = tw__next_awake_burnable(world, index + 1)) {
+        step_burnable(world, index, &clock);
     }
 }

@@ -1,183 +1,139 @@
-/* Finds burnables by place, and keeps track of those that are awake. Both keep the order of the indexes, so a load can
- * rebuild them exactly. */
+/* Finds burnables by place, and keeps track of those that are awake. */
+#include "base/math/sort.h"
 #include "burnable/state.h"
 
-#define BUCKET_SIZE 16.0
-
-enum { MOST_BUCKETS_A_SIDE = 1 << 14 };
-
-typedef struct bucket {
-    uint32_t count;
-    uint32_t indexes[];
-} bucket;
-
-typedef struct bucket_place {
-    int32_t x, z;
-} bucket_place;
-
-static int32_t bucket_along(double offset, int32_t count) {
-    return tw__floor(tw__clamp(offset / BUCKET_SIZE, 0, count - 1));
-}
-
-/* What lies off the ground goes to the bucket at its edge. */
-static bucket_place place_of(const tw_world* world, double x, double z) {
-    const tw__tiles* buckets = &world->burnables->buckets;
-    return (bucket_place){bucket_along(x - world->def.origin[0], buckets->columns),
-                          bucket_along(z - world->def.origin[1], buckets->rows)};
-}
-
-static bucket_place place_of_def(const tw_world* world, const tw_burnable_def* def) {
-    return place_of(world, def->point[0], def->point[1]);
-}
-
-void tw__buckets_init(tw_world* world) {
-    tw__tiles_init(&world->burnables->buckets, bucket_along(world->def.size[0], MOST_BUCKETS_A_SIDE) + 1,
-                   bucket_along(world->def.size[1], MOST_BUCKETS_A_SIDE) + 1);
-}
-
-static bucket* write_bucket(tw_world* world, bucket_place place) {
-    return tw__tiles_write(tw__memory_of(world), &world->burnables->buckets, place.x, place.z, 8 * sizeof(uint32_t));
-}
-
-static bool insert(tw_world* world, bucket_place place, uint32_t index) {
-    bucket* list = write_bucket(world, place);
-    if (list && (list->count + 1) * sizeof index == tw__shared_size(list)) {
-        bucket* larger = tw__shared_create(tw__memory_of(world), 2ULL * tw__shared_size(list));
-        if (!larger) {
+bool tw__burnable_reserve(tw_world* world, uint32_t index) {
+    tw__burnables* burnables = world->burnables;
+    tw__memory* memory = tw__memory_of(world);
+    while (burnables->awake_words.count <= index / 64 / 64) {
+        if (!TW__PUSH(memory, &burnables->awake_words, 0)) {
             return false;
         }
-        memcpy(larger, list, tw__shared_size(list));
-        list =
-            tw__tiles_put(tw__memory_of(world), &world->burnables->buckets, place.x, place.z, larger) ? larger : NULL;
     }
-    if (!list) {
-        return false;
+    while (burnables->awake.count <= index / 64) {
+        if (!TW__PUSH(memory, &burnables->awake, 0)) {
+            return false;
+        }
+        tw__pages_touch(&burnables->awake_pages, burnables->awake.count - 1);
     }
-    uint32_t at = list->count++;
-    for (; at > 0 && list->indexes[at - 1] > index; at--) {
-        list->indexes[at] = list->indexes[at - 1];
-    }
-    list->indexes[at] = index;
-    return true;
-}
-
-static void erase(bucket* list, uint32_t index) {
-    uint32_t at = --list->count;
-    while (list->indexes[at] != index) {
-        at--;
-    }
-    memmove(&list->indexes[at], &list->indexes[at + 1], (list->count - at) * sizeof index);
-}
-
-static void note_reach(tw_world* world, const tw_burnable_def* def) {
-    world->burnables->longest_reach = tw__maxf(world->burnables->longest_reach, tw__burnable_reach(def));
+    return tw__index_reserve(memory, &burnables->index, index + 1);
 }
 
 static void set_awake(tw__burnables* burnables, uint32_t index, bool is_awake) {
-    uint64_t* word = &burnables->awake.items[index / 64];
-    if ((*word >> index % 64 & 1) != is_awake) {
-        *word ^= 1ULL << index % 64;
-        burnables->awake_count += is_awake ? 1 : UINT32_MAX;
+    const uint32_t word = index / 64;
+    uint64_t* bits = &burnables->awake.items[word];
+    if ((*bits >> index % 64 & 1) != is_awake) {
+        uint64_t* summary = &burnables->awake_words.items[word / 64];
+        *bits ^= 1ULL << index % 64;
+        *summary = (*summary & ~(1ULL << word % 64)) | (uint64_t)(*bits != 0) << word % 64;
+        tw__pages_touch(&burnables->awake_pages, word);
     }
 }
 
-bool tw__burnable_enter(tw_world* world, uint32_t index) {
-    const tw_burnable_def* def = &tw__burnable_at(world, index)->def;
-    while (world->burnables->awake.count <= index / 64) {
-        if (!TW__PUSH(tw__memory_of(world), &world->burnables->awake, 0)) {
-            return false;
-        }
-    }
-    if (!insert(world, place_of_def(world, def), index)) {
-        return false;
-    }
-    note_reach(world, def);
-    tw__burnable_settle(world, index);
-    return true;
+void tw__burnable_unlist(tw_world* world, uint32_t index) {
+    tw__index_remove(&world->burnables->index, index);
+    set_awake(world->burnables, index, false);
 }
 
-bool tw__burnable_leave(tw_world* world, uint32_t index) {
-    bucket* list = write_bucket(world, place_of_def(world, &tw__burnable_at(world, index)->def));
-    if (list) {
-        erase(list, index);
-        set_awake(world->burnables, index, false);
-    }
-    return list != NULL;
-}
-
-bool tw__burnable_refile(tw_world* world, uint32_t index, const tw_burnable_def* def) {
-    const bucket_place from = place_of_def(world, &tw__burnable_at(world, index)->def);
-    const bucket_place to = place_of_def(world, def);
-    if (from.x != to.x || from.z != to.z) {
-        bucket* list = write_bucket(world, from);
-        if (!list || !insert(world, to, index)) {
-            return false;
-        }
-        erase(list, index);
-    }
-    note_reach(world, def);
-    return true;
-}
-
-void tw__burnable_settle(tw_world* world, uint32_t index) {
+void tw__burnable_update_sleep(tw_world* world, uint32_t index) {
     const tw__burnable* burnable = tw__burnable_at(world, index);
     set_awake(world->burnables, index,
-              burnable->state == TW_BURNABLE_STATE_BURNING || burnable->warmth > 0 || tw__burnable_rolls(burnable));
+              burnable->state == TW_BURNABLE_STATE_BURNING || burnable->warmth > 0 || tw__burnable_rolls(burnable) ||
+                  tw__burnable_resting_layer(world, &burnable->def) != burnable->def.layer);
 }
 
-uint32_t tw__next_awake(const tw_world* world, uint32_t index) {
-    const tw__burnables* burnables = world->burnables;
-    for (; burnables->awake_count > 0 && index / 64 < burnables->awake.count; index = (index | 63) + 1) {
-        const uint64_t rest = burnables->awake.items[index / 64] >> index % 64;
+/* The first set bit at or after `bit`, or UINT32_MAX. */
+static uint32_t next_bit(const uint64_t* words, uint32_t word_count, uint32_t bit) {
+    for (; bit / 64 < word_count; bit = (bit | 63) + 1) {
+        const uint64_t rest = words[bit / 64] >> bit % 64;
         if (rest != 0) {
-            return index + tw__lowest_bit(rest);
+            return bit + tw__lowest_bit(rest);
         }
     }
     return UINT32_MAX;
 }
 
-static bool may_overlap(const tw_burnable_def* def, const double least[2], const double most[2]) {
-    const double reach = (double)tw__burnable_reach(def);
-    return def->point[0] + reach >= least[0] && def->point[0] - reach <= most[0] && def->point[1] + reach >= least[1] &&
-           def->point[1] - reach <= most[1];
+uint32_t tw__next_awake_burnable(const tw_world* world, uint32_t index) {
+    const tw__burnables* burnables = world->burnables;
+    const uint32_t in_word = next_bit(burnables->awake.items, tw__minu(index / 64 + 1, burnables->awake.count), index);
+    if (in_word != UINT32_MAX) {
+        return in_word;
+    }
+    const uint32_t word = next_bit(burnables->awake_words.items, burnables->awake_words.count, index / 64 + 1);
+    return word == UINT32_MAX ? word : word * 64 + tw__lowest_bit(burnables->awake.items[word]);
 }
 
-typedef struct tour {
+static bool may_overlap(const tw_burnable_def* def, const tw__burnable_area* area) {
+    const double reach = (double)tw__burnable_reach(def);
+    return (area->layers >> def->layer & 1) && def->point[0] + reach >= area->least[0] &&
+           def->point[0] - reach <= area->most[0] && def->point[1] + reach >= area->least[1] &&
+           def->point[1] - reach <= area->most[1];
+}
+
+typedef struct area_search {
     tw_world* world;
-    uint32_t layer;
-    const double* least;
-    const double* most;
+    const tw__burnable_area* area;
     tw__burnable_fn* visit;
     void* user;
-} tour;
+} area_search;
 
-static void offer(const tour* job, uint32_t index) {
-    const tw_burnable_def* def = &tw__burnable_at(job->world, index)->def;
-    if (def->layer == job->layer && may_overlap(def, job->least, job->most)) {
+/* The index may give a few too many, and which ones depends on its history. */
+static bool offer(void* user, uint32_t index) {
+    const area_search* job = user;
+    if (may_overlap(&tw__burnable_at(job->world, index)->def, job->area)) {
         job->visit(job->world, index, job->user);
     }
+    return false;
 }
 
-void tw__burnables_visit(tw_world* world, uint32_t layer, const double least[2], const double most[2],
-                         tw__burnable_fn* visit, void* user) {
-    const tw__burnables* burnables = world->burnables;
-    const tour job = {world, layer, least, most, visit, user};
-    /* The rectangle alone decides which way is taken, since they give different orders. */
-    if ((most[0] - least[0] + BUCKET_SIZE) * (most[1] - least[1] + BUCKET_SIZE) > 4096 * BUCKET_SIZE * BUCKET_SIZE) {
+void tw__burnables_search(tw_world* world, const tw__burnable_area* area, tw__burnable_fn* visit, void* user) {
+    tw__index_search(&world->burnables->index, area->least, area->most, area->layers, offer,
+                     &(area_search){world, area, visit, user});
+}
+
+static void collect(tw_world* world, uint32_t index, void* user) {
+    bool* has_all = user;
+    *has_all = *has_all && TW__PUSH(tw__memory_of(world), &world->burnables->found, index);
+}
+
+/* Visits may nest, so each uses only the end of the scratch. Without memory, a scan gives the same order. */
+void tw__burnables_visit(tw_world* world, const tw__burnable_area* area, tw__burnable_fn* visit, void* user) {
+    tw__burnables* burnables = world->burnables;
+    const uint32_t first = burnables->found.count;
+    bool has_all = true;
+    tw__burnables_search(world, area, collect, &has_all);
+    if (!has_all) {
         TW__POOL_EACH (&burnables->pool, index) {
-            offer(&job, index);
+            offer(&(area_search){world, area, visit, user}, index);
         }
-        return;
-    }
-    const double margin = (double)burnables->longest_reach;
-    const bucket_place first = place_of(world, least[0] - margin, least[1] - margin);
-    const bucket_place last = place_of(world, most[0] + margin, most[1] + margin);
-    for (int32_t z = first.z; burnables->pool.live_count > 0 && z <= last.z; z++) {
-        for (int32_t x = first.x; x <= last.x; x++) {
-            const bucket* list = tw__tiles_read(&burnables->buckets, x, z);
-            for (uint32_t i = 0; list && i < list->count; i++) {
-                offer(&job, list->indexes[i]);
-            }
+    } else if (burnables->found.count > first) {
+        tw__sort_keys(burnables->found.items + first, burnables->found.count - first);
+        for (uint32_t i = first; i < burnables->found.count; i++) {
+            visit(world, (uint32_t)burnables->found.items[i], user);
         }
     }
+    burnables->found.count = first;
+}
+
+typedef struct nearby_job {
+    const tw_world* world;
+    tw__nearby_search* search;
+} nearby_job;
+
+/* Its shape is its footprint, up to its height. */
+static double offer_nearby(void* user, uint32_t index) {
+    const nearby_job* job = user;
+    const double* position = job->search->position;
+    const tw_burnable_def* def = &tw__burnable_at(job->world, index)->def;
+    const tw__footprint footprint = tw__footprint_of(job->world, def);
+    const double rise = position[1] - (double)tw__surface_at(job->world, def->layer, def->point[0], def->point[1]);
+    const double across = tw__max((double)tw__footprint_gap(&footprint, position[0], position[2]), 0);
+    const double up = rise - tw__clamp(rise, 0, (double)def->height);
+    job->search->offer(job->search, tw__pool_id(&job->world->burnables->pool, index), sqrt(across * across + up * up));
+    return job->search->radius;
+}
+
+void tw__burnables_search_nearby(const tw_world* world, tw__nearby_search* search) {
+    tw__index_search_nearest(&world->burnables->index, search->position[0], search->position[2], search->radius,
+                             TW__ANY_TAGS, offer_nearby, &(nearby_job){world, search});
 }

@@ -4,28 +4,31 @@
 
 #include "burnable/burnable.h"
 #include "fire/fire.h"
+#include "space/objects/solid.h"
 
-/* s between two looks of a burnable at the cells. */
+/* Seconds between two updates of an awake burnable. */
 #define TW__BURNABLE_PERIOD 0.25
 
 typedef struct tw__burnable {
     tw_burnable_def def;
     tw_id fire;
-    uint64_t due; /* a step: while it burns, that of its catching; while it cools, that of its being dry */
+    uint64_t due; /* while it burns, the step in which it caught; while it cools, the step in which it is dry */
     float warmth;
     float progress;
     uint32_t state;
-    uint32_t reserved;
+    uint32_t solid; /* its handle in space, or 0; not saved */
 } tw__burnable;
 
 typedef struct tw__burnables {
     tw__pool pool; /* of tw__burnable */
 
-    /* These follow from the pool. */
-    tw__tiles buckets;         /* the indexes of those whose centers lie in each square */
-    float longest_reach;       /* m, no footprint reaches farther from its center */
-    TW__ARRAY(uint64_t) awake; /* a bit for each index */
-    uint32_t awake_count;
+    /* These are rebuilt from the pool after a load. */
+    tw__index index;           /* tagged with the bit of each one's layer */
+    TW__ARRAY(uint64_t) awake; /* a bit for each slot of the pool */
+    tw__pages awake_pages;
+    TW__ARRAY(uint64_t) awake_words; /* a bit for each word of `awake` that is not 0 */
+
+    TW__ARRAY(uint64_t) found; /* scratch for sorting what a search finds */
 } tw__burnables;
 
 /* A burnable's outline, ready to measure against. */
@@ -37,8 +40,12 @@ typedef struct tw__footprint {
     float sine;
 } tw__footprint;
 
-static inline tw__burnable* tw__burnable_at(const tw_world* world, uint32_t index) {
+static inline const tw__burnable* tw__burnable_at(const tw_world* world, uint32_t index) {
     return tw__pool_at(&world->burnables->pool, index);
+}
+
+static inline tw__burnable* tw__burnable_write(tw_world* world, uint32_t index) {
+    return tw__pool_write(&world->burnables->pool, index);
 }
 
 static inline bool tw__burnable_is_box(const tw_burnable_def* def) {
@@ -56,29 +63,50 @@ static inline uint32_t tw__burnable_state(const tw_world* world, const tw__burna
                                                                                         : burnable->state;
 }
 
-/* ---- burnable_index.c */
+/* ---- index.c */
 
-void tw__buckets_init(tw_world* world);
+/* Makes room for a new burnable in the index and the awake set. False means out of memory. */
+bool tw__burnable_reserve(tw_world* world, uint32_t index);
+void tw__burnable_unlist(tw_world* world, uint32_t index);
 
-/* Each changes nothing if it is false, for lack of memory. */
-bool tw__burnable_enter(tw_world* world, uint32_t index);
-bool tw__burnable_leave(tw_world* world, uint32_t index);
-
-/* Call it before a burnable takes a new place or size. */
-bool tw__burnable_refile(tw_world* world, uint32_t index, const tw_burnable_def* def);
-
-/* Wakes it or puts it to sleep, as its state asks. */
-void tw__burnable_settle(tw_world* world, uint32_t index);
+/* Wakes it or puts it to sleep. That depends only on the saved state, so a load finds the same ones awake. */
+void tw__burnable_update_sleep(tw_world* world, uint32_t index);
 
 /* The first awake index at or after `index`, or UINT32_MAX. */
-uint32_t tw__next_awake(const tw_world* world, uint32_t index);
+uint32_t tw__next_awake_burnable(const tw_world* world, uint32_t index);
 
-/* Visits those on a layer whose footprints may overlap a rectangle. None may be moved meanwhile. */
+/* Where to look for burnables. */
+typedef struct tw__burnable_area {
+    double least[2]; /* m, x and z */
+    double most[2];
+    uint32_t layers; /* a bit for each */
+} tw__burnable_area;
+
+/* Visit those whose footprints may overlap an area. The first goes in no fixed order, so `visit` must neither move a
+ * burnable nor do anything whose order matters. The second goes by index, and allows both. */
 typedef void tw__burnable_fn(tw_world* world, uint32_t index, void* user);
-void tw__burnables_visit(tw_world* world, uint32_t layer, const double least[2], const double most[2],
-                         tw__burnable_fn* visit, void* user);
+void tw__burnables_search(tw_world* world, const tw__burnable_area* area, tw__burnable_fn* visit, void* user);
+void tw__burnables_visit(tw_world* world, const tw__burnable_area* area, tw__burnable_fn* visit, void* user);
 
-/* ---- burnable_cells.c */
+void tw__burnables_search_nearby(const tw_world* world, tw__nearby_search* search);
+
+/* ---- body.c */
+
+/* Makes sure that tw__burnable_place cannot fail for a definition. False means out of memory. */
+bool tw__burnable_reserve_solid(tw_world* world, const tw_burnable_def* def);
+
+/* Brings the index, its solid and its sleep up to date with its definition, its state and the ground. */
+void tw__burnable_place(tw_world* world, uint32_t index);
+
+/* The layer that it would fall to, or its own. */
+uint32_t tw__burnable_resting_layer(const tw_world* world, const tw_burnable_def* def);
+
+/* Rolls it for one step, and drops it if it has no floor. */
+void tw__burnable_move(tw_world* world, uint32_t index);
+
+void tw__burnables_ground_changed(tw_world* world, const tw__ground_change* change);
+
+/* ---- cells.c */
 
 float tw__burnable_reach(const tw_burnable_def* def);
 tw__footprint tw__footprint_of(const tw_world* world, const tw_burnable_def* def);
@@ -98,7 +126,7 @@ void tw__burnable_radiate(tw_world* world, const tw__burnable* burnable, float s
 /* Takes its heat back out of the cells, so that nothing relights by itself. */
 void tw__burnable_cool(tw_world* world, const tw_burnable_def* def);
 
-/* ---- burnable_burn.c */
+/* ---- burn.c */
 
 float tw__burnable_flame(const tw__burnable* burnable);
 

@@ -8,7 +8,7 @@
 
 static const tw__row rows[] = {
     {TW__NAME_ROW(tw_burnable_def)},
-    {TW__ROW("kind", CHOICE, tw_burnable_def, kind, "What it is, for the type of a flame on it and for its look."),
+    {TW__ROW("kind", CHOICE, tw_burnable_def, kind, "What it is. Buildings and the trunks of trees are solid."),
      .choices = "crate, tree, barrel, cart, building, other"},
     {TW__ROW("user", UINT64, tw_burnable_def, user, "A number of the host's, which events give back.")},
     {TW__ROW("point", DOUBLE, tw_burnable_def, point, "The x and z of its center."), .unit = "m", .minimum = -TW__REACH,
@@ -21,7 +21,7 @@ static const tw__row rows[] = {
      .unit = "m", .maximum = 20},
     {TW__ROW("rotation", FLOAT, tw_burnable_def, rotation, "How far it is turned, from +z toward +x."), .unit = "rad",
      .minimum = -TURNS, .maximum = TURNS, .flags = TW_PARAM_IS_ANGLE},
-    {TW__ROW("height", FLOAT, tw_burnable_def, height, "Its height, up to which its smoke starts."), .unit = "m",
+    {TW__ROW("height", FLOAT, tw_burnable_def, height, "How high it is solid, and takes and gives heat."), .unit = "m",
      .maximum = 200, .initial = {1}},
     {TW__ROW("velocity", FLOAT, tw_burnable_def, velocity, "It rolls by this along x and z until burnt or stopped."),
      .unit = "m/s", .minimum = -100, .maximum = 100},
@@ -39,6 +39,14 @@ static const tw__row rows[] = {
      .unit = "m", .maximum = 50},
     {TW__ROW("blast.fuse", FLOAT, tw_burnable_def, blast_fuse, "The time from catching to exploding."), .unit = "s",
      .maximum = 3600, .initial = {2}},
+    {TW__ROW("trunk_radius", FLOAT, tw_burnable_def, trunk_radius,
+             "The radius of a tree's solid trunk; 0 is a fifth of its footprint's."),
+     .unit = "m", .maximum = 20},
+    {TW__ROW("mask", UINT32, tw_burnable_def, mask, "A building or a trunk stops whatever shares a bit with this."),
+     .initial = {1}},
+    {TW__ROW("roll_mask", UINT32, tw_burnable_def, roll_mask,
+             "Walls and solids that share a bit with this stop its rolling."),
+     .initial = {UINT32_MAX}},
 };
 
 static tw__pool* burnable_pool(const tw_world* world) {
@@ -58,23 +66,37 @@ static tw_result check(const tw_world* world, const void* item) {
     return tw__require_ground(world);
 }
 
+static bool enter(tw_world* world, uint32_t index) {
+    if (!tw__burnable_reserve(world, index) ||
+        !tw__burnable_reserve_solid(world, &tw__burnable_at(world, index)->def)) {
+        return false;
+    }
+    tw__burnable_place(world, index);
+    return true;
+}
+
 static tw_result create_burnable(tw_world* world, tw_id id, void* item) {
     TW__TRY(tw__require_layer(world, ((const tw_burnable_def*)item)->layer));
-    return tw__burnable_enter(world, tw__id_index(id)) ? TW_OK : tw__out_of_memory(world);
+    return enter(world, tw__id_index(id)) ? TW_OK : tw__out_of_memory(world);
 }
 
 static tw_result change(tw_world* world, void* item, const void* def) {
     TW__TRY(tw__require_layer(world, ((const tw_burnable_def*)def)->layer));
-    return tw__burnable_refile(world, index_of(world, item), def) ? TW_OK : tw__out_of_memory(world);
+    const bool has_solid = ((const tw__burnable*)item)->solid != 0;
+    return has_solid || tw__burnable_reserve_solid(world, def) ? TW_OK : tw__out_of_memory(world);
 }
 
 static void changed(tw_world* world, void* item) {
-    tw__burnable_settle(world, index_of(world, item));
+    tw__burnable_place(world, index_of(world, item));
 }
 
 static tw_result remove_burnable(tw_world* world, tw_id id, void* item) {
-    (void)item;
-    return tw__burnable_leave(world, tw__id_index(id)) ? TW_OK : tw__out_of_memory(world);
+    const uint32_t solid = ((const tw__burnable*)item)->solid;
+    tw__burnable_unlist(world, tw__id_index(id));
+    if (solid != 0) {
+        tw__solid_remove(world, solid);
+    }
+    return TW_OK;
 }
 
 const tw__table tw__burnable_table = {
@@ -86,17 +108,16 @@ const tw__table tw__burnable_table = {
     .change = change,
     .changed = changed,
     .remove = remove_burnable,
+    .search_nearby = tw__burnables_search_nearby,
 };
 
 static tw_result move(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     (void)out_id;
-    tw__burnable* burnable = arguments[0].item;
-    tw_burnable_def def = burnable->def;
-    def.point[0] = arguments[1].real;
-    def.point[1] = arguments[2].real;
-    def.rotation = (float)arguments[3].real;
-    TW__TRY(change(world, burnable, &def));
-    burnable->def = def;
+    tw_burnable_def* def = arguments[0].item;
+    def->point[0] = arguments[1].real;
+    def->point[1] = arguments[2].real;
+    def->rotation = (float)arguments[3].real;
+    changed(world, def);
     return TW_OK;
 }
 
@@ -153,17 +174,21 @@ static tw_result create(tw_world* world) {
     if (!world->burnables) {
         return tw__out_of_memory(world);
     }
-    tw__pool_init(&world->burnables->pool, tw__burnable_table.name, sizeof(tw__burnable));
-    tw__buckets_init(world);
+    tw__pool_init_paged(&world->burnables->pool, tw__burnable_table.name, sizeof(tw__burnable));
     return TW_OK;
 }
 
 static void destroy(tw_world* world) {
-    if (world->burnables) {
+    tw__burnables* burnables = world->burnables;
+    tw__memory* memory = tw__memory_of(world);
+    if (burnables) {
         tw__objects_free(world, &tw__burnable_table);
-        tw__tiles_free(tw__memory_of(world), &world->burnables->buckets);
-        TW__ARRAY_FREE(tw__memory_of(world), &world->burnables->awake);
-        tw__free(tw__memory_of(world), world->burnables, sizeof *world->burnables);
+        tw__index_free(memory, &burnables->index);
+        TW__ARRAY_FREE(memory, &burnables->awake);
+        tw__pages_free(memory, &burnables->awake_pages);
+        TW__ARRAY_FREE(memory, &burnables->awake_words);
+        TW__ARRAY_FREE(memory, &burnables->found);
+        tw__free(memory, burnables, sizeof *burnables);
     }
 }
 
@@ -178,20 +203,27 @@ static void transfer_burnable(tw__archive* archive, void* item) {
                                                            burnable->state <= TW_BURNABLE_STATE_EXPLODED &&
                                                                burnable->warmth >= 0 && burnable->progress >= 0,
                                                            "a burnable has no valid state")) {
-        tw__archive_allocated(archive, tw__burnable_enter(archive->world, index_of(archive->world, item)));
+        tw__archive_allocated(archive, enter(archive->world, index_of(archive->world, item)));
     }
 }
 
-/* A snapshot's load enters each burnable anew; a checkpoint keeps what that gave. */
+/* Loading a snapshot rebuilds the index and the awake set. A checkpoint keeps them. */
 static void transfer_state(tw_world* world, tw__archive* archive) {
     tw__burnables* burnables = world->burnables;
     tw__archive_fixed_size_objects(archive, &tw__burnable_table, transfer_burnable);
     if (tw__archive_is_checkpoint(archive)) {
-        tw__archive_tiles(archive, &burnables->buckets, 0, NULL);
-        tw__archive_floats(archive, &burnables->longest_reach, 1, 0);
-        TW__ARCHIVE_ARRAY(archive, &burnables->awake, NULL);
-        tw__archive_u32(archive, &burnables->awake_count);
+        tw__archive_index(archive, &burnables->index);
+        TW__ARCHIVE_PAGED(archive, &burnables->awake, &burnables->awake_pages, NULL);
+        TW__ARCHIVE_ARRAY(archive, &burnables->awake_words, NULL);
     }
+}
+
+/* Only now is it known which floors have burnt away. */
+static tw_result finish_load(tw_world* world) {
+    TW__POOL_EACH (&world->burnables->pool, index) {
+        tw__burnable_update_sleep(world, index);
+    }
+    return TW_OK;
 }
 
 static const tw__table* const tables[] = {&tw__burnable_table, NULL};
@@ -204,4 +236,6 @@ const tw__system tw__burnables_system = {
     .create = create,
     .destroy = destroy,
     .transfer_state = transfer_state,
+    .finish_load = finish_load,
+    .ground_changed = tw__burnables_ground_changed,
 };

@@ -15,9 +15,9 @@ static void visit_shape(tw_world* world, tw__burnable_fn* visit, splash* job) {
         return;
     }
     const tw__cell_rect cells = tw__shape_cells(world, job->shape);
-    const double least[2] = {tw__cell_center(world, 0, cells.x0 - 1), tw__cell_center(world, 1, cells.z0 - 1)};
-    const double most[2] = {tw__cell_center(world, 0, cells.x1), tw__cell_center(world, 1, cells.z1)};
-    tw__burnables_visit(world, job->shape->layer, least, most, visit, job);
+    tw__burnable_area area = {.layers = 1U << job->shape->layer};
+    tw__bounds_of_cells(world, cells, area.least, area.most);
+    tw__burnables_visit(world, &area, visit, job);
 }
 
 static void light(tw_world* world, uint32_t index, void* user) {
@@ -64,10 +64,11 @@ static void measure(tw_world* world, uint32_t index, void* user) {
 }
 
 tw_id tw__burnables_touch(tw_world* world, tw_id fire, uint32_t layer, const double point[2], float radius) {
-    const double least[2] = {point[0] - (double)radius, point[1] - (double)radius};
-    const double most[2] = {point[0] + (double)radius, point[1] + (double)radius};
+    const tw__burnable_area area = {{point[0] - (double)radius, point[1] - (double)radius},
+                                    {point[0] + (double)radius, point[1] + (double)radius},
+                                    1U << layer};
     touch job = {point, radius, UINT32_MAX};
-    tw__burnables_visit(world, layer, least, most, measure, &job);
+    tw__burnables_visit(world, &area, measure, &job);
     if (job.nearest == UINT32_MAX) {
         return 0;
     }

@@ -205,7 +205,7 @@ TEST(a_cart_stops_at_a_wall_and_at_the_edge_and_goes_out_in_a_pond) {
     }
     run_seconds(world, 6);
     for (int i = 0; i < 2; i++) {
-        assert_near(info_of(world, carts[i]).position[0], 19.9 + 20 * i, 0.11);
+        assert_near(info_of(world, carts[i]).position[0], 19.5 + 20 * i, 0.01);
         assert_int_equal(info_of(world, carts[i]).state, i == 0 ? TW_BURNABLE_STATE_BURNING : TW_BURNABLE_STATE_IDLE);
     }
     assert_int_equal(active_count(world), 1);
@@ -215,7 +215,7 @@ TEST(a_cart_stops_at_a_wall_and_at_the_edge_and_goes_out_in_a_pond) {
 TEST(only_what_stands_out_of_a_flood_catches) {
     tw_world* world = scenery_world(40, 0.5, "dirt");
     scenery_set(world, "ground", 0, "has_water", 1);
-    scenery_set(world, "ground", 0, "water_level", 5);
+    scenery_set(world, "ground", 0, "water_level", 4);
     tw_burnable_def def = crate_at(5, 5);
     const tw_id crate = add(world, def);
     def.height = 9;

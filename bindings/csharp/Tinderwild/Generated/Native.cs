@@ -70,7 +70,7 @@ namespace Tinderwild
         public const uint AgentAlarmed = 4;
         /// <summary>it has seen its present target</summary>
         public const uint AgentHasSeen = 8;
-        /// <summary>likewise only if its tree asks</summary>
+        /// <summary>it sees flames; only if its tree asks</summary>
         public const uint AgentSeesFlames = 16;
         /// <summary>it stands in heat</summary>
         public const uint AgentEventHeat = 0;
@@ -165,7 +165,7 @@ namespace Tinderwild
         public const uint BurnableStateBurnt = 3;
         public const uint BurnableStateExploded = 4;
         public const uint BurnablesAll = 0;
-        /// <summary>those that are warming, burning or rolling</summary>
+        /// <summary>those that are warming, burning, rolling or about to fall</summary>
         public const uint BurnablesActive = 1;
         public const uint FlockScaleOne = 1024;
         /// <summary>it has passed a waypoint; until then its leg starts at home</summary>

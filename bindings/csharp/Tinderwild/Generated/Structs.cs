@@ -206,7 +206,7 @@ namespace Tinderwild
         public float Memory;
         /// <summary>0 to 1, default 0.5; it is alarmed from this level of hazard on</summary>
         public float HazardAlarm;
-        /// <summary>0 to 1, default 0.2; and until this one, above which it does not walk by choice</summary>
+        /// <summary>0 to 1, default 0.2; its alarm ends here, and it avoids ground above this level</summary>
         public float HazardCalm;
         /// <summary>TW_PRESENCE_*, default none</summary>
         public uint Presence;
@@ -252,7 +252,7 @@ namespace Tinderwild
         public Double3 Goal;
         /// <summary>m, where it last saw its target, with TW_AGENT_HAS_SEEN</summary>
         public Double3 LastSeenPosition;
-        /// <summary>s, and when</summary>
+        /// <summary>s, when it last saw its target</summary>
         public double LastSeenTime;
         /// <summary>m/s over the last step</summary>
         public Float3 Velocity;
@@ -307,7 +307,7 @@ namespace Tinderwild
     {
         /// <summary>sight rays cast or requested since the world began</summary>
         public ulong Rays;
-        /// <summary>times that derived facts were worked out, likewise</summary>
+        /// <summary>times that derived facts were worked out since the world began</summary>
         public ulong Facts;
         public uint Agents;
         public uint RaysLastStep;
@@ -660,7 +660,7 @@ namespace Tinderwild
         public ulong User;
         /// <summary>m, x and z of its center</summary>
         public Double2 Point;
-        /// <summary>default 0, the ground</summary>
+        /// <summary>default 0, the ground; it changes when the burnable falls</summary>
         public uint Layer;
         /// <summary>m, 0 to 20, default 0.5, of a round footprint</summary>
         public float Radius;
@@ -668,9 +668,9 @@ namespace Tinderwild
         public Float2 HalfSize;
         /// <summary>radians, from +z toward +x</summary>
         public float Rotation;
-        /// <summary>m, 0 to 200, default 1; its smoke starts up to there</summary>
+        /// <summary>m, 0 to 200, default 1; it is solid, takes heat and gives heat up to there</summary>
         public float Height;
-        /// <summary>m/s along x and z, up to 100 each; it rolls until it is burnt or meets a wall</summary>
+        /// <summary>m/s along x and z, up to 100 each; it rolls until it is burnt or stopped</summary>
         public Float2 Velocity;
         /// <summary>s among flames until it catches, 0 to 3600, default 1.5; a heat under 1 never lights
         /// it</summary>
@@ -688,7 +688,13 @@ namespace Tinderwild
         public float BlastRadius;
         /// <summary>s from catching to exploding, 0 to 3600, default 2</summary>
         public float BlastFuse;
-        private uint Reserved;
+        /// <summary>m, of a tree, at most its footprint's; the default of 0 means a fifth of that</summary>
+        public float TrunkRadius;
+        /// <summary>a building or a trunk stops whatever has a mask that shares a bit with this; default
+        /// 1</summary>
+        public uint Mask;
+        /// <summary>the walls and solids that share a bit with this stop its rolling; default all bits</summary>
+        public uint RollMask;
 
         /// <summary>The library's defaults.</summary>
         public static BurnableDef Default
