@@ -42,6 +42,7 @@ typedef struct tw_fire_settings {
     uint32_t max_embers;  /* in the air at once, up to 1,000,000, default 4096 */
     uint32_t max_events;  /* of single cells in a step, default 65,536; the rest are counted as dropped */
     uint32_t cell_events; /* default 1; 0 leaves out the events of single cells */
+    uint32_t mask; /* walls, floors and solids that share a bit with this stop fire and splashes; default all bits */
 } tw_fire_settings;
 
 /* Table "fire": one fire, with all that spreads from it. Its id goes stale when it ends. */

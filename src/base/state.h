@@ -12,6 +12,7 @@ typedef struct tw__archive tw__archive;
 typedef struct tw__table tw__table;
 typedef struct tw__call_type tw__call_type;
 typedef struct tw__ground_change tw__ground_change;
+typedef struct tw__splash tw__splash;
 
 /* What a system gives the world. Every function is optional, and both lists end with a null. */
 typedef struct tw__system {
@@ -38,6 +39,10 @@ typedef struct tw__system {
 
     /* Called as soon as the ground changes. It cannot fail: if memory runs out, it catches up later or warns. */
     void (*ground_changed)(tw_world* world, const tw__ground_change* change);
+    /* Called once a splash has lit the cells that it reaches, or has added `heat` to them if that is above 0. */
+    void (*splash_lit)(tw_world* world, const tw__splash* splash, tw_id fire, float heat);
+    /* Called once a splash has put them out, and has wet them for some seconds. */
+    void (*splash_doused)(tw_world* world, const tw__splash* splash, float wet_time);
     /* Makes the events raised since the last time readable, at the end of a step. */
     void (*publish_events)(tw_world* world);
 } tw__system;

@@ -8,12 +8,11 @@
 
 extern const tw__table tw__burnable_table;
 
-/* Lights those that a shape touches, at once for a heat of 0, or else adds that heat to them. Unless `seen_from` is
- * null, only what no wall hides from that point is reached. */
-void tw__burnables_light(tw_world* world, tw_id fire, const tw_shape* shape, float heat, const double* seen_from);
+/* Lights those that a shape touches, at once for a heat of 0, or else adds that heat to them. */
+void tw__burnables_light(tw_world* world, const tw__splash* reach, tw_id fire, float heat);
 
 /* Puts out those that a shape touches, and keeps them wet for some seconds. */
-void tw__burnables_douse(tw_world* world, const tw_shape* shape, float wet_time);
+void tw__burnables_douse(tw_world* world, const tw__splash* reach, float wet_time);
 
 /* Lights the one that is nearest to a disc among those that touch it, if it can catch, and returns it, or else 0. */
 tw_id tw__burnables_touch(tw_world* world, tw_id fire, uint32_t layer, const double point[2], float radius);

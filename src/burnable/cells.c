@@ -64,17 +64,13 @@ static bool is_hidden(const tw_world* world, uint32_t layer, const int32_t from[
     return tw__wall_between(world, layer, from, to, false);
 }
 
-bool tw__footprint_touches(const tw_world* world, const tw_burnable_def* def, const tw_shape* shape,
-                           const double* seen_from) {
+bool tw__footprint_touches(const tw_world* world, const tw_burnable_def* def, const tw__splash* splash) {
     const tw__footprint footprint = tw__footprint_of(world, def);
     const tw__cell_rect own = cells_around(world, &footprint, 0);
-    const tw__cell_rect other = tw__shape_cells(world, shape);
-    const int32_t eye[2] = {seen_from ? tw__cell_of(world, 0, seen_from[0]) : 0,
-                            seen_from ? tw__cell_of(world, 1, seen_from[1]) : 0};
+    const tw__cell_rect other = tw__shape_cells(world, &splash->shape);
     for (int32_t z = tw__maxi(own.z0, other.z0); z < tw__mini(own.z1, other.z1); z++) {
         for (int32_t x = tw__maxi(own.x0, other.x0); x < tw__mini(own.x1, other.x1); x++) {
-            if (gap_to_cell(world, &footprint, x, z) <= 0 && tw__shape_has_cell(world, shape, x, z) &&
-                !(seen_from && is_hidden(world, def->layer, eye, x, z))) {
+            if (gap_to_cell(world, &footprint, x, z) <= 0 && tw__splash_reaches_cell(world, splash, x, z, 0)) {
                 return true;
             }
         }

@@ -114,8 +114,7 @@ tw__footprint tw__footprint_of(const tw_world* world, const tw_burnable_def* def
 /* m from the footprint to a point; 0 or less inside it. */
 float tw__footprint_gap(const tw__footprint* footprint, double x, double z);
 
-bool tw__footprint_touches(const tw_world* world, const tw_burnable_def* def, const tw_shape* shape,
-                           const double* seen_from);
+bool tw__footprint_touches(const tw_world* world, const tw_burnable_def* def, const tw__splash* splash);
 
 /* A hot cell under it or beside it that may light it; its heat is 0 if there is none. */
 tw__hottest tw__burnable_sense(const tw_world* world, const tw_burnable_def* def);

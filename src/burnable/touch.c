@@ -5,7 +5,7 @@
 
 typedef struct splash {
     const tw_shape* shape;
-    const double* seen_from;
+    const tw__splash* reach;
     tw_id fire;
     float amount; /* heat, or seconds of wetness */
 } splash;
@@ -24,25 +24,25 @@ static void light(tw_world* world, uint32_t index, void* user) {
     const splash* job = user;
     const tw__burnable* burnable = tw__burnable_at(world, index);
     if (tw__burnable_state(world, burnable) == TW_BURNABLE_STATE_IDLE &&
-        tw__footprint_touches(world, &burnable->def, job->shape, job->seen_from)) {
+        tw__footprint_touches(world, &burnable->def, job->reach)) {
         tw__burnable_light(world, index, job->fire, job->amount);
     }
 }
 
-void tw__burnables_light(tw_world* world, tw_id fire, const tw_shape* shape, float heat, const double* seen_from) {
-    splash job = {shape, seen_from, fire, heat};
+void tw__burnables_light(tw_world* world, const tw__splash* reach, tw_id fire, float heat) {
+    splash job = {&reach->shape, reach, fire, heat};
     visit_shape(world, light, &job);
 }
 
 static void douse(tw_world* world, uint32_t index, void* user) {
     const splash* job = user;
-    if (tw__footprint_touches(world, &tw__burnable_at(world, index)->def, job->shape, NULL)) {
+    if (tw__footprint_touches(world, &tw__burnable_at(world, index)->def, job->reach)) {
         tw__burnable_wet(world, index, (double)job->amount);
     }
 }
 
-void tw__burnables_douse(tw_world* world, const tw_shape* shape, float wet_time) {
-    splash job = {shape, NULL, 0, wet_time};
+void tw__burnables_douse(tw_world* world, const tw__splash* reach, float wet_time) {
+    splash job = {&reach->shape, reach, 0, wet_time};
     visit_shape(world, douse, &job);
 }
 

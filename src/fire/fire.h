@@ -4,7 +4,7 @@
 #ifndef TW_FIRE_FIRE_H
 #define TW_FIRE_FIRE_H
 
-#include "space/space.h"
+#include "space/query/reach.h"
 
 #include <tinderwild/fire.h>
 
@@ -33,7 +33,19 @@ uint64_t tw__fire_owner(const tw_world* world, tw_id fire);
 /* Whether a fire may light something on a cell: it spreads, is within its limits, and the cell is not protected. */
 bool tw__fire_may_light(const tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z);
 
-/* ---- Changing cells. None looks for walls on the way. */
+/* ---- Splashes, as tw__splash_on or tw__splash_from make them. A call that fails has changed nothing. */
+
+/* The mask of what stops fire and its splashes. */
+uint32_t tw__fire_mask(const tw_world* world);
+
+/* Lights the cells that a splash reaches in a fire's name, or adds `heat` to them if that is above 0. With
+ * `calls_hooks` every system's `splash_lit` hears of it, so that burnables catch too. */
+tw_result tw__fire_light_splash(tw_world* world, tw_id fire, tw__splash splash, float heat, bool calls_hooks);
+
+/* Puts out the cells that a splash reaches and wets them for some seconds, and calls every `splash_doused`. */
+tw_result tw__fire_douse_splash(tw_world* world, tw__splash splash, double wet_time);
+
+/* ---- Changing single cells. These do not look for barriers on the way. */
 
 /* Lights a cell if it can burn and the fire may light it. */
 void tw__fire_light(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z);

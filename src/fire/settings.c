@@ -23,6 +23,8 @@ static const tw__row rows[] = {
     {ROW(max_events, UINT32, "The most events of single cells that are kept from one step."), .maximum = 1e7,
      .initial = {65536}},
     {ROW(cell_events, BOOL, "Whether single cells raise events."), .initial = {1}},
+    {ROW(mask, UINT32, "The walls, floors and solids whose masks share a bit with this stop fire and its splashes."),
+     .initial = {UINT32_MAX}},
 };
 
 static void* settings_of(const tw_world* world) {
@@ -41,6 +43,10 @@ const tw__table tw__fire_settings_table = {
     .single = settings_of,
     .changed = changed,
 };
+
+uint32_t tw__fire_mask(const tw_world* world) {
+    return world->fire->settings.mask;
+}
 
 tw_result tw_fire_settings_init(tw_fire_settings* settings, uint32_t size) {
     return tw__def_init(&tw__fire_settings_table, settings, size);

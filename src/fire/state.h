@@ -238,9 +238,6 @@ void tw__announce_regrowth(tw_world* world, tw__tile_place tile, const uint32_t 
 
 extern const tw__call_type tw__fire_set_fuel_call, tw__fire_protect_call, tw__fire_apply_changes_call;
 
-/* What a splash of fire or water reaches: its shape, or the center of one too small to hold a cell's. */
-tw_shape tw__splash_outline(const tw_world* world, const tw_shape* shape);
-
 bool tw__refuel_painted(tw_world* world, const tw__ground_change* change);
 void tw__fire_ground_changed(tw_world* world, const tw__ground_change* change);
 

@@ -158,10 +158,11 @@ static bool is_of_pattern(const tw_world* world, const tw__flame* flame, const v
     return flame->shown.pattern == *(const tw_id*)pattern;
 }
 
-static bool is_in_shape(const tw_world* world, const tw__flame* flame, const void* shape) {
+static bool is_in_shape(const tw_world* world, const tw__flame* flame, const void* splash) {
     const double* position = flame->shown.position;
-    return flame->shown.layer == ((const tw_shape*)shape)->layer &&
-           tw__shape_has_cell(world, shape, tw__cell_of(world, 0, position[0]), tw__cell_of(world, 1, position[2]));
+    return flame->shown.layer == ((const tw__splash*)splash)->shape.layer &&
+           tw__splash_reaches_cell(world, splash, tw__cell_of(world, 0, position[0]),
+                                   tw__cell_of(world, 1, position[2]), 0);
 }
 
 void tw__flames_trim(tw_world* world) {
@@ -175,8 +176,9 @@ void tw__flames_remove_pattern(tw_world* world, tw_id pattern) {
     remove_if(world, is_of_pattern, &pattern);
 }
 
-void tw__patterns_douse(tw_world* world, const tw_shape* shape) {
-    remove_if(world, is_in_shape, shape);
+void tw__patterns_douse(tw_world* world, const tw__splash* splash, float wet_time) {
+    (void)wet_time;
+    remove_if(world, is_in_shape, splash);
 }
 
 void tw__flames_step(tw_world* world) {

@@ -9,7 +9,7 @@
 extern const tw__table tw__pattern_table, tw__flame_table, tw__flame_settings_table;
 
 /* Puts out the flames that stand in a shape. */
-void tw__patterns_douse(tw_world* world, const tw_shape* shape);
+void tw__patterns_douse(tw_world* world, const tw__splash* splash, float wet_time);
 
 bool tw__has_pattern_flames(const tw_world* world);
 

@@ -244,5 +244,6 @@ const tw__system tw__patterns_system = {
     .calls = calls,
     .create = create,
     .destroy = destroy,
+    .splash_doused = tw__patterns_douse,
     .transfer_state = transfer_state,
 };

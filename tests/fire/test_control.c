@@ -293,18 +293,15 @@ TEST(bad_calls_are_refused_with_their_cause) {
     const tw_shape outside = point(5, 8001);
     const tw_shape upstairs = on_layer(spot, 2);
     const tw_shape everything = rect(0, 0, 8000, 8000);
-    const tw_shape wide = circle(500, 500, 400);
     const tw_shape elsewhere = point(3000, 3000);
     tw_fire_def def = default_fire();
     strcpy(def.name, "camp");
     const tw_id fire = light_as(world, spot, def);
-    paint(world, point(600, 500), named(world, "stone_wall"));
     assert_refused(world, tw_fire_ignite(world, &elsewhere, &def, NULL), TW_ERROR_ARGUMENT, "already a fire named");
     assert_refused(world, tw_fire_ignite(world, NULL, NULL, NULL), TW_ERROR_ARGUMENT, "shape is null");
     assert_refused(world, tw_fire_ignite(world, &outside, NULL, NULL), TW_ERROR_ARGUMENT, "off the terrain");
     assert_refused(world, tw_fire_ignite(world, &upstairs, NULL, NULL), TW_ERROR_ARGUMENT, "layer 2 has no floor");
     assert_refused(world, tw_fire_ignite(world, &everything, NULL, NULL), TW_ERROR_LIMIT, "at most 4096 tiles");
-    assert_refused(world, tw_fire_ignite(world, &wide, NULL, NULL), TW_ERROR_LIMIT, "stops_at_walls");
     assert_refused(world, tw_fire_extend(world, fire, &spot, NAN), TW_ERROR_ARGUMENT, "heat");
     assert_refused(world, tw_fire_douse(world, &spot, -1), TW_ERROR_ARGUMENT, "wet_time");
     assert_refused(world, tw_fire_douse(world, &upstairs, 1), TW_ERROR_ARGUMENT, "layer 2");

@@ -2,8 +2,6 @@
  * takes little memory. Scars are edited on a copy of their grid, which makes a call all or nothing. */
 #include "fire/query/reading.h"
 
-#include "burnable/burnable.h"
-#include "pattern/pattern.h"
 #include "space/ground/paint.h"
 #include "space/ground/shape.h"
 
@@ -17,7 +15,7 @@ typedef struct edit {
     uint32_t value; /* the moment of drying, the fuel, or whether to protect */
     uint32_t layer;
     tw__cell_rect cells;
-    const tw_shape* shape;
+    const tw__splash* splash;
     const tw__ground_change* paint; /* in place of a shape */
 
     tw__tiles scars;
@@ -93,7 +91,7 @@ static bool mask_of(const edit* job, const tw__patch* patch, uint32_t rows[TW__T
         return false;
     }
     return job->paint ? tw__change_mask(job->world, job->paint, patch->x, patch->z, rows)
-                      : tw__shape_mask(job->world, job->shape, patch->x, patch->z, rows);
+                      : tw__splash_mask(job->world, job->splash, patch->x, patch->z, rows);
 }
 
 static void edit_patch(edit* job, tw__patch* patch) {
@@ -124,7 +122,7 @@ static bool apply(edit* job) {
     if (job->paint) {
         tw__visit_region(world, (tw__region){job->cells, 1U << job->layer}, true, prepare_painted, job);
     } else {
-        job->has_failed = !tw__shape_visit(world, job->shape, prepare_tile, job);
+        job->has_failed = !tw__splash_visit(world, job->splash, prepare_tile, job);
     }
     if (job->has_failed) {
         tw__tiles_free(tw__memory_of(world), &job->scars);
@@ -139,11 +137,11 @@ static bool apply(edit* job) {
     return true;
 }
 
-static tw_result edit_shape(tw_world* world, const tw_shape* shape, edit_kind kind, uint32_t value) {
-    TW__TRY(tw__require_layer(world, shape->layer));
-    edit job = {.world = world, .kind = kind, .value = value, .layer = shape->layer, .shape = shape};
-    job.cells = tw__shape_cells(world, shape);
-    if (!apply(&job)) {
+static tw_result edit_shape(tw_world* world, tw__splash* splash, edit_kind kind, uint32_t value) {
+    TW__TRY(tw__require_layer(world, splash->shape.layer));
+    edit job = {.world = world, .kind = kind, .value = value, .layer = splash->shape.layer, .splash = splash};
+    job.cells = tw__shape_cells(world, &splash->shape);
+    if (!tw__splash_trace(world, splash) || !apply(&job)) {
         return tw__out_of_memory(world);
     }
     if (job.burnt != 0) {
@@ -172,30 +170,43 @@ void tw__fire_ground_changed(tw_world* world, const tw__ground_change* change) {
     tw__settle(world);
 }
 
+static void call_doused_hooks(tw_world* world, const tw__splash* splash, float wet_time) {
+    for (uint32_t i = 0; i < world->system_count; i++) {
+        if (world->systems[i]->splash_doused) {
+            world->systems[i]->splash_doused(world, splash, wet_time);
+        }
+    }
+}
+
+tw_result tw__fire_douse_splash(tw_world* world, tw__splash splash, double wet_time) {
+    const tw__moment dry = tw__this_moment(world) + (uint32_t)-tw__floor(-wet_time * TW__MOMENT_RATE);
+    const tw_result result = edit_shape(world, &splash, DOUSE, wet_time > 0 ? dry : 0);
+    if (result >= 0) {
+        call_doused_hooks(world, &splash, (float)wet_time);
+    }
+    tw__splash_free(world, &splash);
+    return result;
+}
+
 static tw_result douse(tw_world* world, const tw__value* arguments, tw_id* out_id) {
-    const tw_shape shape = tw__splash_outline(world, arguments[0].data);
-    const double seconds = arguments[1].real;
-    const tw__moment dry = tw__this_moment(world) + (uint32_t)-tw__floor(-seconds * TW__MOMENT_RATE);
+    const tw__splash splash = tw__splash_on(world, arguments[0].data, TW__SPLASH_FLOWS, tw__fire_mask(world));
     (void)out_id;
-    TW__TRY(edit_shape(world, &shape, DOUSE, seconds > 0 ? dry : 0));
-    tw__burnables_douse(world, &shape, (float)seconds);
-    tw__patterns_douse(world, &shape);
-    return TW_OK;
+    return tw__fire_douse_splash(world, splash, arguments[1].real);
 }
 
 static tw_result set_fuel(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    tw__splash whole = {.shape = *(const tw_shape*)arguments[0].data};
     const double fuel = arguments[1].real * TW__FULL_FUEL;
     (void)out_id;
-    return edit_shape(world, arguments[0].data, SET_FUEL, fuel > 0 ? (uint32_t)tw__max(fuel + 0.5, 1) : 0);
+    return edit_shape(world, &whole, SET_FUEL, fuel > 0 ? (uint32_t)tw__max(fuel + 0.5, 1) : 0);
 }
 
 static tw_result protect(tw_world* world, const tw__value* arguments, tw_id* out_id) {
-    const tw_shape* shape = arguments[0].data;
+    tw__splash whole = {.shape = *(const tw_shape*)arguments[0].data};
     (void)out_id;
-    TW__TRY(edit_shape(world, shape, SET_GUARD, (uint32_t)arguments[1].integer));
+    TW__TRY(edit_shape(world, &whole, SET_GUARD, (uint32_t)arguments[1].integer));
     if (arguments[1].integer) {
-        tw__burnables_douse(world, shape, 0);
-        tw__patterns_douse(world, shape);
+        call_doused_hooks(world, &whole, 0);
     }
     return TW_OK;
 }

@@ -3,7 +3,7 @@
 #define TW_FIRE_CELLS_SCAR_H
 
 #include "fire/cells/clock.h"
-#include "space/space.h"
+#include "space/ground/cell_mask.h"
 
 enum { TW__FULL_FUEL = 255 };
 
@@ -44,48 +44,6 @@ typedef struct tw__scar {
 } tw__scar;
 
 enum { TW__PLANE_LIT = 1, TW__PLANE_DRY = 2, TW__PLANE_FUEL = 4, TW__PLANE_GUARDED = 8 };
-
-static inline bool tw__mask_has(const uint32_t rows[TW__TILE], uint32_t cell) {
-    return rows[cell >> TW__TILE_BITS] >> (cell & (TW__TILE - 1)) & 1;
-}
-
-static inline void tw__mask_set(uint32_t rows[TW__TILE], uint32_t cell, bool value) {
-    const uint32_t bit = 1U << (cell & (TW__TILE - 1));
-    rows[cell >> TW__TILE_BITS] = (rows[cell >> TW__TILE_BITS] & ~bit) | (value ? bit : 0);
-}
-
-/* The first cell of a mask at or after `cell`, or TW__TILE_CELLS. */
-static inline uint32_t tw__mask_next(const uint32_t rows[TW__TILE], uint32_t cell) {
-    for (; cell < TW__TILE_CELLS; cell = (cell | (TW__TILE - 1)) + 1) {
-        const uint32_t rest = rows[cell >> TW__TILE_BITS] >> (cell & (TW__TILE - 1));
-        if (rest) {
-            return cell + tw__lowest_bit(rest);
-        }
-    }
-    return TW__TILE_CELLS;
-}
-
-/* Loops over the cells of a mask, which may change meanwhile. */
-#define TW__MASK_EACH(rows, cell) \
-    for (uint32_t cell = tw__mask_next(rows, 0); (cell) < TW__TILE_CELLS; (cell) = tw__mask_next(rows, (cell) + 1))
-
-static inline bool tw__mask_is_empty(const uint32_t rows[TW__TILE]) {
-    uint32_t any = 0;
-    for (uint32_t z = 0; z < TW__TILE; z++) {
-        any |= rows[z];
-    }
-    return any == 0;
-}
-
-static inline uint32_t tw__mask_count(const uint32_t rows[TW__TILE]) {
-    uint32_t count = 0;
-    for (uint32_t z = 0; z < TW__TILE; z++) {
-        const uint32_t pairs = rows[z] - (rows[z] >> 1 & 0x55555555U);
-        const uint32_t fours = (pairs & 0x33333333U) + (pairs >> 2 & 0x33333333U);
-        count += ((fours + (fours >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24;
-    }
-    return count;
-}
 
 static inline tw__mark tw__sheet_mark(const tw__sheet* sheet, uint32_t cell) {
     return (tw__mark){sheet->lit[cell], sheet->dry[cell], sheet->fuel[cell], tw__mask_has(sheet->guarded, cell)};

@@ -81,21 +81,6 @@ tw_result tw__region_of(const tw_world* world, const tw_cell_block* block, tw__r
     return tw__block_cells(world, &whole, &out_region->cells);
 }
 
-bool tw__rect_mask(tw__cell_rect cells, int32_t tile_x, int32_t tile_z, uint32_t rows[TW__TILE]) {
-    const int32_t x0 = tw__maxi(cells.x0 - tile_x * TW__TILE, 0);
-    const int32_t x1 = tw__mini(cells.x1 - tile_x * TW__TILE, TW__TILE);
-    const int32_t z0 = tw__maxi(cells.z0 - tile_z * TW__TILE, 0);
-    const int32_t z1 = tw__mini(cells.z1 - tile_z * TW__TILE, TW__TILE);
-    if (x0 >= x1 || z0 >= z1) {
-        return false;
-    }
-    const uint32_t bits = UINT32_MAX >> (TW__TILE - (x1 - x0)) << x0;
-    for (int32_t z = 0; z < TW__TILE; z++) {
-        rows[z] = z >= z0 && z < z1 ? bits : 0;
-    }
-    return true;
-}
-
 typedef struct region_visit {
     const tw_world* world;
     tw__cell_rect cells;

@@ -124,9 +124,6 @@ typedef struct tw__region {
 /* A caller's block, or everything for a null one. */
 tw_result tw__region_of(const tw_world* world, const tw_cell_block* block, tw__region* out_region);
 
-/* The cells of a tile that lie in a rectangle. False if there are none. */
-bool tw__rect_mask(tw__cell_rect cells, int32_t tile_x, int32_t tile_z, uint32_t rows[TW__TILE]);
-
 /* Visits the tiles of a region that are awake, and those at rest too if `includes_scars`, with their cells in it. */
 typedef void tw__view_fn(void* user, const tw__tile_view* view, const uint32_t rows[TW__TILE]);
 void tw__visit_region(const tw_world* world, tw__region region, bool includes_scars, tw__view_fn* visit, void* user);

@@ -442,6 +442,9 @@ namespace Tinderwild
         public uint MaxEvents;
         /// <summary>default 1; 0 leaves out the events of single cells</summary>
         public Flag CellEvents;
+        /// <summary>walls, floors and solids that share a bit with this stop fire and splashes; default all
+        /// bits</summary>
+        public uint Mask;
 
         /// <summary>The library's defaults.</summary>
         public static FireSettings Default
@@ -982,7 +985,7 @@ namespace Tinderwild
         public float HomeWeight;
         /// <summary>toward the next waypoint, default 2; a member on a route ignores home</summary>
         public float RouteWeight;
-        /// <summary>slow eddies that bend and fold the flock, and each member's own whim; default 0</summary>
+        /// <summary>slow eddies that bend and fold the flock, and each member's own jitter; default 0</summary>
         public float WanderWeight;
         /// <summary>m across one eddy, 0.1 to 100,000, default 30</summary>
         public float WanderSize;
