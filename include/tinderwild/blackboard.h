@@ -4,7 +4,8 @@
  * shares; the agent is then ignored, and may be 0. A key has 1 to 63 bytes, and letter case matters.
  *
  * An entry keeps the type of its first value. A later value is converted if nothing is lost (2.0 or "2" into an
- * integer), and refused otherwise. Writing an equal value dirties no cache and wakes nobody but the update nodes. */
+ * integer), and refused otherwise. The exception is that an integer entry becomes a real one when it is given a
+ * fraction. Writing an equal value dirties no cache and wakes nobody but the update nodes. */
 #ifndef TINDERWILD_BLACKBOARD_H
 #define TINDERWILD_BLACKBOARD_H
 
@@ -17,7 +18,7 @@ extern "C" {
 /* Sizes and limits. */
 enum {
     TW_TEXT_SIZE = 256,               /* bytes of a text value in UTF-8, its final zero included */
-    TW_MAX_BLACKBOARD_ENTRIES = 4096, /* keys among the agents of one tree, and keys that the world shares */
+    TW_MAX_BLACKBOARD_ENTRIES = 4096, /* keys that a tree names, that an agent has besides, and that the world shares */
     TW_MAX_QUEUE_BYTES = 65535        /* an item takes 9 bytes; a vector 25, and a text 2 more than its length */
 };
 
@@ -66,7 +67,7 @@ enum {
 /* Writes an entry, and creates it if need be. A value of TW_VALUE_NONE removes it. */
 TW_API tw_result tw_blackboard_set(tw_world* world, tw_id agent, const char* key, const tw_value* value);
 
-/* The same for the common types. */
+/* Write a bool, an integer, a real or a text to an entry, and create it if need be. */
 TW_API tw_result tw_blackboard_set_bool(tw_world* world, tw_id agent, const char* key, uint32_t value);
 TW_API tw_result tw_blackboard_set_integer(tw_world* world, tw_id agent, const char* key, int32_t value);
 TW_API tw_result tw_blackboard_set_real(tw_world* world, tw_id agent, const char* key, double value);

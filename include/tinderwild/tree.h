@@ -29,7 +29,8 @@ typedef struct tw_tree_settings {
 typedef struct tw_tree_info {
     uint32_t node_count;  /* with its subtrees expanded */
     uint32_t agent_count; /* that run it */
-    uint32_t agent_bytes; /* of tree and blackboard state for each, without the contents of vectors, texts and queues */
+    uint32_t agent_bytes; /* of tree and blackboard state for each, without vectors, texts, queues and keys that it does
+                             not name */
     uint32_t reserved;
 } tw_tree_info;
 
@@ -74,12 +75,13 @@ typedef struct tw_tree_stats {
 TW_API tw_result tw_tree_create(tw_world* world, const char* name, tw_tree_builder* builder, const char* built_tree,
                                 tw_id* out_tree);
 
-/* The same from the bytes of tw_tree_builder_bake. Damaged or newer ones are refused. */
+/* Adds a tree from the bytes of tw_tree_builder_bake. Damaged or newer ones are refused. */
 TW_API tw_result tw_tree_create_baked(tw_world* world, const char* name, const void* bytes, uint64_t size,
                                       tw_id* out_tree);
 
-/* Hot reload: replace a tree under its agents. Their running actions are halted, their blackboards are kept, and they
- * start from the new root. A tree that means the same as the old one changes nothing, and nor does a bad one. */
+/* Hot reload: replace a tree under its agents. Their blackboards are kept, and so is the state of each node that the
+ * edit did not touch. Running nodes that were changed or removed are halted. Nodes are numbered anew. A tree that means
+ * the same as the old one changes nothing, and nor does a bad one. */
 TW_API tw_result tw_tree_replace(tw_world* world, tw_id tree, tw_tree_builder* builder, const char* built_tree);
 TW_API tw_result tw_tree_replace_baked(tw_world* world, tw_id tree, const void* bytes, uint64_t size);
 

@@ -101,7 +101,8 @@ typedef struct tw_action_result {
 TW_API tw_result tw_action_read_events(const tw_world* world, uint32_t first, uint32_t capacity,
                                        tw_action_event* events, uint32_t event_size, uint32_t* out_count);
 
-/* Lists a start event for every run that awaits its result, for a host that has just loaded a snapshot. */
+/* Lists the start event of every run that awaits its result, as it was raised, for a host that has just loaded a
+ * snapshot. */
 TW_API tw_result tw_action_list_running(const tw_world* world, uint32_t first, uint32_t capacity,
                                         tw_action_event* events, uint32_t event_size, uint32_t* out_count);
 

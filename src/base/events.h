@@ -32,8 +32,12 @@ void tw__archive_events(tw__archive* archive, tw__events* events);
 
 /* An event's identity comes from what happened and not from its place in the list, so that it is the same after a
  * rollback even if other events differ. */
+static inline uint64_t tw__event_identity_at(uint64_t step, uint32_t kind, uint64_t subject) {
+    return tw__combine(tw__combine(step, kind), subject);
+}
+
 static inline uint64_t tw__event_identity(const tw_world* world, uint32_t kind, uint64_t subject) {
-    return tw__combine(tw__combine(world->step, kind), subject);
+    return tw__event_identity_at(world->step, kind, subject);
 }
 
 #endif

@@ -11,6 +11,7 @@ static tw_result create(tw_world* world) {
     world->trees = trees;
     trees->bindings_seen = world->host->binding_changes;
     tw__pool_init(&trees->pool, tw__tree_table.name, sizeof(tw__tree_instances));
+    trees->record_pages.holds_blocks = true;
     tw__instances_init(&trees->treeless, &tw__empty_program);
     tw__events_init(&trees->events, sizeof(tw_action_event));
     return tw__def_init(&tw__tree_settings_table, &trees->settings, sizeof trees->settings);
@@ -24,14 +25,22 @@ static void destroy(tw_world* world) {
     }
     tw__objects_free(world, &tw__tree_table);
     tw__instances_free(memory, &trees->treeless);
+    for (uint32_t i = 0; i < trees->records.count; i++) {
+        tw__shared_release(memory, trees->records.items[i].store);
+    }
+    tw__shared_release(memory, trees->shared);
+    tw__pages_free(memory, &trees->location_pages);
+    tw__pages_free(memory, &trees->record_pages);
+    tw__pages_free(memory, &trees->timer_pages);
+    tw__pages_free(memory, &trees->hash_pages);
     TW__ARRAY_FREE(memory, &trees->locations);
     TW__ARRAY_FREE(memory, &trees->records);
     TW__ARRAY_FREE(memory, &trees->timers);
     TW__ARRAY_FREE(memory, &trees->groups);
-    TW__ARRAY_FREE(memory, &trees->shared);
+    TW__ARRAY_FREE(memory, &trees->subscriptions);
     TW__ARRAY_FREE(memory, &trees->urgent_keys);
-    TW__ARRAY_FREE(memory, &trees->heap);
-    tw__map_free(memory, &trees->shared_keys);
+    TW__ARRAY_FREE(memory, &trees->hashes);
+    tw__map_free(memory, &trees->subscribed);
     tw__events_free(memory, &trees->events);
     tw__free(memory, trees->stack, TW__SCRIPT_STACK * sizeof *trees->stack);
     tw__free(memory, trees, sizeof *trees);

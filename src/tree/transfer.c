@@ -1,101 +1,11 @@
-/* A checkpoint copies the flat arrays whole. A snapshot and a hash cover only simulation state. Caching changes no
- * result, so a snapshot holds no memos or timers, and every agent is awake after a load. */
+/* Snapshots. Caching changes no result, so a snapshot holds no memos or timers, and every agent is awake after a load.
+ */
 #include "tree/objects.h"
 
+#include "base/math/sort.h"
 #include "tree/blackboard/text.h"
+#include "tree/blackboard/wake.h"
 #include "tree/compile/baked.h"
-
-static void checkpoint_instances(tw__archive* archive, tw__tree_instances* instances) {
-    void* program = instances->program == &tw__empty_program ? NULL : (void*)instances->program;
-    tw__archive_bytes(archive, &instances->def, sizeof instances->def);
-    tw__archive_shared(archive, &program, 0, NULL);
-    instances->program = program ? program : &tw__empty_program;
-    tw__archive_u32(archive, &instances->stride);
-    tw__archive_array(archive, &instances->blocks, instances->stride, NULL);
-    TW__ARCHIVE_ARRAY(archive, &instances->extras, NULL);
-}
-
-static void transfer_checkpoint(tw_world* world, tw__archive* archive) {
-    tw__trees* trees = world->trees;
-    tw__archive_bytes(archive, &trees->settings, sizeof trees->settings);
-    tw__archive_pool_ids(archive, &trees->pool, TW_MAX_TREES);
-    for (uint32_t number = 0; tw__archive_ok(archive) && (number = tw__next_tree(trees, number)) != 0;) {
-        checkpoint_instances(archive, tw__instances_at(trees, number));
-    }
-    TW__ARCHIVE_ARRAY(archive, &trees->locations, NULL);
-    TW__ARCHIVE_ARRAY(archive, &trees->records, NULL);
-    TW__ARCHIVE_ARRAY(archive, &trees->timers, NULL);
-    TW__ARCHIVE_ARRAY(archive, &trees->groups, NULL);
-    TW__ARCHIVE_ARRAY(archive, &trees->shared, NULL);
-    TW__ARCHIVE_ARRAY(archive, &trees->urgent_keys, NULL);
-    TW__ARCHIVE_ARRAY(archive, &trees->heap, NULL);
-    tw__archive_u32(archive, &trees->agent_count);
-    tw__archive_u32(archive, &trees->watcher_count);
-    tw__archive_u32(archive, &trees->garbage);
-    tw__archive_u32(archive, &trees->open_runs);
-    tw__archive_u32(archive, &trees->bindings_seen);
-    tw__archive_u64(archive, &trees->shared_clock);
-    tw__archive_u32(archive, &trees->first_sleeping);
-    tw__archive_u32(archive, &trees->sleeping_end);
-    for (uint32_t i = 0; tw__archive_loads(archive) && i < trees->shared.count; i++) {
-        tw__archive_allocated(
-            archive, tw__map_put(tw__memory_of(world), &trees->shared_keys, trees->shared.items[i].key.hash, i));
-    }
-}
-
-/* Entry hashes are summed, so that neither the order of slots nor empty slots affect the result. */
-static uint64_t hash_slot(const tw__trees* trees, const tw__entry_slot* slot, uint64_t key) {
-    if (slot->type == TW_VALUE_NONE) {
-        return 0;
-    }
-    uint32_t size = 0;
-    uint32_t step = 0;
-    const uint8_t* bytes = tw__slot_bytes(trees, slot, &size);
-    memcpy(&step, slot->changed_step, sizeof step);
-    return tw__hash_bytes(tw__combine(key, (uint64_t)step << 8 | slot->type), bytes, size);
-}
-
-static bool is_forced(const tw__trees* trees, uint32_t agent) {
-    return trees->groups.items[agent / 64].forced >> agent % 64 & 1;
-}
-
-static uint64_t hash_agent(const tw_world* world, uint32_t agent) {
-    const tw__tick_context context = tw__tick_context_of(world, agent);
-    const tw__instance_record* record = &context.trees->records.items[agent];
-    uint64_t hash = tw__combine(tw__instance_agent_id(context.trees, agent), tw__tree_of(context.trees, agent));
-    hash =
-        tw__combine(tw__combine(hash, record->target), (uint64_t)record->runs << 1 | is_forced(context.trees, agent));
-    hash = tw__hash_bytes(hash, context.block + sizeof(tw__block_header),
-                          context.program->answers_offset - sizeof(tw__block_header));
-    for (uint32_t i = 0; i < tw__slot_count(context.instances); i++) {
-        hash += hash_slot(context.trees, tw__slot_at(context.instances, context.block, i),
-                          tw__slot_hash(context.instances, i));
-    }
-    return hash;
-}
-
-static void hash_tree(tw__archive* archive, void* item) {
-    archive->hash = tw__combine(archive->hash, ((const tw__tree_instances*)item)->program->digest);
-}
-
-static void transfer_hash(tw_world* world, tw__archive* archive) {
-    const tw__trees* trees = world->trees;
-    tw__archive_objects(archive, &tw__tree_table, hash_tree);
-    uint64_t sum = 0;
-    for (uint32_t i = 0; i < trees->urgent_keys.count; i++) {
-        sum += tw__mix(trees->urgent_keys.items[i]);
-    }
-    for (uint32_t i = 0; i < trees->shared.count; i++) {
-        const tw__shared_entry* entry = &trees->shared.items[i];
-        sum += hash_slot(trees, &entry->slot, tw__combine(entry->key.hash, entry->writes));
-    }
-    archive->hash = tw__combine(archive->hash, sum);
-    for (uint32_t agent = 0; agent < trees->locations.count; agent++) {
-        if (trees->locations.items[agent].tree != TW__DETACHED) {
-            archive->hash = tw__combine(archive->hash, hash_agent(world, agent));
-        }
-    }
-}
 
 /* Saves bytes after their size, or on a load points at them in the input. */
 static const uint8_t* transfer_span(tw__archive* archive, const void* bytes, uint32_t* size, uint32_t limit) {
@@ -124,58 +34,96 @@ static bool is_valid_queue(const uint8_t* bytes, uint32_t size) {
 }
 
 /* A value goes as an item, and a queue as its type followed by its items. */
-static void load_value(tw__archive* archive, tw__entry_slot* slot, uint8_t type, const uint8_t* bytes, uint32_t size) {
-    bool has_changed = false;
-    if (type == TW_VALUE_QUEUE) {
-        if (tw__archive_require(archive, is_valid_queue(bytes, size), "a queue is malformed")) {
-            tw__archive_allocated(archive, tw__slot_put_bytes(archive->world, slot, type, bytes, size, &has_changed));
-        }
-        return;
-    }
+static void load_value(tw__archive* archive, tw__entry_ref* entry, uint8_t type, const uint8_t* bytes, uint32_t size) {
     uint8_t item[TW__MAX_ENCODED_BYTES] = {type};
     tw_value value;
-    if (tw__archive_require(archive, size < sizeof item, "an entry is too long")) {
+    bool has_changed = false;
+    tw_result result = TW_ERROR_DATA;
+    if (type == TW_VALUE_QUEUE && is_valid_queue(bytes, size)) {
+        result = tw__queue_set(archive->world, entry, bytes, size);
+    } else if (type != TW_VALUE_QUEUE && size < sizeof item) {
         memcpy(item + 1, bytes, size);
+        if (tw__tree_value_decode(item, size + 1, &value) == size + 1) {
+            result = tw__entry_set(archive->world, entry, &value, &has_changed);
+        }
     }
-    if (tw__archive_ok(archive) &&
-        tw__archive_require(archive, tw__tree_value_decode(item, size + 1, &value) == size + 1,
-                            "an entry is malformed")) {
-        tw__archive_allocated(archive, tw__slot_store(archive->world, slot, &value, &has_changed) == TW_OK);
-    }
+    tw__archive_allocated(archive, result != TW_ERROR_MEMORY);
+    tw__archive_require(archive, result == TW_OK, "an entry is malformed");
 }
 
-static void transfer_slot(tw__archive* archive, tw__entry_slot* slot) {
-    uint8_t type = slot->type;
+static void transfer_value(tw__archive* archive, tw__entry_ref* entry) {
+    uint8_t type = (uint8_t)tw__entry_type(entry);
     tw__archive_u8(archive, &type);
     if (type == TW_VALUE_NONE) {
         return;
     }
     uint32_t size = 0;
-    const uint8_t* bytes = tw__slot_bytes(archive->world->trees, slot, &size);
+    const uint8_t* bytes = tw__archive_loads(archive) ? NULL : tw__entry_bytes(entry, &size);
     bytes = transfer_span(archive, bytes, &size, TW_MAX_QUEUE_BYTES);
     if (tw__archive_loads(archive) && tw__archive_ok(archive)) {
-        load_value(archive, slot, type, bytes, size);
+        load_value(archive, entry, type, bytes, size);
     }
-    tw__archive_bytes(archive, slot->changed_step, sizeof slot->changed_step);
+    if (tw__archive_ok(archive)) {
+        tw__archive_bytes(archive, entry->slot->changed_step, sizeof entry->slot->changed_step);
+    }
 }
 
-static bool transfer_name(tw__archive* archive, char name[TW_NAME_SIZE]) {
-    tw__archive_bytes(archive, name, TW_NAME_SIZE);
-    return tw__archive_require(archive, name[0] && memchr(name, 0, TW_NAME_SIZE), "a key is malformed");
+/* Loads the value of an entry that has no slot in a block. `name` lies in `size` bytes of the input. */
+static void load_extra(tw__archive* archive, uint32_t agent, const char* name, uint32_t size) {
+    tw__trees* trees = archive->world->trees;
+    if (!tw__archive_require(archive, tw__archive_ok(archive) && size > 0 && name[0] && memchr(name, 0, size),
+                             "a key is malformed")) {
+        return;
+    }
+    tw__entry_ref entry = tw__find_entry(trees, agent, name, tw__hash_text(name));
+    uint32_t stamp = 0;
+    if (agent == TW__ABSENT) {
+        tw__archive_u32(archive, &stamp);
+        trees->shared_stamp = archive->version < 2 ? tw__maxu(trees->shared_stamp, stamp) : trees->shared_stamp;
+    }
+    if (tw__archive_require(archive, !entry.slot, "a key is repeated")) {
+        transfer_value(archive, &entry);
+    }
+    if (tw__archive_ok(archive) && entry.slot) {
+        tw__entry_store_find(*entry.board.store, entry.hash)->stamp = stamp;
+    }
 }
 
-static void transfer_extras(tw__archive* archive, tw__tree_instances* instances) {
-    const uint32_t room = TW_MAX_BLACKBOARD_ENTRIES - instances->program->slot_count;
-    const uint32_t count = tw__archive_count(archive, instances->extras.count, room, TW_NAME_SIZE);
+static void transfer_extras(tw__archive* archive, uint32_t agent) {
+    const tw__blackboard board = tw__blackboard_of(archive->world->trees, agent);
+    const uint32_t count =
+        tw__archive_count(archive, tw__entry_count(&board) - board.slot_count, TW_MAX_BLACKBOARD_ENTRIES, 1);
     for (uint32_t i = 0; i < count && tw__archive_ok(archive); i++) {
-        char name[TW_NAME_SIZE];
-        if (!tw__archive_loads(archive)) {
-            transfer_name(archive, instances->extras.items[i].name);
-        } else if (transfer_name(archive, name) &&
-                   tw__archive_require(archive, tw__find_slot(instances, tw__hash_text(name)) == TW__ABSENT,
-                                       "a key is repeated")) {
-            archive->result = tw__instances_add_key(archive->world, instances, name);
+        uint32_t size = 0;
+        if (tw__archive_loads(archive)) {
+            const char* name = (const char*)transfer_span(archive, NULL, &size, TW_TEXT_SIZE);
+            load_extra(archive, agent, name, size);
+            continue;
         }
+        tw__entry_ref entry = tw__entry_at(archive->world->trees, &board, board.slot_count + i);
+        size = (uint32_t)strlen(entry.name) + 1;
+        transfer_span(archive, entry.name, &size, TW_TEXT_SIZE);
+        if (agent == TW__ABSENT) {
+            tw__archive_u32(archive, &(*board.store)->extras[i].stamp);
+        }
+        transfer_value(archive, &entry);
+    }
+}
+
+/* In format 1 a key took TW_NAME_SIZE bytes, and each tree listed the extra keys of all its agents. */
+static const char* load_old_keys(tw__archive* archive, uint32_t count) {
+    const char* keys = (const char*)archive->input;
+    if (tw__archive_require(archive, archive->input_left >= (uint64_t)count * TW_NAME_SIZE, "a key is cut short")) {
+        archive->input += (size_t)count * TW_NAME_SIZE;
+        archive->input_left -= (uint64_t)count * TW_NAME_SIZE;
+    }
+    return keys;
+}
+
+static void load_old_key_list(tw__archive* archive, tw__tree_instances* instances) {
+    if (archive->version < 2) {
+        instances->old_key_count = tw__archive_count(archive, 0, TW_MAX_BLACKBOARD_ENTRIES, TW_NAME_SIZE);
+        instances->old_keys = load_old_keys(archive, instances->old_key_count);
     }
 }
 
@@ -189,27 +137,38 @@ static void transfer_tree(tw__archive* archive, void* item) {
     if (tw__archive_loads(archive) && size > 0 && tw__archive_ok(archive)) {
         const tw__program* program = NULL;
         archive->result = tw__program_load(archive->world, baked, size, &program);
-        tw__instances_init(instances, program ? program : &tw__empty_program);
+        if (program) {
+            tw__archive_allocated(archive, tw__subscribe(archive->world, program));
+            tw__instances_init(instances, program);
+        }
     }
-    transfer_extras(archive, instances);
+    load_old_key_list(archive, instances);
 }
 
 static void transfer_shared(tw_world* world, tw__archive* archive) {
-    tw__trees* trees = world->trees;
-    const uint32_t count = tw__archive_count(archive, trees->shared.count, TW_MAX_BLACKBOARD_ENTRIES, TW_NAME_SIZE);
+    if (archive->version >= 2) {
+        tw__archive_u32(archive, &world->trees->shared_stamp);
+        transfer_extras(archive, TW__ABSENT);
+        return;
+    }
+    const uint32_t count = tw__archive_count(archive, 0, TW_MAX_BLACKBOARD_ENTRIES, TW_NAME_SIZE);
     for (uint32_t i = 0; i < count && tw__archive_ok(archive); i++) {
-        char name[TW_NAME_SIZE];
-        tw__entry_ref added;
-        if (!tw__archive_loads(archive)) {
-            transfer_name(archive, trees->shared.items[i].key.name);
-        } else if (!transfer_name(archive, name) ||
-                   !tw__archive_require(archive, !tw__find_shared_entry(trees, tw__hash_text(name)).slot,
-                                        "a key is repeated") ||
-                   !tw__archive_allocated(archive, tw__add_shared_entry(world, name, &added) == TW_OK)) {
-            return;
-        }
-        tw__archive_u32(archive, &trees->shared.items[i].writes);
-        transfer_slot(archive, &trees->shared.items[i].slot);
+        load_extra(archive, TW__ABSENT, load_old_keys(archive, 1), TW_NAME_SIZE);
+    }
+}
+
+static void transfer_entries(tw__archive* archive, const tw__tick_context* context) {
+    const tw__blackboard board = tw__blackboard_of(context->trees, context->agent);
+    for (uint32_t i = 0; i < board.slot_count && tw__archive_ok(archive); i++) {
+        tw__entry_ref entry = tw__entry_at(context->trees, &board, i);
+        transfer_value(archive, &entry);
+    }
+    if (archive->version >= 2) {
+        transfer_extras(archive, context->agent);
+        return;
+    }
+    for (uint32_t i = 0; i < context->instances->old_key_count && tw__archive_ok(archive); i++) {
+        load_extra(archive, context->agent, context->instances->old_keys + (size_t)i * TW_NAME_SIZE, TW_NAME_SIZE);
     }
 }
 
@@ -250,19 +209,18 @@ static bool transfer_location(tw_world* world, tw__archive* archive, uint32_t ag
 static void transfer_agent(tw_world* world, tw__archive* archive, uint32_t agent) {
     tw__trees* trees = world->trees;
     const tw__tick_context context = tw__tick_context_of(world, agent);
-    bool forced = is_forced(trees, agent);
+    bool forced = trees->groups.items[agent / 64].forced >> agent % 64 & 1;
     tw__archive_u64(archive, &trees->records.items[agent].target);
     tw__archive_u32(archive, &trees->records.items[agent].runs);
     tw__archive_bool(archive, &forced);
     tw__archive_bytes(archive, context.block + sizeof(tw__block_header),
                       context.program->answers_offset - sizeof(tw__block_header));
-    for (uint32_t i = 0; i < tw__slot_count(context.instances) && tw__archive_ok(archive); i++) {
-        transfer_slot(archive, tw__slot_at(context.instances, context.block, i));
-    }
+    transfer_entries(archive, &context);
     if (tw__archive_loads(archive)) {
         trees->groups.items[agent / 64].forced |= (uint64_t)forced << agent % 64;
         check_nodes(archive, &context);
     }
+    tw__archive_run_origins(archive, &context);
 }
 
 static void transfer_snapshot(tw_world* world, tw__archive* archive) {
@@ -270,11 +228,14 @@ static void transfer_snapshot(tw_world* world, tw__archive* archive) {
     tw__archive_def(archive, &tw__tree_settings_table, &trees->settings);
     TW__ARCHIVE_ARRAY(archive, &trees->urgent_keys, NULL);
     tw__archive_require(archive, trees->urgent_keys.count <= TW__MAX_URGENT_KEYS, "too many keys are urgent");
+    if (tw__archive_loads(archive)) {
+        tw__sort_keys(trees->urgent_keys.items, trees->urgent_keys.count);
+    }
     tw__archive_objects(archive, &tw__tree_table, transfer_tree);
     if (!tw__archive_ok(archive)) {
         return;
     }
-    transfer_extras(archive, &trees->treeless);
+    load_old_key_list(archive, &trees->treeless);
     transfer_shared(world, archive);
     const uint32_t count = tw__archive_count(archive, trees->locations.count, INT32_MAX, sizeof(uint16_t));
     for (uint32_t agent = 0; agent < count && tw__archive_ok(archive); agent++) {
@@ -291,9 +252,9 @@ static void transfer_snapshot(tw_world* world, tw__archive* archive) {
 
 void tw__trees_transfer_state(tw_world* world, tw__archive* archive) {
     if (tw__archive_is_checkpoint(archive)) {
-        transfer_checkpoint(world, archive);
+        tw__trees_checkpoint(world, archive);
     } else if (tw__archive_hashes(archive)) {
-        transfer_hash(world, archive);
+        tw__trees_hash(world, archive);
     } else {
         transfer_snapshot(world, archive);
     }

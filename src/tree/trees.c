@@ -3,6 +3,7 @@
 
 #include "base/params/output.h"
 #include "tree/blackboard/text.h"
+#include "tree/blackboard/wake.h"
 #include "tree/compile/baked.h"
 
 static tw__pool* pool_of(const tw_world* world) {
@@ -80,7 +81,9 @@ static tw_result create_tree(tw_world* world, const tw__value* arguments, tw_id*
         return tw__out_of_memory(world);
     }
     TW__TRY(tw__program_load(world, arguments[1].data, arguments[1].count, &program));
-    const tw_result result = tw__object_add(world, &tw__tree_table, arguments[0].data, out_id);
+    const tw_result result = tw__subscribe(world, program)
+                                 ? tw__object_add(world, &tw__tree_table, arguments[0].data, out_id)
+                                 : tw__out_of_memory(world);
     if (result < 0) {
         tw__shared_release(tw__memory_of(world), program);
         return result;
@@ -173,7 +176,7 @@ static tw_result invalidate(tw_world* world, const tw__value* arguments, tw_id* 
     (void)out_id;
     uint32_t agent = 0;
     TW__TRY(tw__require_agent(world, arguments[0].integer, &agent));
-    tw__trees_force(world, agent);
+    tw__force_instance(world->trees, agent);
     return TW_OK;
 }
 

@@ -50,7 +50,10 @@ TEST(an_entry_keeps_its_type_and_the_step_of_its_last_change) {
     assert_ok(tw_blackboard_set_text(world, agent, "hp", " 6 "));
     assert_int_equal(entry_of(world, agent, "hp").changed_step, 7);
     assert_int_equal(entry_of(world, agent, "hp").value.type, TW_VALUE_INTEGER);
-    assert_refused(world, tw_blackboard_set_real(world, agent, "hp", 1.5), TW_ERROR_ARGUMENT, "whole number");
+    assert_ok(tw_blackboard_set_real(world, agent, "hp", 99.5));
+    assert_int_equal(entry_of(world, agent, "hp").value.type, TW_VALUE_REAL);
+    assert_true(number_of(world, agent, "hp") == 99.5);
+    assert_refused(world, tw_blackboard_set_text(world, agent, "hp", "low"), TW_ERROR_ARGUMENT, "a number");
     assert_ok(tw_blackboard_set(world, agent, "hp", &(tw_value){0}));
     assert_false(has_entry(world, agent, "hp"));
     assert_ok(tw_blackboard_set_real(world, agent, "hp", 1.5));

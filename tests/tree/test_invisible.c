@@ -144,7 +144,7 @@ TEST(caching_changes_no_trace_and_no_hash) {
         tw_world_destroy(cached.world);
         tw_world_destroy(plain.world);
     }
-    /* Or else the trees would be too restless to show anything. */
+    /* Or else the trees would be too busy to show anything. */
     assert_true(ticks[0] < ticks[1] * 6 / 10);
 }
 

@@ -61,7 +61,7 @@ TEST(an_error_at_run_time_fails_the_node_and_says_why) {
         {"r := missing", "reads 'missing', which has no value"},
         {"r = 1", ":= creates an entry"},
         {"r += 1", "reads 'r'"},
-        {"r := 1; r = 1.5", "must be given a whole number"},
+        {"r := 1; r = 'a'", "must be given a number"},
         {"r := 'a'; r = 1", "must be given a text"},
         {"r := 1.5 & 1", "not whole"},
         {"r := 'a' * 2", "not a number"},

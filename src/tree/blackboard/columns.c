@@ -2,6 +2,8 @@
 #include "tree/blackboard/host_calls.h"
 
 #include "base/params/output.h"
+#include "tree/blackboard/errors.h"
+#include "tree/blackboard/wake.h"
 
 static const uint32_t element_sizes[] = {1, 4, 4, 8, TW__VECTOR_BYTES, 8, TW_TEXT_SIZE};
 static const uint8_t element_types[] = {TW_VALUE_BOOL,   TW_VALUE_INTEGER, TW_VALUE_REAL, TW_VALUE_REAL,
@@ -16,14 +18,12 @@ typedef struct column {
     uint32_t format;
     const tw__value* agents;
     const tw__value* values;
-    bool is_plain; /* it is not urgent, and nobody reads any entry of a target */
-    uint64_t heap_bytes;
+    bool is_urgent;
 
     /* Cached for the previous agent's tree, which is nearly always the next agent's too. */
     uint32_t tree_number;
     tw__tree_instances* instances;
-    const tw__tree_input* input;
-    uint32_t slot; /* its offset in a block */
+    const tw__tree_input* input; /* null if that tree does not name the key */
 } column;
 
 TW__INLINE double number_at(const uint8_t* element, uint32_t format) {
@@ -63,17 +63,13 @@ static void value_at(const column* written, uint32_t index, tw_value* value) {
     }
 }
 
-static TW__NOINLINE tw_result enter_tree(column* written, uint32_t number) {
-    uint32_t index = 0;
+static TW__NOINLINE void enter_tree(column* written, uint32_t number) {
     written->instances = tw__instances_at(written->world->trees, number);
-    TW__TRY(tw__make_slot(written->world, written->instances, written->key, written->hash, &index));
     written->tree_number = number;
-    written->input = tw__slot_input(written->instances, index);
-    written->slot = written->instances->program->slots_offset + index * (uint32_t)sizeof(tw__entry_slot);
-    return TW_OK;
+    written->input = tw__find_input(written->instances->program, TW__INPUT_OWN_ENTRY, written->hash);
 }
 
-TW__INLINE tw_result locate(column* written, uint32_t index, uint32_t* out_agent, tw__entry_slot** out_slot) {
+TW__INLINE tw_result locate(column* written, uint32_t index, uint32_t* out_agent) {
     const tw__trees* trees = written->world->trees;
     tw_id id = 0;
     tw__element(written->agents, index, &id, sizeof id);
@@ -83,40 +79,34 @@ TW__INLINE tw_result locate(column* written, uint32_t index, uint32_t* out_agent
     }
     const tw__instance_location* location = &trees->locations.items[*out_agent];
     if (location->tree != written->tree_number) {
-        TW__TRY(enter_tree(written, location->tree));
+        enter_tree(written, location->tree);
     }
-    *out_slot = (tw__entry_slot*)(tw__instance_block(written->instances, location->block_index) + written->slot);
     return TW_OK;
 }
 
-static TW__NOINLINE tw_result check_element(column* written, uint32_t index, const tw__entry_slot* slot) {
+static TW__NOINLINE tw_result check_element(const column* written, uint32_t index, uint32_t agent) {
+    tw_world* world = written->world;
     tw_value value;
     value_at(written, index, &value);
     if (!tw__tree_value_is_valid(&value)) {
-        return tw__fail(written->world, TW_ERROR_ARGUMENT, "element %u of the column '%s' is not %s", index,
-                        written->key, tw__describe_type(value.type));
+        return tw__fail(world, TW_ERROR_ARGUMENT, "element %u of the column '%s' is not %s", index, written->key,
+                        tw__describe_type(value.type));
     }
-    const bool is_list = slot->type == TW_VALUE_QUEUE && value.type == TW_VALUE_TEXT;
-    if (!is_list && !tw__tree_value_convert(&value, slot->type)) {
-        return tw__fail(written->world, TW_ERROR_ARGUMENT,
-                        "'%s' keeps the type of its first value, so element %u of the column must be %s", written->key,
-                        index, tw__describe_type(slot->type));
-    }
-    if (value.type == TW_VALUE_TEXT) {
-        written->heap_bytes += (is_list ? 3 : 1) * (strlen(value.text) + 1);
-    } else if (value.type == TW_VALUE_VECTOR && slot->type == TW_VALUE_NONE) {
-        written->heap_bytes += TW__VECTOR_BYTES;
-    }
-    return TW_OK;
+    tw__entry_ref entry = tw__find_entry(world->trees, agent, written->key, written->hash);
+    TW__TRY(tw__check_new_entry(world, &entry));
+    const tw_result result = tw__entry_prepare(world, &entry, &value);
+    char cause[TW_MESSAGE_SIZE];
+    return result < 0 ? tw__fail(world, result, "element %u of the column: %s", index,
+                                 tw__explain_write(&entry, result, cause))
+                      : TW_OK;
 }
 
-static TW__NOINLINE void write_element(const column* written, uint32_t index, uint32_t agent, tw__entry_slot* slot) {
+/* It can fail only if memory runs out while an agent that the column repeats gets a longer text. */
+static TW__NOINLINE tw_result write_element(const column* written, uint32_t index, uint32_t agent) {
     tw_value value;
-    bool has_changed = false;
     value_at(written, index, &value);
-    tw__slot_store(written->world, slot, &value, &has_changed);
-    const tw__tick_context context = tw__tick_context_of(written->world, agent);
-    tw__own_entry_written(&context, written->input, written->hash, has_changed);
+    tw__entry_ref entry = tw__find_entry(written->world->trees, agent, written->key, written->hash);
+    return tw__log_write(written->world, &entry, tw__entry_write(written->world, NULL, &entry, &value));
 }
 
 /* A run is a stretch of numeric elements whose agents share a tree and whose slots already have the right type. Its
@@ -140,7 +130,7 @@ TW__INLINE run open_run(const column* written) {
                  .tree_number = written->tree_number,
                  .blocks = written->instances->blocks.items,
                  .stride = written->instances->stride,
-                 .slot = written->slot};
+                 .slot = written->input->slot};
 }
 
 /* The block of an element's agent, or null if that is not in the run's tree. */
@@ -188,8 +178,8 @@ TW__INLINE uint32_t check_run(const column* written, uint32_t index, uint32_t fo
     return index;
 }
 
-/* It takes no branch that depends on whether a number has changed. */
-TW__INLINE uint32_t write_run(const column* written, uint32_t index, uint32_t format) {
+/* It takes no branch that depends on whether a number has changed, and stops at an agent that has watchers. */
+TW__INLINE uint32_t write_run(const column* written, uint32_t index, uint32_t format, bool may_be_watched) {
     const run plain = open_run(written);
     const uint32_t* first_memo = written->instances->program->dependents + written->input->memos.first;
     const uint32_t* memos_end = first_memo + written->input->memos.count;
@@ -197,18 +187,20 @@ TW__INLINE uint32_t write_run(const column* written, uint32_t index, uint32_t fo
     tw__wake_group* groups = written->world->trees->groups.items;
     for (uint32_t agent = 0; index < plain.agents.count; index++) {
         uint8_t* block = block_in_run(&plain, index, &agent);
-        if (!holds_format(&plain, block, format)) {
+        if (!holds_format(&plain, block, format) ||
+            (may_be_watched && written->world->trees->records.items[agent].first_watcher != 0)) {
             break;
         }
         const uint64_t payload = tw__number_payload(number_at(element_at(&plain.values, index), format));
         const uint32_t dropped =
-            0U - tw__slot_put((tw__entry_slot*)(block + plain.slot), element_types[format], payload, step);
+            0U - tw__entry_slot_put((tw__entry_slot*)(block + plain.slot), element_types[format], payload, step);
         uint32_t any = 0;
         for (const uint32_t* memo = first_memo; memo < memos_end; memo++) {
             any |= block[*memo] & dropped;
             block[*memo] &= (uint8_t)~dropped;
         }
         groups[agent / 64].awake |= (uint64_t)(any != 0) << agent % 64;
+        groups[agent / 64].touched |= (uint64_t)(dropped & 1) << agent % 64;
     }
     return index;
 }
@@ -217,26 +209,26 @@ TW__INLINE uint32_t write_run(const column* written, uint32_t index, uint32_t fo
 TW__INLINE tw_result check_all(column* written, uint32_t format) {
     for (uint32_t i = 0; i < written->agents->count;) {
         uint32_t agent = 0;
-        tw__entry_slot* slot = NULL;
-        TW__TRY(locate(written, i, &agent, &slot));
-        const uint32_t end = format <= TW_COLUMN_DOUBLE ? check_run(written, i, format) : i;
-        TW__TRY(end == i ? check_element(written, i, slot) : TW_OK);
+        TW__TRY(locate(written, i, &agent));
+        const uint32_t end = format <= TW_COLUMN_DOUBLE && written->input ? check_run(written, i, format) : i;
+        TW__TRY(end == i ? check_element(written, i, agent) : TW_OK);
         i = tw__maxu(end, i + 1);
     }
-    return tw__heap_reserve(written->world, written->heap_bytes) ? TW_OK : tw__out_of_memory(written->world);
+    return TW_OK;
 }
 
 TW__INLINE tw_result write_all(column* written, uint32_t format) {
     TW__TRY(check_all(written, format));
+    const bool may_be_watched = written->world->trees->watcher_count > 0;
     for (uint32_t i = 0; i < written->agents->count;) {
         uint32_t agent = 0;
-        tw__entry_slot* slot = NULL;
-        TW__TRY(locate(written, i, &agent, &slot));
-        const bool is_plain = written->is_plain && written->input && written->input->watchers.count == 0;
-        const uint32_t end = format <= TW_COLUMN_DOUBLE && is_plain ? write_run(written, i, format) : i;
-        if (end == i) {
-            write_element(written, i, agent, slot);
+        uint32_t end = i;
+        TW__TRY(locate(written, i, &agent));
+        if (format <= TW_COLUMN_DOUBLE && !written->is_urgent && written->input &&
+            written->input->watchers.count == 0) {
+            end = may_be_watched ? write_run(written, i, format, true) : write_run(written, i, format, false);
         }
+        TW__TRY(end == i ? write_element(written, i, agent) : TW_OK);
         i = tw__maxu(end, i + 1);
     }
     return TW_OK;
@@ -272,8 +264,7 @@ static tw_result write_column(tw_world* world, const tw__value* arguments, tw_id
                       .format = (uint32_t)arguments[1].integer,
                       .agents = &arguments[2],
                       .values = &arguments[3]};
-    written.is_plain =
-        world->trees->watcher_count == 0 && !tw__is_urgent(world->trees, TW__INPUT_OWN_ENTRY, written.hash);
+    written.is_urgent = tw__is_urgent(world->trees, TW__INPUT_OWN_ENTRY, written.hash);
     switch (written.format) {
     case TW_COLUMN_BOOL:
         return write_all(&written, TW_COLUMN_BOOL);
@@ -321,14 +312,10 @@ static bool give_number(double number, uint32_t format, uint8_t* element) {
     return true;
 }
 
-static bool give_element(const tw__trees* trees, const tw__entry_slot* slot, uint32_t format, uint8_t* element) {
+static bool give_element(const tw__entry_ref* entry, uint32_t format, uint8_t* element) {
     tw_value value;
     memset(element, 0, element_sizes[format]);
-    if (!slot || slot->type == TW_VALUE_NONE) {
-        return false;
-    }
-    tw__slot_read(trees, slot, &value);
-    if (!tw__tree_value_convert(&value, element_types[format])) {
+    if (!tw__entry_read(entry, &value) || !tw__tree_value_convert(&value, element_types[format])) {
         return false;
     }
     if (format == TW_COLUMN_TEXT) {
@@ -352,20 +339,11 @@ tw_result tw_blackboard_read_column(const tw_world* world, const char* key, uint
         TW__TRY(tw__require_agent(world, agents[i], &agent));
     }
     const uint64_t hash = tw__hash_text(key);
-    const tw__tree_instances* instances = NULL;
-    uint32_t index = TW__ABSENT;
     bool is_whole = true;
     for (uint32_t i = 0; i < count; i++) {
         tw__require_agent(world, agents[i], &agent);
-        const tw__instance_location* location = &world->trees->locations.items[agent];
-        if (instances != tw__instances_at(world->trees, location->tree)) {
-            instances = tw__instances_at(world->trees, location->tree);
-            index = tw__find_slot(instances, hash);
-        }
-        const tw__entry_slot* slot =
-            index == TW__ABSENT ? NULL
-                                : tw__slot_at(instances, tw__instance_block(instances, location->block_index), index);
-        is_whole &= give_element(world->trees, slot, format, (uint8_t*)values + (size_t)i * stride);
+        const tw__entry_ref entry = tw__find_entry(world->trees, agent, key, hash);
+        is_whole &= give_element(&entry, format, (uint8_t*)values + (size_t)i * stride);
     }
     return is_whole ? TW_OK : TW_PARTIAL;
 }

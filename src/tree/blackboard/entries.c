@@ -3,6 +3,7 @@
 
 #include "base/params/object.h"
 #include "tree/blackboard/text.h"
+#include "tree/blackboard/wake.h"
 
 tw__tick_context tw__tick_context_of(const tw_world* world, uint32_t agent) {
     tw__trees* trees = world->trees;
@@ -30,133 +31,125 @@ tw_result tw__require_agent(const tw_world* world, tw_id id, uint32_t* out_agent
     return TW_OK;
 }
 
-uint32_t tw__find_slot(const tw__tree_instances* instances, uint64_t hash) {
-    const tw__program* program = instances->program;
-    const uint32_t input = tw__map_get(&program->keys, tw__input_key(TW__INPUT_OWN_ENTRY, hash));
-    if (input != TW__ABSENT && program->inputs[input].kind == TW__INPUT_OWN_ENTRY) {
-        return (program->inputs[input].slot - program->slots_offset) / (uint32_t)sizeof(tw__entry_slot);
+const char* tw__shared_name(const char* key) {
+    return tw__starts_with(key, "world.") ? strchr(key, '.') + 1 : NULL;
+}
+
+static const tw__program* program_of(const tw__trees* trees, uint32_t agent) {
+    return agent == TW__ABSENT ? &tw__empty_program
+                               : tw__instances_at(trees, trees->locations.items[agent].tree)->program;
+}
+
+tw__blackboard tw__blackboard_of(const tw__trees* trees, uint32_t agent) {
+    if (agent == TW__ABSENT) {
+        return (tw__blackboard){.store = (tw__entry_store**)&trees->shared, .agent = agent};
     }
-    for (uint32_t i = 0; i < instances->extras.count; i++) {
-        if (instances->extras.items[i].hash == hash) {
-            return program->slot_count + i;
-        }
+    const tw__instance_location* location = &trees->locations.items[agent];
+    const tw__tree_instances* instances = tw__instances_at(trees, location->tree);
+    uint8_t* block = tw__instance_block(instances, location->block_index);
+    return (tw__blackboard){.store = &trees->records.items[agent].store,
+                            .slots = (tw__entry_slot*)(block + instances->program->slots_offset),
+                            .slot_count = instances->program->slot_count,
+                            .agent = agent};
+}
+
+uint32_t tw__entry_count(const tw__blackboard* board) {
+    return board->slot_count + (*board->store ? (*board->store)->count : 0);
+}
+
+static tw__entry_ref entry_in_block(const tw__blackboard* board, const tw__program* program,
+                                    const tw__tree_input* input) {
+    return (tw__entry_ref){.board = *board,
+                           .slot = (tw__entry_slot*)((uint8_t*)board->slots + (input->slot - program->slots_offset)),
+                           .input = input,
+                           .name = program->texts + input->name,
+                           .hash = input->hash};
+}
+
+tw__entry_ref tw__entry_at(const tw__trees* trees, const tw__blackboard* board, uint32_t index) {
+    if (index < board->slot_count) {
+        const tw__program* program = program_of(trees, board->agent);
+        return entry_in_block(board, program, &program->inputs[program->own_inputs[index]]);
     }
-    return TW__ABSENT;
+    tw__extra_entry* extra = &(*board->store)->extras[index - board->slot_count];
+    const char* name = (const char*)tw__entry_store_heap(*board->store) + extra->name;
+    return (tw__entry_ref){.board = *board, .slot = &extra->slot, .name = name, .hash = extra->hash};
 }
 
-const tw__tree_input* tw__slot_input(const tw__tree_instances* instances, uint32_t index) {
-    const tw__program* program = instances->program;
-    return index < program->slot_count ? &program->inputs[program->own_inputs[index]] : NULL;
-}
-
-uint64_t tw__slot_hash(const tw__tree_instances* instances, uint32_t index) {
-    const tw__tree_input* input = tw__slot_input(instances, index);
-    return input ? input->hash : instances->extras.items[index - instances->program->slot_count].hash;
-}
-
-const char* tw__slot_name(const tw__tree_instances* instances, uint32_t index) {
-    const tw__tree_input* input = tw__slot_input(instances, index);
-    return input ? instances->program->texts + input->name
-                 : instances->extras.items[index - instances->program->slot_count].name;
-}
-
-tw__entry_ref tw__find_own_entry(const tw__tick_context* context, uint64_t hash) {
-    const uint32_t index = tw__find_slot(context->instances, hash);
-    if (index == TW__ABSENT) {
-        return (tw__entry_ref){.hash = hash};
+tw__entry_ref tw__find_entry(const tw__trees* trees, uint32_t agent, const char* name, uint64_t hash) {
+    const tw__blackboard board = tw__blackboard_of(trees, agent);
+    const tw__program* program = program_of(trees, agent);
+    const tw__tree_input* input = board.slot_count > 0 ? tw__find_input(program, TW__INPUT_OWN_ENTRY, hash) : NULL;
+    if (input) {
+        return entry_in_block(&board, program, input);
     }
-    return (tw__entry_ref){.slot = tw__slot_at(context->instances, context->block, index),
-                           .input = tw__slot_input(context->instances, index),
-                           .hash = hash};
+    tw__extra_entry* extra = tw__entry_store_find(*board.store, hash);
+    return (tw__entry_ref){.board = board, .slot = extra ? &extra->slot : NULL, .name = name, .hash = hash};
 }
 
-tw__entry_ref tw__find_shared_entry(const tw__trees* trees, uint64_t hash) {
-    const uint32_t index = tw__map_get(&trees->shared_keys, hash);
-    tw__shared_entry* shared = index == TW__ABSENT ? NULL : &trees->shared.items[index];
-    return (tw__entry_ref){.slot = shared ? &shared->slot : NULL, .shared = shared, .hash = hash};
-}
-
-tw_result tw__add_shared_entry(tw_world* world, const char* name, tw__entry_ref* out_entry) {
-    tw__trees* trees = world->trees;
-    const uint32_t index = trees->shared.count;
-    const uint64_t hash = tw__hash_text(name);
-    if (index >= TW_MAX_BLACKBOARD_ENTRIES) {
-        return TW_ERROR_LIMIT;
-    }
-    if (!TW__RESERVE(tw__memory_of(world), &trees->shared, index + 1) ||
-        !tw__map_put(tw__memory_of(world), &trees->shared_keys, hash, index)) {
-        return TW_ERROR_MEMORY;
-    }
-    tw__shared_entry* shared = memset(&trees->shared.items[trees->shared.count++], 0, sizeof *shared);
-    shared->key.hash = hash;
-    tw__copy_text(shared->key.name, sizeof shared->key.name, name);
-    *out_entry = tw__find_shared_entry(trees, hash);
-    return TW_OK;
+tw__entry_ref tw__find_entry_by_key(const tw__trees* trees, uint32_t agent, const char* key) {
+    const char* shared = tw__shared_name(key);
+    const char* name = shared ? shared : key;
+    return tw__find_entry(trees, shared ? TW__ABSENT : agent, name, tw__hash_text(name));
 }
 
 tw__entry_ref tw__entry_of(const tw__tick_context* context, const tw__tree_input* input) {
+    const tw__trees* trees = context->trees;
     if (input->kind == TW__INPUT_OWN_ENTRY) {
-        return (tw__entry_ref){
-            .slot = (tw__entry_slot*)(context->block + input->slot), .input = input, .hash = input->hash};
+        const tw__blackboard board = tw__blackboard_of(trees, context->agent);
+        return entry_in_block(&board, context->program, input);
     }
     if (input->kind == TW__INPUT_SHARED_ENTRY) {
-        const tw__entry_ref entry = tw__find_shared_entry(context->trees, input->hash);
-        if (entry.shared && context->is_running) {
-            entry.shared->is_read = true;
-            entry.shared->is_watched |= input->watchers.count > 0;
-        }
-        return entry;
+        return tw__find_entry(trees, TW__ABSENT, context->program->texts + input->name + strlen("world."), input->hash);
     }
-    const tw_id target = context->trees->records.items[context->agent].target;
-    if (input->kind != TW__INPUT_TARGET_ENTRY || !tw__is_attached(context->trees, target)) {
+    const tw_id target = trees->records.items[context->agent].target;
+    if (input->kind != TW__INPUT_TARGET_ENTRY || !tw__is_attached(trees, target)) {
         return (tw__entry_ref){0};
     }
-    const tw__tick_context other = tw__tick_context_of(context->world, tw__id_index(target));
-    return tw__find_own_entry(&other, input->hash);
-}
-
-void tw__entry_written(tw_world* world, tw__tick_context* context, const tw__entry_ref* entry, bool has_changed) {
-    if (entry->shared) {
-        tw__shared_entry_written(world, entry->shared, has_changed);
-    } else {
-        tw__own_entry_written(context, entry->input, entry->hash, has_changed);
-    }
-    if (context && context->is_running) {
-        context->is_busy = true;
-        tw__sync_shared_entries(context);
-    }
+    return tw__find_entry(trees, tw__id_index(target), NULL, input->hash);
 }
 
 bool tw__input_read(tw__tick_context* context, const tw__tree_input* input, tw_value* value) {
+    const tw__entry_slot* slot = (const tw__entry_slot*)(context->block + input->slot);
+    if (input->kind == TW__INPUT_OWN_ENTRY && tw__is_number_type(slot->type)) {
+        tw__tree_value_set_number(value, slot->type, tw__entry_slot_number(slot));
+        return true;
+    }
     if (input->fact) {
         if (context->is_running) {
             tw__block_header_of(context->block)->watched |= (uint16_t)input->fact->inputs;
         }
         return input->fact->read(context->world, context->agent, value);
     }
-    const tw__entry_slot* slot = tw__entry_of(context, input).slot;
-    if (!slot || slot->type == TW_VALUE_NONE) {
-        return false;
-    }
-    tw__slot_read(context->trees, slot, value);
-    return true;
+    const tw__entry_ref entry = tw__entry_of(context, input);
+    return tw__entry_read(&entry, value);
 }
 
-tw_result tw__entry_to_write(tw__tick_context* context, const tw__tree_input* input, tw__entry_ref* out_entry) {
-    if (input->kind == TW__INPUT_OWN_ENTRY) {
-        *out_entry = tw__entry_of(context, input);
-        return TW_OK;
+/* Update nodes compare stamps, since a shared entry cannot visit all of them to reset their state. */
+static void stamp_shared_entry(tw__trees* trees, uint64_t hash) {
+    tw__extra_entry* extra = tw__entry_store_find(trees->shared, hash);
+    if (extra) {
+        trees->shared_stamp += trees->shared_stamp == UINT32_MAX ? 2 : 1;
+        extra->stamp = trees->shared_stamp;
     }
-    *out_entry = tw__find_shared_entry(context->trees, input->hash);
-    const char* name = strchr(context->program->texts + input->name, '.') + 1;
-    return out_entry->slot ? TW_OK : tw__add_shared_entry(context->world, name, out_entry);
 }
 
-tw_result tw__input_write(tw__tick_context* context, const tw__tree_input* input, tw_value* value) {
-    tw__entry_ref entry;
+void tw__entry_written(tw_world* world, tw__tick_context* writer, const tw__entry_ref* entry, bool has_changed) {
+    if (tw__entry_is_shared(entry)) {
+        stamp_shared_entry(world->trees, entry->hash);
+        tw__shared_entry_written(world->trees, entry->hash, has_changed);
+    } else {
+        tw__own_entry_written(world, entry->board.agent, entry->input, entry->hash, has_changed);
+    }
+    if (writer && writer->is_running) {
+        writer->is_busy = true;
+        tw__listen(writer);
+    }
+}
+
+tw_result tw__entry_write(tw_world* world, tw__tick_context* writer, tw__entry_ref* entry, tw_value* value) {
     bool has_changed = false;
-    TW__TRY(tw__entry_to_write(context, input, &entry));
-    TW__TRY(tw__slot_store(context->world, entry.slot, value, &has_changed));
-    tw__entry_written(context->world, context, &entry, has_changed);
+    TW__TRY(tw__entry_set(world, entry, value, &has_changed));
+    tw__entry_written(world, writer, entry, has_changed);
     return TW_OK;
 }

@@ -4,18 +4,14 @@
 
 #include "tree/blackboard/instances.h"
 
-static inline double tw__slot_number(const tw__entry_slot* slot) {
+static inline double tw__entry_slot_number(const tw__entry_slot* slot) {
     double number = 0;
     memcpy(&number, slot->payload, sizeof number);
     return number;
 }
 
-static inline bool tw__is_on_heap(uint32_t type) {
-    return type == TW_VALUE_VECTOR || type >= TW_VALUE_TEXT;
-}
-
 /* Sets a slot that is empty or holds no heap, and says whether it has changed. */
-static inline bool tw__slot_put(tw__entry_slot* slot, uint32_t type, uint64_t payload, uint32_t step) {
+static inline bool tw__entry_slot_put(tw__entry_slot* slot, uint32_t type, uint64_t payload, uint32_t step) {
     uint64_t old_payload = 0;
     uint32_t changed_step = 0;
     memcpy(&old_payload, slot->payload, sizeof old_payload);
@@ -37,63 +33,75 @@ static inline uint64_t tw__number_payload(double number) {
 }
 
 /* The world's step count at the slot's last change. */
-uint64_t tw__slot_changed_step(const tw_world* world, const tw__entry_slot* slot);
+uint64_t tw__entry_slot_changed_step(const tw_world* world, const tw__entry_slot* slot);
 
-/* The bytes of a slot's value: its range of the heap, or its payload. They last until the next write to any slot. */
-const uint8_t* tw__slot_bytes(const tw__trees* trees, const tw__entry_slot* slot, uint32_t* out_size);
-
-/* Makes sure that writes of this many bytes of heap will succeed. It may move what the slots hold. */
-bool tw__heap_reserve(tw_world* world, uint64_t size);
-
-/* Sets a slot to a vector, a text or a queue and returns false if out of memory. If `bytes` points into the
- * heap, reserve the space first. */
-bool tw__slot_put_bytes(tw_world* world, tw__entry_slot* slot, uint32_t type, const void* bytes, uint32_t size,
-                        bool* out_changed);
-
-void tw__slot_read(const tw__trees* trees, const tw__entry_slot* slot, tw_value* value);
-void tw__slot_clear(tw__trees* trees, tw__entry_slot* slot);
-
-/* Converts a valid value to the slot's type and stores it; TW_VALUE_NONE empties the slot. TW_ERROR_ARGUMENT means that
- * it does not convert. Neither these nor the queue's functions log anything. */
-tw_result tw__slot_store(tw_world* world, tw__entry_slot* slot, tw_value* value, bool* out_changed);
-
-tw_result tw__queue_push(tw_world* world, tw__entry_slot* slot, const tw_value* item);
-bool tw__queue_pop(tw_world* world, tw__entry_slot* slot, tw_value* item);
-tw_result tw__queue_copy(tw_world* world, tw__entry_slot* to, const tw__entry_slot* from, bool* out_changed);
-
-/* A reference to an entry: its slot, and what is needed to notify its dependents of a write. */
+/* A reference to an entry, which may be missing. It lasts until another reference to its blackboard is written. */
 typedef struct tw__entry_ref {
-    tw__entry_slot* slot; /* null if there is none */
-    const tw__tree_input* input;
-    tw__shared_entry* shared;
+    tw__blackboard board;
+    tw__entry_slot* slot;        /* null or empty if it is missing */
+    const tw__tree_input* input; /* set if the slot is in the agent's block */
+    const char* name;            /* without "world.". It is needed only to create the entry. */
     uint64_t hash;
 } tw__entry_ref;
 
-/* The index of a key's slot in a tree's blocks, or TW__ABSENT. */
-uint32_t tw__find_slot(const tw__tree_instances* instances, uint64_t hash);
-const tw__tree_input* tw__slot_input(const tw__tree_instances* instances, uint32_t index); /* null for an extra key */
-uint64_t tw__slot_hash(const tw__tree_instances* instances, uint32_t index);
-const char* tw__slot_name(const tw__tree_instances* instances, uint32_t index);
+static inline uint32_t tw__entry_type(const tw__entry_ref* entry) {
+    return entry->slot ? entry->slot->type : TW_VALUE_NONE;
+}
 
-tw__entry_ref tw__find_own_entry(const tw__tick_context* context, uint64_t hash);
-tw__entry_ref tw__find_shared_entry(const tw__trees* trees, uint64_t hash);
+static inline bool tw__entry_is_shared(const tw__entry_ref* entry) {
+    return entry->board.agent == TW__ABSENT;
+}
 
-/* Adds an empty shared entry by its name without "world.". It may move the others. */
-tw_result tw__add_shared_entry(tw_world* world, const char* name, tw__entry_ref* out_entry);
+/* The key without "world.", or null if it is an agent's. */
+const char* tw__shared_name(const char* key);
 
-/* The entry of an input that is not a fact. During a tick this also marks a shared entry as read. */
+/* The blackboard of an agent, or with TW__ABSENT that of the world. */
+tw__blackboard tw__blackboard_of(const tw__trees* trees, uint32_t agent);
+
+/* The entries of a blackboard are numbered: first its slots, of which some may be empty, and then its extra entries.
+ * The name of an extra entry points into the store. */
+uint32_t tw__entry_count(const tw__blackboard* board);
+tw__entry_ref tw__entry_at(const tw__trees* trees, const tw__blackboard* board, uint32_t index);
+
+/* Finds an entry of an agent, or with TW__ABSENT of the world, by its name and that name's hash. */
+tw__entry_ref tw__find_entry(const tw__trees* trees, uint32_t agent, const char* name, uint64_t hash);
+
+/* Finds an entry by a key as the host writes it: a shared one if it starts with "world.", and else the agent's. */
+tw__entry_ref tw__find_entry_by_key(const tw__trees* trees, uint32_t agent, const char* key);
+
+/* The entry of an input. A fact has none, and nor has a missing target. */
 tw__entry_ref tw__entry_of(const tw__tick_context* context, const tw__tree_input* input);
-
-/* Notifies the entry's dependents of a write. `context` may be null for a shared entry. */
-void tw__entry_written(tw_world* world, tw__tick_context* context, const tw__entry_ref* entry, bool has_changed);
 
 /* The value of any input, or false if it has none. */
 bool tw__input_read(tw__tick_context* context, const tw__tree_input* input, tw_value* value);
 
-/* The entry of a writable input, which is added if it is shared and missing. */
-tw_result tw__entry_to_write(tw__tick_context* context, const tw__tree_input* input, tw__entry_ref* out_entry);
+/* Notifies an entry's dependents of a write. `writer` is the agent that wrote it, or null for the host. */
+void tw__entry_written(tw_world* world, tw__tick_context* writer, const tw__entry_ref* entry, bool has_changed);
 
-/* Stores a value as tw__slot_store does, and notifies its dependents. */
-tw_result tw__input_write(tw__tick_context* context, const tw__tree_input* input, tw_value* value);
+/* Stores a value as tw__entry_set does, and notifies the entry's dependents. */
+tw_result tw__entry_write(tw_world* world, tw__tick_context* writer, tw__entry_ref* entry, tw_value* value);
+
+/* The bytes of an entry that has a slot: its range of the heap, or its payload. */
+const uint8_t* tw__entry_bytes(const tw__entry_ref* entry, uint32_t* out_size);
+
+/* False if the entry is missing. */
+bool tw__entry_read(const tw__entry_ref* entry, tw_value* value);
+
+/* The rest change an entry, and create it if need be. They neither notify nor log, and a failure changes nothing.
+ * TW_ERROR_ARGUMENT means that the value does not fit the entry's type. */
+
+/* Converts a valid value to the entry's type and stores it. TW_VALUE_NONE removes the entry. */
+tw_result tw__entry_set(tw_world* world, tw__entry_ref* entry, tw_value* value, bool* out_changed);
+
+/* Makes sure that tw__entry_set will succeed with this value, which is not TW_VALUE_NONE. */
+tw_result tw__entry_prepare(tw_world* world, tw__entry_ref* entry, tw_value* value);
+
+/* Sets an entry to a queue of valid items, which lie outside its store. */
+tw_result tw__queue_set(tw_world* world, tw__entry_ref* entry, const uint8_t* items, uint32_t size);
+tw_result tw__queue_push(tw_world* world, tw__entry_ref* entry, const tw_value* item);
+tw_result tw__queue_copy(tw_world* world, tw__entry_ref* to, tw__entry_ref* from, bool* out_changed);
+
+/* Takes the first item of a queue. TW_ERROR_NO_MATCH means that it is empty. */
+tw_result tw__queue_pop(tw_world* world, tw__entry_ref* entry, tw_value* item);
 
 #endif

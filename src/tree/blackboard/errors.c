@@ -1,7 +1,5 @@
 #include "tree/blackboard/errors.h"
 
-#include "tree/blackboard/entries.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -23,19 +21,35 @@ uint32_t tw__node_fails(tw__tick_context* context, const tw__tree_node* node, co
     return TW_STATUS_FAILURE;
 }
 
-bool tw__report_write(tw__tick_context* context, const tw__tree_node* node, const tw__tree_input* input,
-                      tw_result result) {
-    const char* key = context->program->texts + input->name;
+const char* tw__explain_write(const tw__entry_ref* entry, tw_result result, char text[TW_MESSAGE_SIZE]) {
+    const char* prefix = tw__entry_is_shared(entry) ? "world." : "";
+    if (result == TW_ERROR_MEMORY) {
+        (void)snprintf(text, TW_MESSAGE_SIZE, "out of memory while writing '%s%.80s'", prefix, entry->name);
+    } else if (result == TW_ERROR_LIMIT && entry->slot) {
+        (void)snprintf(text, TW_MESSAGE_SIZE, "there is no room in '%s%.80s': a queue holds %d bytes", prefix,
+                       entry->name, TW_MAX_QUEUE_BYTES);
+    } else if (result == TW_ERROR_LIMIT) {
+        (void)snprintf(text, TW_MESSAGE_SIZE, "there is no room for '%s%.80s': %s may have %d keys%s", prefix,
+                       entry->name, *prefix ? "a world" : "an agent", TW_MAX_BLACKBOARD_ENTRIES,
+                       *prefix ? "" : " besides its tree's");
+    } else {
+        const uint32_t type = tw__entry_type(entry) == TW_VALUE_INTEGER ? TW_VALUE_REAL : tw__entry_type(entry);
+        (void)snprintf(text, TW_MESSAGE_SIZE, "'%s%.80s' keeps the type of its first value, so it must be given %s",
+                       prefix, entry->name, tw__describe_type(type));
+    }
+    return text;
+}
+
+bool tw__check_write(tw__tick_context* context, const tw__tree_node* node, const tw__entry_ref* entry,
+                     tw_result result) {
+    if (result == TW_OK) {
+        return true;
+    }
+    char cause[TW_MESSAGE_SIZE];
     context->is_busy = true;
     if (result == TW_ERROR_MEMORY) {
         tw__defer_work(context->world);
-        tw__node_fails(context, node, "memory ran out while it wrote '%s'", key);
-    } else if (result == TW_ERROR_LIMIT) {
-        tw__node_fails(context, node, "there is no room for '%s': a world may share %d keys", key,
-                       TW_MAX_BLACKBOARD_ENTRIES);
-    } else {
-        tw__node_fails(context, node, "'%s' keeps the type of its first value, so it must be given %s", key,
-                       tw__describe_type(tw__entry_of(context, input).slot->type));
     }
+    tw__node_fails(context, node, "%s", tw__explain_write(entry, result, cause));
     return false;
 }

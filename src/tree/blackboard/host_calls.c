@@ -1,14 +1,13 @@
 /* The host's calls on single entries. */
 #include "tree/blackboard/host_calls.h"
 
+#include "base/math/sort.h"
 #include "base/params/output.h"
+#include "tree/blackboard/errors.h"
 #include "tree/blackboard/text.h"
+#include "tree/blackboard/wake.h"
 
 #include <stdio.h>
-
-const char* tw__shared_name(const char* key) {
-    return tw__starts_with(key, "world.") ? strchr(key, '.') + 1 : NULL;
-}
 
 static tw_result refuse_key(const tw_world* world, const char* key) {
     return tw__fail(world, TW_ERROR_ARGUMENT,
@@ -24,14 +23,8 @@ tw_result tw__check_key(const tw_world* world, const char* key) {
     return fits && !is_reserved ? TW_OK : refuse_key(world, key);
 }
 
-tw_result tw__make_slot(tw_world* world, tw__tree_instances* instances, const char* key, uint64_t hash,
-                        uint32_t* out_index) {
-    *out_index = tw__find_slot(instances, hash);
-    if (*out_index != TW__ABSENT) {
-        return TW_OK;
-    }
-    *out_index = tw__slot_count(instances);
-    return strlen(key) < TW_NAME_SIZE ? tw__instances_add_key(world, instances, key) : refuse_key(world, key);
+tw_result tw__check_new_entry(const tw_world* world, const tw__entry_ref* entry) {
+    return entry->slot || strlen(entry->name) < TW_NAME_SIZE ? TW_OK : refuse_key(world, entry->name);
 }
 
 static tw_result check_value(const tw_world* world, const tw_value* value) {
@@ -59,35 +52,15 @@ tw_result tw__unpack_value(const tw_world* world, const tw__value* argument, tw_
     return TW_OK;
 }
 
-/* Logs why a value could not be stored in a slot, which may be null. */
-static tw_result explain_write(const tw_world* world, tw_result result, const char* key, const tw__entry_slot* slot) {
-    if (result == TW_ERROR_MEMORY) {
-        return tw__out_of_memory(world);
-    }
-    if (result == TW_ERROR_LIMIT) {
-        return tw__fail(world, result, "there is no room in '%s': a queue holds %d bytes, and a world shares %d keys",
-                        key, TW_MAX_QUEUE_BYTES, TW_MAX_BLACKBOARD_ENTRIES);
-    }
-    return tw__fail(world, result, "'%s' keeps the type of its first value, so it must be given %s", key,
-                    tw__describe_type(slot ? slot->type : TW_VALUE_NONE));
+tw_result tw__log_write(const tw_world* world, const tw__entry_ref* entry, tw_result result) {
+    char cause[TW_MESSAGE_SIZE];
+    return result < 0 ? tw__fail(world, result, "%s", tw__explain_write(entry, result, cause)) : result;
 }
 
-static tw_result store(tw_world* world, tw__tick_context* context, const tw__entry_ref* entry, const char* key,
-                       tw_value* value) {
-    bool has_changed = false;
-    const tw_result result = tw__slot_store(world, entry->slot, value, &has_changed);
-    if (result < 0) {
-        return explain_write(world, result, key, entry->slot);
-    }
-    tw__entry_written(world, context, entry, has_changed);
-    return TW_OK;
-}
-
-tw_result tw__store_for_host(tw_world* world, tw__tick_context* context, const tw__entry_ref* entry, const char* key,
-                             const tw_value* value) {
-    TW__TRY(check_value(world, value));
+tw_result tw__set_for_host(tw__tick_context* context, tw__entry_ref* entry, const tw_value* value) {
+    TW__TRY(check_value(context->world, value));
     tw_value copy = *value;
-    return store(world, context, entry, key, &copy);
+    return tw__log_write(context->world, entry, tw__entry_write(context->world, context, entry, &copy));
 }
 
 tw_result tw__write_for_host(tw__tick_context* context, const tw__port_link* link, const tw_value* value) {
@@ -99,42 +72,16 @@ tw_result tw__write_for_host(tw__tick_context* context, const tw__port_link* lin
     if (!input || (input->kind != TW__INPUT_OWN_ENTRY && input->kind != TW__INPUT_SHARED_ENTRY)) {
         return tw__fail(context->world, TW_ERROR_ARGUMENT, "the port '%s' names no entry that can be written", port);
     }
-    tw__entry_ref entry;
-    const tw_result result = tw__entry_to_write(context, input, &entry);
-    const char* key = context->program->texts + input->name;
-    return result < 0 ? explain_write(context->world, result, key, NULL)
-                      : tw__store_for_host(context->world, context, &entry, key, value);
+    tw__entry_ref entry = tw__entry_of(context, input);
+    return tw__set_for_host(context, &entry, value);
 }
 
-/* Finds the entry of a key, whose slot is null if there is none. */
-static tw_result find_entry(const tw_world* world, tw_id agent, const char* key, tw__tick_context* context,
-                            tw__entry_ref* out_entry) {
+static tw_result find_entry(const tw_world* world, tw_id agent, const char* key, tw__entry_ref* out_entry) {
+    uint32_t index = TW__ABSENT;
     TW__TRY(tw__check_key(world, key));
-    if (tw__shared_name(key)) {
-        *context = (tw__tick_context){0};
-        *out_entry = tw__find_shared_entry(world->trees, tw__hash_text(tw__shared_name(key)));
-        return TW_OK;
-    }
-    uint32_t index = 0;
-    TW__TRY(tw__require_agent(world, agent, &index));
-    *context = tw__tick_context_of(world, index);
-    *out_entry = tw__find_own_entry(context, tw__hash_text(key));
+    TW__TRY(tw__shared_name(key) ? TW_OK : tw__require_agent(world, agent, &index));
+    *out_entry = tw__find_entry_by_key(world->trees, index, key);
     return TW_OK;
-}
-
-static tw_result make_entry(tw_world* world, tw_id agent, const char* key, tw__tick_context* context,
-                            tw__entry_ref* out_entry) {
-    TW__TRY(find_entry(world, agent, key, context, out_entry));
-    if (out_entry->slot) {
-        return TW_OK;
-    }
-    if (tw__shared_name(key)) {
-        const tw_result result = tw__add_shared_entry(world, tw__shared_name(key), out_entry);
-        return result < 0 ? explain_write(world, result, key, NULL) : TW_OK;
-    }
-    uint32_t index = 0;
-    TW__TRY(tw__make_slot(world, context->instances, key, out_entry->hash, &index));
-    return find_entry(world, agent, key, context, out_entry);
 }
 
 static tw_result check_key_argument(const tw_world* world, const tw__value* arguments) {
@@ -145,32 +92,30 @@ static tw_result set_entry(tw_world* world, const tw__value* arguments, tw_id* o
     (void)out_id;
     const char* key = arguments[1].data;
     tw_value value;
-    tw__tick_context context;
     tw__entry_ref entry;
     TW__TRY(tw__unpack_value(world, &arguments[2], &value));
-    TW__TRY(value.type == TW_VALUE_NONE ? find_entry(world, arguments[0].integer, key, &context, &entry)
-                                        : make_entry(world, arguments[0].integer, key, &context, &entry));
-    const bool is_missing = !entry.slot || entry.slot->type == TW_VALUE_NONE;
-    return is_missing && value.type == TW_VALUE_NONE ? TW_OK : store(world, &context, &entry, key, &value);
+    TW__TRY(find_entry(world, arguments[0].integer, key, &entry));
+    if (value.type == TW_VALUE_NONE && tw__entry_type(&entry) == TW_VALUE_NONE) {
+        return TW_OK;
+    }
+    TW__TRY(tw__check_new_entry(world, &entry));
+    return tw__log_write(world, &entry, tw__entry_write(world, NULL, &entry, &value));
 }
 
 static tw_result push_item(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     (void)out_id;
     const char* key = arguments[1].data;
     tw_value item;
-    tw__tick_context context;
     tw__entry_ref entry;
     TW__TRY(tw__unpack_value(world, &arguments[2], &item));
     if (item.type == TW_VALUE_NONE || item.type == TW_VALUE_QUEUE) {
         return tw__fail(world, TW_ERROR_ARGUMENT, "an item of the queue '%s' must have a value, and not be a queue",
                         key);
     }
-    TW__TRY(make_entry(world, arguments[0].integer, key, &context, &entry));
-    const tw_result result = tw__queue_push(world, entry.slot, &item);
-    if (result < 0) {
-        return explain_write(world, result, key, entry.slot);
-    }
-    tw__entry_written(world, &context, &entry, true);
+    TW__TRY(find_entry(world, arguments[0].integer, key, &entry));
+    TW__TRY(tw__check_new_entry(world, &entry));
+    TW__TRY(tw__log_write(world, &entry, tw__queue_push(world, &entry, &item)));
+    tw__entry_written(world, NULL, &entry, true);
     return TW_OK;
 }
 
@@ -232,55 +177,42 @@ tw_result tw_blackboard_set_text(tw_world* world, tw_id agent, const char* key, 
     return tw_blackboard_set(world, agent, key, &text);
 }
 
-static void describe_entry(const tw_world* world, const tw__entry_ref* found, const char* name,
-                           tw_blackboard_entry* entry) {
+static void describe_entry(const tw_world* world, const tw__entry_ref* found, tw_blackboard_entry* entry) {
+    const bool is_shared = tw__entry_is_shared(found);
     memset(entry, 0, sizeof *entry);
-    (void)snprintf(entry->key, sizeof entry->key, "%s%s", found->shared ? "world." : "", name);
-    tw__slot_read(world->trees, found->slot, &entry->value);
+    (void)snprintf(entry->key, sizeof entry->key, "%s%s", is_shared ? "world." : "", found->name);
+    tw__entry_read(found, &entry->value);
     tw__tree_value_clear_unused(&entry->value);
-    entry->changed_step = tw__slot_changed_step(world, found->slot);
+    entry->changed_step = tw__entry_slot_changed_step(world, found->slot);
     entry->is_urgent =
-        tw__is_urgent(world->trees, found->shared ? TW__INPUT_SHARED_ENTRY : TW__INPUT_OWN_ENTRY, found->hash);
+        tw__is_urgent(world->trees, is_shared ? TW__INPUT_SHARED_ENTRY : TW__INPUT_OWN_ENTRY, found->hash);
 }
 
 tw_result tw_blackboard_get(const tw_world* world, tw_id agent, const char* key, tw_blackboard_entry* entry,
                             uint32_t size) {
-    tw__tick_context context;
     tw__entry_ref found;
-    TW__TRY(find_entry(world, agent, key, &context, &found));
-    if (!found.slot || found.slot->type == TW_VALUE_NONE) {
+    TW__TRY(find_entry(world, agent, key, &found));
+    if (tw__entry_type(&found) == TW_VALUE_NONE) {
         return TW_ERROR_NO_MATCH;
     }
     tw_blackboard_entry described;
-    describe_entry(world, &found, found.shared ? found.shared->key.name : key, &described);
+    describe_entry(world, &found, &described);
     return tw__give_struct(world, &described, sizeof described, entry, size);
-}
-
-static void offer_entry(const tw_world* world, tw__listing* page, const tw__entry_ref* found, const char* name) {
-    if (found->slot->type != TW_VALUE_NONE) {
-        tw_blackboard_entry entry;
-        describe_entry(world, found, name, &entry);
-        tw__listing_offer(page, &entry);
-    }
 }
 
 tw_result tw_blackboard_list(const tw_world* world, tw_id agent, uint32_t first, uint32_t capacity,
                              tw_blackboard_entry* entries, uint32_t entry_size, uint32_t* out_count) {
-    uint32_t index = 0;
+    uint32_t index = TW__ABSENT;
     tw__listing page;
     TW__TRY(agent != 0 || !world ? tw__require_agent(world, agent, &index) : TW_OK);
     TW__TRY(tw__listing_begin(world, &page, first, capacity, entries, entry_size, sizeof *entries));
-    for (uint32_t i = 0; agent == 0 && i < world->trees->shared.count; i++) {
-        tw__shared_entry* shared = &world->trees->shared.items[i];
-        const tw__entry_ref found = {.slot = &shared->slot, .shared = shared, .hash = shared->key.hash};
-        offer_entry(world, &page, &found, shared->key.name);
-    }
-    if (agent != 0) {
-        const tw__tick_context context = tw__tick_context_of(world, index);
-        for (uint32_t i = 0; i < tw__slot_count(context.instances); i++) {
-            const tw__entry_ref found = {.slot = tw__slot_at(context.instances, context.block, i),
-                                         .hash = tw__slot_hash(context.instances, i)};
-            offer_entry(world, &page, &found, tw__slot_name(context.instances, i));
+    const tw__blackboard board = tw__blackboard_of(world->trees, index);
+    for (uint32_t i = 0; i < tw__entry_count(&board); i++) {
+        const tw__entry_ref found = tw__entry_at(world->trees, &board, i);
+        tw_blackboard_entry entry;
+        if (tw__entry_type(&found) != TW_VALUE_NONE) {
+            describe_entry(world, &found, &entry);
+            tw__listing_offer(&page, &entry);
         }
     }
     return tw__listing_finish(&page, out_count);
@@ -288,16 +220,15 @@ tw_result tw_blackboard_list(const tw_world* world, tw_id agent, uint32_t first,
 
 tw_result tw_blackboard_read_queue(const tw_world* world, tw_id agent, const char* key, uint32_t first,
                                    uint32_t capacity, tw_value* items, uint32_t* out_count) {
-    tw__tick_context context;
     tw__entry_ref found;
     tw__listing page;
-    TW__TRY(find_entry(world, agent, key, &context, &found));
-    if (!found.slot || found.slot->type != TW_VALUE_QUEUE) {
+    TW__TRY(find_entry(world, agent, key, &found));
+    if (tw__entry_type(&found) != TW_VALUE_QUEUE) {
         return tw__fail(world, TW_ERROR_NOT_FOUND, "there is no queue '%s'", key);
     }
     TW__TRY(tw__listing_begin(world, &page, first, capacity, items, sizeof *items, sizeof *items));
     uint32_t size = 0;
-    const uint8_t* bytes = tw__slot_bytes(world->trees, found.slot, &size);
+    const uint8_t* bytes = tw__entry_bytes(&found, &size);
     for (uint32_t at = 0; at < size;) {
         tw_value item;
         at += tw__tree_value_decode(bytes + at, size - at, &item);
@@ -316,22 +247,22 @@ static tw_result set_urgent(tw_world* world, const tw__value* arguments, tw_id* 
     const char* key = arguments[0].data;
     const bool is_urgent = arguments[1].integer != 0;
     const char* shared = tw__shared_name(key);
-    const uint64_t wanted =
-        tw__input_key(shared ? TW__INPUT_SHARED_ENTRY : TW__INPUT_OWN_ENTRY, tw__hash_text(shared ? shared : key));
+    const tw__input_kind kind = shared ? TW__INPUT_SHARED_ENTRY : TW__INPUT_OWN_ENTRY;
+    const uint64_t hash = tw__hash_text(shared ? shared : key);
     tw__trees* trees = world->trees;
-    for (uint32_t i = 0; i < trees->urgent_keys.count; i++) {
-        if (trees->urgent_keys.items[i] == wanted) {
-            if (!is_urgent) {
-                trees->urgent_keys.items[i] = trees->urgent_keys.items[--trees->urgent_keys.count];
-            }
-            return TW_OK;
-        }
+    if (tw__is_urgent(trees, kind, hash) == is_urgent) {
+        return TW_OK;
     }
-    if (is_urgent && trees->urgent_keys.count >= TW__MAX_URGENT_KEYS) {
+    if (!is_urgent) {
+        trees->urgent_keys.items[tw__urgent_index(trees, tw__input_key(kind, hash))] = UINT64_MAX;
+    } else if (trees->urgent_keys.count >= TW__MAX_URGENT_KEYS) {
         return tw__fail(world, TW_ERROR_LIMIT, "at most %d keys may be urgent", TW__MAX_URGENT_KEYS);
+    } else if (!TW__PUSH(tw__memory_of(world), &trees->urgent_keys, tw__input_key(kind, hash))) {
+        return tw__out_of_memory(world);
     }
-    const bool is_done = !is_urgent || TW__PUSH(tw__memory_of(world), &trees->urgent_keys, wanted);
-    return is_done ? TW_OK : tw__out_of_memory(world);
+    tw__sort_keys(trees->urgent_keys.items, trees->urgent_keys.count);
+    trees->urgent_keys.count -= !is_urgent;
+    return TW_OK;
 }
 
 const tw__call_type tw__set_urgent_call = {

@@ -12,21 +12,18 @@ enum { TW__MAX_URGENT_KEYS = 256 };
 /* Rejects a key that the host may not use. Keys longer than TW_NAME_SIZE pass, since subtrees' private keys can be. */
 tw_result tw__check_key(const tw_world* world, const char* key);
 
-/* The key without "world.", or null if it is an agent's. */
-const char* tw__shared_name(const char* key);
+/* Rejects a key that is too long to be created. */
+tw_result tw__check_new_entry(const tw_world* world, const tw__entry_ref* entry);
 
-/* Finds the index of a key's slot in a tree's blocks, and adds the slot if it is missing. */
-tw_result tw__make_slot(tw_world* world, tw__tree_instances* instances, const char* key, uint64_t hash,
-                        uint32_t* out_index);
+/* Logs why a write failed, if it did, and returns its result. */
+tw_result tw__log_write(const tw_world* world, const tw__entry_ref* entry, tw_result result);
 
 /* Encode a caller's value as a call argument, and decode it. Both reject invalid values. */
 tw_result tw__pack_value(const tw_world* world, const tw_value* value, uint8_t* bytes, tw__value* out_argument);
 tw_result tw__unpack_value(const tw_world* world, const tw__value* argument, tw_value* value);
 
-/* These two check a caller's value, store it and notify its dependents, and log any failure. `context` may be null for
- * a shared entry. */
-tw_result tw__store_for_host(tw_world* world, tw__tick_context* context, const tw__entry_ref* entry, const char* key,
-                             const tw_value* value);
+/* These two check a caller's value, store it and notify its dependents, and log any failure. */
+tw_result tw__set_for_host(tw__tick_context* context, tw__entry_ref* entry, const tw_value* value);
 tw_result tw__write_for_host(tw__tick_context* context, const tw__port_link* link, const tw_value* value);
 
 #endif

@@ -1,54 +1,79 @@
 /* The storage of one tree's instances. */
 #include "tree/blackboard/instances.h"
 
-#include "tree/blackboard/text.h"
-
 const tw__program tw__empty_program = {.answers_offset = sizeof(tw__block_header),
                                        .memos_offset = sizeof(tw__block_header),
                                        .slots_offset = sizeof(tw__block_header),
                                        .alignment = 4};
 
-static uint32_t stride_for(const tw__program* program, uint32_t slot_count) {
-    const uint32_t size = program->slots_offset + slot_count * (uint32_t)sizeof(tw__entry_slot);
-    return (size + program->alignment - 1) / program->alignment * program->alignment;
-}
-
 void tw__instances_init(tw__tree_instances* instances, const tw__program* program) {
+    const uint32_t size = program->slots_offset + program->slot_count * (uint32_t)sizeof(tw__entry_slot);
     instances->program = program;
-    instances->stride = stride_for(program, program->slot_count);
+    instances->stride = (size + program->alignment - 1) / program->alignment * program->alignment;
 }
 
 void tw__instances_free(tw__memory* memory, tw__tree_instances* instances) {
+    if (!instances->program) {
+        return;
+    }
     tw__array_free(memory, &instances->blocks, instances->stride);
-    TW__ARRAY_FREE(memory, &instances->extras);
+    tw__array_free(memory, &instances->origins, tw__origin_row_size(instances));
+    tw__pages_free(memory, &instances->block_pages);
+    tw__pages_free(memory, &instances->origin_pages);
     if (instances->program != &tw__empty_program) {
         tw__shared_release(memory, instances->program);
     }
     tw__instances_init(instances, &tw__empty_program);
 }
 
-tw_result tw__instances_add_key(tw_world* world, tw__tree_instances* instances, const char* name) {
+bool tw__instances_reserve(tw__memory* memory, tw__tree_instances* instances, uint32_t count) {
+    return count <= instances->blocks.capacity || tw__array_grow(memory, &instances->blocks, instances->stride, count);
+}
+
+bool tw__instances_grow_origins(tw__memory* memory, tw__tree_instances* instances, uint32_t count) {
+    tw__bytes* origins = &instances->origins;
+    const size_t size = tw__origin_row_size(instances);
+    if (count > origins->capacity && !tw__array_grow(memory, origins, size, count)) {
+        return false;
+    }
+    if (count > origins->count) {
+        memset(origins->items + origins->count * size, 0, (count - origins->count) * size);
+        origins->count = count;
+    }
+    return true;
+}
+
+void tw__instances_remove(tw__trees* trees, tw__tree_instances* instances, uint32_t block_index) {
+    const uint32_t last = --instances->blocks.count;
+    if (block_index == last) {
+        return;
+    }
+    uint8_t* moved =
+        memcpy(tw__instance_block(instances, block_index), tw__instance_block(instances, last), instances->stride);
+    if (tw__origin_row(instances, last)) {
+        memcpy(tw__origin_row(instances, block_index), tw__origin_row(instances, last), tw__origin_row_size(instances));
+    }
+    trees->locations.items[tw__block_header_of(moved)->agent].block_index = block_index;
+    tw__touch_instance(trees, tw__block_header_of(moved)->agent);
+}
+
+bool tw__reserve_agent_indexes(tw_world* world, uint32_t count) {
+    tw__trees* trees = world->trees;
     tw__memory* memory = tw__memory_of(world);
-    if (tw__slot_count(instances) >= TW_MAX_BLACKBOARD_ENTRIES) {
-        return tw__fail(world, TW_ERROR_LIMIT, "there is no room for '%s': the agents of a tree may have %d keys", name,
-                        TW_MAX_BLACKBOARD_ENTRIES);
+    const uint32_t groups = tw__maxu((count + 63) / 64, trees->groups.count);
+    if (!TW__RESERVE(memory, &trees->locations, groups * 64ULL) ||
+        !TW__RESERVE(memory, &trees->records, groups * 64ULL) || !TW__RESERVE(memory, &trees->timers, groups * 64ULL) ||
+        !TW__RESERVE(memory, &trees->groups, groups)) {
+        return false;
     }
-    const uint32_t stride = stride_for(instances->program, tw__slot_count(instances) + 1);
-    tw__bytes blocks = {0};
-    if (!TW__RESERVE(memory, &instances->extras, instances->extras.count + 1) ||
-        (instances->blocks.capacity > 0 && !tw__array_grow(memory, &blocks, stride, instances->blocks.capacity))) {
-        return tw__out_of_memory(world);
+    const uint32_t never = (uint32_t)world->step + TW__MAX_SLEEP;
+    while (trees->groups.count < groups) {
+        trees->groups.items[trees->groups.count++] = (tw__wake_group){.next_timer = never};
     }
-    for (; blocks.count < instances->blocks.count; blocks.count++) {
-        uint8_t* block = blocks.items + (size_t)blocks.count * stride;
-        memcpy(block, tw__instance_block(instances, blocks.count), instances->stride);
-        memset(block + instances->stride, 0, stride - instances->stride);
+    while (trees->locations.count < groups * 64) {
+        trees->locations.items[trees->locations.count++] = (tw__instance_location){0};
+        trees->records.items[trees->records.count++] = (tw__instance_record){0};
+        trees->timers.items[trees->timers.count++] = never;
     }
-    tw__array_free(memory, &instances->blocks, instances->stride);
-    instances->blocks = blocks;
-    instances->stride = stride;
-    tw__extra_key key = {.hash = tw__hash_text(name)};
-    tw__copy_text(key.name, sizeof key.name, name);
-    instances->extras.items[instances->extras.count++] = key;
-    return TW_OK;
+    return true;
 }

@@ -1,17 +1,15 @@
-/* The state of the tree system. Agents' blocks lie in one flat array for each tree, and hold no pointers. */
+/* The state of the tree system. Agents' blocks lie in one flat array for each tree, and hold no pointers.
+ *
+ * Whoever changes an agent's block, location, record, timer or store calls tw__touch_instance, so that checkpoints and
+ * hashes can skip the others. */
 #ifndef TW_TREE_BLACKBOARD_INSTANCES_H
 #define TW_TREE_BLACKBOARD_INSTANCES_H
 
 #include "base/events.h"
+#include "base/memory/pages.h"
 #include "tree/blackboard/inputs.h"
-#include "tree/blackboard/program.h"
+#include "tree/blackboard/store.h"
 #include "tree/blackboard/value.h"
-
-/* A key that the host has written but the tree does not name. Its slot follows the program's. */
-typedef struct tw__extra_key {
-    uint64_t hash;
-    char name[TW_NAME_SIZE];
-} tw__extra_key;
 
 /* A tree and its instances: one block for each agent that runs it. */
 typedef struct tw__tree_instances {
@@ -19,7 +17,13 @@ typedef struct tw__tree_instances {
     uint32_t stride;
     const tw__program* program;
     tw__bytes blocks; /* counted in blocks */
-    TW__ARRAY(tw__extra_key) extras;
+    tw__pages block_pages;
+    /* A row for each block, as far as any has started a host action, with a tw__run_origin for each declared action. */
+    tw__bytes origins;
+    tw__pages origin_pages;
+    /* Only while a snapshot of format 1 loads: the keys that every block had a slot for, after the program's. */
+    const char* old_keys;
+    uint32_t old_key_count;
 } tw__tree_instances;
 
 enum { TW__DETACHED, TW__TREELESS, TW__FIRST_TREE };
@@ -28,62 +32,79 @@ enum { TW__DETACHED, TW__TREELESS, TW__FIRST_TREE };
 typedef struct tw__instance_location {
     uint32_t id_high;
     uint32_t block_index;
-    uint16_t tree;    /* TW__TREELESS, or TW__FIRST_TREE more than its tree's index */
-    bool is_watching; /* it is in its target's list of watchers */
-    uint8_t padding;
+    uint16_t tree; /* TW__TREELESS, or TW__FIRST_TREE more than its tree's index */
+    uint16_t padding;
 } tw__instance_location;
 
-/* An agent's state that does not depend on its tree. Watcher links are an agent's index plus 1, or 0 for none. */
+/* An agent's state that does not depend on its tree. Its watchers are the agents whose trees read its entries as their
+ * target's. Links are an agent's index plus 1, or 0 for none. */
 typedef struct tw__instance_record {
+    tw__entry_store* store;
     tw_id target;
     uint32_t runs; /* how many host actions it has started */
     uint32_t first_watcher;
     uint32_t next_watcher;
-    uint32_t previous_watcher;
+    uint32_t previous_watcher; /* the first one links to itself, so this is 0 only outside any list */
+    /* Filters of the keys whose next change must invalidate, or force, any watcher. */
+    uint32_t keys_to_wake;
+    uint32_t keys_to_force;
 } tw__instance_record;
 
-/* The wake state of 64 agents, one bit each. Timers hold the low 32 bits of a step, at most TW__MAX_SLEEP steps ahead.
- */
+/* The flags of 64 agents, one bit each. Timers hold the low 32 bits of a step, at most TW__MAX_SLEEP steps ahead. */
 typedef struct tw__wake_group {
     uint64_t awake;
     uint64_t forced;
+    uint64_t touched;  /* changed since the pages were last marked */
+    uint64_t unhashed; /* changed since the last hash */
     uint64_t reads_shared;
     uint32_t next_timer;
-    uint32_t padding;
+    uint32_t shared_filter; /* the tw__key_bit of at least every shared key that these agents read */
 } tw__wake_group;
 
 enum { TW__MAX_SLEEP = 1 << 30 };
 
-typedef struct tw__shared_entry {
-    tw__extra_key key;
+/* It is empty unless `first` is below `end`. */
+typedef struct tw__group_range {
+    uint32_t first;
+    uint32_t end;
+} tw__group_range;
+
+/* A shared key that some tree names, whether or not it has a value. */
+typedef struct tw__subscription {
+    uint64_t hash;
     uint64_t changed_at; /* on the shared clock */
-    uint32_t writes;
-    tw__entry_slot slot;
-    bool is_read; /* some tree has read it; until then a write need not wake anyone */
-    bool is_watched;
-} tw__shared_entry;
+    /* Where the readers are that have run since a write last woke them, or forced them. */
+    tw__group_range to_wake;
+    tw__group_range to_force;
+    uint32_t is_watched; /* by an update node, which also sees writes that change nothing */
+    uint32_t is_named;   /* scratch for dropping those that no tree names any more */
+} tw__subscription;
 
 typedef struct tw__trees {
     tw_tree_settings settings;
     tw__pool pool; /* of tw__tree_instances */
     tw__tree_instances treeless;
 
-    TW__ARRAY(tw__instance_location) locations; /* these three by agent index, in whole groups */
+    TW__ARRAY(tw__instance_location) locations; /* these four by agent index, in whole groups */
     TW__ARRAY(tw__instance_record) records;
     TW__ARRAY(uint32_t) timers;
+    TW__ARRAY(uint64_t) hashes; /* a cache, which grows only when the world is hashed */
+    tw__pages location_pages;
+    tw__pages record_pages;
+    tw__pages timer_pages;
+    tw__pages hash_pages;
+    uint64_t hash_sum;
     TW__ARRAY(tw__wake_group) groups;
     uint32_t agent_count;
     uint32_t watcher_count;
 
-    TW__ARRAY(tw__shared_entry) shared;
-    tw__map shared_keys;
-    uint64_t shared_clock;   /* counts changes to shared entries */
-    uint32_t first_sleeping; /* the range of groups that may hold sleeping readers of shared entries */
-    uint32_t sleeping_end;
-    TW__ARRAY(uint64_t) urgent_keys; /* by tw__input_key */
-
-    tw__bytes heap; /* vectors, texts and queues */
-    uint32_t garbage;
+    tw__entry_store* shared;
+    uint32_t shared_stamp; /* counts writes to shared entries, and skips 0 */
+    uint64_t shared_clock; /* counts the writes that any tree must hear of */
+    TW__ARRAY(tw__subscription) subscriptions;
+    tw__map subscribed;
+    uint32_t subscription_limit;     /* past this many, the unused ones are dropped */
+    TW__ARRAY(uint64_t) urgent_keys; /* by tw__input_key, sorted */
 
     tw__events events;
     uint32_t open_runs; /* running host actions; the event list always has room to report their halts */
@@ -134,13 +155,22 @@ static inline tw_id tw__tree_of(const tw__trees* trees, uint32_t agent) {
     return number < TW__FIRST_TREE ? 0 : tw__pool_id(&trees->pool, number - TW__FIRST_TREE);
 }
 
-/* The program's slots, and then the extra ones. */
-static inline uint32_t tw__slot_count(const tw__tree_instances* instances) {
-    return instances->program->slot_count + instances->extras.count;
+static inline void tw__touch_instance(const tw__trees* trees, uint32_t agent) {
+    trees->groups.items[agent / 64].touched |= 1ULL << agent % 64;
 }
 
-static inline tw__entry_slot* tw__slot_at(const tw__tree_instances* instances, uint8_t* block, uint32_t index) {
-    return (tw__entry_slot*)(block + instances->program->slots_offset) + index;
+/* How a run of a host action began: its step plus 1, above 16 bits for the node's index then. 0 if that is unknown. */
+typedef uint64_t tw__run_origin;
+
+static inline size_t tw__origin_row_size(const tw__tree_instances* instances) {
+    return tw__maxu(instances->program->action_count, 1) * sizeof(tw__run_origin);
+}
+
+/* Null if the block has no row yet. */
+static inline tw__run_origin* tw__origin_row(const tw__tree_instances* instances, uint32_t block_index) {
+    return block_index < instances->origins.count
+               ? (tw__run_origin*)(void*)(instances->origins.items + block_index * tw__origin_row_size(instances))
+               : NULL;
 }
 
 /* The context for ticking or halting one agent's tree, or for reading its blackboard. */
@@ -173,40 +203,23 @@ tw_result tw__require_agent(const tw_world* world, tw_id id, uint32_t* out_agent
 
 void tw__instances_init(tw__tree_instances* instances, const tw__program* program);
 void tw__instances_free(tw__memory* memory, tw__tree_instances* instances);
-/* Adds a slot for a new key to every instance of the tree. This moves their blocks. */
-tw_result tw__instances_add_key(tw_world* world, tw__tree_instances* instances, const char* name);
+/* These make room for this many blocks, and add zeroed rows of origins up to this many. */
+bool tw__instances_reserve(tw__memory* memory, tw__tree_instances* instances, uint32_t count);
+bool tw__instances_grow_origins(tw__memory* memory, tw__tree_instances* instances, uint32_t count);
 
-static inline void tw__wake_instance(tw__trees* trees, uint32_t agent) {
+/* Fills a block's place with the last block. */
+void tw__instances_remove(tw__trees* trees, tw__tree_instances* instances, uint32_t block_index);
+
+/* Grows the arrays by agent index to at least this many. */
+bool tw__reserve_agent_indexes(tw_world* world, uint32_t count);
+
+static inline void tw__wake_instance(const tw__trees* trees, uint32_t agent) {
     trees->groups.items[agent / 64].awake |= 1ULL << agent % 64;
 }
 
-/* Zeroes the memos that depend on an input, and says whether any was set. */
-static inline bool tw__invalidate_memos(const tw__program* program, const tw__tree_input* input, uint8_t* block) {
-    const uint32_t* memo = program->dependents + input->memos.first;
-    uint32_t any = 0;
-    for (const uint32_t* end = memo + input->memos.count; memo < end; memo++) {
-        any |= block[*memo];
-        block[*memo] = 0;
-    }
-    return any != 0;
+/* Makes the agent tick in the next step with no cached result, as tw_agent_invalidate does. */
+static inline void tw__force_instance(const tw__trees* trees, uint32_t agent) {
+    trees->groups.items[agent / 64].forced |= 1ULL << agent % 64;
 }
-
-bool tw__is_urgent(const tw__trees* trees, tw__input_kind kind, uint64_t hash);
-/* These two notify the dependents of an entry that was written. `input` is null for an extra key. */
-void tw__own_entry_written(const tw__tick_context* context, const tw__tree_input* input, uint64_t hash,
-                           bool has_changed);
-void tw__shared_entry_written(tw_world* world, tw__shared_entry* entry, bool has_changed);
-/* Invalidates the memos that depend on changed shared entries. Each agent does this before it runs, so that a write
- * need not visit every reader. */
-void tw__sync_shared_entries(const tw__tick_context* context);
-/* Add the agent to its target's list of watchers, if its tree reads the target's entries, and remove it again. */
-void tw__watch_target(tw__trees* trees, uint32_t agent);
-void tw__unwatch_target(tw__trees* trees, uint32_t agent);
-void tw__clear_watchers(tw_world* world, uint32_t agent);
-/* Drops the agent's cached results and makes it tick in the next step, as tw_agent_invalidate does. */
-void tw__trees_force(tw_world* world, uint32_t agent);
-void tw__wake_all_instances(tw_world* world);
-/* Wakes the agents that target this one. Call it when its entries may have changed without a write. */
-void tw__wake_watchers(tw_world* world, uint32_t agent);
 
 #endif

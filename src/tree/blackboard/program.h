@@ -29,7 +29,7 @@ typedef struct tw__block_header {
     uint16_t reason; /* TW_REASON_* in the top two bits, and below them 1 more than the input */
 } tw__block_header;
 
-/* One entry, in bytes so that it packs tightly. A vector, a text or a queue is a range of the heap. */
+/* One entry, in bytes so that it packs tightly. A vector, a text or a queue is a range of its store's heap. */
 typedef struct tw__entry_slot {
     uint8_t payload[8];
     uint8_t changed_step[4];
@@ -73,14 +73,15 @@ typedef struct tw__tree_input {
     uint8_t port_type; /* of the first typed port on it */
 } tw__tree_input;
 
-typedef enum tw__port_link_form { TW__UNSET, TW__LITERAL, TW__ENTRY, TW__SCRIPT } tw__port_link_form;
+typedef enum tw__port_link_form { TW__UNSET, TW__LITERAL, TW__ENTRY, TW__SCRIPT, TW__INDIRECT } tw__port_link_form;
 
-/* What one port of one node is linked to: a literal, an entry or a script. A declared type's `reads` follow its ports.
- */
+/* What one port of one node is linked to: a literal, an entry, a script, or the entry whose key another entry holds.
+ * A declared type's `reads` follow its ports. */
 typedef struct tw__port_link {
     double numbers[3]; /* of a literal number or vector */
     uint32_t name;
     uint32_t target; /* a literal's text, an input, or a script's first instruction */
+    uint16_t scope;  /* in which a key that is read from an entry is looked up */
     uint8_t form;
     uint8_t type; /* the port's */
     uint8_t direction;
@@ -108,7 +109,7 @@ enum {
 enum {
     TW__PORT_SCRIPT = 16,
     TW__PORT_STATUS,
-    TW__PORT_KEY,       /* an entry to write, with or without braces */
+    TW__PORT_KEY,       /* the key to write, or in braces an entry that holds it */
     TW__PORT_LOCAL_KEY, /* the same, but nothing if it is another blackboard's */
     TW__PORT_WATCHED_KEY
 };
@@ -128,9 +129,14 @@ typedef struct tw__node_logic {
     /* Optional: whether state from a snapshot is sound, and what is wrong with a node's literals, or null. */
     bool (*is_valid)(const uint8_t* state, const tw__tree_node* node);
     const char* (*check)(const tw__tree_node* node, const tw__port_link* links, const char* texts);
+    /* Optional, for state that refers to children: copies it to the node's place in an edited tree. `successors` gives
+     * the new index of each old node, or TW__ABSENT. */
+    void (*migrate)(const uint8_t* old_block, const tw__tree_node* old, const uint32_t* successors, uint8_t* state,
+                    const tw__tree_node* node);
     uint32_t state_size;
     uint32_t state_per_child;
     uint32_t flags;
+    bool has_child_list; /* no child has a role of its own, so an edit may add, remove and reorder them */
     bool resets_on_halt; /* a halt zeroes its state */
 } tw__node_logic;
 
@@ -170,11 +176,14 @@ struct tw__tree_node {
     uint32_t guard_answer;
     uint32_t answer; /* a Precondition's own */
     tw__program_range reads;
+    uint64_t digest; /* of its type, name, ports and scripts, but not its children */
     uint32_t type_name;
     uint32_t name;
     uint16_t inputs; /* the outside ones that its code reads */
     uint16_t parent;
     uint16_t depth;
+    uint16_t rank;   /* among its siblings */
+    uint16_t action; /* among the declared actions */
     uint8_t kind;
     bool has_warned;
 };
@@ -184,26 +193,39 @@ typedef struct tw__script_constant {
     double value;
 } tw__script_constant;
 
+/* The blackboard of the root, or of one use of a subtree. */
+typedef struct tw__scope {
+    uint32_t parent;
+    uint32_t path; /* "Patrol/", which starts the names of its own entries */
+    bool remaps_all;
+} tw__scope;
+
 typedef struct tw__program {
     tw__tree_node* nodes;
     const tw__tree_input* inputs;
     const tw__instruction* instructions;
-    const uint32_t* guards;     /* first instructions, or TW__ABSENT */
-    const uint32_t* dependents; /* see tw__tree_input */
-    const uint32_t* reads;      /* inputs, node by node */
-    const uint32_t* own_inputs; /* the input of each slot */
+    const uint32_t* guards;         /* first instructions, or TW__ABSENT */
+    const uint32_t* dependents;     /* see tw__tree_input */
+    const uint32_t* reads;          /* inputs, node by node */
+    const uint32_t* own_inputs;     /* the input of each slot */
+    const uint32_t* foreign_inputs; /* see `shared_inputs` and `target_inputs` */
+    const tw__scope* scopes;
     const tw__script_constant* constants;
     tw__custom_node* customs;
     const char* texts;
     const uint8_t* baked;
-    tw__map keys;    /* an input by tw__input_key */
-    uint64_t digest; /* a hash of the tree's behavior, whatever its spelling */
+    tw__map keys;                    /* an input by tw__input_key, and by tw__scoped_key */
+    uint64_t digest;                 /* a hash of the tree's behavior, whatever its spelling */
+    tw__program_range shared_inputs; /* in `foreign_inputs` */
+    tw__program_range target_inputs;
     uint32_t node_count;
+    uint32_t action_count; /* declared actions */
     uint32_t input_count;
     uint32_t slot_count;
     uint32_t constant_count;
     uint32_t custom_count;
     uint32_t baked_size;
+    uint32_t initial_bytes; /* of heap that the first values of its entries can take */
     uint32_t answers_offset;
     uint32_t memos_offset;
     uint32_t memo_count;
@@ -211,11 +233,32 @@ typedef struct tw__program {
     uint32_t shared_seen; /* offset of the shared clock's value at the last sync, or 0 if it reads no shared entry */
     uint32_t alignment;
     uint32_t outside_inputs;
-    bool reads_target;
+    uint32_t target_filter;     /* the tw__key_bit of each key that it reads from its target */
+    uint32_t target_collisions; /* the bits that stand for more than one of those keys */
 } tw__program;
 
 static inline uint64_t tw__input_key(tw__input_kind kind, uint64_t hash) {
     return hash + kind;
 }
+
+/* A filter has one of 31 bits for each key. The last bit says that an update node watches one of them. */
+#define TW__FILTER_UPDATES (1U << 31)
+
+static inline uint32_t tw__key_bit(uint64_t hash) {
+    return 1U << (uint32_t)hash % 31;
+}
+
+/* Null if the program does not name the key. */
+const tw__tree_input* tw__find_input(const tw__program* program, tw__input_kind kind, uint64_t hash);
+
+/* Names a key as it is written within a scope. */
+uint64_t tw__scoped_key(uint32_t scope, const char* key);
+
+/* Follows a key up through the scopes that remap it. Returns its input, or TW__ABSENT if there is none yet; `scope` is
+ * then the one that owns the key. */
+uint32_t tw__follow_remapping(const tw__map* keys, const tw__scope* scopes, uint32_t* scope, const char* key);
+
+/* The full name of a scope's own entry. */
+void tw__scoped_name(char name[TW_TEXT_SIZE], const char* path, const char* key);
 
 #endif

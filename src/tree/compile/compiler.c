@@ -248,7 +248,7 @@ static void name_node(tw__compiler* compiler, tw__tree_node* node) {
     node->type_name = tw__compiler_text(compiler, compiler->type_name);
     node->name = tw__compiler_text(compiler, name);
     tw__digest_number(compiler, tw__combine(tw__hash_text(compiler->type_name), tw__hash_text(name)));
-    tw__digest_number(compiler, (uint64_t)node->state_size << 32 | (uint32_t)node->kind << 16 | node->child_count);
+    tw__digest_number(compiler, node->kind);
 }
 
 static void count_variant(tw__compiler* compiler, const tw__leaf_type* leaf, uint32_t first_link) {
@@ -278,6 +278,8 @@ static TW__NOINLINE expansion add_node(tw__compiler* compiler, uint32_t parent) 
     node->child_count = (uint16_t)compiler->written->child_count;
     node->reads.first = compiler->reads.count;
 
+    const uint64_t earlier_digest = compiler->digest;
+    compiler->digest = 0;
     tw__node_type type;
     const char* written_type = tw__builder_text(compiler->builder, compiler->written->type);
     const bool is_known = tw__type_find(compiler->builder, written_type, &type);
@@ -300,6 +302,9 @@ static TW__NOINLINE expansion add_node(tw__compiler* compiler, uint32_t parent) 
     }
     node->reads.count = compiler->reads.count - node->reads.first;
     name_node(compiler, node);
+    node->digest = compiler->digest;
+    compiler->digest = tw__combine(earlier_digest, node->digest);
+    tw__digest_number(compiler, (uint64_t)node->state_size << 32 | node->child_count);
     TW__ADD(compiler, drafts, draft);
     return under;
 }

@@ -5,13 +5,6 @@
 #include "tree/blackboard/value.h"
 #include "tree/build/types.h"
 
-/* The blackboard of the root, or of one use of a subtree. */
-typedef struct tw__scope {
-    uint32_t parent;
-    uint32_t path; /* "Patrol/", which starts the names of its own entries */
-    bool remaps_all;
-} tw__scope;
-
 /* A memo or an update node that depends on an input. */
 typedef struct tw__dependency {
     uint32_t input;
@@ -44,7 +37,7 @@ typedef struct tw__compiler {
     TW__ARRAY(tw__custom_node) customs;
     TW__ARRAY(tw__scope) scopes;
     tw__bytes texts;
-    tw__map names; /* texts, keys within scopes, customs and paths */
+    tw__map names; /* texts, customs and paths */
     tw__map keys;  /* becomes the program's */
     uint32_t state_size;
     uint32_t answer_count;

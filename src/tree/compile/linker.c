@@ -31,6 +31,8 @@ static const tw__port_link* pack_program(packer* block, const tw__compiler* comp
     program->dependents = pack(block, NULL, (uint64_t)compiler->dependencies.count * sizeof(uint32_t));
     program->reads = PACK_ARRAY(block, compiler->reads);
     program->own_inputs = pack(block, NULL, (uint64_t)compiler->slot_count * sizeof(uint32_t));
+    program->foreign_inputs = pack(block, NULL, (uint64_t)compiler->inputs.count * sizeof(uint32_t));
+    program->scopes = PACK_ARRAY(block, compiler->scopes);
     program->constants = pack(block, NULL, (uint64_t)compiler->builder->constants.count * sizeof(tw__script_constant));
     program->customs = PACK_ARRAY(block, compiler->customs);
     program->texts = PACK_ARRAY(block, compiler->texts);
@@ -40,21 +42,44 @@ static const tw__port_link* pack_program(packer* block, const tw__compiler* comp
     return PACK_ARRAY(block, compiler->links);
 }
 
+static tw__program_range list_inputs(tw__program* program, tw__input_kind kind, uint32_t first) {
+    tw__program_range list = {.first = first};
+    for (uint32_t i = 0; i < program->input_count; i++) {
+        if (program->inputs[i].kind == kind) {
+            ((uint32_t*)program->foreign_inputs)[first + list.count++] = i;
+        }
+    }
+    return list;
+}
+
+static void link_target_filter(tw__program* program) {
+    for (uint32_t i = 0; i < program->target_inputs.count; i++) {
+        const tw__tree_input* input = &program->inputs[program->foreign_inputs[program->target_inputs.first + i]];
+        program->target_collisions |= program->target_filter & tw__key_bit(input->hash);
+        program->target_filter |= tw__key_bit(input->hash) | (input->watchers.count > 0 ? TW__FILTER_UPDATES : 0);
+    }
+}
+
 static void link_inputs(const tw__compiler* compiler, tw__program* program) {
     tw__tree_input* inputs = (tw__tree_input*)program->inputs;
-    bool reads_shared = false;
+    program->shared_inputs = list_inputs(program, TW__INPUT_SHARED_ENTRY, 0);
+    program->target_inputs = list_inputs(program, TW__INPUT_TARGET_ENTRY, program->shared_inputs.count);
     for (uint32_t i = 0; i < program->input_count; i++) {
-        reads_shared |= inputs[i].kind == TW__INPUT_SHARED_ENTRY;
-        program->reads_target |= inputs[i].kind == TW__INPUT_TARGET_ENTRY;
         program->outside_inputs |= inputs[i].fact ? inputs[i].fact->inputs : 0;
     }
     program->slots_offset = program->memos_offset + compiler->memo_count;
-    if (reads_shared) {
+    if (program->shared_inputs.count > 0) {
         program->shared_seen = program->slots_offset;
         program->slots_offset += sizeof(uint64_t);
     }
     for (uint32_t i = 0; i < program->input_count; i++) {
         if (inputs[i].kind == TW__INPUT_OWN_ENTRY) {
+            tw_value initial;
+            const char* text = program->texts + inputs[i].initial;
+            if (inputs[i].initial && tw__tree_value_parse(text, TW_VALUE_NONE, &initial) &&
+                initial.type == TW_VALUE_TEXT) {
+                program->initial_bytes += (uint32_t)strlen(text) + 1;
+            }
             ((uint32_t*)program->own_inputs)[inputs[i].slot] = i;
             inputs[i].slot = program->slots_offset + inputs[i].slot * (uint32_t)sizeof(tw__entry_slot);
         }
@@ -105,6 +130,13 @@ static void link_nodes(const tw__compiler* compiler, tw__program* program, const
         node->answer += program->answers_offset;
         node->slot = program->inputs[draft->tested_input].slot;
         program->outside_inputs |= node->inputs;
+        node->action = (uint16_t)(node->custom && node->kind == TW_NODE_ACTION ? program->action_count++ : 0);
+    }
+    for (tw__tree_node* node = program->nodes; node < program->nodes + program->node_count; node++) {
+        uint16_t rank = 0;
+        for (tw__tree_node* child = node + 1; child < tw__subtree_end(node); child += child->size) {
+            child->rank = rank++;
+        }
     }
 }
 
@@ -143,6 +175,7 @@ const tw__program* tw__link_program(tw__compiler* compiler, const tw__bytes* bak
     const tw__port_link* links = pack_program(&block, compiler, baked, &program);
     link_inputs(compiler, &program);
     link_dependents(compiler, &program);
+    link_target_filter(&program);
     link_nodes(compiler, &program, links, states);
     link_constants(compiler->builder, &program);
     tw__program_bind(compiler->builder->world, &program);

@@ -78,9 +78,17 @@ static void link_entry(tw__compiler* compiler, const tw__port* port, const char*
     tw__note_read(compiler, index);
 }
 
+/* The port's key is the text that the entry `key` holds when the node runs. */
+static void link_indirect(tw__compiler* compiler, const tw__port* port, const char* key, tw__port_link* link) {
+    link_entry(compiler, &(tw__port){.name = port->name, .type = TW_VALUE_TEXT}, key, link);
+    link->form = link->form == TW__ENTRY ? TW__INDIRECT : TW__UNSET;
+    tw__digest_number(compiler, TW__INDIRECT);
+}
+
 /* `text` is what the port was given, or null. */
 static void add_link(tw__compiler* compiler, const tw__port* port, const char* text) {
     tw__port_link link = {.name = tw__compiler_text(compiler, port->name),
+                          .scope = (uint16_t)compiler->scope,
                           .type = (uint8_t)port->type,
                           .direction = (uint8_t)port->direction};
     char key[TW_TEXT_SIZE];
@@ -95,6 +103,9 @@ static void add_link(tw__compiler* compiler, const tw__port* port, const char* t
     } else if (port->type == TW__PORT_SCRIPT) {
         link.target = tw__compile_script(compiler, port->name, text);
         link.form = link.target == TW__ABSENT ? TW__UNSET : TW__SCRIPT;
+    } else if ((port->type == TW__PORT_KEY || port->type == TW__PORT_LOCAL_KEY) &&
+               tw__key_in_braces(text, port->name, key)) {
+        link_indirect(compiler, port, key, &link);
     } else if (tw__key_in_braces(text, port->name, key)) {
         if (port->is_literal) {
             tw__node_error(compiler, "%s must be a literal, and cannot name an entry", port->name);

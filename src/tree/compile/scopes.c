@@ -10,14 +10,10 @@ static const char* text_of(const tw__compiler* compiler, uint32_t text) {
     return (const char*)compiler->texts.items + text;
 }
 
-static uint64_t key_in_scope(uint32_t scope, const char* key) {
-    return tw__combine(tw__combine(tw__hash_text(key), scope), TW__PURPOSE('k', 'e', 'y', 's'));
-}
-
 static void alias(tw__compiler* compiler, uint32_t scope, const char* key, uint32_t input) {
     if (input != TW__ABSENT) {
         tw__compiler_allocated(compiler,
-                               tw__map_put(compiler->memory, &compiler->names, key_in_scope(scope, key), input));
+                               tw__map_put(compiler->memory, &compiler->keys, tw__scoped_key(scope, key), input));
     }
 }
 
@@ -42,7 +38,7 @@ static uint32_t find_or_add(tw__compiler* compiler, tw__tree_input input, const 
 
 static uint32_t add_own_entry(tw__compiler* compiler, uint32_t scope, const char* key) {
     char name[TW_TEXT_SIZE];
-    (void)snprintf(name, sizeof name, "%.190s%.63s", text_of(compiler, compiler->scopes.items[scope].path), key);
+    tw__scoped_name(name, text_of(compiler, compiler->scopes.items[scope].path), key);
     const uint32_t input = find_or_add(compiler, (tw__tree_input){.hash = tw__hash_text(name), .scope = scope}, name);
     alias(compiler, scope, key, input);
     return input;
@@ -68,16 +64,11 @@ static bool check_key(tw__compiler* compiler, const char* key) {
            tw__node_error(compiler, "'%.80s' cannot be a key, which has from 1 to %d bytes", key, TW_NAME_SIZE - 1);
 }
 
-/* The result is cached in every scope on the way up, so each key is resolved only once. */
+/* The result is cached in the scope that asked, so each key is followed upward only once. */
 static uint32_t resolve_own(tw__compiler* compiler, uint32_t scope, const char* key) {
-    uint32_t input = tw__map_get(&compiler->names, key_in_scope(scope, key));
-    if (input < compiler->inputs.count) {
-        return input;
-    }
-    if (!compiler->scopes.items[scope].remaps_all || *key == '_') {
-        return add_own_entry(compiler, scope, key);
-    }
-    input = resolve_own(compiler, compiler->scopes.items[scope].parent, key);
+    uint32_t owner = scope;
+    uint32_t input = tw__follow_remapping(&compiler->keys, compiler->scopes.items, &owner, key);
+    input = input != TW__ABSENT ? input : add_own_entry(compiler, owner, key);
     alias(compiler, scope, key, input);
     return input;
 }
@@ -160,7 +151,7 @@ static uint64_t remap_defaults(tw__compiler* compiler, uint32_t scope, const cha
     uint64_t digest = 0;
     for (uint32_t i = 0; i < type.port_count && tw__compiler_spend(compiler, TW__PORT_COST); i++) {
         const tw__port port = tw__type_port(compiler->builder, &type, i);
-        if (tw__map_get(&compiler->names, key_in_scope(scope, port.name)) != TW__ABSENT) {
+        if (tw__map_get(&compiler->keys, tw__scoped_key(scope, port.name)) != TW__ABSENT) {
             continue;
         }
         if (port.initial) {
@@ -176,7 +167,7 @@ static uint64_t remap_defaults(tw__compiler* compiler, uint32_t scope, const cha
 static uint32_t make_path(tw__compiler* compiler, const char* tree_name) {
     const char* name = tw__attribute_of(compiler->builder, compiler->written, "name");
     name = name && *name ? name : tree_name;
-    const uint64_t key = tw__combine(key_in_scope(compiler->scope, name), TW__PURPOSE('p', 'a', 't', 'h'));
+    const uint64_t key = tw__combine(tw__scoped_key(compiler->scope, name), TW__PURPOSE('p', 'a', 't', 'h'));
     const uint32_t earlier = tw__map_get(&compiler->names, key) + 1;
     tw__compiler_allocated(compiler, tw__map_put(compiler->memory, &compiler->names, key, earlier));
     char number[16] = "";

@@ -266,12 +266,23 @@ static uint32_t tick_random(tw__tick_context* context, const tw__tree_node* node
     return finish(context, node, is_bad ? TW_STATUS_FAILURE : status);
 }
 
-const tw__node_logic tw__parallel_logic = {
-    .tick = tick_parallel, .check = check_thresholds, .state_per_child = 1, .resets_on_halt = true};
-const tw__node_logic tw__parallel_all_logic = {
-    .tick = tick_parallel_all, .check = check_thresholds, .state_per_child = 1, .resets_on_halt = true};
+/* A child that was edited loses its result, and so runs again. */
+static void migrate_results(const uint8_t* old_block, const tw__tree_node* old, const uint32_t* successors,
+                            uint8_t* state, const tw__tree_node* node) {
+    for (const tw__tree_node* child = old + 1; child < tw__subtree_end(old); child = tw__next_sibling(child)) {
+        const tw__tree_node* successor =
+            successors[child->index] == TW__ABSENT ? NULL : node + (successors[child->index] - node->index);
+        if (successor && successor->digest == child->digest) {
+            state[successor->rank] = old_block[old->state + child->rank];
+        }
+    }
+}
+
+#define HAS_RESULTS .migrate = migrate_results, .state_per_child = 1, .has_child_list = true, .resets_on_halt = true
+
+const tw__node_logic tw__parallel_logic = {HAS_RESULTS, .tick = tick_parallel, .check = check_thresholds};
+const tw__node_logic tw__parallel_all_logic = {HAS_RESULTS, .tick = tick_parallel_all, .check = check_thresholds};
 const tw__node_logic tw__if_logic = {.tick = tick_if};
 const tw__node_logic tw__while_logic = {.tick = tick_while, .flags = TW__IS_MEMORYLESS};
 const tw__node_logic tw__switch_logic = {.tick = tick_switch, .flags = TW__IS_MEMORYLESS};
-const tw__node_logic tw__random_logic = {
-    .tick = tick_random, .check = check_weights, .state_per_child = 1, .resets_on_halt = true};
+const tw__node_logic tw__random_logic = {HAS_RESULTS, .tick = tick_random, .check = check_weights};

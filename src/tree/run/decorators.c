@@ -78,15 +78,18 @@ static taking take_literal_item(tw__tick_context* context, const tw__tree_node* 
 
 /* A text such as "1;2;3" serves as a queue too. */
 static taking take_entry_item(tw__tick_context* context, const tw__tree_node* node, tw_value* item) {
-    const tw__entry_ref entry = tw__entry_of(context, &context->program->inputs[node->links[LOOP_QUEUE].target]);
-    const uint32_t type = entry.slot ? entry.slot->type : TW_VALUE_NONE;
+    tw__entry_ref entry = tw__entry_of(context, &context->program->inputs[node->links[LOOP_QUEUE].target]);
+    const uint32_t type = tw__entry_type(&entry);
     tw__watch_inputs(context, node);
-    if (type == TW_VALUE_QUEUE && tw__queue_pop(context->world, entry.slot, item)) {
-        tw__entry_written(context->world, context, &entry, true);
-        return TOOK_ITEM;
-    }
     if (type == TW_VALUE_NONE || type == TW_VALUE_QUEUE) {
-        return FOUND_NOTHING;
+        const tw_result result = tw__queue_pop(context->world, &entry, item);
+        if (result == TW_OK) {
+            tw__entry_written(context->world, context, &entry, true);
+        }
+        if (result == TW_ERROR_NO_MATCH) {
+            return FOUND_NOTHING;
+        }
+        return tw__check_write(context, node, &entry, result) ? TOOK_ITEM : FOUND_ERROR;
     }
     if (type != TW_VALUE_TEXT) {
         tw__node_fails(context, node, "its port queue names an entry that is %s", tw__describe_type(type));
@@ -94,7 +97,7 @@ static taking take_entry_item(tw__tick_context* context, const tw__tree_node* no
     }
     tw_value list;
     uint32_t offset = 0;
-    tw__slot_read(context->trees, entry.slot, &list);
+    tw__entry_read(&entry, &list);
     if (!tw__list_next(list.text, &offset, item)) {
         return FOUND_NOTHING;
     }

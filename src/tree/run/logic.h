@@ -73,7 +73,7 @@ TW__INLINE uint32_t tw__tick_range_test(tw__tick_context* context, const tw__tre
         return before;
     }
     if (tw__is_number_type(slot->type)) {
-        const double number = tw__slot_number(slot);
+        const double number = tw__entry_slot_number(slot);
         status = node->results[(number >= node->low) & (number <= node->high)];
         block[node->memo] = (uint8_t)status;
         context->evaluations++;

@@ -3,7 +3,7 @@
 
 #include "base/params/output.h"
 #include "tree/blackboard/host_calls.h"
-#include "tree/blackboard/text.h"
+#include "tree/blackboard/wake.h"
 
 typedef struct hooks {
     tw_node_tick_fn* tick;
@@ -181,8 +181,7 @@ static tw_result require_call(const tw_node_call* call, const void* pointer, con
 /* Finds an entry that the node has not declared. The cache cannot track it, so the agent stays awake. */
 static tw__entry_ref find_undeclared(tw__tick_context* context, const char* key) {
     context->is_busy = true;
-    return tw__starts_with(key, "world.") ? tw__find_shared_entry(context->trees, tw__hash_text(strchr(key, '.') + 1))
-                                          : tw__find_own_entry(context, tw__hash_text(key));
+    return tw__find_entry_by_key(context->trees, context->agent, key);
 }
 
 static tw_result read_by_name(const frame* running, const char* name, tw_value* value) {
@@ -191,12 +190,8 @@ static tw_result read_by_name(const frame* running, const char* name, tw_value* 
     if (link) {
         return tw__port_link_read(context, running->node, link, value);
     }
-    const tw__entry_slot* slot = find_undeclared(context, name).slot;
-    if (!slot || slot->type == TW_VALUE_NONE) {
-        return TW_ERROR_NO_MATCH;
-    }
-    tw__slot_read(context->trees, slot, value);
-    return TW_OK;
+    const tw__entry_ref entry = find_undeclared(context, name);
+    return tw__entry_read(&entry, value) ? TW_OK : TW_ERROR_NO_MATCH;
 }
 
 tw_result tw_node_get(const tw_node_call* call, const char* name, tw_value* value) {
@@ -233,7 +228,7 @@ tw_result tw_node_get_number(const tw_node_call* call, const char* name, double*
         const tw__tree_input* input = &context->program->inputs[link->target];
         const tw__entry_slot* slot = (const tw__entry_slot*)(context->block + input->slot);
         if (input->kind == TW__INPUT_OWN_ENTRY && tw__is_number_type(slot->type)) {
-            *out_number = tw__slot_number(slot);
+            *out_number = tw__entry_slot_number(slot);
             return TW_OK;
         }
     }
@@ -248,12 +243,12 @@ tw_result tw_node_set(const tw_node_call* call, const char* name, const tw_value
     if (link) {
         return tw__write_for_host(context, link, value);
     }
-    const tw__entry_ref entry = find_undeclared(context, name);
-    if (!entry.slot || (!entry.input && entry.slot->type == TW_VALUE_NONE)) {
+    tw__entry_ref entry = find_undeclared(context, name);
+    if (!entry.slot) {
         return tw__fail(call->world, TW_ERROR_NOT_FOUND,
                         "'%.80s' is neither a port nor an entry that exists; add it to the type's reads", name);
     }
-    return tw__store_for_host(context->world, context, &entry, name, value);
+    return tw__set_for_host(context, &entry, value);
 }
 
 tw_result tw_node_wait(const tw_node_call* call, uint64_t until) {

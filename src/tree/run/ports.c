@@ -110,18 +110,20 @@ bool tw__port_link_write(tw__tick_context* context, const tw__tree_node* node, u
     if (node->links[link].form != TW__ENTRY) {
         return true;
     }
-    const tw__tree_input* input = &context->program->inputs[node->links[link].target];
-    const tw_result result = tw__input_write(context, input, value);
-    return result == TW_OK || tw__report_write(context, node, input, result);
+    tw__entry_ref entry = tw__entry_of(context, &context->program->inputs[node->links[link].target]);
+    return tw__check_write(context, node, &entry, tw__entry_write(context->world, context, &entry, value));
 }
 
-/* A write zeroes the node's state. A shared entry cannot visit every agent, so it counts its writes instead. */
+/* A write zeroes the node's state. A shared entry cannot visit every agent, so it has a stamp instead. */
 bool tw__take_update(tw__tick_context* context, const tw__tree_node* node) {
     const tw__entry_ref entry = tw__entry_of(context, &context->program->inputs[node->links[0].target]);
-    const uint32_t stamp = entry.shared ? entry.shared->writes : 1;
     tw__watch_inputs(context, node);
-    if (!entry.slot || entry.slot->type == TW_VALUE_NONE ||
-        memcmp(tw__node_state(context, node), &stamp, sizeof stamp) == 0) {
+    if (tw__entry_type(&entry) == TW_VALUE_NONE) {
+        return false;
+    }
+    const uint32_t stamp =
+        tw__entry_is_shared(&entry) ? tw__entry_store_find(*entry.board.store, entry.hash)->stamp : 1;
+    if (memcmp(tw__node_state(context, node), &stamp, sizeof stamp) == 0) {
         return false;
     }
     memcpy(tw__node_state(context, node), &stamp, sizeof stamp);

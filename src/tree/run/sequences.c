@@ -19,6 +19,26 @@ static bool is_valid_cursor(const uint8_t* state, const tw__tree_node* node) {
     return offset < node->size && node[offset].parent == node->index;
 }
 
+/* The cursor follows its child. If that is gone, it moves to what now follows the last child before it. */
+static void migrate_cursor(const uint8_t* old_block, const tw__tree_node* old, const uint32_t* successors,
+                           uint8_t* state, const tw__tree_node* node) {
+    uint16_t cursor = 0;
+    memcpy(&cursor, old_block + old->state, sizeof cursor);
+    if (cursor == 0 && old_block[old->status] != TW_STATUS_RUNNING) {
+        return;
+    }
+    const tw__tree_node* current = old + 1 + (cursor & CURSOR_OFFSET);
+    const tw__tree_node* next = node + 1;
+    for (const tw__tree_node* child = old + 1; child <= current; child = tw__next_sibling(child)) {
+        if (successors[child->index] != TW__ABSENT) {
+            next = node + (successors[child->index] - node->index);
+            next = child < current ? tw__next_sibling(next) : next;
+        }
+    }
+    cursor = next < tw__subtree_end(node) ? cursor_at(node, next, cursor & CURSOR_HAS_RUN) : 0;
+    memcpy(state, &cursor, sizeof cursor);
+}
+
 /* Goes through the children before `end` while they answer `goes_on`, and leaves the cursor at one that does not. */
 TW__INLINE uint32_t tick_in_order(tw__tick_context* context, const tw__tree_node* node, const tw__tree_node* end,
                                   uint32_t goes_on) {
@@ -131,16 +151,16 @@ static uint32_t tick_reactive_fallback(tw__tick_context* context, const tw__tree
     return tick_reactive(context, node, TW_STATUS_FAILURE);
 }
 
-const tw__node_logic tw__sequence_logic = {
-    .tick = tick_sequence, .is_valid = is_valid_cursor, .state_size = sizeof(uint16_t), .resets_on_halt = true};
-const tw__node_logic tw__fallback_logic = {
-    .tick = tick_fallback, .is_valid = is_valid_cursor, .state_size = sizeof(uint16_t), .resets_on_halt = true};
-const tw__node_logic tw__memory_sequence_logic = {
-    .tick = tick_memory_sequence, .is_valid = is_valid_cursor, .state_size = sizeof(uint16_t)};
-const tw__node_logic tw__try_catch_logic = {.tick = tick_try_catch,
-                                            .halt = halt_try_catch,
-                                            .is_valid = is_valid_cursor,
-                                            .state_size = sizeof(uint16_t),
+#define HAS_CURSOR .is_valid = is_valid_cursor, .migrate = migrate_cursor, .state_size = sizeof(uint16_t)
+
+const tw__node_logic tw__sequence_logic = {HAS_CURSOR, .tick = tick_sequence, .has_child_list = true,
+                                           .resets_on_halt = true};
+const tw__node_logic tw__fallback_logic = {HAS_CURSOR, .tick = tick_fallback, .has_child_list = true,
+                                           .resets_on_halt = true};
+const tw__node_logic tw__memory_sequence_logic = {HAS_CURSOR, .tick = tick_memory_sequence, .has_child_list = true};
+const tw__node_logic tw__try_catch_logic = {HAS_CURSOR, .tick = tick_try_catch, .halt = halt_try_catch,
                                             .resets_on_halt = true};
-const tw__node_logic tw__reactive_sequence_logic = {.tick = tick_reactive_sequence, .flags = TW__IS_MEMORYLESS};
-const tw__node_logic tw__reactive_fallback_logic = {.tick = tick_reactive_fallback, .flags = TW__IS_MEMORYLESS};
+const tw__node_logic tw__reactive_sequence_logic = {
+    .tick = tick_reactive_sequence, .flags = TW__IS_MEMORYLESS, .has_child_list = true};
+const tw__node_logic tw__reactive_fallback_logic = {
+    .tick = tick_reactive_fallback, .flags = TW__IS_MEMORYLESS, .has_child_list = true};

@@ -1,6 +1,7 @@
 /* Which agents are ticked in a step, and what every node's tick and halt have in common. */
 #include "tree/run/logic.h"
 
+#include "tree/blackboard/wake.h"
 #include "tree/script/script.h"
 
 uint32_t tw__tick_child(tw__tick_context* context, const tw__tree_node* node) {
@@ -121,10 +122,16 @@ bool tw__halt_children(tw__tick_context* context, const tw__tree_node* node, con
     return has_halted;
 }
 
-void tw__halt_agent(tw_world* world, uint32_t agent) {
+tw__tick_context tw__begin_halts(tw_world* world, uint32_t agent) {
     tw__sync_node_bindings(world);
     tw__tick_context context = tw__tick_context_of(world, agent);
     context.is_running = true;
+    tw__touch_instance(world->trees, agent);
+    return context;
+}
+
+void tw__halt_agent(tw_world* world, uint32_t agent) {
+    tw__tick_context context = tw__begin_halts(world, agent);
     if (context.program->node_count > 0) {
         tw__halt_node(&context, context.program->nodes);
     }
@@ -146,9 +153,9 @@ static uint32_t latest_input(tw__tick_context* context, const tw__tree_node* nod
             return reads[i] + 1;
         }
         const tw__entry_slot* slot = tw__entry_of(context, input).slot;
-        if (slot && tw__slot_changed_step(context->world, slot) >= latest_step) {
+        if (slot && tw__entry_slot_changed_step(context->world, slot) >= latest_step) {
             latest = reads[i] + 1;
-            latest_step = tw__slot_changed_step(context->world, slot);
+            latest_step = tw__entry_slot_changed_step(context->world, slot);
         }
     }
     return latest;
@@ -169,10 +176,6 @@ static void fall_asleep(tw__trees* trees, const tw__tick_context* context, uint6
     const uint32_t delay = context->wake_step > now ? (uint32_t)(context->wake_step - now) : 1;
     trees->timers.items[context->agent] = (uint32_t)now + delay;
     group->next_timer = (uint32_t)now + tw__minu(delay, group->next_timer - (uint32_t)now);
-    if (context->program->shared_seen) {
-        trees->first_sleeping = tw__minu(trees->first_sleeping, context->agent / 64);
-        trees->sleeping_end = tw__maxu(trees->sleeping_end, context->agent / 64 + 1);
-    }
 }
 
 TW__INLINE void tick_agent(tw__tick_context* context, uint32_t agent, bool is_forced) {
@@ -194,9 +197,10 @@ TW__INLINE void tick_agent(tw__tick_context* context, uint32_t agent, bool is_fo
     context->reason_node = 0;
     context->draws = 0;
     context->wake_step = now + TW__MAX_SLEEP;
-    if (context->program->shared_seen) {
-        tw__sync_shared_entries(context);
+    if (is_forced) {
+        tw__invalidate_all_memos(context);
     }
+    tw__listen(context);
     tw__tick_node(context, context->program->nodes);
     trees->stats.ticks++;
     if (context->has_switched) {
@@ -227,7 +231,9 @@ static void expire_timers(tw__trees* trees, uint32_t group_index, uint32_t now) 
         uint64_t bytes = 0;
         memcpy(&bytes, expired + i, sizeof bytes);
         /* The product gathers the low bit of each byte in its top byte. */
-        group->awake |= (bytes * 0x0102040810204080ULL >> 56) << i;
+        const uint64_t bits = (bytes * 0x0102040810204080ULL >> 56) << i;
+        group->awake |= bits;
+        group->touched |= bits;
     }
     group->next_timer = now + (uint32_t)soonest;
 }
@@ -266,6 +272,7 @@ static void tick_group(tw__tick_context* context, uint32_t group_index, uint64_t
         ahead = ~(bit | (bit - 1));
         group->awake &= ~bit;
         group->forced &= ~bit;
+        group->touched |= bit;
         if (context->trees->locations.items[group_index * 64 + index].tree != TW__DETACHED) {
             tick_agent(context, group_index * 64 + index, is_forced);
         }

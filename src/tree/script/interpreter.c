@@ -154,7 +154,8 @@ static bool run_binary(const machine* script, tw__operation code, tw_value* left
     if (code == TW__JOIN || (code == TW__PLUS && left->type == TW_VALUE_TEXT && right->type == TW_VALUE_TEXT)) {
         return run_join(script, left, right);
     }
-    if (!tw__is_number_type(left->type) || !tw__is_number_type(right->type)) {
+    const tw__program* program = script->context->program;
+    if (!tw__script_number(program, left) || !tw__script_number(program, right)) {
         return refuse(script, "a script does arithmetic on something that is not a number");
     }
     left->type = TW_VALUE_REAL;
@@ -185,7 +186,7 @@ static bool run_prefix(const machine* script, tw__operation code, tw_value* valu
         tw__tree_value_set_number(value, TW_VALUE_REAL, !truth);
         return is_good;
     }
-    if (!tw__is_number_type(value->type)) {
+    if (!tw__script_number(script->context->program, value)) {
         return refuse(script, "a script does arithmetic on something that is not a number");
     }
     if (code == TW__COMPLEMENT) {
@@ -211,9 +212,9 @@ static bool push_entry(machine* script, const tw__tree_input* input) {
 
 static bool store(const machine* script, const tw__tree_input* input, bool may_create) {
     tw__tick_context* context = script->context;
-    const tw__entry_slot* slot = tw__entry_of(context, input).slot;
+    tw__entry_ref entry = tw__entry_of(context, input);
     tw_value* value = top(script, 0);
-    if (!may_create && (!slot || slot->type == TW_VALUE_NONE)) {
+    if (!may_create && tw__entry_type(&entry) == TW_VALUE_NONE) {
         tw__node_fails(context, script->node, "a script assigns to '%s', which has no value yet; := creates an entry",
                        context->program->texts + input->name);
         return false;
@@ -221,11 +222,10 @@ static bool store(const machine* script, const tw__tree_input* input, bool may_c
     if (value->type == TW_VALUE_QUEUE) {
         return refuse(script, "a script cannot copy a queue; SetBlackboard can");
     }
-    if (slot && tw__is_number_type(slot->type)) {
+    if (tw__is_number_type(tw__entry_type(&entry))) {
         tw__script_number(context->program, value);
     }
-    const tw_result result = tw__input_write(context, input, value);
-    return result == TW_OK || tw__report_write(context, script->node, input, result);
+    return tw__check_write(context, script->node, &entry, tw__entry_write(context->world, context, &entry, value));
 }
 
 static bool run_instruction(machine* script, const tw__instruction* instruction) {

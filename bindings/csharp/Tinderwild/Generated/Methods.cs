@@ -892,8 +892,8 @@ namespace Tinderwild
             return events;
         }
 
-        /// <summary>tw_action_list_running: Lists a start event for every run that awaits its result, for a host
-        /// that has just loaded a snapshot.</summary>
+        /// <summary>tw_action_list_running: Lists the start event of every run that awaits its result, as it was
+        /// raised, for a host that has just loaded a snapshot.</summary>
         public int ListRunning(Span<ActionEvent> events, uint first = 0)
         {
             uint written = 0;
@@ -1236,7 +1236,8 @@ namespace Tinderwild
             return world.ThrowIfFailed(result);
         }
 
-        /// <summary>tw_blackboard_set_bool: The same for the common types.</summary>
+        /// <summary>tw_blackboard_set_bool: Write a bool, an integer, a real or a text to an entry, and create it
+        /// if need be.</summary>
         public Result SetBool(AgentId agent, string key, bool value)
         {
             using var keyText = new Utf8(key, stackalloc byte[Utf8.StackSize]);
@@ -1244,7 +1245,8 @@ namespace Tinderwild
             return world.ThrowIfFailed(result);
         }
 
-        /// <summary>tw_blackboard_set_integer: The same for the common types.</summary>
+        /// <summary>tw_blackboard_set_integer: Write a bool, an integer, a real or a text to an entry, and create
+        /// it if need be.</summary>
         public Result SetInteger(AgentId agent, string key, int value)
         {
             using var keyText = new Utf8(key, stackalloc byte[Utf8.StackSize]);
@@ -1252,7 +1254,8 @@ namespace Tinderwild
             return world.ThrowIfFailed(result);
         }
 
-        /// <summary>tw_blackboard_set_real: The same for the common types.</summary>
+        /// <summary>tw_blackboard_set_real: Write a bool, an integer, a real or a text to an entry, and create it
+        /// if need be.</summary>
         public Result SetReal(AgentId agent, string key, double value)
         {
             using var keyText = new Utf8(key, stackalloc byte[Utf8.StackSize]);
@@ -1260,7 +1263,8 @@ namespace Tinderwild
             return world.ThrowIfFailed(result);
         }
 
-        /// <summary>tw_blackboard_set_text: The same for the common types.</summary>
+        /// <summary>tw_blackboard_set_text: Write a bool, an integer, a real or a text to an entry, and create it
+        /// if need be.</summary>
         public Result SetText(AgentId agent, string key, string value)
         {
             using var keyText = new Utf8(key, stackalloc byte[Utf8.StackSize]);
@@ -3650,7 +3654,7 @@ namespace Tinderwild
             return outTree;
         }
 
-        /// <summary>tw_tree_create_baked: The same from the bytes of tw_tree_builder_bake. Damaged or newer ones
+        /// <summary>tw_tree_create_baked: Adds a tree from the bytes of tw_tree_builder_bake. Damaged or newer ones
         /// are refused.</summary>
         public TreeId CreateBaked(string? name, ReadOnlySpan<byte> bytes)
         {
@@ -3664,9 +3668,10 @@ namespace Tinderwild
             }
         }
 
-        /// <summary>tw_tree_replace: Hot reload: replace a tree under its agents. Their running actions are halted,
-        /// their blackboards are kept, and they start from the new root. A tree that means the same as the old one
-        /// changes nothing, and nor does a bad one.</summary>
+        /// <summary>tw_tree_replace: Hot reload: replace a tree under its agents. Their blackboards are kept, and
+        /// so is the state of each node that the edit did not touch. Running nodes that were changed or removed are
+        /// halted. Nodes are numbered anew. A tree that means the same as the old one changes nothing, and nor does
+        /// a bad one.</summary>
         public Result Replace(TreeId tree, TreeBuilder builder, string? builtTree = null)
         {
             using var builtTreeText = new Utf8(builtTree, stackalloc byte[Utf8.StackSize]);
@@ -3674,9 +3679,10 @@ namespace Tinderwild
             return world.ThrowIfFailed(result);
         }
 
-        /// <summary>tw_tree_replace_baked: Hot reload: replace a tree under its agents. Their running actions are
-        /// halted, their blackboards are kept, and they start from the new root. A tree that means the same as the
-        /// old one changes nothing, and nor does a bad one.</summary>
+        /// <summary>tw_tree_replace_baked: Hot reload: replace a tree under its agents. Their blackboards are kept,
+        /// and so is the state of each node that the edit did not touch. Running nodes that were changed or removed
+        /// are halted. Nodes are numbered anew. A tree that means the same as the old one changes nothing, and nor
+        /// does a bad one.</summary>
         public Result ReplaceBaked(TreeId tree, ReadOnlySpan<byte> bytes)
         {
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))

@@ -82,7 +82,7 @@ namespace Tinderwild
         public const uint AgentEventTargetLost = 3;
         /// <summary>bytes of a text value in UTF-8, its final zero included</summary>
         public const int TextSize = 256;
-        /// <summary>keys among the agents of one tree, and keys that the world shares</summary>
+        /// <summary>keys that a tree names, that an agent has besides, and that the world shares</summary>
         public const int MaxBlackboardEntries = 4096;
         /// <summary>an item takes 9 bytes; a vector 25, and a text 2 more than its length</summary>
         public const int MaxQueueBytes = 65535;

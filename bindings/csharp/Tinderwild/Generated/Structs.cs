@@ -1940,8 +1940,8 @@ namespace Tinderwild
         public uint NodeCount;
         /// <summary>that run it</summary>
         public uint AgentCount;
-        /// <summary>of tree and blackboard state for each, without the contents of vectors, texts and
-        /// queues</summary>
+        /// <summary>of tree and blackboard state for each, without vectors, texts, queues and keys that it does not
+        /// name</summary>
         public uint AgentBytes;
         private uint Reserved;
     }
