@@ -110,6 +110,14 @@ TW_API tw_result tw_agent_get_tree_info(const tw_world* world, tw_id agent, tw_a
 TW_API tw_result tw_agent_read_statuses(const tw_world* world, tw_id agent, uint32_t first, uint32_t capacity,
                                         uint8_t* statuses, uint32_t* out_count);
 
+/* Hears that a built-in condition or action, such as CanSeeTarget or MoveTo, has answered `status` or was halted.
+ * `node` is as in tw_tree_list_nodes. It runs where a custom node's tick would, and may call any reader. */
+typedef void tw_leaf_observer_fn(tw_id agent, uint32_t node, uint32_t status, void* user);
+
+/* Sets the world's observer, for a debugger, or with null removes it. A result taken from the cache is not reported.
+ * Like code for nodes, it is not saved, and stays through loads and rollbacks. */
+TW_API tw_result tw_tree_observe_leaves(tw_world* world, tw_leaf_observer_fn* observe, void* user);
+
 #ifdef __cplusplus
 }
 #endif

@@ -11,6 +11,7 @@ static tw_result create(tw_world* world) {
     world->trees = trees;
     trees->bindings_seen = world->host->binding_changes;
     tw__pool_init(&trees->pool, tw__tree_table.name, sizeof(tw__tree_instances));
+    tw__bind_leaf_observer(world);
     trees->record_pages.holds_blocks = true;
     tw__instances_init(&trees->treeless, &tw__empty_program);
     tw__events_init(&trees->events, sizeof(tw_action_event));

@@ -285,6 +285,13 @@ TEST(trace_dry_runs_a_tree_and_model_writes_a_palette) {
     assert_file_has("nodes.xml", "<Decorator ID=\"Cooldown\">");
     tool(0, "check t.xml --model nodes.xml --allow-unknown");
     assert_has(output, "Main: 3 nodes");
+    write_file("t.xml", "<root BTCPP_format='4'><BehaviorTree ID='Main'><Sequence><TargetInRange max='5'/>"
+                        "<Stub name='hit' _skipIf='target.stunned'/></Sequence></BehaviorTree></root>");
+    tool(0, "trace t.xml --ticks 1 --set target.stunned=false");
+    assert_string_equal(output, "tick 1: TargetInRange=S hit=S => SUCCESS\n");
+    tool(0, "trace t.xml --ticks 1 --set target.distance=6");
+    assert_string_equal(output, "tick 1: TargetInRange=F => FAILURE\n");
+    tool(2, "trace t.xml --set target.visible=true");
 }
 
 TEST(the_schema_follows_the_tables) {

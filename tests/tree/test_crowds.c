@@ -24,7 +24,8 @@ static tw_value value_of(uint32_t key, uint32_t first, uint32_t size) {
     return value;
 }
 
-static void assert_entry_matches(const tw_world* world, tw_id agent, const model* expected, uint32_t owner, uint32_t key) {
+static void assert_entry_matches(const tw_world* world, tw_id agent, const model* expected, uint32_t owner,
+                                 uint32_t key) {
     static tw_value items[MAX_ITEMS];
     const uint32_t size = expected->size[owner][key];
     const tw_value value = value_of(key, expected->first[owner][key], key % 3 == 1 ? size : 0);
@@ -58,7 +59,8 @@ static void change_entry(tw_world* world, tw_id agent, model* expected, uint32_t
         *first = random_below(seed, 1000);
         const tw_value value = value_of(key, *first, *size);
         assert_ok(owner == 0 || key % 3 == 0 ? tw_blackboard_set(world, agent, key_of(owner, key), &value)
-                                             : tw_blackboard_write_column(world, key_of(owner, key), TW_COLUMN_TEXT, &agent, 1, value.text, 0));
+                                             : tw_blackboard_write_column(world, key_of(owner, key), TW_COLUMN_TEXT,
+                                                                          &agent, 1, value.text, 0));
     }
 }
 
@@ -72,7 +74,8 @@ static tw_id tree_that_waits_on(tw_world* world, const char* condition) {
 
 TEST(blackboards_agree_with_a_model_through_rollbacks_loads_and_changes_of_tree) {
     tw_world* world = make_world(0);
-    const tw_id trees[] = {0, tree_that_waits_on(world, "0 ? k0 + k1 + k2 + k4 : 0"), tree_that_waits_on(world, "0 ? k1 + k5 + k6 + world.k1 : 0")};
+    const tw_id trees[] = {0, tree_that_waits_on(world, "0 ? k0 + k1 + k2 + k4 : 0"),
+                           tree_that_waits_on(world, "0 ? k1 + k5 + k6 + world.k1 : 0")};
     const tw_id agents[OWNERS] = {0, spawn(world, 0), spawn(world, trees[1])};
     model expected = {0};
     model saved = expected;

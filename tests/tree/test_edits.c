@@ -152,7 +152,8 @@ static void install_padded_tree(scene* test, uint64_t seed, uint32_t padding) {
 static bool moves_a_body(const scene* test) {
     tw_node_info node;
     uint32_t count = 0;
-    for (uint32_t i = 0; tw_tree_list_nodes(test->world, test->tree, i, 1, &node, sizeof node, &count) >= 0 && count; i++) {
+    for (uint32_t i = 0; tw_tree_list_nodes(test->world, test->tree, i, 1, &node, sizeof node, &count) >= 0 && count;
+         i++) {
         if (strstr(node.type, "Move") || strstr(node.type, "Face")) {
             return true;
         }
@@ -183,7 +184,8 @@ static uint64_t run_padded_tree(uint64_t seed, bool edits, uint32_t* out_starts)
             last = event.kind == TW_ACTION_START ? event : last;
             *out_starts += event.kind == TW_ACTION_START;
         }
-        history = history * 31 + (has_entry(test.world, test.agent, "y") ? entry_of(test.world, test.agent, "y").changed_step : 0);
+        history = history * 31 +
+                  (has_entry(test.world, test.agent, "y") ? entry_of(test.world, test.agent, "y").changed_step : 0);
     }
     tw_world_destroy(test.world);
     return history;

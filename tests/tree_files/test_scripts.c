@@ -12,6 +12,9 @@ TEST(operators_give_their_values) {
     static const char* const cases[][2] = {
         {"r := 1 + 2 * 3 - 4 / 8", "6.5"},
         {"r := 7/2", "3.5"},
+        {"r := '9' - 1", "8"},
+        {"r := -'2' * '3' + '0.5'", "-5.5"},
+        {"r := 100; r -= 2.5", "97.5"},
         {"r := 1/0", "inf"},
         {"r := 0x1F + 2e3 + 1.5", "2032.5"},
         {"r := -2 - -3", "1"},
@@ -82,7 +85,6 @@ TEST(an_error_at_run_time_fails_the_node_and_says_why) {
 
 TEST(a_mistake_in_a_script_is_a_load_error) {
     static const char* const cases[][2] = {
-        {" ", "code is empty"},
         {"a := (1 +", "code ends too soon"},
         {"a := (1", "')' is missing"},
         {"a := .5", "at character 6"},

@@ -4,17 +4,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define HALF_TURN 3.14159265F
+
 typedef struct tracer {
     tree_session work;
     tw_node_info* nodes;
     tw_id agent;
+    tw_id target;        /* 0 until --set mentions it */
     tw__buffer warnings; /* held back until the line of their tick has ended */
+    bool has_failed;
 } tracer;
 
 static void note_warning(uint32_t level, const char* message, void* user) {
     tracer* trace = user;
-    if (level == TW_LOG_WARNING) {
-        tw__buffer_print(&trace->warnings, "tinderwild: error: %s\n", message);
+    tw_tree_stats stats;
+    if (level == TW_LOG_WARNING && tw_tree_get_stats(trace->work.world, &stats, sizeof stats) == TW_OK) {
+        trace->has_failed |= stats.errors > 0;
+        tw__buffer_print(&trace->warnings, "tinderwild: %s: %s\n", stats.errors > 0 ? "error" : "warning", message);
     }
 }
 
@@ -27,7 +33,8 @@ static uint32_t tick_leaf(const tw_node_call* call) {
     tw_node_get(call, "returns", &returns);
     const size_t length = strlen(returns.text);
     if (length == 0 || strspn(returns.text, letters) != length) {
-        if (trace->warnings.size == 0) {
+        if (!trace->has_failed) {
+            trace->has_failed = true;
             tw__buffer_print(&trace->warnings, "tinderwild: error: returns of the %s '%s' must be letters among %s\n",
                              node->type, node->name, letters);
         }
@@ -44,6 +51,16 @@ static uint32_t tick_leaf(const tw_node_call* call) {
 
 static void halt_leaf(const tw_node_call* call) {
     printf(" halt:%s", ((const tracer*)call->user)->nodes[call->node].name);
+}
+
+static void print_built_in(tw_id agent, uint32_t node, uint32_t status, void* user) {
+    (void)agent;
+    const char* name = ((const tracer*)user)->nodes[node].name;
+    if (status == TW_STATUS_HALTED) {
+        printf(" halt:%s", name);
+    } else {
+        printf(" %s=%c", name, status == TW_STATUS_SKIPPED ? 'K' : tw_status_name(status)[0]);
+    }
 }
 
 static bool declare_leaf(tracer* trace, const char* name, uint32_t kind) {
@@ -92,10 +109,58 @@ static bool spawn(tracer* trace, const arguments* given, tw_loader* loader) {
         return complain("out of memory");
     }
     tw_tree_list_nodes(world, def.tree, 0, count, trace->nodes, sizeof *trace->nodes, &count);
-    return tw_agent_create(world, &def, &trace->agent) == TW_OK || complain_of_world(world);
+    /* Without caching, every tick shows all the leaves that it reaches. */
+    const tw_tree_settings settings = {.struct_size = sizeof settings, .caching = 0};
+    return (tw_tree_set_settings(world, &settings) == TW_OK &&
+            tw_tree_observe_leaves(world, print_built_in, trace) == TW_OK &&
+            tw_agent_create(world, &def, &trace->agent) == TW_OK) ||
+           complain_of_world(world);
 }
 
-static int set_entries(const tracer* trace, const arguments* given) {
+/* Moves the target, and creates it if need be. The agent stands at the origin and faces +z; the target faces -z. */
+static tw_result place_target(tracer* trace, const double position[3]) {
+    tw_world* world = trace->work.world;
+    tw_agent_def def;
+    tw_agent_def_init(&def, sizeof def);
+    tw_result result = trace->target ? TW_OK : tw_agent_create(world, &def, &trace->target);
+    result = result < 0 ? result : tw_agent_teleport(world, trace->target, position, HALF_TURN);
+    return result < 0 ? result : tw_agent_set_target(world, trace->agent, trace->target);
+}
+
+/* A fact hides the target's entry of its name. The compiler knows them, since an update node cannot watch one. */
+static bool is_fact(tw_world* world, const char* key) {
+    tw_tree_builder* builder = NULL;
+    const bool is_refused = tw_tree_builder_create(world, &builder) == TW_OK &&
+                            tw_tree_builder_begin_tree(builder, "Probe") == TW_OK &&
+                            tw_tree_builder_begin_node(builder, "WasEntryUpdated") == TW_OK &&
+                            tw_tree_builder_set_attribute(builder, "entry", key) == TW_OK &&
+                            tw_tree_builder_check(builder, 0) == TW_ERROR_DATA;
+    tw_tree_builder_destroy(builder);
+    return is_refused;
+}
+
+static int set_target_entry(tracer* trace, const arguments* given, const char* key, tw_value* value) {
+    tw_result result = trace->target ? TW_OK : place_target(trace, (double[3]){0, 0, 1});
+    if (strcmp(key, "target.distance") == 0) {
+        if (value->type > TW_VALUE_REAL || value->number < 0) {
+            return bad_usage(given, "target.distance must be a number of meters, 0 or more");
+        }
+        result = place_target(trace, (double[3]){0, 0, value->number});
+    } else if (strcmp(key, "target.position") == 0) {
+        if (value->type != TW_VALUE_TEXT || tw_value_parse(value->text, TW_VALUE_VECTOR, value, NULL) < 0) {
+            return bad_usage(given, "target.position must be a point such as 1,0,2");
+        }
+        result = place_target(trace, value->vector);
+    } else if (is_fact(trace->work.world, key)) {
+        return bad_usage(given, "--set cannot write '%s'; of the target's facts it sets only distance and position",
+                         key);
+    } else if (result >= 0) {
+        result = tw_blackboard_set(trace->work.world, trace->target, key + strlen("target."), value);
+    }
+    return result >= 0 || complain_of_world(trace->work.world) ? STATUS_OK : STATUS_FAILED;
+}
+
+static int set_entries(tracer* trace, const arguments* given) {
     const char* setting = NULL;
     for (int i = 0; (setting = option_at(given, "--set", i)) != NULL; i++) {
         const char* equals = strchr(setting, '=');
@@ -109,7 +174,12 @@ static int set_entries(const tracer* trace, const arguments* given) {
         }
         char key[TW_TEXT_SIZE];
         snprintf(key, sizeof key, "%.*s", (int)(equals - setting), setting);
-        if (tw_blackboard_set(trace->work.world, trace->agent, key, &value) < 0) {
+        if (strncmp(key, "target.", strlen("target.")) == 0) {
+            const int status = set_target_entry(trace, given, key, &value);
+            if (status != STATUS_OK) {
+                return status;
+            }
+        } else if (tw_blackboard_set(trace->work.world, trace->agent, key, &value) < 0) {
             complain_of_world(trace->work.world);
             return STATUS_FAILED;
         }
@@ -140,6 +210,9 @@ static int run_ticks(tracer* trace, uint64_t ticks) {
         if (trace->warnings.size > 0) {
             fflush(stdout);
             fwrite(trace->warnings.bytes, 1, trace->warnings.size, stderr);
+            trace->warnings.size = 0;
+        }
+        if (trace->has_failed) {
             return STATUS_FAILED;
         }
     }
@@ -179,7 +252,9 @@ const command trace_command = {
     .details =
         "Two more leaves stand in for yours. The action <Stub name=\"a\" returns=\"RRS\"/> and the condition\n"
         "<Check name=\"b\" returns=\"SF\"/> answer their letters in turn: RUNNING, SUCCESS or FAILURE. A tick is\n"
-        "1/60 s. A host action starts, and runs until it is halted. A node's error ends the run.\n",
+        "1/60 s. A host action starts, and runs until it is halted. A node's error ends the run.\n"
+        "Built-in leaves run on empty ground, and show their answers too. --set target.KEY=VALUE gives the agent\n"
+        "a target 1 m ahead; target.distance or target.position moves it.\n",
     .examples = "tinderwild trace patrol.xml --ticks 20\n"
                 "tinderwild trace combat.xml --tree Melee --set hp=25 --set stunned=true\n",
     .options = {{"--ticks", "N", "tick this many times; default 12", false},

@@ -57,7 +57,10 @@ static void copy_tag(rewriter* xml) {
         copy_until(xml, xml->at + 1);
         copy_text_until(xml, quote);
         if (*xml->at) {
-            copy_until(xml, xml->at + 1 + strcspn(xml->at + 1, ">\"'"));
+            copy_until(xml, xml->at + 1);
+            /* Attributes may be joined, as in name="a"msec="5". */
+            tw__buffer_add(xml->out, " ", strchr(" \t\r\n/>\"'", *xml->at) == NULL);
+            copy_until(xml, xml->at + strcspn(xml->at, ">\"'"));
         }
     }
 }

@@ -196,21 +196,53 @@ void tw__read_model(const tw__tree_reader* reader, const tw__xml_element* model)
 }
 
 static uint32_t guess_kind(const tw__xml_element* element) {
+    const uint32_t kind = tw__kind_of_tag(element->tag);
     if (element->first_child) {
-        return TW_NODE_CONTROL;
+        return kind == TW_NODE_DECORATOR ? kind : TW_NODE_CONTROL;
     }
-    return tw__kind_of_tag(element->tag) == TW_NODE_CONDITION ? TW_NODE_CONDITION : TW_NODE_ACTION;
+    return kind < TW_NODE_SUBTREE ? kind : TW_NODE_ACTION;
 }
 
-static bool declare_unknown(const tw__tree_reader* reader, const tw__xml_element* element, const char* name) {
-    static const char* const fates[] = {"it is taken as a host action", "it is taken as the entry of that name", "",
-                                        "it fails unless code is bound to it"};
+/* Unless unknown types were asked for, a name that cannot be declared is left for the check to report as unknown. */
+static bool is_declared(const tw__tree_reader* reader, const tw__xml_element* element, tw_result result) {
+    const bool is_left = result == TW_ERROR_ARGUMENT && !(reader->flags & TW_TREE_FILE_DECLARE_UNKNOWN);
+    return !is_left && tw__builder_did(reader, element->place, result);
+}
+
+/* Only the first unknown types get a hint, since each compares all the known ones. */
+enum { MAX_HINTS = 50 };
+
+static void suggest_type(const tw__tree_reader* reader, tw__suggestion* suggestion) {
+    uint32_t count = 0;
+    tw_tree_builder_list_types(reader->builder, 0, 0, NULL, 0, &count);
+    tw_node_type_info* types = count > 0 ? malloc(count * sizeof *types) : NULL;
+    if (types && tw_tree_builder_list_types(reader->builder, 0, count, types, sizeof *types, &count) >= 0) {
+        for (uint32_t i = 0; i < count; i++) {
+            tw__suggestion_consider(suggestion, types[i].name);
+        }
+    }
+    free(types);
+}
+
+static bool declare_unknown(tw__tree_reader* reader, const tw__xml_element* element, const char* name) {
+    static const char* const fates[] = {"it is taken as a host action", "it is taken as the entry of that name",
+                                        "it fails unless code is bound to it", "it fails unless code is bound to it"};
     tw_node_type_def def;
     tw_node_type_def_init(&def, sizeof def);
     def.name = name;
     def.kind = guess_kind(element);
-    tw__warning(reader->loader, element->place, "unknown node type '%.80s'; %s", name, fates[def.kind]);
-    return tw__builder_did(reader, element->place, tw_tree_builder_declare(reader->builder, &def));
+    tw__suggestion suggestion = {.wrong = name};
+    if (reader->inferred.count < MAX_HINTS) {
+        suggest_type(reader, &suggestion);
+    }
+    const tw_result result = tw_tree_builder_declare(reader->builder, &def);
+    if (!is_declared(reader, element, result)) {
+        return false;
+    }
+    tw__warning(reader->loader, element->place, "unknown node type '%.80s'; %s%s", name, fates[def.kind],
+                suggestion.hint);
+    return tw__lookup_put(&reader->inferred, name, reader) ||
+           tw__error_of(reader->loader, TW_ERROR_MEMORY, element->place, "out of memory");
 }
 
 static bool is_unknown_port(const tw__xml_attribute* attribute, const char* type, const port_list* known) {
@@ -218,7 +250,7 @@ static bool is_unknown_port(const tw__xml_attribute* attribute, const char* type
            !has_port(known, attribute->name);
 }
 
-void tw__declare_as_used(const tw__tree_reader* reader, const tw__xml_element* element) {
+void tw__declare_as_used(tw__tree_reader* reader, const tw__xml_element* element) {
     const char* name = tw__type_of_element(element);
     tw_node_type_info type;
     const bool is_known = tw_tree_builder_find_type(reader->builder, name, &type, sizeof type) == TW_OK;
@@ -227,8 +259,9 @@ void tw__declare_as_used(const tw__tree_reader* reader, const tw__xml_element* e
         return;
     }
     port_list known = {0};
-    const bool may_grow =
-        type.origin == TW_ORIGIN_DECLARED && type.kind != TW_NODE_SUBTREE && list_ports(reader->builder, &type, &known);
+    const bool is_open = (reader->flags & TW_TREE_FILE_DECLARE_UNKNOWN) || tw__lookup_get(&reader->inferred, name);
+    const bool may_grow = is_open && type.origin == TW_ORIGIN_DECLARED && type.kind != TW_NODE_SUBTREE &&
+                          list_ports(reader->builder, &type, &known);
     for (uint32_t i = 0; may_grow && i < element->attribute_count; i++) {
         tw_port_def port;
         tw_port_def_init(&port, sizeof port);
@@ -239,7 +272,7 @@ void tw__declare_as_used(const tw__tree_reader* reader, const tw__xml_element* e
         if (is_known) {
             tw__warning(reader->loader, element->place, "%s has no port '%.80s'; it is added", type.name, port.name);
         }
-        tw__builder_did(reader, element->place, tw_tree_builder_declare_port(reader->builder, type.name, &port));
+        is_declared(reader, element, tw_tree_builder_declare_port(reader->builder, type.name, &port));
     }
     free(known.ports);
 }

@@ -65,7 +65,7 @@ static void report_version_3(const tree_file* file, const tw__xml_element* eleme
     }
     for (uint32_t i = 0; i < element->attribute_count && tw__is_same_name(type, "SubTree"); i++) {
         const tw__xml_attribute* port = &element->attributes[i];
-        if (port->name[0] != '_' && !tw__is_same_name(port->name, "ID") && !tw__is_same_name(port->name, "name") &&
+        if (port->name[0] != '_' && port->value != tw__xml_value(element, "ID") && strcmp(port->name, "name") != 0 &&
             looks_like_key(port->value)) {
             tw__error(loader, element->place,
                       "SubTree: %.80s=\"%.80s\" names an entry in version 3 and is a literal in version 4; write "
@@ -91,6 +91,12 @@ static bool read_attributes(const tree_file* file, const tw__xml_element* elemen
     return true;
 }
 
+/* The explicit form gives a node's kind. In version 3 a control or a decorator may be one that version 4 has dropped.
+ */
+static bool declares_itself(const tree_file* file, const tw__xml_element* element) {
+    return tw__kind_of_tag(element->tag) <= (file->is_version_4 ? TW_NODE_CONTROL : TW_NODE_CONDITION);
+}
+
 static bool read_node(const tree_file* file, const tw__xml_element* element) {
     tw__tree_reader* reader = file->reader;
     const char* type = tw__type_of_element(element);
@@ -100,7 +106,8 @@ static bool read_node(const tree_file* file, const tw__xml_element* element) {
     if (!file->is_version_4) {
         report_version_3(file, element, type);
     }
-    if ((reader->flags & TW_TREE_FILE_DECLARE_UNKNOWN) && renamed(file, type, type) == type) {
+    if (((reader->flags & TW_TREE_FILE_DECLARE_UNKNOWN) || declares_itself(file, element)) &&
+        renamed(file, type, type) == type) {
         tw__buffer_add(&reader->nodes, &element, sizeof element);
     }
     bool is_good = move_to(reader, element->place) &&
@@ -247,7 +254,7 @@ static void read_file(tw__tree_reader* reader, const tw__location* from, const c
 bool tw__tree_read(tw_tree_builder* builder, tw_loader* loader, const tw__location* from, const char* path,
                    uint32_t flags) {
     const uint32_t earlier_errors = tw__loader_error_count(loader);
-    tw__tree_reader reader = {.loader = loader, .builder = builder, .flags = flags};
+    tw__tree_reader reader = {.loader = loader, .builder = builder, .flags = flags, .inferred = {.ignores_case = true}};
     read_file(&reader, from, path);
     if (reader.nodes.has_failed) {
         tw__error_of(loader, TW_ERROR_MEMORY, (tw__location){"", 0, 0}, "out of memory");
@@ -260,5 +267,6 @@ bool tw__tree_read(tw_tree_builder* builder, tw_loader* loader, const tw__locati
     }
     tw__buffer_free(&reader.nodes);
     tw__lookup_free(&reader.files);
+    tw__lookup_free(&reader.inferred);
     return tw__loader_error_count(loader) == earlier_errors;
 }

@@ -11,9 +11,10 @@ typedef struct tw__tree_reader {
     tw_loader* loader;
     tw_tree_builder* builder;
     uint32_t flags;
-    uint32_t depth;   /* of includes */
-    tw__lookup files; /* path to its tw__included */
-    tw__buffer nodes; /* every element that became a node, if unknown types are to be declared */
+    uint32_t depth;      /* of includes */
+    tw__lookup files;    /* path to its tw__included */
+    tw__buffer nodes;    /* the elements whose types are to be declared if they are unknown */
+    tw__lookup inferred; /* the types that were declared so */
 } tw__tree_reader;
 
 /* Reads a file and its includes into a builder, inside the loader's begin and end. */
@@ -32,6 +33,6 @@ const char* tw__type_of_element(const tw__xml_element* element);
 void tw__read_model(const tw__tree_reader* reader, const tw__xml_element* model);
 
 /* Declares the element's type, or ports of it, if the builder does not know them. */
-void tw__declare_as_used(const tw__tree_reader* reader, const tw__xml_element* element);
+void tw__declare_as_used(tw__tree_reader* reader, const tw__xml_element* element);
 
 #endif

@@ -214,10 +214,12 @@ const tw__xml_element* tw__xml_parse(tw_loader* loader, tw__source_file source) 
 }
 
 const char* tw__xml_value(const tw__xml_element* element, const char* name) {
+    const char* value = NULL;
     for (uint32_t i = 0; i < element->attribute_count; i++) {
-        if (tw__is_same_name(element->attributes[i].name, name)) {
-            return element->attributes[i].value;
+        const tw__xml_attribute* attribute = &element->attributes[i];
+        if (tw__is_same_name(attribute->name, name) && (!value || strcmp(attribute->name, name) == 0)) {
+            value = attribute->value;
         }
     }
-    return NULL;
+    return value;
 }

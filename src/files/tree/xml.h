@@ -24,12 +24,12 @@ typedef struct tw__xml_element {
 /* Gives the top element, or null after an error. */
 const tw__xml_element* tw__xml_parse(tw_loader* loader, tw__source_file source);
 
-/* The value of the attribute with this name in any letter case, or null. */
+/* The value of the attribute with this exact name, else in any letter case, or null. */
 const char* tw__xml_value(const tw__xml_element* element, const char* name);
 
 /* Upstream's parser is lenient, and real files rely on that. This rewrites what expat would refuse, keeping every line
- * and column: a bare & or < becomes one of the stand-ins below. Those are control codes that no text uses, and the last
- * byte of each is the same character in ISO-8859-1. */
+ * and, but for a space put between joined attributes, every column. A bare & or < becomes one of the stand-ins below.
+ * Those are control codes that no text uses, and the last byte of each is the same character in ISO-8859-1. */
 void tw__xml_make_strict(const char* text, bool is_latin, tw__buffer* strict);
 
 #define TW__BARE_AMPERSAND "\xC2\x81"

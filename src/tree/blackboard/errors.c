@@ -3,21 +3,27 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-uint32_t tw__node_fails(tw__tick_context* context, const tw__tree_node* node, const char* format, ...) {
-    context->trees->stats.errors++;
+void tw__node_warns(const tw__tick_context* context, const tw__tree_node* node, const char* cause) {
     if (node->has_warned) {
-        return TW_STATUS_FAILURE;
+        return;
     }
     context->program->nodes[node->index].has_warned = true;
-    char cause[TW_MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
     const char* texts = context->program->texts;
     const bool has_name = node->name != node->type_name;
     tw__warn(context->world, "in the tree '%s', node %u (%s%s%.80s) failed: %s", context->instances->def.name,
              node->index, texts + node->type_name, has_name ? " " : "", has_name ? texts + node->name : "", cause);
+}
+
+uint32_t tw__node_fails(tw__tick_context* context, const tw__tree_node* node, const char* format, ...) {
+    context->trees->stats.errors++;
+    if (!node->has_warned) {
+        char cause[TW_MESSAGE_SIZE];
+        va_list arguments;
+        va_start(arguments, format);
+        (void)vsnprintf(cause, sizeof cause, format, arguments);
+        va_end(arguments);
+        tw__node_warns(context, node, cause);
+    }
     return TW_STATUS_FAILURE;
 }
 

@@ -4,6 +4,9 @@
 
 #include "tree/blackboard/entries.h"
 
+/* Logs why a node failed, unless it has logged before. */
+void tw__node_warns(const tw__tick_context* context, const tw__tree_node* node, const char* cause);
+
 /* Counts an error, logs it if it is the node's first, and gives TW_STATUS_FAILURE. */
 uint32_t tw__node_fails(tw__tick_context* context, const tw__tree_node* node, const char* format, ...) TW__PRINTF(3, 4);
 

@@ -80,6 +80,11 @@ typedef struct tw__subscription {
     uint32_t is_named;   /* scratch for dropping those that no tree names any more */
 } tw__subscription;
 
+typedef struct tw__leaf_observer {
+    tw_leaf_observer_fn* observe;
+    void* user;
+} tw__leaf_observer;
+
 typedef struct tw__trees {
     tw_tree_settings settings;
     tw__pool pool; /* of tw__tree_instances */
@@ -109,6 +114,7 @@ typedef struct tw__trees {
     tw__events events;
     uint32_t open_runs; /* running host actions; the event list always has room to report their halts */
     uint32_t bindings_seen;
+    tw__leaf_observer observer; /* a cache of the host's binding */
     tw_tree_stats stats;
 
     const tw__node_library* libraries[TW__MAX_LIBRARIES];

@@ -106,6 +106,26 @@ const char* tw__attribute_of(const tw_tree_builder* builder, const tw__source_no
     return NULL;
 }
 
+static const char* exact_attribute(const tw_tree_builder* builder, const tw__source_node* node, const char* name) {
+    for (uint32_t i = 0; i < node->attribute_count && !builder->is_format_1; i++) {
+        const tw__node_attribute* attribute = &builder->attributes.items[node->first_attribute + i];
+        if (strcmp(tw__builder_text(builder, attribute->name), name) == 0) {
+            return tw__builder_text(builder, attribute->value);
+        }
+    }
+    return NULL;
+}
+
+const char* tw__subtree_id(const tw_tree_builder* builder, const tw__source_node* node) {
+    const char* id = exact_attribute(builder, node, "ID");
+    return id ? id : tw__attribute_of(builder, node, "ID");
+}
+
+const char* tw__node_name(const tw_tree_builder* builder, const tw__source_node* node, bool may_be_port) {
+    const char* name = exact_attribute(builder, node, "name");
+    return name || (may_be_port && !builder->is_format_1) ? name : tw__attribute_of(builder, node, "name");
+}
+
 static tw_result require_text(const tw_tree_builder* builder, const char* text, const char* name) {
     return builder ? tw__require(builder->world, text, name) : TW_ERROR_ARGUMENT;
 }

@@ -56,7 +56,8 @@ typedef struct tw__declared_type {
     uint32_t state_size;
     uint32_t first_port;
     uint32_t port_count;
-    bool is_used; /* by the trees that the last check compiled */
+    bool is_used;    /* by the trees that the last check compiled */
+    bool has_warned; /* in that check */
 } tw__declared_type;
 
 typedef struct tw__declared_constant {
@@ -104,6 +105,9 @@ struct tw_tree_builder {
     bool allows_unknown;
     bool mutes_warnings;
     bool ran_out_of_memory;
+    bool warns_of_bare_conditions;
+    /* Format 1 took the first `ID` and `name` in any letter case. Its snapshots depend on the slots that this gave. */
+    bool is_format_1;
 };
 
 static inline const char* tw__builder_text(const tw_tree_builder* builder, uint32_t text) {
@@ -119,6 +123,12 @@ tw_result tw__builder_keep(tw_tree_builder* builder, const char* text, size_t li
 
 /* The value of the attribute with this name in any letter case, or null. */
 const char* tw__attribute_of(const tw_tree_builder* builder, const tw__source_node* node, const char* name);
+
+/* The ID of a SubTree, or null. Beside an `ID`, an `id` is a port. */
+const char* tw__subtree_id(const tw_tree_builder* builder, const tw__source_node* node);
+
+/* A node's own name, or null. `Name` serves too, unless it can be a port. */
+const char* tw__node_name(const tw_tree_builder* builder, const tw__source_node* node, bool may_be_port);
 
 /* These record a problem, and the first two return false. An unknown name is only a warning if the check allows that.
  */

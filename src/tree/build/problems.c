@@ -65,12 +65,14 @@ void tw__problems_begin(tw_tree_builder* builder, uint32_t flags) {
     builder->warning_count = 0;
     builder->allows_unknown = flags & TW_TREE_ALLOW_UNKNOWN;
     builder->mutes_warnings = false;
+    builder->warns_of_bare_conditions = false;
     builder->ran_out_of_memory = false;
     for (uint32_t i = 0; i < builder->trees.count; i++) {
         builder->trees.items[i].visit = 0;
     }
     for (uint32_t i = 0; i < builder->types.count; i++) {
         builder->types.items[i].is_used = false;
+        builder->types.items[i].has_warned = false;
     }
 }
 

@@ -81,6 +81,17 @@ tw__port tw__type_port(const tw_tree_builder* builder, const tw__node_type* type
                       .direction = port->direction};
 }
 
+uint32_t tw__find_port(const tw_tree_builder* builder, const tw__node_type* type, const char* name) {
+    uint32_t found = TW__ABSENT;
+    for (uint32_t i = 0; i < type->port_count; i++) {
+        const char* known = tw__type_port(builder, type, i).name;
+        if (tw__is_same_name(known, name) && (found == TW__ABSENT || strcmp(known, name) == 0)) {
+            found = i;
+        }
+    }
+    return found;
+}
+
 const tw__fact* tw__fact_find(const tw_world* world, const char* name) {
     for (uint32_t i = 0; i < world->trees->library_count; i++) {
         const tw__node_library* library = world->trees->libraries[i];

@@ -23,6 +23,9 @@ tw__node_type tw__type_of_declared(const tw_tree_builder* builder, uint32_t decl
 bool tw__type_find(const tw_tree_builder* builder, const char* name, tw__node_type* type);
 tw__port tw__type_port(const tw_tree_builder* builder, const tw__node_type* type, uint32_t index);
 
+/* The index of a port by its exact name, else in any letter case, or TW__ABSENT. */
+uint32_t tw__find_port(const tw_tree_builder* builder, const tw__node_type* type, const char* name);
+
 const tw__fact* tw__fact_find(const tw_world* world, const char* name);
 
 #endif

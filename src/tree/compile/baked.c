@@ -225,6 +225,7 @@ tw_result tw__program_load(tw_world* world, const void* bytes, uint64_t size, co
     TW__TRY(tw__envelope_open(world, &baked_tree, &blob, &envelope));
     tw_tree_builder* builder = NULL;
     TW__TRY(tw_tree_builder_create(world, &builder));
+    builder->is_format_1 = envelope.format_version < 2;
     const tw__bytes baked = {.items = (uint8_t*)bytes, .count = (uint32_t)size};
     const tw_result result = decode_and_compile(builder, &baked, out_program);
     tw_tree_builder_destroy(builder);

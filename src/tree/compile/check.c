@@ -9,7 +9,7 @@ static void measure(tw_tree_builder* builder, tw__source_tree* tree, uint32_t de
 
 /* Gives the subtree of a SubTree node if it can be expanded there. A missing one is the compiler's to report. */
 static const tw__source_tree* measure_call(tw_tree_builder* builder, const tw__source_node* node, uint32_t depth) {
-    const char* name = tw__attribute_of(builder, node, "ID");
+    const char* name = tw__subtree_id(builder, node);
     const uint32_t index = name ? tw__builder_find(builder, TW__TREE_NAMES, name) : TW__ABSENT;
     if (index == TW__ABSENT) {
         return NULL;
@@ -110,6 +110,7 @@ tw_result tw_tree_builder_check(tw_tree_builder* builder, uint32_t flags) {
         return tw__fail(builder->world, TW_ERROR_ARGUMENT, "flags is %u; it must be 0 or TW_TREE_ALLOW_UNKNOWN", flags);
     }
     tw__problems_begin(builder, flags);
+    builder->warns_of_bare_conditions = true;
     for (uint32_t i = 0; i < builder->trees.count; i++) {
         tw__builder_measure(builder, i);
     }

@@ -227,7 +227,7 @@ typedef struct expansion {
 } expansion;
 
 static expansion compile_subtree_call(tw__compiler* compiler) {
-    const char* name = tw__attribute_of(compiler->builder, compiler->written, "ID");
+    const char* name = tw__subtree_id(compiler->builder, compiler->written);
     if (!name) {
         tw__node_error(compiler, "it needs an ID, which names the tree to run");
         return (expansion){.tree = TW__ABSENT};
@@ -239,10 +239,11 @@ static expansion compile_subtree_call(tw__compiler* compiler) {
     return (expansion){.tree = compiler->expands ? tree : TW__ABSENT, .scope = tw__open_scope(compiler, name)};
 }
 
-static void name_node(tw__compiler* compiler, tw__tree_node* node) {
-    const char* name = tw__attribute_of(compiler->builder, compiler->written, "name");
+static void name_node(tw__compiler* compiler, tw__tree_node* node, bool has_name_port) {
+    const char* name =
+        tw__node_name(compiler->builder, compiler->written, has_name_port || node->kind == TW_NODE_SUBTREE);
     if ((!name || !*name) && node->kind == TW_NODE_SUBTREE) {
-        name = tw__attribute_of(compiler->builder, compiler->written, "ID");
+        name = tw__subtree_id(compiler->builder, compiler->written);
     }
     name = name && *name ? name : compiler->type_name;
     node->type_name = tw__compiler_text(compiler, compiler->type_name);
@@ -301,7 +302,7 @@ static TW__NOINLINE expansion add_node(tw__compiler* compiler, uint32_t parent) 
         count_variant(compiler, type.leaf, draft.first_link);
     }
     node->reads.count = compiler->reads.count - node->reads.first;
-    name_node(compiler, node);
+    name_node(compiler, node, is_known && tw__find_port(compiler->builder, &type, "name") != TW__ABSENT);
     node->digest = compiler->digest;
     compiler->digest = tw__combine(earlier_digest, node->digest);
     tw__digest_number(compiler, (uint64_t)node->state_size << 32 | node->child_count);

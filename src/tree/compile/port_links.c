@@ -119,18 +119,6 @@ static void add_link(tw__compiler* compiler, const tw__port* port, const char* t
     TW__ADD(compiler, links, link);
 }
 
-/* By its exact name, else in any letter case. */
-static uint32_t find_port(const tw_tree_builder* builder, const tw__node_type* type, const char* name) {
-    uint32_t found = TW__ABSENT;
-    for (uint32_t i = 0; i < type->port_count; i++) {
-        const char* known = tw__type_port(builder, type, i).name;
-        if (tw__is_same_name(known, name) && (found == TW__ABSENT || strcmp(known, name) == 0)) {
-            found = i;
-        }
-    }
-    return found;
-}
-
 static void report_unknown_port(tw__compiler* compiler, const tw__node_type* type, const char* name) {
     const tw__source_location source = compiler->written->source;
     if (strcmp(name, "ID") == 0) {
@@ -149,7 +137,16 @@ static void report_unknown_port(tw__compiler* compiler, const tw__node_type* typ
     tw__builder_unknown(compiler->builder, source, "%s has no port '%s'%s", type->name, name, suggestion.hint);
 }
 
-static void link_ports(tw__compiler* compiler, const tw__node_type* type) {
+/* A Loop's queue is required, so an empty one is an empty list. */
+static bool takes_empty_value(const tw__port* port) {
+    if (port->type == TW_VALUE_QUEUE) {
+        return port->is_required;
+    }
+    return port->direction == TW_PORT_INPUT &&
+           (port->type == TW_VALUE_TEXT || port->type == TW_VALUE_NONE || port->type == TW__PORT_SCRIPT);
+}
+
+static void link_ports(tw__compiler* compiler, const tw__node_type* type, const tw__tree_node* node) {
     const tw_tree_builder* builder = compiler->builder;
     uint32_t given[TW_MAX_NODE_PORTS];
     memset(given, 0, type->port_count * sizeof *given);
@@ -157,7 +154,8 @@ static void link_ports(tw__compiler* compiler, const tw__node_type* type) {
     for (uint32_t i = 0; i < compiler->written->attribute_count; i++) {
         const tw__node_attribute* attribute = &builder->attributes.items[compiler->written->first_attribute + i];
         const char* name = tw__builder_text(builder, attribute->name);
-        const uint32_t port = find_port(builder, type, name);
+        const bool is_name = strcmp(name, "name") == 0 && !builder->is_format_1;
+        const uint32_t port = is_name ? TW__ABSENT : tw__find_port(builder, type, name);
         if (port != TW__ABSENT && given[port]) {
             tw__node_error(compiler, "it has %s twice", name);
         } else if (port != TW__ABSENT) {
@@ -173,11 +171,10 @@ static void link_ports(tw__compiler* compiler, const tw__node_type* type) {
         /* An unknown port is probably the missing one, or the node is another program's with one of our names. */
         port.is_required = port.is_required && !is_foreign;
         /* Groot2 writes every port, and leaves those that were not filled in empty. */
-        const bool takes_empty =
-            (type->builtin && port.type == TW_VALUE_QUEUE) ||
-            (port.direction == TW_PORT_INPUT &&
-             (port.type == TW_VALUE_TEXT || port.type == TW_VALUE_NONE || port.type == TW__PORT_SCRIPT));
+        const bool takes_empty = takes_empty_value(&port);
         text = given[i] && (*text || takes_empty) ? text : port.initial;
+        /* A new Script node in an editor has no code yet, and does nothing. A test with none has no answer. */
+        text = text && node->logic == &tw__script_logic && !*tw__skip_spaces(text) ? "true" : text;
         add_link(compiler, &port, text && (*text || takes_empty) ? text : NULL);
     }
 }
@@ -189,9 +186,22 @@ static void link_reads(tw__compiler* compiler, const tw__node_type* type, const 
         const size_t length = strcspn(reads, ",; \t\r\n");
         tw__copy_trimmed(name, sizeof name, reads, length < sizeof name ? length : sizeof name - 1);
         reads += length;
-        if (find_port(compiler->builder, type, name) == TW__ABSENT) {
+        if (tw__find_port(compiler->builder, type, name) == TW__ABSENT) {
             add_link(compiler, &(tw__port){.name = name}, "{=}");
         }
+    }
+}
+
+/* Editors drop attributes that they do not know, `_script` among them. */
+static void warn_of_bare_condition(const tw__compiler* compiler, const tw__node_type* type) {
+    tw_tree_builder* builder = compiler->builder;
+    if (builder->warns_of_bare_conditions && !type->declared->has_warned &&
+        !tw__find_binding(builder->world, "node", type->name)) {
+        type->declared->has_warned = true;
+        tw__builder_warning(builder, compiler->written->source,
+                            "the condition %s has no _script, so it is never true unless the game binds code to it or "
+                            "writes the entry '%s'",
+                            type->name, type->name);
     }
 }
 
@@ -208,6 +218,7 @@ static void link_declaration(tw__compiler* compiler, const tw__node_type* type, 
     } else if (type->kind == TW_NODE_CONDITION) {
         /* A condition with no code reads the root blackboard's entry of the same name. */
         const uint32_t scope = compiler->scope;
+        warn_of_bare_condition(compiler, type);
         compiler->scope = 0;
         add_link(compiler, &(tw__port){.name = type->name}, "{=}");
         compiler->scope = scope;
@@ -228,7 +239,7 @@ void tw__compile_port_links(tw__compiler* compiler, const tw__node_type* type, t
     tw__tree_node* node = &draft->node;
     const uint32_t first_read = compiler->reads.count;
     compiler->memo = compiler->memo_count + 1;
-    link_ports(compiler, type);
+    link_ports(compiler, type, node);
     if (type->declared) {
         link_declaration(compiler, type, node);
     }

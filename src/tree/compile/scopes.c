@@ -165,7 +165,7 @@ static uint64_t remap_defaults(tw__compiler* compiler, uint32_t scope, const cha
 
 /* A second use of a name under one blackboard gets a number, and a path that grows too long starts afresh. */
 static uint32_t make_path(tw__compiler* compiler, const char* tree_name) {
-    const char* name = tw__attribute_of(compiler->builder, compiler->written, "name");
+    const char* name = tw__node_name(compiler->builder, compiler->written, true);
     name = name && *name ? name : tree_name;
     const uint64_t key = tw__combine(tw__scoped_key(compiler->scope, name), TW__PURPOSE('p', 'a', 't', 'h'));
     const uint32_t earlier = tw__map_get(&compiler->names, key) + 1;
@@ -200,7 +200,8 @@ uint32_t tw__open_scope(tw__compiler* compiler, const char* tree_name) {
         const tw__node_attribute* attribute = &builder->attributes.items[compiler->written->first_attribute + i];
         const char* port = tw__builder_text(builder, attribute->name);
         const char* value = tw__builder_text(builder, attribute->value);
-        if (port[0] != '_' && value != tree_name && !tw__is_same_name(port, "name")) {
+        const bool is_name = builder->is_format_1 ? tw__is_same_name(port, "name") : strcmp(port, "name") == 0;
+        if (port[0] != '_' && value != tree_name && !is_name) {
             digest += remap(compiler, scope, port, value);
         }
     }

@@ -27,7 +27,10 @@ void tw__finish_move(tw_world* world, uint32_t agent, const tw__program* replace
 tw__tick_context tw__begin_halts(tw_world* world, uint32_t agent);
 void tw__halt_agent(tw_world* world, uint32_t agent);
 
+/* These two cache the host's bindings. */
 void tw__program_bind(const tw_world* world, const tw__program* program);
+void tw__bind_leaf_observer(tw_world* world);
+
 /* Refreshes the cached hooks of custom nodes if the host's bindings have changed. */
 void tw__sync_node_bindings(tw_world* world);
 

@@ -39,9 +39,17 @@ TW__INLINE frame open_frame(tw__tick_context* context, const tw__tree_node* node
                    .node = node};
 }
 
+static uint32_t observe_leaf(const tw__tick_context* context, const tw__tree_node* node, uint32_t status) {
+    const tw__leaf_observer* observer = &context->trees->observer;
+    if (observer->observe) {
+        observer->observe(tw__instance_agent_id(context->trees, context->agent), node->index, status, observer->user);
+    }
+    return status;
+}
+
 TW__INLINE uint32_t run_code(tw__tick_context* context, const tw__tree_node* node, frame* running) {
-    const uint32_t status =
-        node->leaf ? node->leaf->tick(context->world, &running->call) : node->custom->tick(&running->call);
+    const uint32_t status = node->leaf ? observe_leaf(context, node, node->leaf->tick(context->world, &running->call))
+                                       : node->custom->tick(&running->call);
     if (node->memo) {
         tw__block_header_of(context->block)->watched |= node->inputs;
         tw__watch_inputs(context, node);
@@ -79,6 +87,7 @@ static void halt_coded(tw__tick_context* context, const tw__tree_node* node) {
         if (node->leaf->halt) {
             node->leaf->halt(context->world, &running.call);
         }
+        observe_leaf(context, node, TW_STATUS_HALTED);
     } else if (node->custom->tick && node->custom->halt) {
         node->custom->halt(&running.call);
     } else if (!node->custom->tick && node->kind == TW_NODE_ACTION) {
@@ -92,8 +101,11 @@ static uint32_t read_as_entry(tw__tick_context* context, const tw__tree_node* no
         return fail_without_code(context, node);
     }
     tw_value value;
-    const bool is_true = tw__port_link_read(context, node, &node->links[node->link_count - 1], &value) == TW_OK &&
-                         tw__tree_value_convert(&value, TW_VALUE_REAL) && value.number != 0;
+    const tw_result result = tw__port_link_read(context, node, &node->links[node->link_count - 1], &value);
+    if (result == TW_ERROR_NO_MATCH) {
+        tw__node_warns(context, node, "it has no _script and no code, and the entry of its name has no value");
+    }
+    const bool is_true = result == TW_OK && tw__tree_value_convert(&value, TW_VALUE_REAL) && value.number != 0;
     return is_true ? TW_STATUS_SUCCESS : TW_STATUS_FAILURE;
 }
 
@@ -148,6 +160,14 @@ void tw__program_bind(const tw_world* world, const tw__program* program) {
     }
 }
 
+void tw__bind_leaf_observer(tw_world* world) {
+    const void* bound = tw__find_binding(world, "observer", "leaves");
+    world->trees->observer = (tw__leaf_observer){0};
+    if (bound) {
+        memcpy(&world->trees->observer, bound, sizeof world->trees->observer);
+    }
+}
+
 void tw__sync_node_bindings(tw_world* world) {
     tw__trees* trees = world->trees;
     if (trees->bindings_seen == world->host->binding_changes) {
@@ -157,7 +177,13 @@ void tw__sync_node_bindings(tw_world* world) {
     for (uint32_t number = 0; (number = tw__next_tree(trees, number)) != 0;) {
         tw__program_bind(world, tw__instances_at(trees, number)->program);
     }
+    tw__bind_leaf_observer(world);
     tw__wake_all_instances(world);
+}
+
+tw_result tw_tree_observe_leaves(tw_world* world, tw_leaf_observer_fn* observe, void* user) {
+    const tw__leaf_observer observer = {observe, user};
+    return tw__bind(world, "observer", "leaves", observe ? &observer : NULL, sizeof observer);
 }
 
 tw_result tw_node_bind(tw_world* world, const char* type, uint32_t state_size, tw_node_tick_fn* tick,

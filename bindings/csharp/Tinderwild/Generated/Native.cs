@@ -1046,6 +1046,8 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_agent_read_statuses(IntPtr world, ulong agent, uint first, uint capacity, byte* statuses, uint* outCount);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_tree_observe_leaves(IntPtr world, IntPtr observe, void* user);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_burn_map_def_init(BurnMapDef* def, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_burn_map_def_fit(IntPtr world, uint maxSide, BurnMapDef* def, uint size);
