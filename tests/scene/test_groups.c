@@ -61,6 +61,86 @@ TEST(members_keep_to_their_materials_and_apart) {
     close_stage(set);
 }
 
+static double member_distance(const stage* set, const char* table, uint32_t index, double x, double z) {
+    const bool has_point = strcmp(table, "burnable") == 0;
+    const char* row = has_point ? "point" : "position";
+    return hypot(member_number(set, table, index, row, 0) - x,
+                 member_number(set, table, index, row, 2 - has_point) - z);
+}
+
+TEST(members_keep_out_of_solids_in_any_order_of_sections_and_in_the_timeline) {
+#define MEMBERS "{name: it, count: 200, spawn: {rect: [[10, 10], [40, 40]]}}"
+#define ROCK "{sphere: [18, 25], radius: 6}"
+#define TOWER "{kind: building, point: [33, 25], radius: 6, height: 5}"
+    static const char* const texts[] = {
+        GROUND "agents: [" MEMBERS "]\nburnables: [" MEMBERS ", " TOWER "]\nobstacles: [" MEMBERS ", " ROCK "]",
+        GROUND "obstacles: [" ROCK ", " MEMBERS "]\nburnables: [" TOWER ", " MEMBERS "]\nagents: [" MEMBERS "]",
+        GROUND "timeline: [{at: 0, obstacle: " ROCK "}, {at: 0, burnable: " TOWER "}, {at: 0, obstacle: " MEMBERS "},"
+               " {at: 0, burnable: " MEMBERS "}, {at: 0, agent: " MEMBERS "}]",
+    };
+    static const char* const tables[] = {"obstacle", "burnable", "agent"};
+    for (int text = 0; text < 3; text++) {
+        stage* set = stage_of(texts[text]);
+        run_steps(set->world, text == 2);
+        for (uint32_t i = 0; i < 3 * 200; i++) {
+            assert_true(member_distance(set, tables[i % 3], i / 3, 18, 25) > 5.99);
+            assert_true(member_distance(set, tables[i % 3], i / 3, 33, 25) > 5.99);
+        }
+        for (uint32_t i = 0; i < 200 * 200; i++) {
+            const double x = member_number(set, "obstacle", i / 200, "position", 0);
+            const double z = member_number(set, "obstacle", i / 200, "position", 2);
+            assert_true(member_distance(set, "agent", i % 200, x, z) > 1);
+        }
+        close_stage(set);
+    }
+}
+
+TEST(scattered_buildings_do_not_overlap) {
+    stage* set = stage_of(GROUND "burnables: {it: {kind: building, half_size: [3, 2], count: 15}}");
+    for (uint32_t i = 0; i < 15; i++) {
+        for (uint32_t k = 0; k < i; k++) {
+            assert_true(member_distance(set, "burnable", k, member_number(set, "burnable", i, "point", 0),
+                                        member_number(set, "burnable", i, "point", 1)) > 2 * hypot(3, 2) - 0.01);
+        }
+    }
+    close_stage(set);
+}
+
+TEST(a_small_wood_on_a_large_map_is_found) {
+    static const struct {
+        const char* shape;
+        double radii[2]; /* from the wood's center */
+    } cases[] = {
+        {"", {0, 30.4}},
+        {"circle: [3050, 50], radius: 2990", {10, 30.4}},
+        {"ring: [2050, 50], radius: 2000, width: 10", {0, 30.4}},
+        {"rect: [[65, -4000], [4000, 4000]]", {15, 30.4}},
+        {"line: [[65, 50], [4000, 50]], width: 3000", {15, 30.4}},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char text[512];
+        snprintf(text, sizeof text,
+                 "terrain: {size: [8000, 8000]}\nfire: {areas: [{material: forest, circle: [50, 50], radius: 30}]}\n"
+                 "burnables: {it: {kind: tree, count: 100, spawn: {on: forest, spacing: 1, %s}}}",
+                 cases[i].shape);
+        stage* set = stage_of(text);
+        for (uint32_t k = 0; k < 100; k++) {
+            const double distance = member_distance(set, "burnable", k, 50, 50);
+            assert_true(distance >= cases[i].radii[0] && distance <= cases[i].radii[1]);
+            assert_true(i != 2 || fabs(member_distance(set, "burnable", k, 2050, 50) - 2000) <= 5);
+        }
+        close_stage(set);
+    }
+}
+
+TEST(members_keep_out_of_a_flood_but_not_off_a_deck_above_it) {
+    stage* set = stage_of("terrain: {size: [2000, 2000], water_level: 1}\nfloors: {deck: {elevation: 2}}\n"
+                          "fire: {areas: [{material: wood, layer: deck, rect: [[10, 10], [20, 20]]}]}\n"
+                          "agents: {it: {count: 20, layer: deck}}");
+    assert_true(member_distance(set, "agent", 19, 15, 15) < 7.1);
+    close_stage(set);
+}
+
 TEST(places_follow_the_seed_and_the_name_alone) {
     static const char* const texts[] = {GROUND "burnables: {it: {count: 3}}",
                                         GROUND "burnables: {other: {count: 9}, it: {count: 5}}",
@@ -157,6 +237,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(members_fill_their_shape_evenly),
         cmocka_unit_test(members_keep_to_their_materials_and_apart),
+        cmocka_unit_test(members_keep_out_of_solids_in_any_order_of_sections_and_in_the_timeline),
+        cmocka_unit_test(scattered_buildings_do_not_overlap),
+        cmocka_unit_test(a_small_wood_on_a_large_map_is_found),
+        cmocka_unit_test(members_keep_out_of_a_flood_but_not_off_a_deck_above_it),
         cmocka_unit_test(places_follow_the_seed_and_the_name_alone),
         cmocka_unit_test(agents_name_each_other_in_any_order),
         cmocka_unit_test(trees_and_blackboards),

@@ -154,6 +154,7 @@ static void read_urgent_keys(tw__scene_reader* reader, const tw__yaml* keys) {
 
 static void read_and_install(tw__scene_reader* reader, const char* table) {
     tw__read_declarations(reader, table ? tw__form_named(&reader->plan->grammar, table) : NULL);
+    tw__scatter_groups(reader);
     tw__install_declarations(reader, reader->world, NULL);
 }
 
@@ -223,5 +224,7 @@ void tw__scene_reader_free(tw__scene_reader* reader) {
     tw_world_destroy(reader->world);
     tw__plan_destroy(reader->plan);
     tw__buffer_free(&reader->schedule);
+    tw__buffer_free(&reader->waiting_groups);
+    tw__preview_free(reader);
     *reader = (tw__scene_reader){0};
 }

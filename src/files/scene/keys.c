@@ -105,7 +105,8 @@ static const tw__key area_keys[] = {
 
 static const tw__key spawn_keys[] = {
     {"on", TW__KEY_NAMES, .refers = "material",
-     .meaning = "Only on these materials. Without it, members keep off walls, and agents and burnables off water."},
+     .meaning = "Only on these materials. Members keep out of walls, and agents and burnables out of water, unless it "
+                "names those."},
     {"spacing", LENGTH, .initial = "0", .meaning = "The least distance between two members."},
     {"heading_spread", DEGREES(0, 180),
      .meaning = "How far headings stray to either side: by default 180, or 0 if the group gives a heading."},

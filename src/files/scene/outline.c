@@ -118,6 +118,44 @@ tw_shape tw__outline_leg(const tw__outline* outline, uint32_t index) {
     return shape;
 }
 
+static bool leg_contains(const tw_shape* leg, const double point[2]) {
+    const double way[2] = {leg->end[0] - leg->point[0], leg->end[1] - leg->point[1]};
+    const double offset[2] = {point[0] - leg->point[0], point[1] - leg->point[1]};
+    const double squared = way[0] * way[0] + way[1] * way[1];
+    const double along = offset[0] * way[0] + offset[1] * way[1];
+    const double across = offset[0] * way[1] - offset[1] * way[0];
+    return along > 0 && along <= squared && 4 * across * across <= leg->width * leg->width * squared;
+}
+
+static bool ellipse_contains(const tw_shape* shape, double growth, double x, double z) {
+    const double radii[2] = {shape->radii[0] + growth, shape->radii[1] + growth};
+    return radii[0] > 0 && radii[1] > 0 && x * x / (radii[0] * radii[0]) + z * z / (radii[1] * radii[1]) <= 1;
+}
+
+bool tw__outline_contains(const tw__outline* outline, const double point[2]) {
+    const tw_shape* shape = &outline->shape;
+    for (uint32_t i = 0; shape->kind == TW_SHAPE_LINE && i < outline->leg_count; i++) {
+        const tw_shape leg = tw__outline_leg(outline, i);
+        if (leg_contains(&leg, point)) {
+            return true;
+        }
+    }
+    const bool is_rect = shape->kind == TW_SHAPE_RECT;
+    const double half[2] = {is_rect ? (shape->end[0] - shape->point[0]) / 2 : 0,
+                            is_rect ? (shape->end[1] - shape->point[1]) / 2 : 0};
+    const double offset[2] = {point[0] - shape->point[0] - half[0], point[1] - shape->point[1] - half[1]};
+    double sine = 0;
+    double cosine = 1;
+    tw__scene_sin_cos((double)shape->rotation, &sine, &cosine);
+    const double x = offset[0] * cosine - offset[1] * sine;
+    const double z = offset[0] * sine + offset[1] * cosine;
+    if (shape->kind == TW_SHAPE_RING) {
+        return ellipse_contains(shape, shape->width / 2, x, z) && !ellipse_contains(shape, -shape->width / 2, x, z);
+    }
+    return is_rect ? fabs(x) <= fabs(half[0]) && fabs(z) <= fabs(half[1])
+                   : shape->kind == TW_SHAPE_CIRCLE && ellipse_contains(shape, 0, x, z);
+}
+
 static void include_point(double bounds[4], const double point[2], double margin) {
     for (int axis = 0; axis < 2; axis++) {
         bounds[axis] = fmin(bounds[axis], point[axis] - margin);

@@ -9,7 +9,8 @@ typedef struct tw__scheduled_calls {
     double time;
     tw__calls calls;
     tw__location place;
-    uint32_t entry; /* its place in the file's list */
+    uint32_t entry;      /* its place in the file's list */
+    bool changes_layout; /* it may change where a group has room */
 } tw__scheduled_calls;
 
 typedef struct tw__scene_reader {
@@ -22,6 +23,9 @@ typedef struct tw__scene_reader {
     bool has_timed_name;       /* its calls hold a name made from its time, so a repeat needs calls of its own */
     uint64_t journal_size;     /* bytes recorded so far */
     uint32_t depth;            /* of objects that wait for the one they are like */
+    tw__buffer waiting_groups; /* those of the sections, which are scattered once all solids are known */
+    tw_world* preview;         /* see preview.c; null until it differs from `world` */
+    size_t previewed;          /* entries of the schedule that it has been through */
     bool is_placeholder_world; /* the extent was invalid, so this world's errors are not reported */
 } tw__scene_reader;
 
@@ -135,6 +139,7 @@ bool tw__has_outline(const tw__fields* fields);
 bool tw__read_outline(tw__scene_reader* reader, const tw__fields* fields, tw__outline* outline);
 tw__outline tw__whole_ground(const tw__scene_reader* reader, tw__location place);
 tw_shape tw__outline_leg(const tw__outline* outline, uint32_t index);
+bool tw__outline_contains(const tw__outline* outline, const double point[2]);
 void tw__outline_bounds(const tw__outline* outline, double bounds[4]);
 
 /* The sine and the cosine, the same on every platform. */
@@ -191,12 +196,35 @@ void tw__read_blackboard(tw__scene_reader* reader, const tw__yaml* node, const t
 
 bool tw__is_group(const tw__form* form, const tw__yaml* node);
 
-/* Places the members of a group, and may set the layer of their definition. */
+/* Reads where the members of a group go, and may set the layer of their definition. A group of the timeline is placed
+ * at once, and one of a section by tw__scatter_groups. */
 void tw__read_members(tw__scene_reader* reader, const tw__fields* fields, tw__def_draft* draft, tw__declaration* group);
+void tw__scatter_groups(tw__scene_reader* reader);
 
 /* Gives a draft the name and the place of one of a declaration's objects. */
 void tw__draft_member(tw__scene_reader* reader, tw__def_draft* draft, const tw__declaration* declaration,
                       uint32_t index);
+
+/* ---- preview.c: the world as a group will find it */
+
+const tw_world* tw__preview(const tw__scene_reader* reader);
+
+/* Whether a definition is that of an obstacle, a building or a tree. */
+bool tw__is_solid_def(const char* table, const void* def);
+
+/* Add one object, those of a declaration, all solids of the sections whose places are known, or what the timeline has
+ * changed so far. */
+void tw__preview_object(tw__scene_reader* reader, const tw__def_draft* draft);
+void tw__preview_declaration(tw__scene_reader* reader, const tw__declaration* declaration);
+void tw__preview_sections(tw__scene_reader* reader);
+void tw__preview_timeline(tw__scene_reader* reader);
+void tw__preview_free(tw__scene_reader* reader);
+
+/* Lists the small squares of cells within an outline's bounds in which some material was painted, as uint64_t with the
+ * row of squares above the column. The list stays empty unless they are a small part of those bounds. */
+enum { TW__SQUARE_CELLS = 8 };
+void tw__find_squares(tw__scene_reader* reader, const tw__outline* outline, const tw_id* materials,
+                      uint32_t material_count, tw__buffer* squares);
 
 /* ---- install.c */
 

@@ -6,19 +6,28 @@
 #include <string.h>
 
 #define HALF_TURN 3.141592653589793
+#define ANY_DEPTH 1000 /* m, the deepest that a body can wade */
 
 enum { TRIES_PER_MEMBER = 100, TRIES_PER_ROUND = 20000, SPARE_ROUNDS = 10 };
 
 typedef struct scatter {
     tw__scene_reader* reader;
+    tw__declaration* group;
+    tw__location location; /* of its spawn, for messages */
     tw__outline outline;
+    tw__buffer squares; /* if there are any, points are drawn from these; see tw__find_squares */
     uint64_t random;
     double* leg_ends;                    /* the length of a line up to the end of each leg */
     tw_id allowed[TW_MAX_MATERIALS + 1]; /* the materials that members may stand on */
     uint32_t allowed_count;
-    bool keeps_dry;
-    double clearance; /* m from its center that a member needs of them */
+    bool names_materials;
+    bool stands_on_walls;
+    double clearance; /* m from its center that a member needs of those materials */
+    tw_body_def body; /* the room that it needs */
     double spacing;
+    double heading; /* radians, and how far they stray from that */
+    double heading_spread;
+    tw__def_draft* solid; /* while buildings or trees are placed, each of which keeps out the next */
     tw__member_pose* members;
     uint32_t count;
     uint32_t* chains; /* for each member and then each bucket, 1 + the next member in the bucket */
@@ -66,11 +75,24 @@ static void pick_on_line(const scatter* place, double along, double across, doub
     point[1] = leg.end[1] - z * back - x * across * leg.width / 2;
 }
 
+static bool pick_in_squares(scatter* place, double first, double second, double point[2]) {
+    const tw_world_def* world = &place->reader->plan->world;
+    const uint64_t* squares = (const void*)place->squares.bytes;
+    const size_t count = place->squares.size / sizeof *squares;
+    const uint64_t square = squares[(size_t)((draw(&place->random) + 1) / 2 * (double)count) % count];
+    point[0] = world->origin[0] + ((uint32_t)square + (first + 1) / 2) * TW__SQUARE_CELLS * world->cell_size;
+    point[1] = world->origin[1] + ((uint32_t)(square >> 32) + (second + 1) / 2) * TW__SQUARE_CELLS * world->cell_size;
+    return tw__outline_contains(&place->outline, point);
+}
+
 /* False if the draw missed the shape. */
 static bool pick_point(scatter* place, double point[2]) {
     const tw_shape* shape = &place->outline.shape;
     const double first = draw(&place->random);
     const double second = draw(&place->random);
+    if (place->squares.size > 0) {
+        return pick_in_squares(place, first, second, point);
+    }
     if (shape->kind == TW_SHAPE_LINE) {
         pick_on_line(place, first, second, point);
         return true;
@@ -98,7 +120,7 @@ static bool pick_point(scatter* place, double point[2]) {
 
 static bool is_allowed_at(const scatter* place, double x, double z) {
     tw_id material = 0;
-    tw_ground_get_material(place->reader->world, x, z, place->outline.shape.layer, &material);
+    tw_ground_get_material(tw__preview(place->reader), x, z, place->outline.shape.layer, &material);
     for (uint32_t i = 0; i < place->allowed_count; i++) {
         if (place->allowed[i] == material) {
             return true;
@@ -107,12 +129,7 @@ static bool is_allowed_at(const scatter* place, double x, double z) {
     return false;
 }
 
-/* Finds the height of the terrain, if a member may stand at a point. */
-static bool find_footing(const scatter* place, const double point[2], float* out_height) {
-    const tw_world* world = place->reader->world;
-    if (place->reader->plan->world.size[0] == 0) {
-        return true;
-    }
+static bool is_on_its_materials(const scatter* place, const double point[2]) {
     static const double offsets[][2] = {{0, 0}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
     for (uint32_t i = 0; i < (place->clearance > 0 ? TW__LENGTH(offsets) : 1); i++) {
         if (!is_allowed_at(place, point[0] + offsets[i][0] * place->clearance,
@@ -120,10 +137,23 @@ static bool find_footing(const scatter* place, const double point[2], float* out
             return false;
         }
     }
-    tw_ground_def ground = {0};
-    tw_ground_get_def(world, &ground, sizeof ground);
-    tw_terrain_get_height(world, point[0], point[1], out_height);
-    return !place->keeps_dry || !ground.has_water || *out_height >= ground.water_level;
+    return true;
+}
+
+/* Finds the height of the terrain, if a member may stand at a point. */
+static bool find_footing(const scatter* place, const double point[2], float* out_height) {
+    const tw_world* world = tw__preview(place->reader);
+    if (place->reader->plan->world.size[0] > 0) {
+        if (!is_on_its_materials(place, point)) {
+            return false;
+        }
+        tw_terrain_get_height(world, point[0], point[1], out_height);
+    }
+    uint32_t has_room = 1;
+    if (!place->stands_on_walls) {
+        tw_space_can_stand(world, &place->body, (double[]){point[0], 0, point[1]}, &has_room);
+    }
+    return has_room;
 }
 
 static uint32_t* bucket_at(const scatter* place, const double point[2], int step_x, int step_z) {
@@ -147,6 +177,12 @@ static bool is_crowded(const scatter* place, const double point[2]) {
     return false;
 }
 
+/* Its heading is not drawn yet, so it stands in as a disc that holds it at any heading. */
+static void preview_member(const scatter* place, uint32_t index) {
+    tw__draft_member(place->reader, place->solid, place->group, index);
+    tw__preview_object(place->reader, place->solid);
+}
+
 static void try_a_place(scatter* place) {
     double point[2];
     float height = 0;
@@ -154,6 +190,9 @@ static void try_a_place(scatter* place) {
         return;
     }
     place->members[place->count++] = (tw__member_pose){{point[0], (double)height, point[1]}, 0};
+    if (place->solid) {
+        preview_member(place, place->count - 1);
+    }
     if (place->chains) {
         uint32_t* bucket = bucket_at(place, point, 0, 0);
         place->chains[place->count - 1] = *bucket;
@@ -175,25 +214,48 @@ static void place_members(scatter* place) {
     }
 }
 
-static void choose_materials(scatter* place, const tw__yaml* listed) {
+/* A small wood on a large map is missed by chance, and so is sought in the cells. A material that is named and lies
+ * wholly under water is meant to be stood on there. */
+static void place_all_members(scatter* place) {
+    place_members(place);
+    if (place->count < place->capacity) {
+        tw__find_squares(place->reader, &place->outline, place->allowed, place->allowed_count, &place->squares);
+        if (place->squares.size > 0) {
+            place_members(place);
+        }
+    }
+    if (place->count == 0 && place->names_materials && place->body.wading_depth == 0) {
+        place->body.wading_depth = ANY_DEPTH;
+        place_members(place);
+    }
+    tw__buffer_free(&place->squares);
+}
+
+static void allow_listed_materials(scatter* place, const tw__yaml* listed) {
     tw_world* world = place->reader->world;
     for (uint32_t i = 0; i < tw__item_count(listed) && i < TW_MAX_MATERIALS; i++) {
         const tw__declaration* material = tw__read_object_name(place->reader, "material", tw__item_at(listed, i));
-        if (material &&
-            tw_object_find(world, "material", material->name, &place->allowed[place->allowed_count]) == TW_OK) {
+        tw_id* id = &place->allowed[place->allowed_count];
+        tw_material_def def;
+        if (material && tw_object_find(world, "material", material->name, id) == TW_OK &&
+            tw_material_get_def(world, *id, &def, sizeof def) == TW_OK) {
             place->allowed_count++;
+            place->stands_on_walls |= def.blocks != 0;
+            place->body.wading_depth = def.is_water ? ANY_DEPTH : place->body.wading_depth;
         }
     }
-    if (listed) {
-        return;
-    }
+    place->names_materials = true;
+}
+
+static void allow_open_materials(scatter* place) {
+    tw_world* world = place->reader->world;
     tw_id materials[TW_MAX_MATERIALS];
     uint32_t count = 0;
     tw_object_list(world, "material", 0, TW_MAX_MATERIALS, materials, &count);
     for (uint32_t i = 0; i < count; i++) {
         tw_material_def def;
         if (tw_material_get_def(world, materials[i], &def, sizeof def) == TW_OK && !def.blocks &&
-            !(def.is_water && place->keeps_dry)) {
+            !(def.is_water && place->body.wading_depth == 0)) {
             place->allowed[place->allowed_count++] = materials[i];
         }
     }
@@ -230,40 +292,127 @@ static double row_number(const tw__def_draft* draft, const char* row) {
     return value.numbers[0];
 }
 
-static void scatter_members(scatter* place, const tw__fields* fields, tw__def_draft* draft) {
+/* A building needs room at any heading, and a tree for its trunk. */
+static float room_for_burnable(const tw_burnable_def* def) {
+    const float* half = def->half_size;
+    const float inner = half[0] > 0 ? fminf(half[0], half[1]) : def->radius;
+    if (def->kind == TW_BURNABLE_TREE) {
+        return def->trunk_radius > 0 ? fminf(def->trunk_radius, inner) : inner / 5;
+    }
+    const bool is_long = def->kind == TW_BURNABLE_BUILDING && half[0] > 0;
+    return is_long ? fminf(sqrtf(half[0] * half[0] + half[1] * half[1]), 20) : inner;
+}
+
+/* Anything but an agent or a burnable needs room only for its center. */
+static void choose_body(scatter* place, const tw__def_draft* draft) {
+    tw_body_def* body = &place->body;
+    tw_body_def_init(body, sizeof *body);
+    body->max_slope = (float)(HALF_TURN / 2);
+    body->mask = UINT32_MAX;
+    body->radius = 0;
+    if (strcmp(draft->table, "agent") == 0) {
+        const tw_agent_def* agent = (const void*)draft->def;
+        place->clearance = (double)agent->radius;
+        body->radius = agent->radius;
+        body->mask = agent->mask;
+    } else if (strcmp(draft->table, "burnable") == 0) {
+        body->radius = room_for_burnable((const void*)draft->def);
+    } else {
+        body->wading_depth = ANY_DEPTH;
+    }
+}
+
+static bool read_spawn(scatter* place, const tw__fields* fields, tw__def_draft* draft) {
     tw__scene_reader* reader = place->reader;
     const uint32_t errors = tw__loader_error_count(reader->loader);
     tw__fields spawn;
     tw__fields_read(reader, "spawn", tw__field(fields, "spawn"), &spawn);
     spawn.place = tw__field(fields, "spawn") ? spawn.place : fields->place;
-    const bool is_agent = strcmp(draft->table, "agent") == 0;
-    place->keeps_dry = (is_agent || strcmp(draft->table, "burnable") == 0) && !tw__field(&spawn, "on");
-    place->clearance = is_agent ? row_number(draft, "radius") : 0;
+    place->location = spawn.place;
     place->spacing = tw__field_number(reader, &spawn, "spacing");
-    choose_materials(place, tw__field(&spawn, "on"));
+    choose_body(place, draft);
+    if (tw__field(&spawn, "on")) {
+        allow_listed_materials(place, tw__field(&spawn, "on"));
+    } else {
+        allow_open_materials(place);
+    }
     if (!read_region(place, &spawn) || tw__loader_error_count(reader->loader) > errors || !make_room(place)) {
-        return;
+        return false;
     }
     if (!tw__field(&spawn, "layer")) {
         place->outline.shape.layer = (uint32_t)row_number(draft, "layer");
     } else if (tw__form_key(fields->form, "layer")) {
         tw__draft_set_numbers(reader, draft, spawn.place, "layer", &(double){place->outline.shape.layer}, 1);
     }
-    place_members(place);
-    if (place->count < place->capacity && !reader->is_placeholder_world) {
-        tw__error(
-            reader->loader, spawn.place,
-            "only %u of %u fit; lower the count or the spacing, or choose a shape with more room on its materials",
-            place->count, place->capacity);
-    }
+    place->body.layer = place->outline.shape.layer;
     const tw__key* heading = tw__heading_row(fields->form);
     tw_param_value spread;
     if (!tw__field_value(reader, &spawn, "heading_spread", &spread)) {
         spread.numbers[0] = heading && tw__field(fields, heading->name) ? 0 : HALF_TURN;
     }
+    place->heading_spread = spread.numbers[0];
+    return true;
+}
+
+/* Draws the headings, and gives the group its members. */
+static void finish_group(scatter* place) {
     for (uint32_t i = 0; i < place->count; i++) {
-        place->members[i].heading = draw(&place->random) * spread.numbers[0];
+        const double heading = draw(&place->random) * place->heading_spread + place->heading;
+        place->members[i].heading = heading - 2 * HALF_TURN * floor(heading / (2 * HALF_TURN) + 0.5);
     }
+    place->group->members = place->members;
+    place->group->member_count = place->count;
+    place->group->placement = tw__digest(1, place->members, place->count * sizeof *place->members);
+}
+
+/* Obstacles of one group may overlap, as in a heap of rocks. Buildings and trees may not. */
+static void scatter_members(scatter* place, const void* def) {
+    tw__declaration* group = place->group;
+    tw__def_draft solid;
+    if (strcmp(group->table, "burnable") == 0 && tw__is_solid_def(group->table, def)) {
+        tw__draft_start(&solid, group->table, def);
+        tw_burnable_def* disc = (void*)solid.def;
+        if (disc->kind == TW_BURNABLE_BUILDING) {
+            disc->radius = place->body.radius;
+            memset(disc->half_size, 0, sizeof disc->half_size);
+        }
+        place->solid = &solid;
+    }
+    group->members = place->members;
+    place_all_members(place);
+    place->solid = NULL;
+    if (place->count < place->capacity && !place->reader->is_placeholder_world) {
+        tw__error(
+            place->reader->loader, place->location,
+            "only %u of %u fit; lower the count or the spacing, or choose a shape with more room on its materials",
+            place->count, place->capacity);
+    }
+    finish_group(place);
+}
+
+/* Obstacles go first, then buildings and trees, then all else, so each keeps out of the solids before it. */
+static int rank_of(const tw__declaration* group) {
+    return strcmp(group->table, "obstacle") == 0 ? 0 : tw__is_solid_def(group->table, group->def) ? 1 : 2;
+}
+
+void tw__scatter_groups(tw__scene_reader* reader) {
+    scatter* groups = (void*)reader->waiting_groups.bytes;
+    const size_t count = reader->waiting_groups.size / sizeof *groups;
+    if (count > 0) {
+        tw__preview_sections(reader);
+    }
+    for (int rank = 0; rank < 3; rank++) {
+        for (scatter* place = groups; count > 0 && place < groups + count; place++) {
+            if (place->group->def && rank_of(place->group) == rank) {
+                scatter_members(place, place->group->def);
+                if (rank == 0) {
+                    tw__preview_declaration(reader, place->group);
+                }
+            }
+        }
+    }
+    tw__buffer_free(&reader->waiting_groups);
+    tw__preview_free(reader);
 }
 
 static void list_members(scatter* place, const tw__fields* fields, const double* positions) {
@@ -289,7 +438,7 @@ static bool check_group(tw__scene_reader* reader, const tw__fields* fields, uint
 
 void tw__read_members(tw__scene_reader* reader, const tw__fields* fields, tw__def_draft* draft,
                       tw__declaration* group) {
-    scatter place = {.reader = reader, .capacity = 1};
+    scatter place = {.reader = reader, .group = group, .capacity = 1};
     place.random = tw__digest(reader->plan->world.seed, group->name, strlen(group->name));
     place.random += group->name[0] ? 0 : reader->scheduled->entry;
     const double* positions = tw__field_points(reader, fields, "positions", &place.capacity);
@@ -299,20 +448,21 @@ void tw__read_members(tw__scene_reader* reader, const tw__fields* fields, tw__de
     if (!check_group(reader, fields, place.capacity)) {
         return;
     }
+    const tw__key* heading_row = tw__heading_row(fields->form);
+    place.heading = heading_row ? row_number(draft, heading_row->row) : 0;
     if (positions) {
         list_members(&place, fields, positions);
+        finish_group(&place);
+    } else if (!read_spawn(&place, fields, draft)) {
+        return;
+    } else if (reader->scheduled) {
+        tw__preview_timeline(reader);
+        scatter_members(&place, draft->def);
+    } else if (tw__buffer_add(&reader->waiting_groups, &place, sizeof place)) {
+        group->member_count = place.capacity;
     } else {
-        scatter_members(&place, fields, draft);
+        tw__loader_out_of_memory(reader->loader);
     }
-    const tw__key* heading_row = tw__heading_row(fields->form);
-    const double mean_heading = heading_row ? row_number(draft, heading_row->row) : 0;
-    for (uint32_t i = 0; i < place.count; i++) {
-        const double heading = place.members[i].heading + mean_heading;
-        place.members[i].heading = heading - 2 * HALF_TURN * floor(heading / (2 * HALF_TURN) + 0.5);
-    }
-    group->members = place.members;
-    group->member_count = place.count;
-    group->placement = tw__digest(1, place.members, place.count * sizeof *place.members);
 }
 
 void tw__draft_member(tw__scene_reader* reader, tw__def_draft* draft, const tw__declaration* declaration,

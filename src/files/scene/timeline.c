@@ -109,7 +109,20 @@ static void schedule_entry(tw__scene_reader* reader, const tw__fields* fields, c
             record_entry(reader, fields, entry, &scheduled);
         }
         tw__buffer_add(&reader->schedule, &scheduled, sizeof scheduled);
+        scheduled.changes_layout = false; /* repeats are out of order in the schedule */
     }
+}
+
+static bool changes_layout(const tw__yaml* entry) {
+    static const char* const actions[] = {"obstacle",        "burnable",        "remove",
+                                          "remove.obstacle", "remove.burnable", "paint",
+                                          "terrain",         "material",        "floor"};
+    for (uint32_t i = 0; i < TW__LENGTH(actions); i++) {
+        if (tw__yaml_find(entry, actions[i]) < entry->count) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void read_entry(tw__scene_reader* reader, const tw__yaml* entry, uint32_t index) {
@@ -118,8 +131,10 @@ static void read_entry(tw__scene_reader* reader, const tw__yaml* entry, uint32_t
     if (entry->kind == TW__YAML_MAP) {
         tw__field_require(reader, &fields, "at", "an entry");
     }
-    tw__scheduled_calls scheduled = {
-        .time = tw__field_number(reader, &fields, "at"), .place = fields.place, .entry = index};
+    tw__scheduled_calls scheduled = {.time = tw__field_number(reader, &fields, "at"),
+                                     .place = fields.place,
+                                     .entry = index,
+                                     .changes_layout = changes_layout(entry)};
     record_entry(reader, &fields, entry, &scheduled);
     schedule_entry(reader, &fields, entry, scheduled);
 }
