@@ -77,7 +77,7 @@ typedef struct tw_fire_stats {
     uint32_t fires;          /* that have not ended */
     uint32_t embers;         /* in the air */
     uint32_t active_tiles;   /* of 32 x 32 cells; the cost of a step follows this */
-    uint32_t rays;           /* points that ride the front */
+    uint32_t rays;           /* markers that track the front */
     uint32_t dropped_events; /* of the steps whose events can be read */
     float soak;              /* 0 to 1, how far rain has soaked the open ground */
 } tw_fire_stats;
@@ -100,7 +100,7 @@ typedef struct tw_fire_cell {
     uint32_t is_protected;
 } tw_fire_cell;
 
-/* The same in brief, for maps and textures. Each but `state` runs from 0 to 255. */
+/* A cell in brief, for maps and textures. Each field but `state` runs from 0 to 255. */
 typedef struct tw_fire_look {
     uint8_t state; /* TW_CELL_* */
     uint8_t heat;  /* 255 at its material's ignition heat */
@@ -212,7 +212,7 @@ TW_API tw_result tw_heat_sensor_get_def(const tw_world* world, tw_id sensor, tw_
 TW_API tw_result tw_heat_sensor_set_def(tw_world* world, tw_id sensor, const tw_heat_sensor_def* def);
 TW_API tw_result tw_heat_sensor_destroy(tw_world* world, tw_id sensor);
 
-/* The heat that it reads now. */
+/* Gives the heat that a sensor reads now. */
 TW_API tw_result tw_heat_sensor_get_heat(const tw_world* world, tw_id sensor, float* out_heat);
 
 /* ---- Reading */
@@ -224,11 +224,11 @@ TW_API tw_result tw_fire_get_stats(const tw_world* world, tw_fire_stats* stats, 
 TW_API tw_result tw_fire_read_events(const tw_world* world, uint32_t first, uint32_t capacity, tw_fire_event* events,
                                      uint32_t event_size, uint32_t* out_count);
 
-/* The cell at a point. */
+/* Copies out the cell at a point. */
 TW_API tw_result tw_fire_get_cell(const tw_world* world, double x, double z, uint32_t layer, tw_fire_cell* cell,
                                   uint32_t size);
 
-/* The same for `count` points, each an x and a z from `origin` (two doubles). */
+/* Copies out the cells at `count` points, each an x and a z from `origin` (two doubles). */
 TW_API tw_result tw_fire_sample(const tw_world* world, const double* origin, const float* points, uint32_t stride,
                                 uint32_t count, uint32_t layer, tw_fire_cell* cells, uint32_t cell_size);
 
@@ -236,7 +236,7 @@ TW_API tw_result tw_fire_sample(const tw_world* world, const double* origin, con
 TW_API tw_result tw_fire_read_burning(const tw_world* world, const tw_cell_block* block, uint32_t first,
                                       uint32_t capacity, tw_fire_cell* cells, uint32_t cell_size, uint32_t* out_count);
 
-/* The same for every cell that has ever burned, whatever its state is now. */
+/* Lists the cells of a block, or of every layer for a null one, that have ever burned, whatever their state is now. */
 TW_API tw_result tw_fire_read_scar(const tw_world* world, const tw_cell_block* block, uint32_t first, uint32_t capacity,
                                    tw_fire_cell* cells, uint32_t cell_size, uint32_t* out_count);
 
@@ -263,7 +263,7 @@ TW_API tw_result tw_forecast_advance(tw_forecast* forecast, uint32_t max_steps);
 TW_API tw_result tw_forecast_read(const tw_forecast* forecast, uint32_t first, uint32_t capacity, float* seconds,
                                   uint32_t* out_count);
 
-/* Null is ignored. */
+/* Frees a forecast. Null is ignored. */
 TW_API void tw_forecast_destroy(tw_forecast* forecast);
 
 /* ---- For a server that has the authority */
@@ -274,8 +274,9 @@ TW_API void tw_forecast_destroy(tw_forecast* forecast);
 TW_API tw_result tw_fire_export_changes(const tw_world* world, uint64_t since_step, const tw_cell_block* block,
                                         void* bytes, uint64_t capacity, uint64_t* out_size);
 
-/* Applies such bytes to a world with the same ground. The cells burn down, smoke and dry there, but never spread.
- * The result is TW_PARTIAL if some were left out, for lack of memory or of room for more fires. */
+/* Applies the bytes of tw_fire_export_changes to a world with the same ground. The cells burn down, smoke and dry
+ * there, but never spread. The result is TW_PARTIAL if some were left out, for lack of memory or of room for more
+ * fires. */
 TW_API tw_result tw_fire_apply_changes(tw_world* world, const void* bytes, uint64_t size);
 
 #ifdef __cplusplus

@@ -1,9 +1,9 @@
 /* Fire as a system of the world. */
 #include "fire/system.h"
 
-#include "fire/state.h"
-
-enum { SPARE_EVENTS = 1 << 20 };
+#include "fire/control/control.h"
+#include "fire/query/query.h"
+#include "fire/sync/sync.h"
 
 static tw_result create(tw_world* world) {
     tw__fire* fire = tw__allocate_zeroed(tw__memory_of(world), sizeof *fire);
@@ -13,11 +13,11 @@ static tw_result create(tw_world* world) {
     world->fire = fire;
     tw__set_fuel_hooks(world, &tw__fire_fuel_hooks);
     tw_fire_settings_init(&fire->settings, sizeof fire->settings);
-    tw__pool_init(&fire->blazes, "fire", sizeof(tw__blaze));
-    tw__pool_init_paged(&fire->sensors, "heat_sensor", sizeof(tw__sensor));
+    tw__pool_init(&fire->records, "fire", sizeof(tw__fire_record));
+    tw__pool_init_paged(&fire->sensors, "heat_sensor", sizeof(tw__heat_sensor));
     tw__events_init(&fire->events, sizeof(tw_fire_event));
     for (uint32_t layer = 0; layer < TW_MAX_LAYERS; layer++) {
-        tw__cell_tiles_init(world, &fire->scars[layer]);
+        tw__cell_tiles_init(world, &fire->packed_tiles[layer]);
     }
     return TW_OK;
 }
@@ -28,48 +28,37 @@ static void destroy(tw_world* world) {
     if (!fire) {
         return;
     }
-    while (fire->patches.count > 0) {
-        tw__patch_drop(world, fire->patches.count - 1);
+    while (fire->tiles.count > 0) {
+        tw__fire_tile_drop(world, fire->tiles.count - 1);
     }
     for (uint32_t layer = 0; layer < TW_MAX_LAYERS; layer++) {
-        tw__tiles_free(memory, &fire->scars[layer]);
+        tw__tiles_free(memory, &fire->packed_tiles[layer]);
     }
-    tw__pool_free(memory, &fire->blazes);
+    tw__pool_free(memory, &fire->records);
     tw__pool_free(memory, &fire->sensors);
     tw__events_free(memory, &fire->events);
-    TW__ARRAY_FREE(memory, &fire->patches);
+    TW__ARRAY_FREE(memory, &fire->tiles);
     TW__ARRAY_FREE(memory, &fire->embers);
     TW__ARRAY_FREE(memory, &fire->queue);
     TW__ARRAY_FREE(memory, &fire->reviews);
     TW__ARRAY_FREE(memory, &fire->buckets);
     TW__ARRAY_FREE(memory, &fire->chosen);
-    tw__free(memory, fire->sheet, sizeof *fire->sheet);
+    tw__free(memory, fire->bed, sizeof *fire->bed);
     tw__free(memory, fire->depths, TW__TILE_CELLS * sizeof *fire->depths);
     tw__free(memory, fire, sizeof *fire);
 }
 
 void tw__fire_step(tw_world* world) {
     tw__soak_ground(world);
-    tw__settle(world);
+    tw__repair_front(world);
     tw__advance_front(world);
     tw__land_embers(world);
     tw__drain_queue(world);
-    tw__tend_patches(world);
-    tw__review_scars(world);
-    tw__settle(world);
+    tw__fire_upkeep(world);
+    tw__review_packed_tiles(world);
+    tw__repair_front(world);
     tw__read_sensors(world);
-    tw__blazes_end(world);
-}
-
-/* A flood of cells must not crowd out the end of a fire or an explosion, so those have room of their own. */
-void tw__fire_raise(tw_world* world, const tw_fire_event* event) {
-    tw__fire* fire = world->fire;
-    const bool is_of_cell = event->object == 0 && event->kind != TW_FIRE_EVENT_ENDED;
-    if (!fire->is_forecast) {
-        tw_fire_event dated = *event;
-        dated.step = world->step;
-        tw__events_raise(world, &fire->events, &dated, fire->settings.max_events + (is_of_cell ? 0U : SPARE_EVENTS));
-    }
+    tw__end_spent_fires(world);
 }
 
 bool tw__fire_is_forecast(const tw_world* world) {
@@ -80,10 +69,10 @@ bool tw__fire_is_forecast(const tw_world* world) {
 static void publish_events(tw_world* world) {
     tw__fire* fire = world->fire;
     tw__events_publish(world, &fire->events);
-    if (fire->patches.count == 0 && fire->events.list.count == 0 && fire->events.list.capacity > 0) {
+    if (fire->tiles.count == 0 && fire->events.list.count == 0 && fire->events.list.capacity > 0) {
         tw__events_free(tw__memory_of(world), &fire->events);
     }
-    if (fire->patches.count == 0 && fire->queue.count == 0 && fire->queue.capacity > 0) {
+    if (fire->tiles.count == 0 && fire->queue.count == 0 && fire->queue.capacity > 0) {
         TW__ARRAY_FREE(tw__memory_of(world), &fire->queue);
     }
 }

@@ -1,5 +1,5 @@
 /* A forecast runs a copy of the world as far as its burnables. The copy shares every tile until it writes to one. */
-#include "fire/query/reading.h"
+#include "fire/cells/reading.h"
 
 #include "base/params/output.h"
 #include "burnable/system.h"
@@ -9,7 +9,7 @@ enum { LONGEST_FORECAST = 86400, CHECKS_A_SECOND = 2 };
 
 typedef struct target {
     int32_t x, z;
-    tw__moment lit_before; /* when the forecast began */
+    tw__timestamp lit_before; /* when the forecast began */
     float seconds;
 } target;
 
@@ -31,21 +31,21 @@ static uint64_t size_for(uint32_t count) {
 static target target_at(const tw_world* world, uint32_t layer, const double point[2]) {
     const int32_t x = tw__cell_of(world, 0, point[0]);
     const int32_t z = tw__cell_of(world, 1, point[1]);
-    const tw__patch* patch = tw__patch_find(world, layer, x >> TW__TILE_BITS, z >> TW__TILE_BITS);
-    const bool is_burning = patch && tw__mask_has(patch->data->burning, tw__cell_in_tile(x, z));
-    return (target){x, z, tw__mark_at(world, layer, x, z).lit, is_burning ? 0.0F : -1.0F};
+    const tw__fire_tile* tile = tw__fire_tile_find(world, layer, x >> TW__TILE_BITS, z >> TW__TILE_BITS);
+    const bool is_burning = tile && tw__mask_has(tile->data->burning, tw__cell_in_tile(x, z));
+    return (target){x, z, tw__bed_cell_at(world, layer, x, z).lit, is_burning ? 0.0F : -1.0F};
 }
 
-/* Packing a scar can round an old ignition down, but never up. */
+/* Packing a tile can round an old ignition down, but never up. */
 static void check_targets(tw_forecast* forecast) {
     forecast->unreached = 0;
     for (target* point = forecast->targets; point < forecast->targets + forecast->count; point++) {
         if (point->seconds >= 0 || !tw__cell_exists(&forecast->copy, point->x, point->z)) {
             continue;
         }
-        const tw__moment lit = tw__mark_at(&forecast->copy, forecast->layer, point->x, point->z).lit;
+        const tw__timestamp lit = tw__bed_cell_at(&forecast->copy, forecast->layer, point->x, point->z).lit;
         if (lit > point->lit_before) {
-            point->seconds = (float)tw__clamp(tw__moment_seconds(lit) - forecast->start, 0, forecast->seconds);
+            point->seconds = (float)tw__clamp(tw__timestamp_seconds(lit) - forecast->start, 0, forecast->seconds);
         } else {
             forecast->unreached++;
         }
@@ -98,7 +98,7 @@ tw_result tw_forecast_create(tw_world* world, const double* origin, const float*
 
 static bool is_complete(const tw_forecast* forecast) {
     const tw_world* copy = &forecast->copy;
-    return forecast->unreached == 0 || copy->step >= forecast->last_step || copy->fire->blazes.live_count == 0;
+    return forecast->unreached == 0 || copy->step >= forecast->last_step || copy->fire->records.live_count == 0;
 }
 
 static void run(tw_forecast* forecast, uint32_t max_steps) {

@@ -1,16 +1,9 @@
 /* Walls and floors that have burnt away. Space asks for them cell by cell, but gas and hazard keep barriers, which are
- * costly to build and so are renewed once for all the cells that a patch loses together. */
-#include "fire/cells/site.h"
-#include "fire/query/reading.h"
+ * costly to build and so are renewed once for all the cells that a tile loses together. */
+#include "fire/cells/cells.h"
 
 #include "field/grid/barrier.h"
 #include "space/ground/paint.h"
-
-static bool is_burnt(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
-    return tw__mark_is_burnt(tw__mark_at(world, layer, x, z));
-}
-
-const tw__fuel_hooks tw__fire_fuel_hooks = {.is_burnt = is_burnt, .refuel = tw__refuel_painted};
 
 static bool is_in_barriers(const tw_world* world, uint32_t layer, int32_t x, int32_t z, uint8_t code) {
     const bool is_solid = tw__solid_layers(world) >> layer & 1;
@@ -24,34 +17,34 @@ static void announce(tw_world* world, uint32_t layer, tw__cell_rect cells) {
     }
 }
 
-void tw__note_breach(const tw_world* world, tw__place place) {
-    const uint8_t code = tw__site_at(world, place)->code;
-    if (is_in_barriers(world, place.patch->layer, tw__place_x(place), tw__place_z(place), code)) {
-        place.patch->breached[0] |= 1U << place.cell % TW__TILE;
-        place.patch->breached[1] |= 1U << place.cell / TW__TILE;
+void tw__note_breach(const tw_world* world, tw__cell_ref ref) {
+    const uint8_t code = tw__properties_at(world, ref)->code;
+    if (is_in_barriers(world, ref.tile->layer, tw__ref_x(ref), tw__ref_z(ref), code)) {
+        ref.tile->breached[0] |= 1U << ref.cell % TW__TILE;
+        ref.tile->breached[1] |= 1U << ref.cell / TW__TILE;
     }
 }
 
-void tw__announce_breaches(tw_world* world, tw__patch* patch) {
-    const uint32_t columns = patch->breached[0];
-    const uint32_t rows = patch->breached[1];
+void tw__announce_breaches(tw_world* world, tw__fire_tile* tile) {
+    const uint32_t columns = tile->breached[0];
+    const uint32_t rows = tile->breached[1];
     if (columns == 0) {
         return;
     }
-    const int32_t x = patch->x * TW__TILE;
-    const int32_t z = patch->z * TW__TILE;
+    const int32_t x = tile->x * TW__TILE;
+    const int32_t z = tile->z * TW__TILE;
     const tw__cell_rect cells = {x + (int32_t)tw__lowest_bit(columns), z + (int32_t)tw__lowest_bit(rows),
                                  x + (int32_t)tw__highest_bit(columns) + 1, z + (int32_t)tw__highest_bit(rows) + 1};
-    memset(patch->breached, 0, sizeof patch->breached);
-    announce(world, patch->layer, cells);
+    memset(tile->breached, 0, sizeof tile->breached);
+    announce(world, tile->layer, cells);
 }
 
-void tw__announce_regrowth(tw_world* world, tw__tile_place tile, const uint32_t rows[TW__TILE]) {
+void tw__announce_regrowth(tw_world* world, tw__tile_address address, const uint32_t rows[TW__TILE]) {
     TW__MASK_EACH (rows, cell) {
-        const int32_t x = tile.x * TW__TILE + (int32_t)(cell % TW__TILE);
-        const int32_t z = tile.z * TW__TILE + (int32_t)(cell / TW__TILE);
-        if (is_in_barriers(world, tile.layer, x, z, tw__material_code(world, tile.layer, x, z))) {
-            announce(world, tile.layer, tw__cells_of_tile(tile.x, tile.z));
+        const int32_t x = address.x * TW__TILE + (int32_t)(cell % TW__TILE);
+        const int32_t z = address.z * TW__TILE + (int32_t)(cell / TW__TILE);
+        if (is_in_barriers(world, address.layer, x, z, tw__material_code(world, address.layer, x, z))) {
+            announce(world, address.layer, tw__cells_of_tile(address.x, address.z));
             return;
         }
     }

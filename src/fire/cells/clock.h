@@ -1,18 +1,18 @@
 /* The two clocks of fire. Ticks are fine enough to carry a front's speed through any step rate; they wrap every 18
- * hours, so only their differences mean anything. Moments are coarse, last for four years, and date what is kept. */
+ * hours, so only their differences mean anything. Timestamps are coarse, last for four years, and date what is kept. */
 #ifndef TW_FIRE_CELLS_CLOCK_H
 #define TW_FIRE_CELLS_CLOCK_H
 
 #include "base/math/math.h"
 #include "base/state.h"
 
-typedef uint32_t tw__tick;
-typedef uint32_t tw__moment; /* 0 is never */
+typedef uint32_t tw__fire_time;
+typedef uint32_t tw__timestamp; /* 0 is never */
 
 enum {
     TW__TICK_RATE = 1 << 16,
-    TW__MOMENT_RATE = 1 << 5,
-    TW__TICKS_A_MOMENT = TW__TICK_RATE / TW__MOMENT_RATE,
+    TW__TIMESTAMP_RATE = 1 << 5,
+    TW__TICKS_PER_TIMESTAMP = TW__TICK_RATE / TW__TIMESTAMP_RATE,
     TW__LONGEST_WAIT = 1 << 28, /* ticks, 68 minutes: nothing lasts longer */
     TW__FAR_AHEAD = 1 << 30     /* ticks, later than every timer */
 };
@@ -23,15 +23,15 @@ static inline uint64_t tw__clock_at(const tw_world* world, uint64_t step) {
 }
 
 /* Below 0 if `tick` comes before `other`. */
-static inline int32_t tw__ticks_after(tw__tick tick, tw__tick other) {
+static inline int32_t tw__ticks_after(tw__fire_time tick, tw__fire_time other) {
     return (int32_t)(tick - other);
 }
 
-static inline tw__tick tw__sooner(tw__tick tick, tw__tick other) {
+static inline tw__fire_time tw__sooner(tw__fire_time tick, tw__fire_time other) {
     return tw__ticks_after(tick, other) < 0 ? tick : other;
 }
 
-static inline tw__tick tw__later(tw__tick tick, tw__tick other) {
+static inline tw__fire_time tw__later(tw__fire_time tick, tw__fire_time other) {
     return tw__ticks_after(tick, other) > 0 ? tick : other;
 }
 
@@ -40,12 +40,12 @@ static inline uint32_t tw__whole_ticks(float ticks) {
     return (uint32_t)(int32_t)(tw__clampf(ticks, 0, TW__LONGEST_WAIT) + 0.5F);
 }
 
-static inline tw__moment tw__moment_of(uint64_t clock) {
-    return (tw__moment)((clock + TW__TICKS_A_MOMENT / 2) / TW__TICKS_A_MOMENT + 1);
+static inline tw__timestamp tw__timestamp_of(uint64_t clock) {
+    return (tw__timestamp)((clock + TW__TICKS_PER_TIMESTAMP / 2) / TW__TICKS_PER_TIMESTAMP + 1);
 }
 
-static inline double tw__moment_seconds(tw__moment moment) {
-    return ((double)moment - 1) / TW__MOMENT_RATE;
+static inline double tw__timestamp_seconds(tw__timestamp timestamp) {
+    return ((double)timestamp - 1) / TW__TIMESTAMP_RATE;
 }
 
 #endif

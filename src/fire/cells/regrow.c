@@ -1,5 +1,5 @@
-/* Burnt ground grows back. A patch sees to its own, and a scar is reviewed when it has something due. */
-#include "fire/state.h"
+/* Burnt ground grows back. An active tile is checked in its upkeep, and a packed one when a scheduled review is due. */
+#include "fire/cells/cells.h"
 
 #include "space/ground/paint.h"
 
@@ -11,9 +11,9 @@ enum {
     REVIEWS_A_REGROWTH = 32
 };
 
-static bool book_review(tw_world* world, tw__moment moment, uint32_t key) {
+static bool book_review(tw_world* world, tw__timestamp timestamp, uint32_t key) {
     tw__fire* fire = world->fire;
-    const uint64_t review = (uint64_t)moment << 32 | key;
+    const uint64_t review = (uint64_t)timestamp << 32 | key;
     if (!TW__PUSH(tw__memory_of(world), &fire->reviews, review)) {
         return false;
     }
@@ -51,131 +51,133 @@ bool tw__anything_regrows(const tw_world* world) {
 }
 
 /* Finds the cells whose time has come. Returns when the next is worth a look, or 0. */
-static tw__moment find_regrown(const tw_world* world, uint32_t key, const tw__sheet* sheet, uint32_t ready[TW__TILE]) {
-    const tw__tile_place tile = tw__tile_of_key(key);
-    const uint64_t now = tw__this_moment(world);
+static tw__timestamp find_regrown(const tw_world* world, uint32_t key, const tw__fuel_bed* bed,
+                                  uint32_t ready[TW__TILE]) {
+    const tw__tile_address address = tw__tile_of_key(key);
+    const uint64_t now = tw__timestamp_now(world);
     uint64_t next = UINT32_MAX;
     uint8_t codes[TW__TILE_CELLS];
-    tw__material_codes(world, tile.layer, tile.x, tile.z, codes);
+    tw__material_codes(world, address.layer, address.x, address.z, codes);
     memset(ready, 0, TW__TILE * sizeof *ready);
     for (uint32_t cell = 0; cell < TW__TILE_CELLS; cell++) {
         const tw_material_def* material = tw__material_of(world, codes[cell]);
-        if (sheet->fuel[cell] > 0 || sheet->lit[cell] == 0 || !material || material->regrow_time == 0) {
+        if (bed->fuel[cell] > 0 || bed->lit[cell] == 0 || !material || material->regrow_time == 0) {
             continue;
         }
         const uint64_t bits =
-            tw__cell_luck(world, (uint64_t)key * TW__TILE_CELLS + cell, TW__PURPOSE('g', 'r', 'o', 'w'));
+            tw__cell_random(world, (uint64_t)key * TW__TILE_CELLS + cell, TW__PURPOSE('g', 'r', 'o', 'w'));
         const float seconds = material->regrow_time * (1 + REGROWTH_VARIATION * tw__random_signed(bits));
-        const uint64_t due = sheet->lit[cell] + (uint64_t)((material->burn_time + seconds) * TW__MOMENT_RATE);
-        const uint64_t batched = now + 1 + (uint64_t)(material->regrow_time * TW__MOMENT_RATE / REVIEWS_A_REGROWTH);
+        const uint64_t due = bed->lit[cell] + (uint64_t)((material->burn_time + seconds) * TW__TIMESTAMP_RATE);
+        const uint64_t batched = now + 1 + (uint64_t)(material->regrow_time * TW__TIMESTAMP_RATE / REVIEWS_A_REGROWTH);
         const uint64_t look = due > batched ? due : batched;
         tw__mask_set(ready, cell, due <= now);
         next = look < next ? look : next;
     }
-    return next == UINT32_MAX ? 0 : (tw__moment)next;
+    return next == UINT32_MAX ? 0 : (tw__timestamp)next;
 }
 
-void tw__regrow_patch(tw_world* world, tw__patch* patch) {
+void tw__regrow_tile(tw_world* world, tw__fire_tile* tile) {
     uint32_t ready[TW__TILE];
-    find_regrown(world, patch->key, &patch->data->sheet, ready);
-    if (tw__mask_is_empty(ready) || !tw__patch_own(world, patch)) {
+    find_regrown(world, tile->key, &tile->data->bed, ready);
+    if (tw__mask_is_empty(ready) || !tw__fire_tile_own(world, tile)) {
         return;
     }
     TW__MASK_EACH (ready, cell) {
-        const tw__place place = {patch, cell};
-        patch->data->sheet.fuel[cell] = TW__FULL_FUEL;
-        patch->data->changed[cell] = (uint32_t)(world->step + 1);
+        const tw__cell_ref ref = {tile, cell};
+        tile->data->bed.fuel[cell] = TW__FULL_FUEL;
+        tile->data->changed[cell] = (uint32_t)(world->step + 1);
         world->fire->burnt--;
-        tw__mark_cell_stale(world, place);
-        tw__note_breach(world, place);
+        tw__mark_cell_dirty(world, ref);
+        tw__note_breach(world, ref);
     }
-    tw__announce_breaches(world, patch);
+    tw__announce_breaches(world, tile);
 }
 
-tw__sheet* tw__scratch_sheet(tw_world* world) {
+tw__fuel_bed* tw__scratch_bed(tw_world* world) {
     tw__fire* fire = world->fire;
-    fire->sheet = fire->sheet ? fire->sheet : tw__allocate(tw__memory_of(world), sizeof *fire->sheet);
-    return fire->sheet;
+    fire->bed = fire->bed ? fire->bed : tw__allocate(tw__memory_of(world), sizeof *fire->bed);
+    return fire->bed;
 }
 
-static tw__moment next_review(const tw_world* world, uint32_t key, const tw__sheet* sheet, const tw__scar* scar) {
+static tw__timestamp next_review(const tw_world* world, uint32_t key, const tw__fuel_bed* bed,
+                                 const tw__packed_tile* packed) {
     uint32_t ready[TW__TILE];
-    const tw__moment regrows =
-        scar->lit.first && tw__anything_regrows(world) ? find_regrown(world, key, sheet, ready) : 0;
-    const tw__moment dries = scar->planes & TW__PLANE_DRY ? scar->wet_until : 0;
+    const tw__timestamp regrows =
+        packed->lit.first && tw__anything_regrows(world) ? find_regrown(world, key, bed, ready) : 0;
+    const tw__timestamp dries = packed->planes & TW__PLANE_DRY ? packed->wet_until : 0;
     return tw__minu(regrows - 1, dries - 1) + 1;
 }
 
 /* `booked` is a review that the tile already has, or 0. */
-static bool store(tw_world* world, tw__tiles* scars, uint32_t key, const tw__sheet* sheet, uint32_t changed,
-                  tw__moment booked) {
+static bool store(tw_world* world, tw__tiles* packed_tiles, uint32_t key, const tw__fuel_bed* bed, uint32_t changed,
+                  tw__timestamp booked) {
     tw__memory* memory = tw__memory_of(world);
-    const tw__tile_place tile = tw__tile_of_key(key);
-    tw__scar* scar = tw__scar_pack(memory, sheet, tw__this_moment(world));
-    if (!scar) {
+    const tw__tile_address address = tw__tile_of_key(key);
+    tw__packed_tile* packed = tw__pack_bed(memory, bed, tw__timestamp_now(world));
+    if (!packed) {
         return false;
     }
-    scar->stamp = world->step + 1;
-    scar->changed = changed;
-    scar->review_at = next_review(world, key, sheet, scar);
-    if (booked > tw__this_moment(world) && booked <= scar->review_at) {
-        scar->review_at = booked;
-    } else if (scar->review_at != 0 && !book_review(world, scar->review_at, key)) {
-        tw__shared_release(memory, scar);
+    packed->stamp = world->step + 1;
+    packed->changed = changed;
+    packed->review_at = next_review(world, key, bed, packed);
+    if (booked > tw__timestamp_now(world) && booked <= packed->review_at) {
+        packed->review_at = booked;
+    } else if (packed->review_at != 0 && !book_review(world, packed->review_at, key)) {
+        tw__shared_release(memory, packed);
         return false;
     }
-    return tw__tiles_put(memory, scars, tile.x, tile.z, scar);
+    return tw__tiles_put(memory, packed_tiles, address.x, address.z, packed);
 }
 
-bool tw__store_scar(tw_world* world, tw__tiles* scars, uint32_t key, const tw__sheet* sheet, uint32_t changed) {
-    const tw__tile_place tile = tw__tile_of_key(key);
-    const tw__scar* before = tw__tiles_read(scars, tile.x, tile.z);
-    return store(world, scars, key, sheet, changed, before ? before->review_at : 0);
+bool tw__store_bed(tw_world* world, tw__tiles* packed_tiles, uint32_t key, const tw__fuel_bed* bed, uint32_t changed) {
+    const tw__tile_address address = tw__tile_of_key(key);
+    const tw__packed_tile* before = tw__tiles_read(packed_tiles, address.x, address.z);
+    return store(world, packed_tiles, key, bed, changed, before ? before->review_at : 0);
 }
 
-/* A review booked for moment 0 stands in for one that was lost. False means out of memory. */
+/* A review booked for timestamp 0 stands in for one that was lost. False means out of memory. */
 static bool review(tw_world* world, uint64_t booking) {
     const uint32_t key = (uint32_t)booking;
-    const tw__tile_place tile = tw__tile_of_key(key);
-    tw__tiles* scars = &world->fire->scars[tile.layer];
-    const tw__scar* scar = tw__tiles_read(scars, tile.x, tile.z);
-    if (!scar) {
+    const tw__tile_address address = tw__tile_of_key(key);
+    tw__tiles* packed_tiles = &world->fire->packed_tiles[address.layer];
+    const tw__packed_tile* packed = tw__tiles_read(packed_tiles, address.x, address.z);
+    if (!packed) {
         return true;
     }
-    const bool is_awake = tw__patch_find(world, tile.layer, tile.x, tile.z);
-    if (is_awake && booking >> 32 != 0) {
+    const bool is_active = tw__fire_tile_find(world, address.layer, address.x, address.z);
+    if (is_active && booking >> 32 != 0) {
         return true;
     }
-    tw__sheet* sheet = tw__scratch_sheet(world);
-    if (!sheet) {
+    tw__fuel_bed* bed = tw__scratch_bed(world);
+    if (!bed) {
         return false;
     }
     uint32_t ready[TW__TILE] = {0};
     uint32_t regrown = 0;
-    tw__scar_unpack(scar, sheet);
-    if (!is_awake) {
-        find_regrown(world, key, sheet, ready);
+    tw__unpack_bed(packed, bed);
+    if (!is_active) {
+        find_regrown(world, key, bed, ready);
     }
     TW__MASK_EACH (ready, cell) {
-        sheet->fuel[cell] = TW__FULL_FUEL;
+        bed->fuel[cell] = TW__FULL_FUEL;
         regrown++;
     }
-    const uint32_t changed = regrown > 0 ? (uint32_t)(world->step + 1) : scar->changed;
-    if (!store(world, scars, key, sheet, changed, booking >> 32 ? scar->review_at : 0)) {
+    const uint32_t changed = regrown > 0 ? (uint32_t)(world->step + 1) : packed->changed;
+    if (!store(world, packed_tiles, key, bed, changed, booking >> 32 ? packed->review_at : 0)) {
         return false;
     }
     world->fire->burnt -= regrown;
     if (regrown > 0) {
-        tw__mark_stale(world, tw__cells_of_tile(tile.x, tile.z)); /* for the flames beside it, and under a roof */
-        tw__announce_regrowth(world, tile, ready);
+        tw__mark_dirty(world, tw__cells_of_tile(address.x, address.z)); /* for the flames beside it, and under a roof */
+        tw__announce_regrowth(world, address, ready);
     }
     return true;
 }
 
-void tw__review_scars(tw_world* world) {
+void tw__review_packed_tiles(tw_world* world) {
     tw__fire* fire = world->fire;
     for (uint32_t left = REVIEWS_A_STEP + fire->reviews.count / BACKLOG_SHARE; left > 0; left--) {
-        if (fire->reviews.count == 0 || fire->reviews.items[0] >> 32 > tw__this_moment(world)) {
+        if (fire->reviews.count == 0 || fire->reviews.items[0] >> 32 > tw__timestamp_now(world)) {
             return;
         }
         /* What a review books lies in the future, so this one stays first until it is taken. */
@@ -195,8 +197,8 @@ typedef struct booking_job {
 
 static void book_now(void* user, int32_t tile_x, int32_t tile_z, const void* tile) {
     booking_job* job = user;
-    const tw__scar* scar = tile;
-    if (scar->lit.first != 0 || scar->review_at != 0) {
+    const tw__packed_tile* packed = tile;
+    if (packed->lit.first != 0 || packed->review_at != 0) {
         job->has_failed |= !book_review(job->world, 0, tw__tile_key(job->layer, tile_x, tile_z));
     }
 }
@@ -205,7 +207,7 @@ bool tw__review_all_soon(tw_world* world) {
     booking_job job = {.world = world};
     world->fire->reviews.count = 0;
     for (; job.layer < TW_MAX_LAYERS; job.layer++) {
-        tw__tiles_visit(&world->fire->scars[job.layer], book_now, &job);
+        tw__tiles_visit(&world->fire->packed_tiles[job.layer], book_now, &job);
     }
     return !job.has_failed;
 }

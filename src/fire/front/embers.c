@@ -1,6 +1,5 @@
 /* Embers fly downwind and start spot fires, and debris falls from a floor that has burned through. */
-#include "fire/cells/site.h"
-#include "fire/query/reading.h"
+#include "fire/front/front.h"
 
 #include "base/params/output.h"
 #include "space/ground/paint.h"
@@ -17,39 +16,39 @@ static void launch(tw_world* world, tw__ember ember, uint32_t limit) {
         return;
     }
     if (TW__PUSH(tw__memory_of(world), &fire->embers, ember)) {
-        tw__blaze_at(world, ember.fire)->pending++;
+        tw__fire_record_at(world, ember.fire)->pending++;
     } else {
         tw__defer_work(world);
     }
 }
 
-static tw__ember ember_from(tw__place from, uint32_t fire, tw__tick time, float seconds) {
-    const int32_t x = tw__place_x(from);
-    const int32_t z = tw__place_z(from);
-    const tw__tick lands = time + tw__maxu(tw__whole_ticks(seconds * TW__TICK_RATE), 1);
-    return (tw__ember){{x, z}, {x, z}, time, lands, (uint16_t)fire, (uint8_t)from.patch->layer, 0};
+static tw__ember ember_from(tw__cell_ref from, uint32_t fire, tw__fire_time time, float seconds) {
+    const int32_t x = tw__ref_x(from);
+    const int32_t z = tw__ref_z(from);
+    const tw__fire_time lands = time + tw__maxu(tw__whole_ticks(seconds * TW__TICK_RATE), 1);
+    return (tw__ember){{x, z}, {x, z}, time, lands, (uint16_t)fire, (uint8_t)from.tile->layer, 0};
 }
 
-static void throw_ember(tw_world* world, tw__place from, tw__tick time, float range, uint64_t bits) {
-    const tw__vec2 wind = tw__wind_in_patch(from.patch, from.cell);
+static void throw_ember(tw_world* world, tw__cell_ref from, tw__fire_time time, float range, uint64_t bits) {
+    const tw__vec2 wind = tw__wind_in_tile(from.tile, from.cell);
     const float speed = sqrtf(wind.x * wind.x + wind.z * wind.z);
     const float seconds = range / RANGE_WIND * (0.2F + 0.8F * tw__random_unit(bits));
     const tw__vec3 stray = tw__scale3(tw__random_direction(tw__mix(bits)), SCATTER * (speed + 1));
     /* Straying must not add to the range. */
     const float cells = seconds * (float)world->cells_per_meter / (1 + SCATTER * (1 + 1 / RANGE_WIND));
-    tw__ember ember = ember_from(from, tw__cell_at(from)->fire, time, seconds);
+    tw__ember ember = ember_from(from, tw__burn_state_at(from)->fire, time, seconds);
     ember.to[0] += tw__floorf((wind.x + stray.x) * cells + 0.5F);
     ember.to[1] += tw__floorf((wind.z + stray.z) * cells + 0.5F);
     launch(world, ember, world->fire->settings.max_embers);
 }
 
-void tw__throw_embers(tw_world* world, tw__place from, tw__tick time) {
-    const tw__site* site = tw__site_at(world, from);
-    const tw_material_def* material = tw__material_of(world, site->code);
-    if (site->flags & TW__SITE_SHELTERED) {
+void tw__throw_embers(tw_world* world, tw__cell_ref from, tw__fire_time time) {
+    const tw__cell_properties* properties = tw__properties_at(world, from);
+    const tw_material_def* material = tw__material_of(world, properties->code);
+    if (properties->flags & TW__CELL_IS_SHELTERED) {
         return;
     }
-    uint64_t bits = tw__random(world->def.seed, world->step, tw__place_key(from), TW__PURPOSE('e', 'm', 'b', 'r'));
+    uint64_t bits = tw__random(world->def.seed, world->step, tw__ref_key(from), TW__PURPOSE('e', 'm', 'b', 'r'));
     const float expected = material->embers * (float)(world->def.cell_size * world->def.cell_size);
     const int32_t count = tw__floorf(tw__minf(expected, MOST_FROM_A_CELL) + tw__random_unit(bits));
     for (int32_t i = 0; i < count; i++) {
@@ -58,12 +57,12 @@ void tw__throw_embers(tw_world* world, tw__place from, tw__tick time) {
     }
 }
 
-void tw__drop_debris(tw_world* world, tw__place from, uint32_t fire, tw__tick time) {
-    const uint32_t below = tw__layer_below(world, from.patch->layer, tw__place_x(from), tw__place_z(from));
-    const float drop = tw__elevation(world, from.patch->layer) - tw__elevation(world, below);
+void tw__drop_debris(tw_world* world, tw__cell_ref from, uint32_t fire, tw__fire_time time) {
+    const uint32_t below = tw__layer_below(world, from.tile->layer, tw__ref_x(from), tw__ref_z(from));
+    const float drop = tw__elevation(world, from.tile->layer) - tw__elevation(world, below);
     tw__ember debris = ember_from(from, fire, time, drop / world->fire->settings.descent_speed);
     debris.is_debris = 1;
-    if (!tw__blaze_at(world, fire)->is_stopped) {
+    if (!tw__fire_record_at(world, fire)->is_stopped) {
         launch(world, debris, MOST_DEBRIS);
     }
 }
@@ -79,7 +78,7 @@ static void land(tw_world* world, const tw__ember* ember) {
     const int32_t z = ember->to[1];
     const uint32_t layer = landing_layer(world, ember);
     const tw_material_def* material = tw__material_of(world, tw__material_code(world, layer, x, z));
-    if (!material || !material->flammable || tw__mark_at(world, layer, x, z).fuel == 0) {
+    if (!material || !material->flammable || tw__bed_cell_at(world, layer, x, z).fuel == 0) {
         return;
     }
     const tw__fire* fire = world->fire;
@@ -87,10 +86,10 @@ static void land(tw_world* world, const tw__ember* ember) {
     const uint64_t bits =
         tw__random(world->def.seed, world->step, tw__cell_key(layer, x, z), TW__PURPOSE('l', 'a', 'n', 'd'));
     const bool takes = ember->is_debris || tw__random_unit(bits) < dryness * tw__minf(1 / material->ignition_heat, 1);
-    if (takes && tw__blaze_allows(world, tw__blaze_at(world, ember->fire), x, z, tw__now(world), true)) {
-        const tw__place place = tw__place_wake(world, layer, x, z);
-        if (place.patch) {
-            tw__light_cell(world, place, ember->fire);
+    if (takes && tw__fire_allows(world, tw__fire_record_at(world, ember->fire), x, z, tw__fire_now(world), true)) {
+        const tw__cell_ref ref = tw__activate_cell(world, layer, x, z);
+        if (ref.tile) {
+            tw__light_cell(world, ref, ember->fire);
         }
     }
 }
@@ -99,9 +98,9 @@ void tw__land_embers(tw_world* world) {
     tw__fire* fire = world->fire;
     for (uint32_t i = fire->embers.count; i-- > 0;) {
         const tw__ember ember = fire->embers.items[i];
-        if (tw__ticks_after(ember.lands, tw__now(world)) <= 0) {
+        if (tw__ticks_after(ember.lands, tw__fire_now(world)) <= 0) {
             fire->embers.items[i] = fire->embers.items[--fire->embers.count];
-            tw__blaze_at(world, ember.fire)->pending--;
+            tw__fire_record_at(world, ember.fire)->pending--;
             land(world, &ember);
         }
     }
@@ -114,14 +113,14 @@ static tw_ember describe(const tw_world* world, const tw__ember* ember) {
     tw__cell_position(world, landing_layer(world, ember), ember->to[0], ember->to[1], to);
     const tw__vec3 way = tw__offset3(to, from);
     const float seconds = tw__maxf((float)tw__ticks_after(ember->lands, ember->thrown), 1) / TW__TICK_RATE;
-    const float flown = (float)tw__ticks_after(tw__now(world), ember->thrown) / TW__TICK_RATE;
+    const float flown = (float)tw__ticks_after(tw__fire_now(world), ember->thrown) / TW__TICK_RATE;
     const float progress = tw__clampf(flown / seconds, 0, 1);
     const float loft = ember->is_debris ? 0 : 1 + LOFT * sqrtf(way.x * way.x + way.z * way.z);
     const float height = way.y * progress + 4 * loft * progress * (1 - progress);
     return (tw_ember){
         .position = {from[0] + (double)(way.x * progress), from[1] + (double)height,
                      from[2] + (double)(way.z * progress)},
-        .fire = tw__blaze_id(world, ember->fire),
+        .fire = tw__fire_id(world, ember->fire),
         .velocity = {way.x / seconds, (way.y + 4 * loft * (1 - 2 * progress)) / seconds, way.z / seconds},
         .progress = progress,
     };

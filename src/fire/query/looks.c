@@ -1,7 +1,7 @@
 #include "fire/query/looks.h"
 
 #include "base/params/output.h"
-#include "fire/query/reading.h"
+#include "fire/cells/reading.h"
 #include "space/ground/paint.h"
 
 /* Anything above 0 stays so. The share is from 0 to 10, and is held in whole numbers, which takes no branch. */
@@ -10,8 +10,8 @@ static uint8_t byte_of(float share) {
 }
 
 TW__INLINE uint8_t code_of(const tw_world* world, const tw__tile_view* view, uint32_t cell) {
-    if (view->patch && view->patch->data->sites[cell].flags) {
-        return view->patch->data->sites[cell].code;
+    if (view->tile && view->tile->data->properties[cell].flags) {
+        return view->tile->data->properties[cell].code;
     }
     return tw__material_code(world, view->layer, tw__view_x(view, cell), tw__view_z(view, cell));
 }
@@ -20,19 +20,19 @@ static void read_any_cells(const tw_world* world, const tw__tile_view* view, con
                            tw__tile_looks* restrict looks) {
     TW__MASK_EACH (rows, cell) {
         const tw_material_def* material = tw__material_of(world, code_of(world, view, cell));
-        const tw__reading reading = tw__read_cell(world, view, cell, material);
+        const tw__cell_reading reading = tw__read_cell(world, view, cell, material);
         looks->state[cell] = (uint8_t)reading.state;
         looks->heat[cell] = byte_of(tw__clampf(reading.heat / (material ? material->ignition_heat : 1), 0, 1));
         looks->flame[cell] = byte_of(reading.flame);
         looks->smoke[cell] = byte_of(reading.smoke);
-        looks->charred[cell] = reading.mark.lit ? byte_of(1 - reading.fuel) : 0;
+        looks->charred[cell] = reading.stored.lit ? byte_of(1 - reading.fuel) : 0;
         looks->wetness[cell] = byte_of(reading.wetness);
     }
 }
 
 /* Most hot cells burn, so they skip the cases of tw__read_cell. */
 static void read_burning_cells(const tw_world* world, const tw__tile_view* view, tw__tile_looks* restrict looks) {
-    const tw__patch_data* data = view->patch->data;
+    const tw__fire_tile_data* data = view->tile->data;
     uint8_t last_code = 0;
     float heat_of_flame = 1;
     for (uint32_t row = 0; row < TW__TILE; row++) {
@@ -61,34 +61,34 @@ TW__INLINE void set_cold_look(tw__tile_looks* looks, uint32_t cell, bool has_bur
     looks->state[cell] = charred == TW__FULL_FUEL ? TW_CELL_BURNT : TW_CELL_IDLE;
 }
 
-static void read_patch(const tw_world* world, const tw__tile_view* view, tw__tile_looks* restrict looks) {
-    const tw__patch_data* data = view->patch->data;
-    const tw__moment now = tw__this_moment(world);
-    tw__moment any_dry_time = 0;
+static void read_tile(const tw_world* world, const tw__tile_view* view, tw__tile_looks* restrict looks) {
+    const tw__fire_tile_data* data = view->tile->data;
+    const tw__timestamp now = tw__timestamp_now(world);
+    tw__timestamp any_dry_time = 0;
     for (uint32_t cell = 0; cell < TW__TILE_CELLS; cell++) {
-        set_cold_look(looks, cell, data->sheet.lit[cell] != 0, data->sheet.fuel[cell]);
-        any_dry_time |= data->sheet.dry[cell];
+        set_cold_look(looks, cell, data->bed.lit[cell] != 0, data->bed.fuel[cell]);
+        any_dry_time |= data->bed.dry[cell];
     }
     uint32_t others[TW__TILE];
-    tw__hot_mask(view->patch, others);
+    tw__hot_mask(view->tile, others);
     for (uint32_t row = 0; row < TW__TILE; row++) {
         others[row] &= ~data->burning[row];
     }
     for (uint32_t cell = 0; any_dry_time > now && cell < TW__TILE_CELLS; cell++) {
-        others[cell / TW__TILE] |= (uint32_t)(data->sheet.dry[cell] > now) << cell % TW__TILE;
+        others[cell / TW__TILE] |= (uint32_t)(data->bed.dry[cell] > now) << cell % TW__TILE;
     }
     read_burning_cells(world, view, looks);
     read_any_cells(world, view, others, looks);
 }
 
-static void read_scar(const tw_world* world, const tw__tile_view* view, tw__tile_looks* restrict looks) {
-    const tw__scar* scar = view->scar;
-    const uint16_t* lit = tw__scar_plane(scar, TW__PLANE_LIT);
-    const uint8_t* fuel = tw__scar_plane(scar, TW__PLANE_FUEL);
+static void read_packed(const tw_world* world, const tw__tile_view* view, tw__tile_looks* restrict looks) {
+    const tw__packed_tile* packed = view->packed;
+    const uint16_t* lit = tw__packed_plane(packed, TW__PLANE_LIT);
+    const uint8_t* fuel = tw__packed_plane(packed, TW__PLANE_FUEL);
     for (uint32_t cell = 0; cell < TW__TILE_CELLS; cell++) {
-        set_cold_look(looks, cell, lit ? lit[cell] != 0 : scar->lit.first != 0, fuel ? fuel[cell] : scar->fuel);
+        set_cold_look(looks, cell, lit ? lit[cell] != 0 : packed->lit.first != 0, fuel ? fuel[cell] : packed->fuel);
     }
-    if (scar->wet_until > tw__this_moment(world)) {
+    if (packed->wet_until > tw__timestamp_now(world)) {
         uint32_t all[TW__TILE];
         memset(all, 0xFF, sizeof all);
         read_any_cells(world, view, all, looks);
@@ -98,65 +98,66 @@ static void read_scar(const tw_world* world, const tw__tile_view* view, tw__tile
 void tw__fire_read_tile(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z, tw__tile_looks* looks) {
     const tw__tile_view view = tw__view_tile(world, layer, tile_x, tile_z);
     memset(looks, 0, sizeof *looks);
-    if (view.patch) {
-        read_patch(world, &view, looks);
-    } else if (view.scar) {
-        read_scar(world, &view, looks);
+    if (view.tile) {
+        read_tile(world, &view, looks);
+    } else if (view.packed) {
+        read_packed(world, &view, looks);
     }
 }
 
 static void read_flames_of_row(const tw_world* world, const tw__tile_view* view, uint32_t row, uint32_t hot,
-                               tw__tile_flames* restrict tile) {
-    const tw__patch_data* data = view->patch->data;
-    tile->burning[row] = data->burning[row];
-    tile->smoldering[row] = 0;
+                               tw__tile_flames* restrict flames) {
+    const tw__fire_tile_data* data = view->tile->data;
+    flames->burning[row] = data->burning[row];
+    flames->smoldering[row] = 0;
     for (uint32_t left = data->burning[row]; left != 0; left &= left - 1) {
         const uint32_t cell = row * TW__TILE + tw__lowest_bit(left);
-        tile->codes[cell] = code_of(world, view, cell);
-        tile->strengths[cell] = tw__flame_of(tw__fuel_left(world, data, cell));
+        flames->codes[cell] = code_of(world, view, cell);
+        flames->strengths[cell] = tw__flame_of(tw__fuel_left(world, data, cell));
     }
     for (uint32_t left = hot & ~data->burning[row]; left != 0; left &= left - 1) {
         const uint32_t cell = row * TW__TILE + tw__lowest_bit(left);
-        if (data->sheet.fuel[cell] > 0) {
-            tile->codes[cell] = code_of(world, view, cell);
-            tile->strengths[cell] = tw__read_cell(world, view, cell, tw__material_of(world, tile->codes[cell])).smoke;
-            tile->smoldering[row] |= (uint32_t)(tile->strengths[cell] > 0) << cell % TW__TILE;
+        if (data->bed.fuel[cell] > 0) {
+            flames->codes[cell] = code_of(world, view, cell);
+            flames->strengths[cell] =
+                tw__read_cell(world, view, cell, tw__material_of(world, flames->codes[cell])).smoke;
+            flames->smoldering[row] |= (uint32_t)(flames->strengths[cell] > 0) << cell % TW__TILE;
         }
     }
 }
 
 void tw__fire_visit_flames(const tw_world* world, tw__tile_flames_fn* visit, void* user) {
-    for (uint32_t i = 0; i < world->fire->patches.count; i++) {
-        const tw__patch* patch = world->fire->patches.items[i];
-        const tw__tile_view view = {patch->layer, patch->x, patch->z, patch, NULL};
-        tw__tile_flames tile;
-        tile.layer = patch->layer;
-        tile.x = patch->x * TW__TILE;
-        tile.z = patch->z * TW__TILE;
+    for (uint32_t i = 0; i < world->fire->tiles.count; i++) {
+        const tw__fire_tile* tile = world->fire->tiles.items[i];
+        const tw__tile_view view = {tile->layer, tile->x, tile->z, tile, NULL};
+        tw__tile_flames flames;
+        flames.layer = tile->layer;
+        flames.x = tile->x * TW__TILE;
+        flames.z = tile->z * TW__TILE;
         uint32_t hot[TW__TILE];
-        tw__hot_mask(patch, hot);
+        tw__hot_mask(tile, hot);
         for (uint32_t row = 0; row < TW__TILE; row++) {
-            read_flames_of_row(world, &view, row, hot[row], &tile);
+            read_flames_of_row(world, &view, row, hot[row], &flames);
         }
-        visit(user, &tile);
+        visit(user, &flames);
     }
 }
 
 static uint64_t stamp_of(const tw_world* world, const tw__tile_view* view) {
-    if (!view->scar) {
-        return view->patch ? world->step + 1 : 0;
+    if (!view->packed) {
+        return view->tile ? world->step + 1 : 0;
     }
-    if (view->scar->wet_until == 0) {
-        return view->scar->stamp;
+    if (view->packed->wet_until == 0) {
+        return view->packed->stamp;
     }
-    const uint64_t dry_step = (uint64_t)view->scar->wet_until * world->def.step_rate / TW__MOMENT_RATE + 1;
+    const uint64_t dry_step = (uint64_t)view->packed->wet_until * world->def.step_rate / TW__TIMESTAMP_RATE + 1;
     const uint64_t drying = dry_step <= world->step ? dry_step : world->step + 1;
-    return drying > view->scar->stamp ? drying : view->scar->stamp;
+    return drying > view->packed->stamp ? drying : view->packed->stamp;
 }
 
 typedef struct stamp_visit {
     const tw_world* world;
-    tw__fire_tile_fn* visit;
+    tw__tile_stamp_fn* visit;
     void* user;
 } stamp_visit;
 
@@ -166,9 +167,9 @@ static void give_stamp(void* user, const tw__tile_view* view, const uint32_t row
     job->visit(job->user, view->x, view->z, stamp_of(job->world, view));
 }
 
-void tw__fire_visit_tiles(const tw_world* world, uint32_t layer, tw__fire_tile_fn* visit, void* user) {
+void tw__fire_visit_tiles(const tw_world* world, uint32_t layer, tw__tile_stamp_fn* visit, void* user) {
     stamp_visit job = {world, visit, user};
-    const tw__region region = {tw__all_cells(world), 1U << layer};
+    const tw__cell_region region = {tw__all_cells(world), 1U << layer};
     tw__visit_region(world, region, true, give_stamp, &job);
 }
 
@@ -194,7 +195,7 @@ static void copy_looks(void* user, const tw__tile_view* view, const uint32_t row
 
 tw_result tw_fire_read_looks(const tw_world* world, const tw_cell_block* block, tw_fire_look* looks, uint32_t look_size,
                              uint32_t row_stride) {
-    tw__region region;
+    tw__cell_region region;
     tw__listing page;
     TW__TRY(tw__require(world, block, "block"));
     TW__TRY(tw__require(world, looks, "looks"));

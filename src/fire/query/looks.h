@@ -25,8 +25,8 @@ void tw__fire_read_tile(const tw_world* world, uint32_t layer, int32_t tile_x, i
 
 /* Visits every tile of a layer that fire or water has touched. Its looks may differ from those read at a step count of
  * `step` only if `stamp` is above `step`. */
-typedef void tw__fire_tile_fn(void* user, int32_t tile_x, int32_t tile_z, uint64_t stamp);
-void tw__fire_visit_tiles(const tw_world* world, uint32_t layer, tw__fire_tile_fn* visit, void* user);
+typedef void tw__tile_stamp_fn(void* user, int32_t tile_x, int32_t tile_z, uint64_t stamp);
+void tw__fire_visit_tiles(const tw_world* world, uint32_t layer, tw__tile_stamp_fn* visit, void* user);
 
 /* The cells of a tile that burn or smoke. A mask has bit x of row z for each, and the arrays hold only theirs. */
 typedef struct tw__tile_flames {
@@ -38,7 +38,7 @@ typedef struct tw__tile_flames {
     uint8_t codes[TW__TILE_CELLS];   /* of materials */
 } tw__tile_flames;
 
-/* Visits the tiles that are awake, at a cost that follows their hot cells. */
+/* Visits the tiles that are active, at a cost that follows their hot cells. */
 typedef void tw__tile_flames_fn(void* user, const tw__tile_flames* tile);
 void tw__fire_visit_flames(const tw_world* world, tw__tile_flames_fn* visit, void* user);
 

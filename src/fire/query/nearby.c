@@ -1,5 +1,5 @@
 /* What is hot around a point. */
-#include "fire/query/reading.h"
+#include "fire/query/query.h"
 
 #include "space/ground/paint.h"
 
@@ -25,7 +25,7 @@ static void search_around(search* job, uint32_t layer, const double point[2], do
                                 tw__mini(job->home[0] + span + 1, world->columns),
                                 tw__mini(job->home[1] + span + 1, world->rows)};
     if (rect.x0 < rect.x1 && rect.z0 < rect.z1) {
-        tw__visit_region(world, (tw__region){rect, 1U << layer}, false, visit, job);
+        tw__visit_region(world, (tw__cell_region){rect, 1U << layer}, false, visit, job);
     }
 }
 
@@ -40,7 +40,7 @@ static void find_hottest(void* user, const tw__tile_view* view, const uint32_t r
     search* job = user;
     const tw_world* world = job->world;
     uint32_t hot[TW__TILE];
-    tw__hot_mask(view->patch, hot);
+    tw__hot_mask(view->tile, hot);
     for (uint32_t row = 0; row < TW__TILE; row++) {
         hot[row] &= rows[row];
     }
@@ -51,10 +51,10 @@ static void find_hottest(void* user, const tw__tile_view* view, const uint32_t r
             continue;
         }
         const tw_material_def* material = tw__material_of(world, tw__material_code(world, view->layer, x, z));
-        const tw__reading reading = tw__read_cell(world, view, cell, material);
+        const tw__cell_reading reading = tw__read_cell(world, view, cell, material);
         const bool is_burning = reading.state == TW_CELL_BURNING;
         if (is_burning == job->best.is_burning ? reading.heat > job->best.heat : is_burning) {
-            job->best = (tw__hottest){reading.heat, is_burning, tw__blaze_id(world, reading.fire), x, z};
+            job->best = (tw__hottest){reading.heat, is_burning, tw__fire_id(world, reading.fire), x, z};
         }
         job->peak = tw__maxf(job->peak, reading.heat);
     }
@@ -81,7 +81,7 @@ static void find_nearest(void* user, const tw__tile_view* view, const uint32_t r
     const int32_t home = tw__clampi(job->home[0] - left, 0, TW__TILE - 1);
     for (int32_t row = 0; row < TW__TILE; row++) {
         /* Only the nearest on each side of the point can be the one. */
-        const uint32_t burning = rows[row] & view->patch->data->burning[row];
+        const uint32_t burning = rows[row] & view->tile->data->burning[row];
         const uint32_t sides[2] = {burning >> home << home, burning & ((1U << home) - 1)};
         for (uint32_t side = 0; side < 2; side++) {
             if (sides[side] == 0) {
@@ -109,14 +109,14 @@ bool tw__fire_nearest(const tw_world* world, uint32_t layer, const double point[
 }
 
 bool tw__fire_is_active(const tw_world* world) {
-    return world->fire->patches.count > 0;
+    return world->fire->tiles.count > 0;
 }
 
 void tw__fire_visit_hot_tiles(const tw_world* world, tw__hot_tile_fn* visit, void* user) {
-    for (uint32_t i = 0; i < world->fire->patches.count; i++) {
-        const tw__patch* patch = world->fire->patches.items[i];
-        if (tw__patch_is_hot(patch)) {
-            visit(user, patch->layer, patch->x, patch->z);
+    for (uint32_t i = 0; i < world->fire->tiles.count; i++) {
+        const tw__fire_tile* tile = world->fire->tiles.items[i];
+        if (tw__fire_tile_is_hot(tile)) {
+            visit(user, tile->layer, tile->x, tile->z);
         }
     }
 }

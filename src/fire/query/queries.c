@@ -1,5 +1,5 @@
 /* The public queries of cells, counts and events. */
-#include "fire/query/reading.h"
+#include "fire/cells/reading.h"
 
 #include "base/params/output.h"
 
@@ -11,14 +11,14 @@ tw_result tw_fire_get_stats(const tw_world* world, tw_fire_stats* stats, uint32_
         .burnt = fire->burnt,
         .waiting = fire->waiting,
         .ignitions = fire->ignitions,
-        .fires = fire->blazes.live_count,
+        .fires = fire->records.live_count,
         .embers = fire->embers.count,
-        .active_tiles = fire->patches.count,
+        .active_tiles = fire->tiles.count,
         .dropped_events = fire->events.dropped,
         .soak = (float)fire->soak,
     };
-    for (uint32_t i = 0; i < fire->patches.count; i++) {
-        counted.rays += fire->patches.items[i]->ray_count;
+    for (uint32_t i = 0; i < fire->tiles.count; i++) {
+        counted.rays += fire->tiles.items[i]->marker_count;
     }
     return tw__give_struct(world, &counted, sizeof counted, stats, size);
 }
@@ -62,14 +62,14 @@ typedef struct listing {
 } listing;
 
 static uint32_t lit_in_row(const tw__tile_view* view, uint32_t row) {
-    const uint16_t* packed = view->scar ? tw__scar_plane(view->scar, TW__PLANE_LIT) : NULL;
-    if (view->scar && !packed) {
-        return view->scar->lit.first != 0 ? UINT32_MAX : 0;
+    const uint16_t* packed = view->packed ? tw__packed_plane(view->packed, TW__PLANE_LIT) : NULL;
+    if (view->packed && !packed) {
+        return view->packed->lit.first != 0 ? UINT32_MAX : 0;
     }
     uint32_t bits = 0;
     for (uint32_t x = 0; x < TW__TILE; x++) {
         const uint32_t cell = row * TW__TILE + x;
-        bits |= (uint32_t)((packed ? packed[cell] : view->patch->data->sheet.lit[cell]) != 0) << x;
+        bits |= (uint32_t)((packed ? packed[cell] : view->tile->data->bed.lit[cell]) != 0) << x;
     }
     return bits;
 }
@@ -86,7 +86,7 @@ static void list_cells(void* user, const tw__tile_view* view, const uint32_t row
     }
     uint32_t wanted[TW__TILE];
     for (uint32_t row = 0; row < TW__TILE; row++) {
-        wanted[row] = rows[row] & (job->wants_scar ? lit_in_row(view, row) : view->patch->data->burning[row]);
+        wanted[row] = rows[row] & (job->wants_scar ? lit_in_row(view, row) : view->tile->data->burning[row]);
     }
     const uint32_t count = tw__mask_count(wanted);
     if (!page->items || (uint64_t)page->offered + count <= page->first) {
@@ -107,7 +107,7 @@ static void list_cells(void* user, const tw__tile_view* view, const uint32_t row
 
 static tw_result list(listing job, const tw_cell_block* block, uint32_t first, uint32_t capacity, tw_fire_cell* cells,
                       uint32_t cell_size, uint32_t* out_count) {
-    tw__region region;
+    tw__cell_region region;
     TW__TRY(tw__require(job.world, job.world, "world"));
     TW__TRY(tw__region_of(job.world, block, &region));
     TW__TRY(tw__listing_begin(job.world, &job.page, first, capacity, cells, cell_size, sizeof *cells));

@@ -1,5 +1,5 @@
 /* Sensors, which raise an event when the heat around them crosses a threshold. */
-#include "fire/query/reading.h"
+#include "fire/query/query.h"
 
 #include "base/params/output.h"
 #include "space/ground/terrain.h"
@@ -62,7 +62,7 @@ static tw__hottest sense(const tw_world* world, const tw_heat_sensor_def* def) {
     return hottest;
 }
 
-static void announce(tw_world* world, tw_id id, const tw__sensor* sensor, tw__hottest hottest) {
+static void announce(tw_world* world, tw_id id, const tw__heat_sensor* sensor, tw__hottest hottest) {
     const tw_heat_sensor_def* def = &sensor->def;
     const uint32_t kind = sensor->is_hot ? TW_FIRE_EVENT_SENSOR_HOT : TW_FIRE_EVENT_SENSOR_COOL;
     const float height = tw__surface_at(world, def->layer, def->point[0], def->point[1]);
@@ -86,7 +86,7 @@ void tw__read_sensors(tw_world* world) {
         return;
     }
     TW__POOL_EACH (sensors, index) {
-        tw__sensor* sensor = tw__pool_at(sensors, index);
+        tw__heat_sensor* sensor = tw__pool_at(sensors, index);
         const tw__hottest hottest = sense(world, &sensor->def);
         const bool is_hot = hottest.heat >= sensor->def.threshold * (sensor->is_hot ? HYSTERESIS : 1);
         if (is_hot != sensor->is_hot) {

@@ -1,125 +1,127 @@
-/* Saving, loading and hashing the fire. A checkpoint shares every scar, patch and list of rays, so it costs what the
- * list of patches costs. A snapshot is untrusted: counts and masks are worked out again from the cells. */
-#include "fire/front/offer.h"
+/* Saving, loading and hashing the fire. A checkpoint shares the cells and the markers of every tile, so it costs what
+ * the list of active tiles costs. A snapshot is untrusted: counts and masks are worked out again from the cells. */
+#include "fire/front/candidate.h"
+#include "fire/sync/sync.h"
 
 #define LARGEST_NUMBER 1e15F
 
-enum { PATCH_STATE_BYTES = offsetof(tw__patch_data, timed), MOST_RAYS = 1 << 24, FARTHEST_CELL = 1 << 24 };
+enum { TILE_STATE_BYTES = offsetof(tw__fire_tile_data, timed), MOST_MARKERS = 1 << 24, FARTHEST_CELL = 1 << 24 };
 
-static void transfer_blaze(tw__archive* archive, void* item) {
-    tw__blaze* blaze = item;
-    tw__archive_doubles(archive, blaze->origin, 2, TW__REACH);
-    tw__archive_u64(archive, &blaze->started);
-    tw__archive_u64(archive, &blaze->lit_cells);
-    tw__archive_u64(archive, &blaze->kept_until);
-    tw__archive_u64(archive, &blaze->remote);
-    tw__archive_bool(archive, &blaze->has_origin);
-    tw__archive_bool(archive, &blaze->is_stopped);
+static void transfer_fire(tw__archive* archive, void* item) {
+    tw__fire_record* record = item;
+    tw__archive_doubles(archive, record->origin, 2, TW__REACH);
+    tw__archive_u64(archive, &record->started);
+    tw__archive_u64(archive, &record->lit_cells);
+    tw__archive_u64(archive, &record->kept_until);
+    tw__archive_u64(archive, &record->remote);
+    tw__archive_bool(archive, &record->has_origin);
+    tw__archive_bool(archive, &record->is_stopped);
 }
 
 static void transfer_sensor(tw__archive* archive, void* item) {
-    tw__archive_bool(archive, &((tw__sensor*)item)->is_hot);
+    tw__archive_bool(archive, &((tw__heat_sensor*)item)->is_hot);
 }
 
 static void transfer_cells(tw__archive* archive, void* block) {
-    tw__patch_data* data = block;
+    tw__fire_tile_data* data = block;
     tw__archive_bytes(archive, data->cells, sizeof data->cells);
-    tw__archive_bytes(archive, &data->sheet, sizeof data->sheet);
+    tw__archive_bytes(archive, &data->bed, sizeof data->bed);
     tw__archive_floats(archive, data->heat, TW__TILE_CELLS, TW_MAX_HEAT);
     tw__archive_bytes(archive, data->changed, sizeof data->changed);
 }
 
-static void count_cell(tw__archive* archive, tw__place place) {
+static void count_cell(tw__archive* archive, tw__cell_ref ref) {
     tw_world* world = archive->world;
-    const tw__cell* cell = tw__cell_at(place);
-    const uint32_t phase = tw__phase(cell);
-    tw__blaze* blaze = tw__blaze_at(world, cell->fire);
-    if (phase >= TW__WAITING && tw__archive_require(archive, blaze != NULL, "a cell burns without a fire")) {
-        blaze->burning += phase == TW__BURNING;
-        blaze->pending += phase == TW__WAITING;
-        place.patch->burning += phase == TW__BURNING;
-        place.patch->waiting += phase == TW__WAITING;
+    const tw__burn_state* cell = tw__burn_state_at(ref);
+    const uint32_t phase = tw__cell_phase(cell);
+    tw__fire_record* record = tw__fire_record_at(world, cell->fire);
+    if (phase >= TW__WAITING && tw__archive_require(archive, record != NULL, "a cell burns without a fire")) {
+        record->burning += phase == TW__BURNING;
+        record->pending += phase == TW__WAITING;
+        ref.tile->burning += phase == TW__BURNING;
+        ref.tile->waiting += phase == TW__WAITING;
     }
-    if (phase == TW__OFFERED || phase == TW__BURNING) {
-        tw__set_timer(place, tw__sooner(cell->due, cell->until));
+    if (phase == TW__PREHEATING || phase == TW__BURNING) {
+        tw__set_timer(ref, tw__sooner(cell->due, cell->until));
     }
-    tw__mask_set(place.patch->data->burning, place.cell, phase == TW__BURNING);
-    tw__set_heat(place, tw__maxf(place.patch->data->heat[place.cell], 0));
+    tw__mask_set(ref.tile->data->burning, ref.cell, phase == TW__BURNING);
+    tw__set_heat(ref, tw__maxf(ref.tile->data->heat[ref.cell], 0));
 }
 
-static void load_cells(tw__archive* archive, tw__patch* patch) {
-    patch->data = tw__shared_create(tw__memory_of(archive->world), sizeof *patch->data);
-    if (!tw__archive_allocated(archive, patch->data != NULL)) {
+static void load_cells(tw__archive* archive, tw__fire_tile* tile) {
+    tile->data = tw__shared_create(tw__memory_of(archive->world), sizeof *tile->data);
+    if (!tw__archive_allocated(archive, tile->data != NULL)) {
         return;
     }
-    transfer_cells(archive, patch->data);
+    transfer_cells(archive, tile->data);
     for (uint32_t row = 0; row < TW__TILE; row++) {
-        patch->data->row_due[row] = patch->due;
+        tile->data->row_due[row] = tile->due;
     }
     for (uint32_t cell = 0; cell < TW__TILE_CELLS && tw__archive_ok(archive); cell++) {
-        count_cell(archive, (tw__place){patch, cell});
+        count_cell(archive, (tw__cell_ref){tile, cell});
     }
 }
 
-/* On a load this adds the patch, or fails and gives null. */
-static tw__patch* transfer_key(tw__archive* archive, uint32_t index) {
+/* On a load this adds the tile, or fails and gives null. */
+static tw__fire_tile* transfer_key(tw__archive* archive, uint32_t index) {
     tw_world* world = archive->world;
-    uint32_t key = tw__archive_loads(archive) ? 0 : world->fire->patches.items[index]->key;
+    uint32_t key = tw__archive_loads(archive) ? 0 : world->fire->tiles.items[index]->key;
     tw__archive_u32(archive, &key);
     if (!tw__archive_loads(archive)) {
-        return world->fire->patches.items[index];
+        return world->fire->tiles.items[index];
     }
-    const tw__tile_place tile = tw__tile_of_key(key);
-    const bool is_sound = key == tw__tile_key(tile.layer, tile.x, tile.z) && (tw__layers(world) >> tile.layer & 1) &&
-                          tw__tiles_contain(world->fire->scars, tile.x, tile.z) &&
-                          !tw__patch_find(world, tile.layer, tile.x, tile.z);
-    tw__patch* patch =
-        tw__archive_require(archive, is_sound, "a tile is out of place") ? tw__patch_add(world, key) : NULL;
-    return tw__archive_allocated(archive, patch != NULL) ? patch : NULL;
+    const tw__tile_address address = tw__tile_of_key(key);
+    const bool is_sound = key == tw__tile_key(address.layer, address.x, address.z) &&
+                          (tw__layers(world) >> address.layer & 1) &&
+                          tw__tiles_contain(world->fire->packed_tiles, address.x, address.z) &&
+                          !tw__fire_tile_find(world, address.layer, address.x, address.z);
+    tw__fire_tile* tile =
+        tw__archive_require(archive, is_sound, "a tile is out of place") ? tw__fire_tile_add(world, key) : NULL;
+    return tw__archive_allocated(archive, tile != NULL) ? tile : NULL;
 }
 
 /* The whole struct, working state too, with its pointers put right. */
-static void transfer_checkpoint_patch(tw__archive* archive, tw__patch* patch) {
-    tw__patch* next_in_bucket = patch->next_in_bucket;
-    tw__archive_bytes(archive, patch, sizeof *patch);
+static void transfer_checkpoint_tile(tw__archive* archive, tw__fire_tile* tile) {
+    tw__fire_tile* next_in_bucket = tile->next_in_bucket;
+    tw__archive_bytes(archive, tile, sizeof *tile);
     if (tw__archive_loads(archive)) {
-        patch->next_in_bucket = next_in_bucket;
-        patch->data = NULL;
-        patch->rays = NULL;
-        archive->world->fire->is_stale |= patch->is_stale;
+        tile->next_in_bucket = next_in_bucket;
+        tile->data = NULL;
+        tile->markers = NULL;
+        archive->world->fire->is_dirty |= tile->is_dirty;
     }
-    void* blocks[2] = {patch->data, patch->rays};
+    void* blocks[2] = {tile->data, tile->markers};
     tw__archive_shared(archive, &blocks[0], 0, NULL);
     tw__archive_shared(archive, &blocks[1], 0, NULL);
-    patch->data = blocks[0];
-    patch->rays = blocks[1];
+    tile->data = blocks[0];
+    tile->markers = blocks[1];
 }
 
-static void transfer_patch(tw__archive* archive, tw__patch* patch) {
-    void* block = patch->data;
-    tw__archive_u32(archive, &patch->quiet_rounds);
+static void transfer_tile(tw__archive* archive, tw__fire_tile* tile) {
+    void* block = tile->data;
+    tw__archive_u32(archive, &tile->quiet_rounds);
     if (tw__archive_is_checkpoint(archive)) {
-        transfer_checkpoint_patch(archive, patch);
+        transfer_checkpoint_tile(archive, tile);
     } else if (tw__archive_hashes(archive)) {
         tw__archive_shared(archive, &block, 0, transfer_cells);
     } else if (tw__archive_loads(archive)) {
-        load_cells(archive, patch);
+        load_cells(archive, tile);
     } else {
         transfer_cells(archive, block);
     }
 }
 
-static void transfer_patches(tw__archive* archive) {
+static void transfer_tiles(tw__archive* archive) {
     tw__fire* fire = archive->world->fire;
-    const uint32_t count = tw__archive_count(archive, fire->patches.count, INT32_MAX, PATCH_STATE_BYTES);
+    const uint32_t count = tw__archive_count(archive, fire->tiles.count, INT32_MAX, TILE_STATE_BYTES);
     for (uint32_t i = 0; i < count && tw__archive_ok(archive); i++) {
-        tw__patch* patch = transfer_key(archive, i);
-        if (patch) {
-            transfer_patch(archive, patch);
+        tw__fire_tile* tile = transfer_key(archive, i);
+        if (tile) {
+            transfer_tile(archive, tile);
         }
-        if (patch && tw__archive_loads(archive)) {
-            fire->burning += patch->burning;
-            fire->waiting += patch->waiting;
+        if (tile && tw__archive_loads(archive)) {
+            fire->burning += tile->burning;
+            fire->waiting += tile->waiting;
         }
     }
 }
@@ -132,10 +134,10 @@ static void transfer_ember(tw__archive* archive, void* item) {
     const tw__ember* ember = item;
     tw__archive_bytes(archive, item, sizeof *ember);
     if (tw__archive_checks(archive)) {
-        tw__blaze* blaze = tw__blaze_at(archive->world, ember->fire);
+        tw__fire_record* record = tw__fire_record_at(archive->world, ember->fire);
         const bool is_sound = ember->layer < TW_MAX_LAYERS && is_near_ground(ember->from) && is_near_ground(ember->to);
-        if (tw__archive_require(archive, blaze && is_sound, "an ember is out of place") && blaze) {
-            blaze->pending++;
+        if (tw__archive_require(archive, record && is_sound, "an ember is out of place") && record) {
+            record->pending++;
         }
     }
 }
@@ -149,88 +151,89 @@ void tw__fire_transfer_state(tw_world* world, tw__archive* archive) {
     tw__archive_doubles(archive, &fire->soak, 1, 1);
     tw__archive_u64(archive, &fire->ignitions);
     tw__archive_u64(archive, &fire->burnt);
-    tw__archive_objects(archive, &tw__fire_table, transfer_blaze);
+    tw__archive_objects(archive, &tw__fire_table, transfer_fire);
     tw__archive_objects(archive, &tw__heat_sensor_table, transfer_sensor);
     for (uint32_t layer = 0; layer < TW_MAX_LAYERS; layer++) {
-        tw__archive_scars(archive, &fire->scars[layer]);
+        tw__archive_packed_tiles(archive, &fire->packed_tiles[layer]);
     }
-    transfer_patches(archive);
+    transfer_tiles(archive);
     TW__ARCHIVE_ARRAY(archive, &fire->embers, transfer_ember);
     TW__ARCHIVE_ARRAY(archive, &fire->queue, NULL);
     tw__archive_u32(archive, &fire->queue_head);
     tw__archive_require(archive, fire->queue_head <= fire->queue.count && fire->soak >= 0, "a number is out of range");
 }
 
-static bool is_sound_ray(const tw__ray* ray) {
-    const float length = ray->normal.x * ray->normal.x + ray->normal.z * ray->normal.z;
-    return ray->cell < TW__TILE_CELLS && ray->side < TW__SIDES && length > 0.5F && length < 2 &&
-           fabsf(ray->exit.x) < 1 && fabsf(ray->exit.z) < 1 && fabsf(ray->velocity.x) < LARGEST_NUMBER &&
-           fabsf(ray->velocity.z) < LARGEST_NUMBER;
+static bool is_sound_marker(const tw__front_marker* marker) {
+    const float length = marker->normal.x * marker->normal.x + marker->normal.z * marker->normal.z;
+    return marker->cell < TW__TILE_CELLS && marker->side < TW__SIDES && length > 0.5F && length < 2 &&
+           fabsf(marker->exit.x) < 1 && fabsf(marker->exit.z) < 1 && fabsf(marker->velocity.x) < LARGEST_NUMBER &&
+           fabsf(marker->velocity.z) < LARGEST_NUMBER;
 }
 
-static void transfer_rays(tw__archive* archive, tw__patch* patch) {
-    const uint32_t count = tw__archive_count(archive, patch->ray_count, MOST_RAYS, sizeof *patch->rays);
-    if (count == 0 || (tw__archive_loads(archive) &&
-                       !tw__archive_allocated(archive, tw__patch_own_rays(archive->world, patch, count)))) {
+static void transfer_markers(tw__archive* archive, tw__fire_tile* tile) {
+    const uint32_t count = tw__archive_count(archive, tile->marker_count, MOST_MARKERS, sizeof *tile->markers);
+    if (count == 0 ||
+        (tw__archive_loads(archive) && !tw__archive_allocated(archive, tw__own_markers(archive->world, tile, count)))) {
         return;
     }
-    patch->ray_count = count;
-    tw__archive_bytes(archive, patch->rays, (uint64_t)count * sizeof *patch->rays);
+    tile->marker_count = count;
+    tw__archive_bytes(archive, tile->markers, (uint64_t)count * sizeof *tile->markers);
     for (uint32_t i = 0; tw__archive_checks(archive) && i < count; i++) {
-        tw__archive_require(archive, is_sound_ray(&patch->rays[i]), "a ray is out of range");
+        tw__archive_require(archive, is_sound_marker(&tile->markers[i]), "a marker is out of range");
     }
 }
 
-static void transfer_sites(tw__archive* archive, tw__patch_data* data) {
-    tw__archive_bytes(archive, data->sites, sizeof data->sites);
+static void transfer_properties(tw__archive* archive, tw__fire_tile_data* data) {
+    tw__archive_bytes(archive, data->properties, sizeof data->properties);
     for (uint32_t cell = 0; tw__archive_checks(archive) && cell < TW__TILE_CELLS; cell++) {
-        const tw__site* site = &data->sites[cell];
-        const bool has_material = site->code <= tw__material_count(archive->world);
-        const bool can_burn = site->code != 0 && site->pace >= 1 && site->pace < LARGEST_NUMBER;
-        const bool is_sound = has_material && (can_burn || site->pace == 0);
+        const tw__cell_properties* properties = &data->properties[cell];
+        const bool has_material = properties->code <= tw__material_count(archive->world);
+        const bool can_burn =
+            properties->code != 0 && properties->ticks_per_cell >= 1 && properties->ticks_per_cell < LARGEST_NUMBER;
+        const bool is_sound = has_material && (can_burn || properties->ticks_per_cell == 0);
         tw__archive_require(archive, is_sound, "a cell's ground is out of range");
     }
 }
 
-static void transfer_weather(tw__archive* archive, tw__patch* patch) {
-    tw__weather weather = patch->weather;
+static void transfer_weather(tw__archive* archive, tw__fire_tile* tile) {
+    tw__tile_weather weather = tile->weather;
     for (uint32_t corner = 0; corner < TW__COUNT(weather.winds); corner++) {
         tw__archive_floats(archive, &weather.winds[corner].x, 1, 1e4F);
         tw__archive_floats(archive, &weather.winds[corner].z, 1, 1e4F);
     }
     tw__archive_floats(archive, weather.slowness, 2, 1e4F);
     tw__archive_require(archive, weather.slowness[0] >= 1 && weather.slowness[1] >= 1, "its weather is out of range");
-    tw__weather_set(patch, &weather);
-    tw__archive_u32(archive, &patch->wind_changes);
-    tw__archive_bool(archive, &patch->wants_weather);
+    tw__weather_set(tile, &weather);
+    tw__archive_u32(archive, &tile->wind_changes);
+    tw__archive_bool(archive, &tile->wants_weather);
 }
 
 void tw__fire_transfer_working(tw_world* world, tw__archive* archive) {
     tw__fire* fire = world->fire;
-    for (uint32_t i = 0; !tw__archive_is_checkpoint(archive) && i < fire->patches.count; i++) {
-        tw__patch* patch = fire->patches.items[i];
-        transfer_rays(archive, patch);
-        transfer_sites(archive, patch->data);
-        transfer_weather(archive, patch);
-        tw__archive_floats(archive, &patch->head_pace, 1, TW__LONGEST_WAIT);
-        tw__archive_bool(archive, &patch->is_smoky);
-        tw__archive_bool(archive, &patch->is_warm);
-        tw__archive_bytes(archive, patch->stale, sizeof patch->stale);
-        patch->is_stale = !tw__mask_is_empty(patch->stale);
-        fire->is_stale |= patch->is_stale;
+    for (uint32_t i = 0; !tw__archive_is_checkpoint(archive) && i < fire->tiles.count; i++) {
+        tw__fire_tile* tile = fire->tiles.items[i];
+        transfer_markers(archive, tile);
+        transfer_properties(archive, tile->data);
+        transfer_weather(archive, tile);
+        tw__archive_floats(archive, &tile->head_ticks, 1, TW__LONGEST_WAIT);
+        tw__archive_bool(archive, &tile->is_smoky);
+        tw__archive_bool(archive, &tile->is_warm);
+        tw__archive_bytes(archive, tile->dirty, sizeof tile->dirty);
+        tile->is_dirty = !tw__mask_is_empty(tile->dirty);
+        fire->is_dirty |= tile->is_dirty;
     }
     TW__ARCHIVE_ARRAY(archive, &fire->reviews, NULL);
     tw__archive_events(archive, &fire->events);
 }
 
-/* The offers are there, links carry on from them, and the first cells that no ray has touched throw new rays. */
+/* The arrival candidates were saved, so links carry on from them, and the cells that they light throw new markers. */
 tw_result tw__fire_rebuild_working(tw_world* world) {
     tw__fire* fire = world->fire;
-    for (uint32_t i = 0; i < fire->patches.count; i++) {
-        tw__patch* patch = fire->patches.items[i];
-        patch->is_smoky = true;
-        tw__weather_init(world, patch);
-        tw__mark_patch_stale(world, patch);
+    for (uint32_t i = 0; i < fire->tiles.count; i++) {
+        tw__fire_tile* tile = fire->tiles.items[i];
+        tile->is_smoky = true;
+        tw__weather_init(world, tile);
+        tw__mark_tile_dirty(world, tile);
     }
     return tw__review_all_soon(world) ? TW_OK : tw__out_of_memory(world);
 }

@@ -1,5 +1,5 @@
 /* Writing the cells that have changed since a step. It allocates nothing, so it counts as a reader. */
-#include "fire/query/reading.h"
+#include "fire/cells/reading.h"
 #include "fire/sync/changes.h"
 
 #include "base/params/output.h"
@@ -33,21 +33,22 @@ static void write_if(writer* out, uint32_t condition, uint64_t number) {
 }
 
 static tw__cell_change change_of(const tw_world* world, const tw__tile_view* view, uint32_t index) {
-    const tw__mark mark = tw__view_mark(view, index);
-    const tw__moment now = tw__this_moment(world);
+    const tw__bed_cell stored = tw__view_bed_cell(view, index);
+    const tw__timestamp now = tw__timestamp_now(world);
     tw__cell_change change = {
-        .age = mark.lit != 0 && mark.lit < now ? now - mark.lit : 0,
-        .fuel = mark.fuel,
-        .wet_left = mark.dry > now ? mark.dry - now : 0,
+        .age = stored.lit != 0 && stored.lit < now ? now - stored.lit : 0,
+        .fuel = stored.fuel,
+        .wet_left = stored.dry > now ? stored.dry - now : 0,
     };
-    change.tag = (mark.lit ? TW__CHANGE_LIT : 0U) | (mark.fuel == 0 ? TW__CHANGE_NO_FUEL : 0U) |
-                 (mark.fuel % TW__FULL_FUEL ? TW__CHANGE_SOME_FUEL : 0U) | (change.wet_left ? TW__CHANGE_WET : 0U) |
-                 (mark.is_guarded ? TW__CHANGE_GUARDED : 0U);
-    if (view->patch && tw__mask_has(view->patch->data->burning, index)) {
-        const tw__cell* cell = &view->patch->data->cells[index];
+    change.tag = (stored.lit ? TW__CHANGE_LIT : 0U) | (stored.fuel == 0 ? TW__CHANGE_NO_FUEL : 0U) |
+                 (stored.fuel % TW__FULL_FUEL ? TW__CHANGE_SOME_FUEL : 0U) | (change.wet_left ? TW__CHANGE_WET : 0U) |
+                 (stored.is_protected ? TW__CHANGE_PROTECTED : 0U);
+    if (view->tile && tw__mask_has(view->tile->data->burning, index)) {
+        const tw__burn_state* cell = &view->tile->data->cells[index];
         change.tag |= TW__CHANGE_BURNING;
-        change.burn_left = (uint32_t)tw__maxi(tw__ticks_after(cell->due, tw__now(world)), 0) / TW__TICKS_A_MOMENT + 1;
-        change.fire = tw__blaze_id(world, cell->fire);
+        change.burn_left =
+            (uint32_t)tw__maxi(tw__ticks_after(cell->due, tw__fire_now(world)), 0) / TW__TICKS_PER_TIMESTAMP + 1;
+        change.fire = tw__fire_id(world, cell->fire);
         change.owner = tw__fire_owner(world, change.fire);
     }
     return change;
@@ -74,17 +75,17 @@ static bool is_recent(const writer* out, uint32_t changed) {
     return (changed != 0) & ((uint32_t)(out->world->step + 1) - changed <= out->oldest_age);
 }
 
-/* A scar knows only when any of its cells last changed. */
+/* A packed tile knows only when any of its cells last changed. */
 static bool find_changed(const writer* out, const tw__tile_view* view, const uint32_t wanted[TW__TILE],
                          uint32_t rows[TW__TILE]) {
-    if (!view->patch) {
+    if (!view->tile) {
         memcpy(rows, wanted, TW__TILE * sizeof *rows);
-        return is_recent(out, view->scar->changed);
+        return is_recent(out, view->packed->changed);
     }
     for (uint32_t z = 0; z < TW__TILE; z++) {
         rows[z] = 0;
         for (uint32_t x = 0; x < TW__TILE; x++) {
-            rows[z] |= (uint32_t)is_recent(out, view->patch->data->changed[z * TW__TILE + x]) << x;
+            rows[z] |= (uint32_t)is_recent(out, view->tile->data->changed[z * TW__TILE + x]) << x;
         }
         rows[z] &= wanted[z];
     }
@@ -114,7 +115,7 @@ static void write_tile(void* user, const tw__tile_view* view, const uint32_t wan
 
 tw_result tw_fire_export_changes(const tw_world* world, uint64_t since_step, const tw_cell_block* block, void* bytes,
                                  uint64_t capacity, uint64_t* out_size) {
-    tw__region region;
+    tw__cell_region region;
     TW__TRY(tw__require(world, world, "world"));
     TW__TRY(tw__region_of(world, block, &region));
     if (since_step > world->step) {

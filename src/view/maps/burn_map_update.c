@@ -1,7 +1,7 @@
 /* Reads the tiles that may have changed, and compares them with their patches to find what is dirty. */
 #include "base/math/random.h"
+#include "fire/cells/reading.h"
 #include "fire/query/looks.h"
-#include "fire/query/reading.h"
 #include "view/maps/burn_map.h"
 
 #include <string.h>
@@ -133,13 +133,13 @@ static bool add_patch(tw_burn_map* map, int32_t tile_x, int32_t tile_z) {
     return true;
 }
 
-/* Most of a large scar is the same after a rollback, and hashing a tile at rest is far quicker than reading it. */
+/* Most of a large packed is the same after a rollback, and hashing a tile at rest is far quicker than reading it. */
 static uint64_t fingerprint_of(const tw_burn_map* map, int32_t tile_x, int32_t tile_z) {
-    const tw__scar* scar = tw__view_tile(map->world, map->def.layer, tile_x, tile_z).scar;
-    if (!scar || scar->wet_until > tw__this_moment(map->world)) {
+    const tw__packed_tile* packed = tw__view_tile(map->world, map->def.layer, tile_x, tile_z).packed;
+    if (!packed || packed->wet_until > tw__timestamp_now(map->world)) {
         return 0;
     }
-    return tw__hash_bytes(0, scar, tw__shared_size(scar));
+    return tw__hash_bytes(0, packed, tw__shared_size(packed));
 }
 
 static void visit_tile(void* user, int32_t tile_x, int32_t tile_z, uint64_t stamp) {

@@ -1773,7 +1773,7 @@ namespace Tinderwild
             return events;
         }
 
-        /// <summary>tw_fire_get_cell: The cell at a point.</summary>
+        /// <summary>tw_fire_get_cell: Copies out the cell at a point.</summary>
         public FireCell GetCell(double x, double z, uint layer)
         {
             FireCell cell = default;
@@ -1782,7 +1782,7 @@ namespace Tinderwild
             return cell;
         }
 
-        /// <summary>tw_fire_sample: The same for `count` points, each an x and a z from `origin` (two
+        /// <summary>tw_fire_sample: Copies out the cells at `count` points, each an x and a z from `origin` (two
         /// doubles).</summary>
         public Result Sample(Double2? origin, ReadOnlySpan<Float2> points, uint layer, Span<FireCell> cells)
         {
@@ -1819,8 +1819,8 @@ namespace Tinderwild
             return cells;
         }
 
-        /// <summary>tw_fire_read_scar: The same for every cell that has ever burned, whatever its state is
-        /// now.</summary>
+        /// <summary>tw_fire_read_scar: Lists the cells of a block, or of every layer for a null one, that have ever
+        /// burned, whatever their state is now.</summary>
         public int ReadScar(CellBlock? block, Span<FireCell> cells, uint first = 0)
         {
             CellBlock blockValue = block.GetValueOrDefault();
@@ -1901,9 +1901,9 @@ namespace Tinderwild
             return bytes;
         }
 
-        /// <summary>tw_fire_apply_changes: Applies such bytes to a world with the same ground. The cells burn down,
-        /// smoke and dry there, but never spread. The result is TW_PARTIAL if some were left out, for lack of
-        /// memory or of room for more fires.</summary>
+        /// <summary>tw_fire_apply_changes: Applies the bytes of tw_fire_export_changes to a world with the same
+        /// ground. The cells burn down, smoke and dry there, but never spread. The result is TW_PARTIAL if some
+        /// were left out, for lack of memory or of room for more fires.</summary>
         public Result ApplyChanges(ReadOnlySpan<byte> bytes)
         {
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
@@ -2770,7 +2770,7 @@ namespace Tinderwild
             return world.ThrowIfFailed(result);
         }
 
-        /// <summary>tw_heat_sensor_get_heat: The heat that it reads now.</summary>
+        /// <summary>tw_heat_sensor_get_heat: Gives the heat that a sensor reads now.</summary>
         public float GetHeat(HeatSensorId sensor)
         {
             float outHeat = default;

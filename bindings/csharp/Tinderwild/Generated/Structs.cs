@@ -527,7 +527,7 @@ namespace Tinderwild
         public uint Embers;
         /// <summary>of 32 x 32 cells; the cost of a step follows this</summary>
         public uint ActiveTiles;
-        /// <summary>points that ride the front</summary>
+        /// <summary>markers that track the front</summary>
         public uint Rays;
         /// <summary>of the steps whose events can be read</summary>
         public uint DroppedEvents;
@@ -565,7 +565,7 @@ namespace Tinderwild
         public Flag IsProtected;
     }
 
-    /// <summary>The same in brief, for maps and textures. Each but `state` runs from 0 to 255.</summary>
+    /// <summary>A cell in brief, for maps and textures. Each field but `state` runs from 0 to 255.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct FireLook
     {

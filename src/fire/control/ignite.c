@@ -1,5 +1,5 @@
 /* Lighting and heating shapes. */
-#include "fire/state.h"
+#include "fire/control/control.h"
 
 #include "base/math/sort.h"
 
@@ -10,7 +10,7 @@ typedef struct ignition {
     bool calls_hooks;
     uint32_t tiles;
     uint32_t cells;
-    uint32_t patches_before;
+    uint32_t tiles_before;
     uint32_t fire;
 } ignition;
 
@@ -22,20 +22,20 @@ static bool count_cells(void* user, int32_t tile_x, int32_t tile_z, const uint32
     return ++job->tiles <= TW_MAX_IGNITION_TILES;
 }
 
-static bool wake_tile(void* user, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE]) {
+static bool activate_tile(void* user, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE]) {
     const ignition* job = user;
     (void)rows;
-    return tw__patch_wake(job->world, job->splash.shape.layer, tile_x, tile_z) != NULL;
+    return tw__fire_tile_activate(job->world, job->splash.shape.layer, tile_x, tile_z) != NULL;
 }
 
 static bool light_tile(void* user, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE]) {
     const ignition* job = user;
-    tw__patch* patch = tw__patch_find(job->world, job->splash.shape.layer, tile_x, tile_z);
+    tw__fire_tile* tile = tw__fire_tile_find(job->world, job->splash.shape.layer, tile_x, tile_z);
     TW__MASK_EACH (rows, cell) {
         if (job->heat > 0) {
-            tw__heat_cell(job->world, (tw__place){patch, cell}, job->fire, job->heat);
+            tw__heat_cell(job->world, (tw__cell_ref){tile, cell}, job->fire, job->heat);
         } else {
-            tw__light_cell(job->world, (tw__place){patch, cell}, job->fire);
+            tw__light_cell(job->world, (tw__cell_ref){tile, cell}, job->fire);
         }
     }
     return true;
@@ -54,64 +54,64 @@ static tw_result measure(ignition* job) {
 static tw_result prepare(ignition* job) {
     tw_world* world = job->world;
     tw__fire* fire = world->fire;
-    job->patches_before = fire->patches.count;
+    job->tiles_before = fire->tiles.count;
     TW__TRY(tw__require_layer(world, job->splash.shape.layer));
     TW__TRY(measure(job));
     if (!tw__splash_trace(world, &job->splash) ||
         !TW__RESERVE(tw__memory_of(world), &fire->queue, (uint64_t)fire->queue.count + job->cells) ||
-        !tw__splash_visit(world, &job->splash, wake_tile, job)) {
+        !tw__splash_visit(world, &job->splash, activate_tile, job)) {
         return tw__out_of_memory(world);
     }
     return TW_OK;
 }
 
-/* Drops the patches that a call woke before it failed. */
+/* Drops the tiles that a call activated before it failed. */
 static tw_result give_up(ignition* job, tw_result result) {
-    while (job->world->fire->patches.count > job->patches_before) {
-        tw__patch_drop(job->world, job->world->fire->patches.count - 1);
+    while (job->world->fire->tiles.count > job->tiles_before) {
+        tw__fire_tile_drop(job->world, job->world->fire->tiles.count - 1);
     }
     tw__splash_free(job->world, &job->splash);
     return result;
 }
 
-/* Orders the end of the queue by distance from the source. Each waiter turns into its sort key in place, which holds
+/* Orders the end of the queue by distance from the source. Each entry turns into its sort key in place, which holds
  * the distance in sixteenths of a cell above its z and its x. */
 static void put_nearest_first(const ignition* job, uint32_t first) {
     enum { BITS = 20, MASK = (1 << BITS) - 1 };
-    tw__waiter* waiters = job->world->fire->queue.items + first;
+    tw__queued_cell* queue = job->world->fire->queue.items + first;
     const uint32_t count = job->world->fire->queue.count - first;
     const int32_t source[2] = {tw__cell_of(job->world, 0, job->splash.source[0]),
                                tw__cell_of(job->world, 1, job->splash.source[2])};
-    _Static_assert(sizeof *waiters == sizeof(uint64_t), "a key must fit a waiter's place");
+    _Static_assert(sizeof *queue == sizeof(uint64_t), "a key must fit a entry's place");
     for (uint32_t i = 0; i < count; i++) {
-        const tw__tile_place tile = tw__tile_of_key(waiters[i].key);
-        const int32_t x = tile.x * TW__TILE + (int32_t)(waiters[i].cell % TW__TILE);
-        const int32_t z = tile.z * TW__TILE + (int32_t)(waiters[i].cell / TW__TILE);
+        const tw__tile_address address = tw__tile_of_key(queue[i].key);
+        const int32_t x = address.x * TW__TILE + (int32_t)(queue[i].cell % TW__TILE);
+        const int32_t z = address.z * TW__TILE + (int32_t)(queue[i].cell / TW__TILE);
         const double way[2] = {(double)x - source[0], (double)z - source[1]};
         const uint64_t distance = (uint64_t)tw__clamp(16 * sqrt(way[0] * way[0] + way[1] * way[1]), 0, 0xFFFFFF);
         const uint64_t key = distance << 2 * BITS | (uint64_t)z << BITS | (uint64_t)x;
-        memcpy(&waiters[i], &key, sizeof key);
+        memcpy(&queue[i], &key, sizeof key);
     }
-    tw__sort_keys((void*)waiters, count);
+    tw__sort_keys((void*)queue, count);
     for (uint32_t i = 0; i < count; i++) {
         uint64_t key = 0;
-        memcpy(&key, &waiters[i], sizeof key);
+        memcpy(&key, &queue[i], sizeof key);
         const int32_t x = (int32_t)(key & MASK);
         const int32_t z = (int32_t)(key >> BITS & MASK);
-        const tw__waiter waiter = {tw__tile_key(job->splash.shape.layer, x / TW__TILE, z / TW__TILE),
-                                   tw__cell_in_tile(x, z)};
-        memcpy(&waiters[i], &waiter, sizeof waiter);
+        const tw__queued_cell queued = {tw__tile_key(job->splash.shape.layer, x / TW__TILE, z / TW__TILE),
+                                        tw__cell_in_tile(x, z)};
+        memcpy(&queue[i], &queued, sizeof queued);
     }
 }
 
-/* All cells queue up before any catches, so that only those on the rim throw rays. */
+/* All cells queue up before any catches, so that only those on the rim throw markers. */
 static tw_result finish(ignition* job, tw_id fire) {
     tw_world* world = job->world;
     const uint32_t first = world->fire->queue.count;
     job->fire = tw__id_index(fire);
     tw__splash_visit(world, &job->splash, light_tile, job);
     /* A fire that may not light all of the shape spends its area around the source. */
-    if (tw__blaze_at(world, job->fire)->def.max_area > 0 && world->fire->queue.count > first) {
+    if (tw__fire_record_at(world, job->fire)->def.max_area > 0 && world->fire->queue.count > first) {
         put_nearest_first(job, first);
     }
     tw__drain_queue(world);
@@ -125,8 +125,8 @@ static tw_result finish(ignition* job, tw_id fire) {
 }
 
 tw_result tw__fire_light_splash(tw_world* world, tw_id fire, tw__splash splash, float heat, bool calls_hooks) {
-    tw__blaze* blaze = tw__object_require(world, &tw__fire_table, &fire);
-    if (!blaze) {
+    tw__fire_record* record = tw__object_require(world, &tw__fire_table, &fire);
+    if (!record) {
         return TW_ERROR_NOT_FOUND;
     }
     ignition job = {world, splash, heat, .calls_hooks = calls_hooks};
@@ -134,9 +134,9 @@ tw_result tw__fire_light_splash(tw_world* world, tw_id fire, tw__splash splash, 
     if (result < 0) {
         return give_up(&job, result);
     }
-    if (!blaze->has_origin) {
-        tw__shape_center(&splash.shape, blaze->origin);
-        blaze->has_origin = true;
+    if (!record->has_origin) {
+        tw__shape_center(&splash.shape, record->origin);
+        record->has_origin = true;
     }
     tw__fire_keep(world, fire, 0);
     return finish(&job, fire);
@@ -186,8 +186,8 @@ static tw_result ignite(tw_world* world, const tw__value* arguments, tw_id* out_
 }
 
 static tw_result extend(tw_world* world, const tw__value* arguments, tw_id* out_id) {
-    const tw__blaze* blaze = arguments[0].item;
-    const tw__splash splash = splash_of(world, arguments[1].data, &blaze->def);
+    const tw__fire_record* record = arguments[0].item;
+    const tw__splash splash = splash_of(world, arguments[1].data, &record->def);
     (void)out_id;
     return tw__fire_light_splash(world, arguments[0].integer, splash, (float)arguments[2].real, true);
 }

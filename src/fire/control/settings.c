@@ -1,5 +1,5 @@
 /* The weather and the budgets that hold for every fire of a world. */
-#include "fire/state.h"
+#include "fire/control/control.h"
 
 #define ROW(key, kind, text) TW__ROW(#key, kind, tw_fire_settings, key, text)
 
@@ -33,8 +33,8 @@ static void* settings_of(const tw_world* world) {
 
 static void changed(tw_world* world, void* item) {
     (void)item;
-    for (uint32_t i = 0; i < world->fire->patches.count; i++) {
-        world->fire->patches.items[i]->wants_weather = true;
+    for (uint32_t i = 0; i < world->fire->tiles.count; i++) {
+        world->fire->tiles.items[i]->wants_weather = true;
     }
 }
 

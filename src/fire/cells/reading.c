@@ -1,28 +1,28 @@
-#include "fire/query/reading.h"
+#include "fire/cells/reading.h"
 
-#include "fire/cells/site.h"
+#include "fire/cells/properties.h"
 #include "space/ground/paint.h"
 #include "space/ground/terrain.h"
 
 enum { MOST_TILES_LOOKED_UP = 256 };
 
 tw__tile_view tw__view_tile(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z) {
-    const tw__patch* patch = tw__patch_find(world, layer, tile_x, tile_z);
-    const tw__scar* scar = patch ? NULL : tw__tiles_read(&world->fire->scars[layer], tile_x, tile_z);
-    return (tw__tile_view){layer, tile_x, tile_z, patch, scar};
+    const tw__fire_tile* tile = tw__fire_tile_find(world, layer, tile_x, tile_z);
+    const tw__packed_tile* packed = tile ? NULL : tw__tiles_read(&world->fire->packed_tiles[layer], tile_x, tile_z);
+    return (tw__tile_view){layer, tile_x, tile_z, tile, packed};
 }
 
-tw__mark tw__mark_at(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
+tw__bed_cell tw__bed_cell_at(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
     const tw__tile_view view = tw__view_tile(world, layer, x >> TW__TILE_BITS, z >> TW__TILE_BITS);
-    return tw__view_mark(&view, tw__cell_in_tile(x, z));
+    return tw__view_bed_cell(&view, tw__cell_in_tile(x, z));
 }
 
-void tw__hot_mask(const tw__patch* patch, uint32_t rows[TW__TILE]) {
+void tw__hot_mask(const tw__fire_tile* tile, uint32_t rows[TW__TILE]) {
     for (uint32_t row = 0; row < TW__TILE; row++) {
-        rows[row] = patch->data->timed[row] | patch->data->warm[row];
+        rows[row] = tile->data->timed[row] | tile->data->warm[row];
     }
-    for (uint32_t cell = 0; patch->waiting > 0 && cell < TW__TILE_CELLS; cell++) {
-        rows[cell / TW__TILE] |= (uint32_t)(tw__phase(&patch->data->cells[cell]) == TW__WAITING) << cell % TW__TILE;
+    for (uint32_t cell = 0; tile->waiting > 0 && cell < TW__TILE_CELLS; cell++) {
+        rows[cell / TW__TILE] |= (uint32_t)(tw__cell_phase(&tile->data->cells[cell]) == TW__WAITING) << cell % TW__TILE;
     }
 }
 
@@ -37,11 +37,11 @@ static float soak_at(const tw_world* world, uint32_t layer, int32_t x, int32_t z
 }
 
 float tw__fire_wetness(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
-    return tw__maxf(tw__wetness_of(world, tw__mark_at(world, layer, x, z)), soak_at(world, layer, x, z));
+    return tw__maxf(tw__wetness_of(world, tw__bed_cell_at(world, layer, x, z)), soak_at(world, layer, x, z));
 }
 
 bool tw__fire_is_protected(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
-    return tw__mark_at(world, layer, x, z).is_guarded;
+    return tw__bed_cell_at(world, layer, x, z).is_protected;
 }
 
 tw_fire_cell tw__fire_cell_at(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
@@ -50,10 +50,10 @@ tw_fire_cell tw__fire_cell_at(const tw_world* world, uint32_t layer, int32_t x, 
     }
     const tw__tile_view view = tw__view_tile(world, layer, x / TW__TILE, z / TW__TILE);
     const tw_material_def* material = tw__material_of(world, tw__material_code(world, layer, x, z));
-    const tw__reading reading = tw__read_cell(world, &view, tw__cell_in_tile(x, z), material);
+    const tw__cell_reading reading = tw__read_cell(world, &view, tw__cell_in_tile(x, z), material);
     tw_fire_cell cell = {
-        .ignited_at = reading.mark.lit ? tw__moment_seconds(reading.mark.lit) : -1,
-        .fire = tw__blaze_id(world, reading.fire),
+        .ignited_at = reading.stored.lit ? tw__timestamp_seconds(reading.stored.lit) : -1,
+        .fire = tw__fire_id(world, reading.fire),
         .column = (uint32_t)x,
         .row = (uint32_t)z,
         .layer = layer,
@@ -63,15 +63,15 @@ tw_fire_cell tw__fire_cell_at(const tw_world* world, uint32_t layer, int32_t x, 
         .smoke = reading.smoke,
         .fuel = tw__can_burn(world, material, layer, x, z) ? reading.fuel : 0,
         .wetness = tw__maxf(reading.wetness, soak_at(world, layer, x, z)),
-        .is_protected = reading.mark.is_guarded,
+        .is_protected = reading.stored.is_protected,
     };
     cell.owner = tw__fire_owner(world, cell.fire);
     tw__cell_position(world, layer, x, z, cell.position);
     return cell;
 }
 
-tw_result tw__region_of(const tw_world* world, const tw_cell_block* block, tw__region* out_region) {
-    *out_region = (tw__region){tw__all_cells(world), tw__layers(world)};
+tw_result tw__region_of(const tw_world* world, const tw_cell_block* block, tw__cell_region* out_region) {
+    *out_region = (tw__cell_region){tw__all_cells(world), tw__layers(world)};
     if (!block) {
         return TW_OK;
     }
@@ -85,22 +85,22 @@ typedef struct region_visit {
     const tw_world* world;
     tw__cell_rect cells;
     uint32_t layer;
-    bool includes_scars;
+    bool includes_packed;
     tw__view_fn* visit;
     void* user;
 } region_visit;
 
 static void visit_view(const region_visit* job, tw__tile_view view) {
     uint32_t rows[TW__TILE];
-    if ((view.patch || view.scar) && tw__rect_mask(job->cells, view.x, view.z, rows)) {
+    if ((view.tile || view.packed) && tw__rect_mask(job->cells, view.x, view.z, rows)) {
         job->visit(job->user, &view, rows);
     }
 }
 
-static void visit_scar(void* user, int32_t tile_x, int32_t tile_z, const void* scar) {
+static void visit_packed(void* user, int32_t tile_x, int32_t tile_z, const void* packed) {
     const region_visit* job = user;
-    if (!tw__patch_find(job->world, job->layer, tile_x, tile_z)) {
-        visit_view(job, (tw__tile_view){job->layer, tile_x, tile_z, NULL, scar});
+    if (!tw__fire_tile_find(job->world, job->layer, tile_x, tile_z)) {
+        visit_view(job, (tw__tile_view){job->layer, tile_x, tile_z, NULL, packed});
     }
 }
 
@@ -111,26 +111,27 @@ static void visit_layer(region_visit* job) {
     if ((tiles.x1 - tiles.x0) * (tiles.z1 - tiles.z0) <= MOST_TILES_LOOKED_UP) {
         for (int32_t z = tiles.z0; z < tiles.z1; z++) {
             for (int32_t x = tiles.x0; x < tiles.x1; x++) {
-                if (job->includes_scars || tw__patch_find(job->world, job->layer, x, z)) {
+                if (job->includes_packed || tw__fire_tile_find(job->world, job->layer, x, z)) {
                     visit_view(job, tw__view_tile(job->world, job->layer, x, z));
                 }
             }
         }
         return;
     }
-    if (job->includes_scars) {
-        tw__tiles_visit(&fire->scars[job->layer], visit_scar, job);
+    if (job->includes_packed) {
+        tw__tiles_visit(&fire->packed_tiles[job->layer], visit_packed, job);
     }
-    for (uint32_t i = 0; i < fire->patches.count; i++) {
-        const tw__patch* patch = fire->patches.items[i];
-        if (patch->layer == job->layer) {
-            visit_view(job, (tw__tile_view){patch->layer, patch->x, patch->z, patch, NULL});
+    for (uint32_t i = 0; i < fire->tiles.count; i++) {
+        const tw__fire_tile* tile = fire->tiles.items[i];
+        if (tile->layer == job->layer) {
+            visit_view(job, (tw__tile_view){tile->layer, tile->x, tile->z, tile, NULL});
         }
     }
 }
 
-void tw__visit_region(const tw_world* world, tw__region region, bool includes_scars, tw__view_fn* visit, void* user) {
-    region_visit job = {world, region.cells, 0, includes_scars, visit, user};
+void tw__visit_region(const tw_world* world, tw__cell_region region, bool includes_packed, tw__view_fn* visit,
+                      void* user) {
+    region_visit job = {world, region.cells, 0, includes_packed, visit, user};
     for (; region.layers >> job.layer; job.layer++) {
         if (region.layers >> job.layer & 1) {
             visit_layer(&job);

@@ -1,10 +1,8 @@
 /* Fires as objects: their owners, their limits and their end. */
-#include "fire/query/reading.h"
+#include "fire/control/control.h"
 
 #include "base/params/output.h"
 #include "space/ground/terrain.h"
-
-#define LOBE_SIZE 5.0 /* cells across one tongue of a fire that is dying down */
 
 #define ROW(key, kind, text) TW__ROW(#key, kind, tw_fire_def, key, text)
 
@@ -23,32 +21,28 @@ static const tw__row rows[] = {
 };
 
 static tw__pool* pool_of(const tw_world* world) {
-    return &world->fire->blazes;
+    return &world->fire->records;
 }
 
 static tw_result create(tw_world* world, tw_id id, void* item) {
-    tw__blaze* blaze = item;
+    tw__fire_record* record = item;
     (void)id;
-    blaze->started = world->fire->clock;
-    blaze->kept_until = world->step;
+    record->started = world->fire->clock;
+    record->kept_until = world->step;
     return TW_OK;
 }
 
-static double area_of(const tw_world* world, uint64_t cells) {
-    return (double)cells * world->def.cell_size * world->def.cell_size;
-}
-
 static void announce_end(tw_world* world, uint32_t index) {
-    const tw__blaze* blaze = tw__blaze_at(world, index);
-    const tw_id id = tw__blaze_id(world, index);
+    const tw__fire_record* record = tw__fire_record_at(world, index);
+    const tw_id id = tw__fire_id(world, index);
     const tw_fire_event event = {
         .identity = tw__event_identity(world, TW_FIRE_EVENT_ENDED, id),
         .fire = id,
-        .owner = blaze->def.owner,
-        .position = {blaze->origin[0], (double)tw__height_at(world, blaze->origin[0], blaze->origin[1]),
-                     blaze->origin[1]},
+        .owner = record->def.owner,
+        .position = {record->origin[0], (double)tw__height_at(world, record->origin[0], record->origin[1]),
+                     record->origin[1]},
         .kind = TW_FIRE_EVENT_ENDED,
-        .value = (float)area_of(world, blaze->lit_cells),
+        .value = (float)tw__area_of_cells(world, record->lit_cells),
     };
     tw__fire_raise(world, &event);
 }
@@ -58,22 +52,22 @@ static void end(tw_world* world, uint32_t index) {
     tw__object_drop(world, &tw__fire_table, index);
 }
 
-static bool is_spent(const tw_world* world, const tw__blaze* blaze) {
-    return blaze->burning == 0 && blaze->pending == 0 && blaze->kept_until <= world->step;
+static bool is_spent(const tw_world* world, const tw__fire_record* record) {
+    return record->burning == 0 && record->pending == 0 && record->kept_until <= world->step;
 }
 
-void tw__blazes_end(tw_world* world) {
-    const tw__pool* blazes = pool_of(world);
+void tw__end_spent_fires(tw_world* world) {
+    const tw__pool* records = pool_of(world);
     bool has_looked_for_heat = false;
-    if (blazes->live_count == 0) {
+    if (records->live_count == 0) {
         return;
     }
-    TW__POOL_EACH (blazes, index) {
-        if (!has_looked_for_heat && is_spent(world, tw__pool_at(blazes, index))) {
+    TW__POOL_EACH (records, index) {
+        if (!has_looked_for_heat && is_spent(world, tw__pool_at(records, index))) {
             tw__keep_heating_fires(world);
             has_looked_for_heat = true;
         }
-        if (is_spent(world, tw__pool_at(blazes, index))) {
+        if (is_spent(world, tw__pool_at(records, index))) {
             end(world, index);
         }
     }
@@ -89,13 +83,13 @@ static tw_result change(tw_world* world, void* item, const void* given) {
     const tw_fire_def* def = given;
     if (is_looser(def->max_distance, before->max_distance) || is_looser(def->max_area, before->max_area) ||
         is_looser(def->max_time, before->max_time) || def->fade < before->fade) {
-        tw__mark_fire_stale(world,
-                            (uint32_t)((const tw__blaze*)item - (const tw__blaze*)tw__pool_at(pool_of(world), 0)));
+        tw__mark_fire_dirty(
+            world, (uint32_t)((const tw__fire_record*)item - (const tw__fire_record*)tw__pool_at(pool_of(world), 0)));
     }
     return TW_OK;
 }
 
-static tw_result remove_blaze(tw_world* world, tw_id id, void* item) {
+static tw_result remove_fire(tw_world* world, tw_id id, void* item) {
     (void)item;
     TW__TRY(tw__clear_fire(world, tw__id_index(id)));
     announce_end(world, tw__id_index(id));
@@ -108,87 +102,25 @@ const tw__table tw__fire_table = {
     .limit = TW_MAX_FIRES,
     .create = create,
     .change = change,
-    .remove = remove_blaze,
+    .remove = remove_fire,
 };
-
-/* How much of its nearest limit a fire would use by lighting a cell. */
-static double used_share(const tw_world* world, const tw__blaze* blaze, int32_t x, int32_t z, tw__tick time) {
-    const tw_fire_def* def = &blaze->def;
-    double share = 0;
-    if (def->max_distance > 0) {
-        const double along_x = tw__cell_center(world, 0, x) - blaze->origin[0];
-        const double along_z = tw__cell_center(world, 1, z) - blaze->origin[1];
-        share = sqrt(along_x * along_x + along_z * along_z) / (double)def->max_distance;
-    }
-    if (def->max_area > 0) {
-        share = tw__max(share, area_of(world, blaze->lit_cells + 1) / (double)def->max_area);
-    }
-    if (def->max_time > 0) {
-        const double age = ((double)tw__clock_of(world, time) - (double)blaze->started) / TW__TICK_RATE;
-        share = tw__max(share, age / (double)def->max_time);
-    }
-    return share;
-}
-
-bool tw__blaze_allows(const tw_world* world, const tw__blaze* blaze, int32_t x, int32_t z, tw__tick time,
-                      bool is_ragged) {
-    const double spare = 1 - used_share(world, blaze, x, z, time);
-    if (blaze->is_stopped || spare < 0) {
-        return false;
-    }
-    if (!is_ragged || spare >= (double)blaze->def.fade) {
-        return true;
-    }
-    /* Each cell gives up at a share of its own: in tongues from the noise, with a frayed edge from the draw. */
-    const uint64_t seed = tw__random(world->def.seed, blaze->started, 0, TW__PURPOSE('f', 'a', 'd', 'e'));
-    const float tongue = tw__noise(seed, x / LOBE_SIZE, 0.5, z / LOBE_SIZE);
-    const float fray = tw__random_signed(tw__combine(seed, tw__cell_key(0, x, z)));
-    return spare >= (double)(blaze->def.fade * tw__clampf(0.45F + tongue + 0.2F * fray, 0, 1));
-}
 
 tw_result tw__fire_begin(tw_world* world, const tw_fire_def* def, const double origin[2], tw_id* out_id) {
     tw_fire_def whole;
     TW__TRY(tw__def_accept(world, &tw__fire_table, def, &whole));
     TW__TRY(tw__object_add(world, &tw__fire_table, &whole, out_id));
-    tw__blaze* blaze = tw__pool_get(pool_of(world), *out_id);
-    blaze->origin[0] = tw__clamp(origin[0], -TW__REACH, TW__REACH);
-    blaze->origin[1] = tw__clamp(origin[1], -TW__REACH, TW__REACH);
-    blaze->has_origin = true;
+    tw__fire_record* record = tw__pool_get(pool_of(world), *out_id);
+    record->origin[0] = tw__clamp(origin[0], -TW__REACH, TW__REACH);
+    record->origin[1] = tw__clamp(origin[1], -TW__REACH, TW__REACH);
+    record->has_origin = true;
     return TW_OK;
 }
 
-void tw__fire_keep(tw_world* world, tw_id fire, double seconds) {
-    tw__blaze* blaze = tw__pool_get(pool_of(world), fire);
-    const uint64_t step = world->step + 2 + tw__steps_for(world, seconds);
-    if (blaze && blaze->kept_until < step) {
-        blaze->kept_until = step;
-    }
-}
-
-tw__fire_status tw__fire_status_of(const tw_world* world, tw_id fire) {
-    const tw__blaze* blaze = tw__pool_get(pool_of(world), fire);
-    if (!blaze) {
-        return TW__FIRE_ENDED;
-    }
-    return blaze->is_stopped ? TW__FIRE_STOPPED : TW__FIRE_SPREADING;
-}
-
-uint64_t tw__fire_owner(const tw_world* world, tw_id fire) {
-    const tw__blaze* blaze = tw__pool_get(pool_of(world), fire);
-    return blaze ? blaze->def.owner : 0;
-}
-
-bool tw__fire_may_light(const tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z) {
-    const tw__blaze* blaze = tw__pool_get(pool_of(world), fire);
-    return blaze && tw__blaze_allows(world, blaze, x, z, tw__now(world), false) &&
-           !tw__fire_is_protected(world, layer, x, z);
-}
-
 static tw_result stop(tw_world* world, const tw__value* arguments, tw_id* out_id) {
-    tw__blaze* blaze = arguments[0].item;
+    tw__fire_record* record = arguments[0].item;
     (void)world;
     (void)out_id;
-    blaze->is_stopped = true;
+    record->is_stopped = true;
     return TW_OK;
 }
 
@@ -240,16 +172,16 @@ tw_result tw_fire_set_def(tw_world* world, tw_id fire, const tw_fire_def* def) {
 
 tw_result tw_fire_get_info(const tw_world* world, tw_id fire, tw_fire_info* info, uint32_t size) {
     TW__TRY(tw__require(world, info, "info"));
-    const tw__blaze* blaze = tw__object_require(world, &tw__fire_table, &fire);
-    if (!blaze) {
+    const tw__fire_record* record = tw__object_require(world, &tw__fire_table, &fire);
+    if (!record) {
         return TW_ERROR_NOT_FOUND;
     }
     const tw_fire_info found = {
-        .origin = {blaze->origin[0], blaze->origin[1]},
-        .started_at = (double)blaze->started / TW__TICK_RATE,
-        .area = area_of(world, blaze->lit_cells),
-        .burning = blaze->burning,
-        .is_stopped = blaze->is_stopped,
+        .origin = {record->origin[0], record->origin[1]},
+        .started_at = (double)record->started / TW__TICK_RATE,
+        .area = tw__area_of_cells(world, record->lit_cells),
+        .burning = record->burning,
+        .is_stopped = record->is_stopped,
     };
     return tw__give_struct(world, &found, sizeof found, info, size);
 }

@@ -1,6 +1,6 @@
 /* How fast fire moves in each direction: an ellipse with the ignition at its rear focus. Lengths are in cells. */
-#ifndef TW_FIRE_FRONT_ELLIPSE_H
-#define TW_FIRE_FRONT_ELLIPSE_H
+#ifndef TW_FIRE_CELLS_ELLIPSE_H
+#define TW_FIRE_CELLS_ELLIPSE_H
 
 #include "base/math/math.h"
 
@@ -10,7 +10,7 @@ typedef struct tw__ellipse {
     tw__vec2 axis;
     float ratio;
     float lean;
-    float pace; /* that time: in ticks for a cell, or for a shape alone as a multiple of the time in calm air */
+    float ticks_per_cell; /* that time; for a shape alone, as a multiple of the time in calm air */
 } tw__ellipse;
 
 /* The shape in a felt wind, which includes the slope. The head runs at 1 + wind / 2 times the calm speed. */
@@ -31,12 +31,13 @@ static inline tw__ellipse tw__ellipse_in(tw__vec2 wind) {
 /* The time of a straight move. */
 static inline float tw__travel_time(const tw__ellipse* ellipse, tw__vec2 move) {
     const float along = move.x * ellipse->axis.x + move.z * ellipse->axis.z;
-    return ellipse->pace * (ellipse->ratio * sqrtf(move.x * move.x + move.z * move.z) - ellipse->lean * along);
+    return ellipse->ticks_per_cell *
+           (ellipse->ratio * sqrtf(move.x * move.x + move.z * move.z) - ellipse->lean * along);
 }
 
 /* The time that the head takes to cross a cell. */
-static inline float tw__head_pace(const tw__ellipse* ellipse) {
-    return ellipse->pace / (ellipse->ratio + ellipse->lean);
+static inline float tw__head_ticks(const tw__ellipse* ellipse) {
+    return ellipse->ticks_per_cell / (ellipse->ratio + ellipse->lean);
 }
 
 /* A normal of the front, in the frame where the ellipse is a circle. */
@@ -51,7 +52,7 @@ static inline tw__vec2 tw__from_axis(const tw__ellipse* ellipse, float along, fl
                       along * ellipse->axis.z + across * ellipse->axis.x};
 }
 
-/* Of all the velocities that fire has here, the one that gains most along a normal, in cells for each `pace`. */
+/* Of all the velocities that fire has here, the one that gains most along a normal, in cells per `ticks_per_cell`. */
 static inline tw__vec2 tw__front_velocity(const tw__ellipse* ellipse, tw__vec2 normal) {
     const tw__vec2 round = tw__round_normal(ellipse, normal);
     const float scale = 1 / sqrtf(round.x * round.x + round.z * round.z);

@@ -1,0 +1,72 @@
+/* Taking away a fire's cells, markers and embers when it is put out. */
+#include "fire/control/control.h"
+
+#include "base/params/output.h"
+
+/* `fire` is an index, or TW__NO_FIRE for all. */
+static bool belongs(uint32_t index, uint32_t fire) {
+    return fire == TW__NO_FIRE || index == fire;
+}
+
+/* Marks the cells of a tile that a fire burns or heats. False if it has neither cells nor markers there. */
+static bool find_share(const tw__fire_tile* tile, uint32_t fire, uint32_t rows[TW__TILE]) {
+    tw__hot_mask(tile, rows);
+    TW__MASK_EACH (rows, cell) {
+        tw__mask_set(rows, cell, belongs(tile->data->cells[cell].fire, fire));
+    }
+    bool has_markers = false;
+    for (uint32_t i = 0; i < tile->marker_count; i++) {
+        has_markers |= belongs(tile->markers[i].fire, fire);
+    }
+    return has_markers || !tw__mask_is_empty(rows);
+}
+
+static void clear_tile(tw_world* world, tw__fire_tile* tile, uint32_t fire) {
+    uint32_t rows[TW__TILE];
+    find_share(tile, fire, rows);
+    TW__MASK_EACH (rows, cell) {
+        const tw__cell_ref ref = {tile, cell};
+        if (tw__cell_phase(tw__burn_state_at(ref)) != TW__IDLE) {
+            tw__mark_cell_dirty(world, ref);
+        }
+        tw__extinguish(world, ref);
+    }
+    for (uint32_t i = tile->marker_count; i-- > 0;) {
+        if (belongs(tile->markers[i].fire, fire)) {
+            tile->markers[i] = tile->markers[--tile->marker_count];
+        }
+    }
+}
+
+/* Lists the tiles in which a fire has a share, safe to change. False means out of memory. */
+static bool choose_tiles(tw_world* world, uint32_t index) {
+    tw__fire* fire = world->fire;
+    uint32_t rows[TW__TILE];
+    fire->chosen.count = 0;
+    for (uint32_t i = 0; i < fire->tiles.count; i++) {
+        tw__fire_tile* tile = fire->tiles.items[i];
+        if (find_share(tile, index, rows) &&
+            !(tw__fire_tile_own(world, tile) && (tile->marker_count == 0 || tw__own_markers(world, tile, 0)) &&
+              TW__PUSH(tw__memory_of(world), &fire->chosen, tile))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+tw_result tw__clear_fire(tw_world* world, uint32_t index) {
+    tw__fire* fire = world->fire;
+    if (!choose_tiles(world, index)) {
+        return tw__out_of_memory(world);
+    }
+    for (uint32_t i = 0; i < fire->chosen.count; i++) {
+        clear_tile(world, fire->chosen.items[i], index);
+    }
+    for (uint32_t i = fire->embers.count; i-- > 0;) {
+        if (belongs(fire->embers.items[i].fire, index)) {
+            fire->embers.items[i] = fire->embers.items[--fire->embers.count];
+        }
+    }
+    tw__repair_front(world);
+    return TW_OK;
+}
