@@ -101,7 +101,7 @@ uint32_t tw__view_cluster_for(tw_view* view, const tw__anchor* anchor, float are
     return index;
 }
 
-static void add_wish(tw_view* view, const tw__cluster* cluster, uint32_t channel, uint32_t kind) {
+static void add_request(tw_view* view, const tw__cluster* cluster, uint32_t channel, uint32_t kind) {
     const tw__square* square = &cluster->square;
     const tw__source_sum* sum = &cluster->sums[channel];
     const uint32_t extra = extra_levels[channel];
@@ -110,24 +110,25 @@ static void add_wish(tw_view* view, const tw__cluster* cluster, uint32_t channel
         key = square_key(square->x >> extra, square->z >> extra, square->level + extra, square->layer);
     }
     key |= (uint64_t)kind << KIND_SHIFT;
-    uint32_t index = tw__map_get(&view->wish_map, key);
+    uint32_t index = tw__map_get(&view->request_map, key);
     if (index == TW__ABSENT) {
-        index = view->wishes.count;
+        index = view->requests.count;
         const float side =
             is_object(key) ? (float)TW__REACH : (float)tw__square_side(&view->grid, square->level + extra);
-        const tw__wish wish = {.key = key, .distance = square->distance, .side = side, .kind = kind};
-        if (!TW__PUSH(&view->memory, &view->wishes, wish) || !tw__map_put(&view->memory, &view->wish_map, key, index)) {
+        const tw__emitter_request request = {.key = key, .distance = square->distance, .side = side, .kind = kind};
+        if (!TW__PUSH(&view->memory, &view->requests, request) ||
+            !tw__map_put(&view->memory, &view->request_map, key, index)) {
             view->lacks_memory = true;
             return;
         }
     }
-    tw__wish* wish = &view->wishes.items[index];
-    tw__source_sum_add(&wish->sum, &sum->anchor, sum->miss, sum->area, sum->power);
-    wish->sum.anchor.object = is_object(key) ? sum->anchor.object : 0;
-    wish->distance = tw__minf(wish->distance, square->distance);
+    tw__emitter_request* request = &view->requests.items[index];
+    tw__source_sum_add(&request->sum, &sum->anchor, sum->miss, sum->area, sum->power);
+    request->sum.anchor.object = is_object(key) ? sum->anchor.object : 0;
+    request->distance = tw__minf(request->distance, square->distance);
 }
 
-static void add_wishes_of(tw_view* view, const tw__cluster* cluster) {
+static void add_requests_of(tw_view* view, const tw__cluster* cluster) {
     if (cluster->square.distance > view->def.max_distance) {
         return;
     }
@@ -136,12 +137,12 @@ static void add_wishes_of(tw_view* view, const tw__cluster* cluster) {
         const uint32_t kind = is_far ? TW_EMITTER_GLOW : channel;
         const bool is_drawn = (view->def.kinds >> kind & 1) && (!is_far || channel == TW_EMITTER_FLAME);
         if (is_drawn && cluster->sums[channel].area > 0) {
-            add_wish(view, cluster, channel, kind);
+            add_request(view, cluster, channel, kind);
         }
     }
 }
 
-static void make_wishes_at_present_crowding(tw_view* view) {
+static void make_requests_at_present_crowding(tw_view* view) {
     const double cell = view->world->def.cell_size;
     view->cells_per_unit = tw__maxi(tw__floor((double)view->def.emitter_spacing / cell + 0.5), 1);
     const double merge_distance = (double)view->def.merge_distance * tw__pow(CROWDING_STEP, view->crowding);
@@ -149,26 +150,26 @@ static void make_wishes_at_present_crowding(tw_view* view) {
     view->stats.merge_distance = (float)merge_distance;
     view->stats.sources = 0;
     view->clusters.count = 0;
-    view->wishes.count = 0;
+    view->requests.count = 0;
     tw__map_clear(&view->cluster_map);
-    tw__map_clear(&view->wish_map);
+    tw__map_clear(&view->request_map);
     tw__view_gather_sources(view);
     for (uint32_t index = 0; index < view->clusters.count && !view->lacks_memory; index++) {
-        add_wishes_of(view, &view->clusters.items[index]);
+        add_requests_of(view, &view->clusters.items[index]);
     }
 }
 
-void tw__view_make_wishes(tw_view* view) {
+void tw__view_make_requests(tw_view* view) {
     const uint32_t room = view->def.max_emitters;
-    if (view->crowding > 0 && view->wishes.count < ROOMY_SHARE * room) {
+    if (view->crowding > 0 && view->requests.count < ROOMY_SHARE * room) {
         view->crowding--;
     }
-    make_wishes_at_present_crowding(view);
-    while (room > 0 && view->wishes.count > room && view->crowding < MOST_CROWDING && !view->lacks_memory) {
+    make_requests_at_present_crowding(view);
+    while (room > 0 && view->requests.count > room && view->crowding < MOST_CROWDING && !view->lacks_memory) {
         /* Far too many call for several steps at once. */
-        for (double left = view->wishes.count; left > room && view->crowding < MOST_CROWDING; view->crowding++) {
+        for (double left = view->requests.count; left > room && view->crowding < MOST_CROWDING; view->crowding++) {
             left *= CROWDING_STEP * CROWDING_STEP;
         }
-        make_wishes_at_present_crowding(view);
+        make_requests_at_present_crowding(view);
     }
 }

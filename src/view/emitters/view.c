@@ -55,15 +55,15 @@ void tw_view_destroy(tw_view* view) {
     TW__ARRAY_FREE(memory, &view->burnables);
     TW__ARRAY_FREE(memory, &view->flames);
     TW__ARRAY_FREE(memory, &view->clusters);
-    TW__ARRAY_FREE(memory, &view->wishes);
+    TW__ARRAY_FREE(memory, &view->requests);
     TW__ARRAY_FREE(memory, &view->emitters);
     TW__ARRAY_FREE(memory, &view->stopped);
-    TW__ARRAY_FREE(memory, &view->sites);
+    TW__ARRAY_FREE(memory, &view->light_clusters);
     TW__ARRAY_FREE(memory, &view->lights);
     TW__ARRAY_FREE(memory, &view->order);
     tw__map_free(memory, &view->cluster_map);
-    tw__map_free(memory, &view->wish_map);
-    tw__map_free(memory, &view->site_map);
+    tw__map_free(memory, &view->request_map);
+    tw__map_free(memory, &view->light_cluster_map);
     tw__owner_destroy(memory, sizeof *view);
 }
 
@@ -114,10 +114,10 @@ tw_result tw_view_update(tw_view* view, const double* camera, float seconds) {
     forget_changes(view);
     follow_camera(view, camera);
     view->lacks_memory = !tw__view_read_objects(view);
-    tw__view_make_wishes(view);
-    tw__view_find_light_sites(view);
+    tw__view_make_requests(view);
+    tw__view_find_light_clusters(view);
     if (view->lacks_memory ||
-        !TW__RESERVE(&view->memory, &view->order, tw__maxu(view->wishes.count, view->sites.count))) {
+        !TW__RESERVE(&view->memory, &view->order, tw__maxu(view->requests.count, view->light_clusters.count))) {
         return tw__out_of_memory(view->world);
     }
     tw__view_match_emitters(view);

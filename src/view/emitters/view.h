@@ -63,14 +63,14 @@ typedef struct tw__cluster {
 } tw__cluster;
 
 /* What one emitter should stand for. */
-typedef struct tw__wish {
+typedef struct tw__emitter_request {
     uint64_t key;
     tw__source_sum sum;
     float distance;
     float side; /* m, of its square */
     uint32_t kind;
     uint32_t slot; /* TW__ABSENT until it has one */
-} tw__wish;
+} tw__emitter_request;
 
 typedef struct tw__emitter_slot {
     tw_emitter shown;
@@ -78,7 +78,7 @@ typedef struct tw__emitter_slot {
 } tw__emitter_slot;
 
 /* Flames that could share a light. */
-typedef struct tw__light_site {
+typedef struct tw__light_cluster {
     tw__square square;
     double position[3]; /* summed by power, and then divided by it */
     double strongest[3];
@@ -86,13 +86,13 @@ typedef struct tw__light_site {
     float area;
     float power;
     bool is_taken;
-} tw__light_site;
+} tw__light_cluster;
 
 typedef struct tw__light_slot {
     double position[3];
-    uint64_t key;  /* of its site */
-    uint32_t site; /* in this update, or TW__ABSENT */
-    float level;   /* its intensity without flicker; 0 while it is free */
+    uint64_t key;     /* of its cluster */
+    uint32_t cluster; /* in this update, or TW__ABSENT */
+    float level;      /* its intensity without flicker; 0 while it is free */
     float range;
     float fierceness; /* 0 to 1, for its color */
 } tw__light_slot;
@@ -116,16 +116,16 @@ struct tw_view {
     TW__ARRAY(tw__cluster) clusters;
     tw__map cluster_map;
 
-    TW__ARRAY(tw__wish) wishes;
-    tw__map wish_map;
+    TW__ARRAY(tw__emitter_request) requests;
+    tw__map request_map;
     TW__ARRAY(tw__emitter_slot) emitters;
     TW__ARRAY(tw_emitter) stopped;
 
-    TW__ARRAY(tw__light_site) sites;
-    tw__map site_map;
+    TW__ARRAY(tw__light_cluster) light_clusters;
+    tw__map light_cluster_map;
     TW__ARRAY(tw__light_slot) lights;
 
-    TW__ARRAY(uint64_t) order; /* scratch for sorting wishes or sites */
+    TW__ARRAY(uint64_t) order; /* scratch for sorting requests or clusters */
 };
 
 /* A grid about the view's camera. */
@@ -139,8 +139,8 @@ static inline double tw__square_side(const tw__graded_grid* grid, uint32_t level
 /* The phases of an update. Those that allocate come first, and return false or set `lacks_memory` if they cannot. */
 bool tw__view_read_objects(tw_view* view);
 void tw__view_gather_sources(tw_view* view);
-void tw__view_make_wishes(tw_view* view);
-void tw__view_find_light_sites(tw_view* view);
+void tw__view_make_requests(tw_view* view);
+void tw__view_find_light_clusters(tw_view* view);
 void tw__view_match_emitters(tw_view* view);
 void tw__view_move_lights(tw_view* view, float seconds);
 
@@ -163,7 +163,7 @@ static inline void tw__source_sum_add(tw__source_sum* sum, const tw__anchor* anc
 /* Where an anchor's flames start: on its layer, or on top of the wall that it would be in. */
 void tw__anchor_position(const tw_world* world, const tw__anchor* anchor, double out_position[3]);
 
-/* m, as much of `radius` around a position as is clear of walls. */
+/* m, as much of `radius` around a position as is clear of walls and obstacles. */
 float tw__clear_radius(const tw_world* world, uint32_t layer, const double position[3], float radius);
 
 /* A light as the host gets it, with its flicker. */
