@@ -111,9 +111,10 @@ static tw_result try_terrain(stage* set, const char* keys) {
 static double worst_error(const stage* set, double base, double scale) {
     double worst = 0;
     for (int i = 0; i < ground.columns * ground.rows; i += 7) {
+        const int row = i / ground.columns;
         float height = 0;
         assert_ok(tw_terrain_get_height(set->world, 64.0 * (i % ground.columns) / (ground.columns - 1),
-                                        64.0 * (i / ground.columns) / (ground.rows - 1), &height));
+                                        64.0 * row / (ground.rows - 1), &height));
         worst = fmax(worst, fabs(height - base - scale * ground.heights[i]));
     }
     return worst;

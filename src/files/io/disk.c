@@ -119,7 +119,7 @@ static bool resolve_existing(const char* path, char* resolved) {
     return narrow(full + (is_remote ? 6 : 4), resolved);
 }
 
-static bool is_same_path(const char* one, const char* other) {
+bool tw__disk_is_same_path(const char* one, const char* other) {
     return lstrcmpiW(widen(one).text, widen(other).text) == 0;
 }
 #else
@@ -199,7 +199,7 @@ static bool resolve_existing(const char* path, char* resolved) {
     return fits;
 }
 
-static bool is_same_path(const char* one, const char* other) {
+bool tw__disk_is_same_path(const char* one, const char* other) {
     return strcmp(one, other) == 0;
 }
 #endif
@@ -240,5 +240,5 @@ bool tw__disk_resolve(const char* path, tw__real_path* out) {
 bool tw__disk_is_same_file(const char* one, const char* other) {
     tw__real_path real[2];
     return tw__disk_resolve(one, &real[0]) && tw__disk_resolve(other, &real[1]) &&
-           is_same_path(real[0].text, real[1].text);
+           tw__disk_is_same_path(real[0].text, real[1].text);
 }

@@ -47,6 +47,9 @@ typedef struct tw__real_path {
 /* Resolves the links in as much of a path as exists, and appends the rest as it is. */
 bool tw__disk_resolve(const char* path, tw__real_path* out);
 
+/* Compares two resolved paths, in any letter case on Windows. */
+bool tw__disk_is_same_path(const char* one, const char* other);
+
 /* Whether two paths lead to one file, which need not exist. */
 bool tw__disk_is_same_file(const char* one, const char* other);
 

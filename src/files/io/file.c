@@ -66,7 +66,7 @@ static const char* next_path(const char* path) {
 static bool has_target(const tw__batch* batch, const char* target) {
     for (size_t offset = 0; offset < batch->paths.size;) {
         const char* known = next_path(batch->paths.bytes + offset);
-        if (strcmp(known, target) == 0) {
+        if (tw__disk_is_same_path(known, target)) {
             return true;
         }
         offset = (size_t)(next_path(known) - batch->paths.bytes);

@@ -24,8 +24,8 @@ tw_result tw__files_copy_out_struct(const void* ours, uint32_t our_size, void* o
     return TW_OK;
 }
 
-tw_result tw__files_copy_out_list(tw__listing list, uint32_t first, uint32_t capacity, void* items, uint32_t item_size,
-                                  uint32_t* out_count) {
+tw_result tw__files_copy_out_list(tw__output_list list, uint32_t first, uint32_t capacity, void* items,
+                                  uint32_t item_size, uint32_t* out_count) {
     if (items && (item_size == 0 || item_size > list.item_size)) {
         return TW_ERROR_ARGUMENT;
     }

@@ -248,6 +248,6 @@ tw_result tw_loader_read_paths(const tw_loader* loader, uint32_t first, uint32_t
     if (!loader) {
         return TW_ERROR_ARGUMENT;
     }
-    const tw__listing list = {&loader->sources, write_path, loader->sources.count, sizeof *paths};
+    const tw__output_list list = {&loader->sources, write_path, loader->sources.count, sizeof *paths};
     return tw__files_copy_out_list(list, first, capacity, paths, path_size, out_count);
 }

@@ -155,7 +155,7 @@ tw_result tw_loader_read_messages(const tw_loader* loader, uint32_t first, uint3
     if (!loader) {
         return TW_ERROR_ARGUMENT;
     }
-    const tw__listing list = {loader, write_message, kept_count(loader), sizeof *messages};
+    const tw__output_list list = {loader, write_message, kept_count(loader), sizeof *messages};
     return tw__files_copy_out_list(list, first, capacity, messages, message_size, out_count);
 }
 

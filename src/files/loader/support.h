@@ -36,15 +36,15 @@ tw_result tw__files_copy_out(const void* bytes, size_t size, void* out, uint64_t
 tw_result tw__files_copy_out_struct(const void* ours, uint32_t our_size, void* out, uint32_t size);
 
 /* A list to copy to the caller, whose items are made one at a time. */
-typedef struct tw__listing {
+typedef struct tw__output_list {
     const void* owner;
     void (*write_item)(const void* owner, uint32_t index, void* item, uint32_t size);
     uint32_t count;
     uint32_t item_size;
-} tw__listing;
+} tw__output_list;
 
-tw_result tw__files_copy_out_list(tw__listing list, uint32_t first, uint32_t capacity, void* items, uint32_t item_size,
-                                  uint32_t* out_count);
+tw_result tw__files_copy_out_list(tw__output_list list, uint32_t first, uint32_t capacity, void* items,
+                                  uint32_t item_size, uint32_t* out_count);
 
 typedef struct tw__number_text {
     char text[40];
