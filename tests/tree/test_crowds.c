@@ -1,6 +1,8 @@
 /* Many keys and many agents: the results against a plain model, and the work in counts and bytes. */
 #include "random_trees.h"
 
+#include "base/state.h"
+
 #include <stdio.h>
 
 enum { OWNERS = 3, KEYS = 40, MAX_ITEMS = 400 };
@@ -107,6 +109,49 @@ TEST(blackboards_agree_with_a_model_through_rollbacks_loads_and_changes_of_tree)
     tw_world_destroy(world);
 }
 
+static tw_result make_a_change(tw_world* world, const tw_id agents[2], const tw_id trees[2], uint64_t seed) {
+    const uint32_t key = random_below(&seed, 9);
+    const tw_value value = value_of(key, 1, 1 + random_below(&seed, 250));
+    const tw_value texts[2] = {value_of(1, 2, random_below(&seed, 250)), value_of(1, 3, random_below(&seed, 250))};
+    const char* name = key_of(random_below(&seed, 3), key);
+    tw_agent_def def;
+    switch (random_below(&seed, 8)) {
+    case 0:
+        return tw_blackboard_set(world, agents[0], name, &(tw_value){0});
+    case 1:
+        return tw_blackboard_write_column(world, "k1", TW_COLUMN_TEXT, agents, 2, texts[0].text, sizeof *texts);
+    case 2:
+        assert_ok(tw_agent_get_def(world, agents[0], &def, sizeof def));
+        def.tree = trees[key % 2];
+        return tw_agent_set_def(world, agents[0], &def);
+    default:
+        return (key % 3 == 2 ? tw_blackboard_push : tw_blackboard_set)(world, agents[0], name, &value);
+    }
+}
+
+/* The checkpoint shares every store, so that each change needs a copy. */
+TEST(a_write_that_runs_out_of_memory_changes_nothing) {
+    counting_allocator allocator = {.allowed = -1};
+    const tw_world_hooks hooks = hooks_with_allocator(&allocator);
+    tw_world* world = make_world_with(0, 1, 60, &hooks);
+    const tw_id trees[] = {0, tree_that_waits_on(world, "0 ? k0 + k1 + k2 : 0")};
+    const tw_id agents[] = {spawn(world, 0), spawn(world, trees[1])};
+    uint32_t failures = 0;
+    for (uint64_t seed = 1; seed <= 600; seed++) {
+        assert_ok(tw_checkpoint_save(world, 0));
+        const uint64_t before = hash_of(world);
+        tw__memory_trim(tw__memory_of(world));
+        allocator.allowed = (int64_t)(seed % 2);
+        const tw_result result = make_a_change(world, agents, trees, seed);
+        allocator.allowed = -1;
+        assert_true(result == TW_OK || (result == TW_ERROR_MEMORY && hash_of(world) == before));
+        failures += result != TW_OK;
+    }
+    assert_in_range(failures, 100, 500);
+    tw_world_destroy(world);
+    assert_int_equal(allocator.live_bytes, 0);
+}
+
 TEST(keys_that_are_gone_take_no_room) {
     tw_world* world = make_world(0);
     const tw_id agent = spawn(world, 0);
@@ -181,6 +226,7 @@ TEST(a_change_wakes_the_readers_of_that_key_and_no_others) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blackboards_agree_with_a_model_through_rollbacks_loads_and_changes_of_tree),
+        cmocka_unit_test(a_write_that_runs_out_of_memory_changes_nothing),
         cmocka_unit_test(keys_that_are_gone_take_no_room),
         cmocka_unit_test(the_keys_of_one_agent_cost_the_others_nothing),
         cmocka_unit_test(a_change_wakes_the_readers_of_that_key_and_no_others),

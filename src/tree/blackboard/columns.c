@@ -92,8 +92,8 @@ static TW__NOINLINE tw_result check_element(const column* written, uint32_t inde
         return tw__fail(world, TW_ERROR_ARGUMENT, "element %u of the column '%s' is not %s", index, written->key,
                         tw__describe_type(value.type));
     }
-    tw__entry_ref entry = tw__find_entry(world->trees, agent, written->key, written->hash);
-    TW__TRY(tw__check_new_entry(world, &entry));
+    tw__entry_ref entry = tw__entry_with_input(world->trees, agent, written->input, written->key, written->hash);
+    TW__TRY(entry.slot ? TW_OK : tw__check_new_entry(world, &entry));
     const tw_result result = tw__entry_prepare(world, &entry, &value);
     char cause[TW_MESSAGE_SIZE];
     return result < 0 ? tw__fail(world, result, "element %u of the column: %s", index,
@@ -105,7 +105,8 @@ static TW__NOINLINE tw_result check_element(const column* written, uint32_t inde
 static TW__NOINLINE tw_result write_element(const column* written, uint32_t index, uint32_t agent) {
     tw_value value;
     value_at(written, index, &value);
-    tw__entry_ref entry = tw__find_entry(written->world->trees, agent, written->key, written->hash);
+    tw__entry_ref entry =
+        tw__entry_with_input(written->world->trees, agent, written->input, written->key, written->hash);
     return tw__log_write(written->world, &entry, tw__entry_write(written->world, NULL, &entry, &value));
 }
 
@@ -192,15 +193,16 @@ TW__INLINE uint32_t write_run(const column* written, uint32_t index, uint32_t fo
             break;
         }
         const uint64_t payload = tw__number_payload(number_at(element_at(&plain.values, index), format));
-        const uint32_t dropped =
-            0U - tw__entry_slot_put((tw__entry_slot*)(block + plain.slot), element_types[format], payload, step);
-        uint32_t any = 0;
+        const uint64_t dropped =
+            0ULL - tw__entry_slot_put((tw__entry_slot*)(block + plain.slot), element_types[format], payload, step);
+        uint64_t any = 0;
         for (const uint32_t* memo = first_memo; memo < memos_end; memo++) {
             any |= block[*memo] & dropped;
             block[*memo] &= (uint8_t)~dropped;
         }
-        groups[agent / 64].awake |= (uint64_t)(any != 0) << agent % 64;
-        groups[agent / 64].touched |= (uint64_t)(dropped & 1) << agent % 64;
+        const uint64_t bit = 1ULL << agent % 64;
+        groups[agent / 64].awake |= any != 0 ? bit : 0;
+        groups[agent / 64].touched |= bit & dropped;
     }
     return index;
 }
@@ -313,6 +315,10 @@ static bool give_number(double number, uint32_t format, uint8_t* element) {
 }
 
 static bool give_element(const tw__entry_ref* entry, uint32_t format, uint8_t* element) {
+    if (format <= TW_COLUMN_DOUBLE && tw__entry_type(entry) == element_types[format] &&
+        give_number(tw__entry_slot_number(entry->slot), format, element)) {
+        return true;
+    }
     tw_value value;
     memset(element, 0, element_sizes[format]);
     if (!tw__entry_read(entry, &value) || !tw__tree_value_convert(&value, element_types[format])) {
@@ -339,10 +345,14 @@ tw_result tw_blackboard_read_column(const tw_world* world, const char* key, uint
         TW__TRY(tw__require_agent(world, agents[i], &agent));
     }
     const uint64_t hash = tw__hash_text(key);
+    column read = {.world = (tw_world*)world, .hash = hash};
     bool is_whole = true;
     for (uint32_t i = 0; i < count; i++) {
         tw__require_agent(world, agents[i], &agent);
-        const tw__entry_ref entry = tw__find_entry(world->trees, agent, key, hash);
+        if (world->trees->locations.items[agent].tree != read.tree_number) {
+            enter_tree(&read, world->trees->locations.items[agent].tree);
+        }
+        const tw__entry_ref entry = tw__entry_with_input(world->trees, agent, read.input, key, hash);
         is_whole &= give_element(&entry, format, (uint8_t*)values + (size_t)i * stride);
     }
     return is_whole ? TW_OK : TW_PARTIAL;

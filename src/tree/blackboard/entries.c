@@ -40,36 +40,15 @@ static const tw__program* program_of(const tw__trees* trees, uint32_t agent) {
                                : tw__instances_at(trees, trees->locations.items[agent].tree)->program;
 }
 
-tw__blackboard tw__blackboard_of(const tw__trees* trees, uint32_t agent) {
-    if (agent == TW__ABSENT) {
-        return (tw__blackboard){.store = (tw__entry_store**)&trees->shared, .agent = agent};
-    }
-    const tw__instance_location* location = &trees->locations.items[agent];
-    const tw__tree_instances* instances = tw__instances_at(trees, location->tree);
-    uint8_t* block = tw__instance_block(instances, location->block_index);
-    return (tw__blackboard){.store = &trees->records.items[agent].store,
-                            .slots = (tw__entry_slot*)(block + instances->program->slots_offset),
-                            .slot_count = instances->program->slot_count,
-                            .agent = agent};
-}
-
 uint32_t tw__entry_count(const tw__blackboard* board) {
     return board->slot_count + (*board->store ? (*board->store)->count : 0);
-}
-
-static tw__entry_ref entry_in_block(const tw__blackboard* board, const tw__program* program,
-                                    const tw__tree_input* input) {
-    return (tw__entry_ref){.board = *board,
-                           .slot = (tw__entry_slot*)((uint8_t*)board->slots + (input->slot - program->slots_offset)),
-                           .input = input,
-                           .name = program->texts + input->name,
-                           .hash = input->hash};
 }
 
 tw__entry_ref tw__entry_at(const tw__trees* trees, const tw__blackboard* board, uint32_t index) {
     if (index < board->slot_count) {
         const tw__program* program = program_of(trees, board->agent);
-        return entry_in_block(board, program, &program->inputs[program->own_inputs[index]]);
+        const tw__tree_input* input = &program->inputs[program->own_inputs[index]];
+        return (tw__entry_ref){*board, &board->slots[index], input, program->texts + input->name, input->hash};
     }
     tw__extra_entry* extra = &(*board->store)->extras[index - board->slot_count];
     const char* name = (const char*)tw__entry_store_heap(*board->store) + extra->name;
@@ -77,14 +56,9 @@ tw__entry_ref tw__entry_at(const tw__trees* trees, const tw__blackboard* board, 
 }
 
 tw__entry_ref tw__find_entry(const tw__trees* trees, uint32_t agent, const char* name, uint64_t hash) {
-    const tw__blackboard board = tw__blackboard_of(trees, agent);
     const tw__program* program = program_of(trees, agent);
-    const tw__tree_input* input = board.slot_count > 0 ? tw__find_input(program, TW__INPUT_OWN_ENTRY, hash) : NULL;
-    if (input) {
-        return entry_in_block(&board, program, input);
-    }
-    tw__extra_entry* extra = tw__entry_store_find(*board.store, hash);
-    return (tw__entry_ref){.board = board, .slot = extra ? &extra->slot : NULL, .name = name, .hash = hash};
+    const tw__tree_input* input = program->slot_count > 0 ? tw__find_input(program, TW__INPUT_OWN_ENTRY, hash) : NULL;
+    return tw__entry_with_input(trees, agent, input, name, hash);
 }
 
 tw__entry_ref tw__find_entry_by_key(const tw__trees* trees, uint32_t agent, const char* key) {
@@ -96,11 +70,11 @@ tw__entry_ref tw__find_entry_by_key(const tw__trees* trees, uint32_t agent, cons
 tw__entry_ref tw__entry_of(const tw__tick_context* context, const tw__tree_input* input) {
     const tw__trees* trees = context->trees;
     if (input->kind == TW__INPUT_OWN_ENTRY) {
-        const tw__blackboard board = tw__blackboard_of(trees, context->agent);
-        return entry_in_block(&board, context->program, input);
+        return tw__entry_with_input(trees, context->agent, input, context->program->texts + input->name, input->hash);
     }
     if (input->kind == TW__INPUT_SHARED_ENTRY) {
-        return tw__find_entry(trees, TW__ABSENT, context->program->texts + input->name + strlen("world."), input->hash);
+        return tw__entry_with_input(trees, TW__ABSENT, NULL, context->program->texts + input->name + strlen("world."),
+                                    input->hash);
     }
     const tw_id target = trees->records.items[context->agent].target;
     if (input->kind != TW__INPUT_TARGET_ENTRY || !tw__is_attached(trees, target)) {

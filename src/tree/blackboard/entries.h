@@ -56,7 +56,31 @@ static inline bool tw__entry_is_shared(const tw__entry_ref* entry) {
 const char* tw__shared_name(const char* key);
 
 /* The blackboard of an agent, or with TW__ABSENT that of the world. */
-tw__blackboard tw__blackboard_of(const tw__trees* trees, uint32_t agent);
+static inline tw__blackboard tw__blackboard_of(const tw__trees* trees, uint32_t agent) {
+    if (agent == TW__ABSENT) {
+        return (tw__blackboard){.store = (tw__entry_store**)&trees->shared, .agent = agent};
+    }
+    const tw__instance_location* location = &trees->locations.items[agent];
+    const tw__tree_instances* instances = tw__instances_at(trees, location->tree);
+    uint8_t* block = tw__instance_block(instances, location->block_index);
+    return (tw__blackboard){.store = &trees->records.items[agent].store,
+                            .slots = (tw__entry_slot*)(block + instances->program->slots_offset),
+                            .slot_count = instances->program->slot_count,
+                            .agent = agent};
+}
+
+/* The entry of a key, given its input in the agent's tree, or null if that tree does not name it. */
+static inline tw__entry_ref tw__entry_with_input(const tw__trees* trees, uint32_t agent, const tw__tree_input* input,
+                                                 const char* name, uint64_t hash) {
+    tw__entry_ref entry = {.board = tw__blackboard_of(trees, agent), .input = input, .name = name, .hash = hash};
+    if (input) {
+        entry.slot = entry.board.slots + input->slot_index;
+    } else {
+        tw__extra_entry* extra = tw__entry_store_find(*entry.board.store, hash);
+        entry.slot = extra ? &extra->slot : NULL;
+    }
+    return entry;
+}
 
 /* The entries of a blackboard are numbered: first its slots, of which some may be empty, and then its extra entries.
  * The name of an extra entry points into the store. */

@@ -66,9 +66,10 @@ typedef struct tw__tree_input {
     tw__program_range memos;    /* in `dependents`: offsets in the block */
     tw__program_range watchers; /* in `dependents`: update nodes, which see every write */
     uint32_t name;
-    uint32_t slot;    /* an own entry's offset in the block */
-    uint32_t initial; /* the text that a subtree's own entry starts with, or 0 */
-    uint32_t scope;   /* 0 at the root, and otherwise a subtree's */
+    uint32_t slot;       /* an own entry's offset in the block */
+    uint32_t slot_index; /* the same among the slots */
+    uint32_t initial;    /* the text that a subtree's own entry starts with, or 0 */
+    uint32_t scope;      /* 0 at the root, and otherwise a subtree's */
     uint8_t kind;
     uint8_t port_type; /* of the first typed port on it */
 } tw__tree_input;
@@ -154,7 +155,10 @@ struct tw__tree_node {
     tw__tick_fn* tick; /* its logic's, or the one that wraps that in pre- and post-conditions */
     double low;        /* a range test's bounds, its slot, and its results outside and inside the range */
     double high;
-    uint32_t slot;
+    union {
+        uint32_t slot;
+        uint32_t answer; /* a Precondition's own */
+    };
     uint8_t results[2];
     uint8_t flags;
     uint8_t variant; /* tells apart the types that share a logic */
@@ -169,14 +173,13 @@ struct tw__tree_node {
     const tw__leaf_type* leaf;
     tw__custom_node* custom;
     const tw__port_link* links;
-    uint32_t link_count;
-    uint32_t state_size;
+    uint16_t link_count;
+    uint16_t state_size;
     uint32_t guards;     /* 1 more than the first of its TW__GUARD_COUNT in `guards`, or 0 */
     uint32_t guard_memo; /* the first of a memo and of an answer for each pre-condition */
     uint32_t guard_answer;
-    uint32_t answer; /* a Precondition's own */
     tw__program_range reads;
-    uint64_t digest; /* of its type, name, ports and scripts, but not its children */
+    uint32_t digest; /* of its type, name, ports and scripts, but not its children */
     uint32_t type_name;
     uint32_t name;
     uint16_t inputs; /* the outside ones that its code reads */
@@ -187,6 +190,8 @@ struct tw__tree_node {
     uint8_t kind;
     bool has_warned;
 };
+
+_Static_assert(sizeof(tw__tree_node) <= 128, "stepping from a node to its sibling should take only a shift");
 
 typedef struct tw__script_constant {
     uint64_t hash;

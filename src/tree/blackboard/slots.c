@@ -54,11 +54,15 @@ static void find_again(tw__entry_ref* entry) {
     }
 }
 
-/* Every change begins here. It makes room for the entry itself, and for `bytes` more of heap. */
-static tw_result reserve(tw_world* world, tw__entry_ref* entry, bool writes_heap, uint32_t bytes) {
+static void touch_owner(const tw_world* world, const tw__entry_ref* entry) {
     if (!tw__entry_is_shared(entry)) {
         tw__touch_instance(world->trees, entry->board.agent);
     }
+}
+
+/* Readies an entry for a change. It makes room for the entry itself, and for `bytes` more of heap. */
+static tw_result reserve(tw_world* world, tw__entry_ref* entry, bool writes_heap, uint32_t bytes) {
+    touch_owner(world, entry);
     if (entry->input && !writes_heap) {
         return TW_OK;
     }
@@ -123,6 +127,10 @@ static void encode_list(const char* list, encoded* out) {
     }
 }
 
+static uint64_t payload_of(const tw_value* value) {
+    return value->type == TW_VALUE_ID ? value->id : tw__number_payload(value->number);
+}
+
 static void encode_value(const tw_value* value, encoded* out) {
     if (value->type == TW_VALUE_VECTOR) {
         const double vector[3] = {value->vector[0] + 0.0, value->vector[1] + 0.0, value->vector[2] + 0.0};
@@ -132,7 +140,7 @@ static void encode_value(const tw_value* value, encoded* out) {
         out->size = (uint32_t)strlen(value->text) + 1;
         memcpy(out->bytes, value->text, out->size);
     } else if (value->type != TW_VALUE_QUEUE) {
-        const uint64_t payload = value->type == TW_VALUE_ID ? value->id : tw__number_payload(value->number);
+        const uint64_t payload = payload_of(value);
         memcpy(out->bytes, &payload, sizeof payload);
     }
 }
@@ -154,9 +162,34 @@ static tw_result encode_and_reserve(tw_world* world, tw__entry_ref* entry, tw_va
     return reserve_value(world, entry, out->type, out->size);
 }
 
+/* Most writes replace a value of a fixed size with another of its type, in memory that no checkpoint shares. */
+static bool fits_in_place(const tw__entry_ref* entry, uint32_t type) {
+    return tw__entry_type(entry) == type && type < TW_VALUE_TEXT &&
+           ((entry->input && type != TW_VALUE_VECTOR) || tw__shared_header_of(*entry->board.store)->references == 1);
+}
+
+static bool put_in_place(const tw_world* world, tw__entry_ref* entry, const tw_value* value) {
+    touch_owner(world, entry);
+    if (!entry->input) {
+        tw__shared_header_of(*entry->board.store)->hash = 0;
+    }
+    if (value->type != TW_VALUE_VECTOR) {
+        return tw__entry_slot_put(entry->slot, value->type, payload_of(value), (uint32_t)world->step);
+    }
+    const double vector[3] = {value->vector[0] + 0.0, value->vector[1] + 0.0, value->vector[2] + 0.0};
+    const tw__heap_range range = tw__heap_range_of(entry->slot);
+    uint8_t* bytes = tw__entry_store_heap(*entry->board.store) + range.offset;
+    if (memcmp(bytes, (const uint8_t*)vector, sizeof vector) == 0) {
+        return false;
+    }
+    memcpy(bytes, vector, sizeof vector);
+    set_range(world, entry->slot, TW_VALUE_VECTOR, range);
+    return true;
+}
+
 tw_result tw__entry_prepare(tw_world* world, tw__entry_ref* entry, tw_value* value) {
     encoded unused;
-    return encode_and_reserve(world, entry, value, &unused);
+    return fits_in_place(entry, value->type) ? TW_OK : encode_and_reserve(world, entry, value, &unused);
 }
 
 static tw_result remove_entry(tw_world* world, tw__entry_ref* entry) {
@@ -174,6 +207,10 @@ tw_result tw__entry_set(tw_world* world, tw__entry_ref* entry, tw_value* value, 
     if (value->type == TW_VALUE_NONE) {
         *out_changed = tw__entry_type(entry) != TW_VALUE_NONE;
         return entry->slot ? remove_entry(world, entry) : TW_OK;
+    }
+    if (fits_in_place(entry, value->type)) {
+        *out_changed = put_in_place(world, entry, value);
+        return TW_OK;
     }
     encoded stored;
     TW__TRY(encode_and_reserve(world, entry, value, &stored));

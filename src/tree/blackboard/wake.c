@@ -81,7 +81,7 @@ static bool notify_watchers(tw_world* world, uint32_t agent, uint64_t hash, bool
 void tw__own_entry_written(tw_world* world, uint32_t agent, const tw__tree_input* input, uint64_t hash,
                            bool has_changed) {
     const tw__trees* trees = world->trees;
-    const bool forces = has_changed && tw__is_urgent(trees, TW__INPUT_OWN_ENTRY, hash);
+    const bool forces = has_changed && trees->urgent_keys.count > 0 && tw__is_urgent(trees, TW__INPUT_OWN_ENTRY, hash);
     if (input) {
         const tw__tick_context context = tw__tick_context_of(world, agent);
         input_written(&context, input, has_changed);

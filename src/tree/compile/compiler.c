@@ -188,21 +188,21 @@ static void choose_logic(tw__compiler* compiler, const tw__node_type* type, tw__
     } else if (type->leaf) {
         node->logic = type->kind == TW_NODE_CONDITION ? &tw__coded_condition_logic : &tw__coded_logic;
         node->leaf = type->leaf;
-        node->state_size = type->leaf->state_size;
+        node->state_size = (uint16_t)type->leaf->state_size;
         node->inputs = (uint16_t)type->leaf->inputs;
     } else if (type->declared->script) {
         node->logic = &tw__script_condition_logic;
         type->declared->is_used = true;
     } else {
         node->logic = type->kind == TW_NODE_CONDITION ? &tw__coded_condition_logic : &tw__coded_logic;
-        node->state_size = type->declared->state_size;
+        node->state_size = (uint16_t)type->declared->state_size;
         if (type->kind == TW_NODE_ACTION) {
             /* A host action keeps its run where code would keep its state. */
-            node->state_size = (tw__maxu(node->state_size, 1) + 3) / 4 * 4;
+            node->state_size = (uint16_t)((tw__maxu(node->state_size, 1) + 3) / 4 * 4);
         }
         draft->custom = custom_for(compiler, type, node->state_size);
     }
-    node->state_size += node->logic->state_size + node->logic->state_per_child * node->child_count;
+    node->state_size += (uint16_t)(node->logic->state_size + node->logic->state_per_child * node->child_count);
     node->kind = (uint8_t)type->kind;
     tw__digest_number(compiler, type->origin == TW_ORIGIN_DECLARED);
     node->flags = (uint8_t)(node->logic->flags | (type->kind == TW_NODE_CONDITION ? TW__IS_CONDITION : 0) |
@@ -303,8 +303,8 @@ static TW__NOINLINE expansion add_node(tw__compiler* compiler, uint32_t parent) 
     }
     node->reads.count = compiler->reads.count - node->reads.first;
     name_node(compiler, node, is_known && tw__find_port(compiler->builder, &type, "name") != TW__ABSENT);
-    node->digest = compiler->digest;
-    compiler->digest = tw__combine(earlier_digest, node->digest);
+    node->digest = (uint32_t)compiler->digest;
+    tw__digest_number(compiler, earlier_digest);
     tw__digest_number(compiler, (uint64_t)node->state_size << 32 | node->child_count);
     TW__ADD(compiler, drafts, draft);
     return under;

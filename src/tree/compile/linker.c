@@ -80,8 +80,8 @@ static void link_inputs(const tw__compiler* compiler, tw__program* program) {
                 initial.type == TW_VALUE_TEXT) {
                 program->initial_bytes += (uint32_t)strlen(text) + 1;
             }
-            ((uint32_t*)program->own_inputs)[inputs[i].slot] = i;
-            inputs[i].slot = program->slots_offset + inputs[i].slot * (uint32_t)sizeof(tw__entry_slot);
+            ((uint32_t*)program->own_inputs)[inputs[i].slot_index] = i;
+            inputs[i].slot = program->slots_offset + inputs[i].slot_index * (uint32_t)sizeof(tw__entry_slot);
         }
     }
 }
@@ -127,8 +127,11 @@ static void link_nodes(const tw__compiler* compiler, tw__program* program, const
         node->memo = node->memo ? program->memos_offset + node->memo - 1 : 0;
         node->guard_memo += program->memos_offset;
         node->guard_answer += program->answers_offset;
-        node->answer += program->answers_offset;
-        node->slot = program->inputs[draft->tested_input].slot;
+        if (node->flags & TW__IS_RANGE_TEST) {
+            node->slot = program->inputs[draft->tested_input].slot;
+        } else {
+            node->answer += program->answers_offset;
+        }
         program->outside_inputs |= node->inputs;
         node->action = (uint16_t)(node->custom && node->kind == TW_NODE_ACTION ? program->action_count++ : 0);
     }

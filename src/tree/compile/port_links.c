@@ -247,7 +247,7 @@ void tw__compile_port_links(tw__compiler* compiler, const tw__node_type* type, t
         tw__note_read(compiler, tw__lowest_bit(bits));
     }
     node->flags |= node->inputs ? TW__IS_CACHED : 0;
-    node->link_count = compiler->links.count - draft->first_link;
+    node->link_count = (uint16_t)(compiler->links.count - draft->first_link);
     if (compiler->reads.count > first_read || node->kind == TW_NODE_CONDITION ||
         node->logic == &tw__precondition_logic) {
         node->memo = ++compiler->memo_count;

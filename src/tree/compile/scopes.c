@@ -30,7 +30,7 @@ static uint32_t find_or_add(tw__compiler* compiler, tw__tree_input input, const 
         return TW__ABSENT;
     }
     input.name = tw__compiler_text(compiler, name);
-    input.slot = input.kind == TW__INPUT_OWN_ENTRY ? compiler->slot_count++ : 0;
+    input.slot_index = input.kind == TW__INPUT_OWN_ENTRY ? compiler->slot_count++ : 0;
     const bool is_added = TW__ADD(compiler, inputs, input) &&
                           tw__compiler_allocated(compiler, tw__map_put(compiler->memory, &compiler->keys, key, index));
     return is_added ? index : TW__ABSENT;

@@ -17,6 +17,7 @@ typedef struct frame {
     tw_node_call call;
     tw__tick_context* context;
     const tw__tree_node* node;
+    const tw__tree_node* child; /* the last one that its code named, or null */
     bool waits;
     bool has_timer;
     bool is_halt;
@@ -308,17 +309,27 @@ static tw_result require_child(const tw_node_call* call, uint32_t child) {
     return TW_OK;
 }
 
+/* It goes on from the last child, so that code that visits them in order takes linear time. */
+static const tw__tree_node* find_child(frame* running, uint32_t rank) {
+    const tw__tree_node* child = running->child && running->child->rank <= rank ? running->child : running->node + 1;
+    while (child->rank < rank) {
+        child = tw__next_sibling(child);
+    }
+    running->child = child;
+    return child;
+}
+
 tw_result tw_node_tick_child(const tw_node_call* call, uint32_t child, uint32_t* out_status) {
     TW__TRY(require_call(call, out_status, "out_status"));
     TW__TRY(require_child(call, child));
-    *out_status = tw__tick_child(frame_of(call)->context, tw__child_at(frame_of(call)->node, child));
+    *out_status = tw__tick_child(frame_of(call)->context, find_child(frame_of(call), child));
     return TW_OK;
 }
 
 tw_result tw_node_halt_child(const tw_node_call* call, uint32_t child) {
     TW__TRY(require_child(call, child));
-    const frame* running = frame_of(call);
-    const tw__tree_node* node = tw__child_at(running->node, child);
+    frame* running = frame_of(call);
+    const tw__tree_node* node = find_child(running, child);
     running->context->is_unsettled |= tw__node_is_running(running->context, node);
     tw__halt_node(running->context, node);
     return TW_OK;

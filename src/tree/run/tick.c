@@ -178,6 +178,14 @@ static void fall_asleep(tw__trees* trees, const tw__tick_context* context, uint6
     group->next_timer = (uint32_t)now + tw__minu(delay, group->next_timer - (uint32_t)now);
 }
 
+/* Out of line, since most agents are neither forced nor read the entries of others. */
+static TW__NOINLINE void refresh_memos(const tw__tick_context* context) {
+    if (context->is_forced) {
+        tw__invalidate_all_memos(context);
+    }
+    tw__listen(context);
+}
+
 TW__INLINE void tick_agent(tw__tick_context* context, uint32_t agent, bool is_forced) {
     tw__trees* trees = context->trees;
     const tw__instance_location* location = &trees->locations.items[agent];
@@ -197,10 +205,9 @@ TW__INLINE void tick_agent(tw__tick_context* context, uint32_t agent, bool is_fo
     context->reason_node = 0;
     context->draws = 0;
     context->wake_step = now + TW__MAX_SLEEP;
-    if (is_forced) {
-        tw__invalidate_all_memos(context);
+    if ((is_forced | context->program->shared_seen | context->program->target_filter) != 0) {
+        refresh_memos(context);
     }
-    tw__listen(context);
     tw__tick_node(context, context->program->nodes);
     trees->stats.ticks++;
     if (context->has_switched) {
