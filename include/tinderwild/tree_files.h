@@ -26,7 +26,7 @@ enum {
 /* Reads a file's main tree into a world, under a `name` that may be null. `out_tree` may be null. */
 TW_API tw_result tw_tree_load(tw_world* world, tw_loader* loader, const char* path, const char* name, tw_id* out_tree);
 
-/* The same as tw_tree_replace from a file. A bad file leaves the old tree running. */
+/* Replaces a tree with that of a file, as tw_tree_replace does. A bad file leaves the old tree running. */
 TW_API tw_result tw_tree_reload(tw_world* world, tw_loader* loader, const char* path, tw_id tree);
 
 /* Adds a file's trees and models to a builder, without checking the trees: use it to declare types in C, to read models

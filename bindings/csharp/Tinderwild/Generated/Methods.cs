@@ -3771,8 +3771,8 @@ namespace Tinderwild
             return outTree;
         }
 
-        /// <summary>tw_tree_reload: The same as tw_tree_replace from a file. A bad file leaves the old tree
-        /// running.</summary>
+        /// <summary>tw_tree_reload: Replaces a tree with that of a file, as tw_tree_replace does. A bad file leaves
+        /// the old tree running.</summary>
         public Result Reload(Loader loader, string path, TreeId tree)
         {
             using var pathText = new Utf8(path, stackalloc byte[Utf8.StackSize]);
