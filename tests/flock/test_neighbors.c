@@ -121,7 +121,7 @@ TEST(cells_of_every_length_and_no_table) {
         tw_id flock = 0;
         assert_ok(tw_object_list(world, "flock", 0, 1, &flock, NULL));
         add_member(world, flock, (float[]){(float)distance, 2, 2}, NULL);
-        const tw__grid grid = tw__flocks_prepare(world)->plans.items[0].grid;
+        const tw__flock_grid grid = tw__flocks_prepare(world)->plans.items[0].grid;
         seen |= grid.table ? 2U << (TW__ROW_BITS - grid.x_cell_bits) : 1;
         check_against_all_pairs(world);
     }
