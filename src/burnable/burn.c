@@ -3,9 +3,6 @@
 #include "burnable/state.h"
 #include "burnable/system.h"
 #include "field/gas/gas.h"
-#include "space/ground/paint.h"
-#include "space/ground/shape.h"
-#include "space/ground/terrain.h"
 #include "space/query/water.h"
 
 #define FLAME_HEAT 2.0F
@@ -112,9 +109,13 @@ void tw__burnable_light(tw_world* world, uint32_t index, tw_id fire, float heat)
     }
 }
 
+void tw__burnable_ignite(tw_world* world, tw_id burnable, tw_id fire) {
+    tw__burnable_light(world, tw__id_index(burnable), fire, 0);
+}
+
 static void warm_or_cool(tw_world* world, uint32_t index, float seconds) {
     tw__burnable* burnable = tw__burnable_write(world, index);
-    const tw__hottest cell = tw__burnable_sense(world, &burnable->def);
+    const tw__hottest cell = tw__burnable_sense(world, index);
     if (cell.fire != 0 && can_catch(world, burnable, cell.fire)) {
         const float dryness = 1 - wetness_under(world, &burnable->def);
         warm(world, index, cell.fire, seconds * dryness * tw__maxf(cell.heat, 1));
@@ -132,15 +133,8 @@ static void explode(tw_world* world, uint32_t index) {
     raise_event(world, index, TW_FIRE_EVENT_EXPLODED, def->blast_radius);
     burnable->progress = 1;
     become(world, index, TW_BURNABLE_STATE_EXPLODED, 0);
-    tw_shape blast;
-    tw_shape_circle(&blast, sizeof blast, def->point[0], def->point[1], (double)def->blast_radius);
-    blast.layer = def->layer;
-    const tw__cell_rect cells = tw__shape_cells(world, &blast);
-    if (tw__fire_status_of(world, fire) == TW__FIRE_SPREADING && cells.x0 < cells.x1 && cells.z0 < cells.z1) {
-        const tw__value arguments[] = {{.integer = fire}, {.data = &blast}, {.real = 0}};
-        if (tw__call_inside(world, &tw__fire_extend_call, arguments, NULL) == TW_ERROR_MEMORY) {
-            tw__defer_work(world);
-        }
+    if (tw__fire_status_of(world, fire) == TW__FIRE_SPREADING) {
+        tw__burnable_blast(world, index, fire);
     }
     if (!tw__fire_is_forecast(world)) {
         const float base = tw__elevation(world, def->layer);
@@ -178,7 +172,7 @@ static void burn(tw_world* world, uint32_t index, bool is_due, step_clock* clock
     }
     if (is_due) {
         tw__fire_keep(world, burnable->fire, 2 * (double)clock->seconds);
-        tw__burnable_radiate(world, burnable, clock->seconds);
+        tw__burnable_radiate(world, index, clock->seconds);
         tw__burnable_write(world, index)->progress = tw__minf(burnable->progress + clock->seconds / def->burn_time, 1);
     }
     if (explodes) {
@@ -194,7 +188,7 @@ static void wake_if_heated(tw_world* world, uint32_t index, void* user) {
     (void)user;
     const tw__burnable* burnable = tw__burnable_at(world, index);
     const bool is_cold = burnable->warmth == 0 && tw__burnable_state(world, burnable) == TW_BURNABLE_STATE_IDLE;
-    const tw_id fire = is_cold ? tw__burnable_sense(world, &burnable->def).fire : 0;
+    const tw_id fire = is_cold ? tw__burnable_sense(world, index).fire : 0;
     if (fire != 0) {
         tw__burnable* woken = tw__burnable_write(world, index);
         woken->fire = fire;
@@ -210,11 +204,12 @@ typedef struct waking {
 
 static void wake_near_tile(void* user, uint32_t layer, int32_t tile_x, int32_t tile_z) {
     const waking* job = user;
+    (void)layer;
     if ((uint32_t)(tile_x + 4 * tile_z) % job->clock->period != job->clock->phase) {
         return;
     }
     const tw__cell_rect tile = tw__cells_of_tile(tile_x, tile_z);
-    tw__burnable_area area = {.layers = 1U << layer};
+    tw__burnable_area area = {.layers = ~0U};
     tw__bounds_of_cells(job->world, (tw__cell_rect){tile.x0 - 1, tile.z0 - 1, tile.x1 + 1, tile.z1 + 1}, area.least,
                         area.most);
     tw__burnables_search(job->world, &area, wake_if_heated, NULL);

@@ -6,6 +6,9 @@
 #include "fire/fire.h"
 #include "space/objects/solid.h"
 
+/* Cells beyond its footprint within which a solid burnable feels heat, since it blocks the nearest. Others feel 1. */
+#define TW__SOLID_MARGIN 1.5F
+
 /* Seconds between two updates of an awake burnable. */
 #define TW__BURNABLE_PERIOD 0.25
 
@@ -31,14 +34,20 @@ typedef struct tw__burnables {
     TW__ARRAY(uint64_t) found; /* scratch for sorting what a search finds */
 } tw__burnables;
 
-/* A burnable's outline, ready to measure against. */
+/* A burnable's footprint, ready for measuring distances. */
 typedef struct tw__footprint {
     const tw_burnable_def* def;
-    int32_t cell[2]; /* that holds its center, and always counts as under it */
+    int32_t cell[2]; /* the one that holds its center, which always counts as under it */
     float reach;     /* m from its center to its farthest point */
     float cosine;
     float sine;
 } tw__footprint;
+
+/* The heights between which a burnable takes and gives heat, in meters above the terrain. */
+typedef struct tw__burnable_span {
+    float base;
+    float top; /* just under the ceiling, if that is lower than the burnable */
+} tw__burnable_span;
 
 static inline const tw__burnable* tw__burnable_at(const tw_world* world, uint32_t index) {
     return tw__pool_at(&world->burnables->pool, index);
@@ -106,24 +115,47 @@ void tw__burnable_move(tw_world* world, uint32_t index);
 
 void tw__burnables_ground_changed(tw_world* world, const tw__ground_change* change);
 
-/* ---- cells.c */
+/* ---- footprint.c */
 
+/* m from its center to the farthest point of its footprint. */
 float tw__burnable_reach(const tw_burnable_def* def);
 tw__footprint tw__footprint_of(const tw_world* world, const tw_burnable_def* def);
 
-/* m from the footprint to a point; 0 or less inside it. */
+/* m from the footprint to a point, or to a cell's center; 0 or less inside it. */
 float tw__footprint_gap(const tw__footprint* footprint, double x, double z);
+float tw__footprint_gap_to_cell(const tw_world* world, const tw__footprint* footprint, int32_t x, int32_t z);
 
-bool tw__footprint_touches(const tw_world* world, const tw_burnable_def* def, const tw__splash* splash);
+/* A rectangle of ground cells that holds all within a margin of the footprint. */
+tw__cell_rect tw__footprint_cells(const tw_world* world, const tw__footprint* footprint, float margin);
+
+tw__burnable_span tw__burnable_span_of(const tw_world* world, const tw_burnable_def* def);
+
+/* The position over its center that is nearest to some height above the terrain, within its span. */
+void tw__burnable_axis(const tw_world* world, const tw_burnable_def* def, tw__burnable_span span, float height,
+                       double out_position[3]);
+
+/* The obstacle of about its size that a game has put around it to make it solid, or 0. It shields it from nothing. */
+tw_id tw__burnable_collider(const tw_world* world, const tw_burnable_def* def);
+
+/* ---- heat.c */
 
 /* A hot cell under it or beside it that may light it; its heat is 0 if there is none. */
-tw__hottest tw__burnable_sense(const tw_world* world, const tw_burnable_def* def);
+tw__hottest tw__burnable_sense(const tw_world* world, uint32_t index);
 
 /* Gives heat, hazard and smoke for some seconds of burning. */
-void tw__burnable_radiate(tw_world* world, const tw__burnable* burnable, float seconds);
+void tw__burnable_radiate(tw_world* world, uint32_t index, float seconds);
 
 /* Takes its heat back out of the cells, so that nothing relights by itself. */
 void tw__burnable_cool(tw_world* world, const tw_burnable_def* def);
+
+/* ---- splash.c */
+
+/* The system's hooks: light or warm, and put out, those that a splash reaches. */
+void tw__burnables_light(tw_world* world, const tw__splash* splash, tw_id fire, float heat);
+void tw__burnables_douse(tw_world* world, const tw__splash* splash, float wet_time);
+
+/* Lights the cells and the burnables that a burnable's blast reaches, on every layer. */
+void tw__burnable_blast(tw_world* world, uint32_t index, tw_id fire);
 
 /* ---- burn.c */
 

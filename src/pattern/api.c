@@ -56,11 +56,17 @@ tw_result tw_flame_read(const tw_world* world, uint32_t first, uint32_t capacity
     TW__TRY(tw__require(world, world, "world"));
     tw__listing page;
     TW__TRY(tw__listing_begin(world, &page, first, capacity, flames, flame_size, sizeof *flames));
-    page.offered = first;
-    for (uint32_t i = first; i < world->patterns->flames.count && i - first < page.capacity; i++) {
-        tw__listing_offer(&page, &world->patterns->flames.items[i].shown);
+    const tw__patterns* patterns = world->patterns;
+    /* Unless there are gaps in the list, it can jump straight to the first. */
+    page.offered =
+        patterns->flames.count - patterns->oldest == patterns->burning ? tw__minu(first, patterns->burning) : 0;
+    for (uint32_t i = patterns->oldest + page.offered;
+         i < patterns->flames.count && page.offered < (uint64_t)first + page.capacity; i++) {
+        if (!patterns->flames.items[i].is_out) {
+            tw__listing_offer(&page, &patterns->flames.items[i].shown);
+        }
     }
-    page.offered = world->patterns->flames.count;
+    page.offered = patterns->burning;
     return tw__listing_finish(&page, out_count);
 }
 

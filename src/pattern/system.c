@@ -38,7 +38,7 @@ static const tw__row rows[] = {
      .maximum = 10, .initial = {0.5}},
     {TW__ROW("lights_fuel", BOOL, tw_pattern_def, lights_fuel, "Whether its flames light the cells under them."),
      .initial = {1}},
-    {TW__ROW("mask", UINT32, tw_pattern_def, mask, "Walls and obstacles whose mask shares a bit with this stop it."),
+    {TW__ROW("mask", UINT32, tw_pattern_def, mask, "Walls and solids whose mask shares a bit with this stop it."),
      .initial = {1}},
     {TW__ROW("cliff", FLOAT, tw_pattern_def, cliff, "The rise or drop over run that stops it."), .minimum = 0.01,
      .maximum = 1000, .initial = {1.5}},
@@ -112,8 +112,8 @@ static tw_result create_pattern(tw_world* world, tw_id id, void* item) {
 }
 
 static tw_result remove_pattern(tw_world* world, tw_id id, void* item) {
-    (void)item;
-    tw__flames_remove_pattern(world, id);
+    (void)id;
+    tw__flames_remove_pattern(world, item);
     return TW_OK;
 }
 
@@ -173,15 +173,14 @@ static void step_pattern(tw_world* world, uint32_t index) {
 
 void tw__patterns_step(tw_world* world) {
     tw__patterns* patterns = world->patterns;
-    if (patterns->flames.count > 0) {
-        tw__flames_step(world);
+    if (patterns->flames.count == 0 && patterns->pool.live_count == 0) {
+        return;
     }
-    if (patterns->pool.live_count > 0) {
-        TW__POOL_EACH (&patterns->pool, index) {
-            step_pattern(world, index);
-        }
-        tw__flames_trim(world);
+    tw__flames_step(world);
+    TW__POOL_EACH (&patterns->pool, index) {
+        step_pattern(world, index);
     }
+    tw__flames_trim(world);
 }
 
 static tw_result create(tw_world* world) {
@@ -197,6 +196,7 @@ static void destroy(tw_world* world) {
     if (world->patterns) {
         tw__objects_free(world, &tw__pattern_table);
         TW__ARRAY_FREE(tw__memory_of(world), &world->patterns->flames);
+        tw__index_free(tw__memory_of(world), &world->patterns->flame_index);
         tw__free(tw__memory_of(world), world->patterns, sizeof *world->patterns);
     }
 }
@@ -225,6 +225,7 @@ static void transfer_pattern(tw__archive* archive, void* item) {
     tw__archive_require(archive, arms != NULL, "a pattern has no arms");
     tw__archive_trail(archive, &pattern->trail);
     if (tw__archive_is_checkpoint(archive)) {
+        tw__archive_u32(archive, &pattern->newest_flame);
         tw__archive_bool(archive, &pattern->has_warned);
     }
 }
@@ -244,6 +245,6 @@ const tw__system tw__patterns_system = {
     .calls = calls,
     .create = create,
     .destroy = destroy,
-    .splash_doused = tw__patterns_douse,
+    .splash_doused = tw__flames_douse,
     .transfer_state = transfer_state,
 };

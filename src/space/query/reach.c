@@ -188,16 +188,42 @@ static bool is_not_ignored(void* user, const tw__solid* solid) {
     return solid->owner != *(const tw_id*)user;
 }
 
-bool tw__splash_may_meet(const tw_world* world, const tw__splash* splash, tw__cell_rect cells) {
+static bool may_have_walls(const tw_world* world, tw__cell_rect cells) {
     for (uint32_t layers = tw__layers(world); layers != 0; layers &= layers - 1) {
         if (tw__rect_may_have_walls(world, tw__lowest_bit(layers), cells)) {
             return true;
         }
     }
+    return false;
+}
+
+bool tw__splash_may_meet(const tw_world* world, const tw__splash* splash, tw__cell_rect cells) {
     double least[2];
     double most[2];
     tw__bounds_of_cells(world, cells, least, most);
-    return tw__solids_search(world, least, most, splash->mask, is_not_ignored, &(tw_id){splash->ignored});
+    return may_have_walls(world, cells) ||
+           tw__solids_search(world, least, most, splash->mask, is_not_ignored, &(tw_id){splash->ignored});
+}
+
+typedef struct surroundings {
+    const tw__splash* splash;
+    double radius;
+} surroundings;
+
+static bool is_within_radius(void* user, const tw__solid* solid) {
+    const surroundings* job = user;
+    const double x = tw__max(fabs(solid->center[0] - job->splash->source[0]) - (double)solid->extent[0], 0);
+    const double z = tw__max(fabs(solid->center[2] - job->splash->source[2]) - (double)solid->extent[2], 0);
+    return solid->owner != job->splash->ignored && x * x + z * z <= job->radius * job->radius;
+}
+
+bool tw__splash_is_in_the_open(const tw_world* world, const tw__splash* splash, double radius) {
+    const double least[2] = {splash->source[0] - radius, splash->source[2] - radius};
+    const double most[2] = {splash->source[0] + radius, splash->source[2] + radius};
+    const tw__cell_rect cells = tw__common_cells(tw__cells_over(world, least, most), tw__all_cells(world));
+    return !may_have_walls(world, cells) &&
+           !tw__solids_search(world, least, most, splash->mask, is_within_radius, &(surroundings){splash, radius}) &&
+           !tw__may_be_steeper(world, cells, TW__SHADOWING_SLOPE);
 }
 
 typedef struct tile_adder {

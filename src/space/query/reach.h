@@ -43,6 +43,12 @@ tw__splash tw__splash_from(const tw_world* world, const tw_shape* shape, const d
 bool tw__splash_sees(const tw_world* world, const double from[3], const double to[3], uint32_t mask, tw_id ignored,
                      tw_id target);
 
+/* Whether the source sees a cell of the shape's layer, or the wall on it. The cell need not be in the shape. */
+bool tw__splash_sees_cell(const tw_world* world, const tw__splash* splash, int32_t x, int32_t z, tw_id target);
+
+/* True only if no wall, solid or shadowing slope lies within some meters of the source, along x and z. */
+bool tw__splash_is_in_the_open(const tw_world* world, const tw__splash* splash, double radius);
+
 /* Works out which cells it reaches, which the functions below need. The `splash_lit` and `splash_doused` hooks get one
  * that is traced. False means out of memory. Free it either way. */
 bool tw__splash_trace(const tw_world* world, tw__splash* splash);

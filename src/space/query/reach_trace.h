@@ -17,9 +17,6 @@ bool tw__splash_may_meet(const tw_world* world, const tw__splash* splash, tw__ce
 /* Adds a tile for each that a shape touches, with the shape's cells. False means out of memory. */
 bool tw__splash_add_tiles(const tw_world* world, tw__splash* splash, const tw_shape* shape);
 
-/* Whether the source sees a cell, or the wall on it. */
-bool tw__splash_sees_cell(const tw_world* world, const tw__splash* splash, int32_t x, int32_t z, tw_id target);
-
 /* Each fills `reached`, unless nothing is in the way. False means out of memory. */
 bool tw__trace_shadows(const tw_world* world, tw__splash* splash);
 bool tw__trace_flow(const tw_world* world, tw__splash* splash);
