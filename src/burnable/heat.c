@@ -4,6 +4,7 @@
 #include "field/gas/gas.h"
 #include "field/hazard/hazard.h"
 #include "space/ground/paint.h"
+#include "space/ground/terrain.h"
 #include "space/query/passage.h"
 
 #define LEAST_SMOKING_AREA 0.5F /* m2 */
@@ -18,6 +19,7 @@ typedef struct exposure {
     tw__footprint footprint;
     tw__burnable_span span;
     tw__splash eye; /* only for its rays, so its shape is just the layer */
+    float ground;   /* m, the terrain under its center */
     float elevation;
     float vertical_gap; /* m from its span to the layer */
     bool is_beneath;    /* the layer is a solid floor above it */
@@ -32,6 +34,7 @@ static exposure exposure_to(const tw_world* world, uint32_t index, tw__burnable_
         .eye = {.shape.layer = layer,
                 .ignored = tw__pool_id(&world->burnables->pool, index),
                 .mask = tw__fire_mask(world)},
+        .ground = tw__height_at(world, def->point[0], def->point[1]),
         .elevation = elevation,
         .vertical_gap = tw__maxf(tw__maxf(elevation - span.top, span.base - elevation), 0),
         .is_beneath = elevation > span.top && (tw__solid_layers(world) >> layer & 1),
@@ -40,8 +43,19 @@ static exposure exposure_to(const tw_world* world, uint32_t index, tw__burnable_
     return view;
 }
 
+/* Heights count from the terrain, so they say nothing of a cell at the top or the foot of a cliff. */
+static bool is_across_cliff(const tw_world* world, const exposure* view, int32_t x, int32_t z) {
+    const tw_burnable_def* def = view->footprint.def;
+    const float rise = tw__height_at(world, tw__cell_center(world, 0, x), tw__cell_center(world, 1, z)) - view->ground;
+    const float slack = view->footprint.reach + def->reach + (float)world->def.cell_size;
+    return rise + view->elevation > view->span.top + slack || rise + view->elevation < view->span.base - slack;
+}
+
 static bool sees_cell(const tw_world* world, const exposure* view, int32_t x, int32_t z, tw_id target) {
     const tw__splash* eye = &view->eye;
+    if (is_across_cliff(world, view, x, z)) {
+        return false;
+    }
     if (!view->is_beneath) {
         return tw__splash_sees_cell(world, eye, x, z, target);
     }

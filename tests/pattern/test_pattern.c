@@ -300,6 +300,133 @@ TEST(a_flame_lights_what_it_lands_on_and_takes_its_type) {
     tw_world_destroy(world);
 }
 
+TEST(no_arm_passes_a_thin_wall_a_plate_or_a_house_and_every_arm_passes_a_curb) {
+    for (int barrier = 0; barrier < 5; barrier++) {
+        tw_world* world = make_arena("dirt");
+        if (barrier < 3) {
+            scenery_wall_of_height(world, scenery_rect(55, 0, 55.5, 100), barrier == 0 ? 0.2F : 2);
+        } else if (barrier == 3) {
+            scenery_box(world, (double[]){55, 1, 50}, 0, 1, 50);
+        } else {
+            const tw_id house = add_burnable(world, TW_BURNABLE_BUILDING, 65, 50);
+            scenery_set(world, "burnable", house, "radius", 10);
+        }
+        tw_pattern_def def = quick(TW_PATTERN_RADIAL);
+        def.spacing = 1;
+        def.directions = 4;
+        def.mask = barrier == 1 ? 2 : 1;
+        cast(world, &def);
+        double farthest = 0;
+        for (uint32_t i = 0; i < flames.count; i++) {
+            farthest = fmax(farthest, flames.items[i].position[0]);
+        }
+        assert_near(farthest, barrier < 2 ? 80 : barrier == 4 ? 55 : 54, 0.02);
+        tw_world_destroy(world);
+    }
+}
+
+TEST(a_burst_on_a_wall_stays_on_its_side_and_one_in_its_caster_passes_out) {
+    for (int i = 0; i < 5; i++) {
+        tw_world* world = make_arena("dry_grass");
+        if (i < 2) {
+            scenery_paint(world, scenery_rect(49.5, 0, 50.5, 100), "stone_wall");
+        } else if (i < 4) {
+            scenery_box(world, (double[]){50, 1, 50}, 0.5F, 1, 50);
+        } else {
+            scenery_set(world, "obstacle", scenery_box(world, (double[]){49.6, 1, 50}, 0, 0, 0), "kind",
+                        TW_OBSTACLE_SPHERE);
+        }
+        tw_pattern_def def = quick(TW_PATTERN_RADIAL);
+        def.point[0] = i % 2 ? 50.4 : 49.6;
+        def.flame_radius = 3;
+        def.radius = 6;
+        cast(world, &def);
+        uint32_t sides[2] = {0};
+        for (uint32_t k = 0; k < flames.count; k++) {
+            sides[flames.items[k].position[0] > 50]++;
+        }
+        assert_true(sides[i % 2] >= 15);
+        assert_int_equal(sides[1 - i % 2], i == 4 ? 15 : 0);
+        tw_fire_cell beyond;
+        assert_ok(tw_fire_get_cell(world, i % 2 ? 49.2 : 50.8, 50, 0, &beyond, sizeof beyond));
+        assert_int_equal(beyond.ignited_at >= 0, i == 4);
+        tw_world_destroy(world);
+    }
+}
+
+static tw_result place_flame(tw_world* world, uint32_t layer, double x, double z, tw_id* out_id) {
+    tw_flame_def def;
+    tw_flame_def_init(&def, sizeof def);
+    def.layer = layer;
+    def.point[0] = x;
+    def.point[1] = z;
+    return tw_flame_place(world, &def, out_id);
+}
+
+TEST(a_flame_falls_with_its_floor_and_goes_out_under_water_a_wall_or_an_obstacle) {
+    for (int way = 0; way < 4; way++) {
+        tw_world* world = make_arena("dirt");
+        const tw_shape area = scenery_circle(50, 50, 3);
+        scenery_floor(world, 1, 4, true);
+        scenery_paint_layer(world, area, 1, "dirt");
+        assert_ok(place_flame(world, 1, 50, 50, NULL));
+        scenery_paint_layer(world, area, 1, NULL);
+        run_seconds(world, 0.3);
+        assert_true(read_flames(world) == 1 && flames.items[0].layer == 0 && flames.items[0].position[1] == 0);
+        if (way < 2) {
+            scenery_paint(world, area, way == 0 ? "water" : "stone_wall");
+        } else if (way == 2) {
+            scenery_box(world, (double[]){50, 0, 50}, 1, 1, 1);
+        } else {
+            scenery_set(world, "ground", 0, "has_water", 1);
+            scenery_set(world, "ground", 0, "water_level", 0.1);
+        }
+        run_seconds(world, 0.3);
+        assert_int_equal(read_flames(world), 0);
+        assert_int_equal(place_flame(world, 0, 50, 50, NULL), TW_PARTIAL);
+        tw_world_destroy(world);
+    }
+}
+
+TEST(the_list_of_flames_matches_a_plain_array_through_any_changes) {
+    enum { BUDGET = 60 };
+    tw_world* world = make_arena("dirt");
+    scenery_set(world, "flame_settings", 0, "max_flames", BUDGET);
+    struct {
+        tw_id id;
+        double x;
+    } model[BUDGET + 1];
+    uint32_t count = 0;
+    uint64_t seed = 3;
+    for (int round = 0; round < 1500; round++) {
+        model[count].x = floorf(random_between(&seed, 0, 100)) + 0.25;
+        assert_ok(place_flame(world, 0, model[count].x, 50, &model[count].id));
+        count++;
+        const tw_id removed =
+            round % 3 == 0 ? model[(uint32_t)random_between(&seed, count > BUDGET, count - 0.01F)].id : 0;
+        const double edge = round % 50 == 0 ? floorf(random_between(&seed, 1, 100)) : 0;
+        const tw_shape wet = scenery_rect(0, 40, edge, 60);
+        assert_ok(removed ? tw_flame_remove(world, removed) : TW_OK);
+        assert_ok(edge > 0 ? tw_fire_douse(world, &wet, 0) : TW_OK);
+        uint32_t kept = 0;
+        for (uint32_t i = count > BUDGET; i < count; i++) {
+            model[kept] = model[i];
+            kept += model[i].id != removed && model[i].x > edge;
+        }
+        count = kept;
+        uint32_t rest = 0;
+        assert_ok(tw_flame_read(world, count / 2, MOST, flames.items, sizeof(tw_flame), &rest));
+        assert_int_equal(rest, count - count / 2);
+        for (uint32_t i = 0; i < rest; i++) {
+            assert_int_equal(flames.items[i].id, model[count / 2 + i].id);
+        }
+        if (round % 500 == 3) {
+            assert_saves_and_rolls_back(world, 2);
+        }
+    }
+    tw_world_destroy(world);
+}
+
 TEST(past_the_cap_the_oldest_go_out) {
     tw_world* world = make_arena("dirt");
     scenery_set(world, "flame_settings", 0, "max_flames", 20);
@@ -433,6 +560,10 @@ int main(void) {
         cmocka_unit_test(on_a_floor_it_stops_at_the_edge),
         cmocka_unit_test(flames_light_fuel_if_told_to_and_always_write_hazard),
         cmocka_unit_test(a_flame_lights_what_it_lands_on_and_takes_its_type),
+        cmocka_unit_test(no_arm_passes_a_thin_wall_a_plate_or_a_house_and_every_arm_passes_a_curb),
+        cmocka_unit_test(a_burst_on_a_wall_stays_on_its_side_and_one_in_its_caster_passes_out),
+        cmocka_unit_test(a_flame_falls_with_its_floor_and_goes_out_under_water_a_wall_or_an_obstacle),
+        cmocka_unit_test(the_list_of_flames_matches_a_plain_array_through_any_changes),
         cmocka_unit_test(past_the_cap_the_oldest_go_out),
         cmocka_unit_test(it_can_change_while_it_runs),
         cmocka_unit_test(it_can_be_stopped_doused_and_destroyed),

@@ -50,6 +50,32 @@ void scenery_room(tw_world* world, double from_x, double from_z, double to_x, do
     scenery_wall(world, from_x, to_z, from_x, from_z);
 }
 
+tw_id scenery_box(tw_world* world, const double center[3], float half_x, float half_y, float half_z) {
+    tw_obstacle_def box;
+    tw_obstacle_def_init(&box, sizeof box);
+    box.kind = TW_OBSTACLE_BOX;
+    memcpy(box.position, center, sizeof box.position);
+    memcpy(box.half_size, (float[]){half_x, half_y, half_z}, sizeof box.half_size);
+    tw_id id = 0;
+    assert_ok(tw_obstacle_create(world, &box, &id));
+    return id;
+}
+
+void scenery_wall_of_height(tw_world* world, tw_shape shape, float height) {
+    tw_material_def wall;
+    assert_ok(tw_material_get_def(world, scenery_material(world, "stone_wall"), &wall, sizeof wall));
+    wall.name[0] = 0;
+    wall.height = height;
+    tw_id id = 0;
+    assert_ok(tw_material_create(world, &wall, &id));
+    assert_ok(tw_ground_paint(world, &shape, id));
+}
+
+void scenery_paint_layer(tw_world* world, tw_shape shape, uint32_t layer, const char* material) {
+    shape.layer = layer;
+    assert_ok(tw_ground_paint(world, &shape, material ? scenery_material(world, material) : 0));
+}
+
 void scenery_floor(tw_world* world, uint32_t layer, float elevation, bool is_solid) {
     tw_floor_def def;
     tw_floor_def_init(&def, sizeof def);

@@ -17,6 +17,15 @@ void scenery_paint(tw_world* world, tw_shape shape, const char* material);
 void scenery_wall(tw_world* world, double from_x, double from_z, double to_x, double to_z);
 void scenery_room(tw_world* world, double from_x, double from_z, double to_x, double to_z);
 
+/* An obstacle that is a box, from its center and its half size. */
+tw_id scenery_box(tw_world* world, const double center[3], float half_x, float half_y, float half_z);
+
+/* A wall of its own height that fills a shape. */
+void scenery_wall_of_height(tw_world* world, tw_shape shape, float height);
+
+/* Paints a material on a layer, or erases it for null. */
+void scenery_paint_layer(tw_world* world, tw_shape shape, uint32_t layer, const char* material);
+
 void scenery_floor(tw_world* world, uint32_t layer, float elevation, bool is_solid);
 void scenery_wind(tw_world* world, float x, float z, float gust);
 
