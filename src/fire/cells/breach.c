@@ -2,12 +2,10 @@
  * costly to build and so are renewed once for all the cells that a tile loses together. */
 #include "fire/cells/cells.h"
 
-#include "field/grid/barrier.h"
 #include "space/ground/paint.h"
 
-static bool is_in_barriers(const tw_world* world, uint32_t layer, int32_t x, int32_t z, uint8_t code) {
-    const bool is_solid = tw__solid_layers(world) >> layer & 1;
-    return tw__code_blocks(world, code) || (is_solid && tw__barrier_reads_floor_at(world, x, z));
+static bool is_wall_or_floor(const tw_world* world, uint32_t layer, uint8_t code) {
+    return layer > 0 || tw__code_blocks(world, code);
 }
 
 /* A forecast has no use for barriers, and shares the host's count of changes with its world. */
@@ -19,7 +17,7 @@ static void announce(tw_world* world, uint32_t layer, tw__cell_rect cells) {
 
 void tw__note_breach(const tw_world* world, tw__cell_ref ref) {
     const uint8_t code = tw__properties_at(world, ref)->code;
-    if (is_in_barriers(world, ref.tile->layer, tw__ref_x(ref), tw__ref_z(ref), code)) {
+    if (is_wall_or_floor(world, ref.tile->layer, code)) {
         ref.tile->breached[0] |= 1U << ref.cell % TW__TILE;
         ref.tile->breached[1] |= 1U << ref.cell / TW__TILE;
     }
@@ -43,7 +41,7 @@ void tw__announce_regrowth(tw_world* world, tw__tile_address address, const uint
     TW__MASK_EACH (rows, cell) {
         const int32_t x = address.x * TW__TILE + (int32_t)(cell % TW__TILE);
         const int32_t z = address.z * TW__TILE + (int32_t)(cell / TW__TILE);
-        if (is_in_barriers(world, address.layer, x, z, tw__material_code(world, address.layer, x, z))) {
+        if (is_wall_or_floor(world, address.layer, tw__material_code(world, address.layer, x, z))) {
             announce(world, address.layer, tw__cells_of_tile(address.x, address.z));
             return;
         }

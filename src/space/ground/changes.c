@@ -48,7 +48,7 @@ void tw__space_announce(tw_world* world, const tw__ground_change* change) {
 void tw__space_breached(tw_world* world, uint32_t layer, tw__cell_rect cells) {
     const tw__ground_change change = {
         .kind = TW__GROUND_BREACHED, .layer = layer, .cells = cells, .changes = TW_CHANGE_WALLS};
-    if (world->space->has_flammable_walls || (world->space->solid_layers >> layer & 1)) {
+    if (world->space->has_flammable_walls || layer > 0) {
         tw__space_announce(world, &change);
     }
 }
