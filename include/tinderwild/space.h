@@ -21,7 +21,7 @@ typedef struct tw_surface {
 
 /* How a body gets about. */
 enum {
-    TW_MEDIUM_LAND, /* an upright cylinder that keeps to its layer; the y of its position is ignored */
+    TW_MEDIUM_LAND, /* an upright cylinder that keeps to its layer, or to its y in a world without ground */
     TW_MEDIUM_AIR,  /* a ball about its position, which keeps out of water */
     TW_MEDIUM_WATER /* a ball about its position, which keeps in water */
 };

@@ -66,6 +66,12 @@ static inline tw__cell_rect tw__common_cells(tw__cell_rect a, tw__cell_rect b) {
     return (tw__cell_rect){tw__maxi(a.x0, b.x0), tw__maxi(a.z0, b.z0), tw__mini(a.x1, b.x1), tw__mini(a.z1, b.z1)};
 }
 
+/* The least rectangle around two. TW__NO_CELLS adds nothing to it. */
+#define TW__NO_CELLS ((tw__cell_rect){INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN})
+static inline tw__cell_rect tw__cells_around(tw__cell_rect a, tw__cell_rect b) {
+    return (tw__cell_rect){tw__mini(a.x0, b.x0), tw__mini(a.z0, b.z0), tw__maxi(a.x1, b.x1), tw__maxi(a.z1, b.z1)};
+}
+
 static inline bool tw__has_cells(tw__cell_rect cells) {
     return cells.x0 < cells.x1 && cells.z0 < cells.z1;
 }

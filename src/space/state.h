@@ -147,6 +147,11 @@ static inline uint8_t tw__code_in_tile(const tw__paint_tile* tile, uint8_t unpai
 /* False only if no cell of a rectangle has one of the codes. It looks at whole tiles. */
 bool tw__tiles_may_have(const tw_world* world, uint32_t layer, tw__cell_rect cells, const tw__code_set* codes);
 
+/* A rectangle around those cells of a rectangle that may have one of the codes. It looks at each cell of the tiles that
+ * have one. */
+tw__cell_rect tw__bounds_of_codes(const tw_world* world, uint32_t layer, tw__cell_rect cells,
+                                  const tw__code_set* codes);
+
 /* The place in `mixed` of the square that holds a cell. */
 enum { TW__MIXED_BITS = 2 };
 static inline uint32_t tw__mixed_square(int32_t x, int32_t z) {

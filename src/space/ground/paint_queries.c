@@ -105,6 +105,39 @@ bool tw__tiles_may_have(const tw_world* world, uint32_t layer, tw__cell_rect cel
     return false;
 }
 
+static tw__cell_rect bounds_in_tile(const tw__paint_tile* tile, tw__cell_rect cells, const tw__code_set* codes) {
+    tw__cell_rect bounds = TW__NO_CELLS;
+    for (int32_t z = cells.z0; z < cells.z1; z++) {
+        const uint8_t* row = &tile->cells[tw__cell_in_tile(0, z)];
+        for (int32_t x = cells.x0; x < cells.x1; x++) {
+            const uint8_t code = row[x & (TW__TILE - 1)];
+            if (code != 0 && tw__code_is_in(codes, code)) {
+                bounds = tw__cells_around(bounds, (tw__cell_rect){x, z, x + 1, z + 1});
+            }
+        }
+    }
+    return bounds;
+}
+
+tw__cell_rect tw__bounds_of_codes(const tw_world* world, uint32_t layer, tw__cell_rect cells,
+                                  const tw__code_set* codes) {
+    tw__cell_rect bounds = TW__NO_CELLS;
+    cells = tw__common_cells(cells, tw__all_cells(world));
+    if (tw__code_is_in(codes, tw__unpainted_code(world->space, layer))) {
+        return cells;
+    }
+    for (int32_t z = cells.z0 >> TW__TILE_BITS; z * TW__TILE < cells.z1; z++) {
+        for (int32_t x = cells.x0 >> TW__TILE_BITS; x * TW__TILE < cells.x1; x++) {
+            const tw__paint_tile* tile = tw__tiles_read(&world->space->paint[layer], x, z);
+            if (tile && tw__codes_meet(&tile->present, codes)) {
+                const tw__cell_rect part = tw__common_cells(cells, tw__cells_of_tile(x, z));
+                bounds = tw__cells_around(bounds, tile->index_mask ? bounds_in_tile(tile, part, codes) : part);
+            }
+        }
+    }
+    return bounds;
+}
+
 bool tw__tile_is_painted(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z) {
     return tw__tiles_read(&world->space->paint[layer], tile_x, tile_z) != NULL;
 }

@@ -3,11 +3,11 @@
 
 #include <string.h>
 
-enum { ROOT_SHIFT = 32, LEAST_SHIFT = 8, SPLIT_COUNT = 10, MERGE_COUNT = 5 };
+enum { ROOT_SHIFT = 32, SPLIT_COUNT = 10, MERGE_COUNT = 5 };
 
 /* The nodes from the root down to a leaf. */
 typedef struct path {
-    uint32_t nodes[ROOT_SHIFT - LEAST_SHIFT + 1];
+    uint32_t nodes[ROOT_SHIFT - TW__INDEX_LEAST_SHIFT + 1];
     uint32_t depth;
 } path;
 
@@ -72,7 +72,7 @@ static uint32_t take_children(tw__memory* memory, tw__index* index) {
 
 /* Without memory the leaf stays as it is, which is only slower. */
 static void split_if_full(tw__memory* memory, tw__index* index, uint32_t leaf, uint32_t shift) {
-    const bool is_full = index->nodes.items[leaf].count > SPLIT_COUNT && shift > LEAST_SHIFT;
+    const bool is_full = index->nodes.items[leaf].count > SPLIT_COUNT && shift > TW__INDEX_LEAST_SHIFT;
     const uint32_t children = is_full ? take_children(memory, index) : 0;
     if (children == 0) {
         return;

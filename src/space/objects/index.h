@@ -48,6 +48,27 @@ typedef double tw__nearer_fn(void* user, uint32_t item);
 void tw__index_search_nearest(const tw__index* index, double x, double z, double radius, uint64_t tags,
                               tw__nearer_fn* visit, void* user);
 
+/* A search for the items whose centers lie in a sector of a ring, the nearer ones mostly first. */
+typedef struct tw__sector_search {
+    double center[2];
+    double radii[2];   /* inner and outer; the functions below may lower the outer one */
+    double forward[2]; /* of length 1 */
+    double cosine;     /* of half of the sector's angle */
+    uint32_t tags;
+    void (*visit)(struct tw__sector_search* query, uint32_t item);
+
+    /* Gets a pile in place of its items: more than TW__PILE_ITEMS centers in a square of about 6 cm. The number tells
+     * it from other piles until the index changes. */
+    void (*visit_pile)(struct tw__sector_search* query, uint32_t pile);
+} tw__sector_search;
+
+enum { TW__PILE_ITEMS = 16 };
+
+void tw__index_search_sector(const tw__index* index, tw__sector_search* query);
+
+/* Visits the items of a pile until `visit` is true. */
+void tw__index_search_pile(const tw__index* index, uint32_t pile, tw__found_fn* visit, void* user);
+
 /* For a checkpoint only. After a snapshot, put the items in again. */
 void tw__archive_index(tw__archive* archive, tw__index* index);
 

@@ -161,3 +161,77 @@ void tw__index_search_nearest(const tw__index* index, double x, double z, double
         search_nearest_in(&job, &top);
     }
 }
+
+typedef struct sector {
+    const tw__index* index;
+    tw__sector_search* query;
+    int64_t center[2];
+    double sine;
+    double inner; /* the radius, squared */
+} sector;
+
+/* Whether a square may overlap the sector. For the sector's sides it counts as the circle around it. */
+TW__INLINE bool meets_sector(const sector* job, int64_t center_x, int64_t center_z, int64_t half_side) {
+    const tw__sector_search* query = job->query;
+    const double x = (double)(center_x - job->center[0]);
+    const double z = (double)(center_z - job->center[1]);
+    const double half = (double)(half_side + 2);
+    const double near[2] = {tw__max(fabs(x) - half, 0), tw__max(fabs(z) - half, 0)};
+    const double far[2] = {fabs(x) + half, fabs(z) + half};
+    const double outer = query->radii[1] * TW__INDEX_UNITS;
+    const double along = x * query->forward[0] + z * query->forward[1];
+    const double across = fabs(x * query->forward[1] - z * query->forward[0]);
+    return (near[0] * near[0] + near[1] * near[1] <= outer * outer) &
+           (far[0] * far[0] + far[1] * far[1] >= job->inner) &
+           (across * query->cosine - along * job->sine <= 1.415 * half) & (query->cosine < 0 || along >= -1.415 * half);
+}
+
+static void search_sector_in_leaf(const sector* job, const square* place) {
+    if (place->node->count > TW__PILE_ITEMS && place->half < 1 << TW__INDEX_LEAST_SHIFT) {
+        job->query->visit_pile(job->query, place->node->first);
+        return;
+    }
+    for (uint32_t link = place->node->first; link != 0; link = job->index->entries.items[link - 1].next) {
+        const tw__index_entry* entry = &job->index->entries.items[link - 1];
+        if ((entry->tags & job->query->tags) && meets_sector(job, entry->center[0], entry->center[1], 0)) {
+            job->query->visit(job->query, link - 1);
+        }
+    }
+}
+
+static void search_sector_in(const sector* job, const square* place) {
+    if (place->node->count != TW__INDEX_BRANCH) {
+        search_sector_in_leaf(job, place);
+        return;
+    }
+    const int64_t x = job->center[0] - place->center[0];
+    const int64_t z = job->center[1] - place->center[1];
+    const uint32_t own = (uint32_t)(x >= 0) | (uint32_t)(z >= 0) << 1;
+    const uint32_t nearer = (x < 0 ? -x : x) < (z < 0 ? -z : z) ? 1 : 2;
+    const uint32_t order[4] = {own, own ^ nearer, own ^ nearer ^ 3, own ^ 3};
+    for (uint32_t i = 0; i < 4; i++) {
+        const square child = child_of(job->index, place, order[i]);
+        if ((child.node->tags & job->query->tags) && meets_sector(job, child.center[0], child.center[1], child.half)) {
+            search_sector_in(job, &child);
+        }
+    }
+}
+
+void tw__index_search_sector(const tw__index* index, tw__sector_search* query) {
+    if (!is_empty(index)) {
+        const double inner = query->radii[0] * TW__INDEX_UNITS;
+        const sector job = {index,
+                            query,
+                            {tw__index_coordinate(query->center[0]), tw__index_coordinate(query->center[1])},
+                            sqrt(1 - query->cosine * query->cosine),
+                            inner * inner};
+        const square top = top_of(index);
+        search_sector_in(&job, &top);
+    }
+}
+
+void tw__index_search_pile(const tw__index* index, uint32_t pile, tw__found_fn* visit, void* user) {
+    for (uint32_t link = pile; link != 0 && !visit(user, link - 1);) {
+        link = index->entries.items[link - 1].next;
+    }
+}

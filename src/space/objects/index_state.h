@@ -10,6 +10,8 @@
 #define TW__INDEX_RANGE 262000.0 /* m each way; what lies farther counts as there */
 #define TW__INDEX_BRANCH UINT32_MAX
 
+enum { TW__INDEX_LEAST_SHIFT = 8 }; /* the bits of the side of the smallest leaf */
+
 /* Links are 1 + an item's number, and 0 for none. */
 typedef struct tw__index_entry {
     uint32_t center[2];

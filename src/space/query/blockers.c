@@ -157,12 +157,23 @@ static bool search_cell_for_ball(const search* job, int32_t x, int32_t z) {
                       made_of(world, TW_HIT_WATER, 0, 0));
 }
 
+static tw__cell_rect bounds_of_walls(const search* job) {
+    const tw__space* space = job->world->space;
+    tw__cell_rect bounds = TW__NO_CELLS;
+    for (uint32_t layers = space->layers; layers != 0; layers &= layers - 1) {
+        bounds = tw__cells_around(
+            bounds, tw__bounds_of_codes(job->world, tw__lowest_bit(layers), job->cells, &space->wall_codes));
+    }
+    return bounds;
+}
+
 static bool search_cells(search job, bool is_by_tiles) {
     const bool walks = job.body->medium == TW_MEDIUM_LAND;
     job.rules = !tw__has_cells(job.cells) ? 0 : walks ? rules_on_land(&job) : rules_for_ball(&job);
     if (job.rules == 0 || (!job.visit && (is_by_tiles || tw__cell_count(job.cells) > MOST_CELLS_CHECKED))) {
         return job.rules != 0;
     }
+    job.cells = job.rules == WALLS ? bounds_of_walls(&job) : job.cells;
     for (int32_t z = job.cells.z0; z < job.cells.z1; z++) {
         for (int32_t x = job.cells.x0; x < job.cells.x1; x++) {
             if (walks ? search_cell_on_land(&job, x, z) : search_cell_for_ball(&job, x, z)) {

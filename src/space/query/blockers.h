@@ -21,6 +21,12 @@ static inline double tw__body_radius(const tw__body* body) {
     return tw__max((double)body->radius, 5 * TW__SKIN);
 }
 
+/* The height of a body at a position. One on land stands on its layer, unless the world has no ground. */
+static inline double tw__body_height(const tw_world* world, const tw__body* body, const double position[3]) {
+    const bool is_grounded = body->medium == TW_MEDIUM_LAND && tw__has_ground(world);
+    return is_grounded ? (double)tw__surface_at(world, body->layer, position[0], position[2]) : position[1];
+}
+
 /* Visits the cells and the solids, as `kinds` says, that may stop a body whose position stays in a box, until `visit`
  * is true. Returns whether it was. A null one always is. On land the box's heights are those of the feet. */
 typedef bool tw__blocker_fn(void* user, const tw__blocker* blocker);

@@ -27,6 +27,13 @@ typedef struct tw__body {
 /* The `steepest` of a slope in radians. */
 float tw__rise_over_run(float slope);
 
+/* The same body on land, which no water or slope stops. */
+static inline tw__body tw__body_on_any_ground(tw__body body) {
+    body.steepest = TW__NO_LIMIT;
+    body.wading_depth = TW__NO_LIMIT;
+    return body;
+}
+
 /* What may stop a body, as bits. */
 enum {
     TW__MEETS_CELLS = 1, /* walls and painted water; on land also edges, ceilings, slopes and the water level */

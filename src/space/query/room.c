@@ -35,9 +35,7 @@ static bool is_in_its_medium(const tw_world* world, const tw__body* body, const 
 }
 
 static stance stance_at(const tw_world* world, const tw__body* body, const double position[3]) {
-    const bool walks = body->medium == TW_MEDIUM_LAND;
-    const double height = walks ? (double)tw__surface_at(world, body->layer, position[0], position[2]) : position[1];
-    return (stance){body, {position[0], height, position[2]}};
+    return (stance){body, {position[0], tw__body_height(world, body, position), position[2]}};
 }
 
 bool tw__can_stand(const tw_world* world, const tw__body* body, const double position[3]) {

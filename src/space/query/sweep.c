@@ -36,12 +36,12 @@ uint32_t tw__body_may_meet(const tw_world* world, const tw__body* body, const do
     double low[3] = {least[0], least[1], least[2]};
     double high[3] = {most[0], most[1], most[2]};
     uint32_t met = 0;
-    if (body->medium == TW_MEDIUM_LAND) {
+    if (body->medium == TW_MEDIUM_LAND && tw__has_ground(world)) {
         const tw__height_range terrain =
             tw__terrain_range_in(world, (double[]){least[0], least[2]}, (double[]){most[0], most[2]});
         low[1] = (double)(terrain.lowest + world->space->elevations[body->layer]);
         high[1] = (double)(terrain.highest + world->space->elevations[body->layer]);
-    } else if (kinds & TW__MEETS_SURFACES) {
+    } else if (body->medium != TW_MEDIUM_LAND && (kinds & TW__MEETS_SURFACES)) {
         met = ball_may_meet_surfaces(world, body, least, most);
     }
     for (uint32_t kind = TW__MEETS_CELLS; kind <= TW__MEETS_SOLIDS; kind *= 2) {
@@ -53,9 +53,7 @@ uint32_t tw__body_may_meet(const tw_world* world, const tw__body* body, const do
 
 static void position_at(const sweep* job, double fraction, double position[3]) {
     tw__trace_position(&job->trace, fraction, position);
-    if (job->body->medium == TW_MEDIUM_LAND) {
-        position[1] = (double)tw__surface_at(job->trace.world, job->body->layer, position[0], position[2]);
-    }
+    position[1] = tw__body_height(job->trace.world, job->body, position);
 }
 
 /* It stops half a skin short, so that it has room where it ends. */
@@ -171,7 +169,7 @@ bool tw__sweep(const tw_world* world, const tw__body* body, const double from[3]
                  .radius = tw__body_radius(body) - TW__SKIN,
                  .clearance = TW__MISS};
     if (body->medium == TW_MEDIUM_LAND) {
-        job.trace.from[1] = (double)tw__surface_at(world, body->layer, from[0], from[2]);
+        job.trace.from[1] = tw__body_height(world, body, from);
         job.trace.way[1] = 0;
     }
     sweep_span(&job, 0, 1, kinds & (TW__MEETS_CELLS | TW__MEETS_SOLIDS));
@@ -182,8 +180,6 @@ bool tw__sweep(const tw_world* world, const tw__body* body, const double from[3]
         }
     }
     const bool is_stopped = tw__trace_finish(&job.trace, to, out_hit);
-    if (body->medium == TW_MEDIUM_LAND) {
-        out_hit->position[1] = (double)tw__surface_at(world, body->layer, out_hit->position[0], out_hit->position[2]);
-    }
+    out_hit->position[1] = tw__body_height(world, body, out_hit->position);
     return is_stopped;
 }
