@@ -137,12 +137,30 @@ void tw__objects_free(tw_world* world, const tw__table* table) {
     tw__pool_free(tw__memory_of(world), pool);
 }
 
+/* A definition that names an object that has ended could not be used to create another. */
+static void clear_ended_ids(const tw_world* world, const tw__table* table, uint8_t* def) {
+    for (const tw__row* row = table->rows; row < table->rows + table->row_count; row++) {
+        if (row->type != TW_PARAM_ID || (row->flags & TW_PARAM_IS_FIXED)) {
+            continue;
+        }
+        tw_id id = 0;
+        memcpy(&id, def + row->offset, sizeof id);
+        if (id != 0 &&
+            !tw__pool_has(tw__find_table(world->systems, world->system_count, row->refers)->pool(world), id)) {
+            memset(def + row->offset, 0, sizeof id);
+        }
+    }
+}
+
 tw_result tw__object_get_def(const tw_world* world, const tw__table* table, tw_id id, void* def, uint32_t size) {
     const void* item = tw__object_require(world, table, &id);
     if (!item) {
         return world ? TW_ERROR_NOT_FOUND : TW_ERROR_ARGUMENT;
     }
-    return tw__def_give(world, table, item, def, size);
+    tw__any_def copy;
+    memcpy(&copy, item, table->def_size);
+    clear_ended_ids(world, table, (uint8_t*)&copy);
+    return tw__def_give(world, table, &copy, def, size);
 }
 
 typedef struct object_transfer {
