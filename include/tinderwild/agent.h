@@ -34,23 +34,26 @@ typedef struct tw_agent_def {
     uint32_t movement;        /* TW_MOVEMENT_*, default built in */
     float speed;              /* m/s, 0 to 100, default 1.5; of the leaves that name no other */
     float turn_rate;          /* radians/s, 1 to 100,000 degrees; default 360 degrees */
-    float radius;             /* m, 0 to 20, default 0.3; it keeps this far from walls and obstacles */
-    uint32_t mask;            /* it walks around the walls and obstacles that share a bit with this; default 1 */
-    float height;             /* m, 0 to 100, default 1.4; others aim at this point of it */
-    float eye_height;         /* m, 0 to 100, default 1.6 */
-    float sight_range;        /* m, 0 to 10,000, default 40; at 0 it is blind, and casts no rays */
-    float sight_cone;         /* radians, the whole angle on the map; default 120 degrees */
-    float sight_interval;     /* s from one ray to the next, 0 to 60, default 0.1; at least a step */
-    uint32_t sight_mask;      /* what stops its sight; default 1 */
-    float sight_clarity;      /* 0 to 1, default 0.25; it sees through gas that lets this share of the light pass */
-    uint32_t picks_target;    /* default 0; with 1 it takes the nearest visible agent of another team */
-    float memory;             /* s, default 5; it forgets a target this long out of sight, and drops it if it picks */
-    float hazard_alarm;       /* 0 to 1, default 0.5; it is alarmed from this level of hazard on */
-    float hazard_calm;        /* 0 to 1, default 0.2; its alarm ends here, and it avoids ground above this level */
-    uint32_t presence;        /* TW_PRESENCE_*, default none */
-    float presence_radius;    /* m, 0 to 10,000, default 10; how far away flocks notice it */
-    float presence_strength;  /* 0 to 1, default 1 */
-    uint32_t presence_mask;   /* flocks whose mask shares a bit with this notice it; default 1 */
+    float radius;             /* m, 0 to 20, default 0.3; it keeps this far from walls and solids */
+    uint32_t mask;            /* the walls and solids that share a bit with this stop it and its reach; default 1 */
+    float height;            /* m, 0 to 100, default 1.4; it walks under what is higher, and others aim at this point */
+    float eye_height;        /* m, 0 to 100, default 1.6 */
+    float sight_range;       /* m, 0 to 10,000, default 40; at 0 it is blind, and casts no rays */
+    float sight_cone;        /* radians, the whole angle on the map; default 120 degrees */
+    float sight_interval;    /* s from one ray to the next, 0 to 60, default 0.1; at least a step */
+    uint32_t sight_mask;     /* what stops its sight; default 1 */
+    float sight_clarity;     /* 0 to 1, default 0.25; it sees through gas that lets this share of the light pass */
+    uint32_t picks_target;   /* default 0; with 1 it takes the nearest visible agent of another team */
+    float memory;            /* s, default 5; it forgets a target this long out of sight, and drops it if it picks */
+    float hazard_alarm;      /* 0 to 1, default 0.5; it is alarmed from this level of hazard on */
+    float hazard_calm;       /* 0 to 1, default 0.2; its alarm ends here, and it avoids ground above this level */
+    uint32_t presence;       /* TW_PRESENCE_*, default none */
+    float presence_radius;   /* m, 0 to 10,000, default 10; how far away flocks notice it */
+    float presence_strength; /* 0 to 1, default 1 */
+    uint32_t presence_mask;  /* flocks whose mask shares a bit with this notice it; default 1 */
+    float step_height;       /* m, 0 to 100, default 0.25; it steps over walls and solids that are no higher */
+    float max_slope;         /* radians, 0 to 90 degrees, default 50 degrees; the steepest ground that it walks on */
+    float wading_depth;      /* m, 0 to 1000, default 0; the deepest water that it walks in */
 } tw_agent_def;
 
 /* One element of the bulk calls. */
@@ -94,7 +97,8 @@ enum {
     TW_AGENT_EVENT_HEAT,          /* it stands in heat */
     TW_AGENT_EVENT_TARGET_PICKED, /* it chose a target by itself, or dropped that and has none */
     TW_AGENT_EVENT_TARGET_SEEN,   /* its target came into sight */
-    TW_AGENT_EVENT_TARGET_LOST    /* its target went out of sight, or was destroyed while in sight */
+    TW_AGENT_EVENT_TARGET_LOST,   /* its target went out of sight, or was destroyed while in sight */
+    TW_AGENT_EVENT_FELL           /* its floor is gone, and it now stands on the layer beneath */
 };
 
 /* Something that happened to an agent. */
@@ -110,7 +114,7 @@ typedef struct tw_agent_event {
     float heat;         /* for heat: 0.1 or more, where grass catches at 1 and its flames have 2 */
     float seconds;      /* for heat: the time that this event stands for, by which to scale damage */
     uint32_t kind;      /* TW_AGENT_EVENT_* */
-    uint32_t reserved;
+    float fall_height;  /* for a fall: m, by which to scale damage */
 } tw_agent_event;
 
 /* Counts over all agents. */
@@ -140,7 +144,7 @@ TW_API tw_result tw_agent_destroy(tw_world* world, tw_id agent);
 TW_API tw_result tw_agent_create_many(tw_world* world, const tw_agent_def* def, const double* origin,
                                       const tw_agent_pose* poses, uint32_t stride, uint32_t count, tw_id* out_ids);
 
-/* Creates `count` agents at random places in a shape, on its layer and clear of walls, water and obstacles where it has
+/* Creates `count` agents at random places in a shape, on its layer and clear of walls, solids and water where it has
  * room. Their headings lie within `heading_spread` (0 to pi) to either side of the definition's. */
 TW_API tw_result tw_agent_spawn(tw_world* world, const tw_agent_def* def, const tw_shape* shape, float heading_spread,
                                 uint32_t count, tw_id* out_ids);

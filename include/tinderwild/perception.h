@@ -41,7 +41,7 @@ typedef struct tw_perception_def {
 
 /* Table "focus": a place that the game cares about, such as a player. While there is any, an agent beyond the radius of
  * all of them is ticked less often: every 4th step at twice the radius, every 16th at four times, and so on up to the
- * perception's `far_interval`. The rate follows a move within that time. Bodies and senses go on in every step. */
+ * perception's `far_interval`. Bodies and senses go on in every step. */
 typedef struct tw_focus_def {
     uint32_t struct_size;
     float radius;            /* m, 0.1 to 100,000, default 50 */

@@ -99,8 +99,8 @@ TW_API tw_result tw_tree_list_nodes(const tw_world* world, tw_id tree, uint32_t 
                                     tw_node_info* nodes, uint32_t node_size, uint32_t* out_count);
 TW_API tw_result tw_tree_get_stats(const tw_world* world, tw_tree_stats* stats, uint32_t size);
 
-/* Forces an agent's tick in the next step, however far away it is, with every cached condition, held result and line of
- * sight worked out anew. */
+/* Forces an agent's tick in the next step, however far away it is, with every cached condition and held result worked
+ * out anew. Each line of sight is cast anew when the tree next reads it, or at once if the agent has no tree. */
 TW_API tw_result tw_agent_invalidate(tw_world* world, tw_id agent);
 
 /* Copies out whether an agent sleeps, and why its active branch was chosen. */

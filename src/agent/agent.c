@@ -21,12 +21,18 @@ static const tw__row rows[] = {
      .maximum = 100, .initial = {1.5}},
     {AGENT_ROW("turn_rate", FLOAT, turn_rate, "How fast it turns."), .unit = "rad/s", .minimum = TW__PI / 180,
      .maximum = TW__PI / 180 * 1e5, .initial = {2 * TW__PI}, .flags = TW_PARAM_IS_ANGLE},
-    {AGENT_ROW("radius", FLOAT, radius, "How far it keeps from walls and obstacles."), .unit = "m", .maximum = 20,
+    {AGENT_ROW("radius", FLOAT, radius, "How far it keeps from walls and solids."), .unit = "m", .maximum = 20,
      .initial = {0.3}},
-    {AGENT_ROW("mask", UINT32, mask, "It walks around the walls and obstacles whose mask shares a bit with this."),
+    {AGENT_ROW("mask", UINT32, mask, "The walls and solids that share a bit with this stop it and its reach."),
      .initial = {1}},
-    {AGENT_ROW("height", FLOAT, height, "The point above its feet at which others aim their sight."), .unit = "m",
-     .maximum = 100, .initial = {1.4}},
+    {AGENT_ROW("height", FLOAT, height, "It walks under what is higher, and others aim their sight at this point."),
+     .unit = "m", .maximum = 100, .initial = {1.4}},
+    {AGENT_ROW("step_height", FLOAT, step_height, "It steps over walls and solids that are no higher."), .unit = "m",
+     .maximum = 100, .initial = {TW__DEFAULT_STEP_HEIGHT}},
+    {AGENT_ROW("max_slope", FLOAT, max_slope, "The steepest ground that it walks on."), .unit = "rad",
+     .maximum = TW__PI / 2, .initial = {TW__DEFAULT_MAX_SLOPE * TW__PI / 180}, .flags = TW_PARAM_IS_ANGLE},
+    {AGENT_ROW("wading_depth", FLOAT, wading_depth, "The deepest water that it walks in."), .unit = "m",
+     .maximum = 1000},
     {AGENT_ROW("eye_height", FLOAT, eye_height, "The height of its eyes above its feet."), .unit = "m", .maximum = 100,
      .initial = {1.6}},
     {AGENT_ROW("sight.range", FLOAT, sight_range, "How far it sees. At 0 it is blind."), .unit = "m",
@@ -54,13 +60,15 @@ static const tw__row rows[] = {
      .initial = {1}},
 };
 
-bool tw__agents_reserve_blocks(tw_world* world, uint32_t slot_count) {
+bool tw__agents_reserve(tw_world* world, uint32_t slot_count) {
     const uint32_t wanted = (slot_count + 63) / 64;
-    if (!TW__RESERVE(tw__memory_of(world), &world->agents->blocks, wanted)) {
+    if (!TW__RESERVE(tw__memory_of(world), &world->agents->blocks, wanted) ||
+        !tw__index_reserve(tw__memory_of(world), &world->agents->bodies, slot_count)) {
         return false;
     }
     while (world->agents->blocks.count < wanted) {
-        world->agents->blocks.items[world->agents->blocks.count++] = (tw__agent_block){{0}, {0}};
+        tw__pages_touch(&world->agents->block_pages, world->agents->blocks.count);
+        world->agents->blocks.items[world->agents->blocks.count++] = (tw__agent_block){{0}};
     }
     return true;
 }
@@ -69,8 +77,9 @@ void tw__agent_update_sets(tw_world* world, const tw__agent* agent) {
     tw__agent_set_member(world, agent, TW__AGENTS_UNPLANNED, true);
     tw__agent_set_member(world, agent, TW__AGENTS_TARGETING, agent->def.target != 0);
     tw__agent_set_member(world, agent, TW__AGENTS_LOOKING, agent->check_count > 0);
+    tw__agent_set_member(world, agent, TW__AGENTS_EXPOSED, true);
     tw__agent_set_member(world, agent, TW__AGENTS_MOVING, tw__agent_has_orders(agent));
-    tw__agent_set_member(world, agent, TW__AGENTS_PRESENT, agent->def.presence != TW_PRESENCE_NONE);
+    tw__agent_set_member(world, agent, TW__AGENTS_PRESENT, agent->presence != 0);
 }
 
 bool tw__agent_is_forced(const tw_world* world, const tw__agent* agent) {
@@ -110,10 +119,14 @@ static tw_result create(tw_world* world, tw_id id, void* item) {
     tw__agent* agent = item;
     const tw_id target = agent->def.target;
     TW__TRY(check_layer(world, &agent->def));
-    if (!tw__agents_reserve_blocks(world, tw__id_index(id) + 1)) {
+    if (!tw__agents_reserve(world, tw__id_index(id) + 1) || !tw__agent_reserve_presence(world, agent, &agent->def)) {
         return tw__out_of_memory(world);
     }
-    TW__TRY(tw__trees_attach(world, id, agent->def.tree));
+    const tw_result result = tw__trees_attach(world, id, agent->def.tree);
+    if (result < 0) {
+        tw__agent_unpublish(world, agent);
+        return result;
+    }
     agent->def.target = 0;
     tw__agent_teleport(world, agent, agent->def.position, agent->def.heading);
     tw__agent_retarget(world, agent, target);
@@ -129,7 +142,13 @@ static tw_result change(tw_world* world, void* item, const void* any_def) {
         return tw__fail(world, TW_ERROR_ARGUMENT, "an agent cannot be its own target");
     }
     TW__TRY(check_layer(world, def));
+    if (!tw__agent_reserve_presence(world, agent, def)) {
+        return tw__out_of_memory(world);
+    }
     TW__TRY(tw__trees_attach(world, id, def->tree));
+    if (def->target == 0) {
+        tw__agent_drop_ended_target(world, agent);
+    }
     tw__agent_retarget(world, agent, def->target);
     if (memcmp(def->position, agent->def.position, sizeof def->position) != 0 || def->layer != agent->def.layer) {
         /* These two decide where its feet land, and so its home. */
@@ -142,7 +161,8 @@ static tw_result change(tw_world* world, void* item, const void* any_def) {
 
 static void changed(tw_world* world, void* item) {
     tw__agent* agent = item;
-    agent->vicinity.reach = 0;
+    agent->surroundings.reach = 0;
+    agent->is_wading_out = agent->is_wading_out && agent->def.movement == TW_MOVEMENT_BUILT_IN;
     tw__agent_settle(world, agent);
     tw__agent_update_sets(world, agent);
     /* Leaves fall back on the definition wherever a port is left out. */
@@ -155,7 +175,7 @@ static tw_result remove_agent(tw_world* world, tw_id id, void* item) {
     for (uint32_t set = 0; set < TW__AGENT_SET_COUNT; set++) {
         tw__agent_set_member(world, item, (tw__agent_set)set, false);
     }
-    world->agents->blocks.items[tw__id_index(id) >> 6].tick_shift[tw__id_index(id) & 63] = 0;
+    tw__agent_unpublish(world, item);
     return TW_OK;
 }
 
@@ -168,6 +188,7 @@ const tw__table tw__agent_table = {
     .change = change,
     .changed = changed,
     .remove = remove_agent,
+    .search_nearby = tw__agents_search_nearby,
 };
 
 tw_result tw_agent_def_init(tw_agent_def* def, uint32_t size) {

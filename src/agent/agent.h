@@ -1,10 +1,11 @@
 /* Agents as their own system and the leaves see them. Each phase of a step visits only the agents in its set, so one
- * that neither moves nor looks costs nothing. */
+ * that neither moves nor looks costs nothing. Agents and their checks are paged: touch what you write. */
 #ifndef TW_AGENT_AGENT_H
 #define TW_AGENT_AGENT_H
 
 #include "base/events.h"
-#include "space/objects/solid.h"
+#include "space/objects/index.h"
+#include "space/space.h"
 #include "tree/runtime.h"
 
 #include <tinderwild/agent.h>
@@ -29,9 +30,14 @@ typedef enum tw__agent_set {
     TW__AGENTS_UNPLANNED, /* whose senses must be worked out again from their definition and their tree */
     TW__AGENTS_TARGETING,
     TW__AGENTS_LOOKING,
-    TW__AGENTS_SAMPLING, /* whose tree reads hazard or gas */
+    TW__AGENTS_READING_HAZARD,
+    TW__AGENTS_READING_GAS,
+    TW__AGENTS_EXPOSED, /* whose last sample found hazard or gas, or may be out of date */
     TW__AGENTS_MOVING,
-    TW__AGENTS_PRESENT, /* to flocks */
+    TW__AGENTS_PRESENT,   /* to flocks */
+    TW__AGENTS_UNSETTLED, /* that may have lost their floor or their room */
+    TW__AGENTS_TRAPPED,   /* that wait for a search for room */
+    TW__AGENTS_WADING,    /* below the water level, but not too deep */
     TW__AGENT_SET_COUNT
 } tw__agent_set;
 
@@ -64,14 +70,14 @@ typedef struct tw__turn_order {
     float heading;
 } tw__turn_order;
 
-/* What the ground may hold in a square around a walker. A yes only costs probes, so it is not saved. */
-typedef struct tw__vicinity {
+/* Cached: what may stop a walker in a square around it. A false positive only costs extra tests, so this is not saved.
+ */
+typedef struct tw__surroundings {
     double center[2];
-    uint64_t ground_changes; /* the host's count when it was surveyed */
-    float reach;             /* m from the center to each side; 0 if it is unknown */
-    bool has_barred_cells;
-    bool may_flood;
-} tw__vicinity;
+    uint64_t revision; /* of space, up to which it is known to hold */
+    float reach;       /* m from the center to each side; 0 if it is unknown */
+    uint32_t kinds;    /* TW__MEETS_* bits */
+} tw__surroundings;
 
 /* Derived facts. A cosine is kept times its own magnitude, which needs no root and orders the same. */
 typedef struct tw__target_facts {
@@ -99,12 +105,14 @@ typedef struct tw__agent {
     bool remembers;   /* it saw its target within its `memory` */
     bool sees_flames;
     bool is_alarmed;
-    bool reads_level; /* a node reads the distance to flames, so any change of level must wake the tree */
-    bool is_in_gas;   /* or at least near some */
+    bool reads_level;   /* a node reads the distance to flames, so any change of level must wake the tree */
+    bool is_in_gas;     /* or at least near some */
+    bool is_wading_out; /* it is in too deep, and heads for `refuge` before it follows any walk */
+    uint32_t presence;  /* its handle in space, or 0 */
 
     tw__turn_order turn;
     tw__walk_order walk;
-    tw__vicinity vicinity;
+    tw__surroundings surroundings;
     float previous_heading;
     double previous[3]; /* its pose before the step `previous_stamp` - 1, for interpolation */
     uint64_t previous_stamp;
@@ -112,16 +120,21 @@ typedef struct tw__agent {
     double seen_position[3];
     uint64_t targeted_at; /* the step when it got its target */
     double home[3];       /* where it was created, or last teleported to */
+    double refuge[3];
 } tw__agent;
 
 typedef struct tw__agent_block {
     uint64_t sets[TW__AGENT_SET_COUNT];
-    uint8_t tick_shift[64]; /* each agent is ticked in one of 2^this steps */
 } tw__agent_block;
 
 typedef struct tw__agents {
     tw__pool pool;                     /* of tw__agent */
     TW__ARRAY(tw__agent_block) blocks; /* one for each 64 indexes, or more */
+    tw__pages block_pages;
+    uint32_t set_sizes[TW__AGENT_SET_COUNT];
+    tw__index bodies;  /* by index, with the tags of tw__team_tags */
+    double heights[2]; /* m; no agent's feet are below the first or above the second */
+    float water_level; /* as the last step found it */
     tw_perception_def perception;
     tw__pool focuses; /* of tw_focus_def */
     struct tw__sight* sight;
@@ -130,7 +143,9 @@ typedef struct tw__agents {
 
     /* Scratch. */
     bool are_poses_fixed; /* from when agents sense until they move */
-    TW__ARRAY(uint64_t) due;
+    tw__index focus_index;
+    float widest_focus;       /* m */
+    uint32_t longest_period;  /* steps between the ticks of the farthest agents */
     TW__ARRAY(tw_id) created; /* by the last bulk call */
 } tw__agents;
 
@@ -155,17 +170,29 @@ static inline tw__agent* tw__target_of(const tw_world* world, const tw__agent* a
     return tw__pool_get(&world->agents->pool, agent->def.target);
 }
 
-static inline void tw__agent_set_member(tw_world* world, const tw__agent* agent, tw__agent_set set, bool is_member) {
-    const uint32_t index = tw__agent_index(world, agent);
-    uint64_t* bits = &world->agents->blocks.items[index >> 6].sets[set];
-    *bits = (*bits & ~(1ULL << (index & 63))) | (uint64_t)is_member << (index & 63);
+static inline void tw__agent_touch(const tw_world* world, const tw__agent* agent) {
+    tw__pool_touch(&world->agents->pool, tw__agent_index(world, agent));
 }
 
-/* The first member of a set after `agent`, or its first of all for null. Null past the last. */
-static inline tw__agent* tw__next_agent(const tw_world* world, tw__agent_set set, const tw__agent* agent) {
-    const uint32_t from = agent ? tw__agent_index(world, agent) + 1 : 0;
+static inline bool tw__agent_is_member(const tw_world* world, const tw__agent* agent, tw__agent_set set) {
+    const uint32_t index = tw__agent_index(world, agent);
+    return world->agents->blocks.items[index >> 6].sets[set] >> (index & 63) & 1;
+}
+
+static inline void tw__agent_set_member(tw_world* world, const tw__agent* agent, tw__agent_set set, bool is_member) {
+    if (is_member != tw__agent_is_member(world, agent, set)) {
+        const uint32_t index = tw__agent_index(world, agent);
+        world->agents->blocks.items[index >> 6].sets[set] ^= 1ULL << (index & 63);
+        world->agents->set_sizes[set] += is_member ? 1 : UINT32_MAX;
+        tw__pages_touch(&world->agents->block_pages, index >> 6);
+    }
+}
+
+/* The first member of a set at or after an index, or null. */
+static inline tw__agent* tw__first_agent_from(const tw_world* world, tw__agent_set set, uint32_t from) {
+    const uint32_t end = world->agents->set_sizes[set] > 0 ? world->agents->blocks.count : 0;
     uint64_t wanted = UINT64_MAX << (from & 63);
-    for (uint32_t block = from >> 6; block < world->agents->blocks.count; block++) {
+    for (uint32_t block = from >> 6; block < end; block++) {
         const uint64_t bits = world->agents->blocks.items[block].sets[set] & wanted;
         if (bits) {
             return tw__agent_at(world, block << 6 | tw__lowest_bit(bits));
@@ -176,11 +203,32 @@ static inline tw__agent* tw__next_agent(const tw_world* world, tw__agent_set set
 }
 
 /* Loops over a set in order of index. Members may come and go meanwhile. */
-#define TW__AGENTS_EACH(world, set, agent) \
-    for (tw__agent* agent = tw__next_agent(world, set, NULL); agent; (agent) = tw__next_agent(world, set, agent))
+#define TW__AGENTS_EACH(world, set, agent)                              \
+    for (tw__agent* agent = tw__first_agent_from(world, set, 0); agent; \
+         (agent) = tw__first_agent_from(world, set, tw__agent_index(world, agent) + 1))
 
-/* Makes sure that there are words for this many indexes. */
-bool tw__agents_reserve_blocks(tw_world* world, uint32_t slot_count);
+/* Tags for the index, such that each team has a bit that any other lacks. Team 0 has none, and very high ones all. */
+static inline uint32_t tw__team_tags(uint32_t team) {
+    uint32_t ones = 0;
+    for (uint32_t bits = team; bits != 0; bits &= bits - 1) {
+        ones++;
+    }
+    return team == 0 ? 0 : team >> 27 ? UINT32_MAX : team | (27 - ones) << 27;
+}
+
+/* Makes sure that the sets and the index of bodies have room for this many indexes. */
+bool tw__agents_reserve(tw_world* world, uint32_t slot_count);
+
+/* Gives it a presence in space if a definition calls for one and it has none. False means out of memory. */
+bool tw__agent_reserve_presence(tw_world* world, tw__agent* agent, const tw_agent_def* def);
+
+/* Brings the index of bodies and its presence up to date with its definition. */
+void tw__agent_publish(tw_world* world, tw__agent* agent);
+
+/* Takes it out of both. */
+void tw__agent_unpublish(tw_world* world, tw__agent* agent);
+
+void tw__agents_search_nearby(const tw_world* world, tw__nearby_search* search);
 
 /* Puts an agent in the sets that its definition and its state call for. */
 void tw__agent_update_sets(tw_world* world, const tw__agent* agent);
@@ -200,6 +248,9 @@ void tw__agent_raise(tw_world* world, const tw__agent* agent, tw_agent_event eve
 
 /* Changes its target to a live agent other than itself, or to 0. The same one again does nothing. */
 void tw__agent_retarget(tw_world* world, tw__agent* agent, tw_id target);
+
+/* Drops its target if that has ended. */
+void tw__agent_drop_ended_target(tw_world* world, tw__agent* agent);
 
 /* Drops targets that have ended, and tells trees of the targets that moved since the last step. */
 void tw__agents_follow_targets(tw_world* world);
@@ -230,8 +281,8 @@ float tw__agent_hazard_at(const tw_world* world, const tw__agent* agent, double 
 /* The position of its eyes, where it also breathes. */
 void tw__agent_head(const tw__agent* agent, double out_position[3]);
 
-/* A bit for each agent whose turn it is to be ticked, or null for all. */
-const uint64_t* tw__agents_due(tw_world* world);
+/* Ticks the trees, those of agents far from every focus point less often. */
+void tw__agents_tick(tw_world* world);
 
 void tw__archive_agents(tw_world* world, tw__archive* archive);
 void tw__archive_agents_working(tw_world* world, tw__archive* archive);

@@ -1,12 +1,10 @@
 /* Creating and destroying many agents in one call. */
-#include "agent/body/surroundings.h"
+#include "agent/body/body.h"
 #include "base/params/output.h"
 #include "space/ground/shape.h"
+#include "space/query/overlap.h"
 
 enum { PLACE_ATTEMPTS = 32 };
-
-/* So few find room sooner by looking at every obstacle than by sorting those first. */
-enum { FEW_AGENTS = 4 };
 
 /* Adds the next agent of a call, from a definition that it may edit. */
 typedef void place_fn(const tw_world* world, const tw__value* arguments, uint32_t index, tw_agent_def* def);
@@ -135,6 +133,7 @@ static void place_in_shape(const tw_world* world, const tw__value* arguments, ui
                                TW__PURPOSE('s', 'p', 'a', 'w'));
     def->heading += (float)arguments[3].real * tw__random_signed(bits);
     def->layer = shape->layer;
+    const tw__body body = tw__agent_body(def);
     for (uint32_t attempt = 0; attempt < PLACE_ATTEMPTS; attempt++) {
         double point[2];
         bits = tw__combine(bits, attempt);
@@ -142,9 +141,12 @@ static void place_in_shape(const tw_world* world, const tw__value* arguments, ui
         def->position[0] = point[0];
         def->position[2] = point[1];
         def->position[1] = tw__agent_ground_height(world, def, point[0], point[1]);
-        if (tw__has_room(world, def)) {
+        if (tw__can_stand(world, &body, def->position)) {
             return;
         }
+    }
+    if (tw__push_out(world, &body, def->position) == TW__OVERLAP_BURIED) {
+        tw__dig_out(world, &body, def->position);
     }
 }
 

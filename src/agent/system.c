@@ -2,8 +2,7 @@
 
 #include "agent/body/body.h"
 #include "agent/senses/sight.h"
-#include "space/ground/changes.h"
-#include "space/objects/presence.h"
+#include "space/query/water.h"
 
 static tw_result create(tw_world* world) {
     tw__agents* agents = tw__allocate_zeroed(tw__memory_of(world), sizeof *agents);
@@ -11,9 +10,12 @@ static tw_result create(tw_world* world) {
     if (!agents) {
         return tw__out_of_memory(world);
     }
-    tw__pool_init(&agents->pool, "agent", sizeof(tw__agent));
+    tw__pool_init_paged(&agents->pool, "agent", sizeof(tw__agent));
     tw__pool_init(&agents->focuses, "focus", sizeof(tw_focus_def));
     tw__events_init(&agents->events, sizeof(tw_agent_event));
+    agents->heights[0] = TW__REACH;
+    agents->heights[1] = -TW__REACH;
+    agents->water_level = TW__NO_WATER;
     agents->sight = tw__allocate_zeroed(tw__memory_of(world), sizeof *agents->sight);
     if (!agents->sight) {
         return tw__out_of_memory(world);
@@ -26,8 +28,8 @@ static void destroy_sight(tw__memory* memory, tw__sight* sight) {
     TW__ARRAY_FREE(memory, &sight->checks);
     TW__ARRAY_FREE(memory, &sight->keys);
     TW__ARRAY_FREE(memory, &sight->answers);
-    TW__ARRAY_FREE(memory, &sight->enemies);
-    TW__ARRAY_FREE(memory, &sight->buckets);
+    TW__ARRAY_FREE(memory, &sight->piles);
+    tw__pages_free(memory, &sight->check_pages);
     tw__events_free(memory, &sight->requests);
     tw__free(memory, sight, sizeof *sight);
 }
@@ -45,24 +47,32 @@ static void destroy(tw_world* world) {
     tw__objects_free(world, &tw__focus_table);
     tw__events_free(memory, &agents->events);
     TW__ARRAY_FREE(memory, &agents->blocks);
-    TW__ARRAY_FREE(memory, &agents->due);
+    tw__pages_free(memory, &agents->block_pages);
+    tw__index_free(memory, &agents->bodies);
+    tw__index_free(memory, &agents->focus_index);
     TW__ARRAY_FREE(memory, &agents->created);
     tw__free(memory, agents, sizeof *agents);
     world->agents = NULL;
 }
 
-static void ground_changed(tw_world* world, const tw__ground_change* change) {
-    if (change->kind != TW__GROUND_RAISED && change->kind != TW__GROUND_REDEFINED) {
-        return;
+/* A load leaves every agent unplanned, which rebuilds its senses. */
+static tw_result rebuild_working(tw_world* world) {
+    TW__POOL_EACH (&world->agents->pool, index) {
+        tw__agent_unsettle(world, tw__agent_at(world, index));
     }
+    return TW_OK;
+}
+
+static tw_result finish_load(tw_world* world) {
     TW__POOL_EACH (&world->agents->pool, index) {
         tw__agent* agent = tw__agent_at(world, index);
-        const double* position = agent->def.position;
-        if (agent->def.movement == TW_MOVEMENT_BUILT_IN &&
-            position[1] != tw__agent_ground_height(world, &agent->def, position[0], position[2])) {
-            tw__agent_settle(world, agent);
+        if (!tw__agent_reserve_presence(world, agent, &agent->def)) {
+            return tw__out_of_memory(world);
         }
+        tw__agent_set_member(world, agent, TW__AGENTS_PRESENT, agent->presence != 0);
+        tw__agent_publish(world, agent);
     }
+    return TW_OK;
 }
 
 static void publish_events(tw_world* world) {
@@ -78,7 +88,6 @@ static const tw__call_type* const calls[] = {
     &tw__focus_move_call,        &tw__sight_answer_call,   NULL,
 };
 
-/* A load leaves every agent unplanned, so there is no working state to rebuild. */
 const tw__system tw__agents_system = {
     .name = "agents",
     .tables = tables,
@@ -87,38 +96,21 @@ const tw__system tw__agents_system = {
     .destroy = destroy,
     .transfer_state = tw__archive_agents,
     .transfer_working = tw__archive_agents_working,
-    .ground_changed = ground_changed,
+    .rebuild_working = rebuild_working,
+    .finish_load = finish_load,
+    .ground_changed = tw__agents_ground_changed,
     .publish_events = publish_events,
 };
 
-void tw__agents_announce(tw_world* world) {
-    tw__presences_clear(world);
-    if (!world->agents->perception.affects_flocks) {
-        return;
-    }
-    TW__AGENTS_EACH (world, TW__AGENTS_PRESENT, agent) {
-        const tw_agent_def* def = &agent->def;
-        const tw__presence presence = {
-            .position = {def->position[0], def->position[1], def->position[2]},
-            .owner = tw__agent_id(world, agent),
-            .radius = def->presence_radius,
-            .strength = def->presence_strength,
-            .mask = def->presence_mask,
-            .attracts = def->presence == TW_PRESENCE_ATTRACTOR,
-        };
-        if (!tw__presence_add(world, &presence)) {
-            tw__defer_work(world);
-        }
-    }
-}
-
 void tw__agents_step(tw_world* world) {
+    tw__agents_make_room(world);
     world->agents->are_poses_fixed = true;
     tw__agents_follow_targets(world);
     tw__sight_step(world);
     tw__agents_sample_fields(world);
     tw__agents_update_orders(world);
-    tw__trees_tick(world, tw__agents_due(world));
+    tw__agents_tick(world);
+    tw__sight_count_rays(world);
     world->agents->are_poses_fixed = false;
     tw__agents_move(world);
 }

@@ -6,7 +6,6 @@
 
 extern const tw__system tw__agents_system;
 
-void tw__agents_announce(tw_world* world);
 void tw__agents_step(tw_world* world);
 void tw__agents_after_step(tw_world* world);
 

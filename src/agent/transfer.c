@@ -1,6 +1,7 @@
-/* Saving, loading and hashing agents. A checkpoint copies the arrays whole; a snapshot goes field by field. */
+/* Saving, loading and hashing agents. A checkpoint copies the pages that changed; a snapshot goes field by field. */
 #include "agent/body/body.h"
 #include "agent/senses/sight.h"
+#include "space/query/water.h"
 
 static void transfer_below(tw__archive* archive, uint32_t* value, uint32_t limit) {
     tw__archive_u32(archive, value);
@@ -67,12 +68,16 @@ static void transfer_agent(tw__archive* archive, void* item) {
     tw__archive_bool(archive, &agent->has_contact);
     tw__archive_bool(archive, &agent->remembers);
     tw__archive_bool(archive, &agent->is_alarmed);
+    if (archive->version >= 2) {
+        tw__archive_bool(archive, &agent->is_wading_out);
+        transfer_position(archive, agent->refuge);
+    }
 }
 
 /* Checks the loaded agents against the rest of the world, and works out what was not saved. */
 static void validate_agents(tw_world* world, tw__archive* archive) {
     const tw__pool* pool = &world->agents->pool;
-    if (!tw__archive_allocated(archive, tw__agents_reserve_blocks(world, pool->slots.count)) ||
+    if (!tw__archive_allocated(archive, tw__agents_reserve(world, pool->slots.count)) ||
         !tw__archive_require(archive, tw__trees_agent_count(world) == pool->live_count, "trees have other agents")) {
         return;
     }
@@ -126,6 +131,7 @@ static void transfer_check(tw__archive* archive, tw__sight_check* check) {
                         "a check has no such result");
     tw__archive_bool(archive, &check->is_open);
     tw__archive_bool(archive, &check->is_blocked);
+    tw__archive_bool(archive, &check->is_stale);
     if (check->query.kind != TW__SIGHT_TARGET) {
         tw__archive_bool(archive, &check->is_searching);
         tw__archive_bool(archive, &check->is_waiting);
@@ -159,7 +165,6 @@ static void transfer_senses(tw__archive* archive, uint32_t index) {
     tw__archive_bool(archive, &agent->sees_flames);
     transfer_amount(archive, &agent->hazard, 1);
     transfer_below(archive, &agent->sight, TW_SIGHT_VISIBLE + 1);
-    tw__archive_u8(archive, &world->agents->blocks.items[index >> 6].tick_shift[index & 63]);
     const uint32_t count = tw__archive_count(archive, agent->check_count, TW_MAX_SIGHT_CHECKS + 2, 64);
     if (tw__archive_loads(archive)) {
         make_room_for_checks(archive, agent, count);
@@ -172,20 +177,34 @@ static void transfer_senses(tw__archive* archive, uint32_t index) {
     }
 }
 
+/* The other sets follow from the agents' state. */
+static void transfer_sets(tw__archive* archive, const tw__agent* agent) {
+    for (uint32_t set = TW__AGENTS_UNSETTLED; set <= TW__AGENTS_WADING; set++) {
+        bool is_member = tw__agent_is_member(archive->world, agent, (tw__agent_set)set);
+        tw__archive_bool(archive, &is_member);
+        tw__agent_set_member(archive->world, agent, (tw__agent_set)set, is_member);
+    }
+}
+
 void tw__archive_agents_working(tw_world* world, tw__archive* archive) {
     tw__agents* agents = world->agents;
     tw__archive_bytes(archive, &agents->stats, sizeof agents->stats);
     tw__archive_events(archive, &agents->events);
     tw__archive_events(archive, &agents->sight->requests);
+    tw__archive_floats(archive, &agents->water_level, 1, -TW__NO_WATER);
     if (tw__archive_is_checkpoint(archive)) {
-        TW__ARCHIVE_ARRAY(archive, &agents->blocks, NULL);
-        TW__ARCHIVE_ARRAY(archive, &agents->sight->checks, NULL);
+        TW__ARCHIVE_PAGED(archive, &agents->blocks, &agents->block_pages, NULL);
+        tw__archive_bytes(archive, agents->set_sizes, sizeof agents->set_sizes);
+        tw__archive_index(archive, &agents->bodies);
+        tw__archive_bytes(archive, agents->heights, sizeof agents->heights);
+        TW__ARCHIVE_PAGED(archive, &agents->sight->checks, &agents->sight->check_pages, NULL);
         tw__archive_u32(archive, &agents->sight->dropped_checks);
         return;
     }
     TW__POOL_EACH (&agents->pool, index) {
         if (tw__archive_ok(archive)) {
             transfer_senses(archive, index);
+            transfer_sets(archive, tw__agent_at(world, index));
         }
     }
 }

@@ -20,6 +20,11 @@ static const tw__target_facts* facts_at(tw_world* world, uint32_t index) {
     return tw__target_of(world, agent) ? tw__target_facts_of(world, agent) : NULL;
 }
 
+static const tw__agent* with_fresh_sight(tw_world* world, uint32_t index, uint32_t kind) {
+    tw__sight_refresh(world, tw__agent_at(world, index), kind, NULL);
+    return tw__agent_at(world, index);
+}
+
 static double degrees_of(float facing) {
     const double across = sqrt(1 - fabs((double)facing));
     const double ahead = sqrt(fabs((double)facing));
@@ -51,7 +56,7 @@ static bool read_alarmed(tw_world* world, uint32_t index, tw_value* value) {
 }
 
 static bool read_flames(tw_world* world, uint32_t index, tw_value* value) {
-    const tw__agent* agent = tw__agent_at(world, index);
+    const tw__agent* agent = with_fresh_sight(world, index, TW__SIGHT_FLAMES);
     const tw__sight_check* checks = tw__sight_checks_of(world, agent);
     for (uint32_t i = 0; i < agent->check_count; i++) {
         if (checks[i].query.kind == TW__SIGHT_FLAMES && checks[i].sight == TW_SIGHT_VISIBLE) {
@@ -99,11 +104,12 @@ static bool read_in_view(tw_world* world, uint32_t index, tw_value* value) {
 }
 
 static bool read_visible(tw_world* world, uint32_t index, tw_value* value) {
-    return give_number(value, TW_VALUE_BOOL, tw__agent_at(world, index)->sight == TW_SIGHT_VISIBLE);
+    return give_number(value, TW_VALUE_BOOL,
+                       with_fresh_sight(world, index, TW__SIGHT_TARGET)->sight == TW_SIGHT_VISIBLE);
 }
 
 static bool read_last_seen(tw_world* world, uint32_t index, tw_value* value) {
-    const tw__agent* agent = tw__agent_at(world, index);
+    const tw__agent* agent = with_fresh_sight(world, index, TW__SIGHT_TARGET);
     return agent->seen_stamp != 0 && give_point(value, agent->seen_position);
 }
 

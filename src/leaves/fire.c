@@ -5,7 +5,7 @@
 #include "field/hazard/hazard.h"
 #include "leaves/leaves.h"
 #include "pattern/pattern.h"
-#include "space/ground/paint.h"
+#include "space/query/ray.h"
 
 #define MOST_RADIUS 100
 #define MOST_WET_TIME 3600 /* as for tw_fire_douse */
@@ -13,10 +13,22 @@
 #define ARM_LENGTH 1.5    /* m ahead of its feet, where an agent lights a fire */
 #define FLAME_REACH 3.0   /* m above its floor up to which heat is felt */
 #define HAZARD_SLACK 4.0F /* m by which hazard, with its coarse grain, may misplace flames */
+#define FACE_GAP 0.02     /* m from the face of a wall or a solid to a point just before or inside it */
 #define FLAME_HEAT 2.0F
 #define LEAST_HEAT 0.1F /* that raises an event */
 
-static uint32_t queue_command(tw_world* world, tw__fire_command command) {
+static void point_above_layer(const tw_world* world, uint32_t layer, const double point[2], double height,
+                              double out_position[3]) {
+    out_position[0] = point[0];
+    out_position[1] =
+        tw__clamp((double)tw__surface_at(world, layer, point[0], point[1]) + height, -TW__REACH, TW__REACH);
+    out_position[2] = point[1];
+}
+
+static uint32_t queue_command(tw_world* world, const tw__agent* agent, tw__fire_command command) {
+    if (!tw__agent_meets_face(world, agent, command.point, -FACE_GAP, command.source)) {
+        point_above_layer(world, command.layer, command.point, TW__SPLASH_HEIGHT, command.source);
+    }
     if (world->agents->perception.affects_fire && !TW__PUSH(tw__memory_of(world), &world->leaves->commands, command)) {
         tw__defer_work(world);
         return TW_STATUS_FAILURE;
@@ -25,24 +37,24 @@ static uint32_t queue_command(tw_world* world, tw__fire_command command) {
 }
 
 /* A burning cell is exact. Hazard is coarser, but also knows of burning objects and of patterns. */
-static bool find_flames(const tw_world* world, const tw_agent_def* def, double reach, double out_point[2]) {
+static bool find_flames(const tw_world* world, const tw__agent* agent, double reach, double out_point[2]) {
+    const tw_agent_def* def = &agent->def;
     const double point[2] = {def->position[0], def->position[2]};
-    const int32_t own_cell[2] = {tw__cell_of(world, 0, point[0]), tw__cell_of(world, 1, point[1])};
     int32_t cell[2];
-    if (tw__fire_nearest(world, def->layer, point, reach, cell) &&
-        !tw__wall_between(world, def->layer, own_cell, cell, false)) {
+    if (tw__fire_nearest(world, def->layer, point, reach, cell)) {
         out_point[0] = tw__cell_center(world, 0, cell[0]);
         out_point[1] = tw__cell_center(world, 1, cell[1]);
-        return true;
+        if (tw__agent_reaches_point(world, agent, out_point)) {
+            return true;
+        }
     }
     tw_hazard_flames flames;
     if (!tw__hazard_find_flames(world, def->layer, point[0], point[1], (float)reach, &flames)) {
         return false;
     }
-    memcpy(out_point, flames.point, sizeof flames.point);
-    cell[0] = tw__cell_of(world, 0, flames.point[0]);
-    cell[1] = tw__cell_of(world, 1, flames.point[1]);
-    return !tw__wall_between(world, def->layer, own_cell, cell, false);
+    out_point[0] = tw__clamp(flames.point[0], -TW__REACH, TW__REACH);
+    out_point[1] = tw__clamp(flames.point[1], -TW__REACH, TW__REACH);
+    return tw__agent_reaches_point(world, agent, out_point);
 }
 
 static const tw__port douse_ports[] = {
@@ -53,24 +65,24 @@ static const tw__port douse_ports[] = {
 };
 
 static uint32_t douse(tw_world* world, const tw_node_call* call) {
-    const tw_agent_def* def = &tw__calling_agent(world, call)->def;
-    tw__fire_command command = {.kind = TW__COMMAND_DOUSE, .layer = def->layer};
+    const tw__agent* agent = tw__calling_agent(world, call);
+    tw__fire_command command = {.kind = TW__COMMAND_DOUSE, .layer = agent->def.layer};
     double reach = 0;
     double radius = 0;
     double wet_time = 0;
     if (!tw__optional_number(call, 0, &reach) || !tw__optional_number(call, 1, &radius) ||
         !tw__optional_number(call, 2, &wet_time) || !tw__has_ground(world) ||
-        !find_flames(world, def, reach, command.point)) {
+        !find_flames(world, agent, reach, command.point)) {
         return TW_STATUS_FAILURE;
     }
     command.radius = (float)radius;
     command.amount = (float)wet_time;
-    return queue_command(world, command);
+    return queue_command(world, agent, command);
 }
 
 static const tw__port ignite_ports[] = {
-    {TW__PORT("point", VECTOR, "Where, as x;y;z. Just ahead of the agent if left out."), .minimum = -TW__REACH,
-     .maximum = TW__REACH},
+    {TW__PORT("point", VECTOR, "Where, as x;y;z. If left out, just ahead of the agent, or on what stands in the way."),
+     .minimum = -TW__REACH, .maximum = TW__REACH},
     {TW__PORT("radius", REAL, "In meters; 0 lights one cell."), .initial = "0", .maximum = MOST_RADIUS},
     {TW__PORT("max_area", REAL, "The most m2 that the fire may burn; 0 is no limit."), .initial = "0",
      .maximum = MOST_AREA},
@@ -82,9 +94,11 @@ static uint32_t ignite(tw_world* world, const tw_node_call* call) {
                        agent->def.position[2] + ARM_LENGTH * (double)agent->forward.z};
     double radius = 0;
     double area = 0;
+    tw__agent_meets_face(world, agent, (double[]){point[0], point[2]}, FACE_GAP, point);
     if (!tw__optional_point(call, 0, point) || !tw__optional_number(call, 1, &radius) ||
         !tw__optional_number(call, 2, &area) ||
-        !tw__cell_exists(world, tw__cell_of(world, 0, point[0]), tw__cell_of(world, 1, point[2]))) {
+        !tw__cell_exists(world, tw__cell_of(world, 0, point[0]), tw__cell_of(world, 1, point[2])) ||
+        !tw__agent_reaches_point(world, agent, (double[]){point[0], point[2]})) {
         return TW_STATUS_FAILURE;
     }
     const tw__fire_command command = {
@@ -95,31 +109,34 @@ static uint32_t ignite(tw_world* world, const tw_node_call* call) {
         .amount = (float)area,
         .owner = agent->def.user != 0 ? agent->def.user : call->agent,
     };
-    return queue_command(world, command);
+    return queue_command(world, agent, command);
 }
 
 static const tw__leaf_type leaves[] = {
     {TW__ACTION("Douse", douse, "Throws water on the nearest flames within reach, or fails."), TW__PORTS(douse_ports)},
-    {TW__ACTION("Ignite", ignite, "Starts a fire that the agent owns."), TW__PORTS(ignite_ports)},
+    {TW__ACTION("Ignite", ignite, "Starts a fire that the agent owns, or fails if a barrier is in the way."),
+     TW__PORTS(ignite_ports)},
 };
 
 const tw__node_library tw__fire_leaves = {.leaves = leaves, .leaf_count = TW__COUNT(leaves)};
 
 static tw_result run_command(tw_world* world, const tw__fire_command* command) {
+    TW__TRY(tw__require_layer(world, command->layer));
     tw_shape shape;
     tw_shape_circle(&shape, sizeof shape, command->point[0], command->point[1], (double)command->radius);
     shape.kind = (double)command->radius < world->def.cell_size ? TW_SHAPE_POINT : TW_SHAPE_CIRCLE;
     shape.layer = command->layer;
+    const tw__splash splash = tw__splash_from(world, &shape, command->source, tw__fire_mask(world), 0);
     if (command->kind == TW__COMMAND_DOUSE) {
-        const tw__value arguments[] = {{.data = &shape}, {.real = (double)command->amount}};
-        return tw__call_inside(world, &tw__fire_douse_call, arguments, NULL);
+        return tw__fire_douse_splash(world, splash, (double)command->amount);
     }
-    tw_fire_def fire;
-    tw__def_init(&tw__fire_table, &fire, sizeof fire);
-    fire.owner = command->owner;
-    fire.max_area = command->amount;
-    const tw__value arguments[] = {{.data = &shape}, {.data = &fire}};
-    return tw__call_inside(world, &tw__fire_ignite_call, arguments, NULL);
+    tw_fire_def def;
+    tw_id fire = 0;
+    tw__def_init(&tw__fire_table, &def, sizeof def);
+    def.owner = command->owner;
+    def.max_area = command->amount;
+    TW__TRY(tw__fire_begin(world, &def, command->point, &fire));
+    return tw__fire_light_splash(world, fire, splash, def.heat, true);
 }
 
 void tw__run_fire_commands(tw_world* world) {
@@ -134,16 +151,23 @@ void tw__run_fire_commands(tw_world* world) {
     state->commands.count = kept;
 }
 
-/* The calls that carry a command out check the rest. */
 static void transfer_command(tw__archive* archive, void* item) {
     tw__fire_command* command = item;
     tw__archive_u32(archive, &command->kind);
     tw__archive_u32(archive, &command->layer);
-    tw__archive_doubles(archive, command->point, 2, 4 * TW__REACH);
+    tw__archive_doubles(archive, command->point, 2, TW__REACH);
     tw__archive_floats(archive, &command->radius, 1, MOST_RADIUS);
     tw__archive_floats(archive, &command->amount, 1, (float)MOST_AREA);
     tw__archive_u64(archive, &command->owner);
-    tw__archive_require(archive, command->kind <= TW__COMMAND_IGNITE, "a leaf has queued no such command");
+    const float most = command->kind == TW__COMMAND_DOUSE ? MOST_WET_TIME : (float)MOST_AREA;
+    const bool is_valid = command->kind <= TW__COMMAND_IGNITE && command->layer < TW_MAX_LAYERS &&
+                          command->radius >= 0 && command->amount >= 0 && command->amount <= most;
+    tw__archive_require(archive, is_valid, "a leaf has queued no such command");
+    if (archive->version >= 2) {
+        tw__archive_doubles(archive, command->source, 3, TW__REACH);
+    } else if (tw__archive_ok(archive)) {
+        point_above_layer(archive->world, command->layer, command->point, TW__SPLASH_HEIGHT, command->source);
+    }
 }
 
 void tw__archive_fire_commands(tw_world* world, tw__archive* archive) {
@@ -168,14 +192,36 @@ static bool may_touch_a_flame(const tw_world* world, const tw_agent_def* def) {
     return level > 0 && (1 - level) * tw__hazard_range(world) <= def->radius + HAZARD_SLACK;
 }
 
+/* The ray starts at the heat, so that a burning wall or building does not hide its own. */
+static bool feels_heat_from(const tw_world* world, const tw_agent_def* def, const double point[2]) {
+    const double to[3] = {def->position[0], tw__min(def->position[1] + TW__SPLASH_HEIGHT, TW__REACH), def->position[2]};
+    double from[3];
+    point_above_layer(world, def->layer, point, TW__SPLASH_HEIGHT, from);
+    return !tw__ray_is_blocked(world, from, to, tw__fire_mask(world), 0);
+}
+
+/* The hottest cell under its body, or else the one under its center if a barrier hides that. */
+static tw__hottest hottest_cell(const tw_world* world, const tw_agent_def* def) {
+    const double point[2] = {def->position[0], def->position[2]};
+    for (int attempt = 0; attempt < 2; attempt++) {
+        const tw__hottest hottest = tw__fire_hottest(world, def->layer, point, attempt == 0 ? (double)def->radius : 0);
+        if (hottest.heat < LEAST_HEAT ||
+            feels_heat_from(world, def,
+                            (double[]){tw__cell_center(world, 0, hottest.x), tw__cell_center(world, 1, hottest.z)})) {
+            return hottest;
+        }
+    }
+    return (tw__hottest){0};
+}
+
 /* Burning objects heat the cells around them, but the flames of patterns do not. */
 static tw_agent_event heat_at(const tw_world* world, const tw_agent_def* def) {
-    const double point[2] = {def->position[0], def->position[2]};
-    const tw__hottest hottest = tw__fire_hottest(world, def->layer, point, (double)def->radius);
+    const tw__hottest hottest = hottest_cell(world, def);
     tw_agent_event event = {.fire = hottest.fire, .owner = tw__fire_owner(world, hottest.fire), .heat = hottest.heat};
     if (!hottest.is_burning && may_touch_a_flame(world, def)) {
+        const double point[2] = {def->position[0], def->position[2]};
         const tw_flame* flame = tw__flame_near(world, def->layer, point, (double)def->radius);
-        if (flame) {
+        if (flame && feels_heat_from(world, def, (double[]){flame->position[0], flame->position[2]})) {
             event = (tw_agent_event){.fire = flame->fire, .owner = flame->owner, .heat = FLAME_HEAT};
         }
     }

@@ -11,6 +11,7 @@ typedef struct tw__fire_command {
     uint32_t kind; /* TW__COMMAND_* */
     uint32_t layer;
     double point[2];
+    double source[3]; /* where the splash starts, on the agent's side of anything that holds the point */
     float radius;
     float amount; /* s of wetness, or the most m2 that the fire may light */
     uint64_t owner;
@@ -18,7 +19,6 @@ typedef struct tw__fire_command {
 
 typedef struct tw__leaves {
     TW__ARRAY(tw__fire_command) commands;
-    uint64_t revisions; /* of all trees together, when senses were last planned */
 } tw__leaves;
 
 extern const tw__node_library tw__sense_leaves, tw__movement_leaves, tw__fire_leaves;

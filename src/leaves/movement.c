@@ -1,8 +1,7 @@
 /* Actions that walk, turn and wait. Each gives the body an order, and lets the agent sleep until that ends. */
-#include "agent/body/surroundings.h"
+#include "agent/body/body.h"
 #include "agent/senses/sight.h"
 #include "leaves/leaves.h"
-#include "space/ground/paint.h"
 
 enum { WANDER_ATTEMPTS = 8 };
 
@@ -26,26 +25,27 @@ static bool owns(const tw_node_call* call, const tw__order* order) {
     return order->status != TW__ORDER_NONE && order->node == call->node;
 }
 
-static void cancel_order(const tw_node_call* call, tw__order* order) {
+static void cancel_order(const tw_world* world, const tw_node_call* call, tw__order* order) {
     if (owns(call, order)) {
+        tw__agent_touch(world, tw__calling_agent(world, call));
         order->status = TW__ORDER_NONE;
     }
 }
 
-static uint32_t await_order(const tw_node_call* call, tw__order* order) {
+static uint32_t await_order(const tw_world* world, const tw_node_call* call, tw__order* order) {
     const uint32_t status = owns(call, order) ? order->status : TW__ORDER_FAILED;
     if (status != TW__ORDER_UNDER_WAY) {
-        cancel_order(call, order);
+        cancel_order(world, call, order);
     }
     return status_of_order(call, status);
 }
 
 static void halt_walk(tw_world* world, const tw_node_call* call) {
-    cancel_order(call, &tw__calling_agent(world, call)->walk.order);
+    cancel_order(world, call, &tw__calling_agent(world, call)->walk.order);
 }
 
 static void halt_turn(tw_world* world, const tw_node_call* call) {
-    cancel_order(call, &tw__calling_agent(world, call)->turn.order);
+    cancel_order(world, call, &tw__calling_agent(world, call)->turn.order);
 }
 
 static uint32_t fail_walk(tw_world* world, const tw_node_call* call) {
@@ -76,7 +76,7 @@ static uint32_t walk_to(tw_world* world, const tw_node_call* call, uint32_t goal
     if (owns(call, &agent->walk.order)) {
         tw__agent_amend_walk(world, agent, &walk);
     }
-    return await_order(call, &agent->walk.order);
+    return await_order(world, call, &agent->walk.order);
 }
 
 static const tw__port move_ports[] = {
@@ -128,21 +128,15 @@ static const tw__port wander_ports[] = {
     {PLACE_PORT("center", "As x;y;z. Its home if left out.")},
 };
 
-/* 2 for a place that it can walk straight to, 1 for one behind a wall, and 0 for one that is no good. */
+/* 2 for a place that it can walk straight to, 1 for one behind a barrier, and 0 for one that is no good. */
 static uint32_t rate_place(const tw_world* world, const tw__agent* agent, const double point[3]) {
-    tw_agent_def there = agent->def;
-    memcpy(there.position, point, sizeof there.position);
-    if (!tw__has_room(world, &there) ||
-        tw__agent_hazard_at(world, agent, point[0], point[2], NULL) > there.hazard_calm) {
+    const tw__body body = tw__agent_body(&agent->def);
+    tw_ray_hit hit;
+    if (!tw__can_stand(world, &body, point) ||
+        tw__agent_hazard_at(world, agent, point[0], point[2], NULL) > agent->def.hazard_calm) {
         return 0;
     }
-    if (!tw__has_ground(world)) {
-        return 2;
-    }
-    const int32_t from[2] = {tw__cell_of(world, 0, agent->def.position[0]),
-                             tw__cell_of(world, 1, agent->def.position[2])};
-    const int32_t to[2] = {tw__cell_of(world, 0, point[0]), tw__cell_of(world, 1, point[2])};
-    return tw__wall_between(world, there.layer, from, to, true) ? 1 : 2;
+    return tw__sweep(world, &body, agent->def.position, point, TW__MEETS_ALL, &hit) ? 1 : 2;
 }
 
 static bool pick_place(const tw_world* world, const tw_node_call* call, double out_point[3]) {
@@ -202,7 +196,7 @@ static const tw__port face_ports[] = {
 static uint32_t face(tw_world* world, const tw_node_call* call) {
     tw__agent* agent = tw__calling_agent(world, call);
     if (!call->is_starting) {
-        return await_order(call, &agent->turn.order);
+        return await_order(world, call, &agent->turn.order);
     }
     double point[3] = {agent->def.position[0], agent->def.position[1], agent->def.position[2]};
     double within = 0;
@@ -221,7 +215,7 @@ static uint32_t face(tw_world* world, const tw_node_call* call) {
 static uint32_t face_target(tw_world* world, const tw_node_call* call) {
     double within = 0;
     if (!call->is_starting) {
-        return await_order(call, &tw__calling_agent(world, call)->turn.order);
+        return await_order(world, call, &tw__calling_agent(world, call)->turn.order);
     }
     return tw__optional_number(call, FACE_WITHIN, &within) ? start_turn(world, call, TW__GOAL_TARGET, 0, within)
                                                            : TW_STATUS_FAILURE;

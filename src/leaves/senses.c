@@ -9,7 +9,9 @@ static uint32_t has_target(tw_world* world, const tw_node_call* call) {
 }
 
 static uint32_t remembers_target(tw_world* world, const tw_node_call* call) {
-    return tw__status_of(tw__calling_agent(world, call)->remembers);
+    tw__agent* agent = tw__calling_agent(world, call);
+    tw__sight_refresh(world, agent, TW__SIGHT_TARGET, NULL);
+    return tw__status_of(agent->remembers);
 }
 
 static const tw__port range_ports[] = {
@@ -93,9 +95,10 @@ static tw__sight_query query_of_node(const tw_world* world, const tw__agent* age
     };
 }
 
-static uint32_t sees(const tw_world* world, const tw_node_call* call, uint32_t kind) {
-    const tw__agent* agent = tw__calling_agent(world, call);
+static uint32_t sees(tw_world* world, const tw_node_call* call, uint32_t kind) {
+    tw__agent* agent = tw__calling_agent(world, call);
     const tw__sight_query query = query_of_node(world, agent, call, kind);
+    tw__sight_refresh(world, agent, kind, &query);
     const tw__sight_check* check = tw__sight_find_check(world, agent, &query);
     return tw__status_of(check && check->sight == TW_SIGHT_VISIBLE);
 }
@@ -122,6 +125,7 @@ static uint32_t fire_is_near(tw_world* world, const tw_node_call* call) {
     if (distance < 0) {
         return tw__status_of(agent->is_alarmed);
     }
+    tw__agent_touch(world, agent);
     agent->reads_level = true;
     return tw__status_of(agent->hazard > 0 && (double)((1 - agent->hazard) * tw__hazard_range(world)) <= distance);
 }
@@ -172,12 +176,17 @@ static const tw__leaf_type leaves[] = {
      .inputs = TW__INPUT_GAS},
 };
 
+static void plan_again(tw_world* world, uint32_t agent) {
+    tw__agent_set_member(world, tw__agent_at(world, agent), TW__AGENTS_UNPLANNED, true);
+}
+
 const tw__node_library tw__sense_leaves = {
     .leaves = leaves,
     .leaf_count = TW__COUNT(leaves),
     .facts = tw__agent_facts,
     .fact_count = TW__AGENT_FACT_COUNT,
     .input_names = {"target", "pose", "sight", "flames", "movement", "hazard", "gas", "memory", "hazard"},
+    .tree_replaced = plan_again,
 };
 
 typedef struct plan {
@@ -217,6 +226,7 @@ static uint32_t add_nodes(plan* wanted, uint32_t kind) {
 
 static void plan_agent(tw_world* world, tw__agent* agent, plan* wanted) {
     const uint32_t inputs = tw__trees_inputs_used(world, tw__agent_index(world, agent));
+    tw__agent_touch(world, agent);
     agent->inputs = inputs;
     wanted->agent = agent;
     wanted->count = 0;
@@ -232,31 +242,16 @@ static void plan_agent(tw_world* world, tw__agent* agent, plan* wanted) {
         return;
     }
     agent->is_alarmed = agent->is_alarmed && (inputs & TW__INPUT_HAZARD);
-    tw__agent_set_member(world, agent, TW__AGENTS_SAMPLING, inputs & (TW__INPUT_HAZARD | TW__INPUT_GAS));
+    tw__agent_set_member(world, agent, TW__AGENTS_READING_HAZARD, inputs & TW__INPUT_HAZARD);
+    tw__agent_set_member(world, agent, TW__AGENTS_READING_GAS, inputs & TW__INPUT_GAS);
+    tw__agent_set_member(world, agent, TW__AGENTS_EXPOSED, true);
     tw__agent_set_member(world, agent, TW__AGENTS_UNPLANNED, false);
-}
-
-static void notice_replaced_trees(tw_world* world) {
-    const tw__table* table = tw__find_table(world->systems, world->system_count, "tree");
-    uint64_t revisions = 0;
-    if (table) {
-        TW__POOL_EACH (table->pool(world), index) {
-            revisions = tw__combine(revisions, tw__trees_revision(world, tw__pool_id(table->pool(world), index)));
-        }
-    }
-    if (revisions != world->leaves->revisions) {
-        world->leaves->revisions = revisions;
-        TW__POOL_EACH (&world->agents->pool, index) {
-            tw__agent_set_member(world, tw__agent_at(world, index), TW__AGENTS_UNPLANNED, true);
-        }
-    }
 }
 
 void tw__plan_senses(tw_world* world) {
     plan wanted;
     wanted.world = world;
     wanted.overflows = false;
-    notice_replaced_trees(world);
     TW__AGENTS_EACH (world, TW__AGENTS_UNPLANNED, agent) {
         plan_agent(world, agent, &wanted);
     }

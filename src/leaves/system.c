@@ -21,16 +21,11 @@ static void destroy(tw_world* world) {
     }
 }
 
-static void transfer_working(tw_world* world, tw__archive* archive) {
-    tw__archive_u64(archive, &world->leaves->revisions);
-}
-
 const tw__system tw__leaves_system = {
     .name = "leaves",
     .create = create,
     .destroy = destroy,
     .transfer_state = tw__archive_fire_commands,
-    .transfer_working = transfer_working,
 };
 
 void tw__leaves_step(tw_world* world) {

@@ -8,7 +8,4 @@
 /* Call it from a system's `create`, with static data. */
 void tw__trees_add_library(tw_world* world, const tw__node_library* library);
 
-/* Changes whenever a live tree is replaced by one that differs. It is the same on every platform and after a load. */
-uint64_t tw__trees_revision(const tw_world* world, tw_id tree);
-
 #endif

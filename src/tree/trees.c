@@ -167,11 +167,6 @@ tw_result tw_tree_destroy(tw_world* world, tw_id tree) {
     return tw__object_destroy(world, &tw__tree_table, tree);
 }
 
-uint64_t tw__trees_revision(const tw_world* world, tw_id tree) {
-    const tw__tree_instances* instances = tw__pool_get(pool_of(world), tree);
-    return instances ? instances->program->digest : 0;
-}
-
 static tw_result invalidate(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     (void)out_id;
     uint32_t agent = 0;

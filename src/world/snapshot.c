@@ -2,7 +2,6 @@
  * name, its state and its working state. Each of those two begins with its size, so that it can be skipped. */
 #include "world/world.h"
 
-#include "agent/system.h"
 #include "base/math/random.h"
 #include "base/params/output.h"
 #include "base/serial/envelope.h"
@@ -161,11 +160,8 @@ static tw_result read_contents(tw_world* world, tw__reader contents, const tw__e
     const tw_result result = read_systems(&archive, envelope->simulation_version == TW__SIMULATION_VERSION);
     if (result < 0) {
         tw__state_destroy(fresh);
-        return result;
     }
-    /* Presences are not saved. The next step would add them, but a GPU flock may read them before that. */
-    tw__agents_announce(fresh);
-    return TW_OK;
+    return result;
 }
 
 tw_result tw__snapshot_read(tw_world* world, tw__reader bytes, tw_world* fresh) {

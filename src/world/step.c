@@ -12,11 +12,6 @@
 #include "pattern/system.h"
 #include "space/space.h"
 
-static void move_space(tw_world* world) {
-    tw__space_step(world);
-    tw__agents_announce(world);
-}
-
 static void publish_events(tw_world* world) {
     for (uint32_t i = 0; i < world->system_count; i++) {
         if (world->systems[i]->publish_events) {
@@ -30,12 +25,10 @@ static const struct {
     const char* name;
     void (*run)(tw_world* world);
 } phases[TW__PHASE_COUNT] = {
-    {"timeline", tw__timeline_step},   {"space", move_space},
-    {"leaves", tw__leaves_step},       {"fire", tw__fire_step},
-    {"burnables", tw__burnables_step}, {"patterns", tw__patterns_step},
-    {"gases", tw__gases_step},         {"hazard", tw__hazard_step},
-    {"flocks", tw__flocks_step},       {"agents", tw__agents_step},
-    {"events", publish_events},
+    {"timeline", tw__timeline_step}, {"space", tw__space_step},         {"leaves", tw__leaves_step},
+    {"fire", tw__fire_step},         {"burnables", tw__burnables_step}, {"patterns", tw__patterns_step},
+    {"gases", tw__gases_step},       {"hazard", tw__hazard_step},       {"flocks", tw__flocks_step},
+    {"agents", tw__agents_step},     {"events", publish_events},
 };
 
 static tw_result run_step(tw_world* world, const tw__value* arguments, tw_id* out_id) {

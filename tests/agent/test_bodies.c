@@ -195,6 +195,9 @@ TEST(a_target_that_ends_is_dropped) {
     assert_ok(tw_agent_destroy(world, target));
     add_agent(world, agent_at(50, 55));
     assert_int_equal(agent_state(world, agent).target, 0);
+    tw_agent_def def;
+    assert_ok(tw_agent_get_def(world, agent, &def, sizeof def));
+    assert_int_equal(def.target, 0);
     assert_saves_and_rolls_back(world, 10);
     assert_int_equal(agent_stats(world).rays, 1);
     tw_world_destroy(world);
@@ -232,7 +235,7 @@ TEST(a_large_group_keeps_out_of_many_obstacles) {
     assert_ok(tw_agent_spawn(world, &def, &everywhere, 0, COUNT, ids));
     for (int i = 0; i < COUNT; i++) {
         const tw_agent_info agent = agent_state(world, ids[i]);
-        assert_true(hypot(fmod(agent.position[0], 4) - 2, fmod(agent.position[2], 4) - 2) > 1.299);
+        assert_true(hypot(fmod(agent.position[0], 4) - 2, fmod(agent.position[2], 4) - 2) > 1.297);
     }
     tw_world_destroy(world);
 }

@@ -224,6 +224,56 @@ TEST(enemies_are_found_among_a_crowd_of_friends) {
     tw_world_destroy(world);
 }
 
+TEST(any_two_team_numbers_are_enemies) {
+    const uint32_t teams[] = {1, 2, 3, 33, 65537, (1U << 27) - 1, 1U << 27, UINT32_MAX};
+    for (int i = 0; i < 64; i++) {
+        tw_world* world = make_world(0);
+        const tw_id agent = add_member(world, 0, 0, teams[i / 8], 1);
+        const tw_id other = add_member(world, 0, 5, teams[i % 8], 0);
+        run_steps(world, 7);
+        assert_int_equal(agent_state(world, agent).target, i / 8 == i % 8 ? 0 : other);
+        tw_world_destroy(world);
+    }
+}
+
+TEST(a_pile_of_hidden_enemies_costs_one_ray_and_a_visible_one_gives_its_first) {
+    tw_world* world = make_world(100);
+    const tw_id agent = add_member(world, 50, 50, 1, 1);
+    const tw_id far = add_member(world, 60, 70, 2, 0);
+    tw_id ids[200];
+    for (uint32_t i = 0; i < 200; i++) {
+        ids[i] = add_member(world, 50, 60, i % 3 + 1, 0);
+    }
+    paint_line_of(world, "stone_wall", 49, 55, 51, 55);
+    run_steps(world, 8);
+    assert_int_equal(agent_state(world, agent).target, far);
+    paint_line_of(world, "dirt", 49, 55, 51, 55);
+    assert_saves_and_rolls_back(world, 8);
+    assert_int_equal(agent_state(world, agent).target, ids[1]);
+    tw_world_destroy(world);
+}
+
+TEST(nearby_agents_are_those_that_brute_force_finds) {
+    static tw_nearby found[300];
+    tw_id ids[300];
+    tw_world* made = make_battle(3, TW_TRACER_BUILT_IN, ids);
+    tw_world* world = copy_by_snapshot(made);
+    assert_ok(tw_agent_teleport(world, ids[0], (double[]){80.4, 0, 80}, 0));
+    assert_ok(tw_agent_destroy(world, ids[299]));
+    uint32_t count = 0;
+    uint32_t expected = 0;
+    assert_ok(tw_space_read_nearby(world, "agent", (double[]){80, 1, 80}, 50, 0, 300, found, sizeof *found, &count));
+    for (int i = 0; i < 299; i++) {
+        const tw_agent_info agent = agent_state(world, ids[i]);
+        expected += hypot(agent.position[0] - 80, agent.position[2] - 80) <= 50.3;
+    }
+    assert_int_equal(count, expected);
+    assert_int_equal(found[0].object, ids[0]);
+    assert_near(found[0].distance, 0.1, 1e-6);
+    tw_world_destroy(made);
+    tw_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_picks_the_nearest_visible_enemy_as_brute_force_does),
@@ -233,6 +283,9 @@ int main(void) {
         cmocka_unit_test(a_request_outlasts_a_snapshot),
         cmocka_unit_test(the_hook_and_requests_agree_and_a_replay_needs_neither),
         cmocka_unit_test(enemies_are_found_among_a_crowd_of_friends),
+        cmocka_unit_test(any_two_team_numbers_are_enemies),
+        cmocka_unit_test(a_pile_of_hidden_enemies_costs_one_ray_and_a_visible_one_gives_its_first),
+        cmocka_unit_test(nearby_agents_are_those_that_brute_force_finds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -164,6 +164,24 @@ TEST(far_agents_are_ticked_less_often_and_evenly) {
     }
 }
 
+TEST(a_forced_tick_casts_only_the_rays_that_it_reads) {
+    tw_world* world = make_test_world(state, 100);
+    const tw_id agent = add_hunter(world, add_agent(world, agent_at(50, 60)),
+                                   "ReactiveFallback(ReactiveSequence(ScriptCondition code=down, Wait),"
+                                   "ReactiveSequence(CanSeeTarget interval=60, Wait))");
+    assert_ok(tw_blackboard_set_bool(world, agent, "down", 0));
+    run_steps(world, 3);
+    paint_line_of(world, "stone_wall", 40, 55, 60, 55);
+    assert_ok(tw_blackboard_set_bool(world, agent, "down", 1));
+    assert_ok(tw_agent_invalidate(world, agent));
+    assert_saves_and_rolls_back(world, 3);
+    assert_int_equal(agent_stats(world).rays, 1);
+    assert_ok(tw_blackboard_set_bool(world, agent, "down", 0));
+    assert_int_equal(status_after_step(world, agent), TW_STATUS_FAILURE);
+    assert_int_equal(agent_stats(world).rays, 2);
+    tw_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         BOTH_WAYS(conditions_and_facts_follow_the_geometry),
@@ -174,6 +192,7 @@ int main(void) {
         BOTH_WAYS(a_guard_goes_to_where_it_last_saw_its_target_and_then_forgets),
         BOTH_WAYS(a_hot_reload_brings_its_own_sight_nodes),
         BOTH_WAYS(far_agents_are_ticked_less_often_and_evenly),
+        BOTH_WAYS(a_forced_tick_casts_only_the_rays_that_it_reads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,12 +1,16 @@
 /* Walks and turns. A body keeps its goal up to date and tells the tree only when an order ends. */
 #include "agent/body/body.h"
 #include "field/hazard/hazard.h"
+#include "space/query/water.h"
 
 /* m that a fleeing agent's goal lies ahead of it. */
 #define FLEE_LOOKAHEAD 4.0
 
 /* m that it runs before it looks for the way of escape again. */
 #define FLEE_REPLAN_DISTANCE 0.4
+
+/* m within which two places are the same. */
+#define SAME_PLACE 1e-3
 
 /* The cosine of the angle beyond which a body turns before it walks. */
 #define TURNS_ON_THE_SPOT 0.5F
@@ -41,7 +45,23 @@ static uint32_t aim_at_flames(const tw_world* world, const tw__agent* agent, tw_
         return TW__ORDER_FAILED;
     }
     aim_along(world, agent, walk, (tw__vec2){flames.direction[0], flames.direction[1]}, (double)flames.distance);
-    return flames.distance <= walk->order.tolerance ? TW__ORDER_DONE : TW__ORDER_UNDER_WAY;
+    const bool is_there =
+        flames.distance <= walk->order.tolerance && tw__agent_reaches_point(world, agent, flames.point);
+    return is_there ? TW__ORDER_DONE : TW__ORDER_UNDER_WAY;
+}
+
+/* Whether no barrier stands between an agent and a goal that is within its tolerance on the map. */
+static bool reaches_goal(const tw_world* world, const tw__agent* agent, const tw__walk_order* walk, double distance) {
+    switch (walk->order.goal) {
+    case TW__GOAL_TARGET:
+        return tw__agent_reaches_agent(world, agent, tw__target_of(world, agent),
+                                       walk->order.tolerance + (float)SAME_PLACE);
+    case TW__GOAL_LAST_SEEN:
+        return tw__agent_reaches_place(world, agent, walk->point);
+    default:
+        return distance <= SAME_PLACE ||
+               tw__agent_reaches_point(world, agent, (double[]){walk->point[0], walk->point[2]});
+    }
 }
 
 /* Brings the point of a walk up to date, and returns the status that the walk now has. */
@@ -67,7 +87,9 @@ static uint32_t aim_walk(const tw_world* world, const tw__agent* agent, tw__walk
     default:
         break;
     }
-    const bool is_there = tw__distance_on_map(agent->def.position, walk->point) <= (double)walk->order.tolerance + 1e-3;
+    const double distance = tw__distance_on_map(agent->def.position, walk->point);
+    const bool is_there =
+        distance <= (double)walk->order.tolerance + SAME_PLACE && reaches_goal(world, agent, walk, distance);
     return is_there ? TW__ORDER_DONE : TW__ORDER_UNDER_WAY;
 }
 
@@ -99,6 +121,7 @@ uint32_t tw__agent_walk(tw_world* world, tw__agent* agent, tw__walk_order walk) 
     walk.order.status = aim_walk(world, agent, &walk);
     if (walk.order.status == TW__ORDER_UNDER_WAY) {
         notify_replaced(world, agent, &agent->walk.order);
+        tw__agent_touch(world, agent);
         agent->walk = walk;
         tw__agent_set_member(world, agent, TW__AGENTS_MOVING, true);
     }
@@ -107,6 +130,8 @@ uint32_t tw__agent_walk(tw_world* world, tw__agent* agent, tw__walk_order walk) 
 
 void tw__agent_amend_walk(tw_world* world, tw__agent* agent, const tw__walk_order* walk) {
     tw__walk_order* own = &agent->walk;
+    const bool has_widened = walk->order.tolerance > own->order.tolerance && own->order.status == TW__ORDER_UNDER_WAY;
+    tw__agent_touch(world, agent);
     own->speed = walk->speed;
     own->order.tolerance = walk->order.tolerance;
     own->search_range = walk->search_range;
@@ -114,6 +139,8 @@ void tw__agent_amend_walk(tw_world* world, tw__agent* agent, const tw__walk_orde
         memcpy(own->point, walk->point, sizeof own->point);
         own->order.status = aim_walk(world, agent, own);
         tw__agent_set_member(world, agent, TW__AGENTS_MOVING, true);
+    } else if (has_widened) {
+        own->order.status = aim_walk(world, agent, own);
     }
 }
 
@@ -121,6 +148,7 @@ uint32_t tw__agent_turn(tw_world* world, tw__agent* agent, tw__turn_order turn) 
     turn.order.status = aim_turn(world, agent, &turn);
     if (turn.order.status == TW__ORDER_UNDER_WAY) {
         notify_replaced(world, agent, &agent->turn.order);
+        tw__agent_touch(world, agent);
         agent->turn = turn;
         tw__agent_set_member(world, agent, TW__AGENTS_MOVING, true);
     }
@@ -134,15 +162,16 @@ static float turned_toward(const tw_world* world, const tw__agent* agent, float 
 }
 
 /* Takes one step of a walk, and turns that way unless a turn is under way. False if the walk must be given up. */
-static bool take_stride(const tw_world* world, tw__agent* agent, double position[3], float* heading) {
+static bool take_stride(tw_world* world, tw__agent* agent, double position[3], float* heading) {
     const tw__walk_order* walk = &agent->walk;
     const double distance = tw__distance_on_map(position, walk->point);
-    const float left = tw__maxf((float)distance - walk->order.tolerance, 0);
+    /* A walk that is within its tolerance and not done has a barrier before its goal, and must go all the way. */
+    const float tolerance = distance > (double)walk->order.tolerance ? walk->order.tolerance : 0;
+    const float left = tw__maxf((float)distance - tolerance, 0);
     /* It goes well inside the tolerance, so that a target that walks away cannot keep just outside. */
-    const float stride = tw__minf(walk->speed * world->step_seconds, (float)distance - walk->order.tolerance / 2);
-    /* A leaf may have widened the tolerance since the walk was reviewed. */
-    if (distance < 1e-6 || stride < 0) {
-        return true;
+    const float stride = tw__minf(walk->speed * world->step_seconds, (float)distance - tolerance / 2);
+    if (distance < SAME_PLACE) {
+        return walk->order.goal == TW__GOAL_SAFETY;
     }
     tw__vec2 way = {(float)((walk->point[0] - position[0]) / distance),
                     (float)((walk->point[2] - position[2]) / distance)};
@@ -170,13 +199,35 @@ static void set_status(tw_world* world, const tw__agent* agent, tw__order* order
     }
 }
 
+/* Takes one step straight toward its refuge. If that way has closed, it will look for another. */
+static void wade_out(tw_world* world, tw__agent* agent, double position[3], float* heading) {
+    const bool is_walking = agent->walk.order.status == TW__ORDER_UNDER_WAY;
+    const double stride =
+        (double)(tw__maxf(agent->def.speed, is_walking ? agent->walk.speed : 0) * world->step_seconds);
+    const double distance = tw__distance_on_map(position, agent->refuge);
+    const double share = distance > stride ? stride / distance : 1;
+    const double to[3] = {position[0] + (agent->refuge[0] - position[0]) * share, position[1],
+                          position[2] + (agent->refuge[2] - position[2]) * share};
+    const tw__body body = tw__body_on_any_ground(tw__agent_body(&agent->def));
+    tw_ray_hit hit;
+    if (tw__sweep(world, &body, position, to, TW__MEETS_ALL, &hit) || share == 1) {
+        agent->is_wading_out = false;
+        tw__agent_unsettle(world, agent);
+    }
+    *heading = turned_toward(world, agent, tw__heading_toward(agent, agent->refuge));
+    memcpy(position, hit.position, sizeof hit.position);
+}
+
 static void move_body(tw_world* world, tw__agent* agent) {
     double position[3] = {agent->def.position[0], agent->def.position[1], agent->def.position[2]};
     float heading = agent->def.heading;
     if (agent->turn.order.status == TW__ORDER_UNDER_WAY) {
         heading = turned_toward(world, agent, agent->turn.heading);
     }
-    if (agent->walk.order.status == TW__ORDER_UNDER_WAY && !take_stride(world, agent, position, &heading)) {
+    tw__agent_touch(world, agent);
+    if (agent->is_wading_out) {
+        wade_out(world, agent, position, &heading);
+    } else if (agent->walk.order.status == TW__ORDER_UNDER_WAY && !take_stride(world, agent, position, &heading)) {
         set_status(world, agent, &agent->walk.order, TW__ORDER_FAILED);
     }
     tw__agent_move(world, agent, position, heading, true);
@@ -184,6 +235,7 @@ static void move_body(tw_world* world, tw__agent* agent) {
 
 void tw__agents_update_orders(tw_world* world) {
     TW__AGENTS_EACH (world, TW__AGENTS_MOVING, agent) {
+        tw__agent_touch(world, agent);
         if (agent->walk.order.status == TW__ORDER_UNDER_WAY) {
             agent->walk.steps++;
             set_status(world, agent, &agent->walk.order, aim_walk(world, agent, &agent->walk));
@@ -192,6 +244,14 @@ void tw__agents_update_orders(tw_world* world) {
             set_status(world, agent, &agent->turn.order, aim_turn(world, agent, &agent->turn));
         }
         tw__agent_set_member(world, agent, TW__AGENTS_MOVING, tw__agent_has_orders(agent));
+    }
+}
+
+static void finish_move(tw_world* world, tw__agent* agent) {
+    tw__snap_to_ground(world, &agent->def);
+    tw__agent_publish(world, agent);
+    if (agent->def.wading_depth > 0) {
+        tw__agent_set_member(world, agent, TW__AGENTS_WADING, agent->def.position[1] < (double)tw__water_level(world));
     }
 }
 
@@ -205,12 +265,16 @@ static void move_block(tw_world* world, uint32_t block) {
         }
     }
     for (uint64_t bits = moving; bits != 0; bits &= bits - 1) {
-        tw__snap_to_ground(world, &tw__agent_at(world, block << 6 | tw__lowest_bit(bits))->def);
+        tw__agent* agent = tw__agent_at(world, block << 6 | tw__lowest_bit(bits));
+        if (agent->def.movement == TW_MOVEMENT_BUILT_IN) {
+            finish_move(world, agent);
+        }
     }
 }
 
 void tw__agents_move(tw_world* world) {
-    for (uint32_t block = 0; block < world->agents->blocks.count; block++) {
+    for (uint32_t block = 0; world->agents->set_sizes[TW__AGENTS_MOVING] > 0 && block < world->agents->blocks.count;
+         block++) {
         move_block(world, block);
     }
 }

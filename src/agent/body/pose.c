@@ -26,6 +26,19 @@ float tw__heading_of(tw__vec2 way) {
     return way.x < 0 ? -from_ahead : from_ahead;
 }
 
+tw__body tw__agent_body(const tw_agent_def* def) {
+    return (tw__body){
+        .medium = TW_MEDIUM_LAND,
+        .mask = def->mask,
+        .radius = def->radius,
+        .layer = def->layer,
+        .height = def->height,
+        .step_height = def->step_height,
+        .steepest = tw__rise_over_run(def->max_slope),
+        .wading_depth = def->wading_depth,
+    };
+}
+
 double tw__agent_ground_height(const tw_world* world, const tw_agent_def* def, double x, double z) {
     if (!tw__has_ground(world)) {
         return def->position[1];
@@ -39,12 +52,13 @@ void tw__snap_to_ground(const tw_world* world, tw_agent_def* def) {
     }
 }
 
-void tw__agent_move(tw_world* world, tw__agent* agent, const double position[3], float heading, bool is_after_ticks) {
+bool tw__agent_move(tw_world* world, tw__agent* agent, const double position[3], float heading, bool is_after_ticks) {
     tw_agent_def* def = &agent->def;
     if (position[0] == def->position[0] && position[1] == def->position[1] && position[2] == def->position[2] &&
         heading == def->heading) {
-        return;
+        return false;
     }
+    tw__agent_touch(world, agent);
     if (agent->previous_stamp != world->step + 1) {
         memcpy(agent->previous, def->position, sizeof agent->previous);
         agent->previous_heading = def->heading;
@@ -57,13 +71,17 @@ void tw__agent_move(tw_world* world, tw__agent* agent, const double position[3],
     def->heading = heading;
     agent->moved_stamp = world->step + 1 + is_after_ticks;
     tw__agent_notify(world, agent, TW__INPUT_POSES);
+    return true;
 }
 
 void tw__agent_settle(tw_world* world, tw__agent* agent) {
+    tw__agent_touch(world, agent);
     tw__snap_to_ground(world, &agent->def);
     agent->def.heading = tw__wrap_angle((double)agent->def.heading);
     agent->forward = tw__heading_vector(agent->def.heading);
     agent->moved_stamp = world->step + 1;
+    tw__agent_publish(world, agent);
+    tw__agent_unsettle(world, agent);
     tw__agent_notify(world, agent, TW__INPUT_POSES);
 }
 
@@ -73,6 +91,8 @@ void tw__agent_teleport(tw_world* world, tw__agent* agent, const double position
     tw__agent_settle(world, agent);
     memcpy(agent->home, agent->def.position, sizeof agent->home);
     agent->previous_stamp = 0;
+    agent->is_wading_out = false;
+    tw__agent_set_member(world, agent, TW__AGENTS_EXPOSED, true);
     agent->teleported_stamp = world->step + 1;
     tw__agent_notify(world, agent, TW__INPUT_ORDERS); /* a walk home has a new goal */
 }
@@ -152,8 +172,9 @@ static tw_result write_poses(tw_world* world, const tw__value* arguments, tw_id*
         const tw__vec3 jump = tw__offset3(position, agent->def.position);
         if (tw__dot3(jump, jump) > limit * limit) {
             tw__agent_teleport(world, agent, position, heading);
-        } else {
-            tw__agent_move(world, agent, position, heading, false);
+        } else if (tw__agent_move(world, agent, position, heading, false)) {
+            tw__agent_publish(world, agent);
+            tw__agent_unsettle(world, agent);
         }
     }
     return TW_OK;

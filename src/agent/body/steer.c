@@ -1,21 +1,100 @@
-/* Steering. A body feels a short way ahead, and follows whatever bars it until the straight way opens. It finds no
+/* Steering. A body feels a short way ahead, and follows whatever blocks it until the straight way opens. It finds no
  * paths, so it gives up on a detour that takes too long. */
-#include "agent/body/surroundings.h"
+#include "agent/body/body.h"
 #include "field/hazard/hazard.h"
+#include "space/ground/changes.h"
+#include "space/ground/terrain.h"
 
 #define FEELER_LENGTH 0.5F  /* m */
 #define DETOUR_TIMEOUT 10.0 /* s on a detour */
 #define SETTLING_TIME 1.0   /* s on the straight way that end a detour */
 
+/* m by which the cached surroundings are wider than the feeler, so that they serve for many steps; by a wall, a few. */
+#define WIDE_MARGIN 1.5F
+#define NARROW_MARGIN 0.25F
+
+enum { COMPASS_POINTS = 16 };
+
 typedef struct feeler {
-    tw__surroundings near;
+    const tw_world* world;
     const tw__agent* agent;
-    float stride;
+    float length;   /* m */
+    uint32_t kinds; /* TW__MEETS_* bits */
+    tw__body body;  /* set unless `kinds` is 0 */
     bool avoids_hazard;
 } feeler;
 
+/* The unit vector at so many sixteenths of a turn. */
+static tw__vec2 compass(int32_t point) {
+    static const float sines[COMPASS_POINTS] = {
+        0, 0.38268343F,  0.70710678F,  0.92387953F,  1,  0.92387953F,  0.70710678F,  0.38268343F,
+        0, -0.38268343F, -0.70710678F, -0.92387953F, -1, -0.92387953F, -0.70710678F, -0.38268343F};
+    return (tw__vec2){sines[(uint32_t)point % COMPASS_POINTS], sines[(uint32_t)(point + 4) % COMPASS_POINTS]};
+}
+
+static tw__surroundings survey(const tw_world* world, const tw__body* body, const double position[3], float reach,
+                               uint32_t kinds) {
+    const double least[3] = {position[0] - (double)reach, position[1], position[2] - (double)reach};
+    const double most[3] = {position[0] + (double)reach, position[1], position[2] + (double)reach};
+    return (tw__surroundings){
+        {position[0], position[2]}, tw__revision(world), reach, tw__body_may_meet(world, body, least, most, kinds)};
+}
+
+static bool has_changed_around(const tw_world* world, const tw__agent* agent) {
+    const tw__surroundings* near = &agent->surroundings;
+    const double reach = (double)(near->reach + agent->def.radius) + world->def.cell_size;
+    const tw__cell_rect cells = tw__cells_over(world, (double[]){near->center[0] - reach, near->center[1] - reach},
+                                               (double[]){near->center[0] + reach, near->center[1] + reach});
+    return tw__has_changed(world, TW_CHANGE_ALL & ~TW_CHANGE_MATERIALS, cells, near->revision);
+}
+
+/* The TW__MEETS_* kinds that a feeler of some length may meet. */
+static uint32_t kinds_within(const tw_world* world, tw__agent* agent, float length) {
+    tw__surroundings* near = &agent->surroundings;
+    const double* position = agent->def.position;
+    const double strayed = tw__max(fabs(position[0] - near->center[0]), fabs(position[2] - near->center[1]));
+    if (strayed + 0.01 > (double)(near->reach - length) ||
+        (near->revision != tw__revision(world) && has_changed_around(world, agent))) {
+        const tw__body body = tw__agent_body(&agent->def);
+        if (near->kinds == 0) {
+            *near = survey(world, &body, position, length + WIDE_MARGIN, TW__MEETS_ALL);
+        }
+        if (near->kinds != 0) {
+            *near = survey(world, &body, position, length + NARROW_MARGIN, TW__MEETS_ALL);
+        }
+    }
+    near->revision = tw__revision(world);
+    return near->kinds;
+}
+
+/* A body that is already off the ground, in deep water or on a steep slope may walk on through more of the same. */
+static void loosen_rules(tw_world* world, const tw__agent* agent, feeler* feel) {
+    const int32_t x = tw__cell_of(world, 0, agent->def.position[0]);
+    const int32_t z = tw__cell_of(world, 1, agent->def.position[2]);
+    if (!tw__cell_exists(world, x, z)) {
+        feel->kinds &= ~(uint32_t)TW__MEETS_CELLS;
+        return;
+    }
+    if (tw__agent_is_too_deep(world, agent)) {
+        feel->body.wading_depth = TW__NO_LIMIT;
+        if (agent->walk.steps % world->def.step_rate == 0) {
+            tw__agent_unsettle(world, agent);
+        }
+    }
+    if (tw__cell_is_steeper(world, x, z, feel->body.steepest)) {
+        feel->body.steepest = TW__NO_LIMIT;
+    }
+}
+
 static bool is_solid_ahead(const feeler* feel, tw__vec2 way) {
-    return !tw__is_in_the_open(&feel->near) && tw__is_solid_ahead(&feel->near, way, feel->stride);
+    if (feel->kinds == 0) {
+        return false;
+    }
+    const double* from = feel->agent->def.position;
+    const double to[3] = {tw__clamp(from[0] + (double)(way.x * feel->length), -TW__REACH, TW__REACH), from[1],
+                          tw__clamp(from[2] + (double)(way.z * feel->length), -TW__REACH, TW__REACH)};
+    tw_ray_hit hit;
+    return tw__sweep(feel->world, &feel->body, from, to, feel->kinds, &hit);
 }
 
 static bool avoids_hazard(const tw_world* world, const tw__agent* agent) {
@@ -26,29 +105,29 @@ static bool avoids_hazard(const tw_world* world, const tw__agent* agent) {
 /* An agent that is already above its calm level may go wherever it is no worse. */
 static bool is_hazard_at(const feeler* feel, double x, double z) {
     const tw__agent* agent = feel->agent;
-    const float level = tw__agent_hazard_at(feel->near.world, agent, tw__clamp(x, -TW__REACH, TW__REACH),
+    const float level = tw__agent_hazard_at(feel->world, agent, tw__clamp(x, -TW__REACH, TW__REACH),
                                             tw__clamp(z, -TW__REACH, TW__REACH), NULL);
     return level > agent->def.hazard_calm &&
-           level > tw__agent_hazard_at(feel->near.world, agent, agent->def.position[0], agent->def.position[2], NULL);
+           level > tw__agent_hazard_at(feel->world, agent, agent->def.position[0], agent->def.position[2], NULL);
 }
 
 /* An agent that samples hazard can tell from its last sample that none is within reach. */
 static bool is_well_clear(const feeler* feel) {
     const tw__agent* agent = feel->agent;
-    const float reach = feel->near.length + agent->walk.speed * (float)TW__HAZARD_SAMPLE_INTERVAL + 1;
+    const float reach = feel->length + agent->walk.speed * (float)TW__HAZARD_SAMPLE_INTERVAL + 1;
     return (agent->inputs & TW__INPUT_HAZARD) &&
-           (agent->def.hazard_calm - agent->hazard) * tw__hazard_range(feel->near.world) > reach;
+           (agent->def.hazard_calm - agent->hazard) * tw__hazard_range(feel->world) > reach;
 }
 
 static bool is_hazard_ahead(const feeler* feel, tw__vec2 way) {
     const double* position = feel->agent->def.position;
     return feel->avoids_hazard && !is_well_clear(feel) &&
-           is_hazard_at(feel, position[0] + (double)(way.x * feel->near.length),
-                        position[2] + (double)(way.z * feel->near.length));
+           is_hazard_at(feel, position[0] + (double)(way.x * feel->length),
+                        position[2] + (double)(way.z * feel->length));
 }
 
 static int32_t nearest_compass_point(tw__vec2 way) {
-    return tw__floorf(tw__heading_of(way) * (float)(TW__COMPASS_POINTS / (2 * TW__PI)) + 0.5F);
+    return tw__floorf(tw__heading_of(way) * (float)(COMPASS_POINTS / (2 * TW__PI)) + 0.5F);
 }
 
 /* How many compass points off the straight way a detour looks first: one less than it took last. Swinging back by
@@ -57,23 +136,22 @@ static int32_t least_turn(const tw__walk_order* walk, tw__vec2 direction) {
     if (walk->side == 0 || walk->clear_steps > 0) {
         return 0;
     }
-    const uint32_t turn =
-        (uint32_t)(walk->side * (walk->bearing - nearest_compass_point(direction))) % TW__COMPASS_POINTS;
-    return turn > 0 && turn < TW__COMPASS_POINTS - 2 ? (int32_t)turn - 1 : 0;
+    const uint32_t turn = (uint32_t)(walk->side * (walk->bearing - nearest_compass_point(direction))) % COMPASS_POINTS;
+    return turn > 0 && turn < COMPASS_POINTS - 2 ? (int32_t)turn - 1 : 0;
 }
 
 /* Takes the open way that is nearest to the straight one, and keeps to one side so as not to dither. */
 static bool find_detour(const feeler* feel, tw__walk_order* walk, int32_t first, tw__vec2* direction) {
     const int32_t straight = nearest_compass_point(*direction);
-    const tw__vec2 nearest = tw__compass(straight);
+    const tw__vec2 nearest = compass(straight);
     const int32_t leaning = direction->x * nearest.z - direction->z * nearest.x < 0 ? -1 : 1;
-    for (int32_t i = first; i < first + TW__COMPASS_POINTS; i++) {
+    for (int32_t i = first; i < first + COMPASS_POINTS; i++) {
         const int32_t either_side = i % 2 ? leaning * (i + 1) / 2 : -leaning * i / 2;
         const int32_t turn = walk->side != 0 ? walk->side * i : either_side;
-        const tw__vec2 way = tw__compass(straight + turn);
+        const tw__vec2 way = compass(straight + turn);
         if (!is_solid_ahead(feel, way) && !is_hazard_ahead(feel, way)) {
             walk->side = walk->side != 0 ? walk->side : (turn > 0) - (turn < 0);
-            walk->bearing = (int32_t)((uint32_t)(straight + turn) % TW__COMPASS_POINTS);
+            walk->bearing = (int32_t)((uint32_t)(straight + turn) % COMPASS_POINTS);
             *direction = way;
             return true;
         }
@@ -98,14 +176,20 @@ static void note_clear_step(const tw_world* world, tw__agent* agent) {
     }
 }
 
-bool tw__agent_steer(const tw_world* world, tw__agent* agent, float distance, float stride, tw__vec2* direction) {
+bool tw__agent_steer(tw_world* world, tw__agent* agent, float distance, float stride, tw__vec2* direction) {
     tw__walk_order* walk = &agent->walk;
     feeler feel;
+    feel.world = world;
     feel.agent = agent;
-    feel.stride = stride;
+    feel.length = tw__maxf(stride, tw__minf(distance, FEELER_LENGTH));
+    feel.kinds = kinds_within(world, agent, feel.length);
     feel.avoids_hazard = avoids_hazard(world, agent);
-    tw__look_around(&feel.near, world, &agent->def, &agent->vicinity,
-                    tw__maxf(stride, tw__minf(distance, FEELER_LENGTH)));
+    if (feel.kinds != 0) {
+        feel.body = tw__agent_body(&agent->def);
+    }
+    if (feel.kinds & TW__MEETS_CELLS) {
+        loosen_rules(world, agent, &feel);
+    }
     const bool meets_hazard = is_hazard_ahead(&feel, *direction);
     const int32_t first_turn = least_turn(walk, *direction);
     if (first_turn == 0 && !meets_hazard && !is_solid_ahead(&feel, *direction)) {

@@ -32,6 +32,7 @@ bool tw__sight_ray_ends(const tw_world* world, const tw__sight_check* check, dou
 
 void tw__agent_remember(tw_world* world, tw__agent* agent, uint64_t stamp) {
     if (stamp >= agent->seen_stamp) {
+        tw__agent_touch(world, agent);
         agent->seen_stamp = stamp;
         memcpy(agent->seen_position, tw__target_of(world, agent)->def.position, sizeof agent->seen_position);
         tw__agent_notify(world, agent, TW__INPUT_MEMORY);
@@ -44,6 +45,7 @@ static bool casts_the_same_ray(const tw__sight_query* a, const tw__sight_query* 
 }
 
 static void hold(const tw_world* world, tw__sight_check* check, uint8_t sight, float clarity, uint64_t stamp) {
+    tw__sight_touch(world, check);
     check->held = sight;
     check->clarity = clarity;
     check->result_stamp = stamp;
@@ -145,6 +147,8 @@ static bool advance_search(tw_world* world, tw__sight_check* check) {
 void tw__sight_cast(tw_world* world, tw__sight_check* check) {
     double from[3];
     double to[3];
+    tw__sight_touch(world, check);
+    check->is_stale = false;
     check->due_at = world->step + check->query.interval;
     check->asked_stamp = world->step + 1;
     if ((check->query.kind != TW__SIGHT_TARGET && !advance_search(world, check)) ||

@@ -33,6 +33,8 @@ const tw__sight_check* tw__sight_find_check(const tw_world* world, const tw__age
 }
 
 void tw__sight_discard(const tw_world* world, tw__sight_check* check) {
+    tw__sight_touch(world, check);
+    check->is_stale = false;
     check->held = TW_SIGHT_UNKNOWN;
     check->clarity = 0;
     check->valid_from = world->step;
@@ -67,9 +69,11 @@ float tw__sight_clarity(const tw_world* world, const tw__agent* agent) {
 void tw__sight_drop_checks(tw_world* world, tw__agent* agent) {
     tw__sight_check* checks = tw__sight_checks_of(world, agent);
     for (uint32_t i = 0; i < agent->check_count; i++) {
+        tw__sight_touch(world, &checks[i]);
         checks[i].agent = DROPPED;
     }
     world->agents->sight->dropped_checks += agent->check_count;
+    tw__agent_touch(world, agent);
     agent->check_count = 0;
 }
 
@@ -82,10 +86,12 @@ static void close_gaps(tw_world* world) {
             continue;
         }
         if (tw__agent_at(world, owner)->first_check == i) {
+            tw__pool_touch(&world->agents->pool, owner);
             tw__agent_at(world, owner)->first_check = kept;
         }
         sight->checks.items[kept++] = sight->checks.items[i];
     }
+    tw__pages_touch_range(&sight->check_pages, 0, kept);
     sight->checks.count = kept;
     sight->dropped_checks = 0;
 }
@@ -106,6 +112,7 @@ static void append_check(tw_world* world, const tw__agent* agent, uint32_t first
         check = *old;
         check.valid_from = stays ? old->valid_from : world->step;
     }
+    tw__pages_touch(&sight->check_pages, sight->checks.count);
     sight->checks.items[sight->checks.count++] = check;
 }
 

@@ -30,6 +30,10 @@ static void sample_hazard(tw_world* world, tw__agent* agent, bool is_due) {
     if (is_alarmed != agent->is_alarmed || (reads_level && (level > 0 || agent->hazard > 0))) {
         tw__agent_notify(world, agent, TW__INPUT_HAZARD);
     }
+    if (level != agent->hazard || is_alarmed != agent->is_alarmed) {
+        tw__agent_touch(world, agent);
+        tw__agent_set_member(world, agent, TW__AGENTS_EXPOSED, true);
+    }
     agent->hazard = level;
     agent->is_alarmed = is_alarmed;
 }
@@ -40,31 +44,57 @@ static void sample_gas(tw_world* world, tw__agent* agent) {
     if (is_in_gas || agent->is_in_gas) {
         tw__agent_notify(world, agent, TW__INPUT_GAS);
     }
-    agent->is_in_gas = is_in_gas;
+    if (is_in_gas != agent->is_in_gas) {
+        tw__agent_touch(world, agent);
+        agent->is_in_gas = is_in_gas;
+    }
 }
 
 /* Each agent samples in one step of each period. A separate loop lets the CPU overlap their reads of the field. */
 static void sample_hazard_in_turn(tw_world* world) {
     const uint32_t period = (uint32_t)tw__steps_for(world, TW__HAZARD_SAMPLE_INTERVAL);
     const uint32_t end = 64 * world->agents->blocks.count;
+    const bool has_hazard = tw__has_hazard(world);
     for (uint32_t index = (uint32_t)(world->step % period); index < end; index += period) {
-        const uint64_t sampling = world->agents->blocks.items[index >> 6].sets[TW__AGENTS_SAMPLING];
+        const uint64_t* sets = world->agents->blocks.items[index >> 6].sets;
+        const uint64_t sampling =
+            sets[TW__AGENTS_READING_HAZARD] & (has_hazard ? UINT64_MAX : sets[TW__AGENTS_EXPOSED]);
         if (sampling == 0) {
             index += (63 - (index & 63)) / period * period;
-        } else if ((sampling >> (index & 63) & 1) && (tw__agent_at(world, index)->inputs & TW__INPUT_HAZARD)) {
+        } else if (sampling >> (index & 63) & 1) {
             sample_hazard(world, tw__agent_at(world, index), true);
         }
     }
 }
 
+static void sample_agent(tw_world* world, tw__agent* agent) {
+    const bool reads_hazard = agent->inputs & TW__INPUT_HAZARD;
+    const bool reads_gas = agent->inputs & TW__INPUT_GAS;
+    if (reads_hazard) {
+        sample_hazard(world, agent, agent->teleported_stamp > world->step || tw__agent_is_forced(world, agent));
+    }
+    if (reads_gas) {
+        sample_gas(world, agent);
+    }
+    tw__agent_set_member(world, agent, TW__AGENTS_EXPOSED,
+                         (reads_hazard && agent->hazard > 0) || (reads_gas && agent->is_in_gas));
+}
+
 void tw__agents_sample_fields(tw_world* world) {
+    const tw__agents* agents = world->agents;
+    if (agents->set_sizes[TW__AGENTS_READING_HAZARD] + agents->set_sizes[TW__AGENTS_READING_GAS] == 0) {
+        return;
+    }
+    const bool has_gas = agents->set_sizes[TW__AGENTS_READING_GAS] > 0 &&
+                         tw__gas_may_be_in(world, (double[]){-TW__REACH, -TW__REACH}, (double[]){TW__REACH, TW__REACH});
     sample_hazard_in_turn(world);
-    TW__AGENTS_EACH (world, TW__AGENTS_SAMPLING, agent) {
-        if (agent->inputs & TW__INPUT_HAZARD) {
-            sample_hazard(world, agent, agent->teleported_stamp > world->step || tw__agent_is_forced(world, agent));
-        }
-        if (agent->inputs & TW__INPUT_GAS) {
-            sample_gas(world, agent);
+    for (uint32_t block = 0; block < agents->blocks.count; block++) {
+        const uint64_t* sets = agents->blocks.items[block].sets;
+        const uint64_t forced = sets[TW__AGENTS_READING_HAZARD] ? tw__trees_forced(world, block) : 0;
+        uint64_t bits = sets[TW__AGENTS_EXPOSED] | (sets[TW__AGENTS_READING_HAZARD] & forced) |
+                        (has_gas ? sets[TW__AGENTS_READING_GAS] : 0);
+        for (; bits != 0; bits &= bits - 1) {
+            sample_agent(world, tw__agent_at(world, block << 6 | tw__lowest_bit(bits)));
         }
     }
 }

@@ -45,6 +45,7 @@ static void take_answer(tw_world* world, const tw_sight_answer* answer) {
                                ? stamp <= check->asked_stamp && stamp > check->result_stamp
                                : stamp == check->asked_stamp && check->is_waiting;
     if (is_wanted && stamp > check->valid_from && stamp > check->answer_stamp) {
+        tw__sight_touch(world, check);
         check->answer_stamp = stamp;
         check->is_blocked = answer->is_blocked != 0;
     }

@@ -29,9 +29,22 @@ static void* perception_of(const tw_world* world) {
     return &world->agents->perception;
 }
 
+static tw_result change_perception(tw_world* world, void* item, const void* any_def) {
+    tw_perception_def* perception = item;
+    const tw_perception_def* def = any_def;
+    if (perception->affects_flocks != def->affects_flocks) {
+        perception->affects_flocks = def->affects_flocks;
+        TW__AGENTS_EACH (world, TW__AGENTS_PRESENT, agent) {
+            tw__agent_publish(world, agent);
+        }
+    }
+    return TW_OK;
+}
+
 const tw__table tw__perception_table = {
     TW__TABLE("perception", tw_perception_def, perception_rows, "What the senses of all agents share."),
     .single = perception_of,
+    .change = change_perception,
 };
 
 tw_result tw_perception_def_init(tw_perception_def* def, uint32_t size) {
@@ -104,46 +117,60 @@ tw_result tw_focus_move(tw_world* world, tw_id focus, const double* position) {
     return tw__call(world, &tw__focus_move_call, arguments, NULL);
 }
 
-/* Periods are powers of two, so an agent whose period changes never misses the turn of the longest. */
-static uint8_t tick_shift_of(const tw_world* world, const tw__agent* agent, uint32_t most_shift) {
-    float least = 1e30F;
-    TW__POOL_EACH (&world->agents->focuses, index) {
-        const tw_focus_def* focus = tw__pool_at(&world->agents->focuses, index);
-        const tw__vec3 way = tw__offset3(agent->def.position, focus->position);
-        least = tw__minf(least, tw__dot3(way, way) / (focus->radius * focus->radius));
-    }
-    uint8_t tick_shift = 0;
-    while (tick_shift < most_shift && (float)(1U << tick_shift) < least) {
-        tick_shift++;
-    }
-    return tick_shift;
+typedef struct focus_search {
+    const tw__pool* focuses;
+    const double* position;
+    float period; /* steps */
+    double radius;
+    bool has_found;
+} focus_search;
+
+static double test_focus(void* user, uint32_t index) {
+    focus_search* job = user;
+    const tw_focus_def* focus = tw__pool_at(job->focuses, index);
+    const tw__vec3 way = tw__offset3(job->position, focus->position);
+    job->has_found |= tw__dot3(way, way) <= job->period * focus->radius * focus->radius;
+    return job->has_found ? 0 : job->radius;
 }
 
-const uint64_t* tw__agents_due(tw_world* world) {
+/* An agent's period is the square of its distance in radii, rounded up to a power of two. So one whose period changes
+ * never misses the turn of the longest, and it is due if it is near enough for the longest period that ends now. */
+static bool is_due(const tw_world* world, uint32_t index) {
+    const tw__agents* agents = world->agents;
+    const uint32_t period = 1U << tw__lowest_bit(((uint32_t)world->step + index) | agents->longest_period);
+    if (period == agents->longest_period || index >= agents->pool.slots.count) {
+        return true;
+    }
+    const double* position = tw__agent_at(world, index)->def.position;
+    focus_search job = {&agents->focuses, position, (float)period, 1.001 * sqrt(period) * (double)agents->widest_focus,
+                        false};
+    tw__index_search_nearest(&agents->focus_index, position[0], position[2], job.radius, TW__ANY_TAGS, test_focus,
+                             &job);
+    return job.has_found;
+}
+
+/* There are few focus points, so their index is scratch and each step brings it up to date. */
+static bool index_focuses(tw_world* world) {
     tw__agents* agents = world->agents;
-    if (agents->focuses.live_count == 0) {
-        return NULL;
-    }
-    if (!TW__RESERVE(tw__memory_of(world), &agents->due, agents->blocks.count)) {
+    if (!tw__index_reserve(tw__memory_of(world), &agents->focus_index, agents->focuses.slots.count)) {
         tw__defer_work(world);
-        return NULL;
+        return false;
     }
-    const uint32_t most_shift = tw__highest_bit(tw__steps_for(world, (double)agents->perception.far_interval) | 1);
-    const uint32_t step = (uint32_t)world->step;
-    for (uint32_t index = (0U - step) & ((1U << most_shift) - 1); index < agents->pool.slots.count;
-         index += 1U << most_shift) {
-        if (tw__pool_is_live(&agents->pool, index)) {
-            agents->blocks.items[index >> 6].tick_shift[index & 63] =
-                tick_shift_of(world, tw__agent_at(world, index), most_shift);
+    agents->longest_period = 1U << tw__highest_bit(tw__steps_for(world, (double)agents->perception.far_interval) | 1);
+    agents->widest_focus = 0;
+    for (uint32_t index = 0; index < agents->focuses.slots.count; index++) {
+        const tw_focus_def* focus = tw__pool_at(&agents->focuses, index);
+        if (tw__pool_is_live(&agents->focuses, index)) {
+            tw__index_put(tw__memory_of(world), &agents->focus_index, index, focus->position[0], focus->position[2], 0,
+                          0, 0);
+            agents->widest_focus = tw__maxf(agents->widest_focus, focus->radius);
+        } else {
+            tw__index_remove(&agents->focus_index, index);
         }
     }
-    for (uint32_t block = 0; block < agents->blocks.count; block++) {
-        uint64_t due = 0;
-        for (uint32_t bit = 0; bit < 64; bit++) {
-            const uint32_t period = 1U << tw__minu(agents->blocks.items[block].tick_shift[bit], most_shift);
-            due |= (uint64_t)(((step + (block << 6 | bit)) & (period - 1)) == 0) << bit;
-        }
-        agents->due.items[block] = due;
-    }
-    return agents->due.items;
+    return true;
+}
+
+void tw__agents_tick(tw_world* world) {
+    tw__trees_tick(world, world->agents->focuses.live_count > 0 && index_focuses(world) ? is_due : NULL);
 }

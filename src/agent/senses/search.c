@@ -2,72 +2,22 @@
 #include "agent/body/body.h"
 #include "agent/senses/sight.h"
 #include "field/hazard/hazard.h"
-#include "space/ground/terrain.h"
+#include "space/query/passage.h"
+#include "space/query/ray.h"
 
-#define SQUARE_SIZE 12.0  /* m, of the hashed grid that enemies are sorted into */
-#define FLAME_HEIGHT 1.0  /* m above its floor at which a flame is looked at */
-#define FIRST_RADIUS 30.0 /* m, of a search from an empty square */
+#define FLAME_HEIGHT 1.0 /* m above its floor at which a flame is looked at */
+#define FLAME_GAP 0.05   /* m from a burning wall or solid to the point of its flames that is looked at */
+#define PILE_SIZE 0.1F   /* m within which the agents of a pile stand */
 #define NOBODY UINT32_MAX
 
-enum { FLAME_PROBES = 4, CROWD = 32 };
-
-static int32_t square_of(double coordinate) {
-    return tw__floor(coordinate / SQUARE_SIZE);
-}
-
-static uint32_t bucket_of(const tw__sight* sight, int32_t x, int32_t z) {
-    return ((uint32_t)x + (uint32_t)z * 0x9E3779B1U) & (sight->buckets.count - 2);
-}
-
-static uint32_t* bucket_end(const tw__sight* sight, const tw__agent* agent) {
-    return &sight->buckets
-                .items[bucket_of(sight, square_of(agent->def.position[0]), square_of(agent->def.position[2]))];
-}
-
-static void count_comrades(tw__enemy* enemies, uint32_t count) {
-    uint32_t run = 0;
-    for (uint32_t i = count; i-- > 1;) {
-        run = (run + 1) * (enemies[i - 1].team == enemies[i].team);
-        enemies[i - 1].comrades = run;
-    }
-}
-
-/* A counting sort, once in any step that has a search. */
-static bool sort_enemies(tw_world* world) {
-    const tw__pool* pool = &world->agents->pool;
-    tw__sight* sight = world->agents->sight;
-    const uint32_t bucket_count = 2U << tw__highest_bit(pool->live_count | 16);
-    if (!TW__RESERVE(tw__memory_of(world), &sight->enemies, pool->live_count) ||
-        !TW__RESERVE(tw__memory_of(world), &sight->buckets, bucket_count + 1)) {
-        tw__defer_work(world);
-        return false;
-    }
-    sight->buckets.count = bucket_count + 1;
-    memset(sight->buckets.items, 0, sight->buckets.count * sizeof *sight->buckets.items);
-    TW__POOL_EACH (pool, index) {
-        *bucket_end(sight, tw__agent_at(world, index)) += tw__agent_at(world, index)->def.team != 0;
-    }
-    for (uint32_t i = 1; i <= bucket_count; i++) {
-        sight->buckets.items[i] += sight->buckets.items[i - 1];
-    }
-    sight->enemies.count = sight->buckets.items[bucket_count];
-    TW__POOL_EACH (pool, index) {
-        const tw_agent_def* def = &tw__agent_at(world, index)->def;
-        if (def->team != 0) {
-            sight->enemies.items[--*bucket_end(sight, tw__agent_at(world, index))] =
-                (tw__enemy){{def->position[0], def->position[1], def->position[2]}, def->team, index, 0};
-        }
-    }
-    count_comrades(sight->enemies.items, sight->enemies.count);
-    sight->enemies_stamp = world->step + 1;
-    return true;
-}
+enum { FLAME_PROBES = 4, CACHED_PILES = 1024 };
 
 /* A rank orders enemies by their squared distance, and then by their index. */
 typedef struct enemy_search {
-    const tw__sight* sight;
+    tw__sector_search sector; /* first, so that its functions find the rest */
+    tw_world* world;
     const tw__agent* agent;
-    const tw__sight_check* check;
+    float cone_limit;
     uint64_t after;
     uint64_t best;
 } enemy_search;
@@ -86,116 +36,146 @@ static double distance_of(uint64_t rank) {
     return (double)sqrtf(distance_squared);
 }
 
-/* Its rank, or more than any if it is no candidate. That is as good as random, so there is no branch. */
-TW__INLINE uint64_t offer_of(const enemy_search* search, const tw__enemy* enemy) {
+/* A little more, to allow for the rounding of a rank. */
+static double radius_for(uint64_t rank) {
+    return distance_of(rank) * 1.00001;
+}
+
+static void consider_enemy(tw__sector_search* sector, uint32_t index) {
+    enemy_search* search = (enemy_search*)sector;
     const tw__agent* agent = search->agent;
+    const tw_agent_def* enemy = &tw__agent_at(search->world, index)->def;
     const tw__vec3 way = tw__offset3(enemy->position, agent->def.position);
-    const uint64_t rank = rank_of(tw__dot3(way, way), enemy->index);
-    const uint64_t passes = (uint64_t)(enemy->team != agent->def.team) & (rank > search->after) &
-                            (tw__facing_along(agent->forward, way) >= search->check->cone_limit);
-    return rank | (passes - 1);
+    const uint64_t rank = rank_of(tw__dot3(way, way), index);
+    if (rank < search->best && rank > search->after && enemy->team != agent->def.team && enemy->team != 0 &&
+        tw__facing_along(agent->forward, way) >= search->cone_limit) {
+        search->best = rank;
+        search->sector.radii[1] = radius_for(rank);
+    }
 }
 
-TW__INLINE uint64_t better_of(const enemy_search* search, const tw__enemy* enemy, uint64_t best) {
-    const uint64_t offer = offer_of(search, enemy);
-    return offer < best ? offer : best;
+static bool consider_member(void* user, uint32_t index) {
+    consider_enemy(user, index);
+    return false;
 }
 
-/* In a crowd nearly everyone is a friend or too far, so first tests pay for their branches. Friends are passed by the
- * run, or an army would cost the square of its size. */
-static uint64_t best_of_crowd(const enemy_search* search, uint32_t first, uint32_t end) {
-    const tw_agent_def* def = &search->agent->def;
-    uint64_t best = search->best;
-    for (uint32_t i = first; i < end; i++) {
-        const tw__enemy* enemy = &search->sight->enemies.items[i];
-        const tw__vec3 way = tw__offset3(enemy->position, def->position);
-        if (enemy->team == def->team) {
-            i += enemy->comrades;
-        } else if (rank_of(tw__dot3(way, way), 0) <= best) {
-            best = better_of(search, enemy, best);
+typedef struct pile_survey {
+    const tw_world* world;
+    uint32_t leaders[2];
+    double heights[2];
+} pile_survey;
+
+static bool note_member(void* user, uint32_t index) {
+    pile_survey* job = user;
+    const tw_agent_def* def = &tw__agent_at(job->world, index)->def;
+    if (def->team == 0) {
+        return false;
+    }
+    job->heights[0] = tw__min(job->heights[0], def->position[1]);
+    job->heights[1] = tw__max(job->heights[1], def->position[1]);
+    if (job->leaders[0] != NOBODY && tw__agent_at(job->world, job->leaders[0])->def.team != def->team) {
+        job->leaders[1] = tw__minu(job->leaders[1], tw__maxu(job->leaders[0], index));
+    }
+    job->leaders[0] = tw__minu(job->leaders[0], index);
+    return false;
+}
+
+static tw__pile survey_pile(const tw_world* world, uint32_t number) {
+    pile_survey job = {world, {NOBODY, NOBODY}, {TW__REACH, -TW__REACH}};
+    tw__index_search_pile(&world->agents->bodies, number, note_member, &job);
+    return (tw__pile){world->step + 1,
+                      number,
+                      {job.leaders[0], job.leaders[1]},
+                      job.heights[1] - job.heights[0] <= (double)PILE_SIZE};
+}
+
+static tw__pile pile_of(tw_world* world, uint32_t number) {
+    tw__sight* sight = world->agents->sight;
+    if (!TW__RESERVE(tw__memory_of(world), &sight->piles, CACHED_PILES)) {
+        return survey_pile(world, number);
+    }
+    while (sight->piles.count < CACHED_PILES) {
+        sight->piles.items[sight->piles.count++] = (tw__pile){0};
+    }
+    tw__pile* pile = &sight->piles.items[tw__mix(number) % CACHED_PILES];
+    if (pile->stamp != world->step + 1 || pile->number != number) {
+        *pile = survey_pile(world, number);
+    }
+    return *pile;
+}
+
+/* The first enemy in a pile stands for all of them, or a crowd in one spot would cost the square of its size. */
+static void consider_pile(tw__sector_search* sector, uint32_t number) {
+    enemy_search* search = (enemy_search*)sector;
+    const tw__pile pile = pile_of(search->world, number);
+    if (!pile.is_level) {
+        tw__index_search_pile(&search->world->agents->bodies, number, consider_member, search);
+    } else if (pile.leaders[0] != NOBODY) {
+        const uint32_t leader =
+            pile.leaders[tw__agent_at(search->world, pile.leaders[0])->def.team == search->agent->def.team];
+        if (leader != NOBODY) {
+            consider_enemy(sector, leader);
         }
     }
-    return best;
 }
 
-static void consider(enemy_search* search, uint32_t first_bucket, uint32_t end_bucket) {
-    const uint32_t first = search->sight->buckets.items[first_bucket];
-    const uint32_t end = search->sight->buckets.items[end_bucket];
-    if (end - first > CROWD) {
-        search->best = best_of_crowd(search, first, end);
-        return;
-    }
-    uint64_t best = search->best;
-    for (uint32_t i = first; i < end; i++) {
-        best = better_of(search, &search->sight->enemies.items[i], best);
-    }
-    search->best = best;
-}
-
-/* How far a cone of radius 1 reaches along an axis, given the parts of its heading along and across that. */
-static double reach_of_cone(float along, float across, float cosine, float sine) {
-    const float margin = 0.01F;
-    return (double)((along >= cosine ? 1 : tw__clampf(along * cosine + fabsf(across) * sine, 0, 1)) + margin);
-}
-
-/* Considers at least everyone in the cone out to a radius. The squares of a row are consecutive buckets. */
-static void consider_within(enemy_search* search, double radius) {
-    const double* position = search->agent->def.position;
-    const tw__vec2 forward = search->agent->forward;
-    const float limit = search->check->cone_limit;
-    const float cosine = copysignf(sqrtf(fabsf(limit)), limit);
-    const float sine = sqrtf(tw__maxf(1 - fabsf(limit), 0));
-    const int32_t west = square_of(position[0] - radius * reach_of_cone(-forward.x, forward.z, cosine, sine));
-    const int32_t east = square_of(position[0] + radius * reach_of_cone(forward.x, forward.z, cosine, sine));
-    const int32_t north = square_of(position[2] - radius * reach_of_cone(-forward.z, forward.x, cosine, sine));
-    const int32_t south = square_of(position[2] + radius * reach_of_cone(forward.z, forward.x, cosine, sine));
-    const uint32_t bucket_count = search->sight->buckets.count - 1;
-    const uint32_t width = (uint32_t)(east - west + 1);
-    if (width * (uint32_t)(south - north + 1) >= bucket_count) {
-        consider(search, 0, bucket_count);
-        return;
-    }
-    for (int32_t z = north; z <= south; z++) {
-        const uint32_t first = bucket_of(search->sight, west, z);
-        consider(search, first, tw__minu(first + width, bucket_count));
-        if (first + width > bucket_count) {
-            consider(search, 0, first + width - bucket_count);
-        }
-    }
-}
-
-/* Starts with a radius that should hold a few enemies, to judge by its own square, and widens that until it holds the
- * best. */
-static void consider_outward(enemy_search* search) {
-    const uint32_t* own_bucket = bucket_end(search->sight, search->agent);
-    double radius = FIRST_RADIUS / sqrt(own_bucket[1] - own_bucket[0] + 1);
-    for (bool is_done = false; !is_done; radius = tw__max(2 * radius, FIRST_RADIUS)) {
-        /* A pass that stops just short of the farthest that can matter would mostly be done again. */
-        const double farthest = distance_of(search->best);
-        radius = radius > 0.7 * farthest ? farthest : radius;
-        consider_within(search, radius + 0.01);
-        is_done = distance_of(search->best) <= radius;
-    }
+/* m on the map within which every agent ranks before a rank. */
+static double radius_inside(const tw_world* world, const tw__agent* agent, uint64_t rank) {
+    const double* heights = world->agents->heights;
+    const double rise = tw__max(agent->def.position[1] - heights[0], heights[1] - agent->def.position[1]);
+    const double distance = distance_of(rank) * 0.99999;
+    return sqrt(tw__max(distance * distance - rise * rise, 0));
 }
 
 bool tw__next_enemy(tw_world* world, tw__sight_check* check) {
-    if (world->agents->sight->enemies_stamp != world->step + 1 && !sort_enemies(world)) {
-        return false;
-    }
+    const tw__agent* agent = tw__agent_at(world, check->agent);
+    const uint32_t own_tags = tw__team_tags(agent->def.team);
+    const double limit = tw__max((double)check->cone_limit - 1e-5, -1);
     enemy_search search = {
-        .sight = world->agents->sight,
-        .agent = tw__agent_at(world, check->agent),
-        .check = check,
+        .world = world,
+        .agent = agent,
+        .cone_limit = check->cone_limit,
         .after = check->is_searching ? check->candidate : 0,
         .best = rank_of(check->query.range * check->query.range, NOBODY),
     };
-    consider_outward(&search);
+    search.sector = (tw__sector_search){
+        .center = {agent->def.position[0], agent->def.position[2]},
+        .radii = {radius_inside(world, agent, search.after), radius_for(search.best)},
+        .forward = {(double)agent->forward.x, (double)agent->forward.z},
+        .cosine = copysign(sqrt(fabs(limit)), limit),
+        .tags = own_tags == UINT32_MAX ? own_tags : ~own_tags,
+        .visit = consider_enemy,
+        .visit_pile = consider_pile,
+    };
+    tw__index_search_sector(&world->agents->bodies, &search.sector);
     if ((uint32_t)search.best == NOBODY) {
         return false;
     }
     check->candidate = search.best;
     check->enemy = tw__pool_id(&world->agents->pool, (uint32_t)search.best);
     return true;
+}
+
+/* Flames inside a burning wall or building are seen on its face. A ray passes out of what it starts in, so the ray back
+ * from the flames is clear only if that face is their own. */
+static void move_to_face(const tw_world* world, const tw__sight_check* check, uint32_t layer, double point[3]) {
+    const tw__slice slice = {layer, (float)FLAME_HEIGHT, (float)FLAME_HEIGHT, check->query.mask, 0};
+    const double* feet = tw__agent_at(world, check->agent)->def.position;
+    const double eye[3] = {feet[0], tw__min(feet[1] + (double)check->query.eye_height, TW__REACH), feet[2]};
+    tw_ray_hit hit;
+    if (!tw__cell_is_blocked(world, &slice, tw__cell_of(world, 0, point[0]), tw__cell_of(world, 1, point[2])) ||
+        !tw__ray_cast(world, eye, point, slice.mask, 0, &hit)) {
+        return;
+    }
+    const tw_material_def* wall =
+        hit.kind == TW_HIT_WALL ? tw__pool_get(tw__material_table.pool(world), hit.object) : NULL;
+    if ((hit.kind == TW_HIT_BURNABLE || (wall && wall->flammable)) &&
+        !tw__ray_is_blocked(world, point, eye, slice.mask, 0)) {
+        const double share = 1 - FLAME_GAP / tw__max((double)hit.distance, FLAME_GAP);
+        for (int axis = 0; axis < 3; axis++) {
+            point[axis] = eye[axis] + (hit.position[axis] - eye[axis]) * share;
+        }
+    }
 }
 
 /* The flames nearest to a point some way ahead, if they are in view. */
@@ -213,6 +193,7 @@ static bool probe_flames(const tw_world* world, const tw__sight_check* check, ui
     point[2] = tw__clamp(flames.point[1], -TW__REACH, TW__REACH);
     point[1] = (double)(tw__surface_at(world, layer, point[0], point[2])) + FLAME_HEIGHT;
     point[1] = tw__clamp(point[1], -TW__REACH, TW__REACH);
+    move_to_face(world, check, layer, point);
     const tw__vec3 way = tw__offset3(point, agent->def.position);
     return tw__dot3(way, way) <= check->query.range * check->query.range &&
            tw__facing(agent->forward, agent->def.position, point) >= check->cone_limit;

@@ -19,11 +19,17 @@ static uint8_t test_range_and_cone(tw_world* world, tw__agent* agent, const tw__
     if (!agent->def.target) {
         return TW_SIGHT_HIDDEN;
     }
+    /* A far target is ruled out without the cached facts, so that nothing is written. */
+    const double range = (double)check->query.range;
+    const double* to = tw__target_of(world, agent)->def.position;
+    if (agent->facts_stamp != world->step + 1 &&
+        tw__max(fabs(to[0] - agent->def.position[0]), fabs(to[2] - agent->def.position[2])) > range) {
+        return TW_SIGHT_HIDDEN;
+    }
     const tw__target_facts* facts = tw__target_facts_of(world, agent);
     if (facts->distance_squared == 0) {
         return TW_SIGHT_VISIBLE;
     }
-    const double range = (double)check->query.range;
     return facts->distance_squared > range * range || facts->facing < check->cone_limit ? TW_SIGHT_HIDDEN
                                                                                         : TW_SIGHT_UNKNOWN;
 }
@@ -41,11 +47,24 @@ static void reopen(const tw_world* world, tw__sight_check* check) {
     }
 }
 
-static void update_check(tw_world* world, tw__agent* agent, tw__sight_check* check, bool forced) {
-    if (forced || was_teleported(world, agent, check)) {
+/* A forced tick casts only the rays that it reads. Where no node could read any, the check is due at once instead. */
+static void mark_stale(const tw_world* world, const tw__agent* agent, tw__sight_check* check) {
+    tw__sight_touch(world, check);
+    check->is_stale = true;
+    if (!(agent->inputs & (TW__INPUT_SIGHT | TW__INPUT_MEMORY | TW__INPUT_FLAMES)) && check->due_at > world->step) {
+        check->due_at = world->step;
+    }
+}
+
+static void update_check(tw_world* world, tw__agent* agent, tw__sight_check* check, bool discards) {
+    if (discards || was_teleported(world, agent, check)) {
         tw__sight_discard(world, check);
     }
     const bool is_open = test_range_and_cone(world, agent, check) == TW_SIGHT_UNKNOWN;
+    if (is_open == check->is_open && check->answer_stamp == 0) {
+        return;
+    }
+    tw__sight_touch(world, check);
     if (is_open && !check->is_open) {
         reopen(world, check);
     }
@@ -69,7 +88,7 @@ TW__INLINE void prefetch_ahead(const tw_world* world, const tw__agent* agent) {
         return;
     }
     tw__prefetch_range(&agent[2 * PREFETCH_LEAD].def.team,
-                       offsetof(tw__agent, vicinity) - offsetof(tw__agent, def.team));
+                       offsetof(tw__agent, surroundings) - offsetof(tw__agent, def.team));
     const tw__agent* next = &agent[PREFETCH_LEAD];
     if (tw__pool_is_live(&world->agents->pool, index + PREFETCH_LEAD) && next->check_count > 0) {
         tw__prefetch_range(tw__sight_checks_of(world, next), next->check_count * sizeof(tw__sight_check));
@@ -81,17 +100,22 @@ TW__INLINE void prefetch_ahead(const tw_world* world, const tw__agent* agent) {
     }
 }
 
-/* Casts the rays of forced checks at once, and lists the other open ones. */
+/* Lists the open checks. A forced agent without a tree has no tick to read its checks, so it casts their rays at once.
+ */
 static void update_checks(tw_world* world, bool has_room) {
     tw__sight* sight = world->agents->sight;
     sight->keys.count = 0;
     TW__AGENTS_EACH (world, TW__AGENTS_LOOKING, agent) {
         prefetch_ahead(world, agent);
         const bool forced = tw__agent_is_forced(world, agent);
+        const bool casts_now = forced && agent->def.tree == 0;
         tw__sight_check* checks = tw__sight_checks_of(world, agent);
         for (uint32_t i = 0; i < agent->check_count; i++) {
-            update_check(world, agent, &checks[i], forced);
-            if (checks[i].is_open && forced) {
+            if (forced) {
+                mark_stale(world, agent, &checks[i]);
+            }
+            update_check(world, agent, &checks[i], casts_now);
+            if (checks[i].is_open && casts_now) {
                 tw__sight_cast(world, &checks[i]);
             } else if (checks[i].is_open && has_room && !awaits_answer(world, &checks[i])) {
                 sight->keys.items[sight->keys.count++] = tw__sight_key(world, &checks[i], i);
@@ -115,6 +139,9 @@ static uint32_t resolve_check(tw_world* world, tw__agent* agent, tw__sight_check
     const uint8_t coarse = test_range_and_cone(world, agent, check);
     const uint8_t before = check->sight;
     check->sight = coarse == TW_SIGHT_UNKNOWN ? check->held : coarse;
+    if (check->sight != before) {
+        tw__sight_touch(world, check);
+    }
     if (coarse == TW_SIGHT_VISIBLE) {
         tw__agent_remember(world, agent, world->step + 1);
     } else if (coarse == TW_SIGHT_UNKNOWN && check->result_stamp != 0 && check->query.kind == TW__SIGHT_TARGET) {
@@ -136,6 +163,7 @@ static uint32_t resolve_target(tw_world* world, tw__agent* agent, uint32_t sight
     const bool changed = sight != agent->sight || remembers != agent->remembers;
     /* A result that is only not yet known again, as after a teleport, has not lost the target. */
     if (sight != TW_SIGHT_UNKNOWN && (sight == TW_SIGHT_VISIBLE) != agent->has_contact) {
+        tw__agent_touch(world, agent);
         agent->has_contact = !agent->has_contact;
         tw__agent_raise(
             world, agent,
@@ -155,13 +183,19 @@ static void resolve(tw_world* world, tw__agent* agent) {
         seen[checks[i].query.kind] |= 1U << checks[i].sight;
     }
     const uint32_t of_target = seen[TW__SIGHT_TARGET];
+    const bool saw_flames = agent->sees_flames;
     agent->sees_flames = seen[TW__SIGHT_FLAMES] >> TW_SIGHT_VISIBLE & 1;
     inputs |= resolve_target(world, agent,
                              of_target >> TW_SIGHT_VISIBLE & 1    ? TW_SIGHT_VISIBLE
                              : of_target == 1U << TW_SIGHT_HIDDEN ? TW_SIGHT_HIDDEN
                                                                   : TW_SIGHT_UNKNOWN);
-    if (inputs) {
+    if (inputs || saw_flames != agent->sees_flames) {
+        tw__agent_touch(world, agent);
         tw__agent_notify(world, agent, inputs);
+    }
+    /* It has nothing to look for until it gets a target, and that plans its senses again. */
+    if (agent->def.target == 0 && !seen[TW__SIGHT_FLAMES] && !seen[TW__SIGHT_ENEMY]) {
+        tw__agent_set_member(world, agent, TW__AGENTS_LOOKING, false);
     }
 }
 
@@ -181,6 +215,27 @@ void tw__sight_step(tw_world* world) {
     TW__AGENTS_EACH (world, TW__AGENTS_LOOKING, agent) {
         resolve(world, agent);
     }
+}
+
+void tw__sight_refresh(tw_world* world, tw__agent* agent, uint32_t kind, const tw__sight_query* query) {
+    tw__sight_check* checks = tw__sight_checks_of(world, agent);
+    bool has_cast = false;
+    for (uint32_t i = 0; world->agents->are_poses_fixed && i < agent->check_count; i++) {
+        tw__sight_check* check = &checks[i];
+        if (check->is_stale && check->is_open && check->query.kind == kind &&
+            (!query || memcmp(query, &check->query, sizeof *query) == 0)) {
+            tw__sight_discard(world, check);
+            tw__sight_cast(world, check);
+            has_cast = true;
+        }
+    }
+    if (has_cast) {
+        resolve(world, agent);
+    }
+}
+
+void tw__sight_count_rays(tw_world* world) {
+    tw_agent_stats* stats = &world->agents->stats;
     stats->rays += stats->rays_last_step;
     stats->most_rays_in_step = tw__maxu(stats->most_rays_in_step, stats->rays_last_step);
 }

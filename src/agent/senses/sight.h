@@ -42,6 +42,7 @@ typedef struct tw__sight_check {
     uint8_t sight;         /* TW_SIGHT_*, as nodes see it in this step */
     bool is_open;          /* it passed the tests of range and cone, so it needs a ray */
     bool is_blocked;       /* the host's answer */
+    bool is_stale;         /* the agent was forced since its last ray, so the next node to read it casts one */
 
     /* For searches. */
     bool is_searching;
@@ -52,15 +53,17 @@ typedef struct tw__sight_check {
     double seen_flames[3];
 } tw__sight_check;
 
-typedef struct tw__enemy {
-    double position[3];
-    uint32_t team;
-    uint32_t index;
-    uint32_t comrades; /* how many of the same team follow it in the list without a break */
-} tw__enemy;
+/* Cached for a step: who stands for a pile of agents in a search for an enemy. */
+typedef struct tw__pile {
+    uint64_t stamp;
+    uint32_t number;
+    uint32_t leaders[2]; /* the first that has a team and the first of another team, or UINT32_MAX */
+    bool is_level;       /* or else its agents stand at different heights, and each counts */
+} tw__pile;
 
 typedef struct tw__sight {
     TW__ARRAY(tw__sight_check) checks; /* a run for each agent */
+    tw__pages check_pages;
     uint32_t dropped_checks;
     tw__events requests;
     uint32_t new_requests; /* those of the last step, which end the readable ones */
@@ -68,15 +71,17 @@ typedef struct tw__sight {
     /* Scratch. */
     TW__ARRAY(uint64_t) keys;
     TW__ARRAY(tw_sight_answer) answers;
-    TW__ARRAY(tw__enemy) enemies; /* those of any team but 0, by bucket */
-    TW__ARRAY(uint32_t) buckets;  /* where each starts, and the end of the last */
-    uint64_t enemies_stamp;
+    TW__ARRAY(tw__pile) piles;
 } tw__sight;
 
 extern const tw__call_type tw__sight_answer_call;
 
 static inline tw__sight_check* tw__sight_checks_of(const tw_world* world, const tw__agent* agent) {
     return agent->check_count > 0 ? &world->agents->sight->checks.items[agent->first_check] : NULL;
+}
+
+static inline void tw__sight_touch(const tw_world* world, const tw__sight_check* check) {
+    tw__pages_touch(&world->agents->sight->check_pages, (uint32_t)(check - world->agents->sight->checks.items));
 }
 
 /* The query that an agent's definition gives. */
@@ -103,6 +108,13 @@ void tw__agent_remember(tw_world* world, tw__agent* agent, uint64_t stamp);
 float tw__sight_clarity(const tw_world* world, const tw__agent* agent);
 
 void tw__sight_step(tw_world* world);
+
+/* For a node that is about to read an agent's checks of some kind: casts the rays of the stale ones. With a query, only
+ * that check counts. */
+void tw__sight_refresh(tw_world* world, tw__agent* agent, uint32_t kind, const tw__sight_query* query);
+
+/* After the trees have ticked: adds the step's rays to the totals. */
+void tw__sight_count_rays(tw_world* world);
 
 /* A key names an open check that waits for a ray. */
 uint64_t tw__sight_key(const tw_world* world, const tw__sight_check* check, uint32_t place);

@@ -8,6 +8,7 @@ void tw__agent_retarget(tw_world* world, tw__agent* agent, tw_id target) {
     if (!target || !agent->def.target) {
         tw__agent_set_member(world, agent, TW__AGENTS_UNPLANNED, true);
     }
+    tw__agent_touch(world, agent);
     agent->def.target = target;
     agent->targeted_at = world->step;
     agent->seen_stamp = 0;
@@ -21,7 +22,10 @@ void tw__agent_retarget(tw_world* world, tw__agent* agent, tw_id target) {
     tw__agent_notify(world, agent, TW__INPUT_TARGET | TW__INPUT_POSES | TW__INPUT_SIGHT | TW__INPUT_MEMORY);
 }
 
-static void drop_ended_target(tw_world* world, tw__agent* agent) {
+void tw__agent_drop_ended_target(tw_world* world, tw__agent* agent) {
+    if (tw__target_of(world, agent)) {
+        return;
+    }
     if (agent->has_contact) {
         tw__agent_raise(world, agent, (tw_agent_event){.kind = TW_AGENT_EVENT_TARGET_LOST});
     }
@@ -32,7 +36,7 @@ void tw__agents_follow_targets(tw_world* world) {
     TW__AGENTS_EACH (world, TW__AGENTS_TARGETING, agent) {
         const tw__agent* target = tw__target_of(world, agent);
         if (!target) {
-            drop_ended_target(world, agent);
+            tw__agent_drop_ended_target(world, agent);
         } else if ((agent->inputs & TW__INPUT_POSES) && target->moved_stamp > world->step) {
             tw__agent_notify(world, agent, TW__INPUT_POSES);
         }
@@ -51,6 +55,7 @@ const tw__target_facts* tw__target_facts_of(tw_world* world, tw__agent* agent) {
         const double* from = agent->def.position;
         const double* to = target->def.position;
         const double way[3] = {to[0] - from[0], to[1] - from[1], to[2] - from[2]};
+        tw__agent_touch(world, agent);
         agent->facts.distance_squared = way[0] * way[0] + way[1] * way[1] + way[2] * way[2];
         agent->facts.facing = tw__facing(agent->forward, from, to);
         agent->facts.target_facing = tw__facing(target->forward, to, from);

@@ -25,12 +25,6 @@ void tw__presence_remove(tw_world* world, uint32_t handle) {
     tw__pool_remove(&world->space->presences, handle - 1);
 }
 
-void tw__presences_clear(tw_world* world) {
-    TW__POOL_EACH (&world->space->presences, index) {
-        tw__presence_remove(world, index + 1);
-    }
-}
-
 typedef struct presence_search {
     const tw__pool* presences;
     tw__presence_fn* visit;

@@ -18,7 +18,6 @@ typedef struct tw__presence {
 uint32_t tw__presence_add(tw_world* world, const tw__presence* presence);
 void tw__presence_set(tw_world* world, uint32_t handle, const tw__presence* presence);
 void tw__presence_remove(tw_world* world, uint32_t handle);
-void tw__presences_clear(tw_world* world);
 
 /* Visits those that share a bit with a mask and may reach a rectangle of x and z. No result may depend on the order. */
 typedef void tw__presence_fn(void* user, const tw__presence* presence);

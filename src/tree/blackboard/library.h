@@ -53,7 +53,8 @@ typedef struct tw__node_library {
     uint32_t leaf_count;
     const tw__fact* facts;
     uint32_t fact_count;
-    const char* input_names[TW__OUTSIDE_INPUTS]; /* of the bits that it uses, for tw_agent_tree_info */
+    const char* input_names[TW__OUTSIDE_INPUTS];            /* of the bits that it uses, for tw_agent_tree_info */
+    void (*tree_replaced)(tw_world* world, uint32_t agent); /* optional: hears that an agent's tree was edited */
 } tw__node_library;
 
 #endif

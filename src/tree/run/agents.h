@@ -16,9 +16,10 @@ void tw__trees_detach(tw_world* world, uint32_t agent);
 bool tw__trees_has_agent(const tw_world* world, tw_id agent, tw_id tree);
 uint32_t tw__trees_agent_count(const tw_world* world);
 
-/* Call it once in every step. Ticks, in order of index, the agents that are forced, or both awake and due. `due` has a
- * bit for each index of the agent pool, or is null for all. Sleepers are not touched. */
-void tw__trees_tick(tw_world* world, const uint64_t* due);
+/* Call it once in every step. Ticks, in order of index, the agents that are forced, or both awake and due. If `is_due`
+ * is null, all are due. It may be asked about an index that has no agent. Sleepers are not touched. */
+typedef bool tw__due_fn(const tw_world* world, uint32_t agent);
+void tw__trees_tick(tw_world* world, tw__due_fn* is_due);
 
 /* Visits a live tree's nodes of one built-in type, in order. The call has only `node`, `user` and literal ports. */
 typedef void tw__leaf_visitor(const tw_node_call* call);

@@ -95,6 +95,14 @@ static void copy_nodes(const replacement* change, uint32_t block_index) {
     }
 }
 
+static void notify_libraries(tw_world* world, uint32_t agent) {
+    for (uint32_t i = 0; i < world->trees->library_count; i++) {
+        if (world->trees->libraries[i]->tree_replaced) {
+            world->trees->libraries[i]->tree_replaced(world, agent);
+        }
+    }
+}
+
 static void apply(replacement* change) {
     for (uint32_t i = 0; i < change->agents.count; i++) {
         halt_edited_nodes(change, (uint32_t)change->agents.items[i]);
@@ -112,6 +120,7 @@ static void apply(replacement* change) {
     change->edited = replaced;
     for (uint32_t i = 0; i < change->agents.count; i++) {
         tw__finish_move(change->world, (uint32_t)change->agents.items[i], replaced.program);
+        notify_libraries(change->world, (uint32_t)change->agents.items[i]);
     }
 }
 

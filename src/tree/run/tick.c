@@ -269,14 +269,17 @@ TW__INLINE void prefetch_blocks(const tw__trees* trees, uint32_t group_index) {
 }
 
 /* A tick may wake a later agent, which must then run in this step, as it would if nobody slept. */
-static void tick_group(tw__tick_context* context, uint32_t group_index, uint64_t due) {
+static void tick_group(tw__tick_context* context, uint32_t group_index, tw__due_fn* is_due) {
     tw__wake_group* group = &context->trees->groups.items[group_index];
     uint64_t ahead = ~0ULL;
-    for (uint64_t bits = 0; (bits = ((group->awake & due) | group->forced) & ahead) != 0;) {
+    for (uint64_t bits = 0; (bits = (group->awake | group->forced) & ahead) != 0;) {
         const uint32_t index = tw__lowest_bit(bits);
         const uint64_t bit = 1ULL << index;
         const bool is_forced = (group->forced & bit) != 0;
         ahead = ~(bit | (bit - 1));
+        if (is_due && !is_forced && !is_due(context->world, group_index * 64 + index)) {
+            continue;
+        }
         group->awake &= ~bit;
         group->forced &= ~bit;
         group->touched |= bit;
@@ -286,7 +289,7 @@ static void tick_group(tw__tick_context* context, uint32_t group_index, uint64_t
     }
 }
 
-void tw__trees_tick(tw_world* world, const uint64_t* due) {
+void tw__trees_tick(tw_world* world, tw__due_fn* is_due) {
     tw__trees* trees = world->trees;
     const uint32_t now = (uint32_t)world->step;
     tw__sync_node_bindings(world);
@@ -304,7 +307,7 @@ void tw__trees_tick(tw_world* world, const uint64_t* due) {
         }
         const tw__wake_group* group = &trees->groups.items[i];
         if (group->awake | group->forced) {
-            tick_group(&context, i, due ? due[i] : ~0ULL);
+            tick_group(&context, i, is_due);
         }
     }
     trees->stats.evaluations = context.evaluations;

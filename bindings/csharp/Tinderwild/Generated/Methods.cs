@@ -1007,7 +1007,7 @@ namespace Tinderwild
         }
 
         /// <summary>tw_agent_spawn: Creates `count` agents at random places in a shape, on its layer and clear of
-        /// walls, water and obstacles where it has room. Their headings lie within `heading_spread` (0 to pi) to
+        /// walls, solids and water where it has room. Their headings lie within `heading_spread` (0 to pi) to
         /// either side of the definition's.</summary>
         public Result Spawn(AgentDef def, Shape shape, float headingSpread, uint count, Span<AgentId> outIds = default)
         {

@@ -80,6 +80,8 @@ namespace Tinderwild
         public const uint AgentEventTargetSeen = 2;
         /// <summary>its target went out of sight, or was destroyed while in sight</summary>
         public const uint AgentEventTargetLost = 3;
+        /// <summary>its floor is gone, and it now stands on the layer beneath</summary>
+        public const uint AgentEventFell = 4;
         /// <summary>bytes of a text value in UTF-8, its final zero included</summary>
         public const int TextSize = 256;
         /// <summary>keys that a tree names, that an agent has besides, and that the world shares</summary>
@@ -292,7 +294,7 @@ namespace Tinderwild
         /// <summary>only a body on land: the end of the ground or of its floor</summary>
         public const uint HitEdge = 7;
         public const int MaxCheckpoints = 4096;
-        /// <summary>an upright cylinder that keeps to its layer; the y of its position is ignored</summary>
+        /// <summary>an upright cylinder that keeps to its layer, or to its y in a world without ground</summary>
         public const uint MediumLand = 0;
         /// <summary>a ball about its position, which keeps out of water</summary>
         public const uint MediumAir = 1;

@@ -58,8 +58,8 @@ namespace Tinderwild
 
     /// <summary>Table "focus": a place that the game cares about, such as a player. While there is any, an
     /// agent beyond the radius of all of them is ticked less often: every 4th step at twice the radius, every
-    /// 16th at four times, and so on up to the perception's `far_interval`. The rate follows a move within that
-    /// time. Bodies and senses go on in every step.</summary>
+    /// 16th at four times, and so on up to the perception's `far_interval`. Bodies and senses go on in every
+    /// step.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct FocusDef
     {
@@ -182,11 +182,11 @@ namespace Tinderwild
         public float Speed;
         /// <summary>radians/s, 1 to 100,000 degrees; default 360 degrees</summary>
         public float TurnRate;
-        /// <summary>m, 0 to 20, default 0.3; it keeps this far from walls and obstacles</summary>
+        /// <summary>m, 0 to 20, default 0.3; it keeps this far from walls and solids</summary>
         public float Radius;
-        /// <summary>it walks around the walls and obstacles that share a bit with this; default 1</summary>
+        /// <summary>the walls and solids that share a bit with this stop it and its reach; default 1</summary>
         public uint Mask;
-        /// <summary>m, 0 to 100, default 1.4; others aim at this point of it</summary>
+        /// <summary>m, 0 to 100, default 1.4; it walks under what is higher, and others aim at this point</summary>
         public float Height;
         /// <summary>m, 0 to 100, default 1.6</summary>
         public float EyeHeight;
@@ -216,6 +216,12 @@ namespace Tinderwild
         public float PresenceStrength;
         /// <summary>flocks whose mask shares a bit with this notice it; default 1</summary>
         public uint PresenceMask;
+        /// <summary>m, 0 to 100, default 0.25; it steps over walls and solids that are no higher</summary>
+        public float StepHeight;
+        /// <summary>radians, 0 to 90 degrees, default 50 degrees; the steepest ground that it walks on</summary>
+        public float MaxSlope;
+        /// <summary>m, 0 to 1000, default 0; the deepest water that it walks in</summary>
+        public float WadingDepth;
 
         /// <summary>The library's defaults.</summary>
         public static AgentDef Default
@@ -298,7 +304,8 @@ namespace Tinderwild
         public float Seconds;
         /// <summary>TW_AGENT_EVENT_*</summary>
         public uint Kind;
-        private uint Reserved;
+        /// <summary>for a fall: m, by which to scale damage</summary>
+        public float FallHeight;
     }
 
     /// <summary>Counts over all agents.</summary>
