@@ -16,8 +16,9 @@ enum {
     TW_MAX_BLASTS_PER_STEP = 4 /* further ones wait their turn, which spreads a chain over steps */
 };
 
-/* What it is. A building is solid until it has burnt out or exploded, and a tree's trunk until it has exploded; the
- * others are not solid. The kind also picks its look in maps and viewers, but does not change how it burns. */
+/* The kinds of burnable. A building is solid until it has burnt out or exploded, and a tree's trunk until it has
+ * exploded; the others are not solid. The kind also picks its look in maps and viewers, but does not change how it
+ * burns. */
 enum {
     TW_BURNABLE_CRATE,
     TW_BURNABLE_TREE,
@@ -27,7 +28,7 @@ enum {
     TW_BURNABLE_OTHER
 };
 
-/* Its state. */
+/* The states of a burnable. */
 enum {
     TW_BURNABLE_STATE_IDLE,    /* cold or warming */
     TW_BURNABLE_STATE_BURNING, /* an explosive one's fuse is running */
@@ -94,23 +95,26 @@ TW_API tw_result tw_burnable_get_def(const tw_world* world, tw_id burnable, tw_b
 TW_API tw_result tw_burnable_set_def(tw_world* world, tw_id burnable, const tw_burnable_def* def);
 TW_API tw_result tw_burnable_destroy(tw_world* world, tw_id burnable);
 
-/* Puts it at a point and turns it, for one that your physics moves. */
+/* Puts a burnable at a point and turns it, for one that your physics moves. Nothing stops it on the way. */
 TW_API tw_result tw_burnable_move(tw_world* world, tw_id burnable, double x, double z, float rotation);
 
-/* Starts a fire on it alone; a shape of tw_fire_ignite also lights the burnables that it touches. In both, a `heat`
+/* Starts a fire on one burnable. A shape of tw_fire_ignite also lights the burnables that it touches. In both, a `heat`
  * above 0 only warms it, as a second among flames of that heat would. A null `def` means the defaults, and `out_fire`
  * may be null. If it does not catch, the fire ends in the next step. */
 TW_API tw_result tw_burnable_ignite(tw_world* world, tw_id burnable, const tw_fire_def* def, tw_id* out_fire);
 
-/* Puts it out, stops its fuse and keeps it wet for 0 to 3600 seconds, as tw_fire_douse does to all that it touches. */
+/* Puts a burnable out, stops its fuse and keeps it wet for 0 to 3600 seconds, as tw_fire_douse does to all that it
+ * touches. */
 TW_API tw_result tw_burnable_douse(tw_world* world, tw_id burnable, float wet_time);
 
-/* Copy out one burnable, or a list of them; `which` is TW_BURNABLES_ALL or TW_BURNABLES_ACTIVE. */
+/* Copies out how one burnable is doing. */
 TW_API tw_result tw_burnable_get_info(const tw_world* world, tw_id burnable, tw_burnable_info* info, uint32_t size);
+
+/* Lists burnables; `which` is TW_BURNABLES_ALL or TW_BURNABLES_ACTIVE. */
 TW_API tw_result tw_burnable_read(const tw_world* world, uint32_t which, uint32_t first, uint32_t capacity,
                                   tw_burnable_info* infos, uint32_t info_size, uint32_t* out_count);
 
-/* The progress, from 0 to 1, of `count` burnables, written `stride` bytes apart, such as into an instance buffer. */
+/* Writes the progress, from 0 to 1, of `count` burnables, `stride` bytes apart, such as into an instance buffer. */
 TW_API tw_result tw_burnable_read_progress(const tw_world* world, const tw_id* burnables, uint32_t count,
                                            float* progress, uint32_t stride);
 

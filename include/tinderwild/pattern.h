@@ -1,6 +1,7 @@
 /* Scripted fires for spells and boss attacks. A pattern places flames ring by ring, along arms that run out from its
- * center. An arm ends at a wall, an obstacle, a cliff or the edge of the ground. No flame of a pattern comes within
- * half its spacing of an earlier one, and none stands in water or in a protected zone. */
+ * center. An arm ends at a wall, a solid, a cliff or the edge of the ground. No flame of a pattern comes within half
+ * its spacing of an earlier one. No flame stands in water, a wall, an obstacle or a protected zone, and one whose floor
+ * is gone falls. */
 #ifndef TINDERWILD_PATTERN_H
 #define TINDERWILD_PATTERN_H
 
@@ -16,8 +17,9 @@ enum {
     TW_MAX_PATTERN_ARMS = 256,
     TW_MAX_PATTERN_WEIGHTS = 32,
     TW_MAX_PATTERN_RINGS = 4096,
-    TW_MAX_PATTERN_SPOTS = 1024, /* in one ring */
-    TW_MAX_FLAMES = 65536,       /* at once, and from one pattern in all */
+    TW_MAX_PATTERN_SPOTS = 1024,     /* in one ring */
+    TW_MAX_FLAMES = 65536,           /* at once, and from one pattern in all */
+    TW_MAX_PATTERN_CELLS = 16777216, /* under the flames that one pattern places in 10 s, if they light fuel */
     TW_PATTERN_STATE_SIZE = 256
 };
 
@@ -38,7 +40,7 @@ typedef struct tw_pattern_def {
     uint32_t kind;             /* TW_PATTERN_* */
     char name[TW_NAME_SIZE];   /* unique, or empty */
     char custom[TW_NAME_SIZE]; /* the name that a custom pattern's function is bound to */
-    double point[2];           /* m, x and z of its center */
+    double point[2];           /* m, x and z of its center; in a wall, it bursts out of the nearer side */
     uint64_t owner;            /* yours, default 0, for the fire that it starts; fixed */
     tw_id fire;                /* a fire to join, with its owner and limits; the default of 0 starts one; fixed */
     uint32_t layer;            /* default 0, the ground; fixed */
@@ -50,7 +52,7 @@ typedef struct tw_pattern_def {
     float flame_lifetime; /* s, 0.01 to 100,000, default 6 */
     float flame_radius;   /* m, 0 to 10, default 0.5 */
     uint32_t lights_fuel; /* default 1: its flames light the cells under them; they always light burnables */
-    uint32_t mask;        /* walls and obstacles whose mask shares a bit with this stop it; default 1 */
+    uint32_t mask;        /* walls and solids whose mask shares a bit with this stop it; default 1 */
     float cliff;          /* rise or drop over run that stops it, 0.01 to 1000, default 1.5 */
     float aspect;         /* an ellipse's breadth over its length along the heading, 0.01 to 1, default 0.5 */
     float twist;          /* radians that a spiral turns in each ring, up to pi either way, default 6 degrees */
@@ -162,7 +164,7 @@ TW_API tw_result tw_flame_remove(tw_world* world, tw_id flame);
 TW_API tw_result tw_flame_read(const tw_world* world, uint32_t first, uint32_t capacity, tw_flame* flames,
                                uint32_t flame_size, uint32_t* out_count);
 
-/* Fill the settings with their defaults, copy out the world's, and replace them. */
+/* These fill the settings with their defaults, copy out the world's, and replace them. */
 TW_API tw_result tw_flame_settings_init(tw_flame_settings* settings, uint32_t size);
 TW_API tw_result tw_flame_get_settings(const tw_world* world, tw_flame_settings* settings, uint32_t size);
 TW_API tw_result tw_flame_set_settings(tw_world* world, const tw_flame_settings* settings);

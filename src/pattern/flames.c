@@ -79,6 +79,12 @@ bool tw__flame_can_stand(tw_world* world, uint32_t layer, const double point[2])
             tw__burnable_under_flame(world, layer, point, 0) != 0);
 }
 
+/* Asked first, since lighting a cell makes the fire take up its tile. */
+static bool has_fuel(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
+    const tw_material_def* material = tw__material_of(world, tw__material_code(world, layer, x, z));
+    return material && material->flammable;
+}
+
 /* A wide flame lights only some of its cells, and the fire spreads to the rest. */
 static void light_cells(tw_world* world, const tw_flame* flame) {
     const int32_t center[2] = {tw__cell_of(world, 0, flame->position[0]), tw__cell_of(world, 1, flame->position[2])};
@@ -96,7 +102,8 @@ static void light_cells(tw_world* world, const tw_flame* flame) {
             const double cell[3] = {tw__cell_center(world, 0, x), flame->position[1], tw__cell_center(world, 1, z)};
             const bool is_under =
                 (x == center[0] && z == center[1]) || tw__length3(tw__offset3(cell, flame->position)) <= flame->radius;
-            if (is_under && (sees_all || tw__splash_sees_cell(world, &eye, x, z, 0))) {
+            if (is_under && has_fuel(world, flame->layer, x, z) &&
+                (sees_all || tw__splash_sees_cell(world, &eye, x, z, 0))) {
                 tw__fire_light(world, flame->fire, flame->layer, x, z);
             }
         }

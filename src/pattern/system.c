@@ -8,6 +8,8 @@
 #define DEGREE (TW__PI / 180)
 #define HALF_TURN 3.1416 /* a little over pi, so that a float of it is in range */
 
+enum { BURST_SECONDS = 10 };
+
 static const tw__row rows[] = {
     {TW__NAME_ROW(tw_pattern_def)},
     {TW__ROW("kind", CHOICE, tw_pattern_def, kind, "How it lays out each ring."),
@@ -74,6 +76,25 @@ static tw_result check_weights(const tw_world* world, const tw_pattern_def* def)
     return tw__fail(world, TW_ERROR_ARGUMENT, "pattern weights are all zero; at least one must be above 0");
 }
 
+/* Lit cells stay active for some seconds, so memory follows what it lights in that time. A stored world is not refused.
+ */
+static tw_result check_area(const tw_world* world, const tw_pattern_def* def) {
+    const double interval = tw__max((double)def->interval, (double)world->step_seconds);
+    const double flames = def->directions * tw__min(tw__ring_count(def), 1 + BURST_SECONDS / interval);
+    const double squared =
+        tw__min(flames * (double)(def->flame_radius * def->flame_radius), (double)(def->radius * def->radius));
+    const double cells = tw__min(TW__PI * squared * world->cells_per_meter * world->cells_per_meter,
+                                 (double)world->columns * world->rows);
+    if (def->lights_fuel && cells > TW_MAX_PATTERN_CELLS && !world->is_loading) {
+        return tw__fail(
+            world, TW_ERROR_LIMIT,
+            "the pattern's flames would light %.0f cells within %d s, and the limit is %d; lower flame.radius "
+            "or directions, raise interval, or turn lights_fuel off",
+            cells, BURST_SECONDS, TW_MAX_PATTERN_CELLS);
+    }
+    return TW_OK;
+}
+
 static tw_result check(const tw_world* world, const void* item) {
     const tw_pattern_def* def = item;
     TW__TRY(tw__require_ground(world));
@@ -90,6 +111,7 @@ static tw_result check(const tw_world* world, const void* item) {
         return tw__fail(world, TW_ERROR_ARGUMENT,
                         "pattern custom must name a function if the kind is custom, and only then");
     }
+    TW__TRY(check_area(world, def));
     return check_weights(world, def);
 }
 

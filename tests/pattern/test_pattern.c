@@ -128,6 +128,16 @@ TEST(bad_definitions_are_refused) {
     assert_refused(world, tw_pattern_create(world, &def, NULL), TW_ERROR_ARGUMENT, "off the ground");
     assert_refused(world, tw_pattern_bind(world, NULL, NULL, NULL), TW_ERROR_ARGUMENT, "name");
     tw_world_destroy(world);
+    world = scenery_world(500, 0.05, "dirt");
+    def = quick(TW_PATTERN_RADIAL);
+    def.radius = 200;
+    def.flame_radius = 10;
+    assert_refused(world, tw_pattern_create(world, &def, NULL), TW_ERROR_LIMIT, "cells within 10 s");
+    def.interval = 1.5F;
+    start(world, &def);
+    run_steps(world, 2);
+    assert_true(stats_of(world).bytes_in_use < 4000000);
+    tw_world_destroy(world);
 }
 
 TEST(an_ellipse_lies_along_its_heading) {

@@ -1419,14 +1419,15 @@ namespace Tinderwild
             return world.ThrowIfFailed(result);
         }
 
-        /// <summary>tw_burnable_move: Puts it at a point and turns it, for one that your physics moves.</summary>
+        /// <summary>tw_burnable_move: Puts a burnable at a point and turns it, for one that your physics moves.
+        /// Nothing stops it on the way.</summary>
         public Result Move(BurnableId burnable, double x, double z, float rotation)
         {
             Result result = Native.tw_burnable_move(world.Address, burnable, x, z, rotation);
             return world.ThrowIfFailed(result);
         }
 
-        /// <summary>tw_burnable_ignite: Starts a fire on it alone; a shape of tw_fire_ignite also lights the
+        /// <summary>tw_burnable_ignite: Starts a fire on one burnable. A shape of tw_fire_ignite also lights the
         /// burnables that it touches. In both, a `heat` above 0 only warms it, as a second among flames of that
         /// heat would. A null `def` means the defaults, and `out_fire` may be null. If it does not catch, the fire
         /// ends in the next step.</summary>
@@ -1439,16 +1440,15 @@ namespace Tinderwild
             return outFire;
         }
 
-        /// <summary>tw_burnable_douse: Puts it out, stops its fuse and keeps it wet for 0 to 3600 seconds, as
-        /// tw_fire_douse does to all that it touches.</summary>
+        /// <summary>tw_burnable_douse: Puts a burnable out, stops its fuse and keeps it wet for 0 to 3600 seconds,
+        /// as tw_fire_douse does to all that it touches.</summary>
         public Result Douse(BurnableId burnable, float wetTime)
         {
             Result result = Native.tw_burnable_douse(world.Address, burnable, wetTime);
             return world.ThrowIfFailed(result);
         }
 
-        /// <summary>tw_burnable_get_info: Copy out one burnable, or a list of them; `which` is TW_BURNABLES_ALL or
-        /// TW_BURNABLES_ACTIVE.</summary>
+        /// <summary>tw_burnable_get_info: Copies out how one burnable is doing.</summary>
         public BurnableInfo GetInfo(BurnableId burnable)
         {
             BurnableInfo info = default;
@@ -1457,7 +1457,7 @@ namespace Tinderwild
             return info;
         }
 
-        /// <summary>tw_burnable_read: Copy out one burnable, or a list of them; `which` is TW_BURNABLES_ALL or
+        /// <summary>tw_burnable_read: Lists burnables; `which` is TW_BURNABLES_ALL or
         /// TW_BURNABLES_ACTIVE.</summary>
         public int Read(uint which, Span<BurnableInfo> infos, uint first = 0)
         {
@@ -1478,7 +1478,7 @@ namespace Tinderwild
             return infos;
         }
 
-        /// <summary>tw_burnable_read_progress: The progress, from 0 to 1, of `count` burnables, written `stride`
+        /// <summary>tw_burnable_read_progress: Writes the progress, from 0 to 1, of `count` burnables, `stride`
         /// bytes apart, such as into an instance buffer.</summary>
         public Result ReadProgress(ReadOnlySpan<BurnableId> burnables, Span<float> progress)
         {
@@ -1956,8 +1956,8 @@ namespace Tinderwild
             return flames;
         }
 
-        /// <summary>tw_flame_get_settings: Fill the settings with their defaults, copy out the world's, and replace
-        /// them.</summary>
+        /// <summary>tw_flame_get_settings: These fill the settings with their defaults, copy out the world's, and
+        /// replace them.</summary>
         public FlameSettings GetSettings()
         {
             FlameSettings settings = default;
@@ -1966,8 +1966,8 @@ namespace Tinderwild
             return settings;
         }
 
-        /// <summary>tw_flame_set_settings: Fill the settings with their defaults, copy out the world's, and replace
-        /// them.</summary>
+        /// <summary>tw_flame_set_settings: These fill the settings with their defaults, copy out the world's, and
+        /// replace them.</summary>
         public Result SetSettings(FlameSettings settings)
         {
             Result result = Native.tw_flame_set_settings(world.Address, &settings);

@@ -260,6 +260,8 @@ namespace Tinderwild
         public const int MaxPatternSpots = 1024;
         /// <summary>at once, and from one pattern in all</summary>
         public const int MaxFlames = 65536;
+        /// <summary>under the flames that one pattern places in 10 s, if they light fuel</summary>
+        public const int MaxPatternCells = 16777216;
         public const int PatternStateSize = 256;
         /// <summary>straight arms, evenly spread</summary>
         public const uint PatternRadial = 0;

@@ -1427,7 +1427,7 @@ namespace Tinderwild
         public Text64 Name;
         /// <summary>the name that a custom pattern's function is bound to</summary>
         public Text64 Custom;
-        /// <summary>m, x and z of its center</summary>
+        /// <summary>m, x and z of its center; in a wall, it bursts out of the nearer side</summary>
         public Double2 Point;
         /// <summary>yours, default 0, for the fire that it starts; fixed</summary>
         public ulong Owner;
@@ -1452,7 +1452,7 @@ namespace Tinderwild
         public float FlameRadius;
         /// <summary>default 1: its flames light the cells under them; they always light burnables</summary>
         public Flag LightsFuel;
-        /// <summary>walls and obstacles whose mask shares a bit with this stop it; default 1</summary>
+        /// <summary>walls and solids whose mask shares a bit with this stop it; default 1</summary>
         public uint Mask;
         /// <summary>rise or drop over run that stops it, 0.01 to 1000, default 1.5</summary>
         public float Cliff;
