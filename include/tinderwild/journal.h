@@ -30,12 +30,26 @@ TW_API tw_result tw_journal_stop(tw_world* world);
  * memory ran out. */
 TW_API tw_result tw_journal_apply(tw_world* world, const void* bytes, uint64_t size);
 
+/* The tracks of the timeline, which let each author replace its own entries. Any higher number is also yours. */
+enum {
+    TW_TRACK_SCENE, /* the entries of a scene's file, which a reload replaces */
+    TW_TRACK_GAME   /* those of tw_timeline_add */
+};
+
 /* Schedules a journal for the start of the first step whose time is not before `time`, in seconds. Entries of one step
- * apply in the order they were added. The journal may hold no step and no change to the timeline. */
+ * apply by track, the lowest first, and then in the order they were added. The journal may hold no step and no change
+ * to the timeline. */
 TW_API tw_result tw_timeline_add(tw_world* world, double time, const void* bytes, uint64_t size);
 
-/* Drops the entries that are still to come. */
+/* Schedules a journal as tw_timeline_add does, on a track of your choice. */
+TW_API tw_result tw_timeline_add_to_track(tw_world* world, uint32_t track, double time, const void* bytes,
+                                          uint64_t size);
+
+/* Drops the entries that are still to come, of every track. */
 TW_API tw_result tw_timeline_clear(tw_world* world);
+
+/* Drops the entries of one track that are still to come. */
+TW_API tw_result tw_timeline_clear_track(tw_world* world, uint32_t track);
 
 #ifdef __cplusplus
 }

@@ -103,6 +103,9 @@ TW_API tw_result tw_object_list(const tw_world* world, const char* table, uint32
  * TW_ERROR_NO_MATCH. */
 TW_API tw_result tw_object_find(const tw_world* world, const char* table, const char* name, tw_id* out_id);
 
+/* Gives an object another name, which may be empty, and keeps its id and its state. */
+TW_API tw_result tw_object_rename(tw_world* world, const char* table, tw_id object, const char* name);
+
 /* Copies out an object's definition. */
 TW_API tw_result tw_object_get_def(const tw_world* world, const char* table, tw_id object, void* def, uint32_t size);
 

@@ -19,6 +19,18 @@ TW_API tw_result tw_snapshot_save(tw_world* world, void* bytes, uint64_t capacit
  * a recording ends. A damaged or newer snapshot is refused, and the world is left as it was. */
 TW_API tw_result tw_snapshot_load(tw_world* world, const void* bytes, uint64_t size);
 
+/* Attachments of one world. */
+enum { TW_MAX_ATTACHMENTS = 64 };
+
+/* Keeps a copy of your own bytes in the world, under a name of 1 to 63 bytes, in place of any that had that name. A
+ * size of 0 removes them. They go with snapshots, checkpoints and replays, and are no part of the hash. Names that
+ * start with "tinderwild." are the library's. */
+TW_API tw_result tw_world_set_attachment(tw_world* world, const char* name, const void* bytes, uint64_t size);
+
+/* Copies out the attachment of a name, with sizes as in tw_snapshot_save. If there is none, its size is 0. */
+TW_API tw_result tw_world_get_attachment(const tw_world* world, const char* name, void* bytes, uint64_t capacity,
+                                         uint64_t* out_size);
+
 /* Saves the world in memory, in a slot below TW_MAX_CHECKPOINTS. What has not changed is shared, not copied. */
 TW_API tw_result tw_checkpoint_save(tw_world* world, uint32_t slot);
 

@@ -47,6 +47,11 @@ typedef struct tw__system {
     void (*publish_events)(tw_world* world);
 } tw__system;
 
+typedef struct tw__attachment {
+    void* bytes; /* a shared block */
+    char name[TW_NAME_SIZE];
+} tw__attachment;
+
 struct tw_world {
     tw__host* host;
     const tw__system* const* systems; /* lowest first */
@@ -72,6 +77,7 @@ struct tw_world {
     struct tw__agents* agents;
     struct tw__leaves* leaves;
     struct tw__timeline* timeline;
+    TW__ARRAY(tw__attachment) attachments;
 };
 
 static inline tw__memory* tw__memory_of(const tw_world* world) {

@@ -42,8 +42,8 @@ tw_result tw__journal_check(const tw_world* world, tw__reader journal, bool is_t
             return tw__fail(world, TW_ERROR_DATA,
                             "the journal is damaged at byte %llu, or holds a call of a newer release there", offset);
         }
-        if (is_timed &&
-            (type == &tw__step_call || type == &tw__timeline_add_call || type == &tw__timeline_clear_call)) {
+        if (is_timed && (type == &tw__step_call || type == &tw__timeline_add_call || type == &tw__timeline_clear_call ||
+                         type == &tw__track_add_call || type == &tw__track_clear_call)) {
             return tw__fail(world, TW_ERROR_ARGUMENT, "a timeline cannot hold a call of %s", type->name);
         }
         *out_steps += type == &tw__step_call;

@@ -108,6 +108,11 @@ tw_result tw_object_destroy(tw_world* world, const char* table, tw_id object) {
     return tw__object_destroy(world, found, object);
 }
 
+tw_result tw_object_rename(tw_world* world, const char* table, tw_id object, const char* name) {
+    const tw__value arguments[] = {{.data = table}, {.integer = object}, {.data = name}};
+    return tw__call(world, &tw__object_rename_call, arguments, NULL);
+}
+
 tw_result tw_object_list(const tw_world* world, const char* table, uint32_t first, uint32_t capacity, tw_id* ids,
                          uint32_t* out_count) {
     const tw__table* found = NULL;

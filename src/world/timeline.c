@@ -10,6 +10,8 @@ typedef struct entry {
     void* journal; /* a shared block; first, as the heap's pages require */
     uint64_t step;
     uint64_t order;
+    uint32_t track;
+    uint32_t padding;
 } entry;
 
 typedef struct tw__timeline {
@@ -19,7 +21,10 @@ typedef struct tw__timeline {
 } tw__timeline;
 
 static bool is_before(const entry* first, const entry* second) {
-    return first->step != second->step ? first->step < second->step : first->order < second->order;
+    if (first->step != second->step) {
+        return first->step < second->step;
+    }
+    return first->track != second->track ? first->track < second->track : first->order < second->order;
 }
 
 static void put(tw__timeline* timeline, uint32_t place, entry item) {
@@ -78,8 +83,7 @@ static tw_result check_journal(const tw_world* world, const tw__value* arguments
     return tw__journal_check(world, (tw__reader){arguments[1].data, arguments[1].count}, true, &steps);
 }
 
-static tw_result add(tw_world* world, const tw__value* arguments, tw_id* out_id) {
-    (void)out_id;
+static tw_result schedule(tw_world* world, const tw__value* arguments, uint32_t track) {
     tw__timeline* timeline = world->timeline;
     tw__memory* memory = tw__memory_of(world);
     if (arguments[1].count == 0) {
@@ -96,7 +100,34 @@ static tw_result add(tw_world* world, const tw__value* arguments, tw_id* out_id)
     }
     memcpy(journal, arguments[1].data, arguments[1].count);
     const uint64_t step = tw__steps_for(world, arguments[0].real);
-    push(timeline, (entry){journal, step > world->step ? step : world->step, timeline->added++});
+    push(timeline, (entry){journal, step > world->step ? step : world->step, timeline->added++, track, 0});
+    return TW_OK;
+}
+
+static tw_result add(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    (void)out_id;
+    return schedule(world, arguments, TW_TRACK_GAME);
+}
+
+static tw_result add_to_track(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    (void)out_id;
+    return schedule(world, arguments, (uint32_t)arguments[2].integer);
+}
+
+/* The heap is built again in place: a push never writes past the entry that was just read. */
+static tw_result clear_track(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    (void)out_id;
+    tw__timeline* timeline = world->timeline;
+    const uint32_t count = timeline->heap.count;
+    timeline->heap.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const entry item = timeline->heap.items[i];
+        if (item.track == arguments[0].integer) {
+            tw__shared_release(tw__memory_of(world), item.journal);
+        } else {
+            push(timeline, item);
+        }
+    }
     return TW_OK;
 }
 
@@ -124,12 +155,38 @@ const tw__call_type tw__timeline_add_call = {
 
 const tw__call_type tw__timeline_clear_call = {.name = "tw_timeline_clear", .run = clear};
 
-tw_result tw_timeline_add(tw_world* world, double time, const void* bytes, uint64_t size) {
+const tw__call_type tw__track_add_call = {
+    .name = "tw_timeline_add_to_track",
+    .run = add_to_track,
+    .check = check_journal,
+    .parameters = {TW__REAL("time", 0, 1e9), TW__BYTES("bytes", 1), TW__INTEGER("track", 0, UINT32_MAX)},
+};
+
+const tw__call_type tw__track_clear_call = {
+    .name = "tw_timeline_clear_track",
+    .run = clear_track,
+    .parameters = {TW__INTEGER("track", 0, UINT32_MAX)},
+};
+
+static tw_result call_add(tw_world* world, const tw__call_type* type, uint32_t track, double time, const void* bytes,
+                          uint64_t size) {
     if (size > TW__MAX_ARRAY_BYTES) {
-        return tw__fail(world, TW_ERROR_LIMIT, "tw_timeline_add: a journal may have at most 2 GB");
+        return tw__fail(world, TW_ERROR_LIMIT, "%s: a journal may have at most 2 GB", type->name);
     }
-    const tw__value arguments[] = {{.real = time}, {.data = bytes, .count = (uint32_t)size}};
-    return tw__call(world, &tw__timeline_add_call, arguments, NULL);
+    const tw__value arguments[] = {{.real = time}, {.data = bytes, .count = (uint32_t)size}, {.integer = track}};
+    return tw__call(world, type, arguments, NULL);
+}
+
+tw_result tw_timeline_add(tw_world* world, double time, const void* bytes, uint64_t size) {
+    return call_add(world, &tw__timeline_add_call, TW_TRACK_GAME, time, bytes, size);
+}
+
+tw_result tw_timeline_add_to_track(tw_world* world, uint32_t track, double time, const void* bytes, uint64_t size) {
+    return call_add(world, &tw__track_add_call, track, time, bytes, size);
+}
+
+tw_result tw_timeline_clear_track(tw_world* world, uint32_t track) {
+    return tw__call(world, &tw__track_clear_call, &(tw__value){.integer = track}, NULL);
 }
 
 tw_result tw_timeline_clear(tw_world* world) {
@@ -146,6 +203,7 @@ static tw_result create(tw_world* world) {
 }
 
 static void destroy(tw_world* world) {
+    tw__attachments_free(world);
     if (world->timeline) {
         empty(world);
         TW__ARRAY_FREE(tw__memory_of(world), &world->timeline->heap);
@@ -165,10 +223,13 @@ static void transfer_journal(tw__archive* archive, void* journal) {
 
 static void transfer_entry(tw__archive* archive, void* item) {
     entry* timed = item;
-    const uint64_t most = tw__archive_checks(archive) ? archive->input_left : TW__MAX_ARRAY_BYTES;
     tw__archive_u64(archive, &timed->step);
     tw__archive_u64(archive, &timed->order);
-    tw__archive_shared(archive, &timed->journal, most < INT32_MAX ? (uint32_t)most : INT32_MAX, transfer_journal);
+    tw__archive_shared(archive, &timed->journal, tw__most_block_bytes(archive), transfer_journal);
+    /* Format 1 had no tracks, and its entries join the scene's. A scene hashes as the same calls made in C do. */
+    if (archive->version >= 2 && !tw__archive_hashes(archive)) {
+        tw__archive_u32(archive, &timed->track);
+    }
 }
 
 static void transfer_state(tw_world* world, tw__archive* archive) {
@@ -180,15 +241,28 @@ static void transfer_state(tw_world* world, tw__archive* archive) {
     tw__archive_u64(archive, &timeline->added);
     TW__ARCHIVE_PAGED(archive, &timeline->heap, &timeline->pages, transfer_entry);
     tw__archive_require(archive, timeline->heap.count <= MOST_ENTRIES, "the timeline has too many entries");
+    if (archive->version >= 2 && !tw__archive_hashes(archive)) {
+        tw__attachments_transfer(world, archive);
+    }
 }
 
 static const tw__table* const tables[] = {&tw__world_table, &tw__view_table, &tw__burn_map_table, &tw__debug_table,
                                           NULL};
 
 static const tw__call_type* const calls[] = {
-    &tw__step_call,           &tw__hashes_call,         &tw__timeline_add_call,
-    &tw__timeline_clear_call, &tw__object_create_call,  &tw__object_set_def_call,
-    &tw__object_put_call,     &tw__object_destroy_call, NULL,
+    &tw__step_call,
+    &tw__hashes_call,
+    &tw__timeline_add_call,
+    &tw__timeline_clear_call,
+    &tw__object_create_call,
+    &tw__object_set_def_call,
+    &tw__object_put_call,
+    &tw__object_destroy_call,
+    &tw__object_rename_call,
+    &tw__track_add_call,
+    &tw__track_clear_call,
+    &tw__set_attachment_call,
+    NULL,
 };
 
 const tw__system tw__world_system = {

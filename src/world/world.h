@@ -3,6 +3,7 @@
 #define TW_WORLD_WORLD_H
 
 #include "base/params/call.h"
+#include "base/serial/archive.h"
 #include "base/serial/record.h"
 
 #include <tinderwild/journal.h>
@@ -56,12 +57,23 @@ extern const tw__system* const tw__systems[TW__SYSTEM_COUNT];
 extern const tw__system tw__world_system;
 extern const tw__table tw__world_table;
 extern const tw__call_type tw__step_call, tw__hashes_call, tw__timeline_add_call, tw__timeline_clear_call;
+extern const tw__call_type tw__track_add_call, tw__track_clear_call, tw__set_attachment_call;
 
 /* Ends the world's state and puts `fresh` in its place, from a checkpoint or, if that is null, from a snapshot. */
 void tw__world_replace(tw_world* world, const tw_world* fresh, tw__checkpoint* restored);
 
 /* For calls that cannot be deferred: refuses a null or busy world, or one with a deferred journal open. */
 tw_result tw__require_direct(const tw_world* world, const char* function);
+
+/* The most bytes that a shared block can have in an archive, which keeps a damaged size from asking for much memory. */
+static inline uint32_t tw__most_block_bytes(const tw__archive* archive) {
+    const uint64_t most = tw__archive_checks(archive) ? archive->input_left : TW__MAX_ARRAY_BYTES;
+    return most < INT32_MAX ? (uint32_t)most : INT32_MAX;
+}
+
+/* attachments.c */
+void tw__attachments_transfer(tw_world* world, tw__archive* archive);
+void tw__attachments_free(tw_world* world);
 
 /* hash.c */
 void tw__system_hashes(tw_world* world, uint64_t hashes[TW__SYSTEM_COUNT]);

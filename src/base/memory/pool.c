@@ -96,6 +96,14 @@ static bool resize_names(tw__memory* memory, tw__pool* pool, uint32_t count) {
 }
 
 bool tw__pool_name(tw__memory* memory, tw__pool* pool, uint32_t index, uint32_t name_key) {
+    if (pool->slots.items[index].name_key != 0) {
+        remove_name(pool, index); /* which leaves room for the new one */
+        pool->slots.items[index].name_key = 0;
+        touch_slot(pool, index);
+    }
+    if (name_key == 0) {
+        return true;
+    }
     if (2 * (pool->named_count + 1) > pool->names.count) {
         if (!resize_names(memory, pool, pool->named_count + 1)) {
             return false;

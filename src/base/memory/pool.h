@@ -52,7 +52,7 @@ tw_id tw__pool_add(tw__memory* memory, tw__pool* pool);
 void tw__pool_undo_add(tw__pool* pool, tw_id id, uint32_t slot_count);
 void tw__pool_remove(tw__pool* pool, uint32_t index);
 
-/* Gives a live slot the key of its name, which is not 0. False means out of memory. */
+/* Gives a live slot the key of its name in place of any that it had, or none for 0. False means out of memory. */
 bool tw__pool_name(tw__memory* memory, tw__pool* pool, uint32_t index, uint32_t name_key);
 
 /* Gives the slots that have a key, one for each call. `probes` starts at 0. False after the last. */

@@ -28,6 +28,13 @@ tw_id tw__object_find(const tw_world* world, const tw__table* table, tw_id name_
     return 0;
 }
 
+tw_result tw__require_free_name(const tw_world* world, const tw__table* table, const char* name) {
+    if (tw__object_find(world, table, tw_id_from_name(name)) != 0) {
+        return tw__fail(world, TW_ERROR_ARGUMENT, "there is already a %s named '%s'", table->name, name);
+    }
+    return TW_OK;
+}
+
 static void report_missing_name(const tw_world* world, const tw__table* table, tw_id name_id) {
     for (uint32_t i = 0; i < TW__ENDED_NAMES; i++) {
         const char* name = world->host->ended_names[i];
@@ -90,16 +97,13 @@ tw_result tw__object_add(tw_world* world, const tw__table* table, const void* de
     if (pool->live_count >= table->limit) {
         return tw__fail(world, TW_ERROR_LIMIT, "a world may have at most %u of the kind %s", table->limit, table->name);
     }
-    if (tw__object_find(world, table, name_id) != 0) {
-        return tw__fail(world, TW_ERROR_ARGUMENT, "there is already a %s named '%s'", table->name,
-                        tw__def_name(table, def));
-    }
+    TW__TRY(tw__require_free_name(world, table, tw__def_name(table, def)));
     const uint32_t slot_count = pool->slots.count;
     const tw_id id = tw__pool_add(tw__memory_of(world), pool);
     if (id == 0) {
         return tw__out_of_memory(world);
     }
-    if (name_id != 0 && !tw__pool_name(tw__memory_of(world), pool, tw__id_index(id), (uint32_t)name_id)) {
+    if (!tw__pool_name(tw__memory_of(world), pool, tw__id_index(id), (uint32_t)name_id)) {
         tw__pool_undo_add(pool, id, slot_count);
         return tw__out_of_memory(world);
     }

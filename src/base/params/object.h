@@ -11,7 +11,7 @@ tw_result tw__object_set_def(tw_world* world, const tw__table* table, tw_id id, 
 tw_result tw__object_put(tw_world* world, const tw__table* table, const void* def, const char* names, tw_id* out_id);
 tw_result tw__object_destroy(tw_world* world, const tw__table* table, tw_id id);
 extern const tw__call_type tw__object_create_call, tw__object_set_def_call, tw__object_put_call,
-    tw__object_destroy_call;
+    tw__object_destroy_call, tw__object_rename_call;
 
 tw_result tw__object_get_def(const tw_world* world, const tw__table* table, tw_id id, void* def, uint32_t size);
 
@@ -25,6 +25,9 @@ void* tw__object_require(const tw_world* world, const tw__table* table, tw_id* i
 
 /* As tw__object_require, and touches the item; see base/memory/pages.h. */
 void* tw__object_write(tw_world* world, const tw__table* table, tw_id* id);
+
+/* Fails if an object of the table has the name. Any number may have the empty one. */
+tw_result tw__require_free_name(const tw_world* world, const tw__table* table, const char* name);
 
 /* The object with the name that `name_id` stands for, or 0. */
 tw_id tw__object_find(const tw_world* world, const tw__table* table, tw_id name_id);

@@ -114,6 +114,36 @@ static tw_result destroy(tw_world* world, const tw__value* arguments, tw_id* out
     return TW_OK;
 }
 
+static tw_result rename_object(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    const tw__table* table = require_table(world, arguments[0].data, true);
+    const char* name = arguments[2].data;
+    *out_id = arguments[1].integer;
+    void* item = table ? tw__object_write(world, table, out_id) : NULL;
+    if (!item) {
+        return TW_ERROR_NOT_FOUND;
+    }
+    if (strcmp(name, tw__def_name(table, item)) == 0) {
+        return TW_OK;
+    }
+    if (strlen(name) >= TW_NAME_SIZE || strcmp(table->rows[0].name, "name") != 0) {
+        return tw__fail(world, TW_ERROR_ARGUMENT, "a %s cannot have the name '%.80s'; a name has at most %d bytes",
+                        table->name, name, TW_NAME_SIZE - 1);
+    }
+    TW__TRY(tw__require_free_name(world, table, name));
+    if (!tw__pool_name(tw__memory_of(world), table->pool(world), tw__id_index(*out_id),
+                       (uint32_t)tw_id_from_name(name))) {
+        return tw__out_of_memory(world);
+    }
+    memcpy(memset((char*)item + table->rows[0].offset, 0, TW_NAME_SIZE), name, strlen(name));
+    return TW_OK;
+}
+
+const tw__call_type tw__object_rename_call = {
+    .name = "tw_object_rename",
+    .run = rename_object,
+    .parameters = {TW__TEXT("table"), TW__ID("object", NULL), TW__TEXT("name")},
+};
+
 const tw__call_type tw__object_create_call = {
     .name = "tw_object_create",
     .run = create,

@@ -89,6 +89,42 @@ namespace Tinderwild
 
         public WindMethods Wind => new WindMethods(this);
 
+        /// <summary>tw_world_set_attachment: Keeps a copy of your own bytes in the world, under a name of 1 to 63
+        /// bytes, in place of any that had that name. A size of 0 removes them. They go with snapshots, checkpoints
+        /// and replays, and are no part of the hash. Names that start with "tinderwild." are the
+        /// library's.</summary>
+        public Result SetAttachment(string name, ReadOnlySpan<byte> bytes)
+        {
+            using var nameText = new Utf8(name, stackalloc byte[Utf8.StackSize]);
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
+            {
+                Result result = Native.tw_world_set_attachment(this.Address, nameText.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
+                return this.ThrowIfFailed(result);
+            }
+        }
+
+        /// <summary>tw_world_get_attachment: Copies out the attachment of a name, with sizes as in
+        /// tw_snapshot_save. If there is none, its size is 0.</summary>
+        public int GetAttachment(string name, Span<byte> bytes)
+        {
+            using var nameText = new Utf8(name, stackalloc byte[Utf8.StackSize]);
+            ulong written = 0;
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
+            {
+                Result result = Native.tw_world_get_attachment(this.Address, nameText.Address, (byte*)bytesPointer, (ulong)bytes.Length, &written);
+                this.ThrowIfFailed(result);
+                return checked((int)written);
+            }
+        }
+
+        /// <summary>tw_world_get_attachment, whole and in new memory.</summary>
+        public byte[] GetAttachment(string name)
+        {
+            var bytes = new byte[GetAttachment(name, Span<byte>.Empty)];
+            GetAttachment(name, bytes.AsSpan());
+            return bytes;
+        }
+
         /// <summary>tw_world_create: Creates a world. A null `def` or `hooks` means the defaults. A build whose
         /// arithmetic would give other hashes (fused multiply-add, fast-math) is refused with
         /// TW_ERROR_UNSUPPORTED.</summary>
@@ -1136,7 +1172,8 @@ namespace Tinderwild
         }
 
         /// <summary>tw_agent_invalidate: Forces an agent's tick in the next step, however far away it is, with
-        /// every cached condition, held result and line of sight worked out anew.</summary>
+        /// every cached condition and held result worked out anew. Each line of sight is cast anew when the tree
+        /// next reads it, or at once if the agent has no tree.</summary>
         public Result Invalidate(AgentId agent)
         {
             Result result = Native.tw_agent_invalidate(world.Address, agent);
@@ -2920,6 +2957,16 @@ namespace Tinderwild
             return outId;
         }
 
+        /// <summary>tw_object_rename: Gives an object another name, which may be empty, and keeps its id and its
+        /// state.</summary>
+        public Result Rename(string table, ulong @object, string name)
+        {
+            using var tableText = new Utf8(table, stackalloc byte[Utf8.StackSize]);
+            using var nameText = new Utf8(name, stackalloc byte[Utf8.StackSize]);
+            Result result = Native.tw_object_rename(world.Address, tableText.Address, @object, nameText.Address);
+            return world.ThrowIfFailed(result);
+        }
+
         /// <summary>tw_object_get_param: Read and write one parameter of an object.</summary>
         public ParamValue GetParam(string table, ulong @object, string name)
         {
@@ -3617,8 +3664,8 @@ namespace Tinderwild
         internal TimelineMethods(World world) => this.world = world;
 
         /// <summary>tw_timeline_add: Schedules a journal for the start of the first step whose time is not before
-        /// `time`, in seconds. Entries of one step apply in the order they were added. The journal may hold no step
-        /// and no change to the timeline.</summary>
+        /// `time`, in seconds. Entries of one step apply by track, the lowest first, and then in the order they
+        /// were added. The journal may hold no step and no change to the timeline.</summary>
         public Result Add(double time, ReadOnlySpan<byte> bytes)
         {
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
@@ -3628,10 +3675,28 @@ namespace Tinderwild
             }
         }
 
-        /// <summary>tw_timeline_clear: Drops the entries that are still to come.</summary>
+        /// <summary>tw_timeline_add_to_track: Schedules a journal as tw_timeline_add does, on a track of your
+        /// choice.</summary>
+        public Result AddToTrack(uint track, double time, ReadOnlySpan<byte> bytes)
+        {
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
+            {
+                Result result = Native.tw_timeline_add_to_track(world.Address, track, time, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
+                return world.ThrowIfFailed(result);
+            }
+        }
+
+        /// <summary>tw_timeline_clear: Drops the entries that are still to come, of every track.</summary>
         public Result Clear()
         {
             Result result = Native.tw_timeline_clear(world.Address);
+            return world.ThrowIfFailed(result);
+        }
+
+        /// <summary>tw_timeline_clear_track: Drops the entries of one track that are still to come.</summary>
+        public Result ClearTrack(uint track)
+        {
+            Result result = Native.tw_timeline_clear_track(world.Address, track);
             return world.ThrowIfFailed(result);
         }
     }

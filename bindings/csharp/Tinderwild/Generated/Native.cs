@@ -215,6 +215,10 @@ namespace Tinderwild
         public const uint JournalRecord = 0;
         /// <summary>each call has its arguments checked and is written down, but is not applied</summary>
         public const uint JournalDefer = 1;
+        /// <summary>the entries of a scene's file, which a reload replaces</summary>
+        public const uint TrackScene = 0;
+        /// <summary>those of tw_timeline_add</summary>
+        public const uint TrackGame = 1;
         public const int MaxMaterials = 254;
         public const uint ObstacleSphere = 0;
         public const uint ObstacleCapsule = 1;
@@ -296,6 +300,7 @@ namespace Tinderwild
         /// <summary>only a body on land: the end of the ground or of its floor</summary>
         public const uint HitEdge = 7;
         public const int MaxCheckpoints = 4096;
+        public const int MaxAttachments = 64;
         /// <summary>an upright cylinder that keeps to its layer, or to its y in a world without ground</summary>
         public const uint MediumLand = 0;
         /// <summary>a ball about its position, which keeps out of water</summary>
@@ -818,7 +823,11 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_timeline_add(IntPtr world, double time, void* bytes, ulong size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_timeline_add_to_track(IntPtr world, uint track, double time, void* bytes, ulong size);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_timeline_clear(IntPtr world);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_timeline_clear_track(IntPtr world, uint track);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_material_def_init(MaterialDef* def, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -857,6 +866,8 @@ namespace Tinderwild
         public static extern Result tw_object_list(IntPtr world, byte* table, uint first, uint capacity, ulong* ids, uint* outCount);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_object_find(IntPtr world, byte* table, byte* name, ulong* outId);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_object_rename(IntPtr world, byte* table, ulong @object, byte* name);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_object_get_def(IntPtr world, byte* table, ulong @object, void* def, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
@@ -905,6 +916,10 @@ namespace Tinderwild
         public static extern Result tw_snapshot_save(IntPtr world, void* bytes, ulong capacity, ulong* outSize);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_snapshot_load(IntPtr world, void* bytes, ulong size);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_world_set_attachment(IntPtr world, byte* name, void* bytes, ulong size);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_world_get_attachment(IntPtr world, byte* name, void* bytes, ulong capacity, ulong* outSize);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_checkpoint_save(IntPtr world, uint slot);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
