@@ -93,6 +93,12 @@ CALL(create, tw_object_create(it->world, it->kind->table, it->def, &it->id))
 CALL(change, tw_object_set_def(it->world, it->kind->table, it->id, it->def, it->kind->place))
 CALL(destroy, tw_object_destroy(it->world, it->kind->table, it->id))
 
+static tw_result rename_object(subject* it) {
+    char name[TW_NAME_SIZE];
+    snprintf(name, sizeof name, "renamed %u", it->index);
+    return tw_object_rename(it->world, it->kind->table, it->id, name);
+}
+
 static tw_result put_named(subject* it) {
     tw_param_value name = {0};
     snprintf(name.text, sizeof name.text, "number %u", it->index);
@@ -128,7 +134,7 @@ CALL(sweep, tw_space_sweep(it->world, it->def, it->position, (double[]){X + 8, 0
                            sizeof(tw_ray_hit)))
 
 static tw_result count_nearby(subject* it) {
-    const char* const tables[] = {"obstacle"};
+    const char* const tables[] = {"obstacle", "burnable", "agent"};
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
         require(it->world, tw_space_read_nearby(it->world, tables[i], it->position, 10, 0, 0, NULL, 0, &(uint32_t){0}));
     }
@@ -240,7 +246,8 @@ const kind kinds[] = {
     {"cell", "cell_block", NULL, NULL, N, IS_IDLE, DO(paint_cells)},
     {"hill", NULL, NULL, NULL, N, 0, DO(raise_terrain)},
     {"query", "body", NULL, NULL, N, IS_QUERY, DO(cast_ray), {DO(can_stand), DO(sweep), DO(count_nearby)}},
-    {"obstacle", "obstacle", "position", NULL, N, IS_IDLE, DO(put_named), {DO(move_obstacle), DO(change)}, DO(destroy)},
+    {"obstacle", "obstacle", "position", NULL, N, IS_IDLE, DO(put_named), {DO(move_obstacle), DO(change), DO(rename_object)},
+     DO(destroy)},
     {"puff", "gas_puff", "point", "gas=smoke", N, 0, DO(emit_gas)},
     {"emitter", "gas_emitter", "point", "gas=smoke", N, 0, DO(create), {DO(move_emitter), DO(change)}, DO(destroy)},
     {"fire", "fire", NULL, NULL, N, 0, DO(ignite), {DO(extend_fire), DO(change), DO(stop_fire)}, DO(put_out)},

@@ -115,6 +115,8 @@ static void time_snapshot(trial* run) {
     lap(run, "save");
     require(run->world, tw_snapshot_load(run->world, bytes, size));
     free(bytes);
+    /* Every agent wakes up in the first step after a load. */
+    require(run->world, tw_world_step(run->world));
     lap(run, "load");
 }
 
