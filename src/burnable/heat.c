@@ -1,5 +1,6 @@
 /* The heat that passes between a burnable and the cells around it, on every layer within its height. Rays start on its
  * axis, so they pass out of its own solid and its collider. */
+#include "burnable/occluders.h"
 #include "burnable/state.h"
 #include "field/gas/gas.h"
 #include "field/hazard/hazard.h"
@@ -206,8 +207,10 @@ static void radiate_to_layer(tw_world* world, const tw__burnable* burnable, cons
     const uint32_t layer = view->eye.shape.layer;
     const tw__cell_rect cells = tw__footprint_cells(world, &view->footprint, def->reach);
     const int32_t stride = stride_over(cells);
-    const bool sees_all = layer == def->layer &&
-                          tw__splash_is_in_the_open(world, &view->eye, (double)(view->footprint.reach + def->reach));
+    tw__occluders around;
+    tw__find_occluders(world, &view->eye, (double)(view->footprint.reach + def->reach), &around);
+    around.is_cluttered |= layer != def->layer;
+    const bool sees_all = !tw__has_occluders(&around);
     const bool smokes = layer == def->layer && !tw__fire_is_forecast(world);
     const float flame = tw__burnable_flame(burnable);
     const float side = (float)(stride * world->def.cell_size);
@@ -217,7 +220,8 @@ static void radiate_to_layer(tw_world* world, const tw__burnable* burnable, cons
     for (int32_t z = cells.z0; z < cells.z1; z += stride) {
         for (int32_t x = cells.x0; x < cells.x1; x += stride) {
             const float gap = distance_to_cell(world, view, x, z);
-            if ((gap > 0 && gap >= def->reach) || !(sees_all || heats_cell(world, view, x, z, gap))) {
+            if ((gap > 0 && gap >= def->reach) ||
+                (!sees_all && tw__may_hide_cell(world, &around, x, z) && !heats_cell(world, view, x, z, gap))) {
                 continue;
             }
             const float heat = gap > 0 ? level * (1 - gap / def->reach) : level;

@@ -72,6 +72,26 @@ static inline uint32_t tw__burnable_state(const tw_world* world, const tw__burna
                                                                                         : burnable->state;
 }
 
+/* m from the footprint to a point; 0 or less inside it. */
+static inline float tw__footprint_gap(const tw__footprint* footprint, double x, double z) {
+    const tw_burnable_def* def = footprint->def;
+    const tw__vec3 offset = {(float)(x - def->point[0]), 0, (float)(z - def->point[1])};
+    if (!tw__burnable_is_box(def)) {
+        return tw__length3(offset) - def->radius;
+    }
+    const float across = fabsf(offset.x * footprint->cosine - offset.z * footprint->sine) - def->half_size[0];
+    const float along = fabsf(offset.x * footprint->sine + offset.z * footprint->cosine) - def->half_size[1];
+    return tw__length3((tw__vec3){tw__maxf(across, 0), 0, tw__maxf(along, 0)});
+}
+
+static inline float tw__footprint_gap_to_cell(const tw_world* world, const tw__footprint* footprint, int32_t x,
+                                              int32_t z) {
+    if (x == footprint->cell[0] && z == footprint->cell[1]) {
+        return 0;
+    }
+    return tw__footprint_gap(footprint, tw__cell_center(world, 0, x), tw__cell_center(world, 1, z));
+}
+
 /* ---- index.c */
 
 /* Makes room for a new burnable in the index and the awake set. False means out of memory. */
@@ -120,10 +140,6 @@ void tw__burnables_ground_changed(tw_world* world, const tw__ground_change* chan
 /* m from its center to the farthest point of its footprint. */
 float tw__burnable_reach(const tw_burnable_def* def);
 tw__footprint tw__footprint_of(const tw_world* world, const tw_burnable_def* def);
-
-/* m from the footprint to a point, or to a cell's center; 0 or less inside it. */
-float tw__footprint_gap(const tw__footprint* footprint, double x, double z);
-float tw__footprint_gap_to_cell(const tw_world* world, const tw__footprint* footprint, int32_t x, int32_t z);
 
 /* A rectangle of ground cells that holds all within a margin of the footprint. */
 tw__cell_rect tw__footprint_cells(const tw_world* world, const tw__footprint* footprint, float margin);

@@ -1,6 +1,7 @@
 /* The flames that patterns and hosts place. */
 #include "base/params/output.h"
 #include "burnable/burnable.h"
+#include "burnable/occluders.h"
 #include "field/hazard/hazard.h"
 #include "pattern/state.h"
 #include "space/ground/paint.h"
@@ -93,7 +94,9 @@ static void light_cells(tw_world* world, const tw_flame* flame) {
     tw__splash eye = {.shape.layer = flame->layer,
                       .source = {flame->position[0], flame->position[1] + TW__SPLASH_HEIGHT, flame->position[2]},
                       .mask = tw__fire_mask(world)};
-    const bool sees_all = tw__splash_is_in_the_open(world, &eye, (double)flame->radius + world->def.cell_size);
+    tw__occluders around;
+    tw__find_occluders(world, &eye, (double)flame->radius + world->def.cell_size, &around);
+    const bool sees_all = !tw__has_occluders(&around);
     if (!sees_all) {
         eye = tw__splash_from(world, &eye.shape, eye.source, eye.mask, 0);
     }
