@@ -1,7 +1,8 @@
-/* Gases that spread, drift with the wind, fade and stop at walls. Every world has "smoke", which fire gives off.
+/* Gases that spread, drift with the wind, fade, and stop at walls, floors and solids. Every world has "smoke", which
+ * fire gives off.
  *
- * A gas lives in columns 2 m wide, each with one density between a base and a top. Density has no unit: 1 is thick,
- * and what falls below about 0.0005 is dropped. An amount is cubic meters at density 1. */
+ * A gas lives in columns 2 m wide. Each holds layers that have one density between a base and a top. Density has no
+ * unit: 1 is thick, and what falls below about 0.0005 is dropped. An amount is cubic meters at density 1. */
 #ifndef TINDERWILD_GAS_H
 #define TINDERWILD_GAS_H
 
@@ -23,11 +24,13 @@ typedef struct tw_gas_def {
     float diffusion;         /* m2/s, 0 to 50, default 0.5: a puff's radius grows as sqrt(4 * this * time) */
     float wind_response;     /* 0 to 2, default 1: the share of the wind's velocity at which it drifts */
     float rise;              /* m/s at which its top climbs, or sinks if negative; -20 to 20, default 0 */
-    float lift;              /* m/s, the same for its base */
+    float lift;              /* m/s at which its base climbs, or sinks if negative; -20 to 20, default 0 */
     float color[3];          /* sRGB from 0 to 1, for maps and viewers */
+    uint32_t mask; /* the walls, floors and solids that share a bit with this hold it back; default all bits */
 } tw_gas_def;
 
-/* Table "gas_puff": an upright cylinder of gas, let out at once. It does not reach behind a wall. */
+/* Table "gas_puff": an upright cylinder of gas, let out at once. It does not reach behind a wall or a solid,
+ * or through a roof. One that starts inside a wall or a solid comes out at its nearest side, or else on top. */
 typedef struct tw_gas_puff {
     uint32_t struct_size;
     float density;   /* that it adds, 0 to 1000, default 1 */
@@ -52,11 +55,11 @@ typedef struct tw_gas_emitter_def {
     float duration;          /* s after which it destroys itself; the default of 0 means never */
 } tw_gas_emitter_def;
 
-/* One column of a gas, 2 m wide. */
+/* One layer of a gas in a column 2 m wide. Where a wall divides the column, each side has an entry of its own. */
 typedef struct tw_gas_column {
     double position[3]; /* m, the middle of its base */
     float height;       /* m from there to its top */
-    float density;
+    float density;      /* on average over the column's whole width */
 } tw_gas_column;
 
 /* All of one gas. */
@@ -82,20 +85,20 @@ TW_API tw_result tw_gas_emit(tw_world* world, const tw_gas_puff* puff);
 /* Removes all of a gas from the air. */
 TW_API tw_result tw_gas_clear(tw_world* world, tw_id gas);
 
-/* Emitters. */
+/* Create, read, change and destroy an emitter. It fills its cylinder as a puff does, four times a second. */
 TW_API tw_result tw_gas_emitter_def_init(tw_gas_emitter_def* def, uint32_t size);
 TW_API tw_result tw_gas_emitter_create(tw_world* world, const tw_gas_emitter_def* def, tw_id* out_id);
 TW_API tw_result tw_gas_emitter_get_def(const tw_world* world, tw_id emitter, tw_gas_emitter_def* def, uint32_t size);
 TW_API tw_result tw_gas_emitter_set_def(tw_world* world, tw_id emitter, const tw_gas_emitter_def* def);
 TW_API tw_result tw_gas_emitter_destroy(tw_world* world, tw_id emitter);
 
-/* Puts its center at a point. */
+/* Puts an emitter's center at a point. */
 TW_API tw_result tw_gas_emitter_move(tw_world* world, tw_id emitter, double x, double z);
 
 /* The density at a position of three doubles. */
 TW_API tw_result tw_gas_get_density(const tw_world* world, tw_id gas, const double* position, float* out_density);
 
-/* The same for `count` positions from `origin` (three doubles). `densities` is tightly packed. */
+/* Gives the density at each of `count` positions from `origin` (three doubles). `densities` is tightly packed. */
 TW_API tw_result tw_gas_sample(const tw_world* world, tw_id gas, const double* origin, const float* positions,
                                uint32_t stride, uint32_t count, float* densities);
 
@@ -109,7 +112,7 @@ TW_API tw_result tw_gas_get_transmittance(const tw_world* world, const double* f
 TW_API tw_result tw_gas_read_depths(const tw_world* world, tw_id gas, const double* origin, double spacing,
                                     uint32_t columns, uint32_t rows, float* depths, uint32_t row_stride);
 
-/* Lists the columns that are denser than `least_density`, for drawing in space. */
+/* Lists the layers of all columns that are denser than `least_density`, for drawing in space. */
 TW_API tw_result tw_gas_read_columns(const tw_world* world, tw_id gas, float least_density, uint32_t first,
                                      uint32_t capacity, tw_gas_column* columns, uint32_t column_size,
                                      uint32_t* out_count);

@@ -1,6 +1,7 @@
 /* Hazard: how near flames are, and which way leads out. Burning cells, burning objects and the flames of patterns all
- * write it, and flocks and agents read it by themselves. Distances go around walls. It has a grain of 2 m, and follows
- * the flames within 1.5 s. Each solid floor has its own; flames in tree crowns count for the layer under them. */
+ * write it, and flocks and agents read it by themselves. Distances are measured on foot: around walls,
+ * solids, cliffs and the edges of floors. It has a grain of 2 m, and follows the flames within 1.5 s. Each solid floor
+ * has its own; flames in tree crowns count for the layer under them. */
 #ifndef TINDERWILD_HAZARD_H
 #define TINDERWILD_HAZARD_H
 
@@ -16,6 +17,7 @@ typedef struct tw_hazard_def {
     uint32_t enabled; /* default 1; at 0 nothing notices flames */
     float range;      /* m from the flames at which the level reaches 0; 2 to 24, default 16 */
     uint32_t reserved;
+    uint32_t mask; /* it goes around the walls and solids that share a bit with this; default all bits */
 } tw_hazard_def;
 
 /* The hazard at one point. */
@@ -41,7 +43,7 @@ TW_API tw_result tw_hazard_set_def(tw_world* world, const tw_hazard_def* def);
 TW_API tw_result tw_hazard_get_info(const tw_world* world, double x, double z, uint32_t layer, tw_hazard_info* info,
                                     uint32_t size);
 
-/* The same for `count` points, each an x and a z from `origin` (two doubles). */
+/* Gives the hazard at each of `count` points, each an x and a z from `origin` (two doubles). */
 TW_API tw_result tw_hazard_sample(const tw_world* world, const double* origin, const float* points, uint32_t stride,
                                   uint32_t count, uint32_t layer, tw_hazard_info* infos, uint32_t info_size);
 

@@ -15,7 +15,8 @@ enum { TW__SMOKE = 0 };
 
 extern const tw__table tw__gas_table, tw__gas_puff_table, tw__gas_emitter_table;
 
-/* Adds `amount` m3 at density 1 to the column at a point, between two heights above the terrain. */
+/* Adds `amount` m3 at density 1 to the column at a point, between two heights above the terrain, but under any roof.
+ * From inside a wall or a solid, it comes out at the near sides and on top. */
 void tw__gas_add(tw_world* world, uint32_t gas, double x, double z, float base, float top, float amount);
 
 /* Adds the smoke of a tile of cells: for each bit x of rows[z], doses[z * TW__TILE + x] is the material's smoke times

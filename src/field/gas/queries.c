@@ -35,31 +35,36 @@ tw_result tw_gas_get_transmittance(const tw_world* world, const double* from, co
     return TW_OK;
 }
 
-static float depth_of(const tw__plots* field, tw__coords column) {
-    const tw__plot* plot = tw__plot_find(field, tw__plot_of_column(column));
-    return plot ? ((const tw__gas_tile*)plot->tile)->depths[tw__column_in_plot(column)] : 0;
-}
-
-static bool is_beside_wall(const tw__barrier* barrier, tw__coords column) {
-    const uint32_t* rows = &barrier->walled[column.z & (TW__PLOT - 1)];
-    return ((rows[0] | rows[1] | rows[2]) >> (column.x & (TW__PLOT - 1)) & 7) != 0;
+/* m, over one spot, or for TW__ALL_SPOTS on average over the column. */
+static float depth_of(const tw__grid* grid, tw__coords column, uint32_t spots) {
+    const tw__grid_tile* tile = tw__grid_find(grid, 0, tw__tile_of_column(column));
+    const uint32_t slot = tw__column_in_tile(column);
+    float depth = 0;
+    if (tile) {
+        TW__EACH_SHEET (tile, slot, sheet) {
+            const tw__gas_parcel parcel = tw__parcel_in(sheet, slot);
+            depth += spots == TW__ALL_SPOTS ? parcel.depth : parcel.spots & spots ? tw__parcel_depth(parcel) : 0;
+        }
+    }
+    return depth;
 }
 
 /* Bilinear between the columns' centers, except where that would carry gas through a wall. */
-static float smooth_depth(const tw_world* world, const tw__plots* field, double x, double z) {
+static float smooth_depth(const tw_world* world, const tw__grid* grid, double x, double z) {
     const tw__coords spot = tw__spot_at(world, x, z);
-    const tw__plot* plot = tw__plot_find(field, tw__plot_of_spot(spot));
-    if (!plot) {
+    const tw__grid_tile* tile = tw__grid_find(grid, 0, tw__tile_of_spot(spot));
+    if (!tile) {
         return 0;
     }
     const tw__coords first = tw__column_of_spot((tw__coords){spot.x - 2, spot.z - 2});
-    const bool minds_walls = plot->barrier && is_beside_wall(plot->barrier, tw__column_of_spot(spot));
-    const float own = minds_walls ? depth_of(field, tw__owner_of(plot->barrier, spot)) : 0;
+    bool minds_walls = false;
     float depths[4];
     for (int32_t i = 0; i < 4; i++) {
         const tw__coords column = {first.x + i % 2, first.z + i / 2};
-        depths[i] = depth_of(field, column);
+        depths[i] = depth_of(grid, column, TW__ALL_SPOTS);
+        minds_walls |= !tw__is_all_air(tile->barrier, tw__column_in_apron_of(tw__grid_place(tile), column));
     }
+    const float own = minds_walls ? depth_of(grid, tw__column_of_spot(spot), tw__spot_bit(spot)) : 0;
     const float along_x = (float)((x - tw__column_center(world, 0, first.x)) / TW__COLUMN_SIZE);
     const float along_z = (float)((z - tw__column_center(world, 1, first.z)) / TW__COLUMN_SIZE);
     const float depth =
@@ -73,27 +78,30 @@ tw_result tw_gas_read_depths(const tw_world* world, tw_id gas, const double* ori
     TW__TRY(tw__gas_index(world, gas, &index));
     TW__TRY(tw__require(world, depths, "depths"));
     origin = tw__origin_or_zero(origin);
-    TW__TRY(tw__check_grid(world, origin, spacing, columns, rows, sizeof *depths, &row_stride));
+    TW__TRY(tw__check_raster(world, origin, spacing, columns, rows, sizeof *depths, &row_stride));
     for (uint32_t z = 0; z < rows; z++) {
         uint8_t* row = (uint8_t*)depths + (size_t)z * row_stride;
         for (uint32_t x = 0; x < columns; x++) {
             const float depth =
-                smooth_depth(world, &world->gases->fields[index], origin[0] + x * spacing, origin[1] + z * spacing);
+                smooth_depth(world, &world->gases->grids[index], origin[0] + x * spacing, origin[1] + z * spacing);
             memcpy(row + x * sizeof depth, &depth, sizeof depth);
         }
     }
     return TW_OK;
 }
 
-static void offer_columns(const tw_world* world, const tw__plot* plot, float least_density, tw__listing* page) {
-    const tw__gas_tile* tile = plot->tile;
-    for (uint32_t i = 0; i < TW__PLOT_COLUMNS; i++) {
-        const float density = tw__column_density(tile, i);
-        if (density > least_density) {
-            const double x = tw__column_center(world, 0, plot->place.x * TW__PLOT + (int32_t)(i % TW__PLOT));
-            const double z = tw__column_center(world, 1, plot->place.z * TW__PLOT + (int32_t)(i / TW__PLOT));
+static void list_column(const tw_world* world, const tw__grid_tile* tile, uint32_t slot, float least_density,
+                        tw__listing* page) {
+    TW__EACH_SHEET (tile, slot, sheet) {
+        const tw__gas_parcel parcel = tw__parcel_in(sheet, slot);
+        const float height = tw__parcel_height(parcel);
+        if (parcel.depth / height > least_density) {
+            const double x =
+                tw__column_center(world, 0, tile->address.x * TW__GRID_SIDE + (int32_t)(slot % TW__GRID_SIDE));
+            const double z =
+                tw__column_center(world, 1, tile->address.z * TW__GRID_SIDE + (int32_t)(slot / TW__GRID_SIDE));
             const tw_gas_column column = {
-                {x, (double)(tw__height_at(world, x, z) + tile->bases[i]), z}, tile->tops[i] - tile->bases[i], density};
+                {x, (double)(tw__height_at(world, x, z) + parcel.base), z}, height, parcel.depth / height};
             tw__listing_offer(page, &column);
         }
     }
@@ -108,20 +116,20 @@ tw_result tw_gas_read_columns(const tw_world* world, tw_id gas, float least_dens
     }
     tw__listing page;
     TW__TRY(tw__listing_begin(world, &page, first, capacity, columns, column_size, sizeof *columns));
-    const tw__plots* field = &world->gases->fields[index];
-    for (uint32_t i = 0; i < field->list.count; i++) {
-        offer_columns(world, &field->list.items[i], least_density, &page);
+    const tw__grid* grid = &world->gases->grids[index];
+    for (uint32_t i = 0; i < tw__grid_count(grid) * TW__GRID_COLUMNS; i++) {
+        list_column(world, tw__grid_at(grid, i / TW__GRID_COLUMNS), i % TW__GRID_COLUMNS, least_density, &page);
     }
     return tw__listing_finish(&page, out_count);
 }
 
-static double amount_in(const tw__gas_tile* tile) {
+static double amount_in(const tw__grid_tile* tile) {
+    const tw__gas_sheet* sheets = tile->data;
     double depth = 0;
-    for (uint32_t i = 0; i < TW__PLOT_COLUMNS; i++) {
-        depth += (double)tile->depths[i];
-    }
-    for (uint32_t i = 0; i < 4 * TW__PLOT; i++) {
-        depth += (double)tile->arrivals[i % 2][i / 2 % 2].moments[TW__DEPTH][i / 4];
+    for (const tw__gas_sheet* sheet = sheets; sheet < sheets + tw__sheet_count(tile); sheet++) {
+        for (uint32_t slot = 0; slot < TW__GAS_SLOTS; slot++) {
+            depth += (double)sheet->depths[slot];
+        }
     }
     return depth * TW__COLUMN_SIZE * TW__COLUMN_SIZE;
 }
@@ -129,15 +137,17 @@ static double amount_in(const tw__gas_tile* tile) {
 tw_result tw_gas_get_stats(const tw_world* world, tw_id gas, tw_gas_stats* stats, uint32_t size) {
     uint32_t index = 0;
     TW__TRY(tw__gas_index(world, gas, &index));
-    const tw__plots* field = &world->gases->fields[index];
-    tw_gas_stats totals = {.tiles = field->list.count};
-    for (uint32_t i = 0; i < field->list.count; i++) {
-        const tw__plot* plot = &field->list.items[i];
-        totals.amount += amount_in(plot->tile);
+    const tw__grid* grid = &world->gases->grids[index];
+    tw_gas_stats totals = {.tiles = tw__grid_count(grid)};
+    for (uint32_t i = 0; i < tw__grid_count(grid); i++) {
+        const tw__grid_tile* tile = tw__grid_at(grid, i);
+        totals.amount += amount_in(tile);
         for (int axis = 0; axis < 2; axis++) {
-            const double side = world->def.origin[axis] + (axis == 0 ? plot->place.x : plot->place.z) * TW__PLOT_SIZE;
+            const double side =
+                world->def.origin[axis] + (axis == 0 ? tile->address.x : tile->address.z) * TW__GRID_TILE_SIZE;
             totals.least[axis] = i == 0 ? side : tw__min(totals.least[axis], side);
-            totals.most[axis] = i == 0 ? side + TW__PLOT_SIZE : tw__max(totals.most[axis], side + TW__PLOT_SIZE);
+            totals.most[axis] =
+                i == 0 ? side + TW__GRID_TILE_SIZE : tw__max(totals.most[axis], side + TW__GRID_TILE_SIZE);
         }
     }
     return tw__give_struct(world, &totals, sizeof totals, stats, size);

@@ -20,10 +20,23 @@ static const tw__row gas_rows[] = {
      .minimum = -20, .maximum = 20},
     {TW__ROW("color", FLOAT, tw_gas_def, color, "Its sRGB color on maps and in viewers."), .maximum = 1,
      .initial = {0.8, 0.8, 0.8}},
+    {TW__ROW("mask", UINT32, tw_gas_def, mask, "The walls, floors and solids that share a bit with this hold it back."),
+     .initial = {UINT32_MAX}},
 };
 
 static tw__pool* gas_pool(const tw_world* world) {
     return &world->gases->kinds;
+}
+
+static void take_mask(tw_world* world, void* item) {
+    const tw_gas_def* def = item;
+    tw__grid_set_mask(&world->gases->grids[def - tw__gas_def_of(world, 0)], def->mask);
+}
+
+static tw_result create_gas(tw_world* world, tw_id id, void* item) {
+    (void)id;
+    take_mask(world, item);
+    return TW_OK;
 }
 
 static tw_result remove_gas(tw_world* world, tw_id id, void* item) {
@@ -37,7 +50,7 @@ static tw_result remove_gas(tw_world* world, tw_id id, void* item) {
             tw__object_drop(world, &tw__gas_emitter_table, index);
         }
     }
-    tw__plots_free(world, &world->gases->fields[tw__id_index(id)]);
+    tw__grid_clear(world, &world->gases->grids[tw__id_index(id)]);
     return TW_OK;
 }
 
@@ -45,6 +58,8 @@ const tw__table tw__gas_table = {
     TW__TABLE("gas", tw_gas_def, gas_rows, "A kind of gas, which spreads, drifts, fades and stops at walls."),
     .pool = gas_pool,
     .limit = TW_MAX_GASES,
+    .create = create_gas,
+    .changed = take_mask,
     .remove = remove_gas,
 };
 
@@ -63,7 +78,7 @@ static tw_result clear(tw_world* world, const tw__value* arguments, tw_id* out_i
     (void)out_id;
     uint32_t gas = 0;
     TW__TRY(tw__gas_index(world, arguments[0].integer, &gas));
-    tw__plots_free(world, &world->gases->fields[gas]);
+    tw__grid_clear(world, &world->gases->grids[gas]);
     return TW_OK;
 }
 
@@ -102,14 +117,14 @@ tw_result tw_gas_destroy(tw_world* world, tw_id gas) {
     return tw__object_destroy(world, &tw__gas_table, or_smoke(gas));
 }
 
-static void step_field(tw_world* world, uint32_t gas) {
-    tw__plots* field = &world->gases->fields[gas];
+static void step_gas(tw_world* world, uint32_t gas) {
+    tw__grid* grid = &world->gases->grids[gas];
     const uint32_t period = tw__gas_period(world);
     const uint32_t turn = (uint32_t)(world->step % period);
-    for (uint32_t i = field->list.count; i-- > 0;) {
-        const tw__coords place = field->list.items[i].place;
-        if (tw__scatter(place, period) == turn && !tw__gas_flow(world, gas, place)) {
-            tw__plot_remove(world, field, i);
+    for (uint32_t i = tw__grid_count(grid); i-- > 0;) {
+        const tw__grid_tile* tile = tw__grid_at(grid, i);
+        if (tw__scatter_tile(tile->address, period) == turn && !tw__gas_take_turn(world, gas, tw__grid_place(tile))) {
+            tw__grid_remove(world, grid, i);
         }
     }
 }
@@ -117,8 +132,8 @@ static void step_field(tw_world* world, uint32_t gas) {
 void tw__gases_step(tw_world* world) {
     tw__gas_emitters_step(world);
     for (uint32_t gas = 0; gas < tw__gas_count(world); gas++) {
-        if (world->gases->fields[gas].list.count > 0) {
-            step_field(world, gas);
+        if (tw__grid_count(&world->gases->grids[gas]) > 0) {
+            step_gas(world, gas);
         }
     }
 }
@@ -129,7 +144,10 @@ static tw_result create(tw_world* world) {
         return tw__out_of_memory(world);
     }
     tw__pool_init(&world->gases->kinds, tw__gas_table.name, sizeof(tw_gas_def));
-    tw__pool_init(&world->gases->emitters, tw__gas_emitter_table.name, sizeof(tw__gas_emitter));
+    tw__pool_init_paged(&world->gases->emitters, tw__gas_emitter_table.name, sizeof(tw__gas_emitter));
+    for (uint32_t gas = 0; gas < TW_MAX_GASES; gas++) {
+        tw__grid_init(&world->gases->grids[gas], &tw__gas_grid_type);
+    }
     return TW_OK;
 }
 
@@ -143,6 +161,7 @@ static tw_result populate(tw_world* world) {
         .wind_response = 1,
         .rise = 1.2F,
         .color = {0.56F, 0.55F, 0.54F},
+        .mask = UINT32_MAX,
     };
     tw_id id = 0;
     return tw__object_add(world, &tw__gas_table, &smoke, &id);
@@ -153,62 +172,18 @@ static void destroy(tw_world* world) {
         return;
     }
     for (uint32_t gas = 0; gas < TW_MAX_GASES; gas++) {
-        tw__plots_free(world, &world->gases->fields[gas]);
+        tw__grid_clear(world, &world->gases->grids[gas]);
     }
+    tw__gas_free_scratch(world);
     tw__objects_free(world, &tw__gas_table);
     tw__objects_free(world, &tw__gas_emitter_table);
     tw__free(tw__memory_of(world), world->gases, sizeof *world->gases);
 }
 
-static void transfer_amounts(tw__archive* archive, float* values, uint32_t count, float limit) {
-    tw__archive_floats(archive, values, count, limit);
-    for (uint32_t i = 0; tw__archive_checks(archive) && i < count; i++) {
-        tw__archive_require(archive, values[i] >= 0, "a gas has an amount or a height below 0");
-    }
-}
-
-static void transfer_tile(tw__archive* archive, void* item) {
-    tw__gas_tile* tile = item;
-    if (!tw__archive_require(archive, tw__shared_size(tile) == sizeof *tile, "a tile of gas has the wrong size")) {
-        return;
-    }
-    transfer_amounts(archive, tile->depths, TW__PLOT_COLUMNS, TW__DEEPEST_GAS);
-    transfer_amounts(archive, tile->bases, TW__PLOT_COLUMNS, 2 * TW__HIGHEST_GAS);
-    transfer_amounts(archive, tile->tops, TW__PLOT_COLUMNS, 2 * TW__HIGHEST_GAS);
-    for (uint32_t side = 0; side < 4; side++) {
-        for (uint32_t moment = 0; moment < TW__MOMENTS; moment++) {
-            transfer_amounts(archive, tile->arrivals[side / 2][side % 2].moments[moment], TW__PLOT, 1e24F);
-        }
-    }
-}
-
-static void transfer_emitter(tw__archive* archive, void* item) {
-    tw__gas_emitter* emitter = item;
-    tw__archive_u64(archive, &emitter->age);
-    const tw_id gas = emitter->def.gas;
-    tw__archive_require(archive, gas == 0 || tw__pool_has(&archive->world->gases->kinds, gas), "an emitter has no gas");
-}
-
-static void transfer_state(tw_world* world, tw__archive* archive) {
-    tw__gases* gases = world->gases;
-    tw__archive_objects(archive, &tw__gas_table, NULL);
-    tw__archive_require(archive, tw__pool_is_live(&gases->kinds, TW__SMOKE), "there is no smoke");
-    tw__archive_objects(archive, &tw__gas_emitter_table, transfer_emitter);
-    TW__POOL_EACH (&gases->kinds, gas) {
-        tw__archive_plots(archive, &gases->fields[gas], sizeof(tw__gas_tile), transfer_tile);
-    }
-}
-
 static void ground_changed(tw_world* world, const tw__ground_change* change) {
     for (uint32_t gas = 0; gas < tw__gas_count(world); gas++) {
-        tw__plots_ground_changed(world, &world->gases->fields[gas], change);
+        tw__grid_ground_changed(world, &world->gases->grids[gas], 1, change);
     }
-}
-
-/* Fire loads later, and knows which walls have burnt away. */
-static tw_result finish_load(tw_world* world) {
-    ground_changed(world, &(tw__ground_change){.cells = tw__all_cells(world), .changes = TW_CHANGE_WALLS});
-    return TW_OK;
 }
 
 static const tw__table* const tables[] = {&tw__gas_table, &tw__gas_puff_table, &tw__gas_emitter_table, NULL};
@@ -221,7 +196,8 @@ const tw__system tw__gases_system = {
     .create = create,
     .populate = populate,
     .destroy = destroy,
-    .transfer_state = transfer_state,
-    .finish_load = finish_load,
+    .transfer_state = tw__gases_transfer_state,
+    .transfer_working = tw__gases_transfer_working,
+    .finish_load = tw__gases_finish_load,
     .ground_changed = ground_changed,
 };

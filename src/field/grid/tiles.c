@@ -1,234 +1,206 @@
 #include "field/grid/tiles.h"
 
 #include "base/params/output.h"
-#include "field/grid/barrier.h"
 
-enum { LEAST_SLOTS = 64, MAX_GRID_SIDE = 16384 };
+enum { FARTHEST_TILE = 1 << 13, MAX_RASTER_SIDE = 16384 };
 
-static uint32_t slot_holding(const tw__plots* plots, tw__coords place, uint32_t value) {
-    uint32_t slot = tw__scatter(place, plots->slot_count);
-    while (plots->slots[slot] != value) {
-        slot = (slot + 1) & (plots->slot_count - 1);
-    }
-    return slot;
+/* m beyond a tile from which its barrier takes walls and solids, and terrain. */
+#define WALL_MARGIN (2 * TW__COLUMN_SIZE + TW__SPOT_SIZE)
+#define TERRAIN_MARGIN 8.0
+
+void tw__grid_init(tw__grid* grid, const tw__grid_type* type) {
+    *grid = (tw__grid){.type = type, .mask = UINT32_MAX};
+    tw__active_tiles_init(&grid->tiles, sizeof(tw__grid_tile));
 }
 
-static void enter(tw__plots* plots, uint32_t index) {
-    plots->slots[slot_holding(plots, plots->list.items[index].place, 0)] = index + 1;
+static void release(tw_world* world, const tw__grid_tile* tile) {
+    tw__shared_release(tw__memory_of(world), tile->data);
+    tw__shared_release(tw__memory_of(world), tile->barrier);
 }
 
-/* Keeps the table at most a quarter full, since most lookups are for places that hold nothing. */
-static bool reserve(tw__memory* memory, tw__plots* plots, uint32_t wanted) {
-    uint32_t slot_count = tw__maxu(plots->slot_count, LEAST_SLOTS);
-    while (slot_count < 4 * wanted) {
-        slot_count *= 2;
+void tw__grid_clear(tw_world* world, tw__grid* grid) {
+    for (uint32_t i = 0; i < tw__grid_count(grid); i++) {
+        release(world, tw__grid_at(grid, i));
     }
-    if (slot_count > plots->slot_count) {
-        uint32_t* slots = tw__allocate_zeroed(memory, slot_count * sizeof *slots);
-        if (!slots) {
-            return false;
-        }
-        tw__free(memory, plots->slots, plots->slot_count * sizeof *slots);
-        plots->slots = slots;
-        plots->slot_count = slot_count;
-        for (uint32_t i = 0; i < plots->list.count; i++) {
-            enter(plots, i);
-        }
-    }
-    return TW__RESERVE(memory, &plots->list, wanted);
+    tw__active_tiles_free(tw__memory_of(world), &grid->tiles);
 }
 
-static bool is_within_reach(tw__coords place) {
-    return place.x >= -TW__FARTHEST_PLOT && place.x <= TW__FARTHEST_PLOT && place.z >= -TW__FARTHEST_PLOT &&
-           place.z <= TW__FARTHEST_PLOT;
+static bool is_within_reach(tw__tile_address address) {
+    return address.x >= -FARTHEST_TILE && address.x <= FARTHEST_TILE && address.z >= -FARTHEST_TILE &&
+           address.z <= FARTHEST_TILE && address.layer < TW_MAX_LAYERS;
 }
 
-static tw__plot* append(tw__plots* plots, const tw__plot* plot) {
-    plots->list.items[plots->list.count] = *plot;
-    enter(plots, plots->list.count);
-    return &plots->list.items[plots->list.count++];
-}
-
-static void release(tw_world* world, const tw__plot* plot) {
-    tw__shared_release(tw__memory_of(world), plot->tile);
-    tw__shared_release(tw__memory_of(world), plot->barrier);
-}
-
-static tw__plot* add(tw_world* world, tw__plots* plots, tw__coords place, uint32_t size) {
-    tw__memory* memory = tw__memory_of(world);
-    if (plots->list.count == TW__MAX_PLOTS && !world->host->deferred_work) {
-        tw__warn(world, "one gas, or the hazard of one layer, has reached its limit of %d tiles, or 67 km2",
-                 TW__MAX_PLOTS);
-    }
-    if (plots->list.count == TW__MAX_PLOTS || !is_within_reach(place) ||
-        !reserve(memory, plots, plots->list.count + 1)) {
-        return NULL;
-    }
-    tw__plot plot = {.place = place, .tile = tw__shared_create(memory, size)};
-    if (!plot.tile || !tw__barrier_create(world, plots->layer, place, &plot.barrier)) {
-        release(world, &plot);
-        return NULL;
-    }
-    return append(plots, &plot);
-}
-
-tw__plot* tw__plot_write(tw_world* world, tw__plots* plots, tw__coords place, uint32_t size) {
-    tw__plot* plot = tw__plot_find(plots, place);
-    if (!plot) {
-        return add(world, plots, place, size);
-    }
-    void* tile = tw__shared_write(tw__memory_of(world), plot->tile);
+/* Takes over the data, which is released if it fails. */
+static tw__grid_tile* add(tw_world* world, tw__grid* grid, tw__tile_address address, void* data) {
+    tw__grid_tile* tile = data ? tw__active_add(tw__memory_of(world), &grid->tiles, address) : NULL;
     if (!tile) {
+        tw__shared_release(tw__memory_of(world), data);
         return NULL;
     }
-    plot->tile = tile;
-    return plot;
+    tile->data = data;
+    tile->is_stale = true;
+    return tile;
 }
 
-void tw__plot_remove(tw_world* world, tw__plots* plots, uint32_t index) {
-    tw__plot* items = plots->list.items;
-    const uint32_t wrap = plots->slot_count - 1;
-    uint32_t slot = slot_holding(plots, items[index].place, index + 1);
-    plots->slots[slot] = 0;
-    /* The entries after it may have been pushed past its slot, and would no longer be found. */
-    for (slot = (slot + 1) & wrap; plots->slots[slot] != 0; slot = (slot + 1) & wrap) {
-        const uint32_t moved = plots->slots[slot] - 1;
-        plots->slots[slot] = 0;
-        enter(plots, moved);
+static bool has_room(tw_world* world, const tw__grid* grid) {
+    if (tw__grid_count(grid) == TW__MAX_GRID_TILES && !world->host->deferred_work) {
+        tw__warn(world, "one gas, or the hazard, has reached its limit of %d tiles, or 67 km2", TW__MAX_GRID_TILES);
     }
-    release(world, &items[index]);
-    const uint32_t last = --plots->list.count;
-    if (index < last) {
-        plots->slots[slot_holding(plots, items[last].place, last + 1)] = index + 1;
-        items[index] = items[last];
+    return tw__grid_count(grid) < TW__MAX_GRID_TILES;
+}
+
+tw__grid_tile* tw__grid_write(tw_world* world, tw__grid* grid, uint32_t layer, tw__coords place) {
+    tw__grid_tile* tile = tw__grid_find(grid, layer, place);
+    if (!tile) {
+        const tw__tile_address address = {place.x, place.z, layer};
+        const bool fits = has_room(world, grid) && is_within_reach(address);
+        return fits ? add(world, grid, address, tw__shared_create(tw__memory_of(world), grid->type->data_size)) : NULL;
     }
-}
-
-void tw__plots_free(tw_world* world, tw__plots* plots) {
-    for (uint32_t i = 0; i < plots->list.count; i++) {
-        release(world, &plots->list.items[i]);
+    void* data = tw__shared_write(tw__memory_of(world), tile->data);
+    if (!data) {
+        return NULL;
     }
-    TW__ARRAY_FREE(tw__memory_of(world), &plots->list);
-    tw__free(tw__memory_of(world), plots->slots, plots->slot_count * sizeof *plots->slots);
-    *plots = (tw__plots){.layer = plots->layer};
+    tile->data = data;
+    return tile;
 }
 
-static tw__coords plot_near(const tw_world* world, double x, double z) {
-    return tw__plot_of_spot(
-        tw__spot_at(world, tw__clamp(x, -3 * TW__REACH, 3 * TW__REACH), tw__clamp(z, -3 * TW__REACH, 3 * TW__REACH)));
+bool tw__grid_resize(tw_world* world, tw__grid_tile* tile, uint32_t size) {
+    if (size == tw__shared_size(tile->data)) {
+        return true;
+    }
+    void* data = tw__shared_create(tw__memory_of(world), size);
+    if (data) {
+        memcpy(data, tile->data, tw__minu(size, tw__shared_size(tile->data)));
+        tw__shared_release(tw__memory_of(world), tile->data);
+        tile->data = data;
+    }
+    return data != NULL;
 }
 
-static bool lies_between(tw__coords place, tw__coords first, tw__coords last) {
-    return place.x >= first.x && place.x <= last.x && place.z >= first.z && place.z <= last.z;
+void tw__grid_remove(tw_world* world, tw__grid* grid, uint32_t index) {
+    release(world, tw__grid_at(grid, index));
+    tw__active_remove(&grid->tiles, index);
 }
 
-/* Looks each place up, or goes through the list if that is shorter. */
-bool tw__plots_search(const tw_world* world, const tw__plots* plots, const double least[2], const double most[2],
-                      tw__plot_fn* visit, void* user) {
-    if (plots->list.count == 0) {
+static tw__coords tile_near(const tw_world* world, const double point[2]) {
+    return tw__tile_of_spot(tw__spot_at(world, tw__clamp(point[0], -3 * TW__REACH, 3 * TW__REACH),
+                                        tw__clamp(point[1], -3 * TW__REACH, 3 * TW__REACH)));
+}
+
+tw__cell_rect tw__grid_tiles_over(const tw_world* world, const double least[2], const double most[2]) {
+    const tw__coords first = tile_near(world, least);
+    const tw__coords last = tile_near(world, most);
+    return (tw__cell_rect){first.x, first.z, last.x + 1, last.z + 1};
+}
+
+bool tw__grid_renew(tw_world* world, const tw__grid* grid, tw__grid_tile* tile) {
+    if (!tile->is_stale || tile->was_renewed) {
+        return true;
+    }
+    void* barrier = NULL;
+    if (!grid->type->build_barrier(world, tile->address, grid->mask, &barrier)) {
         return false;
     }
-    const tw__coords first = plot_near(world, least[0], least[1]);
-    const tw__coords last = plot_near(world, most[0], most[1]);
-    if ((int64_t)(last.x - first.x + 1) * (last.z - first.z + 1) > plots->list.count) {
-        for (tw__plot* plot = plots->list.items; plot < plots->list.items + plots->list.count; plot++) {
-            if (lies_between(plot->place, first, last) && (!visit || visit(user, plot))) {
-                return true;
-            }
-        }
-        return false;
-    }
-    for (int32_t z = first.z; z <= last.z; z++) {
-        for (int32_t x = first.x; x <= last.x; x++) {
-            tw__plot* plot = tw__plot_find(plots, (tw__coords){x, z});
-            if (plot && (!visit || visit(user, plot))) {
-                return true;
-            }
-        }
-    }
+    tw__shared_release(tw__memory_of(world), tile->barrier);
+    tile->barrier = barrier;
+    tile->is_stale = false;
+    tile->was_renewed = true;
+    return true;
+}
+
+bool tw__grid_begin_turn(tw_world* world, const tw__grid* grid, tw__grid_tile* tile) {
+    tile->was_renewed = false;
+    const bool is_renewed = tw__grid_renew(world, grid, tile);
+    tile->was_renewed = false;
+    return is_renewed;
+}
+
+static bool mark_stale(void* user, void* item) {
+    (void)user;
+    ((tw__grid_tile*)item)->is_stale = true;
     return false;
 }
 
-void tw__plot_renew(tw_world* world, const tw__plots* plots, tw__plot* plot) {
-    const tw__barrier* barrier = NULL;
-    plot->is_stale = !tw__barrier_create(world, plots->layer, plot->place, &barrier);
-    if (!plot->is_stale) {
-        tw__shared_release(tw__memory_of(world), plot->barrier);
-        plot->barrier = barrier;
+void tw__grid_set_mask(tw__grid* grid, uint32_t mask) {
+    for (uint32_t i = 0; mask != grid->mask && i < tw__grid_count(grid); i++) {
+        mark_stale(NULL, tw__grid_at(grid, i));
     }
+    grid->mask = mask;
 }
 
-typedef struct renewal {
-    tw_world* world;
-    const tw__plots* plots;
-} renewal;
-
-static bool renew_visited(void* user, tw__plot* plot) {
-    const renewal* job = user;
-    tw__plot_renew(job->world, job->plots, plot);
-    return false;
-}
-
-void tw__plots_ground_changed(tw_world* world, tw__plots* plots, const tw__ground_change* change) {
-    if (!(change->changes & TW_CHANGE_WALLS)) {
+void tw__grid_ground_changed(const tw_world* world, const tw__grid* grid, uint32_t layers,
+                             const tw__ground_change* change) {
+    const bool is_solid = change->kind == TW__GROUND_SOLID;
+    const bool matters = is_solid ? change->mask & grid->mask : change->changes & (TW_CHANGE_WALLS | TW_CHANGE_TERRAIN);
+    if (!matters || tw__grid_count(grid) == 0) {
         return;
     }
-    const double margin = TW__COLUMN_SIZE + world->def.cell_size;
-    const double least[2] = {tw__cell_center(world, 0, change->cells.x0) - margin,
-                             tw__cell_center(world, 1, change->cells.z0) - margin};
-    const double most[2] = {tw__cell_center(world, 0, change->cells.x1) + margin,
-                            tw__cell_center(world, 1, change->cells.z1) + margin};
-    tw__plots_search(world, plots, least, most, renew_visited, &(renewal){world, plots});
-}
-
-/* A barrier follows from the ground, so only a checkpoint keeps it. */
-static void transfer_plot(tw__archive* archive, tw__plot* plot, uint32_t size, tw__transfer_fn* transfer) {
-    tw__archive_bytes(archive, &plot->place, sizeof plot->place);
-    tw__archive_bool(archive, &plot->is_urgent);
-    tw__archive_shared(archive, &plot->tile, size, transfer);
-    if (tw__archive_is_checkpoint(archive)) {
-        void* barrier = (void*)plot->barrier;
-        tw__archive_shared(archive, &barrier, 0, NULL);
-        tw__archive_bool(archive, &plot->is_stale);
-        plot->barrier = barrier;
+    double least[2] = {change->least[0], change->least[1]};
+    double most[2] = {change->most[0], change->most[1]};
+    if (!is_solid) {
+        tw__bounds_of_cells(world, change->cells, least, most);
     }
+    const double margin = change->changes & TW_CHANGE_TERRAIN ? TERRAIN_MARGIN : WALL_MARGIN;
+    const tw__cell_rect tiles = tw__grid_tiles_over(world, (double[]){least[0] - margin, least[1] - margin},
+                                                    (double[]){most[0] + margin, most[1] + margin});
+    tw__active_search(&grid->tiles, layers, tiles, mark_stale, NULL);
 }
 
-static void load_plot(tw__archive* archive, tw__plots* plots, uint32_t size, tw__transfer_fn* transfer) {
-    tw__plot plot = {0};
-    transfer_plot(archive, &plot, size, transfer);
-    if (tw__archive_checks(archive) &&
-        tw__archive_require(archive, plot.tile && is_within_reach(plot.place) && !tw__plot_find(plots, plot.place),
+/* Format 1 has a byte of working state in place of the layer. */
+static void transfer_tile(tw__archive* archive, const tw__grid* grid, tw__grid_tile* tile) {
+    uint8_t layer = (uint8_t)tile->address.layer;
+    tw__archive_i32(archive, &tile->address.x);
+    tw__archive_i32(archive, &tile->address.z);
+    tw__archive_u8(archive, &layer);
+    tile->address.layer = archive->version > 1 ? layer : 0;
+    tw__archive_shared(archive, &tile->data, grid->type->most_data_size, grid->type->transfer_data);
+}
+
+static void load_tile(tw__archive* archive, tw__grid* grid) {
+    tw__grid_tile tile = {0};
+    transfer_tile(archive, grid, &tile);
+    if (tw__archive_require(archive,
+                            tile.data && is_within_reach(tile.address) && !tw__active_find(&grid->tiles, tile.address),
                             "a tile is empty, out of reach or repeated")) {
-        tw__archive_allocated(archive, tw__barrier_create(archive->world, plots->layer, plot.place, &plot.barrier));
-    }
-    if (tw__archive_ok(archive)) {
-        append(plots, &plot);
+        tw__archive_allocated(archive, add(archive->world, grid, tile.address, tile.data) != NULL);
     } else {
-        release(archive->world, &plot);
+        release(archive->world, &tile);
     }
 }
 
-void tw__archive_plots(tw__archive* archive, tw__plots* plots, uint32_t size, tw__transfer_fn* transfer) {
-    const uint32_t count = tw__archive_count(archive, plots->list.count, TW__MAX_PLOTS, size / 4);
+void tw__archive_grid(tw__archive* archive, tw__grid* grid) {
+    const uint32_t count =
+        tw__archive_count(archive, tw__grid_count(grid), TW__MAX_GRID_TILES, grid->type->data_size / 4);
     if (tw__archive_loads(archive) && count > 0) {
-        tw__archive_allocated(archive, reserve(tw__memory_of(archive->world), plots, count));
+        tw__archive_allocated(archive, tw__active_reserve(tw__memory_of(archive->world), &grid->tiles, count));
     }
     for (uint32_t i = 0; i < count && tw__archive_ok(archive); i++) {
         if (tw__archive_loads(archive)) {
-            load_plot(archive, plots, size, transfer);
+            load_tile(archive, grid);
         } else {
-            transfer_plot(archive, &plots->list.items[i], size, transfer);
+            transfer_tile(archive, grid, tw__grid_at(grid, i));
         }
     }
 }
 
-tw_result tw__check_grid(const tw_world* world, const double* origin, double spacing, uint32_t columns, uint32_t rows,
-                         uint32_t sample_size, uint32_t* row_stride) {
+void tw__archive_barriers(tw__archive* archive, const tw__grid* grid) {
+    for (uint32_t i = 0; i < tw__grid_count(grid) && tw__archive_ok(archive); i++) {
+        tw__grid_tile* tile = tw__grid_at(grid, i);
+        uint8_t flags = (uint8_t)(tile->is_stale | tile->was_renewed << 1 | tile->is_urgent << 2);
+        tw__archive_u8(archive, &flags);
+        tile->is_stale = flags & 1;
+        tile->was_renewed = flags >> 1 & 1;
+        tile->is_urgent = flags >> 2 & 1;
+        tw__archive_shared(archive, &tile->barrier, grid->type->most_barrier_size, grid->type->transfer_barrier);
+    }
+}
+
+tw_result tw__check_raster(const tw_world* world, const double* origin, double spacing, uint32_t columns, uint32_t rows,
+                           uint32_t sample_size, uint32_t* row_stride) {
     TW__TRY(tw__check_point(world, origin, 2, "origin"));
-    if (columns - 1 >= MAX_GRID_SIDE || rows - 1 >= MAX_GRID_SIDE) {
+    if (columns - 1 >= MAX_RASTER_SIDE || rows - 1 >= MAX_RASTER_SIDE) {
         return tw__fail(world, TW_ERROR_ARGUMENT, "the grid is %u by %u; each side must be from 1 to %d", columns, rows,
-                        MAX_GRID_SIDE);
+                        MAX_RASTER_SIDE);
     }
     if (!(spacing > 0 && spacing <= TW__REACH)) {
         return tw__fail(world, TW_ERROR_ARGUMENT, "spacing is %g; it must be above 0 and at most %g m", spacing,

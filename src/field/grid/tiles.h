@@ -1,130 +1,92 @@
-/* The grid of gas and hazard, which is the same at any cell size: spots of 0.5 m, columns of 4 x 4 spots, and plots
- * of 16 x 16 columns, all counted from the world's origin. Only the plots that hold something exist. */
+/* The active tiles of a gas or of the hazard. Each has its owner's data, and a barrier: what stands in the way there.
+ *
+ * A barrier is costly to build, so a change to space only marks it as stale. It is renewed in the tile's turn, and at
+ * most once between two turns. Since it may lag behind space, a snapshot keeps it as working state. */
 #ifndef TW_FIELD_GRID_TILES_H
 #define TW_FIELD_GRID_TILES_H
 
+#include "field/grid/coords.h"
+#include "space/ground/active_tiles.h"
 #include "space/ground/changes.h"
-#include "space/space.h"
 
-#define TW__SPOT_SIZE 0.5
-#define TW__COLUMN_SIZE 2.0
-#define TW__PLOT_SIZE 32.0
+enum { TW__MAX_GRID_TILES = 1 << 16 };
 
-enum { TW__PLOT = 16, TW__PLOT_COLUMNS = TW__PLOT * TW__PLOT, TW__PLOT_SPOTS = 4 * TW__PLOT };
+typedef struct tw__grid_tile {
+    tw__tile_address address;
+    bool is_stale;
+    bool was_renewed; /* since its last turn */
+    bool is_urgent;   /* the owner wants to visit it before its turn */
+    void* data;       /* a shared block */
+    void* barrier;    /* a shared block, or null if nothing is in the way */
+} tw__grid_tile;
 
-/* A plot with its apron, which is one more column on every side. */
-enum { TW__APRON = TW__PLOT + 2, TW__APRON_COLUMNS = TW__APRON * TW__APRON };
+/* What differs between the grids of gas and of hazard. */
+typedef struct tw__grid_type {
+    uint32_t data_size; /* of a new tile */
+    uint32_t most_data_size;
+    uint32_t most_barrier_size;
+    tw__transfer_fn* transfer_data;
+    tw__transfer_fn* transfer_barrier;
+    /* False means out of memory. */
+    bool (*build_barrier)(tw_world* world, tw__tile_address address, uint32_t mask, void** out_barrier);
+} tw__grid_type;
 
-enum { TW__MAX_PLOTS = 1 << 16, TW__FARTHEST_PLOT = 1 << 13 };
+/* Adding and removing move the tiles. */
+typedef struct tw__grid {
+    tw__active_tiles tiles;
+    const tw__grid_type* type;
+    uint32_t mask; /* of what its barriers hold */
+} tw__grid;
 
-typedef struct tw__barrier tw__barrier;
+void tw__grid_init(tw__grid* grid, const tw__grid_type* type);
+void tw__grid_clear(tw_world* world, tw__grid* grid);
 
-/* A spot, a column or a plot. */
-typedef struct tw__coords {
-    int32_t x, z;
-} tw__coords;
-
-typedef struct tw__plot {
-    tw__coords place;
-    void* tile;                 /* a shared block of the owner's */
-    const tw__barrier* barrier; /* a shared block; null where there is no wall or floor */
-    bool is_stale;              /* memory ran out while the barrier was being renewed */
-    bool is_urgent;             /* the owner wants to visit it before its turn */
-} tw__plot;
-
-/* All zeros is an empty set for layer 0. Adding and removing move the items. */
-typedef struct tw__plots {
-    TW__ARRAY(tw__plot) list;
-    uint32_t* slots; /* a hash table of 1 + an index */
-    uint32_t slot_count;
-    uint32_t layer; /* whose walls the barriers hold */
-} tw__plots;
-
-static inline tw__coords tw__spot_at(const tw_world* world, double x, double z) {
-    return (tw__coords){tw__floor((x - world->def.origin[0]) / TW__SPOT_SIZE),
-                        tw__floor((z - world->def.origin[1]) / TW__SPOT_SIZE)};
+static inline uint32_t tw__grid_count(const tw__grid* grid) {
+    return tw__active_count(&grid->tiles);
 }
 
-static inline double tw__spot_center(const tw_world* world, int axis, int32_t spot) {
-    return world->def.origin[axis] + (spot + 0.5) * TW__SPOT_SIZE;
+static inline tw__grid_tile* tw__grid_at(const tw__grid* grid, uint32_t index) {
+    return tw__active_at(&grid->tiles, index);
 }
 
-static inline double tw__column_center(const tw_world* world, int axis, int32_t column) {
-    return world->def.origin[axis] + (column + 0.5) * TW__COLUMN_SIZE;
+static inline tw__coords tw__grid_place(const tw__grid_tile* tile) {
+    return (tw__coords){tile->address.x, tile->address.z};
 }
 
-static inline tw__coords tw__column_of_spot(tw__coords spot) {
-    return (tw__coords){spot.x >> 2, spot.z >> 2};
+/* The tile, or null. */
+static inline tw__grid_tile* tw__grid_find(const tw__grid* grid, uint32_t layer, tw__coords place) {
+    return tw__active_find(&grid->tiles, (tw__tile_address){place.x, place.z, layer});
 }
 
-static inline tw__coords tw__plot_of_column(tw__coords column) {
-    return (tw__coords){column.x >> 4, column.z >> 4};
-}
+/* The tile, with data that is safe to change. An absent one is added, zeroed and stale. Null means that memory ran out
+ * or a limit was reached. */
+tw__grid_tile* tw__grid_write(tw_world* world, tw__grid* grid, uint32_t layer, tw__coords place);
 
-static inline tw__coords tw__plot_of_spot(tw__coords spot) {
-    return (tw__coords){spot.x >> 6, spot.z >> 6};
-}
+/* Gives a tile's data another size, and zeros what is new. False means out of memory. */
+bool tw__grid_resize(tw_world* world, tw__grid_tile* tile, uint32_t size);
 
-static inline bool tw__same_coords(tw__coords a, tw__coords b) {
-    return a.x == b.x && a.z == b.z;
-}
+/* The last tile takes its index. */
+void tw__grid_remove(tw_world* world, tw__grid* grid, uint32_t index);
 
-/* A spot's bit in the mask of its column. */
-static inline uint32_t tw__spot_bit(tw__coords spot) {
-    return 1U << ((spot.z & 3) * 4 + (spot.x & 3));
-}
+/* The tiles over a rectangle of x and z. */
+tw__cell_rect tw__grid_tiles_over(const tw_world* world, const double least[2], const double most[2]);
 
-static inline uint32_t tw__column_in_plot(tw__coords column) {
-    return (uint32_t)((column.z & (TW__PLOT - 1)) * TW__PLOT + (column.x & (TW__PLOT - 1)));
-}
+/* Renew a stale barrier: in the tile's turn, or between turns unless that has been done. False means out of memory. */
+bool tw__grid_begin_turn(tw_world* world, const tw__grid* grid, tw__grid_tile* tile);
+bool tw__grid_renew(tw_world* world, const tw__grid* grid, tw__grid_tile* tile);
 
-static inline int32_t tw__column_in_apron(tw__coords column) {
-    return ((column.z & (TW__PLOT - 1)) + 1) * TW__APRON + (column.x & (TW__PLOT - 1)) + 1;
-}
+void tw__grid_set_mask(tw__grid* grid, uint32_t mask);
 
-/* From 0 to count - 1. The factors are those of Roberts's R2 sequence, so that neighbors are spread evenly. */
-static inline uint32_t tw__scatter(tw__coords place, uint32_t count) {
-    const uint32_t bits = (uint32_t)place.x * 0xC13FA9A9U + (uint32_t)place.z * 0x91E10DA5U;
-    return (uint32_t)((uint64_t)bits * count >> 32);
-}
+/* Marks the barriers of some layers, a bit each, that a change may touch. */
+void tw__grid_ground_changed(const tw_world* world, const tw__grid* grid, uint32_t layers,
+                             const tw__ground_change* change);
 
-/* The plot, or null. */
-static inline tw__plot* tw__plot_find(const tw__plots* plots, tw__coords place) {
-    if (plots->list.count == 0) {
-        return NULL;
-    }
-    uint32_t slot = tw__scatter(place, plots->slot_count);
-    for (; plots->slots[slot] != 0; slot = (slot + 1) & (plots->slot_count - 1)) {
-        tw__plot* plot = &plots->list.items[plots->slots[slot] - 1];
-        if (tw__same_coords(plot->place, place)) {
-            return plot;
-        }
-    }
-    return NULL;
-}
+/* The tiles with their data, and then what is working state of each. Without the second, every barrier is stale. */
+void tw__archive_grid(tw__archive* archive, tw__grid* grid);
+void tw__archive_barriers(tw__archive* archive, const tw__grid* grid);
 
-/* The plot with a tile that is safe to change; an absent one is added, with `size` bytes of zeros. Null means that
- * memory ran out or a limit was reached. */
-tw__plot* tw__plot_write(tw_world* world, tw__plots* plots, tw__coords place, uint32_t size);
-
-/* The last plot takes its index. */
-void tw__plot_remove(tw_world* world, tw__plots* plots, uint32_t index);
-void tw__plots_free(tw_world* world, tw__plots* plots);
-
-/* Visits the plots that overlap a rectangle until `visit` is true, and returns whether it was. A null one always is. */
-typedef bool tw__plot_fn(void* user, tw__plot* plot);
-bool tw__plots_search(const tw_world* world, const tw__plots* plots, const double least[2], const double most[2],
-                      tw__plot_fn* visit, void* user);
-
-/* Works a barrier out again, and those of all the plots that a change touches. */
-void tw__plot_renew(tw_world* world, const tw__plots* plots, tw__plot* plot);
-void tw__plots_ground_changed(tw_world* world, tw__plots* plots, const tw__ground_change* change);
-
-/* Transfers tiles of exactly `size` bytes. */
-void tw__archive_plots(tw__archive* archive, tw__plots* plots, uint32_t size, tw__transfer_fn* transfer);
-
-/* For the public reads of a grid: refuses null pointers, a short stride, and samples that are not within TW__REACH. */
-tw_result tw__check_grid(const tw_world* world, const double* origin, double spacing, uint32_t columns, uint32_t rows,
-                         uint32_t sample_size, uint32_t* row_stride);
+/* For the public reads of a raster: refuses null pointers, a short stride, and samples beyond TW__REACH. */
+tw_result tw__check_raster(const tw_world* world, const double* origin, double spacing, uint32_t columns, uint32_t rows,
+                           uint32_t sample_size, uint32_t* row_stride);
 
 #endif

@@ -17,7 +17,8 @@ extern const tw__table tw__hazard_table;
 void tw__hazard_mark_cells(tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z,
                            const uint32_t rows[TW__TILE]);
 
-/* Marks a disc of flames. */
+/* Marks a disc of flames, which stays on its own side of walls and solids. With a radius of 0 it marks a point of
+ * something that burns: if that lies in a solid, the sides within 2 m of it are all marked. */
 void tw__hazard_mark_disc(tw_world* world, uint32_t layer, double x, double z, float radius);
 
 bool tw__hazard_is_enabled(const tw_world* world);

@@ -58,7 +58,7 @@ tw_result tw_hazard_read_costs(const tw_world* world, const double* origin, doub
     TW__TRY(check_layer(world, layer));
     TW__TRY(tw__require(world, costs, "costs"));
     origin = tw__origin_or_zero(origin);
-    TW__TRY(tw__check_grid(world, origin, spacing, columns, rows, sizeof *costs, &row_stride));
+    TW__TRY(tw__check_raster(world, origin, spacing, columns, rows, sizeof *costs, &row_stride));
     for (uint32_t z = 0; z < rows; z++) {
         for (uint32_t x = 0; x < columns; x++) {
             const float level = tw__hazard_at(world, layer, origin[0] + x * spacing, origin[1] + z * spacing, NULL);

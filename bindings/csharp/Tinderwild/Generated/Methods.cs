@@ -2507,8 +2507,8 @@ namespace Tinderwild
             return outDensity;
         }
 
-        /// <summary>tw_gas_sample: The same for `count` positions from `origin` (three doubles). `densities` is
-        /// tightly packed.</summary>
+        /// <summary>tw_gas_sample: Gives the density at each of `count` positions from `origin` (three doubles).
+        /// `densities` is tightly packed.</summary>
         public Result Sample(GasId gas, Double3? origin, ReadOnlySpan<Float3> positions, Span<float> densities)
         {
             Double3 originValue = origin.GetValueOrDefault();
@@ -2546,8 +2546,8 @@ namespace Tinderwild
             }
         }
 
-        /// <summary>tw_gas_read_columns: Lists the columns that are denser than `least_density`, for drawing in
-        /// space.</summary>
+        /// <summary>tw_gas_read_columns: Lists the layers of all columns that are denser than `least_density`, for
+        /// drawing in space.</summary>
         public int ReadColumns(GasId gas, float leastDensity, Span<GasColumn> columns, uint first = 0)
         {
             uint written = 0;
@@ -2583,7 +2583,8 @@ namespace Tinderwild
 
         internal GasEmitterMethods(World world) => this.world = world;
 
-        /// <summary>tw_gas_emitter_create: Emitters.</summary>
+        /// <summary>tw_gas_emitter_create: Create, read, change and destroy an emitter. It fills its cylinder as a
+        /// puff does, four times a second.</summary>
         public GasEmitterId Create(GasEmitterDef def)
         {
             GasEmitterId outId = default;
@@ -2592,7 +2593,8 @@ namespace Tinderwild
             return outId;
         }
 
-        /// <summary>tw_gas_emitter_get_def: Emitters.</summary>
+        /// <summary>tw_gas_emitter_get_def: Create, read, change and destroy an emitter. It fills its cylinder as a
+        /// puff does, four times a second.</summary>
         public GasEmitterDef GetDef(GasEmitterId emitter)
         {
             GasEmitterDef def = default;
@@ -2601,21 +2603,23 @@ namespace Tinderwild
             return def;
         }
 
-        /// <summary>tw_gas_emitter_set_def: Emitters.</summary>
+        /// <summary>tw_gas_emitter_set_def: Create, read, change and destroy an emitter. It fills its cylinder as a
+        /// puff does, four times a second.</summary>
         public Result SetDef(GasEmitterId emitter, GasEmitterDef def)
         {
             Result result = Native.tw_gas_emitter_set_def(world.Address, emitter, &def);
             return world.ThrowIfFailed(result);
         }
 
-        /// <summary>tw_gas_emitter_destroy: Emitters.</summary>
+        /// <summary>tw_gas_emitter_destroy: Create, read, change and destroy an emitter. It fills its cylinder as a
+        /// puff does, four times a second.</summary>
         public Result Destroy(GasEmitterId emitter)
         {
             Result result = Native.tw_gas_emitter_destroy(world.Address, emitter);
             return world.ThrowIfFailed(result);
         }
 
-        /// <summary>tw_gas_emitter_move: Puts its center at a point.</summary>
+        /// <summary>tw_gas_emitter_move: Puts an emitter's center at a point.</summary>
         public Result Move(GasEmitterId emitter, double x, double z)
         {
             Result result = Native.tw_gas_emitter_move(world.Address, emitter, x, z);
@@ -2726,8 +2730,8 @@ namespace Tinderwild
             return info;
         }
 
-        /// <summary>tw_hazard_sample: The same for `count` points, each an x and a z from `origin` (two
-        /// doubles).</summary>
+        /// <summary>tw_hazard_sample: Gives the hazard at each of `count` points, each an x and a z from `origin`
+        /// (two doubles).</summary>
         public Result Sample(Double2? origin, ReadOnlySpan<Float2> points, uint layer, Span<HazardInfo> infos)
         {
             Double2 originValue = origin.GetValueOrDefault();

@@ -1114,10 +1114,13 @@ namespace Tinderwild
         public float WindResponse;
         /// <summary>m/s at which its top climbs, or sinks if negative; -20 to 20, default 0</summary>
         public float Rise;
-        /// <summary>m/s, the same for its base</summary>
+        /// <summary>m/s at which its base climbs, or sinks if negative; -20 to 20, default 0</summary>
         public float Lift;
         /// <summary>sRGB from 0 to 1, for maps and viewers</summary>
         public Float3 Color;
+        /// <summary>the walls, floors and solids that share a bit with this hold it back; default all
+        /// bits</summary>
+        public uint Mask;
 
         /// <summary>The library's defaults.</summary>
         public static GasDef Default
@@ -1131,8 +1134,9 @@ namespace Tinderwild
         }
     }
 
-    /// <summary>Table "gas_puff": an upright cylinder of gas, let out at once. It does not reach behind a
-    /// wall.</summary>
+    /// <summary>Table "gas_puff": an upright cylinder of gas, let out at once. It does not reach behind a wall
+    /// or a solid, or through a roof. One that starts inside a wall or a solid comes out at its nearest side,
+    /// or else on top.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct GasPuff
     {
@@ -1197,7 +1201,8 @@ namespace Tinderwild
         }
     }
 
-    /// <summary>One column of a gas, 2 m wide.</summary>
+    /// <summary>One layer of a gas in a column 2 m wide. Where a wall divides the column, each side has an
+    /// entry of its own.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct GasColumn
     {
@@ -1205,6 +1210,7 @@ namespace Tinderwild
         public Double3 Position;
         /// <summary>m from there to its top</summary>
         public float Height;
+        /// <summary>on average over the column's whole width</summary>
         public float Density;
     }
 
@@ -1232,6 +1238,8 @@ namespace Tinderwild
         /// <summary>m from the flames at which the level reaches 0; 2 to 24, default 16</summary>
         public float Range;
         private uint Reserved;
+        /// <summary>it goes around the walls and solids that share a bit with this; default all bits</summary>
+        public uint Mask;
 
         /// <summary>The library's defaults.</summary>
         public static HazardDef Default

@@ -1,0 +1,156 @@
+/* Moves a single layer of gas in the open, in loops that a compiler turns into vector code. */
+#include "field/gas/flow.h"
+
+enum { SIDE = TW__GRID_SIDE, COLUMNS = TW__GRID_COLUMNS };
+
+/* What moves with the gas and adds up when two parcels merge: its depth, and that times its base and its top. */
+enum { DEPTH, BASE_MOMENT, TOP_MOMENT, MOMENTS };
+
+typedef struct moving_sheet {
+    float moments[MOMENTS][TW__GAS_SLOTS];
+    float departures[MOMENTS][TW__EDGE_SLOTS];
+} moving_sheet;
+
+/* A value for each column in both directions of an axis, with a row to spare on each end. */
+typedef struct handover {
+    float values[2][SIDE + COLUMNS + SIDE];
+} handover;
+
+static void find_shares(const tw__gas_flow* flow, const moving_sheet* gas, uint32_t axis, handover* shares) {
+    const float variance = flow->variance;
+    for (uint32_t i = 0; i < COLUMNS; i++) {
+        shares->values[0][i] = tw__share_toward(-flow->drifts[axis][i], variance);
+        shares->values[1][i] = tw__share_toward(flow->drifts[axis][i], variance);
+    }
+    const tw__gas_barrier* barrier = flow->tile->barrier;
+    for (uint32_t end = 0; barrier && end < 2; end++) {
+        for (uint32_t i = 0; i < COLUMNS; i++) {
+            const float bank = TW__CLIMB_UNIT * (float)barrier->climbs[2 * axis + end][i] * gas->moments[DEPTH][i];
+            shares->values[end][i] *= tw__share_above(gas->moments[BASE_MOMENT][i], gas->moments[TOP_MOMENT][i], bank);
+        }
+    }
+}
+
+/* Swaps what leaves the tile at one side for what arrives there. */
+TW__INLINE void cross_edge(moving_sheet* gas, uint32_t moment, uint32_t side, float part, handover* moved) {
+    for (uint32_t across = 0; across < SIDE; across++) {
+        const uint32_t column = tw__edge_column(side, across);
+        gas->departures[moment][side * SIDE + across] += moved->values[side & 1][SIDE + column];
+        moved->values[side & 1][SIDE + column] = 0;
+        gas->moments[moment][column] += gas->moments[moment][tw__arrival_slot(side, across)] * part;
+    }
+}
+
+TW__INLINE void pass(const tw__gas_flow* flow, moving_sheet* gas, uint32_t axis, handover* moved) {
+    handover shares;
+    find_shares(flow, gas, axis, &shares);
+    const float* from_ahead = &moved->values[0][SIDE + (axis == 0 ? 1 : SIDE)];
+    const float* from_behind = &moved->values[1][SIDE - (axis == 0 ? 1 : SIDE)];
+    for (uint32_t moment = 0; moment < MOMENTS; moment++) {
+        float* values = gas->moments[moment];
+        for (uint32_t i = 0; i < COLUMNS; i++) {
+            moved->values[0][SIDE + i] = values[i] * shares.values[0][i];
+            moved->values[1][SIDE + i] = values[i] * shares.values[1][i];
+            values[i] *= 1 - (shares.values[0][i] + shares.values[1][i]);
+        }
+        cross_edge(gas, moment, 2 * axis, 1 / (float)flow->passes, moved);
+        cross_edge(gas, moment, 2 * axis + 1, 1 / (float)flow->passes, moved);
+        for (uint32_t i = 0; i < COLUMNS; i++) {
+            values[i] += from_ahead[i] + from_behind[i];
+        }
+    }
+}
+
+/* Fades and lifts the gas as it goes back into the tile. Returns whether any is thick enough to keep. */
+static bool finish(const tw__gas_flow* flow, const moving_sheet* gas, tw__gas_sheet* TW__RESTRICT sheet) {
+    const float fade = flow->fade;
+    const float rise = flow->rise;
+    const float lift = flow->lift;
+    for (uint32_t i = 0; i < COLUMNS; i++) {
+        const float inverse = 1 / (gas->moments[DEPTH][i] + 1e-20F);
+        sheet->depths[i] = tw__minf(gas->moments[DEPTH][i] * fade, TW__DEEPEST_GAS);
+        sheet->bases[i] = gas->moments[BASE_MOMENT][i] * inverse + lift;
+        sheet->tops[i] = gas->moments[TOP_MOMENT][i] * inverse + rise;
+    }
+    for (uint32_t i = 0; i < COLUMNS; i++) {
+        const float wanted = tw__maxf(sheet->tops[i], sheet->bases[i] + TW__THINNEST_GAS);
+        sheet->tops[i] = tw__maxf(tw__minf(wanted, TW__SKY), TW__THINNEST_GAS);
+    }
+    uint32_t lasting = 0;
+    for (uint32_t i = 0; i < COLUMNS; i++) {
+        const float base = tw__maxf(tw__minf(sheet->bases[i], sheet->tops[i] - TW__THINNEST_GAS), 0);
+        const float kept = sheet->depths[i] > TW__LEAST_DEPTH ? 1.0F : 0.0F;
+        lasting += sheet->depths[i] > TW__LASTING_DENSITY * (sheet->tops[i] - base);
+        sheet->depths[i] *= kept;
+        sheet->bases[i] = base * kept;
+        sheet->tops[i] *= kept;
+    }
+    for (uint32_t i = COLUMNS; i < TW__GAS_SLOTS; i++) {
+        sheet->depths[i] = sheet->bases[i] = sheet->tops[i] = 0;
+    }
+    return lasting > 0;
+}
+
+/* The neighbor has mostly taken in the last arrivals, so the new ones are simply copied. */
+static void deliver(const tw__gas_flow* flow, tw__grid_tile* receiver, uint32_t first_slot, float edge[3][SIDE]) {
+    tw__gas_sheet* sheet = receiver->data;
+    uint32_t is_waiting = 0;
+    for (uint32_t i = 0; i < SIDE; i++) {
+        is_waiting |= sheet->depths[first_slot + i] > 0;
+    }
+    if (!is_waiting) {
+        memcpy(&sheet->depths[first_slot], edge[0], sizeof edge[0]);
+        memcpy(&sheet->bases[first_slot], edge[1], sizeof edge[1]);
+        memcpy(&sheet->tops[first_slot], edge[2], sizeof edge[2]);
+    }
+    for (uint32_t i = 0; is_waiting && i < SIDE; i++) {
+        const tw__gas_parcel parcel = {edge[0][i], edge[1][i], edge[2][i], TW__ALL_SPOTS};
+        if (!tw__pour_into_stack(flow->world, receiver, first_slot + i, parcel, flow->slack)) {
+            tw__defer_work(flow->world);
+        }
+    }
+}
+
+static void send(const tw__gas_flow* flow, const moving_sheet* gas, uint32_t side) {
+    float edge[3][SIDE]; /* depths, bases and tops */
+    uint32_t has_any = 0;
+    uint32_t has_thick = 0;
+    for (uint32_t i = 0; i < SIDE; i++) {
+        const float depth = gas->departures[DEPTH][side * SIDE + i];
+        const float kept = depth > TW__LEAST_DEPTH ? 1.0F : 0.0F;
+        const float inverse = kept / (fabsf(depth) + 1e-20F);
+        edge[0][i] = fabsf(depth) * kept;
+        edge[1][i] = fabsf(gas->departures[BASE_MOMENT][side * SIDE + i]) * inverse;
+        edge[2][i] = fabsf(gas->departures[TOP_MOMENT][side * SIDE + i]) * inverse;
+    }
+    for (uint32_t i = 0; i < SIDE; i++) {
+        edge[0][i] = tw__minf(edge[0][i], TW__DEEPEST_GAS);
+        has_any |= edge[0][i] > 0;
+        has_thick |= edge[0][i] > TW__SPREADING_DENSITY * (edge[2][i] - edge[1][i]);
+    }
+    tw__grid_tile* receiver = tw__flow_receiver(flow, side, has_any, has_thick);
+    if (receiver) {
+        deliver(flow, receiver, tw__arrival_slot(side ^ 1, 0), edge);
+    }
+}
+
+bool tw__flow_one_sheet(tw__gas_flow* flow) {
+    tw__gas_sheet* sheet = flow->tile->data;
+    moving_sheet gas;
+    for (uint32_t i = 0; i < TW__GAS_SLOTS; i++) {
+        gas.moments[DEPTH][i] = sheet->depths[i];
+        gas.moments[BASE_MOMENT][i] = sheet->depths[i] * sheet->bases[i];
+        gas.moments[TOP_MOMENT][i] = sheet->depths[i] * sheet->tops[i];
+    }
+    memset(gas.departures, 0, sizeof gas.departures);
+    handover moved = {{{0}}};
+    for (uint32_t i = 0; i < flow->passes; i++) {
+        pass(flow, &gas, 0, &moved);
+        pass(flow, &gas, 1, &moved);
+    }
+    const bool lasts = finish(flow, &gas, sheet);
+    for (uint32_t side = 0; side < TW__SIDES; side++) {
+        send(flow, &gas, side);
+    }
+    return lasts;
+}

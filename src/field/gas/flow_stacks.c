@@ -1,0 +1,225 @@
+/* Moves gas parcel by parcel, where it lies in several layers or among walls, floors and solids. */
+#include "field/gas/flow.h"
+
+enum { SIDE = TW__GRID_SIDE, COLUMNS = TW__GRID_COLUMNS };
+
+struct tw__gas_scratch {
+    tw__gas_stack columns[2][COLUMNS]; /* before and after a pass */
+    tw__gas_stack departures[TW__SIDES][SIDE];
+};
+
+void tw__gas_free_scratch(tw_world* world) {
+    tw__free(tw__memory_of(world), world->gases->scratch, sizeof(tw__gas_scratch));
+}
+
+static void empty_all(tw__gas_stack* stacks, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        stacks[i].count = 0;
+    }
+}
+
+/* Adds a share of what the tile has in a slot to the stack of a column. The barrier may have changed since it came. */
+static void take_in(const tw__gas_flow* flow, uint32_t slot, float share, tw__gas_stack* stacks, uint32_t column) {
+    TW__EACH_SHEET (flow->tile, slot, sheet) {
+        tw__gas_parcel parcel = tw__parcel_in(sheet, slot);
+        parcel.depth *= share;
+        tw__stack_fit(&stacks[column], parcel, flow->tile->barrier, tw__slot_in_apron(column), flow->slack);
+    }
+}
+
+/* Whether a floor over a parcel keeps the wind from it. */
+static bool is_sheltered(const tw__gas_barrier* barrier, int32_t column, tw__gas_parcel parcel) {
+    tw__span_cursor cursor = tw__span_over(barrier, column, parcel.base);
+    uint32_t exposed = parcel.spots;
+    do {
+        exposed &= ~(uint32_t)cursor.span->roofed;
+    } while (tw__next_span(&cursor, TW__SKY));
+    return 2 * tw__spot_count(exposed) < tw__spot_count(parcel.spots);
+}
+
+/* Hands over what fits through the openings toward a neighbor, and returns its depth. An opening passes gas by its
+ * width, so that densities level out, but no faster than the smaller of the two parts can bear. */
+static float hand_over(const tw__gas_flow* flow, tw__gas_parcel parcel, uint32_t side, int32_t neighbor,
+                       tw__gas_stack* target) {
+    const tw__gas_barrier* barrier = flow->tile->barrier;
+    if (parcel.spots == TW__ALL_SPOTS && tw__is_all_air(barrier, neighbor)) {
+        tw__stack_add(target, parcel, flow->slack);
+        return parcel.depth;
+    }
+    const uint32_t facing = tw__facing_spots(parcel.spots, side);
+    const uint32_t area = tw__spot_count(parcel.spots);
+    const float density = parcel.depth / (tw__parcel_height(parcel) * (float)area);
+    float handed = 0;
+    tw__span_cursor cursor = tw__span_over(barrier, neighbor, parcel.base);
+    do {
+        const float base = tw__maxf(parcel.base, cursor.base);
+        const float top = tw__minf(parcel.top, cursor.span->top);
+        TW__EACH_PART (top > base + 2 * TW__HEIGHT_MARGIN ? facing : 0, cursor.span->open, part) {
+            const uint32_t opening = tw__minu(4 * tw__spot_count(part & facing), tw__minu(area, tw__spot_count(part)));
+            const float depth = density * (top - base) * (float)opening;
+            tw__stack_add(target, (tw__gas_parcel){depth, base, top, part}, flow->slack);
+            handed += depth;
+        }
+    } while (tw__next_span(&cursor, parcel.top));
+    return handed;
+}
+
+static void move_parcel(const tw__gas_flow* flow, tw__gas_parcel parcel, uint32_t column, uint32_t axis,
+                        tw__gas_stack* after) {
+    const tw__gas_barrier* barrier = flow->tile->barrier;
+    const int32_t in_apron = tw__slot_in_apron(column);
+    const bool feels_wind = tw__is_all_air(barrier, in_apron) || !is_sheltered(barrier, in_apron, parcel);
+    const float drift = feels_wind ? flow->drifts[axis][column] : 0;
+    const uint32_t across = axis == 0 ? column / SIDE : column % SIDE;
+    float left = parcel.depth;
+    for (uint32_t side = 2 * axis; side < 2 * axis + 2; side++) {
+        const int32_t step = side & 1 ? 1 : -1;
+        tw__gas_parcel share = parcel;
+        share.depth *= tw__share_toward((float)step * drift, flow->variance);
+        if (barrier && barrier->climbs[side][column] > 0) {
+            share.depth *=
+                tw__share_above(parcel.base, parcel.top, TW__CLIMB_UNIT * (float)barrier->climbs[side][column]);
+        }
+        if (share.depth > TW__LEAST_DEPTH) {
+            tw__gas_stack* target = column == tw__edge_column(side, across)
+                                        ? &flow->world->gases->scratch->departures[side][across]
+                                        : &after[(int32_t)column + step * (axis == 0 ? 1 : SIDE)];
+            left -= hand_over(flow, share, side, in_apron + step * (axis == 0 ? 1 : TW__APRON), target);
+        }
+    }
+    parcel.depth = left;
+    tw__stack_add(&after[column], parcel, flow->slack);
+}
+
+static void pass(const tw__gas_flow* flow, uint32_t axis, const tw__gas_stack* before, tw__gas_stack* after) {
+    empty_all(after, COLUMNS);
+    for (uint32_t column = 0; column < COLUMNS; column++) {
+        for (uint32_t i = 0; i < before[column].count; i++) {
+            move_parcel(flow, before[column].parcels[i], column, axis, after);
+        }
+    }
+    for (uint32_t side = 2 * axis; side < 2 * axis + 2; side++) {
+        for (uint32_t across = 0; across < SIDE; across++) {
+            take_in(flow, tw__arrival_slot(side, across), 1 / (float)flow->passes, after,
+                    tw__edge_column(side, across));
+        }
+    }
+}
+
+/* Moves the share of a parcel that has risen or sunk `overshoot` meters past the end of its span into `beyond`, as far
+ * as `beyond.spots` let it through. */
+static void spill(const tw__gas_flow* flow, tw__gas_parcel* parcel, float overshoot, tw__gas_parcel beyond,
+                  int32_t column, tw__gas_stack* after) {
+    const float opening = (float)tw__spot_count(beyond.spots) / (float)tw__spot_count(parcel->spots);
+    beyond.depth = parcel->depth * opening * overshoot / (overshoot + tw__parcel_height(*parcel));
+    if (beyond.depth > TW__LEAST_DEPTH) {
+        parcel->depth -= beyond.depth;
+        tw__stack_fit(after, beyond, flow->tile->barrier, column, flow->slack);
+    }
+}
+
+/* Fades a parcel, and lets it rise or sink within its span and through the openings at that span's ends. */
+static void lift_parcel(const tw__gas_flow* flow, tw__gas_parcel parcel, int32_t column, tw__gas_stack* after) {
+    const tw__span_cursor cursor = tw__span_over(flow->tile->barrier, column, parcel.base);
+    const tw__column_span* span = cursor.span;
+    const float thinnest = tw__minf(tw__minf(tw__parcel_height(parcel), TW__THINNEST_GAS), span->top - cursor.base);
+    const float base = parcel.base + flow->lift;
+    const float top = tw__maxf(parcel.top + flow->rise, base + thinnest);
+    parcel.depth *= flow->fade;
+    parcel.top = tw__clampf(top, cursor.base + thinnest, span->top);
+    parcel.base = tw__maxf(tw__minf(base, parcel.top - thinnest), cursor.base);
+    if (top > span->top && span->top < TW__SKY && (flow->rise > 0 || flow->lift > 0)) {
+        const float end = tw__minf(tw__maxf(top, span->top + TW__THINNEST_GAS), span[1].top);
+        const tw__gas_parcel above = {0, span->top, end, tw__spots_through(span, parcel.spots)};
+        spill(flow, &parcel, top - span->top, above, column, after);
+    }
+    if (base < cursor.base && cursor.base > 0 && flow->lift < 0) {
+        const float least = tw__span_over(flow->tile->barrier, column, cursor.base - 2 * TW__HEIGHT_MARGIN).base;
+        const float end = tw__maxf(tw__minf(base, cursor.base - TW__THINNEST_GAS), least);
+        const tw__gas_parcel below = {0, end, cursor.base, tw__spots_through(span - 1, parcel.spots)};
+        spill(flow, &parcel, cursor.base - base, below, column, after);
+    }
+    if (parcel.depth > TW__LEAST_DEPTH) {
+        tw__stack_add(after, parcel, flow->slack);
+    }
+}
+
+/* Returns the most parcels in any column. */
+static uint32_t lift_all(const tw__gas_flow* flow, const tw__gas_stack* before, tw__gas_stack* after) {
+    uint32_t most = 0;
+    for (uint32_t column = 0; column < COLUMNS; column++) {
+        after[column].count = 0;
+        for (uint32_t i = 0; i < before[column].count; i++) {
+            lift_parcel(flow, before[column].parcels[i], tw__slot_in_apron(column), &after[column]);
+        }
+        most = tw__maxu(most, after[column].count);
+    }
+    return most;
+}
+
+static bool has_thicker(const tw__gas_stack* stacks, uint32_t count, float density) {
+    for (const tw__gas_stack* stack = stacks; stack < stacks + count; stack++) {
+        for (uint32_t i = 0; i < stack->count; i++) {
+            if (tw__parcel_is_thicker(stack->parcels[i], density)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void send(const tw__gas_flow* flow, uint32_t side, const tw__gas_stack edge[SIDE]) {
+    tw__grid_tile* receiver =
+        tw__flow_receiver(flow, side, has_thicker(edge, SIDE, 0), has_thicker(edge, SIDE, TW__SPREADING_DENSITY));
+    for (uint32_t across = 0; receiver && across < SIDE; across++) {
+        for (uint32_t i = 0; i < edge[across].count; i++) {
+            const uint32_t slot = tw__arrival_slot(side ^ 1, across);
+            if (!tw__pour_into_stack(flow->world, receiver, slot, edge[across].parcels[i], flow->slack)) {
+                tw__defer_work(flow->world);
+            }
+        }
+    }
+}
+
+/* False means that memory ran out, and the tile is as it was. */
+static bool store(const tw__gas_flow* flow, const tw__gas_stack* stacks, uint32_t most_parcels) {
+    const uint32_t size = tw__maxu(most_parcels, 1) * (uint32_t)sizeof(tw__gas_sheet);
+    if (!tw__grid_resize(flow->world, flow->tile, size)) {
+        return false;
+    }
+    memset(flow->tile->data, 0, size);
+    for (uint32_t column = 0; column < COLUMNS; column++) {
+        tw__write_stack(flow->world, flow->tile, column, &stacks[column]);
+    }
+    return true;
+}
+
+bool tw__flow_stacks(tw__gas_flow* flow) {
+    tw__gases* gases = flow->world->gases;
+    gases->scratch = gases->scratch ? gases->scratch : tw__allocate(tw__memory_of(flow->world), sizeof *gases->scratch);
+    if (!gases->scratch) {
+        tw__defer_work(flow->world);
+        return true;
+    }
+    tw__gas_stack* stacks = gases->scratch->columns[0];
+    tw__gas_stack* others = gases->scratch->columns[1];
+    for (uint32_t side = 0; side < TW__SIDES; side++) {
+        empty_all(gases->scratch->departures[side], SIDE);
+    }
+    for (uint32_t column = 0; column < COLUMNS; column++) {
+        stacks[column].count = 0;
+        take_in(flow, column, 1, stacks, column);
+    }
+    for (uint32_t i = 0; i < flow->passes; i++) {
+        pass(flow, 0, stacks, others);
+        pass(flow, 1, others, stacks);
+    }
+    if (!store(flow, others, lift_all(flow, stacks, others))) {
+        tw__defer_work(flow->world);
+        return true;
+    }
+    for (uint32_t side = 0; side < TW__SIDES; side++) {
+        send(flow, side, gases->scratch->departures[side]);
+    }
+    return has_thicker(others, COLUMNS, TW__LASTING_DENSITY);
+}
