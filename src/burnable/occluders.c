@@ -8,13 +8,25 @@
 #define HIDING_SLOPE 1.0F /* rise over run */
 #define HIDING_BUMP 1.0F  /* m */
 
-static bool has_walls(const tw_world* world, uint32_t layer, tw__cell_rect cells, uint32_t mask) {
-    if (!tw__rect_may_have_walls(world, layer, cells)) {
-        return false;
-    }
+/* Of a larger square, the terrain is sampled with a stride. */
+enum { MOST_SAMPLES_A_SIDE = 32 };
+
+static bool has_wall_cell(const tw_world* world, uint32_t layer, tw__cell_rect cells, uint32_t mask) {
     for (int32_t z = cells.z0; z < cells.z1; z++) {
         for (int32_t x = cells.x0; x < cells.x1; x++) {
             if (tw__wall_at(world, layer, x, z, mask)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool has_walls(const tw_world* world, uint32_t layer, tw__cell_rect cells, uint32_t mask) {
+    for (int32_t z = cells.z0 / TW__TILE; z * TW__TILE < cells.z1; z++) {
+        for (int32_t x = cells.x0 / TW__TILE; x * TW__TILE < cells.x1; x++) {
+            if (tw__tile_may_have_walls(world, layer, x, z) &&
+                has_wall_cell(world, layer, tw__common_cells(cells, tw__cells_of_tile(x, z)), mask)) {
                 return true;
             }
         }
@@ -31,8 +43,9 @@ static bool has_rough_terrain(const tw_world* world, const tw__occluders* around
     tw__vec2 slope;
     const float center = tw__height_and_slope_at(world, source[0], source[2], &slope);
     tw__height_range off_plane = {0, 0};
-    for (int32_t z = cells.z0; z < cells.z1; z++) {
-        for (int32_t x = cells.x0; x < cells.x1; x++) {
+    const int32_t stride = 1 + (int32_t)(2 * around->radius * world->cells_per_meter) / MOST_SAMPLES_A_SIDE;
+    for (int32_t z = cells.z0; z < cells.z1; z += stride) {
+        for (int32_t x = cells.x0; x < cells.x1; x += stride) {
             const double way[2] = {tw__cell_center(world, 0, x) - source[0], tw__cell_center(world, 1, z) - source[2]};
             if (way[0] * way[0] + way[1] * way[1] <= around->radius * around->radius) {
                 const float plane = center + slope.x * (float)way[0] + slope.z * (float)way[1];
