@@ -49,18 +49,12 @@ static void check_memory(tw__scene_reader* reader, tw_result result) {
     }
 }
 
-void tw__preview_object(tw__scene_reader* reader, const tw__def_draft* draft) {
-    if (make_copy(reader)) {
-        check_memory(reader, tw_object_create(reader->preview, draft->table, draft->def, NULL));
-    }
-}
-
 void tw__preview_declaration(tw__scene_reader* reader, const tw__declaration* declaration) {
     tw__def_draft draft;
     tw__draft_start(&draft, declaration->table, declaration->def);
-    for (uint32_t i = 0; i < tw__declared_count(declaration); i++) {
+    for (uint32_t i = 0; i < tw__declared_count(declaration) && make_copy(reader); i++) {
         tw__draft_member(reader, &draft, declaration, i);
-        tw__preview_object(reader, &draft);
+        check_memory(reader, tw_object_create(reader->preview, draft.table, draft.def, NULL));
     }
 }
 

@@ -212,9 +212,8 @@ const tw_world* tw__preview(const tw__scene_reader* reader);
 /* Whether a definition is that of an obstacle, a building or a tree. */
 bool tw__is_solid_def(const char* table, const void* def);
 
-/* Add one object, those of a declaration, all solids of the sections whose places are known, or what the timeline has
- * changed so far. */
-void tw__preview_object(tw__scene_reader* reader, const tw__def_draft* draft);
+/* Add the objects of a declaration, all solids of the sections whose places are known, or what the timeline has changed
+ * so far. */
 void tw__preview_declaration(tw__scene_reader* reader, const tw__declaration* declaration);
 void tw__preview_sections(tw__scene_reader* reader);
 void tw__preview_timeline(tw__scene_reader* reader);

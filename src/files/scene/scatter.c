@@ -27,7 +27,6 @@ typedef struct scatter {
     double spacing;
     double heading; /* radians, and how far they stray from that */
     double heading_spread;
-    tw__def_draft* solid; /* while buildings or trees are placed, each of which keeps out the next */
     tw__member_pose* members;
     uint32_t count;
     uint32_t* chains; /* for each member and then each bucket, 1 + the next member in the bucket */
@@ -177,12 +176,6 @@ static bool is_crowded(const scatter* place, const double point[2]) {
     return false;
 }
 
-/* Its heading is not drawn yet, so it stands in as a disc that holds it at any heading. */
-static void preview_member(const scatter* place, uint32_t index) {
-    tw__draft_member(place->reader, place->solid, place->group, index);
-    tw__preview_object(place->reader, place->solid);
-}
-
 static void try_a_place(scatter* place) {
     double point[2];
     float height = 0;
@@ -190,9 +183,6 @@ static void try_a_place(scatter* place) {
         return;
     }
     place->members[place->count++] = (tw__member_pose){{point[0], (double)height, point[1]}, 0};
-    if (place->solid) {
-        preview_member(place, place->count - 1);
-    }
     if (place->chains) {
         uint32_t* bucket = bucket_at(place, point, 0, 0);
         place->chains[place->count - 1] = *bucket;
@@ -303,7 +293,8 @@ static float room_for_burnable(const tw_burnable_def* def) {
     return is_long ? fminf(sqrtf(half[0] * half[0] + half[1] * half[1]), 20) : inner;
 }
 
-/* Anything but an agent or a burnable needs room only for its center. */
+/* Anything but an agent or a burnable needs room only for its center. Buildings and trunks also keep apart from those
+ * of their own group, where obstacles may overlap as in a heap of rocks. */
 static void choose_body(scatter* place, const tw__def_draft* draft) {
     tw_body_def* body = &place->body;
     tw_body_def_init(body, sizeof *body);
@@ -317,6 +308,8 @@ static void choose_body(scatter* place, const tw__def_draft* draft) {
         body->mask = agent->mask;
     } else if (strcmp(draft->table, "burnable") == 0) {
         body->radius = room_for_burnable((const void*)draft->def);
+        place->spacing =
+            fmax(place->spacing, tw__is_solid_def(draft->table, draft->def) ? 2 * (double)body->radius : 0);
     } else {
         body->wading_depth = ANY_DEPTH;
     }
@@ -365,22 +358,8 @@ static void finish_group(scatter* place) {
     place->group->placement = tw__digest(1, place->members, place->count * sizeof *place->members);
 }
 
-/* Obstacles of one group may overlap, as in a heap of rocks. Buildings and trees may not. */
-static void scatter_members(scatter* place, const void* def) {
-    tw__declaration* group = place->group;
-    tw__def_draft solid;
-    if (strcmp(group->table, "burnable") == 0 && tw__is_solid_def(group->table, def)) {
-        tw__draft_start(&solid, group->table, def);
-        tw_burnable_def* disc = (void*)solid.def;
-        if (disc->kind == TW_BURNABLE_BUILDING) {
-            disc->radius = place->body.radius;
-            memset(disc->half_size, 0, sizeof disc->half_size);
-        }
-        place->solid = &solid;
-    }
-    group->members = place->members;
+static void scatter_members(scatter* place) {
     place_all_members(place);
-    place->solid = NULL;
     if (place->count < place->capacity && !place->reader->is_placeholder_world) {
         tw__error(
             place->reader->loader, place->location,
@@ -391,8 +370,12 @@ static void scatter_members(scatter* place, const void* def) {
 }
 
 /* Obstacles go first, then buildings and trees, then all else, so each keeps out of the solids before it. */
+enum { OBSTACLES, SOLID_BURNABLES, NOT_SOLID };
+
 static int rank_of(const tw__declaration* group) {
-    return strcmp(group->table, "obstacle") == 0 ? 0 : tw__is_solid_def(group->table, group->def) ? 1 : 2;
+    return strcmp(group->table, "obstacle") == 0        ? OBSTACLES
+           : tw__is_solid_def(group->table, group->def) ? SOLID_BURNABLES
+                                                        : NOT_SOLID;
 }
 
 void tw__scatter_groups(tw__scene_reader* reader) {
@@ -401,13 +384,15 @@ void tw__scatter_groups(tw__scene_reader* reader) {
     if (count > 0) {
         tw__preview_sections(reader);
     }
-    for (int rank = 0; rank < 3; rank++) {
-        for (scatter* place = groups; count > 0 && place < groups + count; place++) {
-            if (place->group->def && rank_of(place->group) == rank) {
-                scatter_members(place, place->group->def);
-                if (rank == 0) {
-                    tw__preview_declaration(reader, place->group);
-                }
+    size_t left = count;
+    for (int rank = 0; rank <= NOT_SOLID; rank++) {
+        for (size_t i = 0; i < count; i++) {
+            if (!groups[i].group->def || rank_of(groups[i].group) != rank) {
+                continue;
+            }
+            scatter_members(&groups[i]);
+            if (--left > 0 && rank != NOT_SOLID) {
+                tw__preview_declaration(reader, groups[i].group);
             }
         }
     }
@@ -457,7 +442,7 @@ void tw__read_members(tw__scene_reader* reader, const tw__fields* fields, tw__de
         return;
     } else if (reader->scheduled) {
         tw__preview_timeline(reader);
-        scatter_members(&place, draft->def);
+        scatter_members(&place);
     } else if (tw__buffer_add(&reader->waiting_groups, &place, sizeof place)) {
         group->member_count = place.capacity;
     } else {
