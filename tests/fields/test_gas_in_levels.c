@@ -150,6 +150,17 @@ TEST(thin_turned_plates_hold_it_in_and_out_unless_its_mask_ignores_them) {
     }
 }
 
+TEST(a_puff_heeds_what_was_built_just_before_it) {
+    tw_id fog = 0;
+    tw_world* world = make_level(0.5, &fog);
+    emit(world, fog, 35, 35, 1, 1);
+    build_house(world, 2);
+    emit_between(world, fog, 62, 62, 8, 2.6F, 5);
+    assert_true(density_at(world, fog, 62, 2.8, 62) > 4);
+    assert_true(density_at(world, fog, 62, 3.1, 62) == 0 && density_at(world, fog, 60.2, 2.8, 62) == 0);
+    tw_world_destroy(world);
+}
+
 TEST(a_source_in_a_wall_comes_out_at_the_nearer_side) {
     for (int i = 0; i < 16; i++) {
         tw_id fog = 0;
@@ -233,7 +244,7 @@ TEST(a_building_keeps_gas_out_and_its_own_smoke_gets_out) {
     const tw_id house = add_building(world, 64, 64, 6);
     emit(world, fog, 56, 64, 20, 5);
     assert_true(density_at(world, fog, 57, 1, 64) > 4);
-    assert_true(density_at(world, fog, 64, 1, 64) == 0 && density_at(world, fog, 72, 1, 64) == 0);
+    assert_true(density_at(world, fog, 58.1, 1, 64) == 0 && density_at(world, fog, 72, 1, 64) == 0);
     assert_ok(tw_burnable_ignite(world, house, NULL, NULL));
     run_seconds(world, 3);
     assert_true(density_at(world, 0, 64, 5, 64) > 0.5 && density_at(world, 0, 71, 2, 64) > 0.2);
@@ -340,6 +351,7 @@ int main(void) {
         cmocka_unit_test(it_rises_and_sinks_through_an_opening_in_a_floor),
         cmocka_unit_test(a_wall_of_an_upper_storey_holds_gas_with_none_under_it),
         cmocka_unit_test(thin_turned_plates_hold_it_in_and_out_unless_its_mask_ignores_them),
+        cmocka_unit_test(a_puff_heeds_what_was_built_just_before_it),
         cmocka_unit_test(a_source_in_a_wall_comes_out_at_the_nearer_side),
         cmocka_unit_test(it_passes_over_a_kerb_and_under_a_bridge),
         cmocka_unit_test(it_runs_down_a_narrow_corridor_and_into_neither_room_beside_it),

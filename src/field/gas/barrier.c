@@ -159,7 +159,7 @@ static tw__span_cursor span_at(const tw__grid_tile* tile, tw__coords spot, float
 
 float tw__gas_ceiling(const tw__grid_tile* tile, tw__coords spot, float height) {
     const tw__column_span* span = span_at(tile, spot, height).span;
-    while (span->top < TW__SKY && tw__spots_through(span, tw__spot_bit(spot))) {
+    while (span->top < TW__SKY && !((span->roofed | (span->open & ~span[1].open)) & tw__spot_bit(spot))) {
         span++;
     }
     return span->top;
@@ -186,8 +186,8 @@ static bool is_open_in_view(const void* user, tw__coords spot) {
 }
 
 uint32_t tw__gas_find_exits(const tw_world* world, const tw__grid* grid, const tw__grid_tile* tile,
-                            const double point[2], float height, tw__coords out_exits[TW__SIDES]) {
+                            const double point[2], float height, int32_t reach, tw__coords out_exits[TW__SIDES]) {
     const level_view view = {tile, height};
-    const tw__exit_search search = {point[0], point[1], height, grid->mask, is_open_in_view, &view};
+    const tw__exit_search search = {point[0], point[1], height, grid->mask, reach, is_open_in_view, &view};
     return tw__find_exits(world, &search, out_exits);
 }

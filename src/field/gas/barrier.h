@@ -58,13 +58,13 @@ static inline uint32_t tw__spots_through(const tw__column_span* lower, uint32_t 
     return spots & lower[0].open & lower[1].open & ~(uint32_t)lower->roofed;
 }
 
-/* These take a spot in a tile or its apron. Its ceiling is the height at which a floor or something solid closes it.
- * Its clearing is the height at which it opens, or TW__SKY if it is open already or a floor comes first. */
+/* These take a spot in a tile or its apron. Its ceiling is the height at which a floor or the underside of something
+ * covers it. Its clearing is the height at which it opens, or TW__SKY if it is open already or a floor comes first. */
 float tw__gas_ceiling(const tw__grid_tile* tile, tw__coords spot, float height);
 float tw__gas_clearing(const tw__grid_tile* tile, tw__coords spot, float height);
 
 /* As tw__find_exits, for a point in a tile. */
 uint32_t tw__gas_find_exits(const tw_world* world, const tw__grid* grid, const tw__grid_tile* tile,
-                            const double point[2], float height, tw__coords out_exits[TW__SIDES]);
+                            const double point[2], float height, int32_t reach, tw__coords out_exits[TW__SIDES]);
 
 #endif

@@ -69,21 +69,22 @@ static void step_off_solids(const tw__gas_writer* writer, float height, double p
 static bool place_axis(filling* job) {
     tw__gas_writer* writer = job->writer;
     double point[2] = {job->cylinder->point[0], job->cylinder->point[1]};
-    float height = tw__source_height(job->cylinder->parcel);
-    step_off_solids(writer, height, point);
+    step_off_solids(writer, tw__source_height(job->cylinder->parcel), point);
     job->axis = tw__spot_at(writer->world, point[0], point[1]);
     if (!tw__gas_open_tile(writer, tw__tile_of_spot(job->axis))) {
         return false;
     }
-    tw__coords exits[TW__SIDES];
+    const float top = tw__minf(job->top, tw__gas_ceiling(writer->tile, job->axis, job->base));
+    const float height = tw__source_height((tw__gas_parcel){.base = job->base, .top = top});
     const float clearing = tw__gas_clearing(writer->tile, job->axis, height);
-    if (tw__gas_find_exits(writer->world, writer->grid, writer->tile, point, height, exits) > 0) {
+    tw__coords exits[TW__SIDES];
+    if (tw__gas_find_exits(writer->world, writer->grid, writer->tile, point, height, TW__EXIT_REACH, exits) > 0) {
         job->axis = exits[0];
     } else if (clearing < TW__SKY) {
         job->top += clearing - job->base;
-        job->base = height = clearing;
+        job->base = clearing;
     }
-    job->top = tw__minf(job->top, tw__gas_ceiling(writer->tile, job->axis, height));
+    job->top = tw__minf(job->top, tw__gas_ceiling(writer->tile, job->axis, job->base));
     return true;
 }
 

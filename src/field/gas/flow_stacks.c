@@ -39,13 +39,9 @@ static bool is_sheltered(const tw__gas_barrier* barrier, int32_t column, tw__gas
 
 /* Hands over what fits through the openings toward a neighbor, and returns its depth. An opening passes gas by its
  * width, so that densities level out, but no faster than the smaller of the two parts can bear. */
-static float hand_over(const tw__gas_flow* flow, tw__gas_parcel parcel, uint32_t side, int32_t neighbor,
-                       tw__gas_stack* target) {
+static TW__NOINLINE float hand_over(const tw__gas_flow* flow, tw__gas_parcel parcel, uint32_t side, int32_t neighbor,
+                                    tw__gas_stack* target) {
     const tw__gas_barrier* barrier = flow->tile->barrier;
-    if (parcel.spots == TW__ALL_SPOTS && tw__is_all_air(barrier, neighbor)) {
-        tw__stack_add(target, parcel, flow->slack);
-        return parcel.depth;
-    }
     const uint32_t facing = tw__facing_spots(parcel.spots, side);
     const uint32_t area = tw__spot_count(parcel.spots);
     const float density = parcel.depth / (tw__parcel_height(parcel) * (float)area);
@@ -64,38 +60,43 @@ static float hand_over(const tw__gas_flow* flow, tw__gas_parcel parcel, uint32_t
     return handed;
 }
 
-static void move_parcel(const tw__gas_flow* flow, tw__gas_parcel parcel, uint32_t column, uint32_t axis,
-                        tw__gas_stack* after) {
+/* Moves a share of a parcel toward one side, and returns the depth that has gone. */
+TW__INLINE float move_share(const tw__gas_flow* flow, tw__gas_parcel parcel, float drift, uint32_t column,
+                            uint32_t side, tw__gas_stack* after) {
     const tw__gas_barrier* barrier = flow->tile->barrier;
-    const int32_t in_apron = tw__slot_in_apron(column);
-    const bool feels_wind = tw__is_all_air(barrier, in_apron) || !is_sheltered(barrier, in_apron, parcel);
-    const float drift = feels_wind ? flow->drifts[axis][column] : 0;
-    const uint32_t across = axis == 0 ? column / SIDE : column % SIDE;
-    float left = parcel.depth;
-    for (uint32_t side = 2 * axis; side < 2 * axis + 2; side++) {
-        const int32_t step = side & 1 ? 1 : -1;
-        tw__gas_parcel share = parcel;
-        share.depth *= tw__share_toward((float)step * drift, flow->variance);
-        if (barrier && barrier->climbs[side][column] > 0) {
-            share.depth *=
-                tw__share_above(parcel.base, parcel.top, TW__CLIMB_UNIT * (float)barrier->climbs[side][column]);
-        }
-        if (share.depth > TW__LEAST_DEPTH) {
-            tw__gas_stack* target = column == tw__edge_column(side, across)
-                                        ? &flow->world->gases->scratch->departures[side][across]
-                                        : &after[(int32_t)column + step * (axis == 0 ? 1 : SIDE)];
-            left -= hand_over(flow, share, side, in_apron + step * (axis == 0 ? 1 : TW__APRON), target);
-        }
+    const int32_t step = side & 1 ? 1 : -1;
+    const bool is_along_x = side < TW__NORTH;
+    parcel.depth *= tw__share_toward((float)step * drift, flow->variance);
+    if (barrier && barrier->climbs[side][column] > 0) {
+        parcel.depth *= tw__share_above(parcel.base, parcel.top, TW__CLIMB_UNIT * (float)barrier->climbs[side][column]);
     }
-    parcel.depth = left;
-    tw__stack_add(&after[column], parcel, flow->slack);
+    if (!(parcel.depth > TW__LEAST_DEPTH)) {
+        return 0;
+    }
+    const uint32_t across = is_along_x ? column / SIDE : column % SIDE;
+    const int32_t neighbor = tw__slot_in_apron(column) + step * (is_along_x ? 1 : TW__APRON);
+    tw__gas_stack* target = column == tw__edge_column(side, across)
+                                ? &flow->world->gases->scratch->departures[side][across]
+                                : &after[(int32_t)column + step * (is_along_x ? 1 : SIDE)];
+    if (parcel.spots != TW__ALL_SPOTS || !tw__is_all_air(barrier, neighbor)) {
+        return hand_over(flow, parcel, side, neighbor, target);
+    }
+    tw__stack_add(target, parcel, flow->slack);
+    return parcel.depth;
 }
 
-static void pass(const tw__gas_flow* flow, uint32_t axis, const tw__gas_stack* before, tw__gas_stack* after) {
+TW__INLINE void pass(const tw__gas_flow* flow, uint32_t axis, const tw__gas_stack* before, tw__gas_stack* after) {
+    const tw__gas_barrier* barrier = flow->tile->barrier;
     empty_all(after, COLUMNS);
     for (uint32_t column = 0; column < COLUMNS; column++) {
         for (uint32_t i = 0; i < before[column].count; i++) {
-            move_parcel(flow, before[column].parcels[i], column, axis, after);
+            tw__gas_parcel parcel = before[column].parcels[i];
+            const int32_t in_apron = tw__slot_in_apron(column);
+            const bool feels_wind = tw__is_all_air(barrier, in_apron) || !is_sheltered(barrier, in_apron, parcel);
+            const float drift = feels_wind ? flow->drifts[axis][column] : 0;
+            const float gone = move_share(flow, parcel, drift, column, 2 * axis, after);
+            parcel.depth -= gone + move_share(flow, parcel, drift, column, 2 * axis + 1, after);
+            tw__stack_add(&after[column], parcel, flow->slack);
         }
     }
     for (uint32_t side = 2 * axis; side < 2 * axis + 2; side++) {

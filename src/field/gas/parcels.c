@@ -4,26 +4,13 @@ static float gap_between(tw__gas_parcel a, tw__gas_parcel b) {
     return fabsf(a.base - b.base) + (a.spots == b.spots ? 0 : TW__SKY);
 }
 
-void tw__stack_add(tw__gas_stack* stack, tw__gas_parcel parcel, float slack) {
-    if (!(parcel.depth > 0)) {
-        return;
-    }
-    for (uint32_t i = 0; i < stack->count; i++) {
-        if (tw__parcels_merge(stack->parcels[i], parcel, slack)) {
-            stack->parcels[i] = tw__merged_parcel(stack->parcels[i], parcel);
-            return;
-        }
-    }
-    if (stack->count < TW__MAX_PARCELS) {
-        parcel.depth = tw__minf(parcel.depth, TW__DEEPEST_GAS);
-        stack->parcels[stack->count++] = parcel;
-        return;
-    }
+void tw__stack_overflow(tw__gas_stack* stack, const tw__gas_parcel* parcel) {
     tw__gas_parcel* nearest = stack->parcels;
     for (uint32_t i = 1; i < stack->count; i++) {
-        nearest = gap_between(stack->parcels[i], parcel) < gap_between(*nearest, parcel) ? &stack->parcels[i] : nearest;
+        nearest =
+            gap_between(stack->parcels[i], *parcel) < gap_between(*nearest, *parcel) ? &stack->parcels[i] : nearest;
     }
-    nearest->depth = tw__minf(nearest->depth + parcel.depth, TW__DEEPEST_GAS);
+    nearest->depth = tw__minf(nearest->depth + parcel->depth, TW__DEEPEST_GAS);
 }
 
 /* Adds the pieces with `scale` times their volume as their depth, unless that is 0. Returns the sum of the volumes. */

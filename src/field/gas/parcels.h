@@ -78,22 +78,41 @@ static inline float tw__parcel_depth(tw__gas_parcel parcel) {
 }
 
 /* `slack` is the meters by which two bases on the ground may differ; see tw__gas_slack. */
-static inline bool tw__parcels_merge(tw__gas_parcel a, tw__gas_parcel b, float slack) {
+TW__INLINE bool tw__parcels_merge(tw__gas_parcel a, tw__gas_parcel b, float slack) {
     const float lower = tw__minf(a.base, b.base);
     const float higher = tw__maxf(a.base, b.base);
     return a.spots == b.spots && higher <= 1.25F * lower + slack && higher < tw__minf(a.top, b.top) - TW__HEIGHT_MARGIN;
 }
 
 /* Each height is the mean of the two, weighted by their amounts. */
-static inline tw__gas_parcel tw__merged_parcel(tw__gas_parcel a, tw__gas_parcel b) {
+TW__INLINE tw__gas_parcel tw__merged_parcel(tw__gas_parcel a, tw__gas_parcel b) {
     const float depth = a.depth + b.depth;
     const float share = b.depth / depth;
     return (tw__gas_parcel){tw__minf(depth, TW__DEEPEST_GAS), tw__lerpf(a.base, b.base, share),
                             tw__lerpf(a.top, b.top, share), a.spots};
 }
 
-/* Adds a parcel that fits its column. If the stack is full, it joins the nearest one. */
-void tw__stack_add(tw__gas_stack* stack, tw__gas_parcel parcel, float slack);
+/* Adds a parcel's amount to the nearest one of a full stack. */
+void tw__stack_overflow(tw__gas_stack* stack, const tw__gas_parcel* parcel);
+
+/* Adds a parcel that fits its column. */
+TW__INLINE void tw__stack_add(tw__gas_stack* stack, tw__gas_parcel parcel, float slack) {
+    if (!(parcel.depth > 0)) {
+        return;
+    }
+    for (tw__gas_parcel* present = stack->parcels; present < stack->parcels + stack->count; present++) {
+        if (tw__parcels_merge(*present, parcel, slack)) {
+            *present = tw__merged_parcel(*present, parcel);
+            return;
+        }
+    }
+    if (stack->count < TW__MAX_PARCELS) {
+        stack->parcels[stack->count] = parcel;
+        stack->parcels[stack->count++].depth = tw__minf(parcel.depth, TW__DEEPEST_GAS);
+    } else {
+        tw__stack_overflow(stack, &(tw__gas_parcel){parcel.depth, parcel.base, parcel.top, parcel.spots});
+    }
+}
 
 /* Adds any parcel, divided among the parts and spans of a column that it overlaps. One that is wholly inside walls or
  * solids stays as it is. */
@@ -109,7 +128,7 @@ bool tw__write_stack(tw_world* world, tw__grid_tile* tile, uint32_t slot, const 
 bool tw__pour_into_stack(tw_world* world, tw__grid_tile* tile, uint32_t slot, tw__gas_parcel parcel, float slack);
 
 /* The same, with a shortcut for the common single parcel in the open. */
-static inline bool tw__pour(tw_world* world, tw__grid_tile* tile, uint32_t slot, tw__gas_parcel parcel, float slack) {
+TW__INLINE bool tw__pour(tw_world* world, tw__grid_tile* tile, uint32_t slot, tw__gas_parcel parcel, float slack) {
     const tw__gas_parcel present = tw__parcel_in(tile->data, slot);
     if (tw__has_spans(tile->barrier) || (present.depth > 0 && !tw__parcels_merge(present, parcel, slack))) {
         return tw__pour_into_stack(world, tile, slot, parcel, slack);

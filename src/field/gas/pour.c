@@ -30,8 +30,7 @@ void tw__gas_pour_at(tw__gas_writer* writer, tw__coords column, tw__gas_parcel p
 
 static void pour_in_spot(tw__gas_writer* writer, tw__coords spot, tw__gas_parcel parcel) {
     if (tw__gas_open_tile(writer, tw__tile_of_spot(spot))) {
-        const float ceiling = tw__gas_ceiling(writer->tile, spot, tw__source_height(parcel));
-        parcel.top = tw__minf(parcel.top, ceiling);
+        parcel.top = tw__minf(parcel.top, tw__gas_ceiling(writer->tile, spot, parcel.base));
         parcel.spots = tw__spot_bit(spot);
         tw__gas_pour_at(writer, tw__column_of_spot(spot), parcel);
     }
@@ -50,9 +49,11 @@ static void pour_at_point(tw__gas_writer* writer, const double point[2], tw__gas
     }
     const float height = tw__source_height(parcel);
     const float clearing = tw__gas_clearing(writer->tile, spot, height);
-    tw__coords exits[TW__SIDES];
-    const uint32_t count = tw__gas_find_exits(writer->world, writer->grid, writer->tile, point, height, exits);
     const bool opens_on_top = clearing < TW__SKY;
+    const int32_t reach = opens_on_top && writer->world->def.cell_size <= TW__SPOT_SIZE ? 2 : TW__EXIT_REACH;
+    tw__coords exits[TW__SIDES];
+    const uint32_t count = tw__gas_find_exits(writer->world, writer->grid, writer->tile, point, height, reach, exits);
+
     parcel.depth /= (float)tw__maxu(count + opens_on_top, 1);
     if (opens_on_top) {
         pour_in_spot(writer, spot,

@@ -1,6 +1,7 @@
 /* Gas at a point and along a ray. */
 #include "field/gas/state.h"
 #include "space/ground/terrain.h"
+#include "space/objects/solid.h"
 #include "space/query/walk.h"
 
 #define OPAQUE 12.0F /* the optical depth past which no light is left */
@@ -42,10 +43,27 @@ static float density_in(const tw__grid_tile* tile, tw__coords spot, float height
     return density;
 }
 
+static bool encloses(void* user, const tw__solid* solid) {
+    tw__vec3 normal;
+    return tw__solid_distance(solid, user, &normal) < -(double)TW__HEIGHT_MARGIN;
+}
+
+static bool is_in_solid(const tw_world* world, const double position[3], float height, uint32_t mask) {
+    const double point[2] = {position[0], position[2]};
+    /* A position on the ground may lie on a solid's underside. */
+    double raised[3] = {position[0], position[1] + (height < 0.1F ? 0.1 : 0), position[2]};
+    return tw__solids_search(world, point, point, mask, encloses, raised);
+}
+
 static TW__NOINLINE float density_among_walls(const tw_world* world, const tw__grid* grid, const tw__grid_tile* tile,
                                               const double position[3], float height) {
     tw__coords exits[TW__SIDES];
-    if (tw__gas_find_exits(world, grid, tile, (double[]){position[0], position[2]}, height, exits) == 0) {
+    if (tw__gas_find_exits(world, grid, tile, (double[]){position[0], position[2]}, height, TW__EXIT_REACH, exits) ==
+        0) {
+        return 0;
+    }
+    if (!tw__same_coords(exits[0], tw__spot_at(world, position[0], position[2])) &&
+        is_in_solid(world, position, height, grid->mask)) {
         return 0;
     }
     tile = tw__grid_find(grid, 0, tw__tile_of_spot(exits[0]));

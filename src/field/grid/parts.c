@@ -4,8 +4,6 @@
 #include "space/objects/solid.h"
 #include "space/query/ray.h"
 
-enum { EXIT_REACH = 4 }; /* spots */
-
 static bool is_one_part(uint32_t open) {
     return open != 0 && tw__part_with(open, open) == open;
 }
@@ -78,7 +76,7 @@ static double squared_distance(const tw_world* world, const tw__exit_search* sea
 
 static bool find_exit(const tw_world* world, const tw__exit_search* search, uint32_t side, tw__coords* out_spot) {
     *out_spot = tw__spot_at(world, search->x, search->z);
-    for (int32_t step = 0; step < EXIT_REACH; step++) {
+    for (int32_t step = 0; step < search->reach; step++) {
         *out_spot = tw__step_to(*out_spot, side);
         if (search->is_open(search->user, *out_spot)) {
             return !tw__spot_is_hidden(world, search->x, search->z, *out_spot, search->height, search->mask);
@@ -92,7 +90,9 @@ static bool is_in_own_spot(const tw_world* world, const tw__exit_search* search,
     if (!search->is_open(search->user, spot)) {
         return false;
     }
-    for (uint32_t side = 0; side < TW__SIDES && tw__has_solids(world); side++) {
+    const bool may_be_cut_off =
+        squared_distance(world, search, spot) > TW__SPOT_SIZE * TW__SPOT_SIZE / 16 && tw__has_solids(world);
+    for (uint32_t side = 0; side < TW__SIDES && may_be_cut_off; side++) {
         if (!search->is_open(search->user, tw__step_to(spot, side))) {
             return !tw__spot_is_hidden(world, search->x, search->z, spot, search->height, search->mask);
         }

@@ -51,11 +51,14 @@ bool tw__is_porous(const uint16_t* open, int32_t stride);
 /* The spot to walk to next, on the way from a spot of one part into a part of the neighbor on one side. */
 tw__coords tw__next_spot(tw__coords spot, uint32_t part, uint32_t side, uint32_t target_part);
 
-/* A position from which to look for open spots. `is_open` is asked about those within a column's width of it. */
+enum { TW__EXIT_REACH = 4 }; /* spots, so that a search stays within a tile's apron */
+
+/* A position from which to look for open spots. */
 typedef struct tw__exit_search {
     double x, z;
     float height; /* m above the terrain */
     uint32_t mask;
+    int32_t reach; /* spots, at most TW__EXIT_REACH */
     bool (*is_open)(const void* user, tw__coords spot);
     const void* user;
 } tw__exit_search;

@@ -94,7 +94,7 @@ tw__cell_rect tw__grid_tiles_over(const tw_world* world, const double least[2], 
 }
 
 bool tw__grid_renew(tw_world* world, const tw__grid* grid, tw__grid_tile* tile) {
-    if (!tile->is_stale || tile->was_renewed) {
+    if (!tile->is_stale || (tile->was_renewed && tile->renewal_step != (uint32_t)world->step)) {
         return true;
     }
     void* barrier = NULL;
@@ -105,6 +105,7 @@ bool tw__grid_renew(tw_world* world, const tw__grid* grid, tw__grid_tile* tile) 
     tile->barrier = barrier;
     tile->is_stale = false;
     tile->was_renewed = true;
+    tile->renewal_step = (uint32_t)world->step;
     return true;
 }
 
@@ -188,6 +189,7 @@ void tw__archive_barriers(tw__archive* archive, const tw__grid* grid) {
         tw__grid_tile* tile = tw__grid_at(grid, i);
         uint8_t flags = (uint8_t)(tile->is_stale | tile->was_renewed << 1 | tile->is_urgent << 2);
         tw__archive_u8(archive, &flags);
+        tw__archive_u32(archive, &tile->renewal_step);
         tile->is_stale = flags & 1;
         tile->was_renewed = flags >> 1 & 1;
         tile->is_urgent = flags >> 2 & 1;

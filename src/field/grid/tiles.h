@@ -1,7 +1,7 @@
 /* The active tiles of a gas or of the hazard. Each has its owner's data, and a barrier: what stands in the way there.
  *
- * A barrier is costly to build, so a change to space only marks it as stale. It is renewed in the tile's turn, and at
- * most once between two turns. Since it may lag behind space, a snapshot keeps it as working state. */
+ * A barrier is costly to build, so a change to space only marks it as stale. It is renewed in the tile's turn, and in
+ * at most one step between two turns. Since it may lag behind space, a snapshot keeps it as working state. */
 #ifndef TW_FIELD_GRID_TILES_H
 #define TW_FIELD_GRID_TILES_H
 
@@ -13,11 +13,12 @@ enum { TW__MAX_GRID_TILES = 1 << 16 };
 
 typedef struct tw__grid_tile {
     tw__tile_address address;
+    bool is_urgent; /* the owner wants to visit it before its turn */
     bool is_stale;
-    bool was_renewed; /* since its last turn */
-    bool is_urgent;   /* the owner wants to visit it before its turn */
-    void* data;       /* a shared block */
-    void* barrier;    /* a shared block, or null if nothing is in the way */
+    bool was_renewed;      /* since its last turn */
+    uint32_t renewal_step; /* the low bits of the step in which it was */
+    void* data;            /* a shared block */
+    void* barrier;         /* a shared block, or null if nothing is in the way */
 } tw__grid_tile;
 
 /* What differs between the grids of gas and of hazard. */

@@ -69,7 +69,7 @@ static float ray_height(const marker* job) {
 }
 
 static uint32_t find_exits(const marker* job, double x, double z, tw__coords out_exits[TW__SIDES]) {
-    const tw__exit_search search = {x, z, ray_height(job), job->world->hazard->def.mask, is_open, job};
+    const tw__exit_search search = {x, z, ray_height(job), job->world->hazard->def.mask, TW__EXIT_REACH, is_open, job};
     return tw__find_exits(job->world, &search, out_exits);
 }
 
@@ -81,8 +81,12 @@ static tw__coords mark_point(marker* job, double x, double z, bool takes_all_sid
     }
     tw__coords exits[TW__SIDES];
     const bool is_blocked = !is_open(job, spot);
+    if (is_blocked && takes_all_sides &&
+        (job->marks->spots[tw__column_in_tile(tw__column_of_spot(spot))] & tw__spot_bit(spot))) {
+        return spot;
+    }
     const uint32_t count = job->barrier ? find_exits(job, x, z, exits) : 0;
-    if (count == 0 || is_blocked) {
+    if (count == 0 || (is_blocked && takes_all_sides)) {
         mark_spot(job, spot);
     }
     for (uint32_t i = 0; i < count && (i == 0 || takes_all_sides); i++) {

@@ -57,8 +57,8 @@ static bool move_into_open(reading* here) {
         return true;
     }
     const float height = tw__elevation(here->world, here->layer) + TW__HAZARD_RAY_HEIGHT;
-    const tw__exit_search search = {
-        here->point[0], here->point[1], height, here->world->hazard->def.mask, is_open, here};
+    const tw__exit_search search = {here->point[0], here->point[1], height, here->world->hazard->def.mask,
+                                    TW__EXIT_REACH, is_open,        here};
     tw__coords exits[TW__SIDES];
     return tw__find_exits(here->world, &search, exits) > 0 && move_to(here, exits[0]);
 }

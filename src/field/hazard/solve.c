@@ -147,11 +147,11 @@ static TW__NOINLINE void relax_parts(search* job, uint32_t from, uint32_t sides,
 }
 
 /* Steps cost much the same, so a plain queue seldom visits a place twice. */
-static void spread(search* job) {
+TW__INLINE void spread_over(search* job, bool has_walls) {
     while (job->head != job->tail) {
         const uint32_t place = job->queue[job->head++ % MOST_NODES];
-        const uint32_t node = node_of(job, place);
-        const int32_t column = (int32_t)(place & COLUMN_BITS);
+        const uint32_t node = has_walls ? node_of(job, place) : place;
+        const int32_t column = (int32_t)(has_walls ? place & COLUMN_BITS : place);
         job->ways[node] &= (uint8_t)~QUEUED;
         const uint32_t moves = job->moves[column];
         const uint32_t factor = job->factors[job->distances[node]];
@@ -165,9 +165,17 @@ static void spread(search* job) {
         relax(job, column, moves, NORTH_WEST, by_corner);
         relax(job, column, moves, SOUTH_WEST, by_corner);
         relax(job, column, moves, NORTH_EAST, by_corner);
-        if (~moves & SIDE_MOVES) {
+        if (has_walls && (~moves & SIDE_MOVES)) {
             relax_parts(job, place, ~moves & SIDE_MOVES, by_side);
         }
+    }
+}
+
+static void spread(search* job) {
+    if (job->has_walls) {
+        spread_over(job, true);
+    } else {
+        spread_over(job, false);
     }
 }
 
