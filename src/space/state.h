@@ -18,6 +18,7 @@ typedef struct tw__height_tile {
 typedef struct tw__terrain {
     tw__tiles tiles; /* of tw__height_tile */
     tw_terrain_info info;
+    float most_rise; /* m; no two neighboring samples differ by more */
     double samples_per_meter[2];
 } tw__terrain;
 

@@ -105,14 +105,28 @@ bool tw__tiles_may_have(const tw_world* world, uint32_t layer, tw__cell_rect cel
     return false;
 }
 
-static tw__cell_rect bounds_in_tile(const tw__paint_tile* tile, tw__cell_rect cells, const tw__code_set* codes) {
+static tw__cell_rect bounds_in_square(const tw__paint_tile* tile, tw__cell_rect cells, const tw__code_set* codes) {
     tw__cell_rect bounds = TW__NO_CELLS;
     for (int32_t z = cells.z0; z < cells.z1; z++) {
-        const uint8_t* row = &tile->cells[tw__cell_in_tile(0, z)];
         for (int32_t x = cells.x0; x < cells.x1; x++) {
-            const uint8_t code = row[x & (TW__TILE - 1)];
-            if (code != 0 && tw__code_is_in(codes, code)) {
+            if (tw__code_is_in(codes, tile->cells[tw__cell_in_tile(x, z) & tile->index_mask])) {
                 bounds = tw__cells_around(bounds, (tw__cell_rect){x, z, x + 1, z + 1});
+            }
+        }
+    }
+    return bounds;
+}
+
+/* One cell rules out a square that is not mixed. */
+static tw__cell_rect bounds_in_tile(const tw__paint_tile* tile, tw__cell_rect cells, const tw__code_set* codes) {
+    enum { SIDE = 1 << TW__MIXED_BITS };
+    tw__cell_rect bounds = TW__NO_CELLS;
+    for (int32_t z = cells.z0 & -SIDE; z < cells.z1; z += SIDE) {
+        for (int32_t x = cells.x0 & -SIDE; x < cells.x1; x += SIDE) {
+            const uint8_t first = tile->cells[tw__cell_in_tile(x, z) & tile->index_mask];
+            if ((tile->mixed >> tw__mixed_square(x, z) & 1) || tw__code_is_in(codes, first)) {
+                const tw__cell_rect part = tw__common_cells(cells, (tw__cell_rect){x, z, x + SIDE, z + SIDE});
+                bounds = tw__cells_around(bounds, bounds_in_square(tile, part, codes));
             }
         }
     }
@@ -131,7 +145,7 @@ tw__cell_rect tw__bounds_of_codes(const tw_world* world, uint32_t layer, tw__cel
             const tw__paint_tile* tile = tw__tiles_read(&world->space->paint[layer], x, z);
             if (tile && tw__codes_meet(&tile->present, codes)) {
                 const tw__cell_rect part = tw__common_cells(cells, tw__cells_of_tile(x, z));
-                bounds = tw__cells_around(bounds, tile->index_mask ? bounds_in_tile(tile, part, codes) : part);
+                bounds = tw__cells_around(bounds, bounds_in_tile(tile, part, codes));
             }
         }
     }

@@ -26,6 +26,19 @@ static void find_range(tw__height_tile* tile) {
     }
 }
 
+static void note_rises(tw__terrain* terrain, const tw__height_tile* tile) {
+    float most = terrain->most_rise;
+    for (int32_t line = 0; line < TW__HEIGHT_SIDE; line++) {
+        for (int32_t i = 0; i < TW__TILE; i++) {
+            const float* in_row = &tile->heights[line * TW__HEIGHT_SIDE + i];
+            const float* in_column = &tile->heights[i * TW__HEIGHT_SIDE + line];
+            most = tw__maxf(most,
+                            tw__maxf(fabsf(in_row[1] - in_row[0]), fabsf(in_column[TW__HEIGHT_SIDE] - in_column[0])));
+        }
+    }
+    terrain->most_rise = most;
+}
+
 /* Samples past the grid's edge repeat the edge, so that they leave the tile's range alone. */
 static void fill_tile(const tw__terrain* terrain, const sample_block* from, int32_t tile_x, int32_t tile_z,
                       tw__height_tile* tile) {
@@ -54,6 +67,7 @@ static bool write_samples(tw__memory* memory, tw__terrain* terrain, const sample
                 return false;
             }
             fill_tile(terrain, from, x, z, tile);
+            note_rises(terrain, tile);
             terrain->info.lowest = tw__minf(terrain->info.lowest, tile->lowest);
             terrain->info.highest = tw__maxf(terrain->info.highest, tile->highest);
         }
@@ -166,6 +180,7 @@ static void transfer_tile(tw__archive* archive, void* item) {
     if (tw__archive_loads(archive)) {
         const tw_terrain_info* info = &archive->world->space->terrain.info;
         find_range(tile);
+        note_rises(&archive->world->space->terrain, tile);
         tw__archive_require(archive, tile->lowest >= info->lowest && tile->highest <= info->highest,
                             "a height lies outside the terrain's range");
     }
@@ -184,6 +199,9 @@ void tw__archive_terrain(tw__archive* archive) {
     tw__terrain* terrain = &archive->world->space->terrain;
     const uint32_t columns = tw__archive_count(archive, terrain->info.columns, TW_MAX_TERRAIN_SAMPLES, 0);
     const uint32_t rows = tw__archive_count(archive, terrain->info.rows, TW_MAX_TERRAIN_SAMPLES, 0);
+    if (tw__archive_is_checkpoint(archive)) {
+        tw__archive_bytes(archive, &terrain->most_rise, sizeof terrain->most_rise);
+    }
     tw__archive_floats(archive, &terrain->info.lowest, 1, (float)TW__REACH);
     tw__archive_floats(archive, &terrain->info.highest, 1, (float)TW__REACH);
     const bool is_sound = columns == 0 ? rows == 0 && tw__terrain_is_flat(archive->world)

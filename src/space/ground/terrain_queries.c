@@ -125,7 +125,10 @@ static bool square_may_be_steeper(const tw__terrain* terrain, int32_t column, in
 }
 
 bool tw__may_be_steeper(const tw_world* world, tw__cell_rect cells, float steepest) {
-    if (tw__terrain_is_flat(world)) {
+    const double* density = world->space->terrain.samples_per_meter;
+    const double rise = (double)world->space->terrain.most_rise;
+    if (rise * rise * (density[0] * density[0] + density[1] * density[1]) <=
+        0.99 * (double)steepest * (double)steepest) {
         return false;
     }
     double least[2];

@@ -191,20 +191,30 @@ static TW__NOINLINE void relink(tw__memory* memory, tw__index* index, uint32_t i
     find_top(index);
 }
 
+void tw__index_move(tw__memory* memory, tw__index* index, uint32_t item, double x, double z) {
+    tw__index_entry* entry = write_entry(index, item);
+    const uint32_t center[2] = {tw__index_coordinate(x), tw__index_coordinate(z)};
+    const uint64_t moved = (center[0] ^ entry->center[0]) | (center[1] ^ entry->center[1]);
+    if (moved >> entry->shift == 0) {
+        entry->center[0] = center[0];
+        entry->center[1] = center[1];
+    } else {
+        relink(memory, index, item,
+               &(tw__index_entry){{center[0], center[1]}, {entry->half[0], entry->half[1]}, .tags = entry->tags});
+    }
+}
+
 void tw__index_put(tw__memory* memory, tw__index* index, uint32_t item, double x, double z, float half_x, float half_z,
                    uint32_t tags) {
-    tw__index_entry* entry = write_entry(index, item);
-    const tw__index_entry wanted = {
-        .center = {tw__index_coordinate(x), tw__index_coordinate(z)},
-        .half = {tw__index_length((double)half_x), tw__index_length((double)half_z)},
-        .tags = tags,
-    };
-    const uint64_t moved = (wanted.center[0] ^ entry->center[0]) | (wanted.center[1] ^ entry->center[1]);
-    if (entry->shift == 0 || moved >> entry->shift != 0 || wanted.half[0] != entry->half[0] ||
-        wanted.half[1] != entry->half[1] || tags != entry->tags) {
-        relink(memory, index, item, &wanted);
+    const tw__index_entry* entry = &index->entries.items[item];
+    const uint32_t half[2] = {tw__index_length((double)half_x), tw__index_length((double)half_z)};
+    if (entry->shift != 0 && half[0] == entry->half[0] && half[1] == entry->half[1] && tags == entry->tags) {
+        tw__index_move(memory, index, item, x, z);
     } else {
-        memcpy(entry->center, wanted.center, sizeof entry->center);
+        tw__pages_touch(&index->entry_pages, item);
+        relink(
+            memory, index, item,
+            &(tw__index_entry){{tw__index_coordinate(x), tw__index_coordinate(z)}, {half[0], half[1]}, .tags = tags});
     }
 }
 

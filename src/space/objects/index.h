@@ -32,6 +32,9 @@ bool tw__index_reserve(tw__memory* memory, tw__index* index, uint32_t count);
 void tw__index_put(tw__memory* memory, tw__index* index, uint32_t item, double x, double z, float half_x, float half_z,
                    uint32_t tags);
 
+/* Moves an item that is in, and keeps its size and its tags. */
+void tw__index_move(tw__memory* memory, tw__index* index, uint32_t item, double x, double z);
+
 /* Takes an item out, if it is in. */
 void tw__index_remove(tw__index* index, uint32_t item);
 

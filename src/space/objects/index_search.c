@@ -177,13 +177,15 @@ TW__INLINE bool meets_sector(const sector* job, int64_t center_x, int64_t center
     const double z = (double)(center_z - job->center[1]);
     const double half = (double)(half_side + 2);
     const double near[2] = {tw__max(fabs(x) - half, 0), tw__max(fabs(z) - half, 0)};
-    const double far[2] = {fabs(x) + half, fabs(z) + half};
     const double outer = query->radii[1] * TW__INDEX_UNITS;
+    if (near[0] * near[0] + near[1] * near[1] > outer * outer) {
+        return false;
+    }
+    const double far[2] = {fabs(x) + half, fabs(z) + half};
     const double along = x * query->forward[0] + z * query->forward[1];
     const double across = fabs(x * query->forward[1] - z * query->forward[0]);
-    return (near[0] * near[0] + near[1] * near[1] <= outer * outer) &
-           (far[0] * far[0] + far[1] * far[1] >= job->inner) &
-           (across * query->cosine - along * job->sine <= 1.415 * half) & (query->cosine < 0 || along >= -1.415 * half);
+    return far[0] * far[0] + far[1] * far[1] >= job->inner &&
+           across * query->cosine - along * job->sine <= 1.415 * half && (query->cosine < 0 || along >= -1.415 * half);
 }
 
 static void search_sector_in_leaf(const sector* job, const square* place) {
@@ -199,21 +201,33 @@ static void search_sector_in_leaf(const sector* job, const square* place) {
     }
 }
 
+static void search_sector_in(const sector* job, const square* place);
+
+TW__INLINE void search_sector_in_child(const sector* job, const square* place, uint32_t quadrant) {
+    const square child = child_of(job->index, place, quadrant);
+    if ((child.node->tags & job->query->tags) && meets_sector(job, child.center[0], child.center[1], child.half)) {
+        search_sector_in(job, &child);
+    }
+}
+
+/* The center's own quadrant goes first, and then the others while the outer radius still reaches them. */
 static void search_sector_in(const sector* job, const square* place) {
     if (place->node->count != TW__INDEX_BRANCH) {
         search_sector_in_leaf(job, place);
         return;
     }
-    const int64_t x = job->center[0] - place->center[0];
-    const int64_t z = job->center[1] - place->center[1];
+    const double x = (double)(job->center[0] - place->center[0]);
+    const double z = (double)(job->center[1] - place->center[1]);
     const uint32_t own = (uint32_t)(x >= 0) | (uint32_t)(z >= 0) << 1;
-    const uint32_t nearer = (x < 0 ? -x : x) < (z < 0 ? -z : z) ? 1 : 2;
-    const uint32_t order[4] = {own, own ^ nearer, own ^ nearer ^ 3, own ^ 3};
-    for (uint32_t i = 0; i < 4; i++) {
-        const square child = child_of(job->index, place, order[i]);
-        if ((child.node->tags & job->query->tags) && meets_sector(job, child.center[0], child.center[1], child.half)) {
-            search_sector_in(job, &child);
-        }
+    const uint32_t nearer = fabs(x) < fabs(z) ? 1 : 2;
+    search_sector_in_child(job, place, own);
+    if (tw__min(fabs(x), fabs(z)) > job->query->radii[1] * TW__INDEX_UNITS + 2) {
+        return;
+    }
+    search_sector_in_child(job, place, own ^ nearer);
+    if (tw__max(fabs(x), fabs(z)) <= job->query->radii[1] * TW__INDEX_UNITS + 2) {
+        search_sector_in_child(job, place, own ^ nearer ^ 3);
+        search_sector_in_child(job, place, own ^ 3);
     }
 }
 
