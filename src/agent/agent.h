@@ -30,6 +30,7 @@ typedef enum tw__agent_set {
     TW__AGENTS_UNPLANNED, /* whose senses must be worked out again from their definition and their tree */
     TW__AGENTS_TARGETING,
     TW__AGENTS_LOOKING,
+    TW__AGENTS_UNRESOLVED, /* whose sight may have changed since their trees were last told */
     TW__AGENTS_READING_HAZARD,
     TW__AGENTS_READING_GAS,
     TW__AGENTS_EXPOSED, /* whose last sample found hazard or gas, or may be out of date */
@@ -90,6 +91,7 @@ typedef struct tw__target_facts {
  */
 typedef struct tw__agent {
     tw_agent_def def;
+    float steepest;   /* `max_slope` as rise over run */
     tw__vec2 forward; /* the heading as a unit vector */
     uint64_t moved_stamp;
     uint64_t teleported_stamp;
@@ -223,7 +225,10 @@ bool tw__agents_reserve(tw_world* world, uint32_t slot_count);
 bool tw__agent_reserve_presence(tw_world* world, tw__agent* agent, const tw_agent_def* def);
 
 /* Brings the index of bodies and its presence up to date with its definition. */
-void tw__agent_publish(tw_world* world, tw__agent* agent);
+void tw__agent_publish(tw_world* world, const tw__agent* agent);
+
+/* Does so after only its position has changed. */
+void tw__agent_publish_position(tw_world* world, const tw__agent* agent);
 
 /* Takes it out of both. */
 void tw__agent_unpublish(tw_world* world, tw__agent* agent);
@@ -252,7 +257,10 @@ void tw__agent_retarget(tw_world* world, tw__agent* agent, tw_id target);
 /* Drops its target if that has ended. */
 void tw__agent_drop_ended_target(tw_world* world, tw__agent* agent);
 
-/* Drops targets that have ended, and tells trees of the targets that moved since the last step. */
+/* Drops a target that has ended, or tells the tree if it has moved since the last step. */
+void tw__agent_follow_target(tw_world* world, tw__agent* agent);
+
+/* Does so for the agents that do not look. Sight does it for the others, while it has them in the cache. */
 void tw__agents_follow_targets(tw_world* world);
 
 /* Worked out at most once a step, on demand. The agent must have a target. */

@@ -24,17 +24,24 @@ bool tw__agent_reserve_presence(tw_world* world, tw__agent* agent, const tw_agen
     return agent->presence != 0;
 }
 
-void tw__agent_publish(tw_world* world, tw__agent* agent) {
+void tw__agent_publish_position(tw_world* world, const tw__agent* agent) {
     tw__agents* agents = world->agents;
     const tw_agent_def* def = &agent->def;
-    tw__index_put(tw__memory_of(world), &agents->bodies, tw__agent_index(world, agent), def->position[0],
-                  def->position[2], def->radius, def->radius, tw__team_tags(def->team));
+    tw__index_move(tw__memory_of(world), &agents->bodies, tw__agent_index(world, agent), def->position[0],
+                   def->position[2]);
     agents->heights[0] = tw__min(agents->heights[0], def->position[1]);
     agents->heights[1] = tw__max(agents->heights[1], def->position[1]);
     if (agent->presence != 0) {
         const tw__presence presence = presence_of(world, agent);
         tw__presence_set(world, agent->presence, &presence);
     }
+}
+
+void tw__agent_publish(tw_world* world, const tw__agent* agent) {
+    const tw_agent_def* def = &agent->def;
+    tw__index_put(tw__memory_of(world), &world->agents->bodies, tw__agent_index(world, agent), def->position[0],
+                  def->position[2], def->radius, def->radius, tw__team_tags(def->team));
+    tw__agent_publish_position(world, agent);
 }
 
 void tw__agent_unpublish(tw_world* world, tw__agent* agent) {

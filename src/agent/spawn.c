@@ -133,7 +133,7 @@ static void place_in_shape(const tw_world* world, const tw__value* arguments, ui
                                TW__PURPOSE('s', 'p', 'a', 'w'));
     def->heading += (float)arguments[3].real * tw__random_signed(bits);
     def->layer = shape->layer;
-    const tw__body body = tw__agent_body(def);
+    const tw__body body = tw__agent_body(def, tw__rise_over_run(def->max_slope));
     for (uint32_t attempt = 0; attempt < PLACE_ATTEMPTS; attempt++) {
         double point[2];
         bits = tw__combine(bits, attempt);

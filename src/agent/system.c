@@ -27,6 +27,7 @@ static tw_result create(tw_world* world) {
 static void destroy_sight(tw__memory* memory, tw__sight* sight) {
     TW__ARRAY_FREE(memory, &sight->checks);
     TW__ARRAY_FREE(memory, &sight->keys);
+    TW__ARRAY_FREE(memory, &sight->watching);
     TW__ARRAY_FREE(memory, &sight->answers);
     TW__ARRAY_FREE(memory, &sight->piles);
     tw__pages_free(memory, &sight->check_pages);

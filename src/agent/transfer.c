@@ -91,6 +91,7 @@ static void validate_agents(tw_world* world, tw__archive* archive) {
         tw__archive_require(archive, agent->def.target != id, "an agent is its own target");
         tw__archive_require(archive, fabsf(agent->def.heading) <= (float)TW__PI, "a heading is out of range");
         agent->forward = tw__heading_vector(agent->def.heading);
+        agent->steepest = tw__rise_over_run(agent->def.max_slope);
         tw__agent_update_sets(world, agent);
     }
 }

@@ -130,7 +130,7 @@ static const tw__port wander_ports[] = {
 
 /* 2 for a place that it can walk straight to, 1 for one behind a barrier, and 0 for one that is no good. */
 static uint32_t rate_place(const tw_world* world, const tw__agent* agent, const double point[3]) {
-    const tw__body body = tw__agent_body(&agent->def);
+    const tw__body body = tw__agent_body(&agent->def, agent->steepest);
     tw_ray_hit hit;
     if (!tw__can_stand(world, &body, point) ||
         tw__agent_hazard_at(world, agent, point[0], point[2], NULL) > agent->def.hazard_calm) {

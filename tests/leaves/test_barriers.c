@@ -305,6 +305,11 @@ TEST(a_burning_house_hides_what_is_behind_it_but_not_its_own_flames) {
     run_seconds(world, 2);
     assert_int_equal(status_of(world, agent), TW_STATUS_SUCCESS);
     assert_int_equal(agent_state(world, agent).sight, TW_SIGHT_HIDDEN);
+    add_actor(world, 20, 14, "Douse");
+    run_steps(world, 3);
+    tw_burnable_info info;
+    assert_ok(tw_burnable_get_info(world, house, &info, sizeof info));
+    assert_int_not_equal(info.state, TW_BURNABLE_STATE_BURNING);
     tw_world_destroy(world);
 }
 

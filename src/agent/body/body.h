@@ -19,17 +19,17 @@ static inline double tw__distance_on_map(const double from[3], const double to[3
     return sqrt((to[0] - from[0]) * (to[0] - from[0]) + (to[2] - from[2]) * (to[2] - from[2]));
 }
 
-/* What space needs to know of its body. */
-tw__body tw__agent_body(const tw_agent_def* def);
+/* What space needs to know of its body. `steepest` is `max_slope` as rise over run, which an agent keeps. */
+tw__body tw__agent_body(const tw_agent_def* def, float steepest);
 
 /* The heading from an agent to a point, or its present one if it stands there. */
 float tw__heading_toward(const tw__agent* agent, const double point[3]);
 
 /* The height of the terrain or of its floor at a point, or its present one in a world without ground. */
-double tw__agent_ground_height(const tw_world* world, const tw_agent_def* def, double x, double z);
-
-/* Sets the height of a body with built-in movement to its footing. */
-void tw__snap_to_ground(const tw_world* world, tw_agent_def* def);
+static inline double tw__agent_ground_height(const tw_world* world, const tw_agent_def* def, double x, double z) {
+    return tw__has_ground(world) ? tw__clamp((double)tw__surface_at(world, def->layer, x, z), -TW__REACH, TW__REACH)
+                                 : def->position[1];
+}
 
 /* Moves it, at the height given, as part of the step `world->step`, or ahead of it. Either way trees notice at their
  * next tick. Returns whether the pose changed, and then the caller must publish it. */

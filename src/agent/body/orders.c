@@ -15,6 +15,8 @@
 /* The cosine of the angle beyond which a body turns before it walks. */
 #define TURNS_ON_THE_SPOT 0.5F
 
+enum { PREFETCH_LEAD = 8 }; /* agents */
+
 static void aim_along(const tw_world* world, const tw__agent* agent, tw__walk_order* walk, tw__vec2 direction,
                       double length) {
     walk->point[0] = tw__clamp(agent->def.position[0] + (double)direction.x * length, -TW__REACH, TW__REACH);
@@ -22,7 +24,7 @@ static void aim_along(const tw_world* world, const tw__agent* agent, tw__walk_or
     walk->point[1] = tw__agent_ground_height(world, &agent->def, walk->point[0], walk->point[2]);
 }
 
-static uint32_t aim_at_safety(const tw_world* world, const tw__agent* agent, tw__walk_order* walk) {
+static TW__NOINLINE uint32_t aim_at_safety(const tw_world* world, const tw__agent* agent, tw__walk_order* walk) {
     const double seconds = tw__min(TW__HAZARD_SAMPLE_INTERVAL, FLEE_REPLAN_DISTANCE / tw__max((double)walk->speed, 1));
     if (walk->steps % tw__steps_for(world, seconds) != 0) {
         return TW__ORDER_UNDER_WAY;
@@ -33,7 +35,7 @@ static uint32_t aim_at_safety(const tw_world* world, const tw__agent* agent, tw_
     return level <= agent->def.hazard_calm ? TW__ORDER_DONE : TW__ORDER_UNDER_WAY;
 }
 
-static uint32_t aim_at_flames(const tw_world* world, const tw__agent* agent, tw__walk_order* walk) {
+static TW__NOINLINE uint32_t aim_at_flames(const tw_world* world, const tw__agent* agent, tw__walk_order* walk) {
     const double* position = agent->def.position;
     const bool seems_there = tw__distance_on_map(position, walk->point) <= (double)walk->order.tolerance;
     if (!seems_there && walk->steps % tw__steps_for(world, TW__HAZARD_PERIOD) != 0) {
@@ -51,7 +53,8 @@ static uint32_t aim_at_flames(const tw_world* world, const tw__agent* agent, tw_
 }
 
 /* Whether no barrier stands between an agent and a goal that is within its tolerance on the map. */
-static bool reaches_goal(const tw_world* world, const tw__agent* agent, const tw__walk_order* walk, double distance) {
+static TW__NOINLINE bool reaches_goal(const tw_world* world, const tw__agent* agent, const tw__walk_order* walk,
+                                      double distance) {
     switch (walk->order.goal) {
     case TW__GOAL_TARGET:
         return tw__agent_reaches_agent(world, agent, tw__target_of(world, agent),
@@ -65,7 +68,7 @@ static bool reaches_goal(const tw_world* world, const tw__agent* agent, const tw
 }
 
 /* Brings the point of a walk up to date, and returns the status that the walk now has. */
-static uint32_t aim_walk(const tw_world* world, const tw__agent* agent, tw__walk_order* walk) {
+TW__INLINE uint32_t aim_walk(const tw_world* world, const tw__agent* agent, tw__walk_order* walk) {
     const tw__agent* target = tw__target_of(world, agent);
     switch (walk->order.goal) {
     case TW__GOAL_SAFETY:
@@ -200,7 +203,7 @@ static void set_status(tw_world* world, const tw__agent* agent, tw__order* order
 }
 
 /* Takes one step straight toward its refuge. If that way has closed, it will look for another. */
-static void wade_out(tw_world* world, tw__agent* agent, double position[3], float* heading) {
+static TW__NOINLINE void wade_out(tw_world* world, tw__agent* agent, double position[3], float* heading) {
     const bool is_walking = agent->walk.order.status == TW__ORDER_UNDER_WAY;
     const double stride =
         (double)(tw__maxf(agent->def.speed, is_walking ? agent->walk.speed : 0) * world->step_seconds);
@@ -208,7 +211,7 @@ static void wade_out(tw_world* world, tw__agent* agent, double position[3], floa
     const double share = distance > stride ? stride / distance : 1;
     const double to[3] = {position[0] + (agent->refuge[0] - position[0]) * share, position[1],
                           position[2] + (agent->refuge[2] - position[2]) * share};
-    const tw__body body = tw__body_on_any_ground(tw__agent_body(&agent->def));
+    const tw__body body = tw__body_on_any_ground(tw__agent_body(&agent->def, agent->steepest));
     tw_ray_hit hit;
     if (tw__sweep(world, &body, position, to, TW__MEETS_ALL, &hit) || share == 1) {
         agent->is_wading_out = false;
@@ -233,8 +236,16 @@ static void move_body(tw_world* world, tw__agent* agent) {
     tw__agent_move(world, agent, position, heading, true);
 }
 
+TW__INLINE void prefetch_ahead(const tw_world* world, const tw__agent* agent) {
+    if (tw__agent_index(world, agent) + PREFETCH_LEAD < world->agents->pool.slots.count) {
+        TW__PREFETCH(agent[PREFETCH_LEAD].def.position);
+        tw__prefetch_range(&agent[PREFETCH_LEAD].turn, sizeof agent->turn + offsetof(tw__walk_order, blocked_at));
+    }
+}
+
 void tw__agents_update_orders(tw_world* world) {
     TW__AGENTS_EACH (world, TW__AGENTS_MOVING, agent) {
+        prefetch_ahead(world, agent);
         tw__agent_touch(world, agent);
         if (agent->walk.order.status == TW__ORDER_UNDER_WAY) {
             agent->walk.steps++;
@@ -243,13 +254,14 @@ void tw__agents_update_orders(tw_world* world) {
         if (agent->turn.order.status == TW__ORDER_UNDER_WAY) {
             set_status(world, agent, &agent->turn.order, aim_turn(world, agent, &agent->turn));
         }
-        tw__agent_set_member(world, agent, TW__AGENTS_MOVING, tw__agent_has_orders(agent));
+        if (!tw__agent_has_orders(agent)) {
+            tw__agent_set_member(world, agent, TW__AGENTS_MOVING, false);
+        }
     }
 }
 
-static void finish_move(tw_world* world, tw__agent* agent) {
-    tw__snap_to_ground(world, &agent->def);
-    tw__agent_publish(world, agent);
+static void publish_move(tw_world* world, const tw__agent* agent) {
+    tw__agent_publish_position(world, agent);
     if (agent->def.wading_depth > 0) {
         tw__agent_set_member(world, agent, TW__AGENTS_WADING, agent->def.position[1] < (double)tw__water_level(world));
     }
@@ -257,18 +269,21 @@ static void finish_move(tw_world* world, tw__agent* agent) {
 
 /* Heights are set in a separate loop, so that the CPU can overlap the reads of the terrain. */
 static void move_block(tw_world* world, uint32_t block) {
-    const uint64_t moving = world->agents->blocks.items[block].sets[TW__AGENTS_MOVING];
-    for (uint64_t bits = moving; bits != 0; bits &= bits - 1) {
+    tw__agent* moved[64];
+    uint32_t count = 0;
+    for (uint64_t bits = world->agents->blocks.items[block].sets[TW__AGENTS_MOVING]; bits != 0; bits &= bits - 1) {
         tw__agent* agent = tw__agent_at(world, block << 6 | tw__lowest_bit(bits));
         if (agent->def.movement == TW_MOVEMENT_BUILT_IN) {
             move_body(world, agent);
+            moved[count++] = agent;
         }
     }
-    for (uint64_t bits = moving; bits != 0; bits &= bits - 1) {
-        tw__agent* agent = tw__agent_at(world, block << 6 | tw__lowest_bit(bits));
-        if (agent->def.movement == TW_MOVEMENT_BUILT_IN) {
-            finish_move(world, agent);
-        }
+    for (uint32_t i = 0; i < count; i++) {
+        double* position = moved[i]->def.position;
+        position[1] = tw__agent_ground_height(world, &moved[i]->def, position[0], position[2]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        publish_move(world, moved[i]);
     }
 }
 

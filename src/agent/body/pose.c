@@ -26,7 +26,7 @@ float tw__heading_of(tw__vec2 way) {
     return way.x < 0 ? -from_ahead : from_ahead;
 }
 
-tw__body tw__agent_body(const tw_agent_def* def) {
+tw__body tw__agent_body(const tw_agent_def* def, float steepest) {
     return (tw__body){
         .medium = TW_MEDIUM_LAND,
         .mask = def->mask,
@@ -34,22 +34,9 @@ tw__body tw__agent_body(const tw_agent_def* def) {
         .layer = def->layer,
         .height = def->height,
         .step_height = def->step_height,
-        .steepest = tw__rise_over_run(def->max_slope),
+        .steepest = steepest,
         .wading_depth = def->wading_depth,
     };
-}
-
-double tw__agent_ground_height(const tw_world* world, const tw_agent_def* def, double x, double z) {
-    if (!tw__has_ground(world)) {
-        return def->position[1];
-    }
-    return tw__clamp((double)(tw__surface_at(world, def->layer, x, z)), -TW__REACH, TW__REACH);
-}
-
-void tw__snap_to_ground(const tw_world* world, tw_agent_def* def) {
-    if (def->movement == TW_MOVEMENT_BUILT_IN) {
-        def->position[1] = tw__agent_ground_height(world, def, def->position[0], def->position[2]);
-    }
 }
 
 bool tw__agent_move(tw_world* world, tw__agent* agent, const double position[3], float heading, bool is_after_ticks) {
@@ -76,9 +63,13 @@ bool tw__agent_move(tw_world* world, tw__agent* agent, const double position[3],
 
 void tw__agent_settle(tw_world* world, tw__agent* agent) {
     tw__agent_touch(world, agent);
-    tw__snap_to_ground(world, &agent->def);
+    if (agent->def.movement == TW_MOVEMENT_BUILT_IN) {
+        double* position = agent->def.position;
+        position[1] = tw__agent_ground_height(world, &agent->def, position[0], position[2]);
+    }
     agent->def.heading = tw__wrap_angle((double)agent->def.heading);
     agent->forward = tw__heading_vector(agent->def.heading);
+    agent->steepest = tw__rise_over_run(agent->def.max_slope);
     agent->moved_stamp = world->step + 1;
     tw__agent_publish(world, agent);
     tw__agent_unsettle(world, agent);
@@ -173,7 +164,7 @@ static tw_result write_poses(tw_world* world, const tw__value* arguments, tw_id*
         if (tw__dot3(jump, jump) > limit * limit) {
             tw__agent_teleport(world, agent, position, heading);
         } else if (tw__agent_move(world, agent, position, heading, false)) {
-            tw__agent_publish(world, agent);
+            tw__agent_publish_position(world, agent);
             tw__agent_unsettle(world, agent);
         }
     }

@@ -69,7 +69,7 @@ static void put_at(tw_world* world, tw__agent* agent, const double position[3]) 
     const double feet[3] = {position[0], tw__agent_ground_height(world, &agent->def, position[0], position[2]),
                             position[2]};
     tw__agent_move(world, agent, feet, agent->def.heading, false);
-    tw__agent_publish(world, agent);
+    tw__agent_publish_position(world, agent);
 }
 
 static void fall(tw_world* world, tw__agent* agent) {
@@ -95,7 +95,7 @@ static bool settle_body(tw_world* world, tw__agent* agent) {
     if (agent->def.layer > 0) {
         fall(world, agent);
     }
-    const tw__body body = tw__agent_body(&agent->def);
+    const tw__body body = tw__agent_body(&agent->def, agent->steepest);
     double position[3] = {agent->def.position[0], agent->def.position[1], agent->def.position[2]};
     const tw__overlap overlap = tw__push_out(world, &body, position);
     if (overlap == TW__OVERLAP_RESOLVED) {
@@ -126,7 +126,7 @@ static bool can_wade_to(void* user, const double position[3]) {
 
 /* Returns the cost of the search. */
 static int32_t search_for_room(tw_world* world, tw__agent* agent) {
-    const tw__body body = tw__agent_body(&agent->def);
+    const tw__body body = tw__agent_body(&agent->def, agent->steepest);
     const double from[3] = {agent->def.position[0], agent->def.position[1], agent->def.position[2]};
     double place[3] = {from[0], from[1], from[2]};
     if (tw__push_out(world, &body, place) == TW__OVERLAP_BURIED) {

@@ -20,7 +20,7 @@ typedef struct feeler {
     const tw__agent* agent;
     float length;   /* m */
     uint32_t kinds; /* TW__MEETS_* bits */
-    tw__body body;  /* set unless `kinds` is 0 */
+    tw__body body;
     bool avoids_hazard;
 } feeler;
 
@@ -32,20 +32,32 @@ static tw__vec2 compass(int32_t point) {
     return (tw__vec2){sines[(uint32_t)point % COMPASS_POINTS], sines[(uint32_t)(point + 4) % COMPASS_POINTS]};
 }
 
-static tw__surroundings survey(const tw_world* world, const tw__body* body, const double position[3], float reach,
-                               uint32_t kinds) {
+static tw__surroundings survey(const tw_world* world, const tw__body* body, const double position[3], float reach) {
     const double least[3] = {position[0] - (double)reach, position[1], position[2] - (double)reach};
     const double most[3] = {position[0] + (double)reach, position[1], position[2] + (double)reach};
-    return (tw__surroundings){
-        {position[0], position[2]}, tw__revision(world), reach, tw__body_may_meet(world, body, least, most, kinds)};
+    return (tw__surroundings){{position[0], position[2]},
+                              tw__revision(world),
+                              reach,
+                              tw__body_may_meet(world, body, least, most, TW__MEETS_ALL)};
 }
 
-static bool has_changed_around(const tw_world* world, const tw__agent* agent) {
+static TW__NOINLINE bool has_changed_around(const tw_world* world, const tw__agent* agent) {
     const tw__surroundings* near = &agent->surroundings;
     const double reach = (double)(near->reach + agent->def.radius) + world->def.cell_size;
     const tw__cell_rect cells = tw__cells_over(world, (double[]){near->center[0] - reach, near->center[1] - reach},
                                                (double[]){near->center[0] + reach, near->center[1] + reach});
     return tw__has_changed(world, TW_CHANGE_ALL & ~TW_CHANGE_MATERIALS, cells, near->revision);
+}
+
+static TW__NOINLINE void survey_again(const tw_world* world, tw__agent* agent, float length) {
+    tw__surroundings* near = &agent->surroundings;
+    const tw__body body = tw__agent_body(&agent->def, agent->steepest);
+    if (near->kinds == 0) {
+        *near = survey(world, &body, agent->def.position, length + WIDE_MARGIN);
+    }
+    if (near->kinds != 0) {
+        *near = survey(world, &body, agent->def.position, length + NARROW_MARGIN);
+    }
 }
 
 /* The TW__MEETS_* kinds that a feeler of some length may meet. */
@@ -55,13 +67,7 @@ static uint32_t kinds_within(const tw_world* world, tw__agent* agent, float leng
     const double strayed = tw__max(fabs(position[0] - near->center[0]), fabs(position[2] - near->center[1]));
     if (strayed + 0.01 > (double)(near->reach - length) ||
         (near->revision != tw__revision(world) && has_changed_around(world, agent))) {
-        const tw__body body = tw__agent_body(&agent->def);
-        if (near->kinds == 0) {
-            *near = survey(world, &body, position, length + WIDE_MARGIN, TW__MEETS_ALL);
-        }
-        if (near->kinds != 0) {
-            *near = survey(world, &body, position, length + NARROW_MARGIN, TW__MEETS_ALL);
-        }
+        survey_again(world, agent, length);
     }
     near->revision = tw__revision(world);
     return near->kinds;
@@ -176,17 +182,11 @@ static void note_clear_step(const tw_world* world, tw__agent* agent) {
     }
 }
 
-bool tw__agent_steer(tw_world* world, tw__agent* agent, float distance, float stride, tw__vec2* direction) {
+static TW__NOINLINE bool steer_with_feeler(tw_world* world, tw__agent* agent, float length, uint32_t kinds,
+                                           tw__vec2* direction) {
     tw__walk_order* walk = &agent->walk;
-    feeler feel;
-    feel.world = world;
-    feel.agent = agent;
-    feel.length = tw__maxf(stride, tw__minf(distance, FEELER_LENGTH));
-    feel.kinds = kinds_within(world, agent, feel.length);
-    feel.avoids_hazard = avoids_hazard(world, agent);
-    if (feel.kinds != 0) {
-        feel.body = tw__agent_body(&agent->def);
-    }
+    feeler feel = {
+        world, agent, length, kinds, tw__agent_body(&agent->def, agent->steepest), avoids_hazard(world, agent)};
     if (feel.kinds & TW__MEETS_CELLS) {
         loosen_rules(world, agent, &feel);
     }
@@ -210,4 +210,12 @@ bool tw__agent_steer(tw_world* world, tw__agent* agent, float distance, float st
         return false;
     }
     return find_detour(&feel, walk, first_turn, direction);
+}
+
+bool tw__agent_steer(tw_world* world, tw__agent* agent, float distance, float stride, tw__vec2* direction) {
+    const float length = tw__maxf(stride, tw__minf(distance, FEELER_LENGTH));
+    const uint32_t kinds = kinds_within(world, agent, length);
+    const bool is_in_the_open = kinds == 0 && agent->walk.detour_steps == 0 && agent->walk.side == 0 &&
+                                agent->walk.clear_steps == 0 && !avoids_hazard(world, agent);
+    return is_in_the_open || steer_with_feeler(world, agent, length, kinds, direction);
 }

@@ -44,7 +44,8 @@ static bool casts_the_same_ray(const tw__sight_query* a, const tw__sight_query* 
            a->clarity == b->clarity;
 }
 
-static void hold(const tw_world* world, tw__sight_check* check, uint8_t sight, float clarity, uint64_t stamp) {
+static void hold(tw_world* world, tw__sight_check* check, uint8_t sight, float clarity, uint64_t stamp) {
+    tw__agent_set_member(world, tw__agent_at(world, check->agent), TW__AGENTS_UNRESOLVED, true);
     tw__sight_touch(world, check);
     check->held = sight;
     check->clarity = clarity;

@@ -149,6 +149,7 @@ bool tw__sight_plan(tw_world* world, tw__agent* agent, const tw__sight_query* qu
         agent->remembers = false;
     }
     tw__agent_set_member(world, agent, TW__AGENTS_LOOKING, agent->check_count > 0);
+    tw__agent_set_member(world, agent, TW__AGENTS_UNRESOLVED, agent->check_count > 0);
     tw__agent_notify(world, agent, TW__INPUT_SIGHT | TW__INPUT_FLAMES);
     return true;
 }

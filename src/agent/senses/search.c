@@ -147,6 +147,10 @@ bool tw__next_enemy(tw_world* world, tw__sight_check* check) {
         .visit = consider_enemy,
         .visit_pile = consider_pile,
     };
+    /* Its target is mostly still the nearest, and trying that first narrows the search. */
+    if (agent->def.target != 0) {
+        consider_enemy(&search.sector, tw__id_index(agent->def.target));
+    }
     tw__index_search_sector(&world->agents->bodies, &search.sector);
     if ((uint32_t)search.best == NOBODY) {
         return false;

@@ -56,13 +56,15 @@ static void mark_stale(const tw_world* world, const tw__agent* agent, tw__sight_
     }
 }
 
-static void update_check(tw_world* world, tw__agent* agent, tw__sight_check* check, bool discards) {
+/* Returns whether what its nodes see may have changed. */
+static bool update_check(tw_world* world, tw__agent* agent, tw__sight_check* check, bool discards) {
     if (discards || was_teleported(world, agent, check)) {
         tw__sight_discard(world, check);
     }
-    const bool is_open = test_range_and_cone(world, agent, check) == TW_SIGHT_UNKNOWN;
+    const uint8_t coarse = test_range_and_cone(world, agent, check);
+    const bool is_open = coarse == TW_SIGHT_UNKNOWN;
     if (is_open == check->is_open && check->answer_stamp == 0) {
-        return;
+        return coarse == TW_SIGHT_VISIBLE || check->sight != (is_open ? check->held : coarse);
     }
     tw__sight_touch(world, check);
     if (is_open && !check->is_open) {
@@ -73,6 +75,7 @@ static void update_check(tw_world* world, tw__agent* agent, tw__sight_check* che
         tw__sight_take_result(world, check, check->is_blocked, check->answer_stamp);
     }
     check->answer_stamp = 0;
+    return true;
 }
 
 static bool awaits_answer(const tw_world* world, const tw__sight_check* check) {
@@ -87,8 +90,7 @@ TW__INLINE void prefetch_ahead(const tw_world* world, const tw__agent* agent) {
     if (index + 2 * PREFETCH_LEAD >= world->agents->pool.slots.count) {
         return;
     }
-    tw__prefetch_range(&agent[2 * PREFETCH_LEAD].def.team,
-                       offsetof(tw__agent, surroundings) - offsetof(tw__agent, def.team));
+    tw__prefetch_range(&agent[2 * PREFETCH_LEAD].def.team, offsetof(tw__agent, turn) - offsetof(tw__agent, def.team));
     const tw__agent* next = &agent[PREFETCH_LEAD];
     if (tw__pool_is_live(&world->agents->pool, index + PREFETCH_LEAD) && next->check_count > 0) {
         tw__prefetch_range(tw__sight_checks_of(world, next), next->check_count * sizeof(tw__sight_check));
@@ -100,28 +102,48 @@ TW__INLINE void prefetch_ahead(const tw_world* world, const tw__agent* agent) {
     }
 }
 
-/* Lists the open checks. A forced agent without a tree has no tick to read its checks, so it casts their rays at once.
- */
-static void update_checks(tw_world* world, bool has_room) {
+/* There is room in the scratch arrays. */
+static void list_open_check(tw_world* world, const tw__sight_check* check, uint32_t place) {
     tw__sight* sight = world->agents->sight;
-    sight->keys.count = 0;
-    TW__AGENTS_EACH (world, TW__AGENTS_LOOKING, agent) {
-        prefetch_ahead(world, agent);
-        const bool forced = tw__agent_is_forced(world, agent);
-        const bool casts_now = forced && agent->def.tree == 0;
-        tw__sight_check* checks = tw__sight_checks_of(world, agent);
-        for (uint32_t i = 0; i < agent->check_count; i++) {
-            if (forced) {
-                mark_stale(world, agent, &checks[i]);
-            }
-            update_check(world, agent, &checks[i], casts_now);
-            if (checks[i].is_open && casts_now) {
-                tw__sight_cast(world, &checks[i]);
-            } else if (checks[i].is_open && has_room && !awaits_answer(world, &checks[i])) {
-                sight->keys.items[sight->keys.count++] = tw__sight_key(world, &checks[i], i);
-            }
+    if (!awaits_answer(world, check)) {
+        sight->keys.items[sight->keys.count++] = tw__sight_key(world, check, place);
+    }
+    if (check->query.kind == TW__SIGHT_TARGET) {
+        sight->watching.items[sight->watching.count++] = check;
+    }
+}
+
+/* A forced agent without a tree has no tick to read its checks, so it casts their rays at once. */
+static void update_agent(tw_world* world, tw__agent* agent, bool has_room) {
+    const bool forced = tw__agent_is_forced(world, agent);
+    const bool casts_now = forced && agent->def.tree == 0;
+    tw__sight_check* checks = tw__sight_checks_of(world, agent);
+    bool may_change = agent->remembers && agent->sight != TW_SIGHT_VISIBLE;
+    for (uint32_t i = 0; i < agent->check_count; i++) {
+        if (forced) {
+            mark_stale(world, agent, &checks[i]);
+        }
+        may_change |= update_check(world, agent, &checks[i], casts_now);
+        if (checks[i].is_open && casts_now) {
+            tw__sight_cast(world, &checks[i]);
+        } else if (checks[i].is_open && has_room) {
+            list_open_check(world, &checks[i], i);
         }
     }
+    if (may_change) {
+        tw__agent_set_member(world, agent, TW__AGENTS_UNRESOLVED, true);
+    }
+}
+
+/* s, the age of the oldest result of a check that watches a target. */
+static float oldest_result(const tw_world* world) {
+    const tw__sight* sight = world->agents->sight;
+    uint64_t oldest = world->step + 1;
+    for (uint32_t i = 0; i < sight->watching.count; i++) {
+        const uint64_t stamp = sight->watching.items[i]->result_stamp;
+        oldest = stamp != 0 && stamp < oldest ? stamp : oldest;
+    }
+    return (float)(world->step + 1 - oldest) / (float)world->def.step_rate;
 }
 
 static void cast_scheduled(tw_world* world) {
@@ -144,9 +166,6 @@ static uint32_t resolve_check(tw_world* world, tw__agent* agent, tw__sight_check
     }
     if (coarse == TW_SIGHT_VISIBLE) {
         tw__agent_remember(world, agent, world->step + 1);
-    } else if (coarse == TW_SIGHT_UNKNOWN && check->result_stamp != 0 && check->query.kind == TW__SIGHT_TARGET) {
-        const float age = (float)(world->step + 1 - check->result_stamp) / (float)world->def.step_rate;
-        world->agents->stats.oldest_result = tw__maxf(world->agents->stats.oldest_result, age);
     }
     if (check->query.kind == TW__SIGHT_FLAMES) {
         return before != check->sight || (check->sight == TW_SIGHT_VISIBLE && check->taken_stamp > world->step)
@@ -193,6 +212,7 @@ static void resolve(tw_world* world, tw__agent* agent) {
         tw__agent_touch(world, agent);
         tw__agent_notify(world, agent, inputs);
     }
+    tw__agent_set_member(world, agent, TW__AGENTS_UNRESOLVED, false);
     /* It has nothing to look for until it gets a target, and that plans its senses again. */
     if (agent->def.target == 0 && !seen[TW__SIGHT_FLAMES] && !seen[TW__SIGHT_ENEMY]) {
         tw__agent_set_member(world, agent, TW__AGENTS_LOOKING, false);
@@ -202,17 +222,24 @@ static void resolve(tw_world* world, tw__agent* agent) {
 void tw__sight_step(tw_world* world) {
     tw__sight* sight = world->agents->sight;
     tw_agent_stats* stats = &world->agents->stats;
-    const bool has_room = TW__RESERVE(tw__memory_of(world), &sight->keys, sight->checks.count);
+    const bool has_room = TW__RESERVE(tw__memory_of(world), &sight->keys, sight->checks.count) &&
+                          TW__RESERVE(tw__memory_of(world), &sight->watching, sight->checks.count);
     if (!has_room) {
         tw__defer_work(world);
     }
     stats->rays_last_step = 0;
     stats->rays_put_off = 0;
-    stats->oldest_result = 0;
     sight->new_requests = 0;
-    update_checks(world, has_room);
-    cast_scheduled(world);
+    sight->keys.count = 0;
+    sight->watching.count = 0;
     TW__AGENTS_EACH (world, TW__AGENTS_LOOKING, agent) {
+        prefetch_ahead(world, agent);
+        tw__agent_follow_target(world, agent);
+        update_agent(world, agent, has_room);
+    }
+    cast_scheduled(world);
+    stats->oldest_result = oldest_result(world);
+    TW__AGENTS_EACH (world, TW__AGENTS_UNRESOLVED, agent) {
         resolve(world, agent);
     }
 }

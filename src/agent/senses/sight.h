@@ -70,6 +70,7 @@ typedef struct tw__sight {
 
     /* Scratch. */
     TW__ARRAY(uint64_t) keys;
+    TW__ARRAY(const tw__sight_check*) watching; /* the open checks of targets */
     TW__ARRAY(tw_sight_answer) answers;
     TW__ARRAY(tw__pile) piles;
 } tw__sight;

@@ -17,6 +17,7 @@ void tw__agent_retarget(tw_world* world, tw__agent* agent, tw_id target) {
     agent->remembers = false;
     agent->sight = TW_SIGHT_UNKNOWN;
     tw__agent_set_member(world, agent, TW__AGENTS_TARGETING, target != 0);
+    tw__agent_set_member(world, agent, TW__AGENTS_UNRESOLVED, agent->check_count > 0);
     tw__sight_forget_target(world, agent);
     tw__trees_set_target(world, tw__agent_index(world, agent), target);
     tw__agent_notify(world, agent, TW__INPUT_TARGET | TW__INPUT_POSES | TW__INPUT_SIGHT | TW__INPUT_MEMORY);
@@ -32,13 +33,21 @@ void tw__agent_drop_ended_target(tw_world* world, tw__agent* agent) {
     tw__agent_retarget(world, agent, 0);
 }
 
+void tw__agent_follow_target(tw_world* world, tw__agent* agent) {
+    const tw__agent* target = tw__target_of(world, agent);
+    if (!target && agent->def.target != 0) {
+        tw__agent_drop_ended_target(world, agent);
+    } else if (target && (agent->inputs & TW__INPUT_POSES) && target->moved_stamp > world->step) {
+        tw__agent_notify(world, agent, TW__INPUT_POSES);
+    }
+}
+
 void tw__agents_follow_targets(tw_world* world) {
-    TW__AGENTS_EACH (world, TW__AGENTS_TARGETING, agent) {
-        const tw__agent* target = tw__target_of(world, agent);
-        if (!target) {
-            tw__agent_drop_ended_target(world, agent);
-        } else if ((agent->inputs & TW__INPUT_POSES) && target->moved_stamp > world->step) {
-            tw__agent_notify(world, agent, TW__INPUT_POSES);
+    const tw__agents* agents = world->agents;
+    for (uint32_t block = 0; agents->set_sizes[TW__AGENTS_TARGETING] > 0 && block < agents->blocks.count; block++) {
+        const uint64_t* sets = agents->blocks.items[block].sets;
+        for (uint64_t bits = sets[TW__AGENTS_TARGETING] & ~sets[TW__AGENTS_LOOKING]; bits != 0; bits &= bits - 1) {
+            tw__agent_follow_target(world, tw__agent_at(world, block << 6 | tw__lowest_bit(bits)));
         }
     }
 }
