@@ -73,6 +73,7 @@ static tw_world* load(session* run) {
     hooks.thread_count = run->chosen->threads;
     tw_world* world = NULL;
     const tw_result result = tw_scene_load(run->scene, run->loader, &hooks, &world);
+    tw_world_set_quiet(world, 1, NULL); /* errors are shown as notices */
     after_reading(run, result);
     return result >= 0 ? world : NULL;
 }

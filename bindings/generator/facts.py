@@ -87,6 +87,7 @@ FLAGS = {
     "gas_dims_sight",
     "lights_fuel",
     "out_has_room",
+    "out_was_quiet",
     "picks_target",
     "profile",
     "sees_flames",

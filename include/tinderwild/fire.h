@@ -40,7 +40,7 @@ typedef struct tw_fire_settings {
     float climb_reach;    /* m, the farthest that flames climb through open air, default 10 */
     uint32_t max_burning; /* cells; further ignitions wait their turn; the default of 0 is no cap */
     uint32_t max_embers;  /* in the air at once, up to 1,000,000, default 4096 */
-    uint32_t max_events;  /* of single cells in a step, default 65,536; the rest are counted as dropped */
+    uint32_t max_events;  /* of single cells in a step, default UINT32_MAX; the rest are counted as dropped */
     uint32_t cell_events; /* default 1; 0 leaves out the events of single cells */
     uint32_t mask; /* walls, floors and solids that share a bit with this stop fire and splashes; default all bits */
 } tw_fire_settings;

@@ -19,15 +19,23 @@ enum {
  * one or a replay, which then goes on. A deferred call that creates a named object gives tw_id_from_name of it. */
 TW_API tw_result tw_journal_start(tw_world* world, uint32_t mode);
 
-/* Copies out the bytes of the innermost journal and empties it. With a null buffer it only gives their size. */
+/* Copies out the bytes of the innermost journal and empties it. With a null buffer it only gives their size.
+ * TW_PARTIAL means that the recording has given way, and lacks the later calls. */
 TW_API tw_result tw_journal_take(tw_world* world, void* bytes, uint64_t capacity, uint64_t* out_size);
+
+/* Bytes of calls that a recording holds by default: 256 MB. */
+enum { TW_DEFAULT_RECORDING_LIMIT = 268435456 };
+
+/* Sets the most bytes of calls, up to 2 GB, that a recorded journal or a replay holds. Past that, or if memory runs
+ * out, the recording gives way: it keeps what it has, warns once and takes no more. The calls themselves go on. */
+TW_API tw_result tw_journal_set_limit(tw_world* world, uint64_t size);
 
 /* Ends the innermost journal, and drops what was not taken. */
 TW_API tw_result tw_journal_stop(tw_world* world);
 
 /* Makes the calls of a journal in order. Journals may be joined end to end. Malformed bytes are refused before any
  * call is made; TW_PARTIAL means that some call was itself refused or done in part, as it is on every peer unless
- * memory ran out. */
+ * memory ran out. The events of all its steps can be read afterward. */
 TW_API tw_result tw_journal_apply(tw_world* world, const void* bytes, uint64_t size);
 
 /* The tracks of the timeline, which let each author replace its own entries. Any higher number is also yours. */

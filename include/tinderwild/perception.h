@@ -29,7 +29,7 @@ typedef struct tw_perception_def {
     float teleport_distance; /* m, default 5; a longer jump between the host's poses discards held sight */
     float far_interval;      /* s, 0 to 60, default 0.5; the longest wait between ticks, far from every focus point */
     float heat_interval;     /* s, 0 to 60, default 0.25; between an agent's heat events */
-    uint32_t max_events;     /* the most agent events in a step, default 65,536; the rest are counted as dropped */
+    uint32_t max_events;     /* the most agent events in a step, default UINT32_MAX; the rest count as dropped */
     uint32_t gas_dims_sight; /* coupling: gas dims sight, and agents notice that they stand in it */
     uint32_t sees_flames;    /* coupling: agents see and find flames */
     uint32_t feels_hazard;   /* coupling: hazard alarms agents, and they keep out of it */

@@ -56,7 +56,8 @@ typedef struct tw_replay_info {
  * `hash_interval` steps (0 for none). tw_journal_stop ends it. */
 TW_API tw_result tw_replay_record(tw_world* world, uint32_t hash_interval);
 
-/* Writes what has been recorded so far, with sizes as in tw_snapshot_save. The recording goes on. */
+/* Writes what has been recorded so far, with sizes as in tw_snapshot_save. The recording goes on. TW_PARTIAL
+ * means that it has given way (see tw_journal_set_limit), so the replay ends early. */
 TW_API tw_result tw_replay_save(tw_world* world, void* bytes, uint64_t capacity, uint64_t* out_size);
 
 /* Replaces the world with the start of a replay, and keeps a copy of the rest for tw_replay_step. */

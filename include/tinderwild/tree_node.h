@@ -95,9 +95,8 @@ typedef struct tw_action_result {
     uint32_t reserved;
 } tw_action_result;
 
-/* Lists in order the requests of the last step, or of all the steps of the last tw_world_advance that ran any: read
- * them once, and not again after an advance that ran none. A pre-empting start may come before the halt that it causes.
- */
+/* Lists in order the requests of the last step, or of all the steps of the last tw_world_advance. A pre-empting start
+ * may come before the halt that it causes. */
 TW_API tw_result tw_action_read_events(const tw_world* world, uint32_t first, uint32_t capacity,
                                        tw_action_event* events, uint32_t event_size, uint32_t* out_count);
 

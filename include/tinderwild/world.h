@@ -27,7 +27,8 @@ enum { TW_MAX_THREADS = 64 };
 typedef void* tw_allocate_fn(uint64_t size, uint32_t alignment, void* user);
 /* Takes back a block with the size that was asked for. */
 typedef void tw_free_fn(void* memory, uint64_t size, void* user);
-/* Gets every error and warning, on the thread that called the library. It must not call the library. */
+/* Gets every error and warning, on the thread that called the library. It must not call the library. Without one
+ * they go to standard error, except in WebAssembly. */
 typedef void tw_log_fn(uint32_t level, const char* message, void* user);
 /* Work that a task hook must run once, on any thread. Tasks never wait on each other. */
 typedef void tw_task_fn(void* task);
@@ -93,7 +94,7 @@ TW_API void tw_world_destroy(tw_world* world);
 TW_API tw_result tw_world_step(tw_world* world);
 
 /* Adds a frame's time and runs the whole steps that are due, at most `max_steps` (1 or more); time beyond that is
- * dropped. The events of all those steps can be read afterward; if none ran, the events are the old ones, so skip them.
+ * dropped. The events of all those steps can be read afterward, and if none ran there are none.
  * `out_fraction`, from 0 to 1, is how far the frame lies into the next step, for interpolation. Either output may be
  * null. */
 TW_API tw_result tw_world_advance(tw_world* world, double seconds, uint32_t max_steps, uint32_t* out_steps,
@@ -115,6 +116,10 @@ TW_API tw_result tw_world_read_profile(const tw_world* world, uint32_t first, ui
 
 /* Copies the message of the last call that failed, or an empty one. */
 TW_API tw_result tw_world_get_error(const tw_world* world, tw_error* error);
+
+/* With 1, errors no longer go to standard error, for a caller that reports them itself. Warnings still do, and a log
+ * hook still gets both. `out_was_quiet` may be null. */
+TW_API tw_result tw_world_set_quiet(tw_world* world, uint32_t is_quiet, uint32_t* out_was_quiet);
 
 /* Gives the memory that is cached for reuse back to the allocator. */
 TW_API tw_result tw_world_trim(tw_world* world);

@@ -119,6 +119,6 @@ tw_result tw_agent_get_stats(const tw_world* world, tw_agent_stats* stats, uint3
     TW__TRY(tw__require(world, stats, "stats"));
     tw_agent_stats ours = world->agents->stats;
     ours.agents = world->agents->pool.live_count;
-    ours.dropped_events = world->agents->events.dropped;
+    ours.dropped_events = tw__events_dropped(world, &world->agents->events);
     return tw__give_struct(world, &ours, sizeof ours, stats, size);
 }

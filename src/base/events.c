@@ -45,8 +45,13 @@ void tw__events_publish(const tw_world* world, tw__events* events) {
 
 tw_result tw__events_read(const tw_world* world, const tw__events* events, uint32_t first, uint32_t capacity, void* out,
                           uint32_t event_size, uint32_t* out_count) {
-    return tw__give_items(world, events->list.items, events->readable, events->event_size, first, capacity, out,
-                          event_size, out_count);
+    const uint32_t count = world->host->hides_events ? 0 : events->readable;
+    return tw__give_items(world, events->list.items, count, events->event_size, first, capacity, out, event_size,
+                          out_count);
+}
+
+uint32_t tw__events_dropped(const tw_world* world, const tw__events* events) {
+    return world->host->hides_events ? 0 : events->dropped;
 }
 
 void tw__archive_events(tw__archive* archive, tw__events* events) {

@@ -1,5 +1,5 @@
 /* A system's outgoing events, which are public structs. What is raised in a step, or by a call before it, can be read
- * from the end of that step until the end of the next. */
+ * from the end of that step until the next step, or an advance that runs none. */
 #ifndef TW_BASE_EVENTS_H
 #define TW_BASE_EVENTS_H
 
@@ -26,6 +26,9 @@ void tw__events_publish(const tw_world* world, tw__events* events);
 /* The body of a public `_read_events`. */
 tw_result tw__events_read(const tw_world* world, const tw__events* events, uint32_t first, uint32_t capacity, void* out,
                           uint32_t event_size, uint32_t* out_count);
+
+/* How many are missing from those that can be read. */
+uint32_t tw__events_dropped(const tw_world* world, const tw__events* events);
 
 /* For `transfer_working`. */
 void tw__archive_events(tw__archive* archive, tw__events* events);

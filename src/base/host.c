@@ -49,6 +49,15 @@ static void copy_under_lock(tw__host* host, tw_error* to, const tw_error* from) 
     tw__atomic_add(&host->error_lock, -1);
 }
 
+void tw__print(uint32_t level, const char* message) {
+#if defined(TW__WASM)
+    (void)level;
+    (void)message;
+#else
+    (void)fprintf(stderr, "tinderwild: %s: %s\n", level == TW_LOG_ERROR ? "error" : "warning", message);
+#endif
+}
+
 static void report(const tw_world* world, uint32_t level, const char* format, va_list arguments) TW__PRINTF(3, 0);
 
 static void report(const tw_world* world, uint32_t level, const char* format, va_list arguments) {
@@ -63,6 +72,8 @@ static void report(const tw_world* world, uint32_t level, const char* format, va
     }
     if (host->log) {
         host->log(level, error.message, host->log_user);
+    } else if (level != TW_LOG_ERROR || !host->is_quiet) {
+        tw__print(level, error.message);
     }
 }
 
@@ -115,5 +126,16 @@ tw_result tw_world_get_error(const tw_world* world, tw_error* error) {
         return TW_ERROR_ARGUMENT;
     }
     copy_under_lock(world->host, error, &world->host->last_error);
+    return TW_OK;
+}
+
+tw_result tw_world_set_quiet(tw_world* world, uint32_t is_quiet, uint32_t* out_was_quiet) {
+    if (!world) {
+        return TW_ERROR_ARGUMENT;
+    }
+    if (out_was_quiet) {
+        *out_was_quiet = world->host->is_quiet;
+    }
+    world->host->is_quiet = is_quiet != 0;
     return TW_OK;
 }

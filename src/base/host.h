@@ -5,6 +5,7 @@
 
 #include "base/memory/memory.h"
 #include "base/platform/tasks.h"
+#include "base/serial/journal.h"
 
 enum { TW__BINDING_SIZE = 128, TW__ENDED_NAMES = 64 };
 
@@ -14,11 +15,6 @@ typedef struct tw__binding {
     uint64_t data[TW__BINDING_SIZE / 8];
 } tw__binding;
 
-typedef struct tw__journal {
-    tw__bytes bytes;
-    bool is_open;
-} tw__journal;
-
 typedef struct tw__host {
     tw__memory memory;
     uint64_t paged_arrays; /* the last serial number given to one */
@@ -27,14 +23,17 @@ typedef struct tw__host {
 
     tw_log_fn* log;
     void* log_user;
+    bool is_quiet; /* errors are not printed for lack of a log hook */
     tw_error last_error;
     tw__atomic error_lock; /* many readers may fail at once */
 
     tw__journal recorded;
     tw__journal deferred;
-    bool is_busy;       /* inside a call or a step, where hooks may read the world but not change it */
+    uint32_t recording_limit; /* bytes */
+    bool is_busy;             /* inside a call or a step, where hooks may read the world but not change it */
     bool is_replaying;  /* a journal is driving the steps, and holds the answers that input callbacks would give */
-    bool keeps_events;  /* this step adds to the events of the one before, in the same tw_world_advance */
+    bool keeps_events;  /* a step has run in this advance or journal, and the next adds to its events */
+    bool hides_events;  /* the last advance ran no step, so the game has had the readable events already */
     bool deferred_work; /* this step ran out of memory */
     uint64_t restores;
     uint64_t ground_changes;
@@ -54,6 +53,9 @@ tw_result tw__bind(tw_world* world, const char* category, const char* name, cons
 
 /* The bound bytes, valid until the next tw__bind, or null. */
 const void* tw__find_binding(const tw_world* world, const char* category, const char* name);
+
+/* Writes a line to standard error, where there is one. */
+void tw__print(uint32_t level, const char* message);
 
 /* Logs a message, keeps it for tw_world_get_error, and returns `result`. Say the place, the cause and the range. */
 tw_result tw__fail(const tw_world* world, tw_result result, const char* format, ...) TW__PRINTF(3, 4);

@@ -73,7 +73,9 @@ tw_result tw_checkpoint_save(tw_world* world, uint32_t slot) {
     *checkpoint = (tw__checkpoint){
         .image = owner->spare_image,
         .recording = owner->recording.serial,
-        .recorded_length = owner->host.recorded.bytes.count,
+        .recorded_length = owner->host.recorded.size,
+        .had_given_way = owner->host.recorded.has_given_way,
+        .hid_events = owner->host.hides_events,
         .playing = owner->playback.serial,
         .played_length = owner->playback.played_length,
         .replay_status = owner->playback.status,
@@ -87,15 +89,18 @@ tw_result tw_checkpoint_save(tw_world* world, uint32_t slot) {
 
 /* Cuts the recording back to a checkpoint. Checkpoints that were saved after it no longer belong to the recording. */
 static void cut_recording(tw__world_owner* owner, const tw__checkpoint* restored) {
-    if (!owner->host.recorded.is_open) {
+    tw__journal* journal = &owner->host.recorded;
+    const bool belongs = restored->recording == owner->recording.serial;
+    if (!journal->is_open || (journal->has_given_way && !belongs)) {
         return;
     }
-    if (restored->recording != owner->recording.serial) {
-        owner->host.recorded.bytes.count = 0;
+    if (!belongs) {
+        journal->size = 0;
         owner->recording.serial++;
         return;
     }
-    owner->host.recorded.bytes.count = restored->recorded_length;
+    journal->size = restored->recorded_length;
+    journal->has_given_way = restored->had_given_way;
     for (uint32_t slot = 0; slot < owner->checkpoints.count; slot++) {
         tw__checkpoint* other = owner->checkpoints.items[slot];
         if (other && other->recorded_length > restored->recorded_length) {
@@ -121,7 +126,8 @@ tw_result tw_checkpoint_restore(tw_world* world, uint32_t slot) {
     if (!checkpoint || checkpoint->image.system_count == 0) {
         return tw__fail(world, TW_ERROR_NOT_FOUND, "checkpoint slot %u is empty", slot);
     }
-    if (owner->recording.start.count > 0 && checkpoint->recording != owner->recording.serial) {
+    if (owner->recording.start.count > 0 && !owner->host.recorded.has_given_way &&
+        checkpoint->recording != owner->recording.serial) {
         return tw__fail(world, TW_ERROR_STATE,
                         "checkpoint slot %u is not a moment of the replay that is being recorded: stop that first",
                         slot);

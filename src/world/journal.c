@@ -42,8 +42,9 @@ tw_result tw__journal_check(const tw_world* world, tw__reader journal, bool is_t
             return tw__fail(world, TW_ERROR_DATA,
                             "the journal is damaged at byte %llu, or holds a call of a newer release there", offset);
         }
-        if (is_timed && (type == &tw__step_call || type == &tw__timeline_add_call || type == &tw__timeline_clear_call ||
-                         type == &tw__track_add_call || type == &tw__track_clear_call)) {
+        if (is_timed &&
+            (type == &tw__step_call || type == &tw__empty_advance_call || type == &tw__timeline_add_call ||
+             type == &tw__timeline_clear_call || type == &tw__track_add_call || type == &tw__track_clear_call)) {
             return tw__fail(world, TW_ERROR_ARGUMENT, "a timeline cannot hold a call of %s", type->name);
         }
         *out_steps += type == &tw__step_call;
@@ -71,6 +72,7 @@ tw_result tw_journal_apply(tw_world* world, const void* bytes, uint64_t size) {
     tw_result result = TW_OK;
     tw__value arguments[TW__MAX_PARAMETERS];
     const tw__call_type* type = NULL;
+    world->host->keeps_events = false;
     while ((type = tw__journal_next(world, &journal, arguments)) != NULL) {
         result = tw__journal_call(world, type, arguments) == TW_OK ? result : TW_PARTIAL;
     }
@@ -108,27 +110,36 @@ tw_result tw_journal_take(tw_world* world, void* bytes, uint64_t capacity, uint6
         return tw__fail(world, TW_ERROR_STATE, "the journal belongs to a replay: use tw_replay_save");
     }
     tw__journal* journal = is_deferred ? &owner->host.deferred : &owner->host.recorded;
-    TW__TRY(tw__give_bytes(world, &journal->bytes, bytes, capacity, out_size));
+    TW__TRY(tw__give_size(world, journal->size, bytes, capacity, out_size));
     if (bytes) {
-        journal->bytes.count = 0;
+        tw__journal_copy(journal, bytes);
+        journal->size = 0;
         owner->recording.serial += !is_deferred;
     }
+    return journal->has_given_way ? TW_PARTIAL : TW_OK;
+}
+
+tw_result tw_journal_set_limit(tw_world* world, uint64_t size) {
+    TW__TRY(tw__require_idle(world));
+    if (size > TW__MAX_ARRAY_BYTES) {
+        return tw__fail(world, TW_ERROR_ARGUMENT, "tw_journal_set_limit: size is %llu; it must be from 0 to %d",
+                        (unsigned long long)size, TW__MAX_ARRAY_BYTES);
+    }
+    world->host->recording_limit = (uint32_t)size;
     return TW_OK;
 }
 
 void tw__recording_end(tw_world* world) {
     tw__world_owner* owner = tw__world_owner_of(world);
-    TW__ARRAY_FREE(tw__memory_of(world), &owner->host.recorded.bytes);
+    tw__journal_free(tw__memory_of(world), &owner->host.recorded);
     TW__ARRAY_FREE(tw__memory_of(world), &owner->recording.start);
-    owner->host.recorded.is_open = false;
     owner->recording = (tw__recording){.serial = owner->recording.serial + 1};
 }
 
 tw_result tw_journal_stop(tw_world* world) {
     TW__TRY(require_open(world));
     if (world->host->deferred.is_open) {
-        TW__ARRAY_FREE(tw__memory_of(world), &world->host->deferred.bytes);
-        world->host->deferred.is_open = false;
+        tw__journal_free(tw__memory_of(world), &world->host->deferred);
     } else {
         tw__recording_end(world);
     }

@@ -18,15 +18,13 @@ const tw__call_type tw__hashes_call = {.name = "hashes", .run = ignore_hashes, .
 
 void tw__replay_note_step(tw_world* world) {
     const uint32_t interval = tw__world_owner_of(world)->recording.hash_interval;
-    if (interval == 0 || world->step % interval != 0) {
+    if (interval == 0 || world->host->recorded.has_given_way || world->step % interval != 0) {
         return;
     }
     uint64_t hashes[TW__SYSTEM_COUNT];
     tw__system_hashes(world, hashes);
     const tw__value arguments[] = {{.data = hashes, .count = TW__SYSTEM_COUNT, .size = 8, .stride = 8}};
-    if (tw__record_write(world, &world->host->recorded.bytes, &tw__hashes_call, arguments) < 0) {
-        tw__defer_work(world);
-    }
+    tw__record_call(world, &tw__hashes_call, arguments);
 }
 
 tw_result tw_replay_record(tw_world* world, uint32_t hash_interval) {
@@ -43,22 +41,21 @@ tw_result tw_replay_record(tw_world* world, uint32_t hash_interval) {
 tw_result tw_replay_save(tw_world* world, void* bytes, uint64_t capacity, uint64_t* out_size) {
     TW__TRY(tw__require_idle(world));
     const tw__bytes* start = &tw__world_owner_of(world)->recording.start;
-    const tw__bytes* journal = &world->host->recorded.bytes;
+    const tw__journal* journal = &world->host->recorded;
     if (start->count == 0) {
         return tw__fail(world, TW_ERROR_STATE, "no replay is being recorded: call tw_replay_record first");
     }
     const uint64_t journal_offset = sizeof(tw__envelope) + sizeof start->count + (uint64_t)start->count;
-    const uint64_t size = journal_offset + journal->count;
+    const uint64_t size = journal_offset + journal->size;
     TW__TRY(tw__give_size(world, size, bytes, capacity, out_size));
-    if (!bytes) {
-        return TW_OK;
-    }
     uint8_t* blob = bytes;
-    memcpy(blob + sizeof(tw__envelope), &start->count, sizeof start->count);
-    memcpy(blob + sizeof(tw__envelope) + sizeof start->count, start->items, start->count);
-    TW__TRY(tw__give_bytes(world, journal, blob + journal_offset, journal->count, NULL));
-    tw__envelope_seal(&replay_kind, blob, size);
-    return TW_OK;
+    if (blob) {
+        memcpy(blob + sizeof(tw__envelope), &start->count, sizeof start->count);
+        memcpy(blob + sizeof(tw__envelope) + sizeof start->count, start->items, start->count);
+        tw__journal_copy(journal, blob + journal_offset);
+        tw__envelope_seal(&replay_kind, blob, size);
+    }
+    return journal->has_given_way ? TW_PARTIAL : TW_OK;
 }
 
 void tw__playback_end(tw_world* world) {
@@ -146,6 +143,7 @@ tw_result tw_replay_step(tw_world* world) {
                           playback->journal.count - playback->played_length};
     tw_result result = TW_OK;
     bool has_stepped = false;
+    world->host->keeps_events = false;
     tw__value arguments[TW__MAX_PARAMETERS];
     const tw__call_type* type = NULL;
     while ((type = tw__journal_next(world, &journal, arguments)) != NULL) {

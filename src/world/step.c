@@ -32,9 +32,9 @@ static const struct {
 };
 
 static tw_result run_step(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    (void)arguments;
     (void)out_id;
     tw__world_owner* owner = tw__world_owner_of(world);
-    owner->host.keeps_events = arguments[0].integer != 0;
     owner->host.deferred_work = false;
     double start = tw__clock();
     for (uint32_t i = 0; i < TW__PHASE_COUNT; i++) {
@@ -43,19 +43,32 @@ static tw_result run_step(tw_world* world, const tw__value* arguments, tw_id* ou
         owner->phase_seconds[i] = end - start;
         start = end;
     }
+    owner->host.keeps_events = true;
+    owner->host.hides_events = false;
     world->step++;
     tw__replay_note_step(world);
     return owner->host.deferred_work ? TW_PARTIAL : TW_OK;
 }
 
+/* The argument is not read: how the steps of a journal are grouped is up to whoever applies it. */
 const tw__call_type tw__step_call = {
     .name = "tw_world_step",
     .run = run_step,
     .parameters = {TW__INTEGER("keeps_events", 0, 1)},
 };
 
-static tw_result step(tw_world* world, bool keeps_events) {
-    const tw__value arguments[] = {{.integer = keeps_events}};
+static tw_result hide_events(tw_world* world, const tw__value* arguments, tw_id* out_id) {
+    (void)arguments;
+    (void)out_id;
+    world->host->hides_events = !world->host->keeps_events;
+    return TW_OK;
+}
+
+/* An advance that runs no step. It is journaled, so that a world that follows frame by frame repeats no event. */
+const tw__call_type tw__empty_advance_call = {.name = "tw_world_advance", .run = hide_events};
+
+static tw_result step(tw_world* world) {
+    const tw__value arguments[] = {{.integer = 0}};
     const tw_result result = tw__call(world, &tw__step_call, arguments, NULL);
     if (result >= 0 && !world->host->deferred.is_open) {
         tw__agents_after_step(world);
@@ -64,7 +77,9 @@ static tw_result step(tw_world* world, bool keeps_events) {
 }
 
 tw_result tw_world_step(tw_world* world) {
-    return step(world, false);
+    TW__TRY(tw__require_idle(world));
+    world->host->keeps_events = false;
+    return step(world);
 }
 
 static tw_result check_frame(const tw_world* world, double seconds, uint32_t max_steps) {
@@ -85,10 +100,11 @@ tw_result tw_world_advance(tw_world* world, double seconds, uint32_t max_steps, 
     const double due = owner->spare_steps + seconds * world->def.step_rate;
     /* The margin lets a frame of exactly one step count as one, although a float may round it down. */
     const uint64_t whole = (uint64_t)(due + 1e-6);
-    tw_result result = TW_OK;
+    owner->host.keeps_events = false;
+    tw_result result = whole == 0 ? tw__call(world, &tw__empty_advance_call, NULL, NULL) : TW_OK;
     uint32_t steps = 0;
     for (; steps < whole && steps < max_steps; steps++) {
-        const tw_result stepped = step(world, steps > 0);
+        const tw_result stepped = step(world);
         if (stepped < 0 && steps == 0) {
             return stepped;
         }

@@ -250,19 +250,13 @@ static const tw__table* const tables[] = {&tw__world_table, &tw__view_table, &tw
                                           NULL};
 
 static const tw__call_type* const calls[] = {
-    &tw__step_call,
-    &tw__hashes_call,
-    &tw__timeline_add_call,
-    &tw__timeline_clear_call,
-    &tw__object_create_call,
-    &tw__object_set_def_call,
-    &tw__object_put_call,
-    &tw__object_destroy_call,
-    &tw__object_rename_call,
-    &tw__track_add_call,
-    &tw__track_clear_call,
-    &tw__set_attachment_call,
-    NULL,
+    &tw__step_call,           &tw__empty_advance_call,
+    &tw__hashes_call,         &tw__timeline_add_call,
+    &tw__timeline_clear_call, &tw__object_create_call,
+    &tw__object_set_def_call, &tw__object_put_call,
+    &tw__object_destroy_call, &tw__object_rename_call,
+    &tw__track_add_call,      &tw__track_clear_call,
+    &tw__set_attachment_call, NULL,
 };
 
 const tw__system tw__world_system = {

@@ -110,6 +110,8 @@ static tw__world_owner* create_owner(const tw_world_hooks* hooks) {
     owner->host.simd = hooks->simd == TW_SIMD_AUTO ? widest_simd() : hooks->simd;
     owner->host.log = hooks->log;
     owner->host.log_user = hooks->log_user;
+    owner->host.is_quiet = true;
+    owner->host.recording_limit = TW_DEFAULT_RECORDING_LIMIT;
     owner->world = (tw_world){.host = &owner->host, .systems = tw__systems};
     tw__index_calls(owner);
     return owner;
@@ -138,7 +140,7 @@ static tw_result build(tw_world* world, const tw_world_def* given) {
     return TW_OK;
 }
 
-tw_result tw_world_create(const tw_world_def* def, const tw_world_hooks* hooks, tw_world** out_world, tw_error* error) {
+static tw_result create(const tw_world_def* def, const tw_world_hooks* hooks, tw_world** out_world, tw_error* error) {
     if (!out_world) {
         return tw__describe(error, TW_ERROR_ARGUMENT, "out_world is null");
     }
@@ -157,8 +159,21 @@ tw_result tw_world_create(const tw_world_def* def, const tw_world_hooks* hooks, 
         tw_world_destroy(&owner->world);
         return result;
     }
+    owner->host.is_quiet = false;
     *out_world = &owner->world;
     return TW_OK;
+}
+
+/* A caller that takes the message reports it itself. */
+tw_result tw_world_create(const tw_world_def* def, const tw_world_hooks* hooks, tw_world** out_world, tw_error* error) {
+    tw_error unread;
+    const tw_result result = create(def, hooks, out_world, error ? error : &unread);
+    const bool has_log = hooks && is_size_of_hooks(hooks->struct_size) &&
+                         hooks->struct_size > offsetof(tw_world_hooks, log) && hooks->log;
+    if (result < 0 && !error && !has_log) {
+        tw__print(TW_LOG_ERROR, unread.message);
+    }
+    return result;
 }
 
 void tw_world_destroy(tw_world* world) {
@@ -171,7 +186,7 @@ void tw_world_destroy(tw_world* world) {
     tw__checkpoints_free(owner);
     tw__recording_end(world);
     tw__playback_end(world);
-    TW__ARRAY_FREE(&host->memory, &host->deferred.bytes);
+    tw__journal_free(&host->memory, &host->deferred);
     TW__ARRAY_FREE(&host->memory, &host->bindings);
     tw__revisions_free(host);
     tw__thread_pool_stop(&host->memory, &host->tasks);
@@ -186,6 +201,7 @@ void tw__world_replace(tw_world* world, const tw_world* fresh, tw__checkpoint* r
     tw__state_destroy(world);
     *world = *fresh;
     host->restores++;
+    host->hides_events = restored && restored->hid_events;
     host->ground_changes += !restored || restored->ground_changes != host->ground_changes;
     if (restored) {
         tw__revisions_roll_back(world, restored->revision);

@@ -15,8 +15,10 @@ typedef struct tw__checkpoint {
     tw__image image;
     uint64_t recording;       /* the serial number of the recording that it was saved during */
     uint32_t recorded_length; /* bytes of that recording at the time */
-    uint32_t played_length;   /* bytes of the open replay that had been played */
-    uint64_t playing;         /* that replay's serial number */
+    bool had_given_way;
+    bool hid_events;
+    uint32_t played_length; /* bytes of the open replay that had been played */
+    uint64_t playing;       /* that replay's serial number */
     tw_replay_info replay_status;
     uint64_t ground_changes; /* the host's count when this was last saved or restored */
     uint64_t revision;       /* space's revision at that time */
@@ -57,7 +59,7 @@ extern const tw__system* const tw__systems[TW__SYSTEM_COUNT];
 extern const tw__system tw__world_system;
 extern const tw__table tw__world_table;
 extern const tw__call_type tw__step_call, tw__hashes_call, tw__timeline_add_call, tw__timeline_clear_call;
-extern const tw__call_type tw__track_add_call, tw__track_clear_call, tw__set_attachment_call;
+extern const tw__call_type tw__track_add_call, tw__track_clear_call, tw__set_attachment_call, tw__empty_advance_call;
 
 /* Ends the world's state and puts `fresh` in its place, from a checkpoint or, if that is null, from a snapshot. */
 void tw__world_replace(tw_world* world, const tw_world* fresh, tw__checkpoint* restored);

@@ -19,7 +19,8 @@ tw_world* load_world(const char* path, const char* assignments, const tw_world_h
     assert_ok(tw_loader_create(NULL, &loader));
     assert_ok(tw_scene_create(path, &scene));
     override_each_line(scene, assignments);
-    if (tw_scene_load(scene, loader, hooks, &world) < 0) {
+    const tw_world_hooks whole = with_a_log(hooks);
+    if (tw_scene_load(scene, loader, &whole, &world) < 0) {
         char messages[8192] = "";
         tw_loader_format_messages(loader, messages, sizeof messages, NULL);
         fail_msg("%s", messages);

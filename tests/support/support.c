@@ -17,6 +17,20 @@ void assert_message_has(const tw_world* world, const char* words) {
     }
 }
 
+static void ignore_message(uint32_t level, const char* message, void* user) {
+    (void)level;
+    (void)message;
+    (void)user;
+}
+
+tw_world_hooks with_a_log(const tw_world_hooks* hooks) {
+    tw_world_hooks whole;
+    tw_world_hooks_init(&whole, sizeof whole);
+    whole = hooks ? *hooks : whole;
+    whole.log = whole.log ? whole.log : ignore_message;
+    return whole;
+}
+
 tw_world* make_world_with(double size, uint64_t seed, uint32_t step_rate, const tw_world_hooks* hooks) {
     tw_world_def def;
     assert_ok(tw_world_def_init(&def, sizeof def));
@@ -26,7 +40,8 @@ tw_world* make_world_with(double size, uint64_t seed, uint32_t step_rate, const 
     def.step_rate = step_rate;
     tw_world* world = NULL;
     tw_error error = {{0}};
-    if (tw_world_create(&def, hooks, &world, &error) != TW_OK) {
+    const tw_world_hooks whole = with_a_log(hooks);
+    if (tw_world_create(&def, &whole, &world, &error) != TW_OK) {
         fail_msg("%s", error.message);
     }
     return world;

@@ -33,6 +33,9 @@
 void check_near(double value, double expected, double tolerance, const char* text, const char* file, int line);
 void assert_message_has(const tw_world* world, const char* words);
 
+/* The hooks, which may be null, with a log that keeps expected errors off standard error unless they have one. */
+tw_world_hooks with_a_log(const tw_world_hooks* hooks);
+
 /* A world with a square of ground from the origin, or none for a size of 0. `hooks` may be null. */
 tw_world* make_world(double size);
 tw_world* make_world_with(double size, uint64_t seed, uint32_t step_rate, const tw_world_hooks* hooks);

@@ -160,6 +160,7 @@ static bool begin_outputs(run* job) {
     if (job->map_options.path && !(job->map = map_begin(world, &job->map_options, &error))) {
         return complain("%s", error.message);
     }
+    tw_journal_set_limit(world, 2000000000); /* the replay is what was asked for, and there is no game to spare */
     if (option_of(job->given, "--record") && tw_replay_record(world, (uint32_t)job->hash_interval) < 0) {
         return complain_of_world(world);
     }

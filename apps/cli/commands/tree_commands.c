@@ -5,6 +5,7 @@ bool tree_session_open(tree_session* work, const tw_world_hooks* hooks) {
     if (tw_world_create(NULL, hooks, &work->world, &error) < 0) {
         return complain("%s", error.message);
     }
+    tw_world_set_quiet(work->world, 1, NULL);
     return tw_tree_builder_create(work->world, &work->builder) == TW_OK || complain_of_world(work->world);
 }
 

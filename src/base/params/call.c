@@ -153,23 +153,21 @@ static tw_id name_of_first_def(const checked_call* call) {
     return 0;
 }
 
-/* The record is written first and taken back on failure, since there may be no memory for it afterward. */
+/* The record is written first and taken back on failure, since running resolves the names in the arguments. */
 static tw_result record_and_run(tw_world* world, checked_call* call, tw_id* out_id) {
     tw__host* host = world->host;
-    tw__journal* journal = host->deferred.is_open ? &host->deferred : &host->recorded;
-    const uint32_t length = journal->bytes.count;
-    if (journal->is_open) {
-        TW__TRY(tw__record_write(world, &journal->bytes, call->type, call->arguments));
-    }
     if (host->deferred.is_open) {
+        TW__TRY(tw__defer_call(world, call->type, call->arguments));
         if (out_id) {
             *out_id = name_of_first_def(call);
         }
         return TW_OK;
     }
+    const uint32_t size = host->recorded.size;
+    tw__record_call(world, call->type, call->arguments);
     const tw_result result = resolve_and_run(world, call, out_id);
     if (result < 0) {
-        journal->bytes.count = length;
+        host->recorded.size = size;
     }
     return result;
 }

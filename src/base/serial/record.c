@@ -18,40 +18,71 @@ static tw__value as_array(const tw__parameter* parameter, const tw__value* value
     return array;
 }
 
-static void write_array(tw__archive* archive, tw__value array) {
-    tw__archive_u32(archive, &array.count);
-    tw__archive_u32(archive, &array.size);
+static uint64_t body_size(const tw__call_type* type, const tw__value* arguments) {
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < tw__parameter_count(type); i++) {
+        const bool is_array = type->parameters[i].kind >= TW__PARAMETER_TEXT;
+        const tw__value array = is_array ? as_array(&type->parameters[i], &arguments[i]) : (tw__value){0};
+        size += 8 + (uint64_t)array.count * array.size;
+    }
+    return size;
+}
+
+static void write_array(tw__journal* journal, tw__value array) {
+    tw__journal_append(journal, (uint32_t[]){array.count, array.size}, 8);
     if (array.stride == array.size) {
-        tw__archive_bytes(archive, (void*)array.data, (uint64_t)array.count * array.size);
+        tw__journal_append(journal, array.data, array.count * array.size);
         return;
     }
     for (uint32_t i = 0; i < array.count; i++) {
-        tw__archive_bytes(archive, (uint8_t*)array.data + (size_t)i * array.stride, array.size);
+        tw__journal_append(journal, (const uint8_t*)array.data + (size_t)i * array.stride, array.size);
     }
 }
 
-tw_result tw__record_write(tw_world* world, tw__bytes* journal, const tw__call_type* type, const tw__value* arguments) {
-    const uint32_t start = journal->count;
-    uint32_t header[2] = {tw__call_key(type), 0};
-    tw__archive archive = tw__archive_for_saving(world, journal);
-    tw__archive_bytes(&archive, header, sizeof header);
+/* Appends the whole record or nothing, and logs no message. */
+static tw_result write_record(tw__memory* memory, tw__journal* journal, uint32_t limit, const tw__call_type* type,
+                              const tw__value* arguments) {
+    const uint64_t size = body_size(type, arguments);
+    const uint32_t header[2] = {tw__call_key(type), (uint32_t)size};
+    if (journal->size + sizeof header + size > limit) {
+        return TW_ERROR_LIMIT;
+    }
+    if (!tw__journal_reserve(memory, journal, (uint32_t)(sizeof header + size))) {
+        return TW_ERROR_MEMORY;
+    }
+    tw__journal_append(journal, header, sizeof header);
     for (uint32_t i = 0; i < tw__parameter_count(type); i++) {
-        tw__value value = arguments[i];
         if (type->parameters[i].kind == TW__PARAMETER_REAL) {
-            tw__archive_bytes(&archive, &value.real, sizeof value.real);
+            tw__journal_append(journal, &arguments[i].real, 8);
         } else if (type->parameters[i].kind < TW__PARAMETER_TEXT) {
-            tw__archive_u64(&archive, &value.integer);
+            tw__journal_append(journal, &arguments[i].integer, 8);
         } else {
-            write_array(&archive, as_array(&type->parameters[i], &value));
+            write_array(journal, as_array(&type->parameters[i], &arguments[i]));
         }
     }
-    if (!tw__archive_ok(&archive)) {
-        journal->count = start;
-        return archive.result;
-    }
-    header[1] = journal->count - start - (uint32_t)sizeof header;
-    memcpy(journal->items + start, header, sizeof header);
     return TW_OK;
+}
+
+tw_result tw__defer_call(tw_world* world, const tw__call_type* type, const tw__value* arguments) {
+    const tw_result result = write_record(tw__memory_of(world), &world->host->deferred, INT32_MAX, type, arguments);
+    if (result == TW_ERROR_LIMIT) {
+        return tw__fail(world, result, "%s: a deferred journal may have at most 2 GB", type->name);
+    }
+    return result < 0 ? tw__out_of_memory(world) : TW_OK;
+}
+
+void tw__record_call(tw_world* world, const tw__call_type* type, const tw__value* arguments) {
+    tw__host* host = world->host;
+    if (!host->recorded.is_open || host->recorded.has_given_way) {
+        return;
+    }
+    const tw_result result = write_record(&host->memory, &host->recorded, host->recording_limit, type, arguments);
+    host->recorded.has_given_way = result < 0;
+    if (result < 0) {
+        tw__warn(world, "the recording ends at step %llu with %u bytes, as %s; the world goes on",
+                 (unsigned long long)world->step, host->recorded.size,
+                 result == TW_ERROR_LIMIT ? "tw_journal_set_limit allows no more" : "memory has run out");
+    }
 }
 
 static bool split(tw__reader* reader, uint64_t size, tw__reader* out_front) {

@@ -8,8 +8,11 @@ enum { TW__MAX_ARRAY_BYTES = 2000000000 };
 
 uint32_t tw__call_key(const tw__call_type* type);
 
-/* Appends a call whose arguments have been checked. If it fails, the journal is as it was. */
-tw_result tw__record_write(tw_world* world, tw__bytes* journal, const tw__call_type* type, const tw__value* arguments);
+/* Appends a call, whose arguments have been checked, to the deferred journal. If it fails, that is as it was. */
+tw_result tw__defer_call(tw_world* world, const tw__call_type* type, const tw__value* arguments);
+
+/* Appends one to the recording, if there is any. A recording that has no room for it warns and gives way. */
+void tw__record_call(tw_world* world, const tw__call_type* type, const tw__value* arguments);
 
 /* What is left of a journal that is being read. */
 typedef struct tw__reader {

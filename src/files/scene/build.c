@@ -37,8 +37,9 @@ static bool create_world(tw__scene_reader* reader, const tw__fields* root, const
         reader->is_placeholder_world = true;
         tw_world_def_init(def, sizeof *def);
         def->size[0] = def->size[1] = 64;
-        tw_world_create(def, NULL, &reader->world, NULL);
+        tw_world_create(def, NULL, &reader->world, &error);
     }
+    tw_world_set_quiet(reader->world, 1, NULL); /* the loader reports its errors, with their places */
     return reader->world || tw__loader_out_of_memory(reader->loader);
 }
 

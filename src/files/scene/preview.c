@@ -26,7 +26,8 @@ static bool make_copy(tw__scene_reader* reader) {
     tw_snapshot_save(reader->world, NULL, 0, &size);
     void* bytes = malloc((size_t)size);
     if (!bytes || tw_snapshot_save(reader->world, bytes, size, &size) < 0 ||
-        tw_world_create(NULL, NULL, &reader->preview, NULL) < 0 || tw_snapshot_load(reader->preview, bytes, size) < 0) {
+        tw_world_create(NULL, NULL, &reader->preview, NULL) < 0 || tw_world_set_quiet(reader->preview, 1, NULL) < 0 ||
+        tw_snapshot_load(reader->preview, bytes, size) < 0) {
         tw__preview_free(reader);
         tw__loader_out_of_memory(reader->loader);
     }

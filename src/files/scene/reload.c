@@ -174,6 +174,8 @@ tw_result tw_scene_reload(tw_scene* scene, tw_loader* loader, tw_world* world) {
     if (!scene || !loader || !world) {
         return TW_ERROR_ARGUMENT;
     }
+    uint32_t was_quiet = 0;
+    tw_world_set_quiet(world, 1, &was_quiet);
     tw__loader_begin(loader);
     tw__scene_reader reader = {0};
     const reload change = {&reader, scene->plan, world};
@@ -191,6 +193,7 @@ tw_result tw_scene_reload(tw_scene* scene, tw_loader* loader, tw_world* world) {
         }
     }
     tw__scene_reader_free(&reader);
+    tw_world_set_quiet(world, was_quiet, NULL);
     const tw_result failure = tw__loader_end(loader);
     return failure < 0 ? failure : result;
 }

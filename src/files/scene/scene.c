@@ -77,6 +77,7 @@ tw_result tw_scene_load(tw_scene* scene, tw_loader* loader, const tw_world_hooks
     tw__scene_reader reader;
     if (tw__build_scene(&reader, scene, loader, hooks)) {
         tw__adopt_plan(scene, &reader);
+        tw_world_set_quiet(reader.world, 0, NULL);
         *out_world = reader.world;
         reader.world = NULL;
     }

@@ -49,6 +49,7 @@ bool tw__tree_bake(tw_loader* loader, const tw__location* from, const char* path
     tw_tree_builder* builder = NULL;
     tw_error error = {"out of memory"};
     tw_result result = tw_world_create(NULL, NULL, &workshop, &error);
+    tw_world_set_quiet(workshop, 1, NULL);
     result = result < 0 ? result : tw_tree_builder_create(workshop, &builder);
     bool is_good = result >= 0 || tw__error_of(loader, result, whole_file, "%s", error.message);
     for (uint32_t i = 0; builder && i < model_count; i++) {
@@ -100,8 +101,11 @@ static tw_result load(tw_world* world, tw_loader* loader, const char* path, cons
     tw__loader_begin(loader);
     if (require(loader, world, "world") && require(loader, path, "path") &&
         tw__tree_bake(loader, NULL, path, NULL, NULL, 0, false, &baked)) {
+        uint32_t was_quiet = 0;
+        tw_world_set_quiet(world, 1, &was_quiet);
         const tw_result result = tree ? tw_tree_replace_baked(world, *tree, baked.bytes, baked.size)
                                       : tw_tree_create_baked(world, name, baked.bytes, baked.size, out_tree);
+        tw_world_set_quiet(world, was_quiet, NULL);
         tw_error error;
         if (result < 0 && tw_world_get_error(world, &error) == TW_OK) {
             tw__error_of(loader, result, (tw__location){"", 0, 0}, "%s", error.message);

@@ -7,16 +7,14 @@
 
 enum { LATEST_ARRIVAL = 2 * TW__TICK_RATE }; /* a candidate that is handled later than this counts from then */
 
-enum { SPARE_EVENTS = 1 << 20 };
-
-/* A flood of cells must not crowd out the end of a fire or an explosion, so those have room of their own. */
+/* The cap is for single cells, which must not crowd out the end of a fire or an explosion. */
 void tw__fire_raise(tw_world* world, const tw_fire_event* event) {
     tw__fire* fire = world->fire;
     const bool is_of_cell = event->object == 0 && event->kind != TW_FIRE_EVENT_ENDED;
     if (!fire->is_forecast) {
         tw_fire_event dated = *event;
         dated.step = world->step;
-        tw__events_raise(world, &fire->events, &dated, fire->settings.max_events + (is_of_cell ? 0U : SPARE_EVENTS));
+        tw__events_raise(world, &fire->events, &dated, is_of_cell ? fire->settings.max_events : UINT32_MAX);
     }
 }
 

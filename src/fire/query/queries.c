@@ -14,7 +14,7 @@ tw_result tw_fire_get_stats(const tw_world* world, tw_fire_stats* stats, uint32_
         .fires = fire->records.live_count,
         .embers = fire->embers.count,
         .active_tiles = fire->tiles.count,
-        .dropped_events = fire->events.dropped,
+        .dropped_events = tw__events_dropped(world, &fire->events),
         .soak = (float)fire->soak,
     };
     for (uint32_t i = 0; i < fire->tiles.count; i++) {

@@ -7,7 +7,7 @@ namespace Tinderwild
 {
     public sealed unsafe partial class World : Handle
     {
-        internal World(IntPtr address, Handle? parent) : base(address, parent) { }
+        internal World(IntPtr address, Handle? parent) : base(address, parent) { _ = Native.tw_world_set_quiet(address, 1, null); }
 
         private protected override void Destroy(IntPtr address) => Native.tw_world_destroy(address);
 
@@ -149,8 +149,8 @@ namespace Tinderwild
 
         /// <summary>tw_world_advance: Adds a frame's time and runs the whole steps that are due, at most
         /// `max_steps` (1 or more); time beyond that is dropped. The events of all those steps can be read
-        /// afterward; if none ran, the events are the old ones, so skip them. `out_fraction`, from 0 to 1, is how
-        /// far the frame lies into the next step, for interpolation. Either output may be null.</summary>
+        /// afterward, and if none ran there are none. `out_fraction`, from 0 to 1, is how far the frame lies into
+        /// the next step, for interpolation. Either output may be null.</summary>
         public (uint Steps, float Fraction, Result Result) Advance(double seconds, uint maxSteps)
         {
             uint outSteps = default;
@@ -230,6 +230,16 @@ namespace Tinderwild
             var phaseTimes = new PhaseTime[ReadProfile(Span<PhaseTime>.Empty)];
             ReadProfile(phaseTimes.AsSpan());
             return phaseTimes;
+        }
+
+        /// <summary>tw_world_set_quiet: With 1, errors no longer go to standard error, for a caller that reports
+        /// them itself. Warnings still do, and a log hook still gets both. `out_was_quiet` may be null.</summary>
+        public bool SetQuiet(bool isQuiet)
+        {
+            Flag outWasQuiet = default;
+            Result result = Native.tw_world_set_quiet(this.Address, isQuiet ? 1u : 0u, (uint*)&outWasQuiet);
+            this.ThrowIfFailed(result);
+            return outWasQuiet;
         }
 
         /// <summary>tw_world_trim: Gives the memory that is cached for reuse back to the allocator.</summary>
@@ -907,8 +917,7 @@ namespace Tinderwild
         internal ActionMethods(World world) => this.world = world;
 
         /// <summary>tw_action_read_events: Lists in order the requests of the last step, or of all the steps of the
-        /// last tw_world_advance that ran any: read them once, and not again after an advance that ran none. A pre-
-        /// empting start may come before the halt that it causes.</summary>
+        /// last tw_world_advance. A pre-empting start may come before the halt that it causes.</summary>
         public int ReadEvents(Span<ActionEvent> events, uint first = 0)
         {
             uint written = 0;
@@ -2837,7 +2846,8 @@ namespace Tinderwild
         }
 
         /// <summary>tw_journal_take: Copies out the bytes of the innermost journal and empties it. With a null
-        /// buffer it only gives their size.</summary>
+        /// buffer it only gives their size. TW_PARTIAL means that the recording has given way, and lacks the later
+        /// calls.</summary>
         public int Take(Span<byte> bytes)
         {
             ulong written = 0;
@@ -2857,6 +2867,15 @@ namespace Tinderwild
             return bytes;
         }
 
+        /// <summary>tw_journal_set_limit: Sets the most bytes of calls, up to 2 GB, that a recorded journal or a
+        /// replay holds. Past that, or if memory runs out, the recording gives way: it keeps what it has, warns
+        /// once and takes no more. The calls themselves go on.</summary>
+        public Result SetLimit(ulong size)
+        {
+            Result result = Native.tw_journal_set_limit(world.Address, size);
+            return world.ThrowIfFailed(result);
+        }
+
         /// <summary>tw_journal_stop: Ends the innermost journal, and drops what was not taken.</summary>
         public Result Stop()
         {
@@ -2866,7 +2885,8 @@ namespace Tinderwild
 
         /// <summary>tw_journal_apply: Makes the calls of a journal in order. Journals may be joined end to end.
         /// Malformed bytes are refused before any call is made; TW_PARTIAL means that some call was itself refused
-        /// or done in part, as it is on every peer unless memory ran out.</summary>
+        /// or done in part, as it is on every peer unless memory ran out. The events of all its steps can be read
+        /// afterward.</summary>
         public Result Apply(ReadOnlySpan<byte> bytes)
         {
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
@@ -3171,7 +3191,8 @@ namespace Tinderwild
         }
 
         /// <summary>tw_replay_save: Writes what has been recorded so far, with sizes as in tw_snapshot_save. The
-        /// recording goes on.</summary>
+        /// recording goes on. TW_PARTIAL means that it has given way (see tw_journal_set_limit), so the replay ends
+        /// early.</summary>
         public int Save(Span<byte> bytes)
         {
             ulong written = 0;

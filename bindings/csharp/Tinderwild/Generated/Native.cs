@@ -215,6 +215,7 @@ namespace Tinderwild
         public const uint JournalRecord = 0;
         /// <summary>each call has its arguments checked and is written down, but is not applied</summary>
         public const uint JournalDefer = 1;
+        public const uint DefaultRecordingLimit = 268435456;
         /// <summary>the entries of a scene's file, which a reload replaces</summary>
         public const uint TrackScene = 0;
         /// <summary>those of tw_timeline_add</summary>
@@ -817,6 +818,8 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_journal_take(IntPtr world, void* bytes, ulong capacity, ulong* outSize);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_journal_set_limit(IntPtr world, ulong size);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_journal_stop(IntPtr world);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_journal_apply(IntPtr world, void* bytes, ulong size);
@@ -1146,6 +1149,8 @@ namespace Tinderwild
         public static extern Result tw_world_read_profile(IntPtr world, uint first, uint capacity, PhaseTime* phaseTimes, uint phaseSize, uint* outCount);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_world_get_error(IntPtr world, ErrorText* error);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_world_set_quiet(IntPtr world, uint isQuiet, uint* outWasQuiet);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_world_trim(IntPtr world);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]

@@ -28,7 +28,7 @@ namespace Tinderwild
         public float FarInterval;
         /// <summary>s, 0 to 60, default 0.25; between an agent's heat events</summary>
         public float HeatInterval;
-        /// <summary>the most agent events in a step, default 65,536; the rest are counted as dropped</summary>
+        /// <summary>the most agent events in a step, default UINT32_MAX; the rest count as dropped</summary>
         public uint MaxEvents;
         /// <summary>coupling: gas dims sight, and agents notice that they stand in it</summary>
         public Flag GasDimsSight;
@@ -445,7 +445,7 @@ namespace Tinderwild
         public uint MaxBurning;
         /// <summary>in the air at once, up to 1,000,000, default 4096</summary>
         public uint MaxEmbers;
-        /// <summary>of single cells in a step, default 65,536; the rest are counted as dropped</summary>
+        /// <summary>of single cells in a step, default UINT32_MAX; the rest are counted as dropped</summary>
         public uint MaxEvents;
         /// <summary>default 1; 0 leaves out the events of single cells</summary>
         public Flag CellEvents;
