@@ -22,54 +22,6 @@ static void mark_touched_pages(tw__trees* trees) {
     }
 }
 
-static void checkpoint_instances(tw__archive* archive, tw__tree_instances* instances) {
-    void* program = instances->program == &tw__empty_program ? NULL : (void*)instances->program;
-    tw__archive_bytes(archive, &instances->def, sizeof instances->def);
-    tw__archive_shared(archive, &program, 0, NULL);
-    tw__instances_init(instances, program ? program : &tw__empty_program);
-    tw__archive_paged(archive, (tw__paged){&instances->blocks, instances->stride, &instances->block_pages, "blocks"},
-                      NULL);
-    tw__archive_paged(
-        archive, (tw__paged){&instances->origins, tw__origin_row_size(instances), &instances->origin_pages, "origins"},
-        NULL);
-}
-
-static void checkpoint_shared(tw_world* world, tw__archive* archive) {
-    tw__trees* trees = world->trees;
-    void* store = trees->shared;
-    tw__archive_shared(archive, &store, 0, NULL);
-    trees->shared = store;
-    tw__archive_u32(archive, &trees->shared_stamp);
-    tw__archive_u64(archive, &trees->shared_clock);
-    TW__ARCHIVE_ARRAY(archive, &trees->subscriptions, NULL);
-    tw__archive_u32(archive, &trees->subscription_limit);
-    if (tw__archive_loads(archive) && tw__archive_ok(archive)) {
-        tw__archive_allocated(archive, tw__index_subscriptions(world));
-    }
-}
-
-void tw__trees_checkpoint(tw_world* world, tw__archive* archive) {
-    tw__trees* trees = world->trees;
-    mark_touched_pages(trees);
-    tw__archive_bytes(archive, &trees->settings, sizeof trees->settings);
-    tw__archive_pool_ids(archive, &trees->pool, TW_MAX_TREES);
-    for (uint32_t number = 0; tw__archive_ok(archive) && (number = tw__next_tree(trees, number)) != 0;) {
-        checkpoint_instances(archive, tw__instances_at(trees, number));
-    }
-    TW__ARCHIVE_PAGED(archive, &trees->locations, &trees->location_pages, NULL);
-    TW__ARCHIVE_PAGED(archive, &trees->records, &trees->record_pages, NULL);
-    TW__ARCHIVE_PAGED(archive, &trees->timers, &trees->timer_pages, NULL);
-    TW__ARCHIVE_PAGED(archive, &trees->hashes, &trees->hash_pages, NULL);
-    TW__ARCHIVE_ARRAY(archive, &trees->groups, NULL);
-    TW__ARCHIVE_ARRAY(archive, &trees->urgent_keys, NULL);
-    tw__archive_u64(archive, &trees->hash_sum);
-    tw__archive_u32(archive, &trees->agent_count);
-    tw__archive_u32(archive, &trees->watcher_count);
-    tw__archive_u32(archive, &trees->open_runs);
-    tw__archive_u32(archive, &trees->bindings_seen);
-    checkpoint_shared(world, archive);
-}
-
 /* Entries are summed, so that neither their order nor empty slots affect the result. */
 static uint64_t hash_entries(const tw__trees* trees, const tw__blackboard* board, uint32_t first, uint32_t end) {
     uint64_t sum = 0;
@@ -165,4 +117,56 @@ void tw__trees_hash(tw_world* world, tw__archive* archive) {
         hash = forced ? tw__combine(tw__combine(hash, i), forced) : hash;
     }
     archive->hash = tw__combine(archive->hash, hash);
+}
+
+static void checkpoint_instances(tw__archive* archive, tw__tree_instances* instances) {
+    void* program = instances->program == &tw__empty_program ? NULL : (void*)instances->program;
+    tw__archive_bytes(archive, &instances->def, sizeof instances->def);
+    tw__archive_shared(archive, &program, 0, NULL);
+    tw__instances_init(instances, program ? program : &tw__empty_program);
+    tw__archive_paged(archive, (tw__paged){&instances->blocks, instances->stride, &instances->block_pages, "blocks"},
+                      NULL);
+    tw__archive_paged(
+        archive, (tw__paged){&instances->origins, tw__origin_row_size(instances), &instances->origin_pages, "origins"},
+        NULL);
+}
+
+static void checkpoint_shared(tw_world* world, tw__archive* archive) {
+    tw__trees* trees = world->trees;
+    void* store = trees->shared;
+    tw__archive_shared(archive, &store, 0, NULL);
+    trees->shared = store;
+    tw__archive_u32(archive, &trees->shared_stamp);
+    tw__archive_u64(archive, &trees->shared_clock);
+    TW__ARCHIVE_ARRAY(archive, &trees->subscriptions, NULL);
+    tw__archive_u32(archive, &trees->subscription_limit);
+    if (tw__archive_loads(archive) && tw__archive_ok(archive)) {
+        tw__archive_allocated(archive, tw__index_subscriptions(world));
+    }
+}
+
+void tw__trees_checkpoint(tw_world* world, tw__archive* archive) {
+    tw__trees* trees = world->trees;
+    mark_touched_pages(trees);
+    if (archive->output) {
+        /* The cache is saved too. If it were stale, every rollback would bring back the same work. */
+        hash_agents(world);
+    }
+    tw__archive_bytes(archive, &trees->settings, sizeof trees->settings);
+    tw__archive_pool_ids(archive, &trees->pool, TW_MAX_TREES);
+    for (uint32_t number = 0; tw__archive_ok(archive) && (number = tw__next_tree(trees, number)) != 0;) {
+        checkpoint_instances(archive, tw__instances_at(trees, number));
+    }
+    TW__ARCHIVE_PAGED(archive, &trees->locations, &trees->location_pages, NULL);
+    TW__ARCHIVE_PAGED(archive, &trees->records, &trees->record_pages, NULL);
+    TW__ARCHIVE_PAGED(archive, &trees->timers, &trees->timer_pages, NULL);
+    TW__ARCHIVE_PAGED(archive, &trees->hashes, &trees->hash_pages, NULL);
+    TW__ARCHIVE_ARRAY(archive, &trees->groups, NULL);
+    TW__ARCHIVE_ARRAY(archive, &trees->urgent_keys, NULL);
+    tw__archive_u64(archive, &trees->hash_sum);
+    tw__archive_u32(archive, &trees->agent_count);
+    tw__archive_u32(archive, &trees->watcher_count);
+    tw__archive_u32(archive, &trees->open_runs);
+    tw__archive_u32(archive, &trees->bindings_seen);
+    checkpoint_shared(world, archive);
 }
