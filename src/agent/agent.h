@@ -144,7 +144,9 @@ typedef struct tw__agents {
     tw_agent_stats stats;
 
     /* Scratch. */
-    bool are_poses_fixed; /* from when agents sense until they move */
+    bool are_poses_fixed;   /* from when agents sense until they move */
+    uint32_t hazard_period; /* steps */
+    uint32_t hazard_turn;   /* the remainder of the indexes that sample hazard in this step */
     tw__index focus_index;
     float widest_focus;       /* m */
     uint32_t longest_period;  /* steps between the ticks of the farthest agents */

@@ -2,6 +2,7 @@
 #include "fire/fire.h"
 
 #include "agent/body/body.h"
+#include "base/math/sort.h"
 #include "field/hazard/hazard.h"
 #include "leaves/leaves.h"
 #include "pattern/pattern.h"
@@ -16,6 +17,8 @@
 #define FACE_GAP 0.02     /* m from the face of a wall or a solid to a point just before or inside it */
 #define FLAME_HEAT 2.0F
 #define LEAST_HEAT 0.1F /* that raises an event */
+
+enum { SEARCH_COST = 16 }; /* tests of heat that a search may save for each tile or agent that it visits */
 
 static void point_above_layer(const tw_world* world, uint32_t layer, const double point[2], double height,
                               double out_position[3]) {
@@ -228,24 +231,76 @@ static tw_agent_event heat_at(const tw_world* world, const tw_agent_def* def) {
     return event;
 }
 
+static void test_heat(tw_world* world, const tw__agent* agent, uint32_t period) {
+    tw_agent_event event = heat_at(world, &agent->def);
+    if (event.heat >= LEAST_HEAT && is_near_ground(world, agent)) {
+        event.kind = TW_AGENT_EVENT_HEAT;
+        event.seconds = (float)period / (float)world->def.step_rate;
+        tw__agent_raise(world, agent, event);
+    }
+}
+
+/* The search for the agents on hot tiles whose turn it is. It gives up where testing every agent would be cheaper. */
+typedef struct heat_search {
+    tw_world* world;
+    uint32_t period;
+    uint32_t turn;
+    int32_t budget; /* below 0 once it has given up */
+} heat_search;
+
+static bool note_agent(void* user, uint32_t index) {
+    heat_search* job = user;
+    if (index % job->period == job->turn) {
+        const bool is_noted = TW__PUSH(tw__memory_of(job->world), &job->world->leaves->heated, (uint64_t)index);
+        job->budget = is_noted ? job->budget - 1 : -1;
+    }
+    return job->budget < 0;
+}
+
+static void search_tile(void* user, uint32_t layer, int32_t tile_x, int32_t tile_z) {
+    heat_search* job = user;
+    double least[2];
+    double most[2];
+    (void)layer;
+    if (job->budget >= 0 && --job->budget >= 0) {
+        tw__bounds_of_cells(job->world, tw__cells_of_tile(tile_x, tile_z), least, most);
+        tw__index_search(&job->world->agents->bodies, least, most, TW__ANY_TAGS, note_agent, job);
+    }
+}
+
+/* False if it has tested none, because there are too many or because flames may stand where no tile is hot. */
+static bool test_agents_on_hot_tiles(tw_world* world, uint32_t period, uint32_t turn) {
+    heat_search job = {world, period, turn, (int32_t)(world->agents->pool.live_count / period / SEARCH_COST)};
+    tw__leaves* state = world->leaves;
+    if (job.budget == 0 || tw__has_pattern_flames(world)) {
+        return false;
+    }
+    state->heated.count = 0;
+    tw__fire_visit_hot_tiles(world, search_tile, &job);
+    tw__sort_keys(state->heated.items, state->heated.count);
+    for (uint32_t i = 0; job.budget >= 0 && i < state->heated.count; i++) {
+        if (i == 0 || state->heated.items[i] != state->heated.items[i - 1]) {
+            test_heat(world, tw__agent_at(world, (uint32_t)state->heated.items[i]), period);
+        }
+    }
+    return job.budget >= 0;
+}
+
 /* Each agent is tested in one step of each interval. */
 void tw__raise_heat_events(tw_world* world) {
     const tw__agents* agents = world->agents;
-    if (!agents->perception.feels_heat || (!tw__fire_is_active(world) && tw__fire_table.pool(world)->live_count == 0)) {
+    if (!agents->perception.feels_heat || (!tw__fire_is_active(world) && !tw__has_pattern_flames(world))) {
         return;
     }
     const uint32_t period = tw__maxu((uint32_t)tw__steps_for(world, (double)agents->perception.heat_interval), 1);
-    for (uint32_t index = (uint32_t)(world->step % period); index < agents->pool.slots.count; index += period) {
-        if (!tw__pool_is_live(&agents->pool, index)) {
-            continue;
-        }
-        const tw__agent* agent = tw__agent_at(world, index);
+    const uint32_t turn = (uint32_t)(world->step % period);
+    if (test_agents_on_hot_tiles(world, period, turn)) {
+        return;
+    }
+    for (uint32_t index = turn; index < agents->pool.slots.count; index += period) {
         TW__PREFETCH(tw__agent_at(world, tw__minu(index + 2 * period, agents->pool.slots.count - 1))->def.position);
-        tw_agent_event event = heat_at(world, &agent->def);
-        if (event.heat >= LEAST_HEAT && is_near_ground(world, agent)) {
-            event.kind = TW_AGENT_EVENT_HEAT;
-            event.seconds = (float)period / (float)world->def.step_rate;
-            tw__agent_raise(world, agent, event);
+        if (tw__pool_is_live(&agents->pool, index)) {
+            test_heat(world, tw__agent_at(world, index), period);
         }
     }
 }

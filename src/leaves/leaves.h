@@ -19,6 +19,7 @@ typedef struct tw__fire_command {
 
 typedef struct tw__leaves {
     TW__ARRAY(tw__fire_command) commands;
+    TW__ARRAY(uint64_t) heated; /* scratch: the indexes of agents on hot tiles */
 } tw__leaves;
 
 extern const tw__node_library tw__sense_leaves, tw__movement_leaves, tw__fire_leaves;

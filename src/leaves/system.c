@@ -16,6 +16,7 @@ static tw_result create(tw_world* world) {
 static void destroy(tw_world* world) {
     if (world->leaves) {
         TW__ARRAY_FREE(tw__memory_of(world), &world->leaves->commands);
+        TW__ARRAY_FREE(tw__memory_of(world), &world->leaves->heated);
         tw__free(tw__memory_of(world), world->leaves, sizeof *world->leaves);
         world->leaves = NULL;
     }

@@ -246,6 +246,36 @@ TEST(a_placed_flame_gives_heat_with_hazard_off) {
     tw_world_destroy(world);
 }
 
+/* A large crowd is searched by place, and a small one is tested one by one. */
+TEST(a_crowd_far_away_changes_nothing_for_those_at_a_fire) {
+    enum { NEAR = 12 };
+    uint64_t sums[2] = {0, 0};
+    for (uint32_t crowd = 0; crowd < 2; crowd++) {
+        tw_world* world = make_test_world(state, 400);
+        tw_shape shape;
+        tw_id ids[NEAR];
+        for (int i = 0; i < NEAR; i++) {
+            ids[i] = add_actor(world, 15.9 + (i & ~1), 15.9 + 0.2 * (i % 2), "FireIsNear");
+        }
+        const tw_agent_def def = agent_at(0, 0);
+        assert_ok(tw_shape_rect(&shape, sizeof shape, 50, 0, 400, 400));
+        assert_ok(tw_agent_spawn(world, &def, &shape, 0, crowd * 5000, NULL));
+        assert_ok(tw_shape_circle(&shape, sizeof shape, 16, 16, 3));
+        assert_ok(tw_ground_paint(world, &shape, tw_id_from_name("hay")));
+        assert_ok(tw_fire_ignite(world, &shape, NULL, NULL));
+        for (uint64_t step = 1; step < 90; step++) {
+            run_steps(world, 1);
+            sums[crowd] += step * count_agent_events(world, TW_AGENT_EVENT_HEAT, NULL) << 32;
+            for (int i = 0; i < NEAR; i++) {
+                sums[crowd] += step * (agent_state(world, ids[i]).flags & TW_AGENT_ALARMED);
+            }
+        }
+        tw_world_destroy(world);
+    }
+    assert_true(sums[0] >> 32 > 0 && (uint32_t)sums[0] > 0);
+    assert_int_equal(sums[0], sums[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         BOTH_WAYS(one_who_flees_does_not_run_back_and_forth_at_the_edge),
@@ -258,6 +288,7 @@ int main(void) {
         BOTH_WAYS(flames_are_seen_in_range_cone_and_line_of_sight),
         BOTH_WAYS(an_agent_notices_the_gas_that_it_stands_in),
         BOTH_WAYS(a_placed_flame_gives_heat_with_hazard_off),
+        BOTH_WAYS(a_crowd_far_away_changes_nothing_for_those_at_a_fire),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,8 @@
 #include "field/gas/gas.h"
 #include "field/hazard/hazard.h"
 
+#define SEARCH_GRAIN 32.0 /* m, of the search for the agents that hazard may have reached */
+
 float tw__agent_hazard_at(const tw_world* world, const tw__agent* agent, double x, double z, tw__vec2* out_escape) {
     if (world->agents->perception.feels_hazard) {
         return tw__hazard_at(world, agent->def.layer, x, z, out_escape);
@@ -50,28 +52,39 @@ static void sample_gas(tw_world* world, tw__agent* agent) {
     }
 }
 
-/* Each agent samples in one step of each period. A separate loop lets the CPU overlap their reads of the field. */
-static void sample_hazard_in_turn(tw_world* world) {
-    const uint32_t period = (uint32_t)tw__steps_for(world, TW__HAZARD_SAMPLE_INTERVAL);
-    const uint32_t end = 64 * world->agents->blocks.count;
-    const bool has_hazard = tw__has_hazard(world);
-    for (uint32_t index = (uint32_t)(world->step % period); index < end; index += period) {
-        const uint64_t* sets = world->agents->blocks.items[index >> 6].sets;
-        const uint64_t sampling =
-            sets[TW__AGENTS_READING_HAZARD] & (has_hazard ? UINT64_MAX : sets[TW__AGENTS_EXPOSED]);
-        if (sampling == 0) {
-            index += (63 - (index & 63)) / period * period;
-        } else if (sampling >> (index & 63) & 1) {
-            sample_hazard(world, tw__agent_at(world, index), true);
-        }
+static bool may_have_hazard(void* user, const double least[2], const double most[2]) {
+    const tw_world* world = user;
+    const double low[2] = {tw__max(least[0], -TW__REACH), tw__max(least[1], -TW__REACH)};
+    const double high[2] = {tw__min(most[0], TW__REACH), tw__min(most[1], TW__REACH)};
+    bool may_have = false;
+    for (uint32_t layers = tw__layers(world); layers != 0 && !may_have; layers &= layers - 1) {
+        may_have = tw__hazard_may_be_in(world, tw__lowest_bit(layers), low, high);
     }
+    return may_have;
+}
+
+/* Each agent samples in one step of each period. */
+static bool is_its_turn(const tw_world* world, uint32_t index) {
+    return index % world->agents->hazard_period == world->agents->hazard_turn;
+}
+
+static bool notice_hazard(void* user, uint32_t index) {
+    tw_world* world = user;
+    tw__agent* agent = tw__agent_at(world, index);
+    if (tw__agent_is_member(world, agent, TW__AGENTS_READING_HAZARD) &&
+        !tw__agent_is_member(world, agent, TW__AGENTS_EXPOSED) && is_its_turn(world, index)) {
+        sample_hazard(world, agent, true);
+    }
+    return false;
 }
 
 static void sample_agent(tw_world* world, tw__agent* agent) {
     const bool reads_hazard = agent->inputs & TW__INPUT_HAZARD;
     const bool reads_gas = agent->inputs & TW__INPUT_GAS;
     if (reads_hazard) {
-        sample_hazard(world, agent, agent->teleported_stamp > world->step || tw__agent_is_forced(world, agent));
+        sample_hazard(world, agent,
+                      is_its_turn(world, tw__agent_index(world, agent)) || agent->teleported_stamp > world->step ||
+                          tw__agent_is_forced(world, agent));
     }
     if (reads_gas) {
         sample_gas(world, agent);
@@ -81,13 +94,14 @@ static void sample_agent(tw_world* world, tw__agent* agent) {
 }
 
 void tw__agents_sample_fields(tw_world* world) {
-    const tw__agents* agents = world->agents;
+    tw__agents* agents = world->agents;
     if (agents->set_sizes[TW__AGENTS_READING_HAZARD] + agents->set_sizes[TW__AGENTS_READING_GAS] == 0) {
         return;
     }
     const bool has_gas = agents->set_sizes[TW__AGENTS_READING_GAS] > 0 &&
                          tw__gas_may_be_in(world, (double[]){-TW__REACH, -TW__REACH}, (double[]){TW__REACH, TW__REACH});
-    sample_hazard_in_turn(world);
+    agents->hazard_period = (uint32_t)tw__steps_for(world, TW__HAZARD_SAMPLE_INTERVAL);
+    agents->hazard_turn = (uint32_t)(world->step % agents->hazard_period);
     for (uint32_t block = 0; block < agents->blocks.count; block++) {
         const uint64_t* sets = agents->blocks.items[block].sets;
         const uint64_t forced = sets[TW__AGENTS_READING_HAZARD] ? tw__trees_forced(world, block) : 0;
@@ -96,5 +110,8 @@ void tw__agents_sample_fields(tw_world* world) {
         for (; bits != 0; bits &= bits - 1) {
             sample_agent(world, tw__agent_at(world, block << 6 | tw__lowest_bit(bits)));
         }
+    }
+    if (agents->set_sizes[TW__AGENTS_READING_HAZARD] > 0 && tw__has_hazard(world)) {
+        tw__index_search_region(&agents->bodies, may_have_hazard, SEARCH_GRAIN, notice_hazard, world);
     }
 }

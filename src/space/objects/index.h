@@ -51,6 +51,12 @@ typedef double tw__nearer_fn(void* user, uint32_t item);
 void tw__index_search_nearest(const tw__index* index, double x, double z, double radius, uint64_t tags,
                               tw__nearer_fn* visit, void* user);
 
+/* Visits at least the items whose centers lie in a region of any shape. `may_overlap` is false only for a rectangle
+ * that is outside it, and is not asked about squares under `least_side` meters. */
+typedef bool tw__region_fn(void* user, const double least[2], const double most[2]);
+void tw__index_search_region(const tw__index* index, tw__region_fn* may_overlap, double least_side, tw__found_fn* visit,
+                             void* user);
+
 /* A search for the items whose centers lie in a sector of a ring, the nearer ones mostly first. */
 typedef struct tw__sector_search {
     double center[2];

@@ -162,6 +162,45 @@ void tw__index_search_nearest(const tw__index* index, double x, double z, double
     }
 }
 
+typedef struct region_search {
+    const tw__index* index;
+    tw__region_fn* may_overlap;
+    double least_half;
+    tw__found_fn* visit;
+    void* user;
+} region_search;
+
+static bool may_overlap_square(const region_search* job, const square* place) {
+    const int64_t half = place->half + 1;
+    const double least[2] = {tw__index_meters(place->center[0] - half), tw__index_meters(place->center[1] - half)};
+    const double most[2] = {tw__index_meters(place->center[0] + half), tw__index_meters(place->center[1] + half)};
+    return job->may_overlap(job->user, least, most);
+}
+
+static bool search_region_in(const region_search* job, const square* place) {
+    bool is_done = false;
+    if (place->node->count != TW__INDEX_BRANCH) {
+        for (uint32_t link = place->node->first; link != 0 && !is_done;
+             link = job->index->entries.items[link - 1].next) {
+            is_done = job->visit(job->user, link - 1);
+        }
+    } else if ((double)place->half < job->least_half || may_overlap_square(job, place)) {
+        for (uint32_t i = 0; i < 4 && !is_done; i++) {
+            const square child = child_of(job->index, place, i);
+            is_done = search_region_in(job, &child);
+        }
+    }
+    return is_done;
+}
+
+void tw__index_search_region(const tw__index* index, tw__region_fn* may_overlap, double least_side, tw__found_fn* visit,
+                             void* user) {
+    if (!is_empty(index)) {
+        const square top = top_of(index);
+        search_region_in(&(region_search){index, may_overlap, least_side * TW__INDEX_UNITS / 2, visit, user}, &top);
+    }
+}
+
 typedef struct sector {
     const tw__index* index;
     tw__sector_search* query;

@@ -8,6 +8,7 @@
 
 #define TW__INDEX_UNITS 4096.0   /* in a meter */
 #define TW__INDEX_RANGE 262000.0 /* m each way; what lies farther counts as there */
+#define TW__INDEX_OFFSET 0x55555555
 #define TW__INDEX_BRANCH UINT32_MAX
 
 enum { TW__INDEX_LEAST_SHIFT = 8 }; /* the bits of the side of the smallest leaf */
@@ -31,7 +32,12 @@ typedef struct tw__index_node {
 
 /* The offset keeps the origin, where most worlds lie, away from the edges of the large squares. */
 static inline uint32_t tw__index_coordinate(double meters) {
-    return (uint32_t)(int64_t)(tw__clamp(meters, -TW__INDEX_RANGE, TW__INDEX_RANGE) * TW__INDEX_UNITS + 0x55555555);
+    return (uint32_t)(int64_t)(tw__clamp(meters, -TW__INDEX_RANGE, TW__INDEX_RANGE) * TW__INDEX_UNITS +
+                               TW__INDEX_OFFSET);
+}
+
+static inline double tw__index_meters(int64_t coordinate) {
+    return (double)(coordinate - TW__INDEX_OFFSET) / TW__INDEX_UNITS;
 }
 
 /* Rounded up by more than a coordinate is rounded down. */
