@@ -32,6 +32,7 @@ static inline bool tw__walk_begin(tw__grid_walk* walk, const double start[2], co
     walk->last[0] = squares.x1 - 1;
     walk->last[1] = squares.z1 - 1;
     walk->axis = 0;
+    walk->enter = walk->end = 0;
     for (int axis = 0; axis < 2; axis++) {
         const double before = span[0];
         walk->start[axis] = start[axis];
@@ -80,8 +81,26 @@ TW__INLINE double tw__walk_exit(const tw__grid_walk* walk, int bits) {
     return tw__min(tw__min(tw__walk_crossing(walk, 0, bits), tw__walk_crossing(walk, 1, bits)), walk->end);
 }
 
+/* Goes on to the next square. It indexes no array by a variable, so that the walk can stay in registers. */
+TW__INLINE bool tw__walk_step(tw__grid_walk* walk) {
+    const double crossings[2] = {tw__walk_crossing(walk, 0, 0), tw__walk_crossing(walk, 1, 0)};
+    const double crossing = tw__min(crossings[0], crossings[1]);
+    if (crossing >= walk->end) {
+        return false;
+    }
+    walk->enter = tw__max(walk->enter, crossing);
+    walk->axis = crossings[1] < crossings[0];
+    walk->square[0] += walk->direction[0] & (walk->axis - 1);
+    walk->square[1] += walk->direction[1] & -walk->axis;
+    return walk->square[0] >= walk->first[0] && walk->square[0] <= walk->last[0] && walk->square[1] >= walk->first[1] &&
+           walk->square[1] <= walk->last[1];
+}
+
 /* Goes on to the first square past its block. False at the end of the way. */
 TW__INLINE bool tw__walk_on(tw__grid_walk* walk, int bits) {
+    if (bits == 0) {
+        return tw__walk_step(walk);
+    }
     const double crossings[2] = {tw__walk_crossing(walk, 0, bits), tw__walk_crossing(walk, 1, bits)};
     const int axis = crossings[1] < crossings[0];
     const int32_t last_in_block = (1 << bits) - 1;
@@ -90,12 +109,10 @@ TW__INLINE bool tw__walk_on(tw__grid_walk* walk, int bits) {
     }
     walk->enter = tw__max(walk->enter, crossings[axis]);
     walk->axis = axis;
-    if (bits > 0) {
-        const int32_t first = walk->square[!axis] & ~last_in_block;
-        walk->square[!axis] =
-            tw__floor(tw__clamp(tw__walk_coordinate(walk, !axis, walk->enter), tw__maxi(first, walk->first[!axis]),
-                                tw__mini(first + last_in_block, walk->last[!axis])));
-    }
+    const int32_t first = walk->square[!axis] & ~last_in_block;
+    walk->square[!axis] =
+        tw__floor(tw__clamp(tw__walk_coordinate(walk, !axis, walk->enter), tw__maxi(first, walk->first[!axis]),
+                            tw__mini(first + last_in_block, walk->last[!axis])));
     walk->square[axis] = walk->direction[axis] > 0 ? (walk->square[axis] | last_in_block) + 1
                                                    : (walk->square[axis] & ~last_in_block) - 1;
     return walk->square[axis] >= walk->first[axis] && walk->square[axis] <= walk->last[axis];
