@@ -17,19 +17,6 @@ static float height_above_terrain(const tw_world* world, const double position[3
     return height_above((float)position[1], ground);
 }
 
-/* The mean density over a spot, between two heights. The margin makes it all or nothing if they are the same. */
-TW__INLINE float density_between(const tw__grid_tile* tile, uint32_t slot, uint32_t spot_bit, float low, float high) {
-    const float margin = 1e-3F;
-    float density = 0;
-    TW__EACH_SHEET (tile, slot, sheet) {
-        const tw__gas_parcel parcel = tw__parcel_in(sheet, slot);
-        const float overlap = tw__minf(high, parcel.top) - tw__maxf(low, parcel.base) + margin;
-        const float inside = parcel.spots & spot_bit ? 0.5F * (overlap + fabsf(overlap)) : 0;
-        density += tw__parcel_depth(parcel) * inside / ((high - low + margin) * tw__parcel_height(parcel));
-    }
-    return density;
-}
-
 /* Where one parcel may lie on another or under a floor, a height on the border belongs to what is above it. */
 static float density_in(const tw__grid_tile* tile, tw__coords spot, float height) {
     const uint32_t slot = tw__column_in_tile(tw__column_of_spot(spot));
@@ -163,17 +150,42 @@ typedef struct sight_line {
     bool is_flat;
 } sight_line;
 
-/* The mean density over a spot's bit of a column between two fractions of the line, times their difference. */
-TW__INLINE float cross_stretch(const sight_line* line, const tw__grid_tile* tile, uint32_t slot, uint32_t spot_bit,
+/* A share of the line, and the heights above the terrain between which it runs. */
+typedef struct stretch {
+    float share;
+    float low;
+    float high;
+} stretch;
+
+TW__INLINE stretch stretch_of(const sight_line* line, float ground, double enter, double leave) {
+    const float height = height_above((float)(line->from[1] + line->way[1] * (enter + leave) / 2), ground);
+    const float share = (float)(leave - enter);
+    const float half_climb = 0.5F * fabsf((float)line->way[1]) * share;
+    return (stretch){share, height - half_climb, height + half_climb};
+}
+
+/* Over a whole column, between two heights. The margin makes it all or nothing if they are the same. */
+TW__INLINE float mean_density(tw__gas_parcel parcel, float low, float high) {
+    const float margin = 1e-3F;
+    const float overlap = tw__minf(high, parcel.top) - tw__maxf(low, parcel.base) + margin;
+    return parcel.depth * 0.5F * (overlap + fabsf(overlap)) / ((high - low + margin) * tw__parcel_height(parcel));
+}
+
+/* The mean density over some spots of a column between two fractions of the line, times their difference. */
+TW__INLINE float cross_stretch(const sight_line* line, const tw__grid_tile* tile, uint32_t slot, uint32_t spots,
                                double enter, double leave) {
     const double middle = (enter + leave) / 2;
     const float ground = line->is_flat ? line->flat_ground
                                        : tw__height_at(line->world, line->from[0] + line->way[0] * middle,
                                                        line->from[2] + line->way[2] * middle);
-    const float height = height_above((float)(line->from[1] + line->way[1] * middle), ground);
-    const float share = (float)(leave - enter);
-    const float half_climb = 0.5F * fabsf((float)line->way[1]) * share;
-    return share * density_between(tile, slot, spot_bit, height - half_climb, height + half_climb);
+    const stretch part = stretch_of(line, ground, enter, leave);
+    float density = 0;
+    TW__EACH_SHEET (tile, slot, sheet) {
+        tw__gas_parcel parcel = tw__parcel_in(sheet, slot);
+        parcel.depth = parcel.spots & spots ? tw__parcel_depth(parcel) : 0;
+        density += mean_density(parcel, part.low, part.high);
+    }
+    return part.share * density;
 }
 
 /* Where walls divide a column, the line is followed spot by spot. */
@@ -190,6 +202,33 @@ static TW__NOINLINE float cross_spots(const sight_line* line, const tw__grid_til
     return sum;
 }
 
+/* Follows the line to the far side of a tile, and adds to `sum`. False if it ends there. `is_plain` says that the tile
+ * has one sheet and no barrier and that the ground is flat. The walk is copied so that it can stay in registers. */
+TW__INLINE bool cross_tile(const sight_line* line, const tw__grid_tile* tile, bool is_plain, tw__grid_walk* whole_walk,
+                           float* sum) {
+    const tw__gas_sheet* sheet = tile->data;
+    tw__grid_walk walk = *whole_walk;
+    tw__coords column = {walk.square[0], walk.square[1]};
+    bool goes_on = true;
+    do {
+        const uint32_t slot = tw__column_in_tile(column);
+        const double enter = walk.enter;
+        goes_on = tw__walk_on(&walk, 0);
+        const double leave = goes_on ? walk.enter : walk.end;
+        if (is_plain) {
+            const stretch part = stretch_of(line, line->flat_ground, enter, leave);
+            *sum += part.share * mean_density(tw__parcel_in(sheet, slot), part.low, part.high);
+        } else if (sheet->depths[slot] > 0) {
+            *sum += tw__is_all_air(tile->barrier, tw__column_in_apron(column))
+                        ? cross_stretch(line, tile, slot, TW__ALL_SPOTS, enter, leave)
+                        : cross_spots(line, tile, column);
+        }
+        column = (tw__coords){walk.square[0], walk.square[1]};
+    } while (goes_on && tw__same_coords(tw__tile_of_column(column), tw__grid_place(tile)));
+    *whole_walk = walk;
+    return goes_on;
+}
+
 /* The mean density along the line. It may stop once that passes `enough`. */
 static float cross_grid(const sight_line* line, const tw__grid* grid, float enough) {
     const tw__cell_rect everywhere = {-(1 << 20), -(1 << 20), 1 << 20, 1 << 20};
@@ -202,18 +241,11 @@ static float cross_grid(const sight_line* line, const tw__grid* grid, float enou
             tw__grid_find(grid, 0, tw__tile_of_column((tw__coords){walk.square[0], walk.square[1]}));
         if (!tile) {
             goes_on = tw__walk_on(&walk, 4);
-            continue;
+        } else if (line->is_flat && !tile->barrier && tw__sheet_count(tile) == 1) {
+            goes_on = cross_tile(line, tile, true, &walk, &sum);
+        } else {
+            goes_on = cross_tile(line, tile, false, &walk, &sum);
         }
-        do {
-            const tw__coords column = {walk.square[0], walk.square[1]};
-            const uint32_t slot = tw__column_in_tile(column);
-            if (((const tw__gas_sheet*)tile->data)->depths[slot] > 0) {
-                sum += tw__is_all_air(tile->barrier, tw__column_in_apron(column))
-                           ? cross_stretch(line, tile, slot, TW__ALL_SPOTS, walk.enter, tw__walk_exit(&walk, 0))
-                           : cross_spots(line, tile, column);
-            }
-            goes_on = tw__walk_on(&walk, 0);
-        } while (goes_on && !tw__walk_entered_block(&walk, 4));
     }
     return sum;
 }

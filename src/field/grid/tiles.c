@@ -30,8 +30,8 @@ static bool is_within_reach(tw__tile_address address) {
            address.z <= FARTHEST_TILE && address.layer < TW_MAX_LAYERS;
 }
 
-/* Takes over the data, which is released if it fails. */
-static tw__grid_tile* add(tw_world* world, tw__grid* grid, tw__tile_address address, void* data) {
+static tw__grid_tile* add(tw_world* world, tw__grid* grid, tw__tile_address address) {
+    void* data = tw__shared_create(tw__memory_of(world), grid->type->data_size);
     tw__grid_tile* tile = data ? tw__active_add(tw__memory_of(world), &grid->tiles, address) : NULL;
     if (!tile) {
         tw__shared_release(tw__memory_of(world), data);
@@ -54,7 +54,7 @@ tw__grid_tile* tw__grid_write(tw_world* world, tw__grid* grid, uint32_t layer, t
     if (!tile) {
         const tw__tile_address address = {place.x, place.z, layer};
         const bool fits = has_room(world, grid) && is_within_reach(address);
-        return fits ? add(world, grid, address, tw__shared_create(tw__memory_of(world), grid->type->data_size)) : NULL;
+        return fits ? add(world, grid, address) : NULL;
     }
     void* data = tw__shared_write(tw__memory_of(world), tile->data);
     if (!data) {
@@ -147,8 +147,22 @@ void tw__grid_ground_changed(const tw_world* world, const tw__grid* grid, uint32
     tw__active_search(&grid->tiles, layers, tiles, mark_stale, NULL);
 }
 
+/* A checkpoint takes the working state too, in as few calls as it can. */
+static void checkpoint_tile(tw__archive* archive, tw__grid_tile* tile) {
+    tile->has_barrier = tile->barrier != NULL;
+    tw__archive_bytes(archive, tile, offsetof(tw__grid_tile, data));
+    tw__archive_shared(archive, &tile->data, 0, NULL);
+    if (tile->has_barrier) {
+        tw__archive_shared(archive, &tile->barrier, 0, NULL);
+    }
+}
+
 /* Format 1 has a byte of working state in place of the layer. */
 static void transfer_tile(tw__archive* archive, const tw__grid* grid, tw__grid_tile* tile) {
+    if (tw__archive_is_checkpoint(archive)) {
+        checkpoint_tile(archive, tile);
+        return;
+    }
     uint8_t layer = (uint8_t)tile->address.layer;
     tw__archive_i32(archive, &tile->address.x);
     tw__archive_i32(archive, &tile->address.z);
@@ -158,12 +172,15 @@ static void transfer_tile(tw__archive* archive, const tw__grid* grid, tw__grid_t
 }
 
 static void load_tile(tw__archive* archive, tw__grid* grid) {
-    tw__grid_tile tile = {0};
+    tw__grid_tile tile = {.is_stale = true};
     transfer_tile(archive, grid, &tile);
-    if (tw__archive_require(archive,
+    if (tw__archive_checks(archive)) {
+        tw__archive_require(archive,
                             tile.data && is_within_reach(tile.address) && !tw__active_find(&grid->tiles, tile.address),
-                            "a tile is empty, out of reach or repeated")) {
-        tw__archive_allocated(archive, add(archive->world, grid, tile.address, tile.data) != NULL);
+                            "a tile is empty, out of reach or repeated");
+    }
+    if (tw__archive_ok(archive)) {
+        *(tw__grid_tile*)tw__active_add(tw__memory_of(archive->world), &grid->tiles, tile.address) = tile;
     } else {
         release(archive->world, &tile);
     }
@@ -185,6 +202,9 @@ void tw__archive_grid(tw__archive* archive, tw__grid* grid) {
 }
 
 void tw__archive_barriers(tw__archive* archive, const tw__grid* grid) {
+    if (tw__archive_is_checkpoint(archive)) {
+        return;
+    }
     for (uint32_t i = 0; i < tw__grid_count(grid) && tw__archive_ok(archive); i++) {
         tw__grid_tile* tile = tw__grid_at(grid, i);
         uint8_t flags = (uint8_t)(tile->is_stale | tile->was_renewed << 1 | tile->is_urgent << 2);

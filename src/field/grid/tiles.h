@@ -13,7 +13,8 @@ enum { TW__MAX_GRID_TILES = 1 << 16 };
 
 typedef struct tw__grid_tile {
     tw__tile_address address;
-    bool is_urgent; /* the owner wants to visit it before its turn */
+    bool is_urgent;   /* the owner wants to visit it before its turn */
+    bool has_barrier; /* only for a checkpoint */
     bool is_stale;
     bool was_renewed;      /* since its last turn */
     uint32_t renewal_step; /* the low bits of the step in which it was */
