@@ -48,7 +48,7 @@ typedef struct tw_fire_settings {
 /* Table "fire": one fire, with all that spreads from it. Its id goes stale when it ends. */
 typedef struct tw_fire_def {
     uint32_t struct_size;
-    uint32_t stops_at_walls; /* default 1: all but a ring light only what their center, or a line's start, can see */
+    uint32_t stops_at_walls; /* default 1: a shape lights only what its center, or a line's start, can reach */
     char name[TW_NAME_SIZE]; /* unique among the fires that have not ended, or empty */
     uint64_t owner;          /* yours, default 0; events and queries give it back */
     float heat;              /* added to each cell of the first shape; the default of 0 lights them at once */
@@ -145,7 +145,7 @@ typedef struct tw_fire_event {
     uint32_t reserved;
 } tw_fire_event;
 
-/* Table "heat_sensor". It reads the hottest cell near it, and raises an event on crossing its threshold. */
+/* Table "heat_sensor". It reads the hottest cell in its sight, and raises an event on crossing its threshold. */
 typedef struct tw_heat_sensor_def {
     uint32_t struct_size;
     uint32_t layer;          /* default 0 */
@@ -193,9 +193,13 @@ TW_API tw_result tw_fire_get_info(const tw_world* world, tw_id fire, tw_fire_inf
 
 /* ---- Cells. What lies outside the ground is ignored. */
 
-/* Puts a shape out, and leaves it too wet to catch for `wet_time` seconds, from 0 to 3600. Scenes default to 60.
- * It takes the whole shape, behind walls too, or the cell under a shape that is too small to hold a cell's center. */
+/* Puts a shape out, and leaves it too wet to catch for `wet_time` seconds, from 0 to 3600. Scenes default to 60. The
+ * water flows from the shape's center, or a line's start, around obstacles and never into a closed room. A shape that
+ * is too small to hold a cell's center takes the cell under it. */
 TW_API tw_result tw_fire_douse(tw_world* world, const tw_shape* shape, float wet_time);
+
+/* Douses all of a shape, behind walls too, as a downpour or a script would. */
+TW_API tw_result tw_fire_drench(tw_world* world, const tw_shape* shape, float wet_time);
 
 /* Puts a shape out and sets its fuel, from 0 to 1 of a full load. Thin fuel burns briefly and carries fire slowly. */
 TW_API tw_result tw_fire_set_fuel(tw_world* world, const tw_shape* shape, float fuel);

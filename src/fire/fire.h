@@ -81,11 +81,11 @@ typedef struct tw__hottest {
     int32_t x, z;
 } tw__hottest;
 
-/* The hottest cell whose center is within `radius` meters of a point, or that holds the point. A burning cell goes
- * before any that is only warm. Far from fire it costs one lookup a tile. */
+/* The hottest cell in sight of a point whose center is within `radius` meters, or the one that holds the point. A
+ * burning cell goes before any that is only warm. Far from fire it costs one lookup a tile. */
 tw__hottest tw__fire_hottest(const tw_world* world, uint32_t layer, const double point[2], double radius);
 
-/* The nearest burning cell within `radius` meters, as x and z. */
+/* The nearest burning cell in sight within `radius` meters, as x and z. */
 bool tw__fire_nearest(const tw_world* world, uint32_t layer, const double point[2], double radius, int32_t out_cell[2]);
 
 /* 1 while a cell is doused, fading over its last seconds, or else how far rain has soaked it. */

@@ -8,6 +8,7 @@
 #include "space/ground/changes.h"
 #include "space/ground/paint.h"
 #include "space/ground/wind.h"
+#include "space/objects/index.h"
 
 /* One fire. */
 typedef struct tw__fire_record {
@@ -20,7 +21,8 @@ typedef struct tw__fire_record {
     bool has_origin;
     bool is_stopped;
     uint32_t burning;
-    uint32_t pending; /* cells that wait, and embers */
+    uint32_t pending;     /* cells that wait, and embers */
+    tw__cell_rect bounds; /* holds every tile that it has burned or heated, or that its markers have entered */
 } tw__fire_record;
 
 typedef struct tw__heat_sensor {
@@ -40,8 +42,15 @@ typedef struct tw__ember {
 
 typedef struct tw__queued_cell {
     uint32_t key;
-    uint32_t cell;
+    uint32_t cell; /* TW__TILE_CELLS stands for the tile's cells in the backlog */
 } tw__queued_cell;
+
+/* Cells that an ignition has lit beyond `max_burning`. They wait as a mask, so that their tile need not be active. */
+typedef struct tw__backlog_tile {
+    tw__tile_address address;
+    uint32_t fire;
+    uint32_t rows[TW__TILE];
+} tw__backlog_tile;
 
 typedef struct tw__fire {
     tw_fire_settings settings;
@@ -51,10 +60,11 @@ typedef struct tw__fire {
     tw__pool records;
     tw__pool sensors;
     tw__tiles packed_tiles[TW_MAX_LAYERS];
-    TW__ARRAY(tw__fire_tile*) tiles;
+    tw__active_tiles tiles; /* of tw__fire_tile_entry */
     TW__ARRAY(tw__ember) embers;
     TW__ARRAY(tw__queued_cell) queue; /* cells in the order they caught; one that no longer waits is passed over */
     uint32_t queue_head;
+    tw__active_tiles backlog; /* of tw__backlog_tile */
 
     TW__ARRAY(uint64_t) reviews; /* a heap of packed tiles to look at again: the timestamp, and then the tile's key */
     tw__events events;
@@ -62,15 +72,26 @@ typedef struct tw__fire {
     uint64_t clock; /* unwrapped ticks: how far the fire has been run */
     uint64_t burning;
     uint64_t waiting;
-    bool is_dirty; /* some tile is */
+    TW__ARRAY(uint64_t) dirty; /* the keys of the dirty tiles, with room for every tile twice */
     bool is_forecast;
-    TW__ARRAY(tw__fire_tile*) buckets; /* a hash table of the tiles */
+    tw__index sensor_index;
+    TW__ARRAY(uint64_t) watched; /* a bit for each sensor that is hot, and during a step for each near a tile */
 
     /* Scratch. */
-    TW__ARRAY(tw__fire_tile*) chosen; /* the tiles that a phase or a call works on */
+    TW__ARRAY(tw__fire_tile*) chosen;        /* the tiles that a phase or a call works on */
+    TW__ARRAY(struct tw__sensor_view) views; /* by sensor */
     tw__fuel_bed* bed;
     float* depths;
+    bool has_new_mask; /* while the settings are being replaced */
 } tw__fire;
+
+static inline uint32_t tw__fire_tile_count(const tw__fire* fire) {
+    return tw__active_count(&fire->tiles);
+}
+
+static inline tw__fire_tile* tw__fire_tile_at(const tw__fire* fire, uint32_t index) {
+    return ((const tw__fire_tile_entry*)(const void*)fire->tiles.items.items)[index].tile;
+}
 
 static inline tw__fire_time tw__fire_now(const tw_world* world) {
     return (tw__fire_time)world->fire->clock;
@@ -93,6 +114,13 @@ static inline tw__fire_record* tw__fire_record_at(const tw_world* world, uint32_
 
 static inline tw_id tw__fire_id(const tw_world* world, uint32_t index) {
     return tw__fire_record_at(world, index) ? tw__pool_id(&world->fire->records, index) : 0;
+}
+
+static inline void tw__grow_fire_bounds(const tw_world* world, uint32_t fire, int32_t tile_x, int32_t tile_z) {
+    tw__fire_record* record = tw__fire_record_at(world, fire);
+    if (record) {
+        record->bounds = tw__cells_holding(record->bounds, tw__cells_of_tile(tile_x, tile_z));
+    }
 }
 
 /* m2. */

@@ -15,6 +15,8 @@ static tw_result create(tw_world* world) {
     tw_fire_settings_init(&fire->settings, sizeof fire->settings);
     tw__pool_init(&fire->records, "fire", sizeof(tw__fire_record));
     tw__pool_init_paged(&fire->sensors, "heat_sensor", sizeof(tw__heat_sensor));
+    tw__active_tiles_init(&fire->tiles, sizeof(tw__fire_tile_entry));
+    tw__active_tiles_init(&fire->backlog, sizeof(tw__backlog_tile));
     tw__events_init(&fire->events, sizeof(tw_fire_event));
     for (uint32_t layer = 0; layer < TW_MAX_LAYERS; layer++) {
         tw__cell_tiles_init(world, &fire->packed_tiles[layer]);
@@ -28,8 +30,10 @@ static void destroy(tw_world* world) {
     if (!fire) {
         return;
     }
-    while (fire->tiles.count > 0) {
-        tw__fire_tile_drop(world, fire->tiles.count - 1);
+    fire->dirty.count = 0;
+    tw__free_sensor_views(world);
+    while (tw__fire_tile_count(fire) > 0) {
+        tw__fire_tile_drop(world, tw__fire_tile_count(fire) - 1);
     }
     for (uint32_t layer = 0; layer < TW_MAX_LAYERS; layer++) {
         tw__tiles_free(memory, &fire->packed_tiles[layer]);
@@ -37,11 +41,14 @@ static void destroy(tw_world* world) {
     tw__pool_free(memory, &fire->records);
     tw__pool_free(memory, &fire->sensors);
     tw__events_free(memory, &fire->events);
-    TW__ARRAY_FREE(memory, &fire->tiles);
+    tw__active_tiles_free(memory, &fire->tiles);
+    tw__active_tiles_free(memory, &fire->backlog);
     TW__ARRAY_FREE(memory, &fire->embers);
     TW__ARRAY_FREE(memory, &fire->queue);
     TW__ARRAY_FREE(memory, &fire->reviews);
-    TW__ARRAY_FREE(memory, &fire->buckets);
+    TW__ARRAY_FREE(memory, &fire->dirty);
+    TW__ARRAY_FREE(memory, &fire->watched);
+    tw__index_free(memory, &fire->sensor_index);
     TW__ARRAY_FREE(memory, &fire->chosen);
     tw__free(memory, fire->bed, sizeof *fire->bed);
     tw__free(memory, fire->depths, TW__TILE_CELLS * sizeof *fire->depths);
@@ -69,20 +76,32 @@ bool tw__fire_is_forecast(const tw_world* world) {
 static void publish_events(tw_world* world) {
     tw__fire* fire = world->fire;
     tw__events_publish(world, &fire->events);
-    if (fire->tiles.count == 0 && fire->events.list.count == 0 && fire->events.list.capacity > 0) {
+    if (tw__fire_tile_count(fire) == 0 && fire->events.list.count == 0 && fire->events.list.capacity > 0) {
         tw__events_free(tw__memory_of(world), &fire->events);
     }
-    if (fire->tiles.count == 0 && fire->queue.count == 0 && fire->queue.capacity > 0) {
+    if (tw__fire_tile_count(fire) == 0 && fire->queue.count == 0 && fire->queue.capacity > 0) {
         TW__ARRAY_FREE(tw__memory_of(world), &fire->queue);
+        tw__active_tiles_free(tw__memory_of(world), &fire->backlog);
     }
+}
+
+/* Cover waits until now, since higher systems add solids too. */
+static tw_result finish_load(tw_world* world) {
+    for (uint32_t i = 0; i < tw__fire_tile_count(world->fire); i++) {
+        tw__fire_tile* tile = tw__fire_tile_at(world->fire, i);
+        tw__find_cover(world, tile->layer, tw__cells_of_tile(tile->x, tile->z), tile->covered);
+    }
+    return tw__index_sensors(world) ? TW_OK : tw__out_of_memory(world);
 }
 
 static const tw__table* const tables[] = {&tw__fire_settings_table, &tw__fire_table, &tw__heat_sensor_table, NULL};
 
 static const tw__call_type* const calls[] = {
-    &tw__fire_ignite_call,  &tw__fire_extend_call,        &tw__fire_stop_call,
-    &tw__fire_put_out_call, &tw__fire_douse_call,         &tw__fire_set_fuel_call,
-    &tw__fire_protect_call, &tw__fire_apply_changes_call, NULL,
+    &tw__fire_ignite_call,        &tw__fire_extend_call,
+    &tw__fire_stop_call,          &tw__fire_put_out_call,
+    &tw__fire_douse_call,         &tw__fire_drench_call,
+    &tw__fire_set_fuel_call,      &tw__fire_protect_call,
+    &tw__fire_apply_changes_call, NULL,
 };
 
 const tw__system tw__fire_system = {
@@ -94,6 +113,7 @@ const tw__system tw__fire_system = {
     .transfer_state = tw__fire_transfer_state,
     .transfer_working = tw__fire_transfer_working,
     .rebuild_working = tw__fire_rebuild_working,
+    .finish_load = finish_load,
     .ground_changed = tw__fire_ground_changed,
     .publish_events = publish_events,
 };

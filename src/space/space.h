@@ -76,6 +76,20 @@ static inline bool tw__has_cells(tw__cell_rect cells) {
     return cells.x0 < cells.x1 && cells.z0 < cells.z1;
 }
 
+/* The least rectangle that holds both. */
+static inline tw__cell_rect tw__cells_holding(tw__cell_rect a, tw__cell_rect b) {
+    if (!tw__has_cells(a) || !tw__has_cells(b)) {
+        return tw__has_cells(a) ? a : b;
+    }
+    return (tw__cell_rect){tw__mini(a.x0, b.x0), tw__mini(a.z0, b.z0), tw__maxi(a.x1, b.x1), tw__maxi(a.z1, b.z1)};
+}
+
+/* The tiles that hold some cells. */
+static inline tw__cell_rect tw__tiles_holding(tw__cell_rect cells) {
+    return (tw__cell_rect){cells.x0 >> TW__TILE_BITS, cells.z0 >> TW__TILE_BITS,
+                           (cells.x1 + TW__TILE - 1) >> TW__TILE_BITS, (cells.z1 + TW__TILE - 1) >> TW__TILE_BITS};
+}
+
 static inline int64_t tw__cell_count(tw__cell_rect cells) {
     return tw__has_cells(cells) ? (int64_t)(cells.x1 - cells.x0) * (cells.z1 - cells.z0) : 0;
 }

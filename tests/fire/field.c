@@ -43,6 +43,33 @@ void add_floor(tw_world* world, uint32_t layer, float elevation, bool is_solid) 
     assert_ok(tw_floor_create(world, &def, NULL));
 }
 
+tw_obstacle_def box(double x, double y, double z, double half_x, double half_y, double half_z, double turn) {
+    tw_obstacle_def def;
+    assert_ok(tw_obstacle_def_init(&def, sizeof def));
+    def.kind = TW_OBSTACLE_BOX;
+    memcpy(def.position, (double[]){x, y, z}, sizeof def.position);
+    memcpy(def.half_size, (float[]){(float)half_x, (float)half_y, (float)half_z}, sizeof def.half_size);
+    memcpy(def.rotation, (float[]){0, (float)sin(turn / 2), 0, (float)cos(turn / 2)}, sizeof def.rotation);
+    return def;
+}
+
+tw_id add_obstacle(tw_world* world, tw_obstacle_def obstacle) {
+    tw_id id = 0;
+    assert_ok(tw_obstacle_create(world, &obstacle, &id));
+    return id;
+}
+
+void shape_terrain(tw_world* world, double size, double (*height_at)(double x)) {
+    const uint32_t side = (uint32_t)(2 * size) + 1;
+    float* heights = malloc((size_t)side * side * sizeof *heights);
+    assert_non_null(heights);
+    for (uint32_t i = 0; i < side * side; i++) {
+        heights[i] = (float)height_at(i % side / 2.0);
+    }
+    assert_ok(tw_terrain_set(world, side, side, heights, 0));
+    free(heights);
+}
+
 tw_shape point(double x, double z) {
     tw_shape shape;
     assert_ok(tw_shape_point(&shape, sizeof shape, x, z));

@@ -18,6 +18,13 @@ tw_id add_material(tw_world* world, tw_material_def material);
 tw_id named(const tw_world* world, const char* material);
 void add_floor(tw_world* world, uint32_t layer, float elevation, bool is_solid);
 
+/* A box, given its center and its half size, turned about the vertical by some radians. */
+tw_obstacle_def box(double x, double y, double z, double half_x, double half_y, double half_z, double turn);
+tw_id add_obstacle(tw_world* world, tw_obstacle_def obstacle);
+
+/* Shapes the terrain of a square field by a function of x, with a sample each half meter. */
+void shape_terrain(tw_world* world, double size, double (*height_at)(double x));
+
 tw_shape point(double x, double z);
 tw_shape circle(double x, double z, double radius);
 tw_shape rect(double x0, double z0, double x1, double z1);

@@ -65,6 +65,14 @@ void* tw__tiles_write(tw__memory* memory, tw__tiles* tiles, int32_t x, int32_t z
     return tile;
 }
 
+void* tw__tiles_read_square(const tw__tiles* tiles, int32_t x, int32_t z, int32_t level) {
+    void* node = tiles->root;
+    for (int32_t above = tiles->depth - 1; node && above >= level; above--) {
+        node = ((void**)node)[tw__tiles_branch(x, z, above)];
+    }
+    return node;
+}
+
 bool tw__tiles_put_square(tw__memory* memory, tw__tiles* tiles, int32_t x, int32_t z, int32_t level, void* square) {
     void** branch = own_path(memory, tiles, x, z, level);
     tw__shared_release(memory, branch ? *branch : square);

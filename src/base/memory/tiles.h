@@ -49,6 +49,9 @@ enum { TW__SQUARE_BITS = 4 };
 /* A shared block for a square of the next level, all of whose parts are `part`. Null means out of memory. */
 void* tw__tiles_repeat(tw__memory* memory, void* part);
 
+/* The block of the square of a level that holds a place inside the grid, or null if it has no tile. */
+void* tw__tiles_read_square(const tw__tiles* tiles, int32_t x, int32_t z, int32_t level);
+
 /* As tw__tiles_put, for a square that lies inside the grid and begins at a multiple of its side. */
 bool tw__tiles_put_square(tw__memory* memory, tw__tiles* tiles, int32_t x, int32_t z, int32_t level, void* square);
 

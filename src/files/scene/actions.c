@@ -234,7 +234,9 @@ static tw_result extend(tw__scene_reader* reader, const tw__fields* fields, cons
 }
 
 static tw_result douse(tw__scene_reader* reader, const tw__fields* fields, const tw_shape* shape) {
-    return tw_fire_douse(reader->world, shape, (float)tw__field_number(reader, fields, "wet_time"));
+    const float wet_time = (float)tw__field_number(reader, fields, "wet_time");
+    return tw__field_number(reader, fields, "stops_at_walls") != 0 ? tw_fire_douse(reader->world, shape, wet_time)
+                                                                   : tw_fire_drench(reader->world, shape, wet_time);
 }
 
 static tw_result set_fuel(tw__scene_reader* reader, const tw__fields* fields, const tw_shape* shape) {

@@ -157,6 +157,8 @@ static const tw__key douse_keys[] = {
     {"burnable", NAME_OF("burnable"), .meaning = "A burnable or a group of them to put out, in place of a shape."},
     {"wet_time", TW_PARAM_FLOAT, .unit = "s", .maximum = 3600, .initial = "60",
      .meaning = "How long it stays too wet to catch."},
+    {"stops_at_walls", TW_PARAM_BOOL, .initial = "true",
+     .meaning = "Whether walls and obstacles keep the water out of what they enclose."},
     {0},
 };
 

@@ -2,10 +2,48 @@
 
 #include "space/ground/paint.h"
 #include "space/ground/terrain.h"
+#include "space/objects/solid.h"
+#include "space/query/passage.h"
 #include "space/query/water.h"
 
 #define STEEPEST_GRADE 0.7F /* where the slope's factor reaches 10 */
 #define LOBE_SIZE 4.0       /* cells */
+
+/* m above a layer. What lies between these heights covers its fuel, and flames pass under what is higher. */
+#define COVER_LOW 0.02F
+#define COVER_HIGH 0.5F
+
+static tw__slice slice_of(const tw_world* world, uint32_t layer, float high) {
+    return (tw__slice){.layer = layer, .low = COVER_LOW, .high = high, .mask = world->fire->settings.mask};
+}
+
+/* A solid floor burns on under a burnable, which then falls through it. */
+bool tw__find_cover(const tw_world* world, uint32_t layer, tw__cell_rect cells, uint32_t* rows) {
+    const tw__slice slice = slice_of(world, layer, COVER_HIGH);
+    return tw__has_solids(world) &&
+           tw__mark_solids_in(world, &slice, cells, tw__solid_layers(world) >> layer & 1, rows);
+}
+
+bool tw__is_under_solid(const tw_world* world, uint32_t layer, int32_t x, int32_t z, float height) {
+    const tw__slice slice = slice_of(world, layer, height);
+    return tw__has_solids(world) && tw__mark_solids_in(world, &slice, (tw__cell_rect){x, z, x + 1, z + 1}, false, NULL);
+}
+
+/* The wall of another layer that passes through a cell, or null. */
+static const tw_material_def* wall_through(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
+    if (tw__layers(world) == 1) {
+        return NULL;
+    }
+    const tw__slice slice = slice_of(world, layer, COVER_HIGH);
+    uint32_t wall_layer = layer;
+    const uint8_t code = tw__wall_in_slice(world, &slice, x, z, &wall_layer);
+    return wall_layer != layer ? tw__material_of(world, code) : NULL;
+}
+
+bool tw__is_covered(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
+    const tw_material_def* wall = wall_through(world, layer, x, z);
+    return (wall && !wall->flammable) || tw__find_cover(world, layer, (tw__cell_rect){x, z, x + 1, z + 1}, NULL);
+}
 
 static bool is_gap(const tw_world* world, const tw_material_def* material, uint64_t key) {
     return material->gap_chance > 0 &&
@@ -69,13 +107,17 @@ void tw__compute_properties(const tw_world* world, tw__cell_ref ref) {
     tw__cell_properties* properties = &ref.tile->data->properties[ref.cell];
     *properties = (tw__cell_properties){.code = tw__material_code(world, layer, x, z), .flags = TW__CELL_IS_KNOWN};
     const tw_material_def* material = tw__material_of(world, properties->code);
-    if (material && material->blocks && !(material->flammable && tw__is_burnt(stored))) {
+    const tw_material_def* wall = wall_through(world, layer, x, z);
+    const bool is_covered = tw__mask_has(ref.tile->covered, ref.cell) || (wall && !wall->flammable);
+    if (is_covered || wall ||
+        (material && material->blocks && (material->mask & world->fire->settings.mask) &&
+         !(material->flammable && tw__is_burnt(stored)))) {
         properties->flags |= TW__CELL_IS_BARRIER;
     }
     if (stored.dry > tw__timestamp_now(world)) {
         properties->flags |= TW__CELL_IS_WET;
     }
-    if (stored.fuel == 0 || stored.is_protected || !tw__can_burn(world, material, layer, x, z) ||
+    if (is_covered || stored.fuel == 0 || stored.is_protected || !tw__can_burn(world, material, layer, x, z) ||
         material->moisture == 1) {
         return;
     }

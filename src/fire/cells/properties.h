@@ -7,6 +7,16 @@
 /* Whether a cell of a material (which may be null) could burn, if it had fuel and were dry and not protected. */
 bool tw__can_burn(const tw_world* world, const tw_material_def* material, uint32_t layer, int32_t x, int32_t z);
 
+/* Adds the cells that a solid stands on, among some of one tile, to a mask unless that is null. False if there are
+ * none. */
+bool tw__find_cover(const tw_world* world, uint32_t layer, tw__cell_rect cells, uint32_t* rows);
+
+/* Whether a solid stands on a cell, or a wall of another layer that cannot burn passes through it. */
+bool tw__is_covered(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
+
+/* Whether a solid lies over a cell, within some meters. */
+bool tw__is_under_solid(const tw_world* world, uint32_t layer, int32_t x, int32_t z, float height);
+
 /* Works out the properties of a cell. The tile must own its data. */
 void tw__compute_properties(const tw_world* world, tw__cell_ref ref);
 

@@ -61,7 +61,7 @@ tw_fire_cell tw__fire_cell_at(const tw_world* world, uint32_t layer, int32_t x, 
         .heat = reading.heat,
         .flame = reading.flame,
         .smoke = reading.smoke,
-        .fuel = tw__can_burn(world, material, layer, x, z) ? reading.fuel : 0,
+        .fuel = tw__can_burn(world, material, layer, x, z) && !tw__is_covered(world, layer, x, z) ? reading.fuel : 0,
         .wetness = tw__maxf(reading.wetness, soak_at(world, layer, x, z)),
         .is_protected = reading.stored.is_protected,
     };
@@ -104,29 +104,25 @@ static void visit_packed(void* user, int32_t tile_x, int32_t tile_z, const void*
     }
 }
 
+static bool visit_active(void* user, tw__fire_tile* tile) {
+    visit_view(user, (tw__tile_view){tile->layer, tile->x, tile->z, tile, NULL});
+    return false;
+}
+
 static void visit_layer(region_visit* job) {
-    const tw__fire* fire = job->world->fire;
-    const tw__cell_rect tiles = {job->cells.x0 / TW__TILE, job->cells.z0 / TW__TILE,
-                                 (job->cells.x1 + TW__TILE - 1) / TW__TILE, (job->cells.z1 + TW__TILE - 1) / TW__TILE};
-    if ((tiles.x1 - tiles.x0) * (tiles.z1 - tiles.z0) <= MOST_TILES_LOOKED_UP) {
+    const tw__cell_rect tiles = tw__tiles_holding(job->cells);
+    if (job->includes_packed && tw__cell_count(tiles) <= MOST_TILES_LOOKED_UP) {
         for (int32_t z = tiles.z0; z < tiles.z1; z++) {
             for (int32_t x = tiles.x0; x < tiles.x1; x++) {
-                if (job->includes_packed || tw__fire_tile_find(job->world, job->layer, x, z)) {
-                    visit_view(job, tw__view_tile(job->world, job->layer, x, z));
-                }
+                visit_view(job, tw__view_tile(job->world, job->layer, x, z));
             }
         }
         return;
     }
     if (job->includes_packed) {
-        tw__tiles_visit(&fire->packed_tiles[job->layer], visit_packed, job);
+        tw__tiles_visit(&job->world->fire->packed_tiles[job->layer], visit_packed, job);
     }
-    for (uint32_t i = 0; i < fire->tiles.count; i++) {
-        const tw__fire_tile* tile = fire->tiles.items[i];
-        if (tile->layer == job->layer) {
-            visit_view(job, (tw__tile_view){tile->layer, tile->x, tile->z, tile, NULL});
-        }
-    }
+    tw__fire_tiles_search(job->world, 1U << job->layer, job->cells, visit_active, job);
 }
 
 void tw__visit_region(const tw_world* world, tw__cell_region region, bool includes_packed, tw__view_fn* visit,

@@ -1,46 +1,25 @@
 /* Finding, activating and packing tiles. */
 #include "fire/cells/cells.h"
 
-static tw__fire_tile** bucket_of(const tw__fire* fire, uint32_t key) {
-    return &fire->buckets.items[(uint64_t)(key * 0x9E3779B1U) * fire->buckets.count >> 32];
-}
-
-static void link_tile(tw__fire* fire, tw__fire_tile* tile) {
-    tw__fire_tile** bucket = bucket_of(fire, tile->key);
-    tile->next_in_bucket = *bucket;
-    *bucket = tile;
-}
-
-static bool make_room(tw__memory* memory, tw__fire* fire) {
-    if (!TW__RESERVE(memory, &fire->tiles, fire->tiles.count + 1)) {
-        return false;
-    }
-    if (2 * fire->tiles.count < fire->buckets.count) {
-        return true;
-    }
-    const uint32_t count = 4 * fire->tiles.count + 128;
-    if (!TW__RESERVE(memory, &fire->buckets, count)) {
-        return false;
-    }
-    fire->buckets.count = count;
-    memset(fire->buckets.items, 0, count * sizeof *fire->buckets.items);
-    for (uint32_t i = 0; i < fire->tiles.count; i++) {
-        link_tile(fire, fire->tiles.items[i]);
-    }
-    return true;
-}
-
 tw__fire_tile* tw__fire_tile_find(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z) {
-    const tw__fire* fire = world->fire;
-    if (fire->tiles.count == 0 || !tw__tiles_contain(&fire->packed_tiles[0], tile_x, tile_z)) {
-        return NULL;
-    }
-    const uint32_t key = tw__tile_key(layer, tile_x, tile_z);
-    tw__fire_tile* tile = *bucket_of(fire, key);
-    while (tile && tile->key != key) {
-        tile = tile->next_in_bucket;
-    }
-    return tile;
+    const tw__fire_tile_entry* entry = tw__active_find(&world->fire->tiles, (tw__tile_address){tile_x, tile_z, layer});
+    return entry ? entry->tile : NULL;
+}
+
+typedef struct tile_search {
+    tw__fire_tile_fn* visit;
+    void* user;
+} tile_search;
+
+static bool visit_entry(void* user, void* entry) {
+    const tile_search* job = user;
+    return job->visit(job->user, ((tw__fire_tile_entry*)entry)->tile);
+}
+
+bool tw__fire_tiles_search(const tw_world* world, uint32_t layers, tw__cell_rect cells, tw__fire_tile_fn* visit,
+                           void* user) {
+    return tw__has_cells(cells) && tw__active_search(&world->fire->tiles, layers, tw__tiles_holding(cells), visit_entry,
+                                                     &(tile_search){visit, user});
 }
 
 bool tw__fire_tile_copy(tw_world* world, tw__fire_tile* tile) {
@@ -76,7 +55,9 @@ bool tw__own_markers(tw_world* world, tw__fire_tile* tile, uint32_t count) {
 tw__fire_tile* tw__fire_tile_add(tw_world* world, uint32_t key) {
     tw__memory* memory = tw__memory_of(world);
     tw__fire* fire = world->fire;
-    tw__fire_tile* tile = make_room(memory, fire) ? tw__allocate(memory, sizeof *tile) : NULL;
+    const bool has_room = tw__active_reserve(memory, &fire->tiles, 1) &&
+                          TW__RESERVE(memory, &fire->dirty, 2 * (tw__fire_tile_count(fire) + 1));
+    tw__fire_tile* tile = has_room ? tw__allocate(memory, sizeof *tile) : NULL;
     if (!tile) {
         return NULL;
     }
@@ -91,8 +72,7 @@ tw__fire_tile* tw__fire_tile_add(tw_world* world, uint32_t key) {
         .last_freedom = 1,
         .last_shape = tw__ellipse_in((tw__vec2){0, 0}),
     };
-    fire->tiles.items[fire->tiles.count++] = tile;
-    link_tile(fire, tile);
+    ((tw__fire_tile_entry*)tw__active_add(memory, &fire->tiles, address))->tile = tile;
     return tile;
 }
 
@@ -123,6 +103,7 @@ tw__fire_tile* tw__fire_tile_activate(tw_world* world, uint32_t layer, int32_t t
     tile->data = data;
     fill_from_packed(tile, tw__tiles_read(packed_tiles, tile_x, tile_z));
     tw__weather_init(world, tile);
+    tw__find_cover(world, layer, tw__cells_of_tile(tile_x, tile_z), tile->covered);
     return tile;
 }
 
@@ -136,13 +117,13 @@ tw__cell_ref tw__activate_cell(tw_world* world, uint32_t layer, int32_t x, int32
 void tw__fire_tile_drop(tw_world* world, uint32_t index) {
     tw__memory* memory = tw__memory_of(world);
     tw__fire* fire = world->fire;
-    tw__fire_tile* tile = fire->tiles.items[index];
-    tw__fire_tile** link = bucket_of(fire, tile->key);
-    while (*link != tile) {
-        link = &(*link)->next_in_bucket;
+    tw__fire_tile* tile = tw__fire_tile_at(fire, index);
+    for (uint32_t i = 0; tile->is_dirty && i < fire->dirty.count; i++) {
+        if (fire->dirty.items[i] == tile->key) {
+            fire->dirty.items[i] = fire->dirty.items[--fire->dirty.count];
+        }
     }
-    *link = tile->next_in_bucket;
-    fire->tiles.items[index] = fire->tiles.items[--fire->tiles.count];
+    tw__active_remove(&fire->tiles, index);
     tw__shared_release(memory, tile->data);
     tw__shared_release(memory, tile->markers);
     tw__free(memory, tile, sizeof *tile);
@@ -158,7 +139,7 @@ static uint32_t last_change(const tw_world* world, const tw__fire_tile_data* dat
 }
 
 bool tw__fire_tile_pack(tw_world* world, uint32_t index) {
-    const tw__fire_tile* tile = world->fire->tiles.items[index];
+    const tw__fire_tile* tile = tw__fire_tile_at(world->fire, index);
     tw__tiles* packed_tiles = &world->fire->packed_tiles[tile->layer];
     if (!tw__store_bed(world, packed_tiles, tile->key, &tile->data->bed, last_change(world, tile->data))) {
         tw__defer_work(world);

@@ -96,7 +96,7 @@ typedef struct tw__fire_tile {
     uint32_t layer;
     int32_t x, z; /* in tiles */
     uint32_t burning;
-    struct tw__fire_tile* next_in_bucket;
+
     uint32_t waiting;
     uint32_t quiet_rounds; /* of upkeep, since anything in it was hot or changed */
 
@@ -111,8 +111,16 @@ typedef struct tw__fire_tile {
     tw__ellipse last_shape;
     float last_freedom; /* 1 / its ratio */
 
-    uint32_t dirty[TW__TILE]; /* cells near a change, whose properties, candidates and markers need another look */
+    uint32_t dirty[TW__TILE];   /* cells near a change, whose properties, candidates and markers need another look */
+    uint32_t covered[TW__TILE]; /* cells that a solid stands on */
+    float peak_heat;            /* scratch of the sensors; below 0 until it is needed */
 } tw__fire_tile;
+
+/* An item of the list of active tiles. A tile itself never moves. */
+typedef struct tw__fire_tile_entry {
+    tw__tile_address address;
+    tw__fire_tile* tile;
+} tw__fire_tile_entry;
 
 /* A cell of a tile, or none if that is null. */
 typedef struct tw__cell_ref {
@@ -168,6 +176,12 @@ static inline bool tw__fire_tile_is_hot(const tw__fire_tile* tile) {
 
 /* The active tile, or null. */
 tw__fire_tile* tw__fire_tile_find(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z);
+
+/* Visits the active tiles of some layers (a bit each) under a rectangle until `visit` is true, and returns whether it
+ * was. It must not activate or drop any. */
+typedef bool tw__fire_tile_fn(void* user, tw__fire_tile* tile);
+bool tw__fire_tiles_search(const tw_world* world, uint32_t layers, tw__cell_rect cells, tw__fire_tile_fn* visit,
+                           void* user);
 
 /* Makes a tile's data safe to change until the next checkpoint or hash. This, and all below that can fail for lack of
  * memory, notes that work was put off. */

@@ -38,31 +38,51 @@ static void clear_tile(tw_world* world, tw__fire_tile* tile, uint32_t fire) {
     }
 }
 
-/* Lists the tiles in which a fire has a share, safe to change. False means out of memory. */
-static bool choose_tiles(tw_world* world, uint32_t index) {
-    tw__fire* fire = world->fire;
+typedef struct clearing {
+    tw_world* world;
+    uint32_t fire;
+} clearing;
+
+/* Lists a tile in which the fire has a share, safe to change. True means out of memory. */
+static bool choose_tile(void* user, tw__fire_tile* tile) {
+    const clearing* job = user;
+    tw_world* world = job->world;
     uint32_t rows[TW__TILE];
-    fire->chosen.count = 0;
-    for (uint32_t i = 0; i < fire->tiles.count; i++) {
-        tw__fire_tile* tile = fire->tiles.items[i];
-        if (find_share(tile, index, rows) &&
-            !(tw__fire_tile_own(world, tile) && (tile->marker_count == 0 || tw__own_markers(world, tile, 0)) &&
-              TW__PUSH(tw__memory_of(world), &fire->chosen, tile))) {
-            return false;
-        }
+    return find_share(tile, job->fire, rows) &&
+           !(tw__fire_tile_own(world, tile) && (tile->marker_count == 0 || tw__own_markers(world, tile, 0)) &&
+             TW__PUSH(tw__memory_of(world), &world->fire->chosen, tile));
+}
+
+static bool clear_backlog(void* user, void* item) {
+    const clearing* job = user;
+    tw__backlog_tile* held = item;
+    if (belongs(held->fire, job->fire)) {
+        tw__backlog_release(job->world, held, held->rows);
     }
-    return true;
+    return false;
+}
+
+/* Its links reach one cell beyond its bounds. */
+static tw__cell_rect cells_of_fire(const tw_world* world, const tw__fire_record* record) {
+    return record ? (tw__cell_rect){record->bounds.x0 - 1, record->bounds.z0 - 1, record->bounds.x1 + 1,
+                                    record->bounds.z1 + 1}
+                  : tw__all_cells(world);
 }
 
 tw_result tw__clear_fire(tw_world* world, uint32_t index) {
     tw__fire* fire = world->fire;
-    if (!choose_tiles(world, index)) {
+    const tw__fire_record* record = tw__fire_record_at(world, index);
+    const tw__cell_rect cells = cells_of_fire(world, record);
+    clearing job = {world, index};
+    fire->chosen.count = 0;
+    if (tw__fire_tiles_search(world, tw__layers(world), cells, choose_tile, &job)) {
         return tw__out_of_memory(world);
     }
+    tw__active_search(&fire->backlog, tw__layers(world), tw__tiles_holding(cells), clear_backlog, &job);
     for (uint32_t i = 0; i < fire->chosen.count; i++) {
         clear_tile(world, fire->chosen.items[i], index);
     }
-    for (uint32_t i = fire->embers.count; i-- > 0;) {
+    for (uint32_t i = !record || record->pending > 0 ? fire->embers.count : 0; i-- > 0;) {
         if (belongs(fire->embers.items[i].fire, index)) {
             fire->embers.items[i] = fire->embers.items[--fire->embers.count];
         }

@@ -8,7 +8,7 @@
 
 static const tw__row rows[] = {
     {TW__NAME_ROW(tw_fire_def)},
-    {ROW(stops_at_walls, BOOL, "Whether a shape lights only what its center, or a line's start, can see."),
+    {ROW(stops_at_walls, BOOL, "Whether a shape lights only what its center, or a line's start, can reach."),
      .initial = {1}},
     {ROW(owner, UINT64, "Yours. Events and queries give it back.")},
     {ROW(heat, FLOAT, "The heat added to each cell of its first shape, or 0 to light them at once."),
@@ -81,8 +81,9 @@ static bool is_looser(float limit, float before) {
 static tw_result change(tw_world* world, void* item, const void* given) {
     const tw_fire_def* before = item;
     const tw_fire_def* def = given;
-    if (is_looser(def->max_distance, before->max_distance) || is_looser(def->max_area, before->max_area) ||
-        is_looser(def->max_time, before->max_time) || def->fade < before->fade) {
+    if ((is_looser(def->max_distance, before->max_distance) || is_looser(def->max_area, before->max_area) ||
+         is_looser(def->max_time, before->max_time) || def->fade < before->fade) &&
+        tw__may_have_met_limit(world, item)) {
         tw__mark_fire_dirty(
             world, (uint32_t)((const tw__fire_record*)item - (const tw__fire_record*)tw__pool_at(pool_of(world), 0)));
     }
@@ -128,10 +129,12 @@ static tw_result put_out(tw_world* world, const tw__value* arguments, tw_id* out
     const uint32_t fire = arguments[0].item ? tw__id_index(arguments[0].integer) : TW__NO_FIRE;
     (void)out_id;
     TW__TRY(tw__clear_fire(world, fire));
+    if (fire != TW__NO_FIRE) {
+        end(world, fire);
+        return TW_OK;
+    }
     TW__POOL_EACH (pool_of(world), index) {
-        if (fire == TW__NO_FIRE || index == fire) {
-            end(world, index);
-        }
+        end(world, index);
     }
     return TW_OK;
 }

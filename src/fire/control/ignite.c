@@ -9,28 +9,37 @@ typedef struct ignition {
     float heat;
     bool calls_hooks;
     uint32_t tiles;
-    uint32_t cells;
+    uint32_t cells; /* in the tiles that it has activated */
+    uint64_t room;  /* cells that may catch at once; tiles beyond that go to the backlog */
     uint32_t tiles_before;
     uint32_t fire;
 } ignition;
 
-static bool count_cells(void* user, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE]) {
+static bool count_tiles(void* user, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE]) {
     ignition* job = user;
     (void)tile_x;
     (void)tile_z;
-    job->cells += tw__mask_count(rows);
+    (void)rows;
     return ++job->tiles <= TW_MAX_IGNITION_TILES;
 }
 
 static bool activate_tile(void* user, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE]) {
-    const ignition* job = user;
-    (void)rows;
-    return tw__fire_tile_activate(job->world, job->splash.shape.layer, tile_x, tile_z) != NULL;
+    ignition* job = user;
+    const uint32_t layer = job->splash.shape.layer;
+    if (job->cells >= job->room && tw__backlog_has_room(job->world, (tw__tile_address){tile_x, tile_z, layer})) {
+        return true;
+    }
+    job->cells += tw__mask_count(rows);
+    return tw__fire_tile_activate(job->world, layer, tile_x, tile_z) != NULL;
 }
 
 static bool light_tile(void* user, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE]) {
     const ignition* job = user;
     tw__fire_tile* tile = tw__fire_tile_find(job->world, job->splash.shape.layer, tile_x, tile_z);
+    if (!tile) {
+        tw__backlog_hold(job->world, (tw__tile_address){tile_x, tile_z, job->splash.shape.layer}, job->fire, rows);
+        return true;
+    }
     TW__MASK_EACH (rows, cell) {
         if (job->heat > 0) {
             tw__heat_cell(job->world, (tw__cell_ref){tile, cell}, job->fire, job->heat);
@@ -42,7 +51,7 @@ static bool light_tile(void* user, int32_t tile_x, int32_t tile_z, const uint32_
 }
 
 static tw_result measure(ignition* job) {
-    if (!tw__shape_visit(job->world, &job->splash.shape, count_cells, job)) {
+    if (!tw__shape_visit(job->world, &job->splash.shape, count_tiles, job)) {
         return tw__fail(job->world, TW_ERROR_LIMIT,
                         "the shape is too large to light: it may touch at most %d tiles of %d x %d cells",
                         TW_MAX_IGNITION_TILES, TW__TILE, TW__TILE);
@@ -50,16 +59,27 @@ static tw_result measure(ignition* job) {
     return TW_OK;
 }
 
+/* Heat must reach the cells themselves, and a fire with a `max_area` sorts them. */
+static uint64_t room_for(const ignition* job, const tw_fire_def* def) {
+    const tw__fire* fire = job->world->fire;
+    const uint64_t cap = fire->settings.max_burning;
+    if (cap == 0 || job->heat > 0 || def->max_area > 0) {
+        return UINT64_MAX;
+    }
+    return cap > fire->burning + fire->waiting ? cap - fire->burning - fire->waiting : 1;
+}
+
 /* Does all that can fail. Follow it with give_up or finish. */
-static tw_result prepare(ignition* job) {
+static tw_result prepare(ignition* job, const tw_fire_def* def) {
     tw_world* world = job->world;
     tw__fire* fire = world->fire;
-    job->tiles_before = fire->tiles.count;
+    job->tiles_before = tw__fire_tile_count(fire);
     TW__TRY(tw__require_layer(world, job->splash.shape.layer));
     TW__TRY(measure(job));
-    if (!tw__splash_trace(world, &job->splash) ||
-        !TW__RESERVE(tw__memory_of(world), &fire->queue, (uint64_t)fire->queue.count + job->cells) ||
-        !tw__splash_visit(world, &job->splash, activate_tile, job)) {
+    job->room = room_for(job, def);
+    if (!tw__splash_trace(world, &job->splash) || !tw__splash_visit(world, &job->splash, activate_tile, job) ||
+        !TW__RESERVE(tw__memory_of(world), &fire->queue, (uint64_t)fire->queue.count + job->cells + job->tiles) ||
+        (job->cells >= job->room && !tw__active_reserve(tw__memory_of(world), &fire->backlog, job->tiles))) {
         return tw__out_of_memory(world);
     }
     return TW_OK;
@@ -67,8 +87,8 @@ static tw_result prepare(ignition* job) {
 
 /* Drops the tiles that a call activated before it failed. */
 static tw_result give_up(ignition* job, tw_result result) {
-    while (job->world->fire->tiles.count > job->tiles_before) {
-        tw__fire_tile_drop(job->world, job->world->fire->tiles.count - 1);
+    while (tw__fire_tile_count(job->world->fire) > job->tiles_before) {
+        tw__fire_tile_drop(job->world, tw__fire_tile_count(job->world->fire) - 1);
     }
     tw__splash_free(job->world, &job->splash);
     return result;
@@ -82,7 +102,7 @@ static void put_nearest_first(const ignition* job, uint32_t first) {
     const uint32_t count = job->world->fire->queue.count - first;
     const int32_t source[2] = {tw__cell_of(job->world, 0, job->splash.source[0]),
                                tw__cell_of(job->world, 1, job->splash.source[2])};
-    _Static_assert(sizeof *queue == sizeof(uint64_t), "a key must fit a entry's place");
+    _Static_assert(sizeof *queue == sizeof(uint64_t), "a key must fit an entry's place");
     for (uint32_t i = 0; i < count; i++) {
         const tw__tile_address address = tw__tile_of_key(queue[i].key);
         const int32_t x = address.x * TW__TILE + (int32_t)(queue[i].cell % TW__TILE);
@@ -130,7 +150,7 @@ tw_result tw__fire_light_splash(tw_world* world, tw_id fire, tw__splash splash, 
         return TW_ERROR_NOT_FOUND;
     }
     ignition job = {world, splash, heat, .calls_hooks = calls_hooks};
-    const tw_result result = prepare(&job);
+    const tw_result result = prepare(&job, &record->def);
     if (result < 0) {
         return give_up(&job, result);
     }
@@ -180,7 +200,7 @@ static tw_result ignite(tw_world* world, const tw__value* arguments, tw_id* out_
     ignition job = {world, splash_of(world, arguments[0].data, def), def->heat, .calls_hooks = true};
     double origin[2];
     tw__shape_center(arguments[0].data, origin);
-    tw_result result = prepare(&job);
+    tw_result result = prepare(&job, def);
     result = result < 0 ? result : tw__fire_begin(world, def, origin, out_id);
     return result < 0 ? give_up(&job, result) : finish(&job, *out_id);
 }

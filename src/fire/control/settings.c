@@ -31,22 +31,27 @@ static void* settings_of(const tw_world* world) {
     return &world->fire->settings;
 }
 
+static tw_result change(tw_world* world, void* item, const void* def) {
+    world->fire->has_new_mask = ((const tw_fire_settings*)item)->mask != ((const tw_fire_settings*)def)->mask;
+    return TW_OK;
+}
+
 static void changed(tw_world* world, void* item) {
     (void)item;
-    for (uint32_t i = 0; i < world->fire->tiles.count; i++) {
-        world->fire->tiles.items[i]->wants_weather = true;
+    if (world->fire->has_new_mask) {
+        tw__fire_mask_changed(world);
+    }
+    for (uint32_t i = 0; i < tw__fire_tile_count(world->fire); i++) {
+        tw__fire_tile_at(world->fire, i)->wants_weather = true;
     }
 }
 
 const tw__table tw__fire_settings_table = {
     TW__TABLE("fire_settings", tw_fire_settings, rows, "The weather and the budgets of all fires."),
     .single = settings_of,
+    .change = change,
     .changed = changed,
 };
-
-uint32_t tw__fire_mask(const tw_world* world) {
-    return world->fire->settings.mask;
-}
 
 tw_result tw_fire_settings_init(tw_fire_settings* settings, uint32_t size) {
     return tw__def_init(&tw__fire_settings_table, settings, size);

@@ -55,6 +55,9 @@ static void set_phase(tw_world* world, tw__cell_ref ref, uint32_t phase, uint32_
         ref.tile->waiting++;
         world->fire->waiting++;
     }
+    if (phase >= TW__WAITING) {
+        tw__grow_fire_bounds(world, fire, ref.tile->x, ref.tile->z);
+    }
     *cell = (tw__burn_state){.fire = (uint16_t)fire, .flags = (uint8_t)phase};
     tw__mask_set(ref.tile->data->burning, ref.cell, phase == TW__BURNING);
     tw__mask_set(ref.tile->data->timed, ref.cell, phase == TW__BURNING);
@@ -129,6 +132,9 @@ void tw__burn_out(tw_world* world, tw__cell_ref ref) {
     set_phase(world, ref, TW__IDLE, TW__NO_FIRE);
     if (tw__has_flammable_walls(world) || ref.tile->layer > 0) {
         tw__note_breach(world, ref);
+    }
+    if (tw__layers(world) > 1 && (data->properties[ref.cell].flags & TW__CELL_IS_BARRIER)) {
+        tw__mark_cell_dirty(world, ref); /* the wall may have passed through other layers */
     }
     data->bed.fuel[ref.cell] = 0;
     data->properties[ref.cell].ticks_per_cell = 0;
@@ -208,19 +214,53 @@ static void admit(tw_world* world, tw__cell_ref ref) {
     }
 }
 
-void tw__drain_queue(tw_world* world) {
-    tw__fire* fire = world->fire;
-    for (; fire->queue_head < fire->queue.count && has_room(fire); fire->queue_head++) {
-        const tw__queued_cell queued = fire->queue.items[fire->queue_head];
-        const tw__tile_address address = tw__tile_of_key(queued.key);
-        const tw__cell_ref ref = {tw__fire_tile_find(world, address.layer, address.x, address.z),
-                                  queued.cell % TW__TILE_CELLS};
-        if (ref.tile && tw__cell_phase(tw__burn_state_at(ref)) == TW__WAITING) {
-            if (!tw__fire_tile_own(world, ref.tile)) {
-                break;
+/* Makes a tile's cells in the backlog wait as any others do. False means out of memory. */
+static bool unpack_backlog(tw_world* world, tw__backlog_tile* held) {
+    tw__active_tiles* backlog = &world->fire->backlog;
+    const tw__tile_address address = held->address;
+    if (!tw__mask_is_empty(held->rows) && !tw__fire_record_at(world, held->fire)->is_stopped) {
+        tw__fire_tile* tile = tw__fire_tile_activate(world, address.layer, address.x, address.z);
+        if (!tile) {
+            return false;
+        }
+        TW__MASK_EACH (held->rows, cell) {
+            const tw__cell_ref ref = {tile, cell};
+            if (tw__is_fresh(world, ref) && !tw__is_wet(world, ref)) {
+                set_phase(world, ref, TW__WAITING, held->fire);
+            }
+        }
+    }
+    tw__backlog_release(world, held, held->rows);
+    tw__active_remove(backlog, (uint32_t)(held - (tw__backlog_tile*)tw__active_at(backlog, 0)));
+    return true;
+}
+
+/* Returns whether it is done with the entry. */
+static bool admit_entry(tw_world* world, tw__queued_cell queued) {
+    const tw__tile_address address = tw__tile_of_key(queued.key);
+    const bool is_whole_tile = queued.cell >= TW__TILE_CELLS;
+    tw__backlog_tile* held = is_whole_tile ? tw__active_find(&world->fire->backlog, address) : NULL;
+    if (held && !unpack_backlog(world, held)) {
+        return false;
+    }
+    tw__cell_ref ref = {tw__fire_tile_find(world, address.layer, address.x, address.z),
+                        is_whole_tile ? 0 : queued.cell};
+    for (const uint32_t end = is_whole_tile ? TW__TILE_CELLS : ref.cell + 1; ref.tile && ref.cell < end; ref.cell++) {
+        if (tw__cell_phase(tw__burn_state_at(ref)) == TW__WAITING) {
+            if (!has_room(world->fire) || !tw__fire_tile_own(world, ref.tile)) {
+                return false;
             }
             admit(world, ref);
         }
+    }
+    return true;
+}
+
+void tw__drain_queue(tw_world* world) {
+    tw__fire* fire = world->fire;
+    while (fire->queue_head < fire->queue.count && has_room(fire) &&
+           admit_entry(world, fire->queue.items[fire->queue_head])) {
+        fire->queue_head++;
     }
     if (fire->queue_head > fire->queue.count / 2) {
         fire->queue.count -= fire->queue_head;

@@ -25,7 +25,7 @@ static inline uint8_t tw__heading_of(uint32_t side, float along) {
     return (uint8_t)(side * TW__HEADINGS_A_SIDE + (uint32_t)(int32_t)position);
 }
 
-static inline tw__vec2 tw__heading_vector(uint32_t heading) {
+static inline tw__vec2 tw__vector_of_heading(uint32_t heading) {
     const uint32_t side = heading / TW__HEADINGS_A_SIDE;
     const float out = side % 2 ? -0.5F : 0.5F;
     const float along = (float)(heading % TW__HEADINGS_A_SIDE) / (TW__HEADINGS_A_SIDE - 1) - 0.5F;

@@ -4,9 +4,10 @@
 #include "base/params/output.h"
 #include "space/ground/paint.h"
 
-#define RANGE_WIND 10.0F /* m/s in which an ember flies its material's range */
-#define SCATTER 0.25F    /* of the wind's speed, and as many m/s again in calm air */
-#define LOFT 0.2F        /* the height of an ember's arc, as a share of its length */
+#define RANGE_WIND 10.0F     /* m/s in which an ember flies its material's range */
+#define SCATTER 0.25F        /* of the wind's speed, and as many m/s again in calm air */
+#define LOFT 0.2F            /* the height of an ember's arc, as a share of its length */
+#define LEAST_CLEARANCE 3.0F /* m of wall that even the shortest flight passes over */
 
 enum { MOST_FROM_A_CELL = 16, MOST_DEBRIS = 1 << 20 };
 
@@ -73,6 +74,28 @@ static uint32_t landing_layer(const tw_world* world, const tw__ember* ember) {
     return tw__layer_below(world, above, ember->to[0], ember->to[1]);
 }
 
+/* m, the height of its arc. */
+static float loft_of(const tw__ember* ember, tw__vec3 way) {
+    return ember->is_debris ? 0 : 1 + LOFT * sqrtf(way.x * way.x + way.z * way.z);
+}
+
+/* Whether a solid lies over its start or its end, or something between them is higher than its arc. */
+static bool is_stopped(const tw_world* world, const tw__ember* ember, uint32_t layer) {
+    double from[3];
+    double to[3];
+    tw__cell_position(world, ember->layer, ember->from[0], ember->from[1], from);
+    tw__cell_position(world, layer, ember->to[0], ember->to[1], to);
+    if (ember->is_debris) {
+        return tw__is_under_solid(world, layer, ember->to[0], ember->to[1], (float)(from[1] - to[1]));
+    }
+    const double top =
+        tw__max(from[1], to[1]) + (double)tw__maxf(loft_of(ember, tw__offset3(to, from)), LEAST_CLEARANCE);
+    return tw__is_under_solid(world, ember->layer, ember->from[0], ember->from[1], (float)(top - from[1])) ||
+           tw__is_under_solid(world, layer, ember->to[0], ember->to[1], (float)(top - to[1])) ||
+           !tw__splash_sees(world, (double[]){from[0], top, from[2]}, (double[]){to[0], top, to[2]},
+                            tw__fire_mask(world), 0, 0);
+}
+
 static void land(tw_world* world, const tw__ember* ember) {
     const int32_t x = ember->to[0];
     const int32_t z = ember->to[1];
@@ -86,7 +109,8 @@ static void land(tw_world* world, const tw__ember* ember) {
     const uint64_t bits =
         tw__random(world->def.seed, world->step, tw__cell_key(layer, x, z), TW__PURPOSE('l', 'a', 'n', 'd'));
     const bool takes = ember->is_debris || tw__random_unit(bits) < dryness * tw__minf(1 / material->ignition_heat, 1);
-    if (takes && tw__fire_allows(world, tw__fire_record_at(world, ember->fire), x, z, tw__fire_now(world), true)) {
+    if (takes && tw__fire_allows(world, tw__fire_record_at(world, ember->fire), x, z, tw__fire_now(world), true) &&
+        !is_stopped(world, ember, layer)) {
         const tw__cell_ref ref = tw__activate_cell(world, layer, x, z);
         if (ref.tile) {
             tw__light_cell(world, ref, ember->fire);
@@ -115,7 +139,7 @@ static tw_ember describe(const tw_world* world, const tw__ember* ember) {
     const float seconds = tw__maxf((float)tw__ticks_after(ember->lands, ember->thrown), 1) / TW__TICK_RATE;
     const float flown = (float)tw__ticks_after(tw__fire_now(world), ember->thrown) / TW__TICK_RATE;
     const float progress = tw__clampf(flown / seconds, 0, 1);
-    const float loft = ember->is_debris ? 0 : 1 + LOFT * sqrtf(way.x * way.x + way.z * way.z);
+    const float loft = loft_of(ember, way);
     const float height = way.y * progress + 4 * loft * progress * (1 - progress);
     return (tw_ember){
         .position = {from[0] + (double)(way.x * progress), from[1] + (double)height,

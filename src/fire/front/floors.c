@@ -51,8 +51,9 @@ static bool climb_to(tw_world* world, tw__cell_ref from, tw__fire_time time, uin
         propose(world, from, time, layer, x, z + 1, seconds);
         return true;
     }
-    const bool is_solid = has_layer(tw__solid_layers(world), layer);
-    const float delay = is_solid ? CEILING_DELAY * material_at(world, layer, x, z)->burn_time : 0;
+    const tw_material_def* material = material_at(world, layer, x, z);
+    const bool is_solid = has_layer(tw__solid_layers(world), layer) && (material->mask & world->fire->settings.mask);
+    const float delay = is_solid ? CEILING_DELAY * material->burn_time : 0;
     propose(world, from, time, layer, x, z, seconds + delay);
     return !is_solid;
 }
@@ -62,7 +63,9 @@ static void climb(tw_world* world, tw__cell_ref from, tw__fire_time time) {
     for (uint32_t layer = from.tile->layer + 1; tw__layers(world) >> layer; layer++) {
         const float rise = tw__elevation(world, layer) - tw__elevation(world, from.tile->layer);
         if (has_layer(tw__layers(world), layer) &&
-            (rise > settings->climb_reach || !climb_to(world, from, time, layer, rise / settings->climb_speed))) {
+            (rise > settings->climb_reach ||
+             tw__is_under_solid(world, from.tile->layer, tw__ref_x(from), tw__ref_z(from), rise) ||
+             !climb_to(world, from, time, layer, rise / settings->climb_speed))) {
             return;
         }
     }
@@ -71,7 +74,9 @@ static void climb(tw_world* world, tw__cell_ref from, tw__fire_time time) {
 static void descend_at(tw_world* world, tw__cell_ref from, tw__fire_time time, int32_t x, int32_t z) {
     const uint32_t layer = tw__layer_below(world, from.tile->layer, x, z);
     const float drop = tw__elevation(world, from.tile->layer) - tw__elevation(world, layer);
-    propose(world, from, time, layer, x, z, drop / world->fire->settings.descent_speed);
+    if (!tw__is_under_solid(world, layer, x, z, drop)) {
+        propose(world, from, time, layer, x, z, drop / world->fire->settings.descent_speed);
+    }
 }
 
 static void descend(tw_world* world, tw__cell_ref from, tw__fire_time time) {

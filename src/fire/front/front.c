@@ -10,8 +10,8 @@ enum { LONGEST_PERIOD = 16, MOST_ROUNDS = 64, MARKERS_WORTH_THREADS = 2000 };
 /* A fire that would cross more than half a cell in a step is moved in several rounds. */
 static uint32_t count_rounds(const tw_world* world, uint32_t step_ticks) {
     float least_ticks = TW__LONGEST_WAIT;
-    for (uint32_t i = 0; i < world->fire->tiles.count; i++) {
-        least_ticks = tw__minf(least_ticks, world->fire->tiles.items[i]->head_ticks);
+    for (uint32_t i = 0; i < tw__fire_tile_count(world->fire); i++) {
+        least_ticks = tw__minf(least_ticks, tw__fire_tile_at(world->fire, i)->head_ticks);
     }
     return 1 + (uint32_t)tw__clampf(2 * (float)step_ticks / tw__maxf(least_ticks, 1), 0, MOST_ROUNDS - 1);
 }
@@ -38,12 +38,12 @@ static uint64_t list_moving_tiles(tw_world* world, uint32_t step_ticks) {
     tw__fire* fire = world->fire;
     uint64_t marker_count = 0;
     fire->chosen.count = 0;
-    if (!TW__RESERVE(tw__memory_of(world), &fire->chosen, fire->tiles.count)) {
+    if (!TW__RESERVE(tw__memory_of(world), &fire->chosen, tw__fire_tile_count(fire))) {
         tw__defer_work(world);
         return 0;
     }
-    for (uint32_t i = 0; i < fire->tiles.count; i++) {
-        tw__fire_tile* tile = fire->tiles.items[i];
+    for (uint32_t i = 0; i < tw__fire_tile_count(fire); i++) {
+        tw__fire_tile* tile = tw__fire_tile_at(fire, i);
         tile->wants_weather |= tile->wind_changes != tw__wind_changes(world);
         if (has_turn(tile, world->step + i, step_ticks) && (tile->marker_count > 0 || tile->wants_weather) &&
             tw__fire_tile_own(world, tile) &&

@@ -10,6 +10,20 @@
 bool tw__fire_allows(const tw_world* world, const tw__fire_record* record, int32_t x, int32_t z, tw__fire_time time,
                      bool is_ragged);
 
+/* False only if no limit has held its front back so far. */
+bool tw__may_have_met_limit(const tw_world* world, const tw__fire_record* record);
+
+/* ---- backlog.c: cells that wait in tiles that are not active */
+
+/* Whether the backlog can take the cells of a tile. */
+bool tw__backlog_has_room(const tw_world* world, tw__tile_address address);
+
+/* Queues those of some cells that could catch now. The queue and the backlog must each have room for one more. */
+void tw__backlog_hold(tw_world* world, tw__tile_address address, uint32_t fire, const uint32_t rows[TW__TILE]);
+
+/* Takes some cells out. */
+void tw__backlog_release(tw_world* world, tw__backlog_tile* held, const uint32_t rows[TW__TILE]);
+
 /* ---- burn.c: the life of a cell */
 
 /* Whether a cell is idle or preheating, and has fuel. */

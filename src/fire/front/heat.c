@@ -20,6 +20,7 @@ void tw__heat_cell(tw_world* world, tw__cell_ref ref, uint32_t fire, float heat)
     if (tw__cell_phase(cell) == TW__IDLE) {
         cell->fire = (uint16_t)fire;
         cell->flags = TW__HEATED;
+        tw__grow_fire_bounds(world, fire, ref.tile->x, ref.tile->z);
     }
     tw__fire_keep(world, tw__fire_id(world, fire), 0);
     const float from_front = tw__cell_phase(cell) == TW__PREHEATING ? tw__cell_progress(world, cell) : 0;
@@ -83,9 +84,9 @@ static void keep_heaters_of(tw_world* world, const tw__fire_tile_data* data) {
 }
 
 void tw__keep_heating_fires(tw_world* world) {
-    for (uint32_t i = 0; i < world->fire->tiles.count; i++) {
-        if (world->fire->tiles.items[i]->is_warm) {
-            keep_heaters_of(world, world->fire->tiles.items[i]->data);
+    for (uint32_t i = 0; i < tw__fire_tile_count(world->fire); i++) {
+        if (tw__fire_tile_at(world->fire, i)->is_warm) {
+            keep_heaters_of(world, tw__fire_tile_at(world->fire, i)->data);
         }
     }
 }

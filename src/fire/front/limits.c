@@ -23,6 +23,18 @@ static double used_share(const tw_world* world, const tw__fire_record* record, i
     return share;
 }
 
+bool tw__may_have_met_limit(const tw_world* world, const tw__fire_record* record) {
+    const tw__cell_rect bounds = record->bounds;
+    for (int corner = 0; corner < 4; corner++) {
+        const int32_t x = corner % 2 ? bounds.x1 : bounds.x0 - 1;
+        const int32_t z = corner / 2 ? bounds.z1 : bounds.z0 - 1;
+        if (used_share(world, record, x, z, tw__fire_now(world)) >= 1 - (double)record->def.fade) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool tw__fire_allows(const tw_world* world, const tw__fire_record* record, int32_t x, int32_t z, tw__fire_time time,
                      bool is_ragged) {
     const double spare = 1 - used_share(world, record, x, z, time);
@@ -37,6 +49,10 @@ bool tw__fire_allows(const tw_world* world, const tw__fire_record* record, int32
     const float tongue = tw__noise(seed, x / LOBE_SIZE, 0.5, z / LOBE_SIZE);
     const float fray = tw__random_signed(tw__combine(seed, tw__cell_key(0, x, z)));
     return spare >= (double)(record->def.fade * tw__clampf(0.45F + tongue + 0.2F * fray, 0, 1));
+}
+
+uint32_t tw__fire_mask(const tw_world* world) {
+    return world->fire->settings.mask;
 }
 
 void tw__fire_keep(tw_world* world, tw_id fire, double seconds) {

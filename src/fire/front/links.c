@@ -46,14 +46,14 @@ TW__INLINE tw__cell_ref cell_beside(tw_world* world, tw__cell_ref center, uint32
     return cell_beyond(world, center, neighbor, activates);
 }
 
-static uint32_t bit_if_wall(const tw_world* world, tw__cell_ref ref, uint32_t neighbor) {
+static uint32_t bit_if_barrier(const tw_world* world, tw__cell_ref ref, uint32_t neighbor) {
     return ref.tile && (tw__properties_at(world, ref)->flags & TW__CELL_IS_BARRIER) ? 1U << neighbor : 0;
 }
 
-/* Two walls close a diagonal. Bare or wet cells do not, or a diagonal trail would not burn. */
-static bool is_closed(uint32_t walls, uint32_t neighbor) {
+/* Two barriers close a diagonal. Bare or wet cells do not, or a diagonal trail would not burn. */
+static bool is_closed(uint32_t barriers, uint32_t neighbor) {
     const uint32_t between = 1U << (3 + neighbor % 3) | 1U << (neighbor / 3 * 3 + 1);
-    return neighbor % 2 == 0 && (walls & between) == between;
+    return neighbor % 2 == 0 && (barriers & between) == between;
 }
 
 void tw__link_cells(tw_world* world, const tw__burn_state* from, tw__cell_ref to, tw__fire_time start, float ticks,
@@ -80,13 +80,13 @@ static float link_ticks(const tw__ellipse* from, tw__cell_ref to, uint32_t neigh
 
 void tw__spread(tw_world* world, tw__cell_ref from, tw__fire_time time, bool throws_markers) {
     tw__cell_ref refs[AROUND];
-    uint32_t walls = 0;
+    uint32_t barriers = 0;
     uint32_t fresh = 0;
     for (uint32_t i = 0; i < AROUND; i++) {
         refs[i] = cell_beside(world, from, i, true);
         if (refs[i].tile) {
             const tw__cell_properties* properties = tw__properties_at(world, refs[i]);
-            walls |= (uint32_t)((properties->flags & TW__CELL_IS_BARRIER) != 0) << i;
+            barriers |= (uint32_t)((properties->flags & TW__CELL_IS_BARRIER) != 0) << i;
             fresh |= (uint32_t)((properties->ticks_per_cell > 0) &
                                 (tw__cell_phase(tw__burn_state_at(refs[i])) < TW__WAITING))
                      << i;
@@ -95,7 +95,7 @@ void tw__spread(tw_world* world, tw__cell_ref from, tw__fire_time time, bool thr
     const tw__ellipse ellipse = tw__ellipse_at(from);
     for (uint32_t left = fresh; left; left &= left - 1) {
         const uint32_t i = tw__lowest_bit(left);
-        if (!walls || !is_closed(walls, i)) {
+        if (!barriers || !is_closed(barriers, i)) {
             tw__link_cells(world, tw__burn_state_at(from), refs[i], time, link_ticks(&ellipse, refs[i], i),
                            heading_to(i));
         }
@@ -117,13 +117,13 @@ static bool can_drive(const tw_world* world, tw__cell_ref from, tw__cell_ref to)
 
 void tw__relink(tw_world* world, tw__cell_ref to) {
     tw__cell_ref refs[AROUND];
-    uint32_t walls = 0;
+    uint32_t barriers = 0;
     for (uint32_t i = 0; i < AROUND; i++) {
         refs[i] = cell_beside(world, to, i, i % 2 == 1);
-        walls |= bit_if_wall(world, refs[i], i);
+        barriers |= bit_if_barrier(world, refs[i], i);
     }
     for (uint32_t i = 0; i < AROUND && tw__is_fresh(world, to); i++) {
-        if (i != CENTER && !is_closed(walls, i) && can_drive(world, refs[i], to)) {
+        if (i != CENTER && !is_closed(barriers, i) && can_drive(world, refs[i], to)) {
             const uint32_t back = AROUND - 1 - i;
             const tw__burn_state* from = tw__burn_state_at(refs[i]);
             const tw__ellipse ellipse = tw__ellipse_at(refs[i]);

@@ -224,6 +224,7 @@ void tw__hand_over_marker(tw_world* world, const tw__fire_tile* from, tw__front_
     if (!to.tile || !tw__own_markers(world, to.tile, to.tile->marker_count + to.tile->leaving + 2)) {
         return;
     }
+    tw__grow_fire_bounds(world, marker.fire, to.tile->x, to.tile->z);
     tw__ellipse ellipse;
     const outcome result = enter(world, to, &marker, &ellipse);
     if (result != DIES) {

@@ -2,6 +2,9 @@
  * nothing drives any more, and links again, so that it comes through a door that has just opened. */
 #include "fire/front/candidate.h"
 
+#include "base/math/sort.h"
+#include "space/query/water.h"
+
 /* Whether a fire burns in the 3 x 3 cells around a place, on some layer. */
 static bool burns_around(const tw_world* world, tw__cell_ref ref, uint32_t layer, uint32_t fire) {
     for (int32_t i = 0; i < 9; i++) {
@@ -33,6 +36,10 @@ static void recompute_properties(tw_world* world, tw__fire_tile* tile) {
         tile->data->properties[cell].flags = 0;
         if (tw__cell_phase(tw__burn_state_at(ref)) != TW__IDLE && tw__properties_at(world, ref)->ticks_per_cell == 0) {
             tw__extinguish(world, ref);
+        }
+        if (tw__mask_has(tile->data->warm, cell) &&
+            tw__cell_water_depth(world, tile->layer, tw__ref_x(ref), tw__ref_z(ref)) > 0) {
+            tw__set_heat(ref, 0);
         }
     }
 }
@@ -72,24 +79,31 @@ static void link_again(tw_world* world, tw__fire_tile* tile) {
     }
 }
 
-/* Each pass looks across the edges of tiles at what the one before has left. */
+static tw__fire_tile* dirty_tile(const tw_world* world, uint32_t index) {
+    const tw__tile_address address = tw__tile_of_key((uint32_t)world->fire->dirty.items[index]);
+    return tw__fire_tile_find(world, address.layer, address.x, address.z);
+}
+
+/* Each pass looks across the edges of tiles at what the one before has left. The list is sorted, since a load does not
+ * keep its order. */
 void tw__repair_front(tw_world* world) {
     static void (*const passes[])(tw_world*, tw__fire_tile*) = {recompute_properties, drop_undriven, link_again};
     tw__fire* fire = world->fire;
-    if (!fire->is_dirty) {
+    const uint32_t count = fire->dirty.count;
+    if (count == 0) {
         return;
     }
-    for (uint32_t i = 0; i < fire->tiles.count; i++) {
-        if (fire->tiles.items[i]->is_dirty && !tw__fire_tile_own(world, fire->tiles.items[i])) {
+    tw__sort_keys(fire->dirty.items, count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!tw__fire_tile_own(world, dirty_tile(world, i))) {
             return;
         }
     }
-    fire->is_dirty = false;
     for (uint32_t pass = 0; pass < TW__COUNT(passes); pass++) {
-        for (uint32_t i = 0; i < fire->tiles.count; i++) {
-            if (fire->tiles.items[i]->is_dirty) {
-                passes[pass](world, fire->tiles.items[i]);
-            }
+        for (uint32_t i = 0; i < count; i++) {
+            passes[pass](world, dirty_tile(world, i));
         }
     }
+    fire->dirty.count -= count;
+    memmove(fire->dirty.items, fire->dirty.items + count, fire->dirty.count * sizeof *fire->dirty.items);
 }

@@ -101,9 +101,9 @@ static void run_ready(tw_world* world, group* work) {
 }
 
 TW__INLINE void prefetch_group(const tw__fire* fire, uint32_t first, tw__fire_time now) {
-    for (uint32_t i = first; i < tw__minu(first + GROUP, fire->tiles.count); i++) {
-        if (is_due(fire->tiles.items[i], now)) {
-            prefetch_timers(fire->tiles.items[i]->data);
+    for (uint32_t i = first; i < tw__minu(first + GROUP, tw__fire_tile_count(fire)); i++) {
+        if (is_due(tw__fire_tile_at(fire, i), now)) {
+            prefetch_timers(tw__fire_tile_at(fire, i)->data);
         }
     }
 }
@@ -112,12 +112,12 @@ TW__INLINE void prefetch_group(const tw__fire* fire, uint32_t first, tw__fire_ti
 static bool run_group(tw_world* world, uint32_t first) {
     const tw__fire* fire = world->fire;
     const tw__fire_time now = tw__fire_now(world);
-    const uint32_t size = tw__minu(fire->tiles.count - first, GROUP);
+    const uint32_t size = tw__minu(tw__fire_tile_count(fire) - first, GROUP);
     bool has_run = false;
     group work;
     work.count = 0;
     for (uint32_t member = 0; member < size; member++) {
-        work.tiles[member] = fire->tiles.items[first + member];
+        work.tiles[member] = tw__fire_tile_at(fire, first + member);
         if (is_due(work.tiles[member], now)) {
             prefetch_rows(work.tiles[member]->data, now);
         }
@@ -141,7 +141,7 @@ void tw__run_timers(tw_world* world) {
     for (bool has_run = true; has_run;) {
         has_run = false;
         prefetch_group(world->fire, 0, tw__fire_now(world));
-        for (uint32_t first = 0; first < world->fire->tiles.count; first += GROUP) {
+        for (uint32_t first = 0; first < tw__fire_tile_count(world->fire); first += GROUP) {
             has_run |= run_group(world, first);
         }
     }

@@ -83,22 +83,23 @@ static void keep_up(tw_world* world, tw__fire_tile* tile, uint64_t round, float 
 /* Packing moves the last tile into the gap, where it has just missed its turn. */
 static void pack(tw_world* world, uint32_t index) {
     tw__fire* fire = world->fire;
-    if (tw__fire_tile_pack(world, index) && index < fire->tiles.count && fire->tiles.items[index]->burning > 0) {
-        tw__mark_hazard(world, fire->tiles.items[index]);
+    if (tw__fire_tile_pack(world, index) && index < tw__fire_tile_count(fire) &&
+        tw__fire_tile_at(fire, index)->burning > 0) {
+        tw__mark_hazard(world, tw__fire_tile_at(fire, index));
     }
 }
 
 void tw__fire_upkeep(tw_world* world) {
     tw__fire* fire = world->fire;
     const uint32_t period = tw__maxu(world->def.step_rate / ROUNDS_A_SECOND, 1);
-    for (uint32_t i = 0; i < fire->tiles.count; i++) {
-        tw__fire_tile* tile = fire->tiles.items[i];
+    for (uint32_t i = 0; i < tw__fire_tile_count(fire); i++) {
+        tw__fire_tile* tile = tw__fire_tile_at(fire, i);
         if (tile->is_warm && tw__fire_tile_own(world, tile)) {
             tw__cool_tile(world, tile);
         }
     }
-    for (uint32_t i = (uint32_t)(period - 1 - world->step % period); i < fire->tiles.count; i += period) {
-        tw__fire_tile* tile = fire->tiles.items[i];
+    for (uint32_t i = (uint32_t)(period - 1 - world->step % period); i < tw__fire_tile_count(fire); i += period) {
+        tw__fire_tile* tile = tw__fire_tile_at(fire, i);
         keep_up(world, tile, (world->step + i) / period, (float)period * world->step_seconds);
         if (tile->quiet_rounds >= QUIET_ROUNDS) {
             pack(world, i);

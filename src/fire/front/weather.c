@@ -17,7 +17,7 @@ static void rescale_candidate(const tw_world* world, tw__cell_ref ref, const tw_
         tw__properties_at(world, ref)->ticks_per_cell == 0) {
         return;
     }
-    const tw__vec2 move = tw__heading_vector(cell->heading);
+    const tw__vec2 move = tw__vector_of_heading(cell->heading);
     const float time_before = time_in(before, ref, move);
     cell->due = start + tw__whole_ticks((float)left * time_in(after, ref, move) / time_before);
     tw__set_timer(ref, tw__sooner(cell->due, cell->until));

@@ -127,8 +127,8 @@ static void read_flames_of_row(const tw_world* world, const tw__tile_view* view,
 }
 
 void tw__fire_visit_flames(const tw_world* world, tw__tile_flames_fn* visit, void* user) {
-    for (uint32_t i = 0; i < world->fire->tiles.count; i++) {
-        const tw__fire_tile* tile = world->fire->tiles.items[i];
+    for (uint32_t i = 0; i < tw__fire_tile_count(world->fire); i++) {
+        const tw__fire_tile* tile = tw__fire_tile_at(world->fire, i);
         const tw__tile_view view = {tile->layer, tile->x, tile->z, tile, NULL};
         tw__tile_flames flames;
         flames.layer = tile->layer;

@@ -13,12 +13,12 @@ tw_result tw_fire_get_stats(const tw_world* world, tw_fire_stats* stats, uint32_
         .ignitions = fire->ignitions,
         .fires = fire->records.live_count,
         .embers = fire->embers.count,
-        .active_tiles = fire->tiles.count,
+        .active_tiles = tw__fire_tile_count(fire),
         .dropped_events = tw__events_dropped(world, &fire->events),
         .soak = (float)fire->soak,
     };
-    for (uint32_t i = 0; i < fire->tiles.count; i++) {
-        counted.rays += fire->tiles.items[i]->marker_count;
+    for (uint32_t i = 0; i < tw__fire_tile_count(fire); i++) {
+        counted.rays += tw__fire_tile_at(fire, i)->marker_count;
     }
     return tw__give_struct(world, &counted, sizeof counted, stats, size);
 }

@@ -158,7 +158,7 @@ static void read_runs(parser* in, tw__fire_tile* tile) {
 static void read_tile(parser* in, uint32_t key) {
     tw_world* world = in->world;
     const tw__tile_address address = tw__tile_of_key(key);
-    const uint32_t tiles_before = world->fire->tiles.count;
+    const uint32_t tiles_before = tw__fire_tile_count(world->fire);
     in->is_damaged |= !(tw__layers(world) >> address.layer & 1) ||
                       !tw__tiles_contain(world->fire->packed_tiles, address.x, address.z);
     tw__fire_tile* tile = in->applies ? tw__fire_tile_activate(world, address.layer, address.x, address.z) : NULL;
@@ -168,7 +168,7 @@ static void read_tile(parser* in, uint32_t key) {
         tw__announce_breaches(world, tile);
     }
     /* A client that joins late gets all of the burnt ground, which must not be active all at once. */
-    if (tile && world->fire->tiles.count > tiles_before && tile->burning == 0) {
+    if (tile && tw__fire_tile_count(world->fire) > tiles_before && tile->burning == 0) {
         tw__fire_tile_pack(world, tiles_before);
     }
 }

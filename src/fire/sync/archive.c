@@ -36,6 +36,7 @@ static void count_cell(tw__archive* archive, tw__cell_ref ref) {
     const uint32_t phase = tw__cell_phase(cell);
     tw__fire_record* record = tw__fire_record_at(world, cell->fire);
     if (phase >= TW__WAITING && tw__archive_require(archive, record != NULL, "a cell burns without a fire")) {
+        tw__grow_fire_bounds(world, cell->fire, ref.tile->x, ref.tile->z);
         record->burning += phase == TW__BURNING;
         record->pending += phase == TW__WAITING;
         ref.tile->burning += phase == TW__BURNING;
@@ -62,33 +63,41 @@ static void load_cells(tw__archive* archive, tw__fire_tile* tile) {
     }
 }
 
+static bool is_vacant(const tw_world* world, const tw__active_tiles* set, tw__tile_address address) {
+    return address.layer < TW_MAX_LAYERS && (tw__layers(world) >> address.layer & 1) &&
+           tw__tiles_contain(world->fire->packed_tiles, address.x, address.z) && !tw__active_find(set, address);
+}
+
 /* On a load this adds the tile, or fails and gives null. */
 static tw__fire_tile* transfer_key(tw__archive* archive, uint32_t index) {
     tw_world* world = archive->world;
-    uint32_t key = tw__archive_loads(archive) ? 0 : world->fire->tiles.items[index]->key;
+    uint32_t key = tw__archive_loads(archive) ? 0 : tw__fire_tile_at(world->fire, index)->key;
     tw__archive_u32(archive, &key);
     if (!tw__archive_loads(archive)) {
-        return world->fire->tiles.items[index];
+        return tw__fire_tile_at(world->fire, index);
     }
     const tw__tile_address address = tw__tile_of_key(key);
-    const bool is_sound = key == tw__tile_key(address.layer, address.x, address.z) &&
-                          (tw__layers(world) >> address.layer & 1) &&
-                          tw__tiles_contain(world->fire->packed_tiles, address.x, address.z) &&
-                          !tw__fire_tile_find(world, address.layer, address.x, address.z);
+    const bool is_sound =
+        key == tw__tile_key(address.layer, address.x, address.z) && is_vacant(world, &world->fire->tiles, address);
     tw__fire_tile* tile =
         tw__archive_require(archive, is_sound, "a tile is out of place") ? tw__fire_tile_add(world, key) : NULL;
     return tw__archive_allocated(archive, tile != NULL) ? tile : NULL;
 }
 
+static void list_if_dirty(tw_world* world, tw__fire_tile* tile) {
+    tile->is_dirty = false;
+    tw__mark_rows_dirty(world, tile, tile->dirty);
+}
+
 /* The whole struct, working state too, with its pointers put right. */
 static void transfer_checkpoint_tile(tw__archive* archive, tw__fire_tile* tile) {
-    tw__fire_tile* next_in_bucket = tile->next_in_bucket;
+
     tw__archive_bytes(archive, tile, sizeof *tile);
     if (tw__archive_loads(archive)) {
-        tile->next_in_bucket = next_in_bucket;
+
         tile->data = NULL;
         tile->markers = NULL;
-        archive->world->fire->is_dirty |= tile->is_dirty;
+        list_if_dirty(archive->world, tile);
     }
     void* blocks[2] = {tile->data, tile->markers};
     tw__archive_shared(archive, &blocks[0], 0, NULL);
@@ -113,7 +122,7 @@ static void transfer_tile(tw__archive* archive, tw__fire_tile* tile) {
 
 static void transfer_tiles(tw__archive* archive) {
     tw__fire* fire = archive->world->fire;
-    const uint32_t count = tw__archive_count(archive, fire->tiles.count, INT32_MAX, TILE_STATE_BYTES);
+    const uint32_t count = tw__archive_count(archive, tw__fire_tile_count(fire), INT32_MAX, TILE_STATE_BYTES);
     for (uint32_t i = 0; i < count && tw__archive_ok(archive); i++) {
         tw__fire_tile* tile = transfer_key(archive, i);
         if (tile) {
@@ -122,6 +131,40 @@ static void transfer_tiles(tw__archive* archive) {
         if (tile && tw__archive_loads(archive)) {
             fire->burning += tile->burning;
             fire->waiting += tile->waiting;
+        }
+    }
+}
+
+static void load_backlog_tile(tw__archive* archive) {
+    tw_world* world = archive->world;
+    tw__backlog_tile loaded = {0};
+    tw__archive_bytes(archive, &loaded, sizeof loaded);
+    const uint32_t count = tw__mask_count(loaded.rows);
+    tw__fire_record* record = tw__fire_record_at(world, loaded.fire);
+    if (!tw__archive_require(archive, is_vacant(world, &world->fire->backlog, loaded.address) && (record || count == 0),
+                             "a tile that waits is out of place")) {
+        return;
+    }
+    tw__backlog_tile* held = tw__active_add(tw__memory_of(world), &world->fire->backlog, loaded.address);
+    if (!tw__archive_allocated(archive, held != NULL) || !held) {
+        return;
+    }
+    *held = loaded;
+    world->fire->waiting += count;
+    if (tw__archive_checks(archive) && record && count > 0) {
+        record->pending += count;
+        tw__grow_fire_bounds(world, held->fire, held->address.x, held->address.z);
+    }
+}
+
+static void transfer_backlog(tw__archive* archive) {
+    const tw__active_tiles* backlog = &archive->world->fire->backlog;
+    const uint32_t count = tw__archive_count(archive, tw__active_count(backlog), INT32_MAX, sizeof(tw__backlog_tile));
+    for (uint32_t i = 0; i < count && tw__archive_ok(archive); i++) {
+        if (tw__archive_loads(archive)) {
+            load_backlog_tile(archive);
+        } else {
+            tw__archive_bytes(archive, tw__active_at(backlog, i), sizeof(tw__backlog_tile));
         }
     }
 }
@@ -161,6 +204,9 @@ void tw__fire_transfer_state(tw_world* world, tw__archive* archive) {
     TW__ARCHIVE_ARRAY(archive, &fire->queue, NULL);
     tw__archive_u32(archive, &fire->queue_head);
     tw__archive_require(archive, fire->queue_head <= fire->queue.count && fire->soak >= 0, "a number is out of range");
+    if (archive->version >= 2) {
+        transfer_backlog(archive);
+    }
 }
 
 static bool is_sound_marker(const tw__front_marker* marker) {
@@ -208,10 +254,24 @@ static void transfer_weather(tw__archive* archive, tw__fire_tile* tile) {
     tw__archive_bool(archive, &tile->wants_weather);
 }
 
+/* Loading has already made each fire's bounds hold its cells, which a damaged snapshot must not undo. */
+static void transfer_bounds(tw__archive* archive) {
+    tw_world* world = archive->world;
+    const tw__cell_rect grid = {0, 0, TW__MAX_CELLS_A_SIDE, TW__MAX_CELLS_A_SIDE};
+    TW__POOL_EACH (&world->fire->records, index) {
+        tw__fire_record* record = tw__fire_record_at(world, index);
+        tw__cell_rect bounds = record->bounds;
+        tw__archive_bytes(archive, &bounds, sizeof bounds);
+        if (tw__archive_loads(archive) && tw__has_cells(tw__common_cells(bounds, grid))) {
+            record->bounds = tw__cells_holding(record->bounds, tw__common_cells(bounds, grid));
+        }
+    }
+}
+
 void tw__fire_transfer_working(tw_world* world, tw__archive* archive) {
     tw__fire* fire = world->fire;
-    for (uint32_t i = 0; !tw__archive_is_checkpoint(archive) && i < fire->tiles.count; i++) {
-        tw__fire_tile* tile = fire->tiles.items[i];
+    for (uint32_t i = 0; !tw__archive_is_checkpoint(archive) && i < tw__fire_tile_count(fire); i++) {
+        tw__fire_tile* tile = tw__fire_tile_at(fire, i);
         transfer_markers(archive, tile);
         transfer_properties(archive, tile->data);
         transfer_weather(archive, tile);
@@ -219,8 +279,15 @@ void tw__fire_transfer_working(tw_world* world, tw__archive* archive) {
         tw__archive_bool(archive, &tile->is_smoky);
         tw__archive_bool(archive, &tile->is_warm);
         tw__archive_bytes(archive, tile->dirty, sizeof tile->dirty);
-        tile->is_dirty = !tw__mask_is_empty(tile->dirty);
-        fire->is_dirty |= tile->is_dirty;
+        if (tw__archive_loads(archive)) {
+            list_if_dirty(world, tile);
+        }
+    }
+    if (tw__archive_is_checkpoint(archive)) {
+        tw__archive_index(archive, &fire->sensor_index);
+        TW__ARCHIVE_ARRAY(archive, &fire->watched, NULL);
+    } else {
+        transfer_bounds(archive);
     }
     TW__ARCHIVE_ARRAY(archive, &fire->reviews, NULL);
     tw__archive_events(archive, &fire->events);
@@ -229,11 +296,14 @@ void tw__fire_transfer_working(tw_world* world, tw__archive* archive) {
 /* The arrival candidates were saved, so links carry on from them, and the cells that they light throw new markers. */
 tw_result tw__fire_rebuild_working(tw_world* world) {
     tw__fire* fire = world->fire;
-    for (uint32_t i = 0; i < fire->tiles.count; i++) {
-        tw__fire_tile* tile = fire->tiles.items[i];
+    for (uint32_t i = 0; i < tw__fire_tile_count(fire); i++) {
+        tw__fire_tile* tile = tw__fire_tile_at(fire, i);
         tile->is_smoky = true;
         tw__weather_init(world, tile);
         tw__mark_tile_dirty(world, tile);
+    }
+    TW__POOL_EACH (&fire->records, index) {
+        tw__fire_record_at(world, index)->bounds = tw__all_cells(world);
     }
     return tw__review_all_soon(world) ? TW_OK : tw__out_of_memory(world);
 }

@@ -63,6 +63,7 @@ typedef struct marking {
     const tw__slice* slice;
     tw__cell_rect cells; /* within one tile */
     uint32_t* rows;      /* null to stop at the first */
+    bool skips_burnables;
     bool has_found;
 } marking;
 
@@ -71,6 +72,11 @@ static bool mark_solid(void* user, const tw__solid* solid) {
     const tw_world* world = job->world;
     const double half_cell = world->def.cell_size / 2;
     const double reach[2] = {(double)solid->extent[0], (double)solid->extent[2]};
+    /* Thin trunks would otherwise wall off a wood on a coarse grid. */
+    const bool is_thin = 2 * tw__max(reach[0], reach[1]) < half_cell;
+    if (solid->kind == TW_HIT_BURNABLE && (job->skips_burnables || is_thin)) {
+        return false;
+    }
     const tw__cell_rect under =
         tw__cells_over(world, (double[]){solid->center[0] - reach[0] - 1e-6, solid->center[2] - reach[1] - 1e-6},
                        (double[]){solid->center[0] + reach[0], solid->center[2] + reach[1]});
@@ -93,8 +99,9 @@ static bool mark_solid(void* user, const tw__solid* solid) {
     return job->has_found && !job->rows;
 }
 
-static bool mark_solids_in(const tw_world* world, const tw__slice* slice, tw__cell_rect cells, uint32_t* rows) {
-    marking job = {world, slice, tw__common_cells(cells, tw__all_cells(world)), rows, false};
+bool tw__mark_solids_in(const tw_world* world, const tw__slice* slice, tw__cell_rect cells, bool skips_burnables,
+                        uint32_t* rows) {
+    marking job = {world, slice, tw__common_cells(cells, tw__all_cells(world)), rows, skips_burnables, false};
     double least[2];
     double most[2];
     tw__bounds_of_cells(world, cells, least, most);
@@ -104,10 +111,11 @@ static bool mark_solids_in(const tw_world* world, const tw__slice* slice, tw__ce
 
 bool tw__mark_solids(const tw_world* world, const tw__slice* slice, int32_t tile_x, int32_t tile_z,
                      uint32_t rows[TW__TILE]) {
-    return mark_solids_in(world, slice, tw__cells_of_tile(tile_x, tile_z), rows);
+    return tw__mark_solids_in(world, slice, tw__cells_of_tile(tile_x, tile_z), false, rows);
 }
 
 bool tw__cell_is_blocked(const tw_world* world, const tw__slice* slice, int32_t x, int32_t z) {
     return tw__wall_in_slice(world, slice, x, z, NULL) != 0 ||
-           (tw__has_solids(world) && mark_solids_in(world, slice, (tw__cell_rect){x, z, x + 1, z + 1}, NULL));
+           (tw__has_solids(world) &&
+            tw__mark_solids_in(world, slice, (tw__cell_rect){x, z, x + 1, z + 1}, false, NULL));
 }

@@ -294,3 +294,9 @@ bool tw__splash_visit(const tw_world* world, const tw__splash* splash, tw__mask_
     }
     return true;
 }
+
+bool tw__splash_fill(const tw_world* world, const tw__splash* splash, tw__square_fn* fill, tw__mask_fn* visit,
+                     void* user) {
+    return is_unstopped(splash) ? tw__shape_fill(world, &splash->shape, fill, visit, user)
+                                : tw__splash_visit(world, splash, visit, user);
+}

@@ -57,9 +57,11 @@ void tw__splash_free(const tw_world* world, tw__splash* splash);
 /* Whether a cell of the shape's layer is in the shape and is reached. The face of a wall is. */
 bool tw__splash_reaches_cell(const tw_world* world, const tw__splash* splash, int32_t x, int32_t z, tw_id target);
 
-/* As tw__shape_mask and tw__shape_visit, for the cells that it reaches. */
+/* As tw__shape_mask, tw__shape_visit and tw__shape_fill, for the cells that it reaches. */
 bool tw__splash_mask(const tw_world* world, const tw__splash* splash, int32_t tile_x, int32_t tile_z,
                      uint32_t rows[TW__TILE]);
 bool tw__splash_visit(const tw_world* world, const tw__splash* splash, tw__mask_fn* visit, void* user);
+bool tw__splash_fill(const tw_world* world, const tw__splash* splash, tw__square_fn* fill, tw__mask_fn* visit,
+                     void* user);
 
 #endif

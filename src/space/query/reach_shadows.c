@@ -10,7 +10,7 @@ enum {
     SECTORS = 256,
     FEW_CELLS = 64,      /* so few that rays cost less than the sorting */
     SLOPE_BLOCK = 8,     /* cells across a block whose slope is tested as one */
-    TERRAIN_DETAIL = 16, /* the terrain's shadows are drawn in blocks of up to their distance over this */
+    TERRAIN_DETAIL = 32, /* the terrain's shadows are drawn in blocks of up to their distance over this */
 };
 
 /* For each sector, the squared distance in cells from which a shadow may fall. */
@@ -156,15 +156,21 @@ static bool crosses_surface(const tw_world* world, const tw__splash* splash) {
     return tw__surfaces_between(world, tw__min(from, to), tw__max(from, to), (tw__height_range){0, 0}) != 0;
 }
 
-bool tw__trace_shadows(const tw_world* world, tw__splash* splash) {
-    const tw__cell_rect shape = tw__shape_cells(world, &splash->shape);
+/* The cells that hold the shape and the source. */
+static tw__cell_rect bounds_of(const tw_world* world, const tw__splash* splash) {
     const int32_t x = tw__cell_of(world, 0, splash->source[0]);
     const int32_t z = tw__cell_of(world, 1, splash->source[2]);
-    const tw__cell_rect cells = {tw__mini(shape.x0, x), tw__mini(shape.z0, z), tw__maxi(shape.x1, x + 1),
-                                 tw__maxi(shape.z1, z + 1)};
-    const bool is_across = crosses_surface(world, splash);
-    if (!is_across && !tw__splash_may_meet(world, splash, cells) &&
-        !tw__may_be_steeper(world, tw__common_cells(cells, tw__all_cells(world)), TW__SHADOWING_SLOPE)) {
+    return tw__cells_holding(tw__shape_cells(world, &splash->shape), (tw__cell_rect){x, z, x + 1, z + 1});
+}
+
+static bool may_be_stopped(const tw_world* world, const tw__splash* splash) {
+    const tw__cell_rect cells = bounds_of(world, splash);
+    return crosses_surface(world, splash) || tw__splash_may_meet(world, splash, cells) ||
+           tw__may_be_steeper(world, tw__common_cells(cells, tw__all_cells(world)), TW__SHADOWING_SLOPE);
+}
+
+bool tw__trace_shadows(const tw_world* world, tw__splash* splash) {
+    if (!may_be_stopped(world, splash)) {
         return true;
     }
     tw__active_tiles_init(&splash->reached, sizeof(tw__reached_tile));
@@ -176,8 +182,9 @@ bool tw__trace_shadows(const tw_world* world, tw__splash* splash) {
                       .source = {(splash->source[0] - world->def.origin[0]) * world->cells_per_meter,
                                  (splash->source[2] - world->def.origin[1]) * world->cells_per_meter}};
     const uint32_t tile_count = tw__active_count(&splash->reached);
+    const tw__cell_rect cells = bounds_of(world, splash);
     const int64_t area = tw__cell_count(cells);
-    if (!is_across && area > FEW_CELLS && area <= 16 * (int64_t)tile_count * TW__TILE_CELLS) {
+    if (!crosses_surface(world, splash) && area > FEW_CELLS && area <= 16 * (int64_t)tile_count * TW__TILE_CELLS) {
         add_occluders(&map, cells);
     }
     for (uint32_t i = 0; i < tile_count; i++) {

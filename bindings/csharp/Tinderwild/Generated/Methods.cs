@@ -1762,12 +1762,22 @@ namespace Tinderwild
         }
 
         /// <summary>tw_fire_douse: Puts a shape out, and leaves it too wet to catch for `wet_time` seconds, from 0
-        /// to 3600. Scenes default to 60. It takes the whole shape, behind walls too, or the cell under a shape
-        /// that is too small to hold a cell's center.</summary>
+        /// to 3600. Scenes default to 60. The water flows from the shape's center, or a line's start, around
+        /// obstacles and never into a closed room. A shape that is too small to hold a cell's center takes the cell
+        /// under it.</summary>
         public Result Douse(Shape shape, float wetTime)
         {
             shape.StructSize = (uint)sizeof(Shape);
             Result result = Native.tw_fire_douse(world.Address, &shape, wetTime);
+            return world.ThrowIfFailed(result);
+        }
+
+        /// <summary>tw_fire_drench: Douses all of a shape, behind walls too, as a downpour or a script
+        /// would.</summary>
+        public Result Drench(Shape shape, float wetTime)
+        {
+            shape.StructSize = (uint)sizeof(Shape);
+            Result result = Native.tw_fire_drench(world.Address, &shape, wetTime);
             return world.ThrowIfFailed(result);
         }
 

@@ -602,6 +602,8 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_fire_douse(IntPtr world, Shape* shape, float wetTime);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_fire_drench(IntPtr world, Shape* shape, float wetTime);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_fire_set_fuel(IntPtr world, Shape* shape, float fuel);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_fire_protect(IntPtr world, Shape* shape, uint isProtected);

@@ -471,7 +471,7 @@ namespace Tinderwild
     public unsafe partial struct FireDef
     {
         public uint StructSize;
-        /// <summary>default 1: all but a ring light only what their center, or a line's start, can see</summary>
+        /// <summary>default 1: a shape lights only what its center, or a line's start, can reach</summary>
         public Flag StopsAtWalls;
         /// <summary>unique among the fires that have not ended, or empty</summary>
         public Text64 Name;
@@ -626,8 +626,8 @@ namespace Tinderwild
         private uint Reserved;
     }
 
-    /// <summary>Table "heat_sensor". It reads the hottest cell near it, and raises an event on crossing its
-    /// threshold.</summary>
+    /// <summary>Table "heat_sensor". It reads the hottest cell in its sight, and raises an event on crossing
+    /// its threshold.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct HeatSensorDef
     {
