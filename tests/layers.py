@@ -12,6 +12,8 @@ MOST_FILES = 24
 LAYERS = ["base", "space tree", "field", "fire flock agent", "burnable", "pattern", "leaves", "world", "view"]
 SUBFOLDERS = {"tree": ["blackboard", "script", "run", "build", "compile", ""]}
 PRIVATE = {"space/state.h": "src/space/", "space/objects/index_state.h": "src/space/objects/"}
+# The GPU library otherwise knows only the public API. This header holds nothing but numbers.
+SHARED = {"flock/constants.h": "src/vulkan/"}
 
 LEVELS = {folder: level for level, folders in enumerate(LAYERS) for folder in folders.split()}
 
@@ -38,6 +40,8 @@ def check_includes(sources):
                 yield f"{path}: an include may not climb out of its folder"
             elif not path.startswith(PRIVATE.get(included, "")):
                 yield f"{path}: {included} is private to {PRIVATE[included]}"
+            elif included in SHARED and path.startswith(SHARED[included]):
+                continue
             elif not path.startswith("tests/") and not may_use(path.removeprefix("src/"), included):
                 yield f"{path}: it may not include {included}"
 

@@ -1,5 +1,5 @@
-/* Flocks: schools of fish, birds and herds, whose members steer by their neighbors and by what is around them. This
- * header has the definition. Those that it includes have members, routes, threats and attractors, and drawing. */
+/* Flocks (boids): schools of fish, birds and herds, whose members steer by their neighbors and by what is around them.
+ * This header has the definition. Those that it includes have members, routes, threats and attractors, and drawing. */
 #ifndef TINDERWILD_FLOCK_H
 #define TINDERWILD_FLOCK_H
 
@@ -17,12 +17,12 @@ extern "C" {
 /* Limits of one world. */
 enum { TW_MAX_FLOCKS = 65536, TW_MAX_FLOCK_MEMBERS = 16000000 /* in one flock */ };
 
-/* Where the members live. Every kind stays out of the terrain, walls and obstacles. */
+/* Where the members live. Every kind stays out of the terrain, walls, floors and solids. */
 enum {
     TW_FLOCK_FREE, /* anywhere */
-    TW_FLOCK_FISH, /* between the bed and the water's surface */
+    TW_FLOCK_FISH, /* in water, painted or below the water level; anywhere in a world that has none */
     TW_FLOCK_BIRD, /* in a band of altitude, and above the water */
-    TW_FLOCK_HERD  /* on the terrain, away from water and steep ground */
+    TW_FLOCK_HERD  /* on the terrain or a floor, away from water and steep ground */
 };
 
 /* Where new members appear: uniformly inside the shape, with random headings. */
@@ -43,14 +43,14 @@ typedef struct tw_flock_def {
     char name[TW_NAME_SIZE]; /* unique, or empty */
     uint32_t count;          /* members at the start, default 100; a change adds or removes members to reach it */
     uint32_t cosmetic;       /* default 0; 1 keeps it out of the hash, so that it may sleep or run on the GPU */
-    uint32_t mask;           /* what affects it: obstacles, threats and attractors that share a bit; default 1 */
-    uint32_t spawn_shape;    /* TW_SPAWN_*, default TW_SPAWN_HOME */
-    double home[3];          /* m, the place that members stay near, and the center of the vortex */
-    double spawn_sphere[3];  /* m, the center for TW_SPAWN_SPHERE */
-    double spawn_box[6];     /* m, two opposite corners for TW_SPAWN_BOX */
-    double bounds[6];        /* m, the least and the greatest corner of a box that no member leaves; default no limit */
-    float spawn_radius;      /* m, 0 to 10,000, default 4 */
-    float home_radius;       /* m, 0 to 100,000, default 0: home does not pull on a member within it */
+    uint32_t mask;        /* the walls, floors, solids, threats and attractors that share a bit affect it; default 1 */
+    uint32_t spawn_shape; /* TW_SPAWN_*, default TW_SPAWN_HOME */
+    double home[3];       /* m, the place that members stay near, and the center of the vortex */
+    double spawn_sphere[3]; /* m, the center for TW_SPAWN_SPHERE */
+    double spawn_box[6];    /* m, two opposite corners for TW_SPAWN_BOX */
+    double bounds[6];       /* m, the least and the greatest corner of a box that no member leaves; default no limit */
+    float spawn_radius;     /* m, 0 to 10,000, default 4 */
+    float home_radius;      /* m, 0 to 100,000, default 0: home does not pull on a member within it */
 
     float speed;             /* m/s when cruising, 0.01 to 500, default 4 */
     float speed_variation;   /* 0 to 0.9, default 0.1: each member's own speed is within this share of it */
@@ -92,7 +92,7 @@ typedef struct tw_flock_def {
     float fear_cohesion;      /* 0 to 100, default 1.5: and the cohesion weight by this */
     float fear_flee;          /* weight away from a threat, default 8 */
     float fear_hazard;        /* 0 to 1, default 0: how much fire frightens it; birds and herds have 1 */
-    float fear_hazard_height; /* m above the terrain at which fire no longer does, 0.1 to 10,000, default 100 */
+    float fear_hazard_height; /* m above its ground or floor where fire ceases to, 0.1 to 10,000, default 100 */
 
     float hunt_radius;  /* m, 0 to 10,000: each member is a threat of this radius to other flocks; default 0, none */
     float hunt_weight;  /* toward the nearest of those flocks' members, default 2 */
@@ -108,7 +108,10 @@ typedef struct tw_flock_def {
     uint32_t variant_count; /* of textures, 1 to 65,536, default 4 */
     float beat_length;      /* m traveled in one beat of the tail, wings or legs, 0.001 to 10,000, default 1.5 */
     float max_bank;         /* radians that a member leans into a turn, 0 to pi/2, default 0 */
-    uint32_t reserved;
+
+    uint32_t layer;    /* the floor that a herd walks on, default 0 for the ground; a change moves all members there */
+    float height;      /* m, 0 to 100, default 1.4: a herd passes under what is higher, and has its eyes at 70% of it */
+    float step_height; /* m, 0 to 100, default 0.25: a herd steps over what is no higher */
 } tw_flock_def;
 
 /* How a flock is doing. */

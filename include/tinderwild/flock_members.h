@@ -48,8 +48,8 @@ TW_API tw_result tw_flock_get_member(const tw_world* world, tw_id flock, tw_id i
 /* Adds members in the flock's spawn shape. Their ids run upward from `out_first_id`, which may be null. */
 TW_API tw_result tw_flock_spawn_members(tw_world* world, tw_id flock, uint32_t count, tw_id* out_first_id);
 
-/* The same at given places. Each position and heading is three floats, `stride` bytes from the next. Null `headings`,
- * or a heading of length 0, means a random one. A member is moved out of any place where it may not be. */
+/* Adds members at given places. Each position and heading is three floats, `stride` bytes from the next. Null
+ * `headings`, or a heading of length 0, means a random one. A member is moved out of any place where it may not be. */
 TW_API tw_result tw_flock_add_members(tw_world* world, tw_id flock, const double* origin, const float* positions,
                                       const float* headings, uint32_t stride, uint32_t count, tw_id* out_first_id);
 

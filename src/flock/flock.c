@@ -22,7 +22,6 @@ static float turn_rate_of(const tw_flock_def* def) {
 void tw__flock_derive_rules(const tw_world* world, tw__flock* flock) {
     const tw_flock_def* def = &flock->def;
     const double pitch = def->kind == TW_FLOCK_HERD ? 0 : (double)def->max_pitch;
-    const double slope = tw__min((double)def->max_slope, TW__PI / 2 - 1e-6);
     const tw__vec3 axis = tw__normalize3(tw__vector_of(def->vortex_axis), (tw__vec3){0, 1, 0});
     flock->rules = (tw__flock_rules){
         .fear_rise = rise_per_step(world, def->fear_reaction_time),
@@ -33,10 +32,54 @@ void tw__flock_derive_rules(const tw_world* world, tw__flock* flock) {
         .pitch_sine = (float)tw__sin(pitch),
         .pitch_cosine = (float)tw__cos(pitch),
         .view_cosine = (float)tw__cos((double)def->field_of_view / 2),
-        .steepest = (float)(tw__sin(slope) / tw__cos(slope)),
+        .steepest = tw__minf(tw__rise_over_run(def->max_slope), 1e6F),
         .vortex_axis = axis,
         .vortex_side = tw__normalize3((tw__vec3){axis.y, -axis.x, 0}, (tw__vec3){1, 0, 0}),
     };
+}
+
+bool tw__flock_reserve_slot(tw_world* world, const tw__flock* flock) {
+    tw__memory* memory = tw__memory_of(world);
+    tw__flocks* all = world->flocks;
+    const uint32_t count = tw__flock_slot(world, flock) + 1;
+    while (all->blocks.count < count && TW__PUSH(memory, &all->blocks, NULL)) {
+        tw__pages_touch(&all->block_pages, all->blocks.count - 1);
+    }
+    return all->blocks.count >= count && tw__bit_set_reserve(memory, &all->awake, count) &&
+           tw__index_reserve(memory, &all->index, count) && tw__index_reserve(memory, &all->hunter_index, count);
+}
+
+/* The index is slow to take a new size, so sizes grow in steps. */
+static void put_box(tw_world* world, tw__index* index, uint32_t slot, const double box[6], float margin,
+                    uint32_t tags) {
+    float half[2];
+    for (int k = 0; k < 2; k++) {
+        half[k] = (float)(((int32_t)((box[3 + 2 * k] - box[2 * k]) / 2 + 0.1) | 3) + 1) + margin;
+    }
+    tw__index_put(tw__memory_of(world), index, slot, (box[0] + box[3]) / 2, (box[2] + box[5]) / 2, half[0], half[1],
+                  tags);
+}
+
+void tw__flock_reindex(tw_world* world, const tw__flock* flock) {
+    tw__flocks* all = world->flocks;
+    const uint32_t slot = tw__flock_slot(world, flock);
+    const bool is_present = flock->count > 0 && !tw__flock_sleeps(flock);
+    double box[6];
+    tw__flock_world_box(flock, box);
+    tw__bit_set_put(&all->awake, slot, !tw__flock_sleeps(flock));
+    if (flock->is_external || tw__flock_sleeps(flock)) {
+        tw__sorted_forget(world, flock);
+    }
+    put_box(world, &all->index, slot, box, 0, is_present ? flock->def.mask : 0);
+    if (is_present && flock->def.hunt_radius > 0) {
+        put_box(world, &all->hunter_index, slot, box, flock->def.hunt_radius, flock->def.hunt_mask);
+    } else {
+        tw__index_remove(&all->hunter_index, slot);
+    }
+}
+
+static tw_result check_layer(const tw_world* world, const tw_flock_def* def) {
+    return def->kind == TW_FLOCK_HERD && def->layer > 0 ? tw__require_layer(world, def->layer) : TW_OK;
 }
 
 /* The seed owes nothing to the flock's id, which cosmetic flocks would shift. */
@@ -44,6 +87,8 @@ tw_result tw__flock_create(tw_world* world, tw_id id, void* item) {
     (void)id;
     tw__flock* flock = item;
     flock->next_id = 1;
+    TW__TRY(check_layer(world, &flock->def));
+    TW__TRY(tw__flock_reserve_slot(world, flock) ? TW_OK : tw__out_of_memory(world));
     TW__TRY(tw__members_prepare(world, flock, flock->def.count));
     const uint64_t key = flock->def.name[0]
                              ? tw__hash_text(flock->def.name)
@@ -61,34 +106,69 @@ tw_result tw__flock_change(tw_world* world, void* item, const void* given) {
     if (def->count != flock->def.count) {
         TW__TRY(tw__refuse_external(world, flock));
     }
-    if (wanted > flock->count) {
-        TW__TRY(tw__members_prepare(world, flock, wanted - flock->count));
-    } else if (wanted < flock->count && !tw__sorted_reserve(tw__memory_of(world), flock)) {
+    const bool moves_layer = def->kind != flock->def.kind || def->layer != flock->def.layer;
+    TW__TRY(moves_layer ? check_layer(world, def) : TW_OK);
+    TW__TRY(wanted > flock->count ? tw__members_prepare(world, flock, wanted - flock->count)
+                                  : tw__members_own(world, flock));
+    if (wanted < flock->count && !tw__sorted_reserve(world, flock)) {
         return tw__out_of_memory(world);
     }
     flock->def = *def;
     tw__flock_derive_rules(world, flock);
+    tw__flock_reindex(world, flock);
+    if (moves_layer) {
+        tw__members_admit(world, flock, 0);
+    }
     if (wanted > flock->count) {
         tw__members_spawn(world, flock, wanted - flock->count);
     } else if (wanted < flock->count) {
-        tw__members_trim(flock, wanted);
+        tw__members_trim(world, flock, wanted);
     }
     return TW_OK;
 }
 
 tw_result tw__flock_remove(tw_world* world, tw_id id, void* item) {
-    (void)id;
     const tw__flock* flock = item;
     for (uint32_t slot = 0; slot < flock->route_slots; slot++) {
         if (flock->routes[slot] != 0) {
             tw__object_drop(world, &tw__route_table, tw__id_index(flock->routes[slot]));
         }
     }
+    tw__members_free(world, flock);
+    tw__bit_set_put(&world->flocks->awake, tw__id_index(id), false);
+    tw__index_remove(&world->flocks->index, tw__id_index(id));
+    tw__index_remove(&world->flocks->hunter_index, tw__id_index(id));
     return TW_OK;
 }
 
-void tw__flock_release(tw_world* world, void* item) {
-    tw__members_free(tw__memory_of(world), item);
+typedef struct nearby_flocks {
+    const tw__pool* pool;
+    tw__nearby_search* search;
+} nearby_flocks;
+
+static double offer_flock(void* user, uint32_t slot) {
+    const nearby_flocks* job = user;
+    const tw__flock* flock = tw__pool_at(job->pool, slot);
+    if (flock->count > 0) {
+        job->search->offer(job->search, tw__pool_id(job->pool, slot), tw__flock_distance(flock, job->search->position));
+    }
+    return job->search->radius;
+}
+
+void tw__flock_search_nearby(const tw_world* world, tw__nearby_search* search) {
+    tw__index_search_nearest(&world->flocks->index, search->position[0], search->position[2], search->radius,
+                             TW__ANY_TAGS, offer_flock, &(nearby_flocks){&world->flocks->flocks, search});
+}
+
+double tw__flock_distance(const tw__flock* flock, const double position[3]) {
+    double box[6];
+    double sum = 0;
+    tw__flock_world_box(flock, box);
+    for (int axis = 0; axis < 3; axis++) {
+        const double gap = position[axis] - tw__clamp(position[axis], box[axis], box[3 + axis]);
+        sum += gap * gap;
+    }
+    return sqrt(sum);
 }
 
 void tw__flock_world_box(const tw__flock* flock, double out_box[6]) {

@@ -1,7 +1,11 @@
-/* What flocks are made of. Members live in columns of 32-bit values, so a rollback is a copy of flat arrays. */
+/* What flocks are made of. Members live in columns of 32-bit values, in one block that a checkpoint shares until the
+ * flock next changes. */
 #ifndef TW_FLOCK_STATE_H
 #define TW_FLOCK_STATE_H
 
+#include "base/memory/bit_set.h"
+#include "flock/constants.h"
+#include "space/objects/index.h"
 #include "space/space.h"
 
 #include <tinderwild/flock.h>
@@ -22,12 +26,12 @@ enum {
     TW__COLUMNS
 };
 
-/* A member's route word: the waypoint, 1 + the route's slot, and its TW_MEMBER_* flags. */
-enum { TW__ROUTE_SHIFT = 16, TW__ROUTE_FLAGS_SHIFT = 20, TW__ROUTE_BITS = 23 };
-
 #define TW__LAST_MEMBER_ID (UINT32_MAX - 1)
 #define TW__TOP_SPEED 3e5F  /* m/s, above what any definition can give */
 #define TW__FLOCK_SPAN 3e5F /* m, farther than any member can be from its origin */
+
+/* A herd never climbs, so the byte for y of its danger words holds the layer that each member walks on. */
+enum { TW__LAYER_SHIFT = 8 };
 
 /* Members in columns. In a whole block each column begins `stride` values after the one before. */
 typedef struct tw__members {
@@ -59,7 +63,8 @@ typedef struct tw__sorted {
     tw__packed_member* packed;
     int16_t* packed_position[3]; /* the same in columns */
     void* index;                 /* the table of cells, or else the list of rows and then each member's cell along x */
-    uint32_t count;              /* members whose place here is still their place in the flock, for interpolation */
+    const struct tw__flock_plan* plan; /* while the flock is being stepped, or else null */
+    uint32_t count; /* members whose place here is still their place in the flock, for interpolation */
 } tw__sorted;
 
 /* Worked out from the definition whenever it changes. */
@@ -88,26 +93,48 @@ typedef struct tw__flock {
     double origin[3];
     uint32_t count;
     uint32_t next_id;
-    tw__members members;
+    bool needs_water;    /* it is of fish and its world has had water, so the air is no open sea to it */
+    tw__members members; /* call tw__members_own before changing any */
     tw_id routes[TW_MAX_FLOCK_ROUTES];
     uint32_t route_slots; /* up to the last that is in use */
 
     tw__flock_rules rules;
     tw__flock_box box; /* tight, about the origin */
     float highest_fear;
-    tw__sorted sorted;
 
     bool is_hidden;
     bool is_external;
     double external_box[6];
 } tw__flock;
 
+/* The threats, or the attractors. */
+typedef struct tw__flock_points {
+    tw__pool pool;
+    tw__index index; /* by their reach and their mask */
+    tw__bit_set moving;
+    tw__bit_set timed;
+    uint64_t next_end; /* none has its last step before this one */
+} tw__flock_points;
+
+typedef enum tw__water_state { TW__WATER_UNKNOWN, TW__WATER_NONE, TW__WATER_SOME } tw__water_state;
+
 typedef struct tw__flocks {
     tw__pool flocks;
+    TW__ARRAY(void*) blocks; /* by slot: the shared block that holds a flock's members, or null */
+    tw__pages block_pages;
     tw__pool routes;
-    tw__pool threats;
-    tw__pool attractors;
+    tw__flock_points threats;
+    tw__flock_points attractors;
     uint64_t unnamed[2]; /* flocks without a name so far, which seeds them; cosmetic ones are counted apart */
+
+    /* Derived from the flocks, so a checkpoint keeps these and a snapshot does not. */
+    tw__bit_set awake;      /* those that do not sleep */
+    tw__index index;        /* their boxes, by mask */
+    tw__index hunter_index; /* the same grown by the hunting radius, by hunting mask */
+
+    /* Never saved. */
+    TW__ARRAY(tw__sorted) sorted; /* by slot; it may be shorter than the pool */
+    tw__water_state painted_water;
     struct tw__flock_work* work;
 } tw__flocks;
 
@@ -116,6 +143,20 @@ extern const tw__call_type tw__flock_move_home_call;
 
 static inline bool tw__flock_sleeps(const tw__flock* flock) {
     return flock->def.cosmetic && flock->is_hidden;
+}
+
+static inline uint32_t tw__flock_slot(const tw_world* world, const tw__flock* flock) {
+    return (uint32_t)(flock - (const tw__flock*)tw__pool_at(&world->flocks->flocks, 0));
+}
+
+/* Null if it has not been stepped since the world was loaded. */
+static inline tw__sorted* tw__sorted_of(const tw_world* world, const tw__flock* flock) {
+    const uint32_t slot = tw__flock_slot(world, flock);
+    return slot < world->flocks->sorted.count ? &world->flocks->sorted.items[slot] : NULL;
+}
+
+static inline bool tw__flock_walks(const tw__flock* flock) {
+    return flock->def.kind == TW_FLOCK_HERD;
 }
 
 static inline tw__vec3 tw__vector_of(const float values[3]) {
@@ -151,16 +192,27 @@ static inline void tw__flock_to_world(const tw__flock* flock, tw__vec3 position,
     out_point[2] = tw__clamp(flock->origin[2] + (double)position.z, -TW__REACH, TW__REACH);
 }
 
-/* What is fixed by a member's id. Each is a fraction of 2^32 made from the root of a prime, so that multiples of it
- * spread evenly and no trait says anything about another. */
-#define TW__TRAIT_HEIGHT 0x9E3779B9U
-#define TW__TRAIT_SPEED 0x6A09E667U
-#define TW__TRAIT_RING 0xBB67AE85U
-#define TW__TRAIT_SIZE 0xA54FF53BU
-#define TW__TRAIT_VARIANT 0x510E527FU
-#define TW__TRAIT_ROUTE 0x9B05688DU
-#define TW__TRAIT_PHASE 0x5BE0CD19U
-#define TW__TRAIT_ANGLE 0xCBBB9D5DU
+static inline tw__flock_box tw__grown_box(tw__flock_box box, float margin) {
+    for (int axis = 0; axis < 3; axis++) {
+        box.least[axis] -= margin;
+        box.most[axis] += margin;
+    }
+    return box;
+}
+
+static inline tw__flock_box tw__box_between(tw__vec3 one, tw__vec3 other) {
+    return (tw__flock_box){{tw__minf(one.x, other.x), tw__minf(one.y, other.y), tw__minf(one.z, other.z)},
+                           {tw__maxf(one.x, other.x), tw__maxf(one.y, other.y), tw__maxf(one.z, other.z)}};
+}
+
+/* The rectangle of x and z in the world that holds a box and a margin around it. */
+static inline void tw__flock_rectangle(const tw__flock* flock, const tw__flock_box* box, float margin, double least[2],
+                                       double most[2]) {
+    for (int k = 0; k < 2; k++) {
+        least[k] = tw__clamp(flock->origin[2 * k] + (double)(box->least[2 * k] - margin), -TW__REACH, TW__REACH);
+        most[k] = tw__clamp(flock->origin[2 * k] + (double)(box->most[2 * k] + margin), -TW__REACH, TW__REACH);
+    }
+}
 
 /* From -1 to 1. */
 static inline float tw__trait(uint32_t id, uint32_t trait) {
@@ -169,13 +221,22 @@ static inline float tw__trait(uint32_t id, uint32_t trait) {
 
 /* m/s, a member's own cruising speed. */
 static inline float tw__own_speed(const tw_flock_def* def, uint32_t id) {
-    return def->speed * (1 + def->speed_variation * tw__trait(id, TW__TRAIT_SPEED));
+    return def->speed * (1 + def->speed_variation * tw__trait(id, BOIDS_TRAIT_SPEED));
 }
 
 void tw__flock_derive_rules(const tw_world* world, tw__flock* flock);
 
+/* Makes room for a new flock in the lists by slot. False means out of memory. */
+bool tw__flock_reserve_slot(tw_world* world, const tw__flock* flock);
+
+/* Brings the indexes and the set of those awake up to date with a flock's box, definition and marks. */
+void tw__flock_reindex(tw_world* world, const tw__flock* flock);
+
 /* The tight box in the world, or the one that was reported for an external flock. */
 void tw__flock_world_box(const tw__flock* flock, double out_box[6]);
+
+/* m from a position to that box. */
+double tw__flock_distance(const tw__flock* flock, const double position[3]);
 
 /* For public readers: the flock of an id, or a failure. The second also refuses an external flock. */
 tw_result tw__require_flock(const tw_world* world, tw_id id, const tw__flock** out_flock);

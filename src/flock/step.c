@@ -1,9 +1,8 @@
 /* One step of all flocks: plan each, sort in parallel, steer in parallel, and gather their boxes. */
 #include "flock/step.h"
 
-#include "base/math/sort.h"
 #include "flock/members/members.h"
-#include "flock/steering/influence.h"
+#include "flock/senses/search.h"
 #include "flock/steering/threat.h"
 #include "flock/system.h"
 
@@ -44,8 +43,7 @@ static bool reserve_work(tw_world* world) {
             fill_bit_lists(&work->scratch[i]->bit_lists);
         }
     }
-    return work && TW__RESERVE(memory, &work->lists.hunters, world->flocks->flocks.live_count) &&
-           TW__RESERVE(memory, &work->plans, world->flocks->flocks.live_count);
+    return work != NULL;
 }
 
 void tw__flock_work_free(tw__memory* memory, tw__flock_work* work) {
@@ -55,9 +53,6 @@ void tw__flock_work_free(tw__memory* memory, tw__flock_work* work) {
     for (uint32_t i = 0; i < TW_MAX_THREADS; i++) {
         tw__free(memory, work->scratch[i], sizeof(tw__flock_scratch));
     }
-    TW__ARRAY_FREE(memory, &work->lists.hunters);
-    TW__ARRAY_FREE(memory, &work->lists.influences);
-    TW__ARRAY_FREE(memory, &work->lists.obstacles);
     TW__ARRAY_FREE(memory, &work->plans);
     TW__ARRAY_FREE(memory, &work->sorts);
     TW__ARRAY_FREE(memory, &work->chunks);
@@ -72,7 +67,7 @@ static void add_sort_tasks(tw__flock_work* work, const tw__flock_plan* plan, uin
     uint32_t first_slab = 0;
     for (uint32_t i = 1; i <= parts; i++) {
         const float z = flock->members.position[2][(flock->count - 1) / parts * i];
-        const uint32_t nearest = ((tw__grid_offset(&plan->grid, 2, z) >> (TW__ROW_BITS - 1)) + 1) / 2;
+        const uint32_t nearest = ((tw__grid_offset(&plan->grid, 2, z) >> (BOIDS_ROW_BITS - 1)) + 1) / 2;
         const uint32_t end_slab = i < parts ? nearest : plan->grid.slabs;
         if (end_slab > first_slab) {
             work->sorts.items[work->sorts.count++] = (tw__sort_task){work->plans.count, {first_slab, end_slab, 0, 0}};
@@ -83,13 +78,14 @@ static void add_sort_tasks(tw__flock_work* work, const tw__flock_plan* plan, uin
 
 static bool add_flock(tw_world* world, tw__flock_work* work, tw__flock* flock) {
     tw__memory* memory = tw__memory_of(world);
-    tw__flock_plan* plan = &work->plans.items[work->plans.count];
-    if (!tw__sorted_reserve(memory, flock) ||
+    if (!tw__members_reserve(world, flock, flock->count) || !tw__sorted_reserve(world, flock) ||
+        !TW__RESERVE(memory, &work->plans, work->plans.count + 1) ||
         !TW__RESERVE(memory, &work->sorts, work->sorts.count + TW__MAX_SORT_PARTS) ||
-        !TW__RESERVE(memory, &work->chunks, work->chunks.count + flock->count / TW__CHUNK + 1) ||
-        !tw__flock_plan_step(world, flock, &work->lists, plan)) {
+        !TW__RESERVE(memory, &work->chunks, work->chunks.count + flock->count / TW__CHUNK + 1)) {
         return false;
     }
+    tw__flock_plan* plan = &work->plans.items[work->plans.count];
+    tw__flock_plan_step(world, flock, plan);
     add_sort_tasks(work, plan, world->host->tasks.thread_count);
     for (uint32_t first = 0; first < flock->count; first += TW__CHUNK) {
         work->chunks.items[work->chunks.count++] = (tw__chunk_task){.plan = work->plans.count, .first = first};
@@ -98,35 +94,17 @@ static bool add_flock(tw_world* world, tw__flock_work* work, tw__flock* flock) {
     return true;
 }
 
-/* In the order of their seeds, since that of the pool depends on cosmetic flocks. */
-static void list_hunters(const tw__pool* pool, tw__flock_lists* lists) {
-    lists->hunters.count = 0;
-    TW__POOL_EACH (pool, index) {
-        const tw__flock* flock = tw__pool_at(pool, index);
-        if (tw__flock_hunts(flock)) {
-            lists->hunters.items[lists->hunters.count++] = flock->seed << TW__INDEX_BITS | index;
-        }
-    }
-    tw__sort_keys(lists->hunters.items, lists->hunters.count);
-}
-
 static void plan_flocks(tw_world* world, tw__flock_work* work) {
-    const tw__pool* pool = &world->flocks->flocks;
-    tw__flock_lists* lists = &work->lists;
-    lists->influences.count = lists->obstacles.count = 0;
     work->plans.count = work->sorts.count = work->chunks.count = 0;
-    list_hunters(pool, lists);
-    TW__POOL_EACH (pool, index) {
-        tw__flock* flock = tw__pool_at(pool, index);
-        if (flock->count == 0 || flock->is_external || tw__flock_sleeps(flock)) {
-            flock->sorted.count = 0;
-        } else if (!add_flock(world, work, flock)) {
+    TW__BIT_SET_EACH (&world->flocks->awake, slot) {
+        tw__flock* flock = tw__pool_at(&world->flocks->flocks, slot);
+        tw__flock_notice_water(world, flock);
+        if (flock->count > 0 && !flock->is_external && !add_flock(world, work, flock)) {
             tw__defer_work(world);
         }
     }
-    for (tw__flock_plan* plan = work->plans.items; plan < work->plans.items + work->plans.count; plan++) {
-        plan->influences = plan->influence_count ? lists->influences.items + plan->first_influence : NULL;
-        plan->obstacles = plan->obstacle_count ? lists->obstacles.items + plan->first_obstacle : NULL;
+    for (const tw__flock_plan* plan = work->plans.items; plan < work->plans.items + work->plans.count; plan++) {
+        tw__sorted_of(world, plan->flock)->plan = plan;
     }
 }
 
@@ -163,7 +141,7 @@ static void join_rows(tw__flock_work* work) {
 }
 
 tw__flock_work* tw__flocks_prepare(tw_world* world) {
-    if (world->flocks->flocks.live_count == 0) {
+    if (tw__bit_set_next(&world->flocks->awake, 0) == UINT32_MAX) {
         return NULL;
     }
     if (!reserve_work(world)) {
@@ -187,9 +165,12 @@ tw__flock_chunk* tw__flocks_begin_chunk(const tw__flock_work* work, uint32_t ind
     chunk->plan = &work->plans.items[task->plan];
     chunk->first = task->first;
     chunk->count = tw__minu(TW__CHUNK, chunk->plan->flock->count - task->first);
-    chunk->from = tw__members_from(&chunk->plan->flock->sorted.members, task->first);
+    chunk->from = tw__members_from(&chunk->plan->sorted.members, task->first);
     chunk->to = tw__members_from(&chunk->plan->flock->members, task->first);
     work->kernel.sum_neighbors(work->scratch[worker]);
+    if (chunk->plan->is_too_wide) {
+        tw__sum_far_neighbors(chunk);
+    }
     return chunk;
 }
 
@@ -207,7 +188,6 @@ static void gather_boxes(const tw__flock_work* work) {
         if (task->first == 0) {
             flock->box = task->box;
             flock->highest_fear = 0;
-            flock->sorted.count = flock->count;
         }
         for (int axis = 0; axis < 3; axis++) {
             flock->box.least[axis] = tw__minf(flock->box.least[axis], task->box.least[axis]);
@@ -217,12 +197,22 @@ static void gather_boxes(const tw__flock_work* work) {
     }
 }
 
+static void finish_flocks(tw_world* world, const tw__flock_work* work) {
+    for (const tw__flock_plan* plan = work->plans.items; plan < work->plans.items + work->plans.count; plan++) {
+        tw__sorted* sorted = tw__sorted_of(world, plan->flock);
+        sorted->count = plan->flock->count;
+        sorted->plan = NULL;
+        tw__flock_reindex(world, plan->flock);
+    }
+}
+
 void tw__flocks_step(tw_world* world) {
     tw__threats_move(world);
     tw__flock_work* work = tw__flocks_prepare(world);
     if (work) {
         run_tasks(world, work, work->chunks.count, run_chunk);
         gather_boxes(work);
+        finish_flocks(world, work);
     }
     tw__threats_expire(world);
 }

@@ -18,7 +18,6 @@ typedef struct tw__chunk_task {
 
 typedef struct tw__flock_work {
     tw__flock_kernel kernel;
-    tw__flock_lists lists;
     TW__ARRAY(tw__flock_plan) plans;
     TW__ARRAY(tw__sort_task) sorts;
     TW__ARRAY(tw__chunk_task) chunks;

@@ -5,18 +5,35 @@
 #include "flock/steering/route.h"
 #include "flock/steering/threat.h"
 #include "flock/step.h"
+#include "space/ground/changes.h"
 
 static tw_result create(tw_world* world) {
     tw__flocks* flocks = tw__allocate_zeroed(tw__memory_of(world), sizeof *flocks);
     if (!flocks) {
         return tw__out_of_memory(world);
     }
-    tw__pool_init(&flocks->flocks, tw__flock_table.name, sizeof(tw__flock));
+    flocks->block_pages.holds_blocks = true;
+    tw__pool_init_paged(&flocks->flocks, tw__flock_table.name, sizeof(tw__flock));
     tw__pool_init(&flocks->routes, tw__route_table.name, sizeof(tw__route));
-    tw__pool_init_paged(&flocks->threats, tw__threat_table.name, sizeof(tw__threat));
-    tw__pool_init_paged(&flocks->attractors, tw__attractor_table.name, sizeof(tw__attractor));
+    tw__pool_init_paged(&flocks->threats.pool, tw__threat_table.name, sizeof(tw__threat));
+    tw__pool_init_paged(&flocks->attractors.pool, tw__attractor_table.name, sizeof(tw__attractor));
     world->flocks = flocks;
     return TW_OK;
+}
+
+static void free_lists(tw__memory* memory, tw__flocks* flocks) {
+    for (uint32_t slot = 0; slot < flocks->blocks.count; slot++) {
+        tw__shared_release(memory, flocks->blocks.items[slot]);
+    }
+    for (uint32_t slot = 0; slot < flocks->sorted.count; slot++) {
+        tw__sorted_free(memory, &flocks->sorted.items[slot]);
+    }
+    TW__ARRAY_FREE(memory, &flocks->blocks);
+    TW__ARRAY_FREE(memory, &flocks->sorted);
+    TW__ARRAY_FREE(memory, &flocks->awake);
+    tw__pages_free(memory, &flocks->block_pages);
+    tw__index_free(memory, &flocks->index);
+    tw__index_free(memory, &flocks->hunter_index);
 }
 
 static void destroy(tw_world* world) {
@@ -25,14 +42,14 @@ static void destroy(tw_world* world) {
     }
     tw__objects_free(world, &tw__route_table);
     tw__objects_free(world, &tw__flock_table);
-    tw__objects_free(world, &tw__threat_table);
-    tw__objects_free(world, &tw__attractor_table);
+    tw__threats_free(world);
+    free_lists(tw__memory_of(world), world->flocks);
     tw__flock_work_free(tw__memory_of(world), world->flocks->work);
     tw__free(tw__memory_of(world), world->flocks, sizeof *world->flocks);
     world->flocks = NULL;
 }
 
-static void check_members(tw__archive* archive, const tw__flock* flock) {
+static bool check_members(tw__archive* archive, const tw__flock* flock) {
     const tw__members* members = &flock->members;
     bool is_valid = flock->next_id > 0;
     for (uint32_t i = 0; is_valid && i < flock->count; i++) {
@@ -40,41 +57,33 @@ static void check_members(tw__archive* archive, const tw__flock* flock) {
         is_valid = fabsf(at.x) <= TW__FLOCK_SPAN && fabsf(at.y) <= TW__FLOCK_SPAN && fabsf(at.z) <= TW__FLOCK_SPAN &&
                    fabsf(tw__length3(tw__column_vector(members->heading, i)) - 1) < 0.01F && members->speed[i] >= 0 &&
                    members->speed[i] <= TW__TOP_SPEED && members->fear[i] >= 0 && members->fear[i] <= 1 &&
-                   members->id[i] > 0 && members->id[i] < flock->next_id && members->route[i] >> TW__ROUTE_BITS == 0;
+                   members->id[i] > 0 && members->id[i] < flock->next_id && members->route[i] >> BOIDS_ROUTE_BITS == 0;
     }
-    tw__archive_require(archive, is_valid, "a member of a flock is out of range");
+    return tw__archive_require(archive, is_valid, "a member of a flock is out of range");
 }
 
-/* A checkpoint also keeps what a snapshot works out again or leaves to the host. */
-static void transfer_derived(tw__archive* archive, tw__flock* flock) {
-    tw__archive_bytes(archive, &flock->rules, sizeof flock->rules);
-    tw__archive_bytes(archive, &flock->box, sizeof flock->box);
-    tw__archive_floats(archive, &flock->highest_fear, 1, 1);
-    tw__archive_bool(archive, &flock->is_hidden);
-    tw__archive_bool(archive, &flock->is_external);
-    tw__archive_bytes(archive, flock->external_box, sizeof flock->external_box);
-}
-
+/* For snapshots and the hash. A checkpoint copies flocks whole, and shares their members. */
 static void transfer_flock(tw__archive* archive, void* item) {
     tw__flock* flock = item;
     tw__archive_u64(archive, &flock->seed);
     tw__archive_doubles(archive, flock->origin, 3, TW__REACH);
     tw__archive_u32(archive, &flock->next_id);
+    if (archive->version >= 2) {
+        tw__archive_bool(archive, &flock->needs_water);
+    }
     const uint32_t count = tw__archive_count(archive, flock->count, TW_MAX_FLOCK_MEMBERS, TW__COLUMNS * 4);
     if (tw__archive_loads(archive) &&
-        !tw__archive_allocated(archive, tw__members_reserve(tw__memory_of(archive->world), flock, count))) {
+        !tw__archive_allocated(archive, tw__flock_reserve_slot(archive->world, flock) &&
+                                            tw__members_reserve(archive->world, flock, count))) {
         return;
     }
     flock->count = count;
     for (uint32_t column = 0; column < TW__COLUMNS; column++) {
         tw__archive_bytes(archive, tw__column(&flock->members, column), (uint64_t)count * 4);
     }
-    if (tw__archive_is_checkpoint(archive)) {
-        transfer_derived(archive, flock);
-    } else if (tw__archive_loads(archive)) {
-        check_members(archive, flock);
+    if (tw__archive_loads(archive) && check_members(archive, flock)) {
         tw__flock_derive_rules(archive->world, flock);
-        tw__members_measure(flock, 0);
+        tw__members_measure(archive->world, flock, 0);
     }
 }
 
@@ -101,9 +110,7 @@ static void attach_routes(tw_world* world, tw__archive* archive) {
         tw__route_attach(flock, route->slot, tw__pool_id(&flocks->routes, index));
     }
     TW__POOL_EACH (&flocks->flocks, index) {
-        if (tw__archive_checks(archive)) {
-            tw__distribute_routes(world, tw__pool_at(&flocks->flocks, index), 0);
-        }
+        tw__distribute_routes(world, tw__pool_at(&flocks->flocks, index), 0);
     }
 }
 
@@ -127,7 +134,7 @@ static uint64_t hash_flock(tw_world* world, tw__flock* flock) {
 /* A sum, since cosmetic flocks also change the order of the others in the pool. */
 static void hash_flocks(tw_world* world, tw__archive* archive) {
     uint64_t sum = 0;
-    TW__POOL_EACH (&world->flocks->flocks, index) {
+    TW__BIT_SET_EACH (&world->flocks->awake, index) {
         tw__flock* flock = tw__pool_at(&world->flocks->flocks, index);
         sum += flock->def.cosmetic ? 0 : hash_flock(world, flock);
     }
@@ -145,8 +152,19 @@ static void transfer_state(tw_world* world, tw__archive* archive) {
     tw__archive_u64(archive, &flocks->unnamed[1]);
     tw__archive_objects(archive, &tw__flock_table, transfer_flock);
     tw__archive_objects(archive, &tw__route_table, transfer_route);
-    if (tw__archive_loads(archive) && tw__archive_ok(archive)) {
+    if (tw__archive_is_checkpoint(archive)) {
+        TW__ARCHIVE_PAGED(archive, &flocks->blocks, &flocks->block_pages, NULL);
+        TW__ARCHIVE_ARRAY(archive, &flocks->awake, NULL);
+        tw__archive_index(archive, &flocks->index);
+        tw__archive_index(archive, &flocks->hunter_index);
+    } else if (tw__archive_loads(archive) && tw__archive_ok(archive)) {
         attach_routes(world, archive);
+    }
+}
+
+static void ground_changed(tw_world* world, const tw__ground_change* change) {
+    if ((change->changes & TW_CHANGE_WATER) && world->flocks) {
+        world->flocks->painted_water = TW__WATER_UNKNOWN;
     }
 }
 
@@ -169,4 +187,5 @@ const tw__system tw__flocks_system = {
     .create = create,
     .destroy = destroy,
     .transfer_state = transfer_state,
+    .ground_changed = ground_changed,
 };

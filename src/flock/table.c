@@ -14,7 +14,8 @@ static const tw__row rows[] = {
      .maximum = TW_MAX_FLOCK_MEMBERS, .initial = {100}},
     {ROW("cosmetic", BOOL, cosmetic, "Keeps it out of the hash, so that it may sleep unseen or run on the GPU."),
      .flags = TW_PARAM_IS_FIXED},
-    {ROW("mask", UINT32, mask, "Obstacles, walls, threats and attractors affect it if they share a bit with this."),
+    {ROW("mask", UINT32, mask,
+         "Walls, floors, solids, threats and attractors affect it if they share a bit with this."),
      .initial = {1}},
     {PLACE("home", home, "The place that members stay near, and the center of the vortex.")},
     {NUMBER("home_radius", home_radius, "Home does not pull on a member within this."), .unit = "m", .maximum = 1e5},
@@ -90,7 +91,8 @@ static const tw__row rows[] = {
      .initial = {1.5}},
     {WEIGHT("fear.flee", fear_flee, "Away from a threat."), .initial = {8}},
     {NUMBER("fear.hazard", fear_hazard, "How much fire frightens it; 0 ignores fire."), .maximum = 1},
-    {NUMBER("fear.hazard_height", fear_hazard_height, "The height above the terrain at which fire no longer does."),
+    {NUMBER("fear.hazard_height", fear_hazard_height,
+            "The height above its ground or floor at which fire no longer frightens it."),
      .unit = "m", .minimum = 0.1, .maximum = 1e4, .initial = {100}},
 
     {NUMBER("hunt.radius", hunt_radius, "Each member is a threat of this radius to other flocks; 0 for none."),
@@ -106,6 +108,11 @@ static const tw__row rows[] = {
     {ANGLE("max_slope", max_slope, "Herds avoid steeper ground."), .maximum = TW__PI / 2, .initial = {0.6}},
     {NUMBER("graze_speed", graze_speed, "The speed of a calm herd that has no route."), .unit = "m/s", .maximum = 500,
      .initial = {0.4}},
+    {ROW("layer", UINT32, layer, "The floor that a herd walks on; 0 is the ground."), .maximum = TW_MAX_LAYERS - 1},
+    {NUMBER("height", height, "A herd passes under what is higher, and sees over what is below 70% of it."),
+     .unit = "m", .maximum = 100, .initial = {1.4}},
+    {NUMBER("step_height", step_height, "A herd steps over what is no higher."), .unit = "m", .maximum = 100,
+     .initial = {TW__DEFAULT_STEP_HEIGHT}},
 
     {NUMBER("look.size", size, "The scale of a member's model."), .minimum = 0.01, .maximum = 32, .initial = {1}},
     {NUMBER("look.size_variation", size_variation, "Each member's own size is within this share of it."),
@@ -148,7 +155,7 @@ const tw__table tw__flock_table = {
     .create = tw__flock_create,
     .change = tw__flock_change,
     .remove = tw__flock_remove,
-    .release = tw__flock_release,
+    .search_nearby = tw__flock_search_nearby,
 };
 
 static void preset_fish(tw_flock_def* def) {

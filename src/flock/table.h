@@ -7,6 +7,6 @@
 tw_result tw__flock_create(tw_world* world, tw_id id, void* item);
 tw_result tw__flock_change(tw_world* world, void* item, const void* given);
 tw_result tw__flock_remove(tw_world* world, tw_id id, void* item);
-void tw__flock_release(tw_world* world, void* item);
+void tw__flock_search_nearby(const tw_world* world, tw__nearby_search* search);
 
 #endif

@@ -21,10 +21,10 @@ static gpu_window map_window(const tw_gpu* gpu, const gpu_flock* flock, double f
     return tw__gpu_window_of(gpu, flock, &grid);
 }
 
-static bool has_flames(const tw_gpu* gpu, const gpu_window* window) {
+static bool has_flames(const tw_gpu* gpu, const gpu_window* window, uint32_t layer) {
     const double half[2] = {window->spacing[0] * window->count[0] / 2, window->spacing[1] * window->count[1] / 2};
     tw_hazard_flames flames;
-    return tw_hazard_find_flames(gpu->world, window->corner[0] + half[0], window->corner[1] + half[1], 0,
+    return tw_hazard_find_flames(gpu->world, window->corner[0] + half[0], window->corner[1] + half[1], layer,
                                  (float)(hypot(half[0], half[1]) + HAZARD_RANGE), &flames, sizeof flames) == TW_OK;
 }
 
@@ -32,7 +32,7 @@ static gpu_word signed_byte(float value) {
     return (gpu_word)(int32_t)(value * 127 + (value < 0 ? -0.5F : 0.5F)) & 0xFF;
 }
 
-static void sample_row(tw_gpu* gpu, const gpu_window* window, uint32_t row) {
+static void sample_row(tw_gpu* gpu, const gpu_window* window, uint32_t layer, uint32_t row) {
     float points[GPU_MAP_SIDE][2];
     tw_hazard_info samples[GPU_MAP_SIDE] = {{0, {0, 0}}};
     for (uint32_t i = 0; i < window->count[0]; i++) {
@@ -40,7 +40,7 @@ static void sample_row(tw_gpu* gpu, const gpu_window* window, uint32_t row) {
         points[i][1] = (float)(row * window->spacing[1]);
     }
     if (row < window->count[1]) {
-        tw_hazard_sample(gpu->world, window->corner, points[0], 0, window->count[0], 0, samples, sizeof *samples);
+        tw_hazard_sample(gpu->world, window->corner, points[0], 0, window->count[0], layer, samples, sizeof *samples);
     }
     for (uint32_t i = 0; i < GPU_MAP_SIDE; i++) {
         gpu->scratch.hazard[row * GPU_MAP_SIDE + i] = signed_byte(samples[i].escape[0]) |
@@ -51,14 +51,15 @@ static void sample_row(tw_gpu* gpu, const gpu_window* window, uint32_t row) {
 
 static void record_hazard(tw_gpu* gpu, VkCommandBuffer commands, gpu_flock* flock) {
     const gpu_window window = map_window(gpu, flock, COLUMN_SIZE);
-    if (!has_flames(gpu, &window)) {
+    const uint32_t layer = flock->ground.plan.layers[flock->step.layer];
+    if (!has_flames(gpu, &window, layer)) {
         return;
     }
     for (uint32_t row = 0; row < GPU_MAP_SIDE; row++) {
-        sample_row(gpu, &window, row);
+        sample_row(gpu, &window, layer, row);
     }
-    tw__gpu_update_buffer(commands, &flock->ground.store->buffer, GPU_MATERIALS * sizeof(gpu_word), gpu->scratch.hazard,
-                          sizeof gpu->scratch.hazard);
+    tw__gpu_update_buffer(commands, &flock->ground.store->buffer, GPU_FIRST_HAZARD * sizeof(gpu_word),
+                          gpu->scratch.hazard, sizeof gpu->scratch.hazard);
     flock->danger.hazard = window;
 }
 
@@ -86,7 +87,7 @@ static uint32_t read_columns(tw_gpu* gpu, tw_id gas, float least_density) {
 static bool add_gas(tw_gpu* gpu, const gpu_window* window, tw_id gas) {
     tw_gas_def def = {.opacity = 0};
     tw_gas_get_def(gpu->world, gas, &def, sizeof def);
-    const uint32_t count = def.opacity > 1e-6F ? read_columns(gpu, gas, GPU_THIN_HAZE / 2 / def.opacity) : 0;
+    const uint32_t count = def.opacity > 1e-6F ? read_columns(gpu, gas, BOIDS_THIN_HAZE / 2 / def.opacity) : 0;
     const float share = (float)(COLUMN_SIZE * COLUMN_SIZE / (window->spacing[0] * window->spacing[1]));
     bool is_seen = false;
     for (uint32_t i = 0; i < count; i++) {

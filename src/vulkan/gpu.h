@@ -2,6 +2,7 @@
 #ifndef TW_VULKAN_GPU_H
 #define TW_VULKAN_GPU_H
 
+#include "flock/constants.h"
 #include "vulkan/layout.h"
 
 #include <tinderwild/tinderwild.h>
@@ -21,7 +22,6 @@
     } while (0)
 
 #define GPU_WORLD_REACH 1e5 /* m, the farthest that anything is from the world's origin along an axis */
-#define GPU_PI 3.14159265358979323846
 
 /* In the order in which they run. */
 typedef enum gpu_kernel {
@@ -62,6 +62,7 @@ typedef struct gpu_ground_plan {
     gpu_window cells;
     uint32_t layers[GPU_LAYERS];
     uint32_t layer_count;
+    uint32_t solid_layers; /* a bit for each of those */
 } gpu_ground_plan;
 
 /* A buffer for the ground, and the descriptor set that has it. One that is outgrown may still be in flight, so it is
@@ -79,11 +80,10 @@ typedef struct gpu_ground {
     gpu_ground_plan plan;
     float lowest; /* m, the height of flat ground */
     float elevations[GPU_LAYERS];
-    float materials[GPU_MATERIALS]; /* the height of a wall, GPU_WATER, or 0 */
-    bool can_burn[GPU_MATERIALS];   /* of walls only */
+    float materials[GPU_MATERIALS][2]; /* as in layout.h */
+    bool is_flammable[GPU_MATERIALS];
 
-    uint64_t changes; /* these three are what `materials` was worked out from */
-    uint32_t kind;
+    uint64_t revision; /* this and the next are what `materials` was worked out from */
     uint32_t mask;
 
     bool is_blank; /* the plan is new, so the next step needs all of it */

@@ -12,13 +12,17 @@ static uint32_t row_count(const gpu_ground_plan* plan) {
     return plan->layer_count * plan->cells.count[1] + plan->terrain.count[1];
 }
 
-/* A wall that has burnt out keeps its material, but stops nothing. */
-static void open_burnt_walls(tw_gpu* gpu, const gpu_ground* ground, const tw_cell_block* block, uint32_t pitch) {
+static bool is_barrier(const gpu_ground* ground, uint32_t layer, uint32_t material) {
+    return ground->materials[material][layer > 0] != 0;
+}
+
+/* A wall or a floor that has burnt out keeps its material, but stops nothing. */
+static void open_burnt_cells(tw_gpu* gpu, const gpu_ground* ground, const tw_cell_block* block, uint32_t pitch) {
     uint8_t* cells = gpu->scratch.cells[0];
     uint8_t* states = gpu->scratch.cells[1];
     tw_fire_read_looks(gpu->world, block, (tw_fire_look*)states, sizeof *states, pitch);
     for (uint32_t i = 0; i < block->rows * pitch; i++) {
-        if (ground->can_burn[cells[i]] && states[i] == TW_CELL_BURNT) {
+        if (ground->is_flammable[cells[i]] && states[i] == TW_CELL_BURNT) {
             cells[i] = TW_PAINT_KEEP;
         }
     }
@@ -46,11 +50,12 @@ static uint32_t copy_cells(tw_gpu* gpu, VkCommandBuffer commands, gpu_ground* gr
     }
     bool may_be_burnt = false;
     for (uint32_t material = 0; material < GPU_MATERIALS; material++) {
-        ground->sweep_has_barriers |= is_present[material] && ground->materials[material] != 0;
-        may_be_burnt |= is_present[material] && ground->can_burn[material];
+        const bool matters = is_present[material] && is_barrier(ground, block.layer, material);
+        ground->sweep_has_barriers |= matters;
+        may_be_burnt |= matters && ground->is_flammable[material];
     }
     if (may_be_burnt) {
-        open_burnt_walls(gpu, ground, &block, pitch);
+        open_burnt_cells(gpu, ground, &block, pitch);
     }
     const uint64_t offset = gpu_cells_offset(plan) + (uint64_t)first_row * pitch;
     tw__gpu_update_buffer(commands, &ground->store->buffer, offset, cells, size);

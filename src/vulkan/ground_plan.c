@@ -3,6 +3,8 @@
 
 enum { MOST_SAMPLES = 2049, MOST_CELLS = 4096, GRAIN = 32 };
 
+#define SHALLOWEST_PAINT 0.1F /* m, as material.h says of water */
+
 _Static_assert(GPU_LAYERS == TW_MAX_LAYERS, "the kernels must know every layer");
 
 gpu_window tw__gpu_window_of(const tw_gpu* gpu, const gpu_flock* flock, const gpu_grid* grid) {
@@ -30,34 +32,40 @@ static void describe_materials(const tw_gpu* gpu, const tw_flock_def* flock, gpu
     tw_id ids[GPU_MATERIALS];
     uint32_t count = 0;
     memset(ground->materials, 0, sizeof ground->materials);
-    memset(ground->can_burn, 0, sizeof ground->can_burn);
+    memset(ground->is_flammable, 0, sizeof ground->is_flammable);
     tw_object_list(gpu->world, "material", 0, GPU_MATERIALS, ids, &count);
     for (uint32_t i = 0; i < count; i++) {
         tw_material_def material = {.struct_size = 0};
         tw_material_get_def(gpu->world, ids[i], &material, sizeof material);
-        if (material.is_water && flock->kind == TW_FLOCK_HERD) {
-            ground->materials[i] = GPU_WATER;
-        } else if (material.blocks && (material.mask & flock->mask)) {
-            ground->materials[i] = fmaxf(material.height, 1e-6F);
-            ground->can_burn[i] = material.flammable;
+        const bool stops = (material.mask & flock->mask) != 0;
+        if (material.blocks && stops) {
+            ground->materials[i][0] = fmaxf(material.height, 1e-6F);
+        } else if (material.is_water) {
+            ground->materials[i][0] = -fmaxf(material.height, SHALLOWEST_PAINT);
         }
+        ground->materials[i][1] = stops ? GPU_FLOOR_STOPS : GPU_FLOOR_CARRIES;
+        ground->is_flammable[i] = material.flammable;
     }
 }
 
-/* The ground comes first, and is all that a herd needs. */
 static void choose_layers(const tw_gpu* gpu, gpu_flock* flock, gpu_ground_plan* plan) {
-    tw_id floors[GPU_LAYERS - 1];
+    tw_id ids[GPU_LAYERS - 1];
+    tw_floor_def floors[GPU_LAYERS] = {{0}};
     uint32_t count = 0;
-    if (flock->def.kind != TW_FLOCK_HERD) {
-        tw_object_list(gpu->world, "floor", 0, GPU_LAYERS - 1, floors, &count);
-    }
+    tw_object_list(gpu->world, "floor", 0, GPU_LAYERS - 1, ids, &count);
     for (uint32_t i = 0; i < count; i++) {
         tw_floor_def level = {.struct_size = 0};
-        tw_object_get_def(gpu->world, "floor", floors[i], &level, sizeof level);
-        plan->layers[1 + i] = level.layer;
-        flock->ground.elevations[1 + i] = level.elevation;
+        tw_object_get_def(gpu->world, "floor", ids[i], &level, sizeof level);
+        floors[level.layer] = level;
     }
-    plan->layer_count = 1 + count;
+    plan->layer_count = 1;
+    for (uint32_t layer = 1; layer < GPU_LAYERS; layer++) {
+        if (floors[layer].layer == layer) {
+            plan->solid_layers |= floors[layer].solid << plan->layer_count;
+            flock->ground.elevations[plan->layer_count] = floors[layer].elevation;
+            plan->layers[plan->layer_count++] = layer;
+        }
+    }
 }
 
 static gpu_ground_plan choose_plan(const tw_gpu* gpu, gpu_flock* flock) {
@@ -139,14 +147,14 @@ tw_result tw__gpu_plan_ground(const tw_gpu* gpu, gpu_flock* flock, tw_error* err
     const gpu_ground_plan plan = choose_plan(gpu, flock);
     if (!ground->store || !is_same_plan(&plan, &ground->plan)) {
         GPU_TRY(make_room(gpu, flock, &plan, error));
-        ground->plan = plan;
         ground->is_blank = true;
     }
-    if (ground->is_blank || ground->changes != gpu->world_stats.ground_changes || ground->kind != flock->def.kind ||
-        ground->mask != flock->def.mask) {
+    ground->plan = plan;
+    uint64_t revision = 0;
+    tw_space_get_revision(gpu->world, NULL, TW_CHANGE_MATERIALS | TW_CHANGE_WALLS | TW_CHANGE_TERRAIN, &revision);
+    if (ground->is_blank || ground->revision != revision || ground->mask != flock->def.mask) {
         describe_materials(gpu, &flock->def, ground);
-        ground->changes = gpu->world_stats.ground_changes;
-        ground->kind = flock->def.kind;
+        ground->revision = revision;
         ground->mask = flock->def.mask;
         ground->is_stale = true;
     }

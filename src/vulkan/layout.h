@@ -33,25 +33,36 @@ typedef struct gpu_frame gpu_frame;
 #define GPU_BINDING_GROUND 8
 #define GPU_BINDINGS 9
 
-/* Vectors that each input takes. An influence is (position, radius) and (inner radius, strength, kind). An obstacle is
- * a rounded box: (center, reach), three of (axis, half size), and (velocity, rounding). A route's point takes one. */
+/* Vectors that each input takes. An influence is (position, radius) and (inner radius, strength, kind). A solid is a
+ * tw_flock_solid, with its reach in place of `is_cylinder`, and for a cylinder a rounding below 0. A route's point
+ * takes one. */
 #define GPU_INFLUENCE_SIZE 2U
-#define GPU_OBSTACLE_SIZE 5U
+#define GPU_SOLID_SIZE 5U
 
-/* The ground's words: what each material is to the flock, the hazard map, the smoke map, the heights, and then a byte
- * for each cell of each layer. A sample of smoke is its haze in 1/m, and the heights of its base and its top. */
+/* The ground's words: two for each material, the hazard map, the smoke map, the heights, and then a byte for each cell
+ * of each layer. A material has the height of its wall, or less than 0 the depth of its water, and then what it is as a
+ * floor. A sample of smoke is its haze in 1/m, and the heights of its base and its top. */
 #define GPU_MATERIALS 256U
 #define GPU_MAP_SIDE 128U
 #define GPU_SMOKE_SIZE 3U
-#define GPU_FIRST_SMOKE (GPU_MATERIALS + GPU_MAP_SIDE * GPU_MAP_SIDE)
+#define GPU_FIRST_HAZARD (2U * GPU_MATERIALS)
+#define GPU_FIRST_SMOKE (GPU_FIRST_HAZARD + GPU_MAP_SIDE * GPU_MAP_SIDE)
 #define GPU_FIRST_HEIGHT (GPU_FIRST_SMOKE + GPU_MAP_SIDE * GPU_MAP_SIDE * GPU_SMOKE_SIZE)
+#define GPU_FLOOR_CARRIES 1.0F
+#define GPU_FLOOR_STOPS 2.0F /* it shares a bit with the flock's mask too */
 #define GPU_LAYERS 8U
-#define GPU_THIN_HAZE 0.01F /* 1/m, which is ignored */
-#define GPU_WATER (-1.0F)   /* in place of a wall's height, where 0 is open ground */
 
-/* A member's route word: the waypoint, the route's number, and its TW_MEMBER_* flags. */
-#define GPU_ROUTE_SHIFT 16U
-#define GPU_ROUTE_FLAGS_SHIFT 20U
+/* The enums of the public headers, which GLSL cannot read. constants.c holds these to them. */
+#define GPU_KIND_BIRD 2U
+#define GPU_KIND_HERD 3U
+#define GPU_MEDIUM_WATER 2U
+#define GPU_ROUTE_ONCE 1U
+#define GPU_ROUTE_BACK_AND_FORTH 2U
+#define GPU_INFLUENCE_THREAT 0U
+#define GPU_INFLUENCE_PREY 2U
+#define GPU_UNDER_WAY 1U
+#define GPU_RETURNING 2U
+#define GPU_ASSIGNED 4U
 
 struct gpu_route {
     gpu_word first_point; /* among the inputs */
@@ -85,8 +96,8 @@ struct gpu_step {
     gpu_word seed;
     gpu_word kind;
     gpu_word influence_count;
-    gpu_word first_obstacle;
-    gpu_word obstacle_count;
+    gpu_word first_solid;
+    gpu_word solid_count;
     gpu_word route_count; /* up to the last slot in use */
     gpu_word max_candidates;
     gpu_word has_view;
@@ -96,7 +107,12 @@ struct gpu_step {
     gpu_word terrain_rows;
     gpu_word cell_columns; /* 0 without barriers */
     gpu_word cell_rows;
-    gpu_word layer_count;
+    gpu_word layer_count;  /* the ground and the floors, from the lowest up; the next two count in that order */
+    gpu_word solid_layers; /* a bit for each */
+    gpu_word layer;        /* of a herd */
+    gpu_word medium;
+    gpu_word minds_water;
+    gpu_word has_banks;
     gpu_word smoke_columns; /* 0 without smoke */
     gpu_word smoke_rows;
 
@@ -111,6 +127,7 @@ struct gpu_step {
     float pitch_sine;
     float pitch_cosine;
     float steepest;
+    float short_move;
     float fear_rise; /* the share of the way that is covered in one step */
     float speed_rise;
     float bank_rise;
@@ -152,6 +169,8 @@ struct gpu_step {
     float graze_speed;
     float beat_length;
     float max_bank;
+    float height;
+    float step_height;
 };
 
 /* The push constants of the kernel that fills instances. */

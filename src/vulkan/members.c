@@ -3,8 +3,6 @@
 
 enum { PAGE = 128 };
 
-#define BANK_PER_RADIAN (float)(32768 / GPU_PI)
-
 /* The three columns of a flock's members, in mapped memory. */
 typedef struct columns {
     gpu_floats4* positions;
@@ -17,7 +15,7 @@ static columns columns_in(const gpu_buffer* staging, size_t count) {
 }
 
 static void pack_member(const tw_flock_member* member, const columns* to, uint32_t index) {
-    const uint32_t bank = (uint32_t)lroundf(member->bank * BANK_PER_RADIAN);
+    const uint32_t bank = (uint32_t)lroundf(member->bank * BOIDS_BANK_PER_RADIAN);
     memcpy(to->positions[index], member->position, sizeof member->position);
     memcpy(to->headings[index], member->heading, sizeof member->heading);
     to->positions[index][3] = member->speed;
@@ -25,7 +23,7 @@ static void pack_member(const tw_flock_member* member, const columns* to, uint32
     to->words[index][0] = (uint32_t)member->id;
     to->words[index][1] = ((uint32_t)(member->phase * 65536) & 0xFFFF) | bank << 16;
     to->words[index][2] =
-        member->waypoint | member->route << GPU_ROUTE_SHIFT | member->route_flags << GPU_ROUTE_FLAGS_SHIFT;
+        member->waypoint | member->route << BOIDS_ROUTE_SHIFT | member->route_flags << BOIDS_ROUTE_FLAGS_SHIFT;
     to->words[index][3] = 0;
 }
 
@@ -37,10 +35,10 @@ static tw_flock_member unpack_member(const columns* from, uint32_t index) {
         .speed = fmaxf(from->positions[index][3], 0),
         .fear = (float)gpu_clamp((double)from->headings[index][3], 0, 1),
         .phase = (float)(words[1] & 0xFFFF) / 65536,
-        .bank = (float)(int16_t)(words[1] >> 16) / BANK_PER_RADIAN,
-        .route = words[2] >> GPU_ROUTE_SHIFT & (GPU_ROUTES - 1),
+        .bank = (float)(int16_t)(words[1] >> 16) / BOIDS_BANK_PER_RADIAN,
+        .route = words[2] >> BOIDS_ROUTE_SHIFT & (GPU_ROUTES - 1),
         .waypoint = words[2] & 0xFFFF,
-        .route_flags = words[2] >> GPU_ROUTE_FLAGS_SHIFT,
+        .route_flags = words[2] >> BOIDS_ROUTE_FLAGS_SHIFT,
     };
     memcpy(member.position, from->positions[index], sizeof member.position);
     memcpy(member.heading, from->headings[index], sizeof member.heading);

@@ -48,11 +48,10 @@ static tw_result gather(tw_gpu* gpu, tw_error* error) {
         tw__gpu_describe_flock(gpu, flock);
         tw__gpu_gather_inputs(gpu, flock);
         if (flock->input_count > flock->input_room) {
-            return tw__gpu_fail(
-                error, TW_ERROR_LIMIT,
-                "the obstacles, threats, attractors and routes of the flock '%s' now take %u slots, and "
-                "it has %u on the GPU; remove it and add it again to make room",
-                flock->def.name, flock->input_count, flock->input_room);
+            return tw__gpu_fail(error, TW_ERROR_LIMIT,
+                                "the solids, threats, attractors and routes of the flock '%s' now take %u slots, and "
+                                "it has %u on the GPU; remove it and add it again to make room",
+                                flock->def.name, flock->input_count, flock->input_room);
         }
     }
     return TW_OK;

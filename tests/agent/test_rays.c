@@ -1,5 +1,5 @@
 /* The tracer, against closed forms and against marching along each ray in small steps. */
-#include "space/objects/obstacle.h"
+#include "space/objects/solid.h"
 #include "support/agents.h"
 
 #include <stdio.h>
@@ -148,7 +148,8 @@ static bool is_solid(const tw_world* world, const tw_obstacle_def* obstacles, co
     solid = solid || (material != 0 && fabs(height - 4) < slack);
     for (int i = 0; i < OBSTACLES; i++) {
         tw__vec3 normal;
-        solid = solid || tw__obstacle_distance(&obstacles[i], point, &normal) < slack - 1e-4;
+        const tw__solid shape = tw__obstacle_solid(&obstacles[i], 0);
+        solid = solid || tw__solid_distance(&shape, point, &normal) < slack - 1e-4;
     }
     return solid;
 }

@@ -112,10 +112,44 @@ tw_id add_material(tw_world* world, bool is_water, float wall_height) {
     return id;
 }
 
-void paint_rect(tw_world* world, tw_id material, double from_x, double from_z, double to_x, double to_z) {
+void paint_on(tw_world* world, uint32_t layer, tw_id material, const double rect[4]) {
     tw_shape shape;
-    assert_ok(tw_shape_rect(&shape, sizeof shape, from_x, from_z, to_x, to_z));
+    assert_ok(tw_shape_rect(&shape, sizeof shape, rect[0], rect[1], rect[2], rect[3]));
+    shape.layer = layer;
     assert_ok(tw_ground_paint(world, &shape, material));
+}
+
+void paint_rect(tw_world* world, tw_id material, double from_x, double from_z, double to_x, double to_z) {
+    paint_on(world, 0, material, (double[]){from_x, from_z, to_x, to_z});
+}
+
+void add_floor(tw_world* world, uint32_t layer, float elevation) {
+    tw_floor_def def;
+    assert_ok(tw_floor_def_init(&def, sizeof def));
+    def.layer = layer;
+    def.elevation = elevation;
+    assert_ok(tw_floor_create(world, &def, NULL));
+}
+
+tw_id add_box(tw_world* world, const double center[3], const float half_size[3]) {
+    tw_obstacle_def def;
+    tw_id id = 0;
+    assert_ok(tw_obstacle_def_init(&def, sizeof def));
+    def.kind = TW_OBSTACLE_BOX;
+    memcpy(def.position, center, sizeof def.position);
+    memcpy(def.half_size, half_size, sizeof def.half_size);
+    assert_ok(tw_obstacle_create(world, &def, &id));
+    return id;
+}
+
+void assert_within(school all, const double box[6]) {
+    for (uint32_t i = 0; i < all.count * 3; i++) {
+        const float value = all.members[i / 3].position[i % 3];
+        if (value < box[i % 3] - 1e-5 || value > box[3 + i % 3] + 1e-5) {
+            const float* at = all.members[i / 3].position;
+            fail_msg("member %u is at %g, %g, %g", (unsigned)all.members[i / 3].id, at[0], at[1], at[2]);
+        }
+    }
 }
 
 double distance_between(const float one[3], const float other[3]) {

@@ -31,6 +31,12 @@ void shape_terrain(tw_world* world, float (*height)(float x, float z));
 void flood(tw_world* world, float level);
 tw_id add_material(tw_world* world, bool is_water, float wall_height);
 void paint_rect(tw_world* world, tw_id material, double from_x, double from_z, double to_x, double to_z);
+void paint_on(tw_world* world, uint32_t layer, tw_id material, const double rect[4]);
+void add_floor(tw_world* world, uint32_t layer, float elevation);
+tw_id add_box(tw_world* world, const double center[3], const float half_size[3]);
+
+/* Fails unless every member is in a box, to within rounding. */
+void assert_within(school all, const double box[6]);
 
 double distance_between(const float one[3], const float other[3]);
 double length_of(const float vector[3]);

@@ -1,6 +1,6 @@
 /* Bounds, obstacles, walls and terrain, and what each kind makes of them. */
 #include "flocking.h"
-#include "space/objects/obstacle.h"
+#include "space/objects/solid.h"
 
 static float hills(float x, float z) {
     return 5 * sinf(x / 9) * cosf(z / 13);
@@ -10,13 +10,6 @@ static float height_under(const tw_world* world, const tw_flock_member* member) 
     float height = 0;
     assert_ok(tw_terrain_get_height(world, member->position[0], member->position[2], &height));
     return height;
-}
-
-static void assert_within(school all, const double box[6]) {
-    for (uint32_t i = 0; i < all.count * 3; i++) {
-        const float value = all.members[i / 3].position[i % 3];
-        assert_true(value >= box[i % 3] - 1e-5 && value <= box[3 + i % 3] + 1e-5);
-    }
 }
 
 TEST(a_member_turns_away_from_bounds_smoothly_without_touching_them) {
@@ -70,8 +63,9 @@ static double gap_between(const tw_world* world, tw_id obstacle, const tw_flock_
     tw_obstacle_def def;
     tw__vec3 normal;
     assert_ok(tw_obstacle_get_def(world, obstacle, &def, sizeof def));
-    return tw__obstacle_distance(&def, (double[]){member->position[0], member->position[1], member->position[2]},
-                                 &normal);
+    const tw__solid solid = tw__obstacle_solid(&def, obstacle);
+    return tw__solid_distance(&solid, (double[]){member->position[0], member->position[1], member->position[2]},
+                              &normal);
 }
 
 TEST(a_member_swerves_early_from_each_shape_and_speeds_up_beside_it) {
@@ -134,7 +128,9 @@ TEST(no_member_is_ever_in_moving_overlapping_obstacles_the_terrain_or_out_of_bou
             const school all = read_school(world, flock, 0);
             assert_within(all, def.bounds);
             for (uint32_t i = 0; i < all.count * 9; i++) {
-                assert_true(gap_between(world, obstacles[i % 9], &all.members[i / 9]) > -1e-5);
+                tw_flock_member body = all.members[i / 9];
+                body.position[1] += def.kind == TW_FLOCK_HERD ? random_between(&seed, def.step_height, def.height) : 0;
+                assert_true(gap_between(world, obstacles[i % 9], &body) > -1e-5);
                 assert_true(all.members[i / 9].position[1] > height_under(world, &all.members[i / 9]) - 1e-4);
             }
             run_steps(world, 1);
@@ -267,7 +263,12 @@ TEST(a_herd_walks_on_the_terrain_and_keeps_off_water_and_cliffs_even_in_panic) {
             assert_near(all.members[i].heading[1], 0.1 * all.members[i].heading[0], 1e-3);
         }
     }
-    assert_true(spread_of(read_school(world, flock, 0)) > 20);
+    const school all = read_school(world, flock, 0);
+    double fled = 0;
+    for (uint32_t i = 0; i < all.count; i++) {
+        fled += distance_between(all.members[i].position, (float[]){45, 2, 45}) / all.count;
+    }
+    assert_true(fled > 25);
     tw_world_destroy(world);
 }
 

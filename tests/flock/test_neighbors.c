@@ -12,8 +12,9 @@ typedef struct sums {
 } sums;
 
 /* In doubles, straight from the rules. */
-static sums sum_all_pairs(const tw__flock* flock, uint32_t self) {
-    const tw__members* all = &flock->sorted.members;
+static sums sum_all_pairs(const tw__flock_plan* plan, uint32_t self) {
+    const tw__flock* flock = plan->flock;
+    const tw__members* all = &plan->sorted.members;
     const double cone = cosf(flock->def.field_of_view / 2);
     sums found = {.count = 0};
     for (uint32_t other = 0; other < flock->count; other++) {
@@ -61,7 +62,7 @@ static double check_against_all_pairs(tw_world* world) {
     for (uint32_t k = 0; k < work->chunks.count; k++) {
         const tw__flock_chunk* chunk = tw__flocks_begin_chunk(work, k, 0);
         for (uint32_t i = 0; i < chunk->count; i++) {
-            const sums expected = sum_all_pairs(chunk->plan->flock, chunk->first + i);
+            const sums expected = sum_all_pairs(chunk->plan, chunk->first + i);
             compare_member(chunk, i, &expected);
             neighbors += expected.count - 1;
             exact += expected.borderline == 0;
@@ -122,7 +123,7 @@ TEST(cells_of_every_length_and_no_table) {
         assert_ok(tw_object_list(world, "flock", 0, 1, &flock, NULL));
         add_member(world, flock, (float[]){(float)distance, 2, 2}, NULL);
         const tw__flock_grid grid = tw__flocks_prepare(world)->plans.items[0].grid;
-        seen |= grid.table ? 2U << (TW__ROW_BITS - grid.x_cell_bits) : 1;
+        seen |= grid.table ? 2U << (BOIDS_ROW_BITS - grid.x_cell_bits) : 1;
         check_against_all_pairs(world);
     }
     assert_int_equal(seen, 31);
@@ -176,7 +177,7 @@ TEST(a_sample_of_a_clump_has_no_bias) {
     for (uint32_t k = 0; k < work->chunks.count; k++) {
         const tw__flock_chunk* chunk = tw__flocks_begin_chunk(work, k, 0);
         for (uint32_t i = 0; i < chunk->count; i += 2) {
-            const sums expected = sum_all_pairs(chunk->plan->flock, chunk->first + i);
+            const sums expected = sum_all_pairs(chunk->plan, chunk->first + i);
             count_ratio += chunk->sums.count[i] / expected.count / 2000;
             for (int axis = 0; axis < 3; axis++) {
                 drift[axis] += (chunk->sums.offsets[axis][i] - expected.offsets[axis]) / expected.count / 2000;

@@ -1,6 +1,6 @@
 /* Terrain, wind and obstacles against closed forms. */
 #include "space/ground/terrain.h"
-#include "space/objects/obstacle.h"
+#include "space/objects/solid.h"
 #include "support/support.h"
 
 enum { COLUMNS = 65, ROWS = 40 };
@@ -151,12 +151,14 @@ TEST(obstacles_move_and_give_distances) {
     run_seconds(world, 1);
     assert_ok(tw_obstacle_get_def(world, box, &def, sizeof def));
     tw__vec3 normal;
-    assert_near(tw__obstacle_distance(&def, (double[]){10, 2, 5}, &normal), 2, 1e-5);
+    tw__solid solid = tw__obstacle_solid(&def, box);
+    assert_near(tw__solid_distance(&solid, (double[]){10, 2, 5}, &normal), 2, 1e-5);
     assert_near(normal.z, 1, 1e-5);
-    assert_near(tw__obstacle_distance(&def, (double[]){9.25, 2, 0}, &normal), -0.25, 1e-5);
+    assert_near(tw__solid_distance(&solid, (double[]){9.25, 2, 0}, &normal), -0.25, 1e-5);
     assert_near(normal.x, -1, 1e-5);
     def.kind = TW_OBSTACLE_CAPSULE;
-    assert_near(tw__obstacle_distance(&def, def.position, &normal), -1, 1e-5);
+    solid = tw__obstacle_solid(&def, box);
+    assert_near(tw__solid_distance(&solid, def.position, &normal), -1, 1e-5);
     assert_refused(world, tw_obstacle_move(world, box, def.position, (float[]){0, 0, 0, 0}), TW_ERROR_ARGUMENT,
                    "rotation");
     assert_ok(tw_obstacle_destroy(world, box));

@@ -198,6 +198,72 @@ TEST(members_stay_in_place_when_the_origin_follows_a_far_home) {
     assert_near(center[0], MIDDLE + 5, 3);
 }
 
+static tw_id add_crowd(uint32_t kind, double height, float speed) {
+    tw_flock_def def = cosmetic_flock(kind, 60, height);
+    def.speed = speed;
+    def.spawn_radius = 2;
+    const tw_id flock = add_flock(rig.world, &def);
+    add_to_gpu(flock);
+    return flock;
+}
+
+TEST(fish_keep_to_a_pond_that_shrinks_and_a_herd_wades_out_of_it) {
+    const tw_id dirt = add_material(rig.world, false, 0);
+    const tw_id water = add_material(rig.world, true, 0);
+    tw_material_def def;
+    assert_ok(tw_material_get_def(rig.world, water, &def, sizeof def));
+    def.height = 1;
+    assert_ok(tw_material_set_def(rig.world, water, &def));
+    paint_rect(rig.world, water, 60, 60, 67, 67);
+    const tw_id fish = add_crowd(TW_FLOCK_FISH, 0.5, 6);
+    const tw_id deer = add_crowd(TW_FLOCK_HERD, 0, 6);
+    paint_rect(rig.world, dirt, 65, 60, 67, 67);
+    run_on_gpu(120);
+    assert_within(take_from_gpu(fish, 0), (double[]){60, 0, 60, 65, 1, 67});
+    const school herd = take_from_gpu(deer, 0);
+    for (const tw_flock_member* one = herd.members; one < herd.members + herd.count; one++) {
+        assert_true(fabsf(one->position[0] - 62.5F) >= 2.5F || fabsf(one->position[2] - 63.5F) >= 3.5F);
+    }
+}
+
+TEST(a_barn_holds_fast_members_under_its_roof_and_keeps_fear_out) {
+    paint_rect(rig.world, add_material(rig.world, false, 4.5F), 58, 58, 70, 70);
+    const tw_id planks = add_material(rig.world, false, 0);
+    paint_rect(rig.world, planks, 58.5, 58.5, 69.5, 69.5);
+    add_floor(rig.world, 1, 4);
+    paint_on(rig.world, 1, planks, (double[]){58, 58, 70, 70});
+    add_threat(rig.world, 72, 0, 64, 20);
+    add_threat(rig.world, 64, 6, 64, 20);
+    const tw_id flock = add_crowd(TW_FLOCK_FREE, 2, 200);
+    run_on_gpu(40);
+    assert_within(take_from_gpu(flock, 0), (double[]){58.5, 0, 58.5, 69.5, 4, 69.5});
+    assert_true(info_of(rig.world, flock).highest_fear == 0);
+}
+
+TEST(members_keep_out_of_a_trunk) {
+    tw_burnable_def tree;
+    assert_ok(tw_burnable_def_init(&tree, sizeof tree));
+    tree.kind = TW_BURNABLE_TREE;
+    tree.point[0] = tree.point[1] = GROUND_SIZE / 2.0;
+    tree.radius = 4;
+    tree.height = 30;
+    assert_ok(tw_burnable_create(rig.world, &tree, NULL));
+    const tw_id flock = add_crowd(TW_FLOCK_FREE, 1, 10);
+    tw_flock_solid trunk;
+    assert_int_equal(tw_flock_read_solids(rig.world, flock, NULL, 0, 1, &trunk, sizeof trunk, NULL), TW_OK);
+    assert_true(trunk.is_cylinder && trunk.half_x > 0);
+    for (int look = 0; look < 10; look++) {
+        run_on_gpu(5);
+        const school all = take_from_gpu(flock, 0);
+        for (const tw_flock_member* one = all.members; one < all.members + all.count; one++) {
+            assert_true(hypotf(one->position[0] - trunk.center[0], one->position[2] - trunk.center[2]) >=
+                            trunk.half_x ||
+                        one->position[1] >= trunk.center[1] + trunk.half_y);
+        }
+        add_to_gpu(flock);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_vortex_forms_parts_for_a_shark_and_forms_again),
@@ -207,6 +273,9 @@ int main(void) {
         RIG_TEST(a_wall_that_is_painted_later_holds_until_it_burns_away),
         RIG_TEST(a_flock_leaves_smoke_as_on_the_cpu_but_not_smoke_below_it),
         RIG_TEST(members_stay_in_place_when_the_origin_follows_a_far_home),
+        RIG_TEST(fish_keep_to_a_pond_that_shrinks_and_a_herd_wades_out_of_it),
+        RIG_TEST(a_barn_holds_fast_members_under_its_roof_and_keeps_fear_out),
+        RIG_TEST(members_keep_out_of_a_trunk),
     };
     return cmocka_run_group_tests(tests, open_rig, close_rig);
 }

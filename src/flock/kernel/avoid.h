@@ -5,9 +5,6 @@
 
 #include "flock/kernel/lanes.h"
 
-/* The weight toward the middle of the band, without which a flock lies flat against its edges. */
-#define BAND_PULL 0.5F
-
 /* It starts at the clearance plus the distance that would be closed while looking ahead. */
 TW__INLINE tw__floats urgency_of(const tw_flock_def* def, tw__floats gap, tw__floats closing_speed) {
     const tw__floats reach =
@@ -50,7 +47,7 @@ static void hold_altitude(tw__flock_chunk* chunk) {
     const steering self = steering_of(chunk);
     const float water = chunk->habitat.water;
     const float margin = tw__maxf((self.def.altitude[1] - self.def.altitude[0]) / 8, 0.1F);
-    const float pull = self.def.vortex_radius > 0 ? 0 : BAND_PULL;
+    const float pull = self.def.vortex_radius > 0 ? 0 : BOIDS_BAND_PULL;
     for (size_t i = 0; i < self.count; i += TW__LANES) {
         const tw__floats ground = at_least(tw__load(chunk->ground[0] + i), water);
         const tw__floats rise = tw__subtract(at_least(tw__load(chunk->ground[1] + i), water), ground);

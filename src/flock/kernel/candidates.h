@@ -6,8 +6,6 @@
 #include "base/math/random.h"
 #include "flock/kernel/runs.h"
 
-enum { RADIUS_SQUARED = 1023 }; /* 1,024, less what rounding three squares down takes off on average */
-
 typedef struct group {
     tw__packed_member center[2]; /* of its box; lanes store two, and only the position counts */
     tw__packed_member half[2];
@@ -125,7 +123,7 @@ typedef struct candidate_filter {
 
 /* A bit for each candidate of a block that is within a radius of the box. */
 TW__INLINE uint32_t filter_block(const candidate_filter* filter, const tw__candidate_block* block) {
-    static const int16_t limits[3 * TW__BLOCK] = {FOUR_TIMES(FOUR_TIMES(RADIUS_SQUARED, RADIUS_SQUARED))};
+    static const int16_t limits[3 * TW__BLOCK] = {FOUR_TIMES(FOUR_TIMES(BOIDS_RADIUS_SQUARED, BOIDS_RADIUS_SQUARED))};
     uint32_t bits = 0;
     for (size_t i = 0; i < TW__BLOCK; i += 2 * TW__LANES) {
         tw__ints squares[3];
@@ -153,7 +151,7 @@ TW__INLINE size_t choose(uint32_t* end, const tw__bit_lists* lists, tw__ints sta
 TW__NOINLINE static void filter_groups(tw__flock_chunk* chunk, const group* groups, uint32_t group_count) {
     tw__search_memory* search = &chunk->search;
     candidate_filter filter;
-    memcpy(filter.positions, chunk->plan->flock->sorted.packed_position, sizeof filter.positions);
+    memcpy(filter.positions, chunk->plan->sorted.packed_position, sizeof filter.positions);
     size_t block = 0;
     for (const group* members = groups; members < groups + group_count; members++) {
         for (int axis = 0; axis < 3; axis++) {

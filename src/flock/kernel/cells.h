@@ -10,7 +10,7 @@ TW__INLINE tw__ints pack_coordinates(const tw__flock_grid* grid, const float* co
 }
 
 TW__INLINE tw__ints pack_fractions(const float* fractions) {
-    return tw__to_ints(times(tw__load(fractions), TW__UNIT));
+    return tw__to_ints(times(tw__load(fractions), BOIDS_UNIT));
 }
 
 /* As tw__grid_offset. */
@@ -20,7 +20,7 @@ TW__INLINE tw__ints grid_offsets(const tw__flock_grid* grid, int axis, const flo
 
 /* The row within a slab along y, and the slab along z. */
 TW__INLINE tw__ints rows_along(const tw__flock_grid* grid, int axis, const float* coordinates) {
-    return tw__shift_right_unsigned(grid_offsets(grid, axis, coordinates), TW__ROW_BITS);
+    return tw__shift_right_unsigned(grid_offsets(grid, axis, coordinates), BOIDS_ROW_BITS);
 }
 
 TW__INLINE tw__ints x_cells_of(const tw__flock_grid* grid, const float* x) {

@@ -14,12 +14,12 @@ enum {
 
 /* Takes a few members through all the columns, since their indexes fit in registers and the columns' addresses do not.
  */
-TW__INLINE void gather_columns(const tw__flock* flock, const uint32_t* order, uint32_t first, size_t count,
+TW__INLINE void gather_columns(const tw__flock_plan* plan, const uint32_t* order, uint32_t first, size_t count,
                                uint32_t columns) {
-    const size_t from_stride = flock->members.stride;
-    const size_t to_stride = flock->sorted.members.stride;
-    const uint32_t* from = tw__column(&flock->members, 0);
-    uint32_t* to = (uint32_t*)tw__column(&flock->sorted.members, 0) + first;
+    const size_t from_stride = plan->flock->members.stride;
+    const size_t to_stride = plan->sorted.members.stride;
+    const uint32_t* from = tw__column(&plan->flock->members, 0);
+    uint32_t* to = (uint32_t*)tw__column(&plan->sorted.members, 0) + first;
     size_t sources[GATHERED];
     for (size_t i = 0; i < count; i++) {
         sources[i] = order[i];
@@ -38,15 +38,16 @@ static uint32_t columns_in_use(const tw__flock_plan* plan) {
     if (plan->flock->route_slots > 0) {
         return TW__COLUMN_ROUTE + 1;
     }
-    return plan->has_hazard || plan->has_smoke ? TW__COLUMN_DANGER + 1 : TW__COLUMN_FEAR + plan->has_fear;
+    const bool has_layers = plan->habitat.body.layer > 0;
+    return plan->has_hazard || plan->has_smoke || has_layers ? TW__COLUMN_DANGER + 1 : TW__COLUMN_FEAR + plan->has_fear;
 }
 
 static void pack_member(const tw__flock_plan* plan, uint32_t index) {
-    const tw__sorted* sorted = &plan->flock->sorted;
-    tw__packed_member packed = {.fear = (int16_t)(plan->has_fear ? sorted->members.fear[index] * TW__UNIT : 0)};
+    const tw__sorted* sorted = &plan->sorted;
+    tw__packed_member packed = {.fear = (int16_t)(plan->has_fear ? sorted->members.fear[index] * BOIDS_UNIT : 0)};
     for (int axis = 0; axis < 3; axis++) {
         packed.position[axis] = (int16_t)tw__pack_coordinate(sorted->members.position[axis][index], plan->grid.scale);
-        packed.heading[axis] = (int16_t)(sorted->members.heading[axis][index] * TW__UNIT);
+        packed.heading[axis] = (int16_t)(sorted->members.heading[axis][index] * BOIDS_UNIT);
         sorted->packed_position[axis][index] = packed.position[axis];
     }
     sorted->packed[index] = packed;
@@ -60,7 +61,7 @@ static void pack_member(const tw__flock_plan* plan, uint32_t index) {
 static uint32_t pack_lanes(const tw__flock_plan* plan, uint32_t first, uint32_t end) {
 #if defined(TW__PARTS)
     const tw__flock_grid grid = plan->grid;
-    const tw__sorted sorted = plan->flock->sorted;
+    const tw__sorted sorted = plan->sorted;
     const bool has_fear = plan->has_fear;
     for (; first + TW__LANES <= end; first += TW__LANES) {
         tw__ints words[4];
@@ -94,10 +95,10 @@ static void gather_block(const tw__flock_plan* plan, const uint32_t* order, uint
     const uint32_t columns = columns_in_use(plan);
     uint32_t done = 0;
     for (; done + GATHERED <= count; done += GATHERED) {
-        gather_columns(plan->flock, order + done, first + done, GATHERED, columns);
+        gather_columns(plan, order + done, first + done, GATHERED, columns);
     }
     for (; done < count; done++) {
-        gather_columns(plan->flock, order + done, first + done, 1, columns);
+        gather_columns(plan, order + done, first + done, 1, columns);
     }
     for (uint32_t i = pack_lanes(plan, first, first + count); i < first + count; i++) {
         pack_member(plan, i);

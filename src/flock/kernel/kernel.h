@@ -3,28 +3,80 @@
 #define TW_FLOCK_KERNEL_KERNEL_H
 
 #include "flock/kernel/avoid.h"
+#include "flock/kernel/influences.h"
 #include "flock/kernel/move.h"
 #include "flock/kernel/neighbors.h"
-#include "flock/kernel/obstacles.h"
 #include "flock/kernel/rules.h"
+#include "flock/kernel/solids.h"
 #include "flock/kernel/sort.h"
+
+/* Finds what is near the chunk, and swerves from the solids among it. */
+static void look_around(tw__flock_chunk* chunk) {
+    const tw__flock_plan* plan = chunk->plan;
+    const tw_flock_def* def = &plan->flock->def;
+    chunk->is_near_solids = false;
+    if (plan->is_alone) {
+        chunk->box = plan->flock->box;
+        chunk->habitat = plan->habitat;
+        return;
+    }
+    const float seconds = tw__maxf(def->avoid_look_ahead, 2 * plan->world->step_seconds);
+    chunk->box = chunk->count == plan->flock->count ? plan->flock->box : measure_box(&chunk->from, chunk->count);
+    chunk->look_ahead =
+        def->avoid_clearance + BOIDS_FREE_MARGIN + highest_of(chunk->from.speed, chunk->count) * seconds;
+    const tw__flock_box reach = tw__grown_box(chunk->box, chunk->look_ahead);
+    chunk->habitat = tw__habitat_near(&plan->habitat, &reach);
+    if (plan->has_solids) {
+        avoid_solids(chunk);
+    }
+}
+
+static void collide(tw__flock_chunk* chunk) {
+    const tw__flock_plan* plan = chunk->plan;
+    tw__flock_box reach = chunk->box;
+    chunk->box = measure_box(&chunk->to, chunk->count);
+    if (plan->is_alone) {
+        return;
+    }
+    bool has_leapt = false; /* out of the box that it looked at */
+    reach = tw__grown_box(reach, chunk->look_ahead);
+    for (int axis = 0; axis < 3; axis++) {
+        has_leapt |= chunk->box.least[axis] < reach.least[axis] || chunk->box.most[axis] > reach.most[axis];
+        reach.least[axis] = tw__minf(reach.least[axis], chunk->box.least[axis]);
+        reach.most[axis] = tw__maxf(reach.most[axis], chunk->box.most[axis]);
+    }
+    if (has_leapt) {
+        chunk->habitat = tw__habitat_near(&plan->habitat, &reach);
+    }
+    if (chunk->habitat.has_hills || chunk->habitat.meets != 0 || (plan->has_solids && may_meet_solids(chunk))) {
+        tw__collide_chunk(chunk);
+        chunk->box = measure_box(&chunk->to, chunk->count);
+    }
+}
 
 /* Whether a rule is skipped may depend on the width only where the rule would add exactly 0. */
 static void steer(tw__flock_chunk* chunk) {
     const tw__flock_plan* plan = chunk->plan;
     const tw_flock_def* def = &plan->flock->def;
-    clear_urges(chunk);
-    chunk->box = plan->is_alone ? plan->flock->box : measure_box(&chunk->from, chunk->count);
-    chunk->habitat = tw__habitat_near(&plan->habitat, &chunk->box, plan->look_ahead);
+    clear_forces(chunk);
+    look_around(chunk);
     if (plan->flock->route_slots > 0) {
         tw__follow_routes(chunk);
     }
-    apply_influences(chunk);
+    if (plan->has_influences) {
+        apply_influences(chunk);
+    }
+    if (tw__flock_chases(plan->flock)) {
+        tw__chase_prey(chunk);
+    }
     if (plan->has_hazard || plan->has_smoke) {
         tw__look_for_danger(chunk);
         flee_danger(chunk);
     } else {
         memset(chunk->to.danger, 0, chunk->count * sizeof(uint32_t));
+    }
+    if (!plan->is_alone) {
+        tw__screen_contagion(chunk);
     }
     chunk->highest_fear = plan->has_fear ? update_fear(chunk) : 0;
     follow_neighbors(chunk);
@@ -35,7 +87,6 @@ static void steer(tw__flock_chunk* chunk) {
         wander(chunk);
     }
     avoid_bounds(chunk);
-    avoid_obstacles(chunk);
     tw__avoid_ground(chunk);
     if (def->kind == TW_FLOCK_BIRD) {
         hold_altitude(chunk);
@@ -47,8 +98,10 @@ static void steer(tw__flock_chunk* chunk) {
         limit_pitch(chunk);
     }
     advance(chunk);
-    tw__collide_chunk(chunk, plan->has_solids && may_meet_obstacles(chunk));
-    chunk->box = measure_box(&chunk->to, chunk->count);
+    if (needs_dither(plan)) {
+        dither_moves(chunk);
+    }
+    collide(chunk);
 }
 
 const tw__flock_kernel TW__FLOCK_KERNEL = {sort_part, sum_neighbors, steer};

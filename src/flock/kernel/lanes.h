@@ -160,4 +160,45 @@ TW__INLINE vectors unit3(vectors a) {
     return resized(a, tw__splat(1));
 }
 
+/* Of values that are not below 0. Their bits order as they do, and compilers put this loop in lanes. */
+static inline float highest_of(const float* values, size_t count) {
+    int32_t highest = 0;
+    for (size_t i = 0; i < count; i++) {
+        int32_t bits = 0;
+        memcpy(&bits, &values[i], sizeof bits);
+        highest = tw__maxi(highest, bits);
+    }
+    float value = 0;
+    memcpy(&value, &highest, sizeof value);
+    return value;
+}
+
+#define TALLY_UNITS 16384.0F /* in a force of 1 */
+
+static inline void clear_tally(tw__tally* tally, size_t count) {
+    for (size_t i = 0; i < count; i += TW__LANES) {
+        for (int axis = 0; axis < 3; axis++) {
+            tw__store_ints(tally->sums[axis] + i, tw__splat_int(0));
+        }
+    }
+}
+
+/* Adds a direction times a weight. */
+TW__INLINE void add_to_tally(tw__tally* tally, size_t index, vectors direction, tw__floats weight) {
+    const vectors force = scale3(direction, times(weight, TALLY_UNITS));
+    const tw__floats parts[3] = {force.x, force.y, force.z};
+    for (int axis = 0; axis < 3; axis++) {
+        int32_t* sums = tally->sums[axis] + index;
+        tw__store_ints(sums, tw__add_ints(tw__load_ints(sums), tw__to_ints(parts[axis])));
+    }
+}
+
+static inline void apply_tally(const tw__tally* tally, size_t count, float weight, float force[3][TW__CHUNK_CAPACITY]) {
+    for (size_t i = 0; i < count; i += TW__LANES) {
+        for (int axis = 0; axis < 3; axis++) {
+            add_to(force[axis] + i, times(tw__to_floats(tw__load_ints(tally->sums[axis] + i)), weight / TALLY_UNITS));
+        }
+    }
+}
+
 #endif

@@ -4,10 +4,6 @@
 
 #include "flock/kernel/lanes.h"
 
-#define AVOID_WEIGHT 3.0F /* against a desired of length 1 */
-#define GRAZE_PERIOD 9.0  /* s in which a grazer walks a little and stands a little */
-#define GRAVITY 9.81F
-
 /* The last lanes are read so that they end with the last member, and none past it can widen the box. */
 static tw__flock_box measure_box(const tw__members* members, uint32_t count) {
     tw__flock_box box;
@@ -66,7 +62,7 @@ static void aim(tw__flock_chunk* chunk) {
     const tw__floats climbs = tw__splat(self.def.kind == TW_FLOCK_HERD ? 0.0F : 1.0F);
     for (size_t i = 0; i < self.count; i += TW__LANES) {
         vectors desired = load_force(chunk->forces.steer, i);
-        vectors avoid = scale3(load_force(chunk->forces.avoid, i), tw__splat(AVOID_WEIGHT));
+        vectors avoid = scale3(load_force(chunk->forces.avoid, i), tw__splat(BOIDS_AVOID_WEIGHT));
         desired.y = tw__multiply(desired.y, climbs);
         avoid.y = tw__multiply(avoid.y, climbs);
         /* Scaling the swerve by the steering force's length is the same as adding it to a steering force of length 1.
@@ -110,9 +106,9 @@ TW__INLINE tw__floats wanted_speed(const tw__flock_chunk* chunk, const steering*
                                    uint32_t graze_phase) {
     const tw__ints ids = tw__load_ints(self->from.id + index);
     tw__floats speed =
-        times(plus(times(traits_of(ids, TW__TRAIT_SPEED), self->def.speed_variation), 1), self->def.speed);
+        times(plus(times(traits_of(ids, BOIDS_TRAIT_SPEED), self->def.speed_variation), 1), self->def.speed);
     if (self->def.kind == TW_FLOCK_HERD) {
-        const tw__floats walks = clamped(plus(times(own_wave(ids, TW__TRAIT_PHASE, graze_phase), 2), 1), 0, 2);
+        const tw__floats walks = clamped(plus(times(own_wave(ids, BOIDS_TRAIT_PHASE, graze_phase), 2), 1), 0, 2);
         speed = blend(times(walks, self->def.graze_speed), speed, arousal_of(chunk, index));
     }
     return tw__multiply(speed, tw__multiply(boost(tw__load(chunk->forces.fear + index), self->def.fear_speed),
@@ -121,10 +117,9 @@ TW__INLINE tw__floats wanted_speed(const tw__flock_chunk* chunk, const steering*
 
 /* The bank that balances a turn, eased into, in the units of the motion word. */
 TW__INLINE tw__ints next_bank(const steering* self, size_t index, tw__ints motion, tw__floats speed) {
-    const float per_radian = 32768 / (float)TW__PI;
     const tw__floats yaw = cross3(load3(self->from.heading, index), load3(self->to.heading, index)).y;
-    const tw__floats balance = times(tw__multiply(yaw, speed), 1 / (GRAVITY * self->step_seconds));
-    const tw__floats wanted = times(clamped(balance, -self->def.max_bank, self->def.max_bank), per_radian);
+    const tw__floats balance = times(tw__multiply(yaw, speed), 1 / (BOIDS_BANK_GRAVITY * self->step_seconds));
+    const tw__floats wanted = times(clamped(balance, -self->def.max_bank, self->def.max_bank), BOIDS_BANK_PER_RADIAN);
     return tw__to_ints(blend(tw__to_floats(tw__shift_right(motion, 16)), wanted, tw__splat(self->rules.bank_rise)));
 }
 
@@ -133,7 +128,8 @@ static void advance(tw__flock_chunk* chunk) {
     const tw__flock_plan* plan = chunk->plan;
     const tw__flock_box bounds = plan->habitat.bounds;
     const float seconds = self.step_seconds;
-    const uint32_t graze_phase = self.def.kind == TW_FLOCK_HERD ? phase_of(tw__time(plan->world) / GRAZE_PERIOD) : 0;
+    const uint32_t graze_phase =
+        self.def.kind == TW_FLOCK_HERD ? phase_of(tw__time(plan->world) / BOIDS_GRAZE_PERIOD) : 0;
     for (size_t i = 0; i < self.count; i += TW__LANES) {
         const tw__floats eased = blend(tw__load(self.from.speed + i), wanted_speed(chunk, &self, i, graze_phase),
                                        tw__splat(self.rules.speed_rise));
@@ -156,6 +152,39 @@ static void advance(tw__flock_chunk* chunk) {
         tw__store_ints(self.to.motion + i, next);
     }
     memcpy(self.to.id, self.from.id, self.count * sizeof(uint32_t));
+}
+
+/* A float far from the origin is too coarse for a short move, and would round it the same way in every step. An offset
+ * that runs evenly through the span of one rounding makes the moves right on average. */
+static void dither_moves(tw__flock_chunk* chunk) {
+    const tw__flock_plan* plan = chunk->plan;
+    const float offset = tw__trait((uint32_t)plan->world->step, BOIDS_TRAIT_HEIGHT) * 0.499F / (1 << 23);
+    for (int axis = 0; axis < 3; axis++) {
+        for (uint32_t i = 0; i < chunk->count; i++) {
+            const float from = chunk->from.position[axis][i];
+            uint32_t bits = 0;
+            float power = 0;
+            memcpy(&bits, &from, sizeof bits);
+            bits &= 0x7F800000U;
+            memcpy(&power, &bits, sizeof power);
+            const float move = chunk->to.heading[axis][i] * chunk->to.speed[i] * plan->world->step_seconds;
+            chunk->to.position[axis][i] = tw__clampf(from + (move + power * offset), plan->habitat.bounds.least[axis],
+                                                     plan->habitat.bounds.most[axis]) +
+                                          0.0F;
+        }
+    }
+}
+
+/* Whether rounding could take more than a two-hundredth off the move of a calm member. */
+static bool needs_dither(const tw__flock_plan* plan) {
+    const tw_flock_def* def = &plan->flock->def;
+    const float speed =
+        def->kind == TW_FLOCK_HERD && def->graze_speed > 0 ? tw__minf(def->graze_speed, def->speed) : def->speed;
+    float farthest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        farthest = tw__maxf(farthest, tw__maxf(-plan->flock->box.least[axis], plan->flock->box.most[axis]));
+    }
+    return farthest * (100.0F / (1 << 23)) > speed * plan->world->step_seconds;
 }
 
 #endif

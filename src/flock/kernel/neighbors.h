@@ -19,7 +19,7 @@ typedef struct group_batch {
 
 TW__NOINLINE static void sum_batch(group_batch* batch) {
     tw__flock_chunk* chunk = &batch->scratch->chunk;
-    const tw__packed_member* packed = chunk->plan->flock->sorted.packed;
+    const tw__packed_member* packed = chunk->plan->sorted.packed;
     const bool has_view = chunk->plan->flock->rules.view_cosine > -1;
     filter_groups(chunk, batch->groups, batch->count);
     choose_candidates(batch->scratch, batch->block_count);
@@ -72,7 +72,7 @@ static void sum_by_table(group_batch* batch) {
     const tw__flock_chunk* chunk = &batch->scratch->chunk;
     const tw__flock_plan* plan = chunk->plan;
     const tw__flock_grid grid = plan->grid;
-    const tw__packed_member* packed = plan->flock->sorted.packed;
+    const tw__packed_member* packed = plan->sorted.packed;
     const uint32_t most = plan->flock->def.max_candidates;
     const int32_t per_slab = (int32_t)(grid.rows_per_slab * grid.x_cells);
     const int32_t last_slab = (int32_t)(grid.slabs - 1) * per_slab;
@@ -106,7 +106,7 @@ TW__INLINE void add_group_by_rows(group_batch* batch, group_span span, row_run* 
     const tw__flock_plan* plan = batch->scratch->chunk.plan;
     const uint32_t most = plan->flock->def.max_candidates;
     const uint32_t* x_cells = plan->grid.member_x_cells;
-    group* members = open_group(batch, plan->flock->sorted.packed, span.first, span.count);
+    group* members = open_group(batch, plan->sorted.packed, span.first, span.count);
     tw__candidate_block* begin = next_block(batch);
     tw__candidate_block* end = begin;
     for (row_run* run = runs; run < runs + run_count; run++) {
@@ -122,7 +122,7 @@ TW__INLINE void add_group_by_rows(group_batch* batch, group_span span, row_run* 
 static void sum_by_rows(group_batch* batch) {
     const tw__flock_chunk* chunk = &batch->scratch->chunk;
     const tw__flock_grid* grid = &chunk->plan->grid;
-    const int32_t cells_per_radius = 1 << (TW__ROW_BITS - grid->x_cell_bits);
+    const int32_t cells_per_radius = 1 << (BOIDS_ROW_BITS - grid->x_cell_bits);
     const uint64_t* rows = grid->rows;
     uint32_t row = row_of_member(rows, grid->row_count, chunk->first);
     uint32_t cursors[3];

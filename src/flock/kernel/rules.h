@@ -4,14 +4,7 @@
 
 #include "flock/kernel/lanes.h"
 
-#define FAINTEST_FEAR 0.001F
-#define COHESION_SOFTNESS 3.0F /* radii, divided by the number of neighbors */
-#define VORTEX_PANIC 0.1F      /* the share of its hold that a vortex keeps on a member at half fear or more */
-
-/* The share of cohesion that a calm vortex keeps. All of it would tear the wall into clumps. */
-#define VORTEX_COHESION 0.15F
-
-static void clear_urges(tw__flock_chunk* chunk) {
+static void clear_forces(tw__flock_chunk* chunk) {
     tw__forces* forces = &chunk->forces;
     const tw__floats zero = tw__splat(0);
     for (size_t i = 0, count = chunk->count; i < count; i += TW__LANES) {
@@ -23,75 +16,6 @@ static void clear_urges(tw__flock_chunk* chunk) {
         tw__store(forces->fear + i, zero);
         tw__store(forces->on_route + i, zero);
         tw__store(forces->drive + i, zero);
-    }
-}
-
-static void flee_threat(tw__flock_chunk* chunk, const tw_flock_influence* threat) {
-    const vectors center = splat3(tw__vector_of(threat->position));
-    const float flee = chunk->plan->flock->def.fear_flee;
-    for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
-        const vectors away = subtract3(load3(chunk->from.position, i), center);
-        const tw__floats squared = dot3(away, away);
-        if (!any_below(squared, 1.01F * threat->radius * threat->radius)) {
-            continue;
-        }
-        const tw__floats distance = length_from(squared);
-        const tw__floats alarm = times(clamped(plus(times(distance, -2 / threat->radius), 2), 0, 1), threat->strength);
-        raise_to(chunk->forces.alarm + i, alarm);
-        add_force(chunk->forces.steer, i, scale3(away, tw__divide(times(alarm, flee), distance)));
-    }
-}
-
-/* The pull turns into a push inside the inner radius, and gives way there to a level circle. */
-static void circle_attractor(tw__flock_chunk* chunk, const tw_flock_influence* attractor) {
-    const vectors center = splat3(tw__vector_of(attractor->position));
-    const float inner = tw__maxf(attractor->inner_radius, 1e-3F);
-    for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
-        const vectors toward = subtract3(center, load3(chunk->from.position, i));
-        const tw__floats squared = dot3(toward, toward);
-        if (!any_below(squared, 1.01F * attractor->radius * attractor->radius)) {
-            continue;
-        }
-        const tw__floats distance = length_from(squared);
-        const tw__floats reach = clamped(plus(times(distance, -4 / attractor->radius), 4), 0, 1);
-        const tw__floats pull = clamped(plus(times(distance, 1 / inner), -1), -1, 1);
-        const vectors around = {times(toward.z, -1), tw__splat(0), toward.x};
-        const vectors force = add3(scale3(toward, pull), scale3(around, times(one_minus(at_least(pull, 0)), 0.5F)));
-        add_force(chunk->forces.steer, i, scale3(force, tw__divide(times(reach, attractor->strength), distance)));
-        raise_to(chunk->forces.drive + i, tw__multiply(reach, pull));
-    }
-}
-
-static void chase_prey(tw__flock_chunk* chunk, const tw_flock_influence* prey, const tw_flock_influence* end) {
-    const tw_flock_def* def = &chunk->plan->flock->def;
-    const tw__floats range_squared = tw__splat(def->hunt_range * def->hunt_range);
-    for (uint32_t i = 0; i < chunk->count; i += TW__LANES) {
-        const vectors position = load3(chunk->from.position, i);
-        vectors nearest = splat3((tw__vec3){0, 0, 0});
-        tw__floats least = range_squared;
-        for (const tw_flock_influence* one = prey; one < end; one++) {
-            const vectors toward = subtract3(splat3(tw__vector_of(one->position)), position);
-            const tw__floats squared = dot3(toward, toward);
-            nearest = select3(tw__less(squared, least), toward, nearest);
-            least = tw__least(squared, least);
-        }
-        add_force(chunk->forces.steer, i, resized(nearest, tw__splat(def->hunt_weight)));
-        raise_to(chunk->forces.drive + i, tw__select(tw__less(least, range_squared), tw__splat(1), tw__splat(0)));
-    }
-}
-
-/* Prey comes last in the list. */
-static void apply_influences(tw__flock_chunk* chunk) {
-    const tw__flock_plan* plan = chunk->plan;
-    for (uint32_t i = 0; i < plan->influence_count; i++) {
-        const tw_flock_influence* one = &plan->influences[i];
-        if (one->kind == TW_INFLUENCE_PREY) {
-            chase_prey(chunk, one, plan->influences + plan->influence_count);
-            return;
-        }
-        if (tw__box_gap_squared(&chunk->box, tw__vector_of(one->position)) < one->radius * one->radius) {
-            (one->kind == TW_INFLUENCE_THREAT ? flee_threat : circle_attractor)(chunk, one);
-        }
     }
 }
 
@@ -120,19 +44,11 @@ static float update_fear(tw__flock_chunk* chunk) {
             tw__most(tw__load(chunk->forces.alarm + i), times(tw__load(chunk->sums.fear + i), contagion));
         const tw__floats risen = tw__least(cause, blend(before, cause, tw__splat(self.rules.fear_rise)));
         const tw__floats fear = tw__most(risen, times(before, self.rules.fear_decay));
-        const tw__ints is_calm = tw__less(tw__most(fear, cause), tw__splat(FAINTEST_FEAR));
+        const tw__ints is_calm = tw__less(tw__most(fear, cause), tw__splat(BOIDS_FAINTEST_FEAR));
         tw__store(chunk->forces.fear + i, plus(tw__select(is_calm, tw__splat(0), fear), 0));
     }
     memcpy(self.to.fear, chunk->forces.fear, self.count * sizeof(float));
-    int32_t highest = 0; /* the bits of floats above 0 order as they do, and compilers put this loop in lanes */
-    for (size_t i = 0; i < self.count; i++) {
-        int32_t bits = 0;
-        memcpy(&bits, &chunk->forces.fear[i], sizeof bits);
-        highest = tw__maxi(highest, bits);
-    }
-    float fear = 0;
-    memcpy(&fear, &highest, sizeof fear);
-    return fear;
+    return highest_of(chunk->forces.fear, self.count);
 }
 
 /* The way home in radii, less the part inside the home radius. Birds and herds find their own height. */
@@ -160,14 +76,14 @@ static void follow_neighbors(tw__flock_chunk* chunk) {
         tw__floats cohesion = times(boost(fear, self.def.fear_cohesion), self.def.cohesion_weight);
         if (has_vortex) {
             const tw__floats is_free = tw__most(fear, tw__load(chunk->forces.on_route + i));
-            cohesion = tw__multiply(cohesion, blend(tw__splat(VORTEX_COHESION), tw__splat(1), is_free));
+            cohesion = tw__multiply(cohesion, blend(tw__splat(BOIDS_VORTEX_COHESION), tw__splat(1), is_free));
         }
         const vectors to_others = scale3(load_force(chunk->sums.offsets, i), cohesion);
         const vectors to_home = scale3(way_home(chunk, &self, i), home_weight);
         const tw__floats home_say = dot3(to_home, to_home);
         const tw__floats home_share = tw__divide(home_say, plus(tw__add(home_say, dot3(to_others, to_others)), 1e-20F));
         const tw__floats per_neighbor = tw__divide(tw__splat(1), at_least(tw__load(chunk->sums.count + i), 1));
-        const tw__floats softness = times(tw__multiply(cohesion, per_neighbor), COHESION_SOFTNESS);
+        const tw__floats softness = times(tw__multiply(cohesion, per_neighbor), BOIDS_COHESION_SOFTNESS);
         const vectors sum = add3(to_others, to_home);
         const tw__floats length = length_from(tw__add(dot3(sum, sum), tw__multiply(softness, softness)));
         const vectors together = scale3(sum, tw__divide(blend(cohesion, home_weight, home_share), length));
@@ -198,9 +114,9 @@ static void circle_vortex(tw__flock_chunk* chunk) {
         const tw__floats distance = length_from(dot3(radial, radial));
         const tw__floats inverse = tw__divide(tw__splat(1), distance);
 
-        const tw__floats level = traits_of(ids, TW__TRAIT_HEIGHT);
+        const tw__floats level = traits_of(ids, BOIDS_TRAIT_HEIGHT);
         const tw__floats ring = tw__add(times(plus(times(level, self.def.vortex_flare), 1), self.def.vortex_radius),
-                                        times(traits_of(ids, TW__TRAIT_RING), self.def.vortex_thickness / 2));
+                                        times(traits_of(ids, BOIDS_TRAIT_RING), self.def.vortex_thickness / 2));
         const tw__floats outward = clamped(times(tw__subtract(ring, distance), stiffness), -3, 3);
         const tw__floats upward =
             clamped(times(tw__subtract(times(level, self.def.vortex_height / 2), height), stiffness), -2, 2);
@@ -208,7 +124,7 @@ static void circle_vortex(tw__flock_chunk* chunk) {
             tw__divide(times(tw__load(self.from.speed + i), lean), at_least(tw__most(ring, distance), 1e-3F));
 
         const tw__floats hold =
-            boost(tw__least(times(tw__load(chunk->forces.fear + i), 2), tw__splat(1)), VORTEX_PANIC);
+            boost(tw__least(times(tw__load(chunk->forces.fear + i), 2), tw__splat(1)), BOIDS_VORTEX_PANIC);
         const tw__floats share = tw__multiply(hold, one_minus(tw__load(chunk->forces.on_route + i)));
         const tw__floats weight = times(share, self.def.vortex_weight);
         const tw__floats inward =
@@ -223,19 +139,18 @@ static void circle_vortex(tw__flock_chunk* chunk) {
 
 /* A wave across space, from a distance in meters. */
 TW__INLINE tw__floats eddy(tw__floats distance, float size, uint32_t phase) {
-    const tw__ints turns = tw__to_ints(clamped(times(distance, 2048 / size), -2e9F, 2e9F));
+    const tw__ints turns = tw__to_ints(clamped(times(distance, BOIDS_EDDY_STEPS / size), -2e9F, 2e9F));
     return wave(tw__add_ints(tw__shift_left(turns, 20), tw__splat_int(phase)));
 }
 
-/* Each axis is pushed by waves along the other two, which shear and fold a flock without squeezing it. The waves drift
- * at odd rates, so the pattern does not repeat. */
+/* Each axis is pushed by waves along the other two, which shear and fold a flock without squeezing it. */
 static void wander(tw__flock_chunk* chunk) {
     const steering self = steering_of(chunk);
-    static const double drifts[] = {0.11, -0.071, 0.093, -0.127, 0.059, -0.083, 0.23, 0.31, 0.19};
+    static const double drifts[] = {BOIDS_WANDER_RATES};
     const float size = self.def.wander_size;
     uint32_t phases[TW__COUNT(drifts)];
     for (uint32_t k = 0; k < TW__COUNT(drifts); k++) {
-        phases[k] = phase_of(tw__time(chunk->plan->world) * drifts[k]) + k * TW__TRAIT_HEIGHT;
+        phases[k] = phase_of(tw__time(chunk->plan->world) * drifts[k]) + k * BOIDS_TRAIT_HEIGHT;
     }
     for (size_t i = 0; i < self.count; i += TW__LANES) {
         const tw__ints ids = tw__load_ints(self.from.id + i);
@@ -243,8 +158,9 @@ static void wander(tw__flock_chunk* chunk) {
         const vectors eddies = {tw__add(eddy(at.y, size, phases[0]), eddy(at.z, size, phases[1])),
                                 tw__add(eddy(at.z, size, phases[2]), eddy(at.x, size, phases[3])),
                                 tw__add(eddy(at.x, size, phases[4]), eddy(at.y, size, phases[5]))};
-        const vectors jitter = {own_wave(ids, TW__TRAIT_PHASE, phases[6]), own_wave(ids, TW__TRAIT_ANGLE, phases[7]),
-                                own_wave(ids, TW__TRAIT_VARIANT, phases[8])};
+        const vectors jitter = {own_wave(ids, BOIDS_TRAIT_PHASE, phases[6]),
+                                own_wave(ids, BOIDS_TRAIT_ANGLE, phases[7]),
+                                own_wave(ids, BOIDS_TRAIT_VARIANT, phases[8])};
         add_force(chunk->forces.steer, i, scale3(add3(eddies, jitter), tw__splat(self.def.wander_weight / 2)));
     }
 }

@@ -128,7 +128,7 @@ static void find_chunk_cells(const tw__flock_chunk* chunk, chunk_cells* out) {
 
 /* As group_at, with cells of the table. `index` counts from the chunk's first member. */
 TW__INLINE group_span group_in_table(const chunk_cells* found, const tw__flock_grid* grid, uint32_t index) {
-    const int32_t cells_per_radius = 1 << (TW__ROW_BITS - grid->x_cell_bits);
+    const int32_t cells_per_radius = 1 << (BOIDS_ROW_BITS - grid->x_cell_bits);
     const int32_t start = (int32_t)found->cells[index];
     const int32_t row_start = (int32_t)found->row_starts[index];
     const int32_t row_end = row_start + (int32_t)grid->x_cells;

@@ -31,7 +31,7 @@ static uint32_t count_below_slab(const tw__flock_grid* grid, const float* z, uin
     tw__store_ints(lanes, tw__running_sums(sums));
     uint32_t below = lanes[TW__LANES - 1];
     for (; i < count; i++) {
-        below += tw__grid_offset(grid, 2, z[i]) >> TW__ROW_BITS < slab;
+        below += tw__grid_offset(grid, 2, z[i]) >> BOIDS_ROW_BITS < slab;
     }
     return below;
 }
@@ -229,7 +229,7 @@ static void sort_by_keys(const tw__flock_plan* plan, tw__sort_part* part, sorter
 
 static void sort_part(const tw__flock_plan* plan, tw__sort_part* part, tw__flock_scratch* scratch) {
     const tw__flock* flock = plan->flock;
-    const tw__sorted* sorted = &flock->sorted;
+    const tw__sorted* sorted = &plan->sorted;
     const uint32_t first = count_below_slab(&plan->grid, flock->members.position[2], flock->count, part->first_slab);
     sorter self = {
         .order = sorted->members.id + first,

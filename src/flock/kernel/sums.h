@@ -10,7 +10,7 @@ TW__INLINE tw__ints is_in_view(const tw__ints offset[3], const tw__ints heading[
     tw__ints ahead = tw__multiply_halves(offset[0], heading[0]);
     ahead = tw__add_halves(ahead, tw__multiply_halves(offset[1], heading[1]));
     ahead = tw__shift_halves_left(tw__add_halves(ahead, tw__multiply_halves(offset[2], heading[2])), 3);
-    const tw__ints distance_squared = tw__subtract_halves(tw__splat_halves(RADIUS_SQUARED), closeness);
+    const tw__ints distance_squared = tw__subtract_halves(tw__splat_halves(BOIDS_RADIUS_SQUARED), closeness);
     const tw__ints edge = tw__multiply_halves(tw__shift_halves_left(distance_squared, 4), cone);
     const tw__ints ahead_squared = tw__multiply_halves(ahead, tw__absolute_halves(ahead));
     return tw__less_halves(tw__subtract_halves(edge, tw__splat_halves(1)), ahead_squared);
@@ -27,15 +27,15 @@ typedef struct whole_sums {
 
 /* Inlined, this makes gcc hold each sum twice during the loop over the candidates, and run out of registers. */
 TW__NOINLINE static void store_sums(tw__neighbor_sums* sums, uint32_t at, const whole_sums* whole, float weight) {
-    const float per_offset = weight / (1 << TW__ROW_BITS);
+    const float per_offset = weight / (1 << BOIDS_ROW_BITS);
     for (int axis = 0; axis < 3; axis++) {
         tw__store(sums->offsets[axis] + at, times(tw__to_floats(whole->offsets[axis]), -per_offset));
         tw__store(sums->crowding[axis] + at, times(tw__to_floats(whole->crowding[axis]), per_offset / 512));
-        tw__store(sums->headings[axis] + at, times(tw__to_floats(whole->headings[axis]), -weight / TW__UNIT));
+        tw__store(sums->headings[axis] + at, times(tw__to_floats(whole->headings[axis]), -weight / BOIDS_UNIT));
     }
     tw__store(sums->count + at, times(tw__to_floats(tw__dot_halves(whole->count, tw__splat_halves(1))), weight));
     const tw__ints highest = tw__shift_right(tw__most_halves(whole->fear, tw__shift_left(whole->fear, 16)), 16);
-    tw__store(sums->fear + at, times(tw__to_floats(highest), 1.0F / TW__UNIT));
+    tw__store(sums->fear + at, times(tw__to_floats(highest), 1.0F / BOIDS_UNIT));
 }
 
 /* Sums for the members in one set of lanes. */
@@ -44,12 +44,13 @@ TW__INLINE void sum_lanes(tw__flock_chunk* chunk, const group* members, uint32_t
     const tw__flock* flock = chunk->plan->flock;
     const tw__ints zero = tw__splat_int(0);
     const float cosine = flock->rules.view_cosine;
-    const tw__ints cone = tw__splat_halves(has_view ? (int32_t)(cosine * fabsf(cosine) * TW__UNIT) : 0);
+    const tw__ints cone = tw__splat_halves(has_view ? (int32_t)(cosine * fabsf(cosine) * BOIDS_UNIT) : 0);
     tw__ints position[3];
     tw__ints heading[3];
     for (int axis = 0; axis < 3; axis++) {
-        const tw__ints own_heading = has_view ? pack_fractions(flock->sorted.members.heading[axis] + first) : zero;
-        position[axis] = tw__load_doubled(flock->sorted.packed_position[axis] + first);
+        const tw__ints own_heading =
+            has_view ? pack_fractions(chunk->plan->sorted.members.heading[axis] + first) : zero;
+        position[axis] = tw__load_doubled(chunk->plan->sorted.packed_position[axis] + first);
         heading[axis] = paired(own_heading, own_heading);
     }
     tw__ints offsets[3] = {zero, zero, zero};
@@ -64,7 +65,7 @@ TW__INLINE void sum_lanes(tw__flock_chunk* chunk, const group* members, uint32_t
             offset[axis] = tw__subtract_halves(tw__splat_pair(chunk->search.pair_places[pair][axis]), position[axis]);
             squares[axis] = tw__multiply_halves(offset[axis], offset[axis]);
         }
-        tw__ints closeness = tw__deduct_halves(tw__splat_halves(RADIUS_SQUARED),
+        tw__ints closeness = tw__deduct_halves(tw__splat_halves(BOIDS_RADIUS_SQUARED),
                                                tw__add_halves(tw__add_halves(squares[0], squares[1]), squares[2]));
         if (has_view) {
             closeness = tw__and(closeness, is_in_view(offset, heading, closeness, cone));

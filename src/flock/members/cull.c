@@ -1,6 +1,6 @@
 /* Which flocks the cameras see. */
 #include "base/params/output.h"
-#include "flock/steering/plan.h"
+#include "flock/state.h"
 
 #define ROW(key, kind, text) TW__ROW(#key, kind, tw_flock_camera, key, text)
 
@@ -76,25 +76,35 @@ static const void* camera_at(const tw_flock_camera* cameras, uint32_t index) {
     return (const uint8_t*)cameras + (size_t)index * cameras->struct_size;
 }
 
+static void mark_hidden(tw_world* world, const frustum* views, uint32_t count) {
+    tw__pool* pool = &world->flocks->flocks;
+    TW__POOL_EACH (pool, index) {
+        tw__flock* flock = tw__pool_at(pool, index);
+        bool is_hidden = true;
+        for (uint32_t i = 0; is_hidden && i < count; i++) {
+            is_hidden = !sees(&views[i], flock);
+        }
+        if (is_hidden != flock->is_hidden) {
+            flock->is_hidden = is_hidden;
+            tw__pool_touch(pool, index);
+            tw__flock_reindex(world, flock);
+        }
+    }
+}
+
 tw_result tw_flock_cull(tw_world* world, const tw_flock_camera* cameras, uint32_t camera_count) {
     TW__TRY(tw__require_idle(world));
     TW__TRY(camera_count > 0 ? tw__require(world, cameras, "cameras") : TW_OK);
-    frustum view;
-    for (uint32_t i = 0; i < camera_count; i++) {
-        TW__TRY(make_frustum(world, camera_at(cameras, i), &view));
+    TW__ARRAY(frustum) views = {0};
+    tw_result result = TW__RESERVE(tw__memory_of(world), &views, camera_count) ? TW_OK : tw__out_of_memory(world);
+    for (uint32_t i = 0; result == TW_OK && i < camera_count; i++) {
+        result = make_frustum(world, camera_at(cameras, i), &views.items[i]);
     }
-    tw__pool* pool = &world->flocks->flocks;
-    TW__POOL_EACH (pool, index) {
-        ((tw__flock*)tw__pool_at(pool, index))->is_hidden = true;
+    if (result == TW_OK) {
+        mark_hidden(world, views.items, camera_count);
     }
-    for (uint32_t i = 0; i < camera_count; i++) {
-        make_frustum(world, camera_at(cameras, i), &view);
-        TW__POOL_EACH (pool, index) {
-            tw__flock* flock = tw__pool_at(pool, index);
-            flock->is_hidden = flock->is_hidden && !sees(&view, flock);
-        }
-    }
-    return TW_OK;
+    TW__ARRAY_FREE(tw__memory_of(world), &views);
+    return result;
 }
 
 tw_result tw_flock_list_visible(const tw_world* world, uint32_t first, uint32_t capacity, tw_id* ids,

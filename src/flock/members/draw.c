@@ -7,6 +7,7 @@ enum { MATRIX_FLOATS = 12, BATCH = 64 };
 
 typedef struct frame {
     const tw__flock* flock;
+    const tw__sorted* sorted; /* may be null */
     tw__vec3 shift;
     float fraction;
     uint32_t stride;
@@ -40,18 +41,18 @@ TW__INLINE tw__ints motion_between(tw__ints from, tw__ints to, float fraction) {
 }
 
 static uint32_t look_of(const tw_flock_def* def, uint32_t id) {
-    const float size = def->size * (1 + def->size_variation * tw__trait(id, TW__TRAIT_SIZE));
-    const uint32_t variant = (uint32_t)((uint64_t)(id * TW__TRAIT_VARIANT) * def->variant_count >> 32);
+    const float size = def->size * (1 + def->size_variation * tw__trait(id, BOIDS_TRAIT_SIZE));
+    const uint32_t variant = (uint32_t)((uint64_t)(id * BOIDS_TRAIT_VARIANT) * def->variant_count >> 32);
     return variant | (uint32_t)(int32_t)(size * TW_FLOCK_SCALE_ONE + 0.5F) << 16;
 }
 
 /* Takes up to `most` members from `first` on. Those added since the step have no earlier state, and come last. */
 static void fill_batch(const frame* view, uint32_t first, uint32_t most, batch* out) {
     const tw__flock* flock = view->flock;
-    const bool has_earlier = first < flock->sorted.count;
+    const bool has_earlier = view->sorted && first < view->sorted->count;
     const tw__members to = tw__members_from(&flock->members, first);
-    const tw__members from = has_earlier ? tw__members_from(&flock->sorted.members, first) : to;
-    const uint32_t count = tw__minu(tw__minu(most, BATCH), has_earlier ? flock->sorted.count - first : BATCH);
+    const tw__members from = has_earlier ? tw__members_from(&view->sorted->members, first) : to;
+    const uint32_t count = tw__minu(tw__minu(most, BATCH), has_earlier ? view->sorted->count - first : BATCH);
     float* const positions[3] = {out->position[0], out->position[1], out->position[2]};
     float* const headings[3] = {out->heading[0], out->heading[1], out->heading[2]};
     for (uint32_t i = 0; i < count; i += TW__LANES) {
@@ -72,6 +73,7 @@ static void fill_batch(const frame* view, uint32_t first, uint32_t most, batch* 
 static tw_result open_frame(const tw_world* world, tw_id flock, const double* origin, tw__listing* page, frame* view,
                             uint32_t* out_count) {
     TW__TRY(tw__require_members(world, flock, &view->flock));
+    view->sorted = tw__sorted_of(world, view->flock);
     TW__TRY(tw__origin_shift(world, view->flock, origin, &view->shift));
     TW__TRY(tw__check_stride(world, &view->stride, page->item_size));
     if (!(view->fraction >= 0 && view->fraction <= 1)) {

@@ -1,12 +1,12 @@
 /* Handing a cosmetic flock to another stepper, and taking it back. */
 #include "base/params/output.h"
 #include "flock/members/members.h"
-#include "flock/steering/plan.h"
+#include "flock/steering/place.h"
 #include "flock/steering/route.h"
 
 static tw_result require_cosmetic(tw_world* world, tw_id id, tw__flock** out_flock) {
     TW__TRY(tw__require_idle(world));
-    *out_flock = tw__object_require(world, &tw__flock_table, &id);
+    *out_flock = tw__object_write(world, &tw__flock_table, &id);
     if (!*out_flock) {
         return TW_ERROR_NOT_FOUND;
     }
@@ -22,8 +22,8 @@ tw_result tw_flock_set_external(tw_world* world, tw_id flock, uint32_t is_extern
     tw__flock* found = NULL;
     TW__TRY(require_cosmetic(world, flock, &found));
     found->is_external = is_external != 0;
-    found->sorted.count = 0;
     memcpy(found->external_box, found->def.bounds, sizeof found->external_box);
+    tw__flock_reindex(world, found);
     return TW_OK;
 }
 
@@ -39,6 +39,7 @@ tw_result tw_flock_set_external_box(tw_world* world, tw_id flock, const double* 
                         found->def.name);
     }
     memcpy(found->external_box, box, sizeof found->external_box);
+    tw__flock_reindex(world, found);
     return TW_OK;
 }
 
@@ -70,12 +71,12 @@ static void append_member(tw__flock* flock, const tw_flock_member* member, tw__v
     tw__member_append(flock, (uint32_t)member->id, position, tw__vector_of(member->heading));
     const tw__vec3 kept = tw__column_vector(flock->members.heading, index);
     tw__set_column_vector(flock->members.heading, index, tw__normalize3(tw__vector_of(member->heading), kept));
-    const int32_t bank = tw__floorf(member->bank * (float)(32768 / TW__PI) + 0.5F);
+    const int32_t bank = tw__floorf(member->bank * BOIDS_BANK_PER_RADIAN + 0.5F);
     flock->members.speed[index] = member->speed;
     flock->members.fear[index] = member->fear + 0.0F;
     flock->members.motion[index] = ((uint32_t)(member->phase * 65536) & 0xFFFF) | (uint32_t)bank << 16;
-    flock->members.route[index] = (member->waypoint & 0xFFFF) | (member->route & 15) << TW__ROUTE_SHIFT |
-                                  (member->route_flags & 7) << TW__ROUTE_FLAGS_SHIFT;
+    flock->members.route[index] = (member->waypoint & 0xFFFF) | (member->route & 15) << BOIDS_ROUTE_SHIFT |
+                                  (member->route_flags & 7) << BOIDS_ROUTE_FLAGS_SHIFT;
 }
 
 tw_result tw_flock_write_members(tw_world* world, tw_id flock, const double* origin, const tw_flock_member* members,
@@ -93,15 +94,16 @@ tw_result tw_flock_write_members(tw_world* world, tw_id flock, const double* ori
         const tw_flock_member member = given_member(members, member_size, i);
         TW__TRY(check_member(world, &member, i));
     }
-    if (!tw__members_reserve(tw__memory_of(world), found, count)) {
+    if (!tw__members_reserve(world, found, count)) {
         return tw__out_of_memory(world);
     }
-    tw__members_reset(found, found->origin);
+    tw__members_reset(world, found, found->origin);
     for (uint32_t i = 0; i < count; i++) {
         const tw_flock_member member = given_member(members, member_size, i);
         append_member(found, &member, shift);
     }
     tw__distribute_routes(world, found, 0);
-    tw__members_measure(found, 0);
+    tw__find_layers(world, found);
+    tw__members_measure(world, found, 0);
     return TW_OK;
 }

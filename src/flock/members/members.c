@@ -32,39 +32,63 @@ tw__members tw__members_from(const tw__members* members, uint32_t first) {
     return members_in(members->position[0] + first, members->stride);
 }
 
-bool tw__members_reserve(tw__memory* memory, tw__flock* flock, uint32_t count) {
-    if (count + TW__COLUMN_SLACK <= flock->members.stride) {
+static void** block_of(const tw_world* world, const tw__flock* flock) {
+    const uint32_t slot = tw__flock_slot(world, flock);
+    tw__pages_touch(&world->flocks->block_pages, slot);
+    tw__pool_touch(&world->flocks->flocks, slot);
+    return &world->flocks->blocks.items[slot];
+}
+
+bool tw__members_reserve(tw_world* world, tw__flock* flock, uint32_t count) {
+    void** block = block_of(world, flock);
+    const bool has_room = count + TW__COLUMN_SLACK <= flock->members.stride;
+    if (has_room && tw__shared_header_of(*block)->references == 1) {
         return true;
     }
-    const uint32_t stride = stride_for(tw__maxu(count, flock->count + flock->count / 16));
-    float* block = tw__allocate_zeroed(memory, (uint64_t)stride * MEMBER_BYTES);
-    if (!block) {
+    const uint32_t stride =
+        has_room ? flock->members.stride : stride_for(tw__maxu(count, flock->count + flock->count / 16));
+    float* own = has_room ? tw__shared_write(tw__memory_of(world), *block)
+                          : tw__shared_create(tw__memory_of(world), (uint64_t)stride * MEMBER_BYTES);
+    if (!own) {
         return false;
     }
-    const tw__members grown = members_in(block, stride);
-    for (uint32_t column = 0; flock->count > 0 && column < TW__COLUMNS; column++) {
-        memcpy(tw__column(&grown, column), tw__column(&flock->members, column), (size_t)flock->count * 4);
+    const tw__members moved = members_in(own, stride);
+    if (!has_room && *block) {
+        for (uint32_t column = 0; column < TW__COLUMNS; column++) {
+            memcpy(tw__column(&moved, column), tw__column(&flock->members, column), (size_t)flock->count * 4);
+        }
+        tw__shared_release(tw__memory_of(world), *block);
     }
-    tw__free(memory, flock->members.position[0], (uint64_t)flock->members.stride * MEMBER_BYTES);
-    flock->members = grown;
+    *block = own;
+    flock->members = moved;
     return true;
 }
 
-static void free_sorted(tw__memory* memory, tw__sorted* sorted) {
+tw_result tw__members_own(tw_world* world, tw__flock* flock) {
+    return tw__members_reserve(world, flock, flock->count) ? TW_OK : tw__out_of_memory(world);
+}
+
+void tw__sorted_free(tw__memory* memory, tw__sorted* sorted) {
     tw__free(memory, sorted->members.position[0], (uint64_t)sorted->members.stride * SORTED_BYTES);
     *sorted = (tw__sorted){.count = 0};
 }
 
-bool tw__sorted_reserve(tw__memory* memory, tw__flock* flock) {
-    tw__sorted* sorted = &flock->sorted;
+tw__sorted* tw__sorted_reserve(tw_world* world, const tw__flock* flock) {
+    tw__memory* memory = tw__memory_of(world);
+    while (!tw__sorted_of(world, flock)) {
+        if (!TW__PUSH(memory, &world->flocks->sorted, (tw__sorted){.count = 0})) {
+            return NULL;
+        }
+    }
+    tw__sorted* sorted = tw__sorted_of(world, flock);
     const uint32_t stride = flock->members.stride;
     if (sorted->members.stride == stride) {
-        return true;
+        return sorted;
     }
-    free_sorted(memory, sorted);
+    tw__sorted_free(memory, sorted);
     float* block = tw__allocate_zeroed(memory, (uint64_t)stride * SORTED_BYTES);
     if (!block) {
-        return false;
+        return NULL;
     }
     sorted->members = members_in(block, stride);
     sorted->packed = tw__column(&sorted->members, TW__COLUMNS);
@@ -72,15 +96,26 @@ bool tw__sorted_reserve(tw__memory* memory, tw__flock* flock) {
     for (size_t axis = 0; axis < 3; axis++) {
         sorted->packed_position[axis] = (int16_t*)((uint32_t*)sorted->index + TW__INDEX_WORDS * stride) + axis * stride;
     }
-    return true;
+    return sorted;
 }
 
-void tw__members_free(tw__memory* memory, tw__flock* flock) {
-    tw__free(memory, flock->members.position[0], (uint64_t)flock->members.stride * MEMBER_BYTES);
-    free_sorted(memory, &flock->sorted);
+void tw__sorted_forget(const tw_world* world, const tw__flock* flock) {
+    tw__sorted* sorted = tw__sorted_of(world, flock);
+    if (sorted) {
+        sorted->count = 0;
+    }
 }
 
-void tw__members_measure(tw__flock* flock, uint32_t first) {
+void tw__members_free(tw_world* world, const tw__flock* flock) {
+    void** block = block_of(world, flock);
+    tw__shared_release(tw__memory_of(world), *block);
+    *block = NULL;
+    if (tw__sorted_of(world, flock)) {
+        tw__sorted_free(tw__memory_of(world), tw__sorted_of(world, flock));
+    }
+}
+
+void tw__members_measure(tw_world* world, tw__flock* flock, uint32_t first) {
     const tw__members* members = &flock->members;
     flock->highest_fear = first > 0 ? flock->highest_fear : 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -97,11 +132,12 @@ void tw__members_measure(tw__flock* flock, uint32_t first) {
     for (uint32_t i = first; i < flock->count; i++) {
         flock->highest_fear = tw__maxf(members->fear[i], flock->highest_fear);
     }
+    tw__flock_reindex(world, flock);
 }
 
-void tw__members_reset(tw__flock* flock, const double origin[3]) {
+void tw__members_reset(const tw_world* world, tw__flock* flock, const double origin[3]) {
     flock->count = 0;
-    flock->sorted.count = 0;
+    tw__sorted_forget(world, flock);
     memmove(flock->origin, origin, sizeof flock->origin);
 }
 
@@ -112,18 +148,18 @@ static void copy_member(const tw__members* to, uint32_t to_index, const tw__memb
 }
 
 /* The last member takes its place, here and in the sorted copy that drawing interpolates from. */
-static void remove_at(tw__flock* flock, uint32_t index) {
-    tw__sorted* sorted = &flock->sorted;
+static void remove_at(const tw_world* world, tw__flock* flock, uint32_t index) {
+    tw__sorted* sorted = tw__sorted_of(world, flock);
     const uint32_t last = --flock->count;
-    if (index < sorted->count) {
+    if (sorted && index < sorted->count) {
         copy_member(&sorted->members, index, last < sorted->count ? &sorted->members : &flock->members, last);
+        sorted->count = tw__minu(sorted->count, flock->count);
     }
     copy_member(&flock->members, index, &flock->members, last);
-    sorted->count = tw__minu(sorted->count, flock->count);
 }
 
-void tw__members_trim(tw__flock* flock, uint32_t count) {
-    uint64_t* ids = flock->sorted.index;
+void tw__members_trim(tw_world* world, tw__flock* flock, uint32_t count) {
+    uint64_t* ids = tw__sorted_of(world, flock)->index;
     for (uint32_t i = 0; i < flock->count; i++) {
         ids[i] = flock->members.id[i];
     }
@@ -131,10 +167,10 @@ void tw__members_trim(tw__flock* flock, uint32_t count) {
     const uint64_t first_to_go = ids[count];
     for (uint32_t i = flock->count; i-- > 0;) {
         if (flock->members.id[i] >= first_to_go) {
-            remove_at(flock, i);
+            remove_at(world, flock, i);
         }
     }
-    tw__members_measure(flock, 0);
+    tw__members_measure(world, flock, 0);
 }
 
 bool tw__id_set_has(const tw__id_set* set, uint32_t id) {
@@ -145,8 +181,9 @@ bool tw__id_set_has(const tw__id_set* set, uint32_t id) {
     return set->count > 0 && set->items[low] == id;
 }
 
-tw_result tw__id_set_fill(tw_world* world, const tw__flock* flock, const tw__value* ids, tw__id_set* set) {
+tw_result tw__id_set_fill(tw_world* world, tw__flock* flock, const tw__value* ids, tw__id_set* set) {
     TW__TRY(tw__refuse_external(world, flock));
+    TW__TRY(tw__members_own(world, flock));
     if (!TW__RESERVE(tw__memory_of(world), set, ids->count)) {
         return tw__out_of_memory(world);
     }
@@ -179,11 +216,11 @@ static tw_result remove_members(tw_world* world, const tw__value* arguments, tw_
     TW__TRY(result);
     for (uint32_t i = flock->count; i-- > 0;) {
         if (tw__id_set_has(&set, flock->members.id[i])) {
-            remove_at(flock, i);
+            remove_at(world, flock, i);
         }
     }
     TW__ARRAY_FREE(tw__memory_of(world), &set);
-    tw__members_measure(flock, 0);
+    tw__members_measure(world, flock, 0);
     return result;
 }
 

@@ -105,7 +105,7 @@ static tw_result load_pose(tw_world* world, const tw__value* arguments, tw_id* o
                                 arguments[1].count - sizeof(tw__envelope)};
     const uint32_t count = (uint32_t)(records.size / sizeof(pose_record));
     TW__TRY(tw__refuse_external(world, flock));
-    if (!tw__members_reserve(tw__memory_of(world), flock, count)) {
+    if (!tw__members_reserve(world, flock, count)) {
         return tw__out_of_memory(world);
     }
     double center[3];
@@ -113,7 +113,7 @@ static tw_result load_pose(tw_world* world, const tw__value* arguments, tw_id* o
     if (arguments[2].count > 0) {
         tw__element(&arguments[2], 0, center, sizeof center);
     }
-    tw__members_reset(flock, center);
+    tw__members_reset(world, flock, center);
     const float sine = arguments[3].real == 0 ? 0 : (float)tw__sin(arguments[3].real);
     const float cosine = (float)tw__cos(arguments[3].real);
     for (uint32_t i = 0; i < count; i++) {

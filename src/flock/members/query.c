@@ -13,10 +13,10 @@ static tw_flock_member member_at(const tw__flock* flock, uint32_t index, tw__vec
         .speed = members->speed[index],
         .fear = members->fear[index],
         .phase = (float)(members->motion[index] & 0xFFFF) / 65536,
-        .bank = (float)(int16_t)(members->motion[index] >> 16) * (float)(TW__PI / 32768),
-        .route = route >> TW__ROUTE_SHIFT & 15,
+        .bank = (float)(int16_t)(members->motion[index] >> 16) / BOIDS_BANK_PER_RADIAN,
+        .route = route >> BOIDS_ROUTE_SHIFT & 15,
         .waypoint = route & 0xFFFF,
-        .route_flags = route >> TW__ROUTE_FLAGS_SHIFT,
+        .route_flags = route >> BOIDS_ROUTE_FLAGS_SHIFT,
     };
 }
 

@@ -2,8 +2,10 @@
 #include "base/math/random.h"
 #include "base/params/output.h"
 #include "flock/members/members.h"
-#include "flock/steering/plan.h"
+#include "flock/steering/place.h"
 #include "flock/steering/route.h"
+#include "space/objects/solid.h"
+#include "space/query/water.h"
 
 enum { SPAWN_TRIES = 8 };
 
@@ -17,7 +19,7 @@ tw_result tw__members_prepare(tw_world* world, tw__flock* flock, uint32_t count)
         return tw__fail(world, TW_ERROR_LIMIT, "the flock '%s' has used up its member ids; create it anew",
                         flock->def.name);
     }
-    return tw__members_reserve(tw__memory_of(world), flock, flock->count + count) ? TW_OK : tw__out_of_memory(world);
+    return tw__members_reserve(world, flock, flock->count + count) ? TW_OK : tw__out_of_memory(world);
 }
 
 static tw__vec3 limit_pitch(const tw__flock_rules* rules, tw__vec3 heading) {
@@ -39,17 +41,18 @@ void tw__member_append(tw__flock* flock, uint32_t id, tw__vec3 position, tw__vec
     tw__set_column_vector(members->heading, index, limit_pitch(&flock->rules, tw__normalize3(heading, heading)));
     members->speed[index] = flock->def.kind == TW_FLOCK_HERD ? flock->def.graze_speed : tw__own_speed(&flock->def, id);
     members->id[index] = id;
-    members->motion[index] = id * TW__TRAIT_PHASE >> 16;
+    members->motion[index] = id * BOIDS_TRAIT_PHASE >> 16;
     members->fear[index] = 0;
     members->route[index] = 0;
     members->danger[index] = 0;
     flock->next_id = tw__maxu(flock->next_id, id + 1);
 }
 
-void tw__members_admit(const tw_world* world, tw__flock* flock, uint32_t first) {
+void tw__members_admit(tw_world* world, tw__flock* flock, uint32_t first) {
     tw__distribute_routes(world, flock, first);
+    tw__flock_notice_water(world, flock);
     tw__place_members(world, flock, first);
-    tw__members_measure(flock, first);
+    tw__members_measure(world, flock, first);
 }
 
 static void spawn_center(const tw_flock_def* def, double center[3]) {
@@ -74,23 +77,84 @@ static tw__vec3 spawn_offset(const tw_flock_def* def, uint64_t bits) {
     return (tw__vec3){unit.x * half.x, unit.y * half.y, unit.z * half.z};
 }
 
-void tw__members_spawn(const tw_world* world, tw__flock* flock, uint32_t count) {
+typedef struct spawner {
+    tw__habitat habitat;
+    tw__vec3 middle; /* of the spawn shape */
+    tw__vec3 water;  /* the nearest to that, for swimmers */
+    bool has_looked_for_water;
+    bool has_water;
+} spawner;
+
+static bool is_good_place(const tw__habitat* habitat, tw__vec3 point) {
+    const tw__member_place at = tw__place_at(habitat, point);
+    const bool is_open = !tw__has_ground(habitat->world) && !tw__has_solids(habitat->world);
+    return at.point.x == point.x && at.point.z == point.z &&
+           (at.point.y == point.y || tw__flock_walks(habitat->flock)) && !at.is_off_limits &&
+           (is_open || tw__member_fits(habitat, &habitat->body, at.point));
+}
+
+/* A small pond far off would fall between the places that a search for room tries. */
+static bool find_water(spawner* self) {
+    const tw__flock* flock = self->habitat.flock;
+    double position[3];
+    tw__flock_to_world(flock, self->middle, position);
+    const bool has_pond = tw__find_painted_water(self->habitat.world, position, position);
+    const tw__vec3 pond = tw__offset3(position, flock->origin);
+    const float farthest = has_pond ? tw__length3(tw__subtract3(pond, self->middle)) : (float)TW__REACH;
+    return tw__find_member_room(&self->habitat, self->middle, farthest, NULL, &self->water) ||
+           (has_pond && tw__find_member_room(&self->habitat, pond, BOIDS_SHORE_SEARCH, NULL, &self->water));
+}
+
+/* Where the shape holds little or no water, it moves to the nearest and shrinks, and each member takes a depth there.
+ */
+static tw__vec3 place_in_water(spawner* self, uint64_t bits, tw__vec3 fallback) {
+    if (!self->has_looked_for_water) {
+        self->has_looked_for_water = true;
+        self->has_water = find_water(self);
+    }
+    float scale = 1;
+    for (uint32_t tries = 0; self->has_water && tries < 2 * SPAWN_TRIES; tries++) {
+        bits = tw__combine(bits, tries);
+        scale *= tries < SPAWN_TRIES ? 1 : 0.5F;
+        const tw__vec3 offset = tw__scale3(spawn_offset(&self->habitat.flock->def, bits), scale);
+        tw__vec3 place = {self->water.x + offset.x, self->water.y, self->water.z + offset.z};
+        float bed = 0;
+        float surface = 0;
+        tw__water_under(&self->habitat, place, &bed, &surface);
+        const float margin = tw__minf((surface - bed) / 2, 1) * (0.55F + 0.45F * tw__random_signed(bits));
+        place.y = tw__clampf(place.y + offset.y, bed + margin, surface - margin);
+        if (margin > 0 && is_good_place(&self->habitat, place)) {
+            return place;
+        }
+    }
+    return self->has_water ? self->water : fallback;
+}
+
+static tw__vec3 spawn_place(spawner* self) {
+    const tw__flock* flock = self->habitat.flock;
+    tw__vec3 place = self->middle;
+    uint64_t bits = 0;
+    for (uint32_t tries = 0; tries < SPAWN_TRIES; tries++) {
+        bits = tw__random(flock->seed, tries, flock->next_id, TW__PURPOSE('s', 'p', 'w', 'n'));
+        place = tw__add3(self->middle, spawn_offset(&flock->def, bits));
+        if (is_good_place(&self->habitat, place)) {
+            return place;
+        }
+    }
+    return self->habitat.has_banks ? place_in_water(self, bits, place) : place;
+}
+
+void tw__members_spawn(tw_world* world, tw__flock* flock, uint32_t count) {
     const uint32_t first = flock->count;
     double center[3];
     spawn_center(&flock->def, center);
     if (first == 0) {
-        tw__members_reset(flock, center);
+        tw__members_reset(world, flock, center);
     }
-    const tw__habitat habitat = tw__habitat_of(world, flock);
-    const tw__vec3 middle = tw__offset3(center, flock->origin);
+    tw__flock_notice_water(world, flock);
+    spawner self = {.habitat = tw__habitat_of(world, flock, NULL), .middle = tw__offset3(center, flock->origin)};
     for (uint32_t i = 0; i < count; i++) {
-        tw__vec3 place;
-        uint32_t tries = 0;
-        do {
-            const uint64_t bits = tw__random(flock->seed, tries, flock->next_id, TW__PURPOSE('s', 'p', 'w', 'n'));
-            place = tw__add3(middle, spawn_offset(&flock->def, bits));
-        } while (++tries < SPAWN_TRIES && (!tw__is_good_place(&habitat, place) || tw__is_in_obstacle(&habitat, place)));
-        tw__member_append(flock, flock->next_id, place, (tw__vec3){0, 0, 0});
+        tw__member_append(flock, flock->next_id, spawn_place(&self), (tw__vec3){0, 0, 0});
     }
     tw__members_admit(world, flock, first);
 }
@@ -134,7 +198,7 @@ static tw_result add_members(tw_world* world, const tw__value* arguments, tw_id*
                                  tw__clamp(origin[2] + (double)offset.z, -TW__REACH, TW__REACH)};
         if (flock->count == 0) {
             const double whole_meters[3] = {(int32_t)point[0], (int32_t)point[1], (int32_t)point[2]};
-            tw__members_reset(flock, whole_meters);
+            tw__members_reset(world, flock, whole_meters);
         }
         tw__member_append(flock, flock->next_id, tw__offset3(point, flock->origin), heading);
     }

@@ -1,10 +1,9 @@
-/* Swerving from the terrain and from walls. */
+/* Swerving from the terrain, walls, floors and water. */
 #include "flock/steering/plan.h"
-
-enum { MOST_PROBES = 48, SHORE_RINGS = 16 };
 
 typedef struct mover {
     tw__flock_chunk* chunk;
+    const tw__habitat* habitat;
     uint32_t index;
     tw__vec3 position;
     tw__vec3 heading;
@@ -27,7 +26,7 @@ static float urgency_of(float gap, float gap_ahead, float clearance) {
 }
 
 static void avoid_terrain(const mover* self) {
-    const tw__habitat* habitat = &self->chunk->habitat;
+    const tw__habitat* habitat = self->habitat;
     const tw_flock_def* def = &habitat->flock->def;
     const tw__vec3 ahead = ahead_of(self, self->look);
     if (tw__minf(self->position.y, ahead.y) - def->avoid_clearance > habitat->highest) {
@@ -44,10 +43,11 @@ static void avoid_terrain(const mover* self) {
     self->chunk->ground[1][self->index] = ground_ahead;
 }
 
-static bool is_bad_footing(const tw__habitat* habitat, tw__vec3 point) {
+static bool is_too_steep(const tw__habitat* habitat, tw__vec3 point) {
+    const float steepest = habitat->flock->rules.steepest;
     tw__vec2 slope;
-    const float ground = tw__ground_under(habitat, point, &slope);
-    return tw__is_off_limits(habitat, ground, slope);
+    tw__ground_under(habitat, point, &slope);
+    return slope.x * slope.x + slope.z * slope.z > steepest * steepest;
 }
 
 /* The nearest look is at the next step, or a member would run on the spot before a strip that it looks over. */
@@ -56,101 +56,96 @@ static bool is_bad_way(const mover* self, tw__vec3 way, float look) {
     const float distances[] = {look, look / 3,
                                1.5F * chunk->from.speed[self->index] * chunk->plan->world->step_seconds};
     for (uint32_t i = 0; i < TW__COUNT(distances); i++) {
-        if (is_bad_footing(&chunk->habitat, tw__add3(self->position, tw__scale3(way, distances[i])))) {
+        if (is_too_steep(self->habitat, tw__add3(self->position, tw__scale3(way, distances[i])))) {
             return true;
         }
     }
     return false;
 }
 
-/* A member of a herd takes the good way that is nearest to its heading, and so follows the edge of water or of a steep
- * slope until it can pass. One that is already in the water walks uphill, and one on such a slope downhill. */
-static void avoid_bad_footing(const mover* self) {
-    static const tw__vec2 turns[] = {{0.5F, 0.866F}, {0.866F, 0.5F}, {1, 0}, {0.707F, -0.707F}}; /* sine, cosine */
-    const tw__habitat* habitat = &self->chunk->habitat;
-    const float look = self->look + habitat->flock->def.avoid_clearance;
-    if (!is_bad_way(self, self->heading, look)) {
+/* A member of a herd takes the good way that is nearest to its heading, and so follows the edge of a steep slope until
+ * it can pass. One that is already on such a slope walks downhill. */
+static void avoid_slopes(const mover* self) {
+    static const float turns[] = {BOIDS_SLOPE_TURNS};
+    const float look = self->look + self->habitat->flock->def.avoid_clearance;
+    const tw__vec3 ahead = self->heading;
+    if (!is_bad_way(self, ahead, look)) {
         return;
     }
-    tw__vec2 slope;
-    const float ground = tw__ground_under(habitat, self->position, &slope);
-    if (tw__is_off_limits(habitat, ground, slope)) {
-        const float up = ground < habitat->water ? 1.0F : -1.0F;
-        swerve(self, tw__normalize3((tw__vec3){up * slope.x, 0, up * slope.z}, self->heading), 0.8F);
+    const tw__member_place at = tw__place_at(self->habitat, self->position);
+    if (at.is_off_limits) {
+        swerve(self, tw__normalize3((tw__vec3){-at.slope.x, 0, -at.slope.z}, ahead), BOIDS_SLOPE_URGENCY);
         self->chunk->forces.drive[self->index] = 1;
         return;
     }
-    const tw__vec3 ahead = self->heading;
-    for (uint32_t i = 0; i < 2 * TW__COUNT(turns); i++) {
-        const float sine = (i + self->chunk->from.id[self->index]) % 2 ? turns[i / 2].x : -turns[i / 2].x;
-        const float cosine = turns[i / 2].z;
+    for (uint32_t i = 0; i < TW__COUNT(turns); i++) {
+        const float sine = (i + self->chunk->from.id[self->index]) % 2 ? turns[i & ~1U] : -turns[i & ~1U];
+        const float cosine = turns[i | 1];
         const tw__vec3 way = {ahead.x * cosine + ahead.z * sine, 0, ahead.z * cosine - ahead.x * sine};
         if (!is_bad_way(self, way, look)) {
-            swerve(self, way, 0.8F);
+            swerve(self, way, BOIDS_SLOPE_URGENCY);
             return;
         }
     }
-    swerve(self, tw__scale3(ahead, -1), 0.8F);
+    swerve(self, tw__scale3(ahead, -1), BOIDS_SLOPE_URGENCY);
 }
 
-/* Away from the barriers in the eight cells around a free point, and along them on the side that the member is already
- * heading for. What can fly also rises to clear them. */
-static tw__vec3 away_from_barriers(const mover* self, tw__vec3 point, float cell_size) {
-    const tw__habitat* habitat = &self->chunk->habitat;
-    tw__vec3 away = tw__scale3(self->heading, -0.5F * cell_size);
-    for (int32_t z = -1; z <= 1; z++) {
-        for (int32_t x = -1; x <= 1; x++) {
-            const tw__vec3 offset = {(float)x * cell_size, 0, (float)z * cell_size};
-            away = tw__is_barrier(habitat, tw__add3(point, offset), true) ? tw__subtract3(away, offset) : away;
-        }
+/* Keeps a swimmer off the surface, and off a bed that is a floor. Returns whether it is in a pond. */
+static bool keep_depth(const mover* self) {
+    const float clearance = self->habitat->flock->def.avoid_clearance;
+    const float rise = self->heading.y * self->look;
+    float bed = 0;
+    float surface = 0;
+    tw__vec2 slope;
+    tw__water_under(self->habitat, self->position, &bed, &surface);
+    const float depth = tw__maxf(surface - self->position.y, 0);
+    const float height = self->position.y - bed;
+    swerve(self, (tw__vec3){0, -1, 0}, urgency_of(depth, depth - rise, clearance));
+    if (bed > tw__ground_under(self->habitat, self->position, &slope) + BOIDS_FREE_MARGIN) {
+        swerve(self, (tw__vec3){0, 1, 0}, urgency_of(height, height + rise, clearance));
     }
-    const float side = away.z * self->heading.x - away.x * self->heading.z < 0 ? -0.7F : 0.7F;
-    const float rise = habitat->flock->def.kind == TW_FLOCK_HERD ? 0 : cell_size;
-    return tw__normalize3((tw__vec3){away.x + side * away.z, rise, away.z - side * away.x},
-                          tw__scale3(self->heading, -1));
+    return surface > self->habitat->water;
 }
 
-/* A member that is in painted water makes for the nearest dry place in one of eight directions. */
-static void wade_ashore(const mover* self, float cell_size) {
-    static const tw__vec3 ways[] = {{1, 0, 0},       {-1, 0, 0},       {0, 0, 1},        {0, 0, -1},
-                                    {0.7F, 0, 0.7F}, {-0.7F, 0, 0.7F}, {0.7F, 0, -0.7F}, {-0.7F, 0, -0.7F}};
-    const tw__habitat* habitat = &self->chunk->habitat;
-    self->chunk->forces.drive[self->index] = 1;
-    for (uint32_t ring = 1; ring <= SHORE_RINGS; ring++) {
-        for (uint32_t i = 0; i < TW__COUNT(ways); i++) {
-            const tw__vec3 point = tw__add3(self->position, tw__scale3(ways[i], cell_size * (float)(ring * ring)));
-            if (!tw__is_barrier(habitat, tw__nearest_in_box(&habitat->bounds, point), true)) {
-                swerve(self, ways[i], 0.8F);
-                return;
-            }
-        }
-    }
+/* Away from a wall or a bank, and along it on the side that the member is already heading for. In a corner that way is
+ * shut, and it leaves both walls. */
+static tw__vec3 away_from_wall(const mover* self, const tw__body* probe, tw__vec3 normal, float look) {
+    const float side = normal.z * self->heading.x - normal.x * self->heading.z < 0 ? -1.0F : 1.0F;
+    const tw__vec3 along = {side * normal.z, 0, -side * normal.x};
+    const tw__vec3 end = tw__add3(self->position, tw__scale3(along, look / 2));
+    const bool is_corner =
+        tw__member_sweep(self->habitat, probe, self->position, end, TW__MEETS_CELLS).kind != TW_HIT_NONE;
+    tw__vec3 away = tw__add3(normal, tw__scale3(along, is_corner ? -1 : BOIDS_WALL_FOLLOWING));
+    away.y = probe->medium == TW_MEDIUM_AIR ? BOIDS_WALL_RISE : 0;
+    return tw__normalize3(away, normal);
 }
 
+/* The terrain, the ground's edge and the surface over a swimmer have rules of their own. */
 static void avoid_barriers(const mover* self) {
-    const tw__habitat* habitat = &self->chunk->habitat;
-    const float cell_size = (float)habitat->world->def.cell_size;
+    const tw__habitat* habitat = self->habitat;
     const float look = self->look + habitat->flock->def.avoid_clearance;
-    const int32_t probes = (int32_t)tw__minf(look / cell_size * 1.5F + 1, MOST_PROBES);
-    const float spacing = look / (float)probes;
-    for (int32_t probe = 0; probe < probes; probe++) {
-        if (!tw__is_barrier(habitat, ahead_of(self, spacing * (float)(probe + 1)), true)) {
-            continue;
-        }
-        if (probe == 0 && tw__is_barrier(habitat, self->position, true)) {
-            wade_ashore(self, cell_size);
-            return;
-        }
-        const float urgency = 1 - (float)probe / (float)probes;
-        float* speedup = &self->chunk->forces.speedup[self->index];
-        swerve(self, away_from_barriers(self, ahead_of(self, spacing * (float)probe), cell_size), urgency);
-        *speedup = tw__maxf(*speedup, urgency);
+    tw__vec3 ahead = ahead_of(self, look);
+    if (habitat->has_banks && keep_depth(self)) {
+        ahead.y = self->position.y; /* or the surface of a shallow pond would hide its bank */
+    }
+    tw__body probe = habitat->body;
+    probe.radius = 0;
+    const tw__member_hit hit = tw__member_sweep(habitat, &probe, self->position, ahead, habitat->meets);
+    const bool is_upright = fabsf(hit.normal.y) < 0.5F && hit.kind != TW_HIT_FLOOR;
+    if (hit.kind == TW_HIT_NONE || hit.kind == TW_HIT_TERRAIN || (hit.kind == TW_HIT_EDGE && hit.layer == 0) ||
+        (hit.kind == TW_HIT_WATER && !is_upright && probe.medium == TW_MEDIUM_WATER)) {
         return;
     }
+    float* speedup = &self->chunk->forces.speedup[self->index];
+    swerve(self, is_upright ? away_from_wall(self, &probe, hit.normal, look) : hit.normal, 1 - hit.fraction);
+    *speedup = tw__maxf(*speedup, is_upright ? 1 - hit.fraction : 0);
 }
 
 static mover mover_at(tw__flock_chunk* chunk, uint32_t index) {
-    return (mover){chunk, index, tw__column_vector(chunk->from.position, index),
+    return (mover){chunk,
+                   &chunk->habitat,
+                   index,
+                   tw__column_vector(chunk->from.position, index),
                    tw__column_vector(chunk->from.heading, index),
                    chunk->from.speed[index] * chunk->plan->flock->def.avoid_look_ahead};
 }
@@ -172,17 +167,22 @@ static void survey_ground(tw__flock_chunk* chunk) {
 }
 
 void tw__avoid_ground(tw__flock_chunk* chunk) {
-    const tw__habitat* habitat = &chunk->habitat;
-    const uint32_t kind = habitat->flock->def.kind;
-    if (kind == TW_FLOCK_BIRD) {
+    const tw__flock* flock = chunk->plan->flock;
+    if (flock->def.kind == TW_FLOCK_BIRD) {
         survey_ground(chunk);
     }
-    for (uint32_t i = 0; (habitat->has_hills || habitat->has_barriers) && i < chunk->count; i++) {
-        const mover self = mover_at(chunk, i);
-        if (habitat->has_hills) {
-            (kind == TW_FLOCK_HERD ? avoid_bad_footing : avoid_terrain)(&self);
+    if (!chunk->habitat.has_hills && chunk->habitat.meets == 0) {
+        return;
+    }
+    tw__habitat habitat = chunk->habitat;
+    for (uint32_t i = 0; i < chunk->count; i++) {
+        mover self = mover_at(chunk, i);
+        self.habitat = &habitat;
+        habitat.body.layer = chunk->habitat.body.layer > 0 ? tw__walked_layer(flock, chunk->from.danger[i]) : 0;
+        if (habitat.has_hills) {
+            (tw__flock_walks(flock) ? avoid_slopes : avoid_terrain)(&self);
         }
-        if (tw__may_meet_barriers(habitat, self.position, self.look + habitat->flock->def.avoid_clearance)) {
+        if (habitat.meets != 0) {
             avoid_barriers(&self);
         }
     }

@@ -2,9 +2,58 @@
 
 #include "space/ground/paint.h"
 #include "space/ground/terrain.h"
-#include "space/state.h"
+#include "space/query/water.h"
 
-enum { MOST_TILES_SEARCHED = 256 };
+void tw__flock_notice_water(tw_world* world, tw__flock* flock) {
+    if (flock->def.kind != TW_FLOCK_FISH || flock->needs_water) {
+        return;
+    }
+    tw__water_state* painted = &world->flocks->painted_water;
+    const bool has_level = tw__water_level(world) > TW__NO_WATER;
+    if (!has_level && *painted == TW__WATER_UNKNOWN) {
+        double found[3];
+        *painted = tw__find_painted_water(world, flock->origin, found) ? TW__WATER_SOME : TW__WATER_NONE;
+    }
+    if (has_level || *painted == TW__WATER_SOME) {
+        flock->needs_water = true;
+        tw__pool_touch(&world->flocks->flocks, tw__flock_slot(world, flock));
+    }
+}
+
+static tw__body body_of(const tw_world* world, const tw__flock* flock) {
+    const tw_flock_def* def = &flock->def;
+    tw__body body = {.medium = TW_MEDIUM_AIR, .mask = def->mask, .steepest = TW__NO_LIMIT};
+    if (def->kind == TW_FLOCK_HERD) {
+        body.medium = TW_MEDIUM_LAND;
+        body.radius = BOIDS_HERD_RADIUS;
+        body.layer = def->layer;
+        body.height = def->height;
+        body.step_height = def->step_height;
+    } else if (def->kind == TW_FLOCK_FISH && flock->needs_water &&
+               (tw__has_ground(world) || tw__water_level(world) > TW__NO_WATER)) {
+        body.medium = TW_MEDIUM_WATER;
+    } else if (def->kind != TW_FLOCK_BIRD) {
+        body = tw__amphibious(body);
+    }
+    return body;
+}
+
+/* Whether a swimmer's water is anything but all that lies between the terrain and the water level. */
+static bool has_banks(const tw_world* world, const tw__flock* flock, const tw__flock_box* box) {
+    const float level = tw__water_level(world);
+    if (!box || level - BOIDS_WATER_MARGIN <= tw__terrain_range(world).lowest) {
+        return true;
+    }
+    double least[2];
+    double most[2];
+    tw__flock_rectangle(flock, box, 0, least, most);
+    const double top = flock->origin[1] + (double)box->most[1];
+    bool found = top > (double)level && tw__surfaces_between(world, (double)level, top, tw__terrain_range(world)) > 1;
+    for (uint32_t layers = tw__layers(world); layers != 0 && !found; layers &= layers - 1) {
+        found = tw__may_have_painted_water(world, tw__lowest_bit(layers), tw__cells_over(world, least, most));
+    }
+    return found;
+}
 
 /* An offset as a float that errs toward `side`, 1 or -1, so that rounding cannot put a member beyond a bound. */
 static float rounded_toward(double offset, float side) {
@@ -16,122 +65,106 @@ static float height_about(const tw__flock* flock, float height) {
     return (float)((double)height - flock->origin[1]);
 }
 
-static tw__flock_box bounds_of(const tw_world* world, const tw__flock* flock) {
-    const uint32_t kind = flock->def.kind;
-    const tw_ground_def* ground = &world->space->ground;
-    double bounds[6];
-    memcpy(bounds, flock->def.bounds, sizeof bounds);
-    if (ground->has_water && kind == TW_FLOCK_FISH) {
-        bounds[4] = tw__clamp((double)ground->water_level, bounds[1], bounds[4]);
-    } else if (ground->has_water && kind == TW_FLOCK_BIRD) {
-        bounds[1] = tw__clamp((double)ground->water_level, bounds[1], bounds[4]);
+static void cut_bounds(const tw__habitat* habitat, double bounds[6]) {
+    const tw_world* world = habitat->world;
+    const bool walks = tw__flock_walks(habitat->flock);
+    if (habitat->body.medium == TW_MEDIUM_WATER && !habitat->has_banks) {
+        bounds[4] = tw__clamp((double)(tw__water_level(world) - BOIDS_WATER_MARGIN), bounds[1], bounds[4]);
+    } else if (habitat->flock->def.kind == TW_FLOCK_BIRD) {
+        bounds[1] = tw__clamp((double)(tw__water_level(world) + BOIDS_WATER_MARGIN), bounds[1], bounds[4]);
     }
-    if (kind == TW_FLOCK_HERD && tw__terrain_is_flat(world)) {
+    if (walks && !habitat->has_hills) {
         bounds[1] = bounds[4] = (double)tw__terrain_range(world).lowest;
-    } else if (tw__has_ground(world) && tw__terrain_is_flat(world)) {
+    } else if (tw__has_ground(world) && !habitat->has_hills) {
         bounds[1] = tw__max(bounds[1], (double)tw__terrain_range(world).lowest);
     }
-    for (int k = 0; tw__has_ground(world) && kind == TW_FLOCK_HERD && k < 2; k++) {
-        const double least = tw__clamp(world->def.origin[k], bounds[2 * k], bounds[2 * k + 3]);
-        bounds[2 * k + 3] = tw__clamp(world->def.origin[k] + world->def.size[k], least, bounds[2 * k + 3]);
+    for (int k = 0; tw__has_ground(world) && walks && k < 2; k++) {
+        const double inset = tw__min((double)(BOIDS_HERD_RADIUS + BOIDS_FREE_MARGIN), world->def.size[k] / 2);
+        const double least = tw__clamp(world->def.origin[k] + inset, bounds[2 * k], bounds[2 * k + 3]);
+        bounds[2 * k + 3] = tw__clamp(world->def.origin[k] + world->def.size[k] - inset, least, bounds[2 * k + 3]);
         bounds[2 * k] = least;
     }
-    tw__flock_box box;
-    for (int axis = 0; axis < 3; axis++) {
-        box.least[axis] = rounded_toward(bounds[axis] - flock->origin[axis], 1);
-        box.most[axis] = tw__maxf(rounded_toward(bounds[3 + axis] - flock->origin[axis], -1), box.least[axis]);
-    }
-    return box;
 }
 
-tw__habitat tw__habitat_of(const tw_world* world, const tw__flock* flock) {
-    const tw__space* space = world->space;
+tw__habitat tw__habitat_of(const tw_world* world, const tw__flock* flock, const tw__flock_box* box) {
     tw__habitat habitat = {
         .world = world,
         .flock = flock,
-        .bounds = bounds_of(world, flock),
-        .water = space->ground.has_water ? height_about(flock, space->ground.water_level) : -1e30F,
-        .highest = height_about(flock, space->terrain.info.highest),
-        .has_hills = tw__has_ground(world) && !tw__terrain_is_flat(world),
+        .body = body_of(world, flock),
+        .water = height_about(flock, tw__water_level(world)),
+        .highest = height_about(flock, tw__terrain_range(world).highest),
+        .short_move = TW__NO_LIMIT,
     };
-    for (uint32_t code = 1; tw__has_ground(world) && code <= space->materials.live_count; code++) {
-        const tw_material_def* material = tw__material_of(world, (uint8_t)code);
-        if ((material->blocks && (material->mask & flock->def.mask)) ||
-            (material->is_water && flock->def.kind == TW_FLOCK_HERD)) {
-            habitat.barriers[code >> 6] |= 1ULL << (code & 63);
-            habitat.has_barriers = true;
-        }
+    if (tw__has_ground(world)) {
+        habitat.short_move = tw__terrain_is_flat(world) ? TW__NO_LIMIT : tw__terrain_spacing(world) / 2;
+        habitat.has_hills = !tw__terrain_is_flat(world) || habitat.body.layer > 0;
+        habitat.has_banks = habitat.body.medium == TW_MEDIUM_WATER && has_banks(world, flock, box);
+        habitat.meets = TW__MEETS_CELLS | TW__MEETS_SURFACES;
+    }
+    double bounds[6];
+    memcpy(bounds, flock->def.bounds, sizeof bounds);
+    cut_bounds(&habitat, bounds);
+    for (int axis = 0; axis < 3; axis++) {
+        habitat.bounds.least[axis] = rounded_toward(bounds[axis] - flock->origin[axis], 1);
+        habitat.bounds.most[axis] =
+            tw__maxf(rounded_toward(bounds[3 + axis] - flock->origin[axis], -1), habitat.bounds.least[axis]);
     }
     return habitat;
 }
 
-void tw__flock_rectangle(const tw__flock* flock, const tw__flock_box* box, float margin, double least[2],
-                         double most[2]) {
+/* Moves a position onto the ground's rectangle. Returns whether it was off it. */
+static bool clamp_to_ground(const tw_world* world, double position[3]) {
+    bool was_off = false;
     for (int k = 0; k < 2; k++) {
-        least[k] = tw__clamp(flock->origin[2 * k] + (double)(box->least[2 * k] - margin), -TW__REACH, TW__REACH);
-        most[k] = tw__clamp(flock->origin[2 * k] + (double)(box->most[2 * k] + margin), -TW__REACH, TW__REACH);
+        const double start = world->def.origin[k];
+        const double inside = tw__clamp(position[2 * k], start, start + world->def.size[k] - 1e-6);
+        was_off |= inside != position[2 * k];
+        position[2 * k] = inside;
     }
+    return was_off;
 }
 
-static bool is_barrier_code(const tw__habitat* habitat, uint8_t code) {
-    return habitat->barriers[code >> 6] >> (code & 63) & 1;
+static bool can_leave_ground(const tw__habitat* habitat, uint32_t kinds) {
+    return (kinds & TW__MEETS_CELLS) && tw__has_ground(habitat->world) && !tw__flock_walks(habitat->flock);
 }
 
-static bool tile_has_barriers(const tw__habitat* habitat, int32_t x, int32_t z) {
-    const tw__space* space = habitat->world->space;
-    uint64_t found = 0;
-    for (uint32_t layers = space->layers; layers != 0; layers &= layers - 1) {
-        const tw__paint_tile* tile = tw__tiles_read(&space->paint[tw__lowest_bit(layers)], x, z);
-        for (uint32_t word = 0; tile && word < TW__COUNT(tile->present.words); word++) {
-            found |= tile->present.words[word] & habitat->barriers[word];
-        }
-    }
-    return found != 0;
-}
-
-static bool may_have_barriers(const tw__habitat* habitat, const double least[2], const double most[2]) {
+uint32_t tw__habitat_may_meet(const tw__habitat* habitat, const tw__flock_box* box, uint32_t kinds) {
     const tw_world* world = habitat->world;
-    const int32_t first_x = tw__maxi(tw__cell_of(world, 0, least[0]), 0) >> TW__TILE_BITS;
-    const int32_t first_z = tw__maxi(tw__cell_of(world, 1, least[1]), 0) >> TW__TILE_BITS;
-    const int32_t last_x = tw__clampi(tw__cell_of(world, 0, most[0]), 0, world->columns) >> TW__TILE_BITS;
-    const int32_t last_z = tw__clampi(tw__cell_of(world, 1, most[1]), 0, world->rows) >> TW__TILE_BITS;
-    bool found = is_barrier_code(habitat, world->space->ground_code) ||
-                 (int64_t)(last_x - first_x + 1) * (last_z - first_z + 1) > MOST_TILES_SEARCHED;
-    for (int32_t z = first_z; !found && z <= last_z; z++) {
-        for (int32_t x = first_x; !found && x <= last_x; x++) {
-            found = tile_has_barriers(habitat, x, z);
-        }
+    const bool walks = tw__flock_walks(habitat->flock);
+    double corners[2][3];
+    for (int i = 0; i < 2; i++) {
+        const tw__vec3 corner = tw__vector_of(i == 0 ? box->least : box->most);
+        tw__flock_to_world(habitat->flock, walks ? tw__nearest_in_box(&habitat->bounds, corner) : corner, corners[i]);
     }
-    return found;
+    const uint32_t met = tw__body_may_meet(world, &habitat->body, corners[0], corners[1], kinds);
+    if (!can_leave_ground(habitat, kinds & ~met)) {
+        return met;
+    }
+    const bool is_least_off = clamp_to_ground(world, corners[0]);
+    const bool is_off = clamp_to_ground(world, corners[1]) || is_least_off;
+    const uint32_t cells = kinds & (TW__MEETS_CELLS | TW__BY_TILES);
+    return met | (is_off ? tw__body_may_meet(world, &habitat->body, corners[0], corners[1], cells) : 0);
 }
 
-bool tw__may_meet_barriers(const tw__habitat* habitat, tw__vec3 point, float distance) {
-    if (!habitat->has_barriers) {
-        return false;
-    }
-    const tw__flock_box box = {{point.x, point.y, point.z}, {point.x, point.y, point.z}};
-    double least[2];
-    double most[2];
-    tw__flock_rectangle(habitat->flock, &box, distance, least, most);
-    return may_have_barriers(habitat, least, most);
-}
-
-tw__habitat tw__habitat_near(const tw__habitat* habitat, const tw__flock_box* box, float margin) {
+tw__habitat tw__habitat_near(const tw__habitat* habitat, const tw__flock_box* box) {
     tw__habitat local = *habitat;
-    if (!local.has_hills && !local.has_barriers) {
+    if (local.meets == 0 || local.body.layer > 0) {
         return local;
     }
-    double least[2];
-    double most[2];
-    tw__flock_rectangle(local.flock, box, margin, least, most);
-    if (local.flock->def.kind != TW_FLOCK_HERD) {
-        const tw__space* space = local.world->space;
-        local.highest = height_about(local.flock, tw__terrain_range_in(local.world, least, most).highest);
-        const float above = box->least[1] - margin - local.highest;
-        local.has_hills &= above <= 0;
-        local.has_barriers &= above <= space->tallest_wall + space->elevations[tw__highest_bit(space->layers | 1)];
+    local.meets =
+        tw__habitat_may_meet(habitat, box, TW__MEETS_CELLS | (local.has_banks ? TW__MEETS_SURFACES : 0) | TW__BY_TILES);
+    if (!tw__flock_walks(local.flock)) {
+        double least[2];
+        double most[2];
+        tw__flock_rectangle(local.flock, box, 0, least, most);
+        const tw__height_range terrain = tw__terrain_range_in(local.world, least, most);
+        const double* origin = local.flock->origin;
+        const uint32_t surfaces = tw__surfaces_between(local.world, origin[1] + (double)box->least[1],
+                                                       origin[1] + (double)box->most[1], terrain);
+        local.highest = height_about(local.flock, terrain.highest);
+        local.has_hills &= surfaces & 1;
+        local.meets |= surfaces > 1 ? TW__MEETS_SURFACES : 0;
     }
-    local.has_barriers = local.has_barriers && may_have_barriers(&local, least, most);
     return local;
 }
 
@@ -139,54 +172,80 @@ float tw__ground_under(const tw__habitat* habitat, tw__vec3 point, tw__vec2* out
     const double* origin = habitat->flock->origin;
     const float height =
         tw__height_and_slope_at(habitat->world, origin[0] + (double)point.x, origin[2] + (double)point.z, out_slope);
-    return height_about(habitat->flock, height);
+    return height_about(habitat->flock,
+                        habitat->body.layer > 0 ? height + tw__elevation(habitat->world, habitat->body.layer) : height);
 }
 
-bool tw__is_barrier(const tw__habitat* habitat, tw__vec3 point, bool counts_water) {
+void tw__water_under(const tw__habitat* habitat, tw__vec3 point, float* out_bed, float* out_surface) {
     const tw_world* world = habitat->world;
     double at[3];
     tw__flock_to_world(habitat->flock, point, at);
-    const int32_t x = tw__cell_of(world, 0, at[0]);
-    const int32_t z = tw__cell_of(world, 1, at[2]);
-    if (habitat->flock->def.kind == TW_FLOCK_HERD) {
-        const uint8_t code = tw__material_code(world, 0, x, z);
-        return is_barrier_code(habitat, code) && (counts_water || !tw__material_of(world, code)->is_water) &&
-               !tw__has_burnt_away(world, 0, x, z, code);
-    }
-    for (uint32_t layers = tw__layers(world) | 1; layers != 0; layers &= layers - 1) {
-        const uint32_t layer = tw__lowest_bit(layers);
-        const uint8_t code = tw__material_code(world, layer, x, z);
-        if (is_barrier_code(habitat, code) && !tw__has_burnt_away(world, layer, x, z, code)) {
-            const float height = (float)at[1] - tw__height_at(world, at[0], at[2]) - tw__elevation(world, layer);
-            if ((layer == 0 || height >= 0) && height < tw__material_of(world, code)->height) {
-                return true;
-            }
-        }
-    }
-    return false;
+    *out_bed = height_about(habitat->flock, tw__surface_at(world, tw__layer_under(world, at), at[0], at[2]));
+    *out_surface = height_about(habitat->flock, tw__water_surface(world, at));
 }
 
-bool tw__is_off_limits(const tw__habitat* habitat, float ground, tw__vec2 slope) {
-    if (habitat->flock->def.kind != TW_FLOCK_HERD) {
-        return ground > habitat->bounds.most[1];
+tw__member_place tw__place_at(const tw__habitat* habitat, tw__vec3 point) {
+    tw__member_place at = {.point = tw__nearest_in_box(&habitat->bounds, point)};
+    if (!habitat->has_hills) {
+        return at;
     }
-    const float steepest = habitat->flock->rules.steepest;
-    return ground < habitat->water || slope.x * slope.x + slope.z * slope.z > steepest * steepest;
+    if (tw__flock_walks(habitat->flock)) {
+        const float steepest = habitat->flock->rules.steepest;
+        at.point.y = tw__ground_under(habitat, at.point, &at.slope);
+        at.is_off_limits = at.slope.x * at.slope.x + at.slope.z * at.slope.z > steepest * steepest;
+    } else if (at.point.y <= habitat->highest) {
+        const float ground = tw__ground_under(habitat, at.point, &at.slope);
+        at.is_off_limits = ground > habitat->bounds.most[1];
+        at.lift = at.is_off_limits ? 0 : tw__maxf(ground - at.point.y, 0);
+        at.point.y = tw__maxf(at.point.y, ground);
+    }
+    return at;
 }
 
-bool tw__is_good_place(const tw__habitat* habitat, tw__vec3 point) {
-    const tw__flock_box* bounds = &habitat->bounds;
-    const bool walks = habitat->flock->def.kind == TW_FLOCK_HERD;
-    if (point.x < bounds->least[0] || point.x > bounds->most[0] || point.z < bounds->least[2] ||
-        point.z > bounds->most[2] || (!walks && (point.y < bounds->least[1] || point.y > bounds->most[1]))) {
-        return false;
+/* A member that was put on the terrain may be a rounding below it. */
+static void member_to_world(const tw__habitat* habitat, tw__vec3 point, double out_position[3]) {
+    tw__flock_to_world(habitat->flock, point, out_position);
+    if (tw__has_ground(habitat->world) && point.y < habitat->highest + BOIDS_FREE_MARGIN &&
+        !tw__flock_walks(habitat->flock)) {
+        out_position[1] =
+            tw__max(out_position[1], (double)tw__height_at(habitat->world, out_position[0], out_position[2]));
     }
-    if (habitat->has_hills) {
-        tw__vec2 slope;
-        const float ground = tw__ground_under(habitat, point, &slope);
-        if (tw__is_off_limits(habitat, ground, slope) || (!walks && point.y < ground)) {
-            return false;
-        }
+}
+
+bool tw__member_fits(const tw__habitat* habitat, const tw__body* body, tw__vec3 point) {
+    double at[3];
+    member_to_world(habitat, point, at);
+    return tw__can_stand(habitat->world, body, at);
+}
+
+static tw__member_hit sweep_in_world(const tw_world* world, const tw__body* body, const double from[3],
+                                     const double to[3], uint32_t kinds) {
+    tw_ray_hit hit;
+    if (!tw__sweep(world, body, from, to, kinds, &hit)) {
+        return (tw__member_hit){.fraction = 1};
     }
-    return !habitat->has_barriers || !tw__is_barrier(habitat, point, true);
+    tw__vec3 way = tw__offset3(to, from);
+    way.y = body->medium == TW_MEDIUM_LAND ? 0 : way.y;
+    const float fraction = tw__minf(hit.distance / (tw__length3(way) + 1e-20F), 1);
+    return (tw__member_hit){hit.kind, hit.layer, fraction, tw__vector_of(hit.normal)};
+}
+
+tw__member_hit tw__member_sweep(const tw__habitat* habitat, const tw__body* body, tw__vec3 from, tw__vec3 to,
+                                uint32_t kinds) {
+    const tw_world* world = habitat->world;
+    double ends[2][3];
+    member_to_world(habitat, from, ends[0]);
+    tw__flock_to_world(habitat->flock, to, ends[1]);
+    const tw__member_hit hit = sweep_in_world(world, body, ends[0], ends[1], kinds);
+    if (!can_leave_ground(habitat, kinds)) {
+        return hit;
+    }
+    const bool starts_off = clamp_to_ground(world, ends[0]);
+    const bool is_off = clamp_to_ground(world, ends[1]) || starts_off;
+    const tw__body flier = tw__amphibious(*body);
+    if (!is_off || (starts_off && !tw__can_stand(world, &flier, ends[0]))) {
+        return hit;
+    }
+    const tw__member_hit beyond = sweep_in_world(world, &flier, ends[0], ends[1], TW__MEETS_CELLS);
+    return beyond.fraction < hit.fraction ? beyond : hit;
 }

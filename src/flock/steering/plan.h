@@ -8,26 +8,11 @@
 enum {
     TW__CHUNK = 256,     /* members that are steered together */
     TW__GROUP = 8,       /* members that share their candidates, at every width of lanes */
-    TW__ROW_BITS = 13,   /* a neighbor radius is 1 << this in packed positions, and a row is a radius high and deep */
-    TW__UNIT = 16384,    /* 1 in packed headings and fear */
     TW__INDEX_BITS = 24, /* a sort key is a row above a member's index */
     TW__INDEX_MASK = (1 << TW__INDEX_BITS) - 1,
     TW__MAX_SORT_PARTS = 16,
     TW__MAX_CANDIDATES = 1024
 };
-
-typedef enum tw__core { TW__CORE_POINT, TW__CORE_SEGMENT, TW__CORE_BOX, TW__CORE_TURNED_BOX } tw__core;
-
-/* An obstacle about the flock's origin, as a core that is grown by a radius. */
-typedef struct tw__nearby_obstacle {
-    const tw_obstacle_def* def;
-    tw__vec3 center;
-    tw__core core;
-    tw__vec3 axes[3]; /* one for a segment, and three for a turned box */
-    float half_size[3];
-    float rounding;
-    float reach; /* m from its center that it covers, or will while a member looks ahead */
-} tw__nearby_obstacle;
 
 /* A range of slabs, which are rows of one z, that one task sorts. */
 typedef struct tw__sort_part {
@@ -62,16 +47,12 @@ typedef struct tw__flock_plan {
     bool has_fear;    /* some member is afraid, or may take fright */
     bool has_hazard;
     bool has_smoke;
-    bool has_solids; /* there are obstacles, hills or barriers anywhere in the world */
-    bool is_alone;   /* nothing is near that a chunk could rule out by its own box */
+    bool has_influences; /* a threat, an attractor or a hunter is near */
+    bool has_solids;     /* anywhere in the world */
+    bool is_alone;       /* nothing is near that a chunk could rule out by its own box */
+    bool is_too_wide;    /* for packed positions */
     tw__flock_grid grid;
-
-    const tw_flock_influence* influences;
-    uint32_t first_influence;
-    uint32_t influence_count;
-    const tw__nearby_obstacle* obstacles;
-    uint32_t first_obstacle;
-    uint32_t obstacle_count;
+    tw__sorted sorted;
 } tw__flock_plan;
 
 enum { TW__CHUNK_CAPACITY = TW__CHUNK + 2 * TW__GROUP };
@@ -125,6 +106,11 @@ typedef struct tw__search_memory {
         passed[TW__BLOCK_CAPACITY]; /* a bit for each of a block's candidates, and then where its chosen ones end */
 } tw__search_memory;
 
+/* Forces from things that are found in no set order. They add up as whole numbers, so the order cannot change them. */
+typedef struct tw__tally {
+    int32_t sums[3][TW__CHUNK_CAPACITY];
+} tw__tally;
+
 typedef struct tw__flock_chunk {
     const tw__flock_plan* plan;
     uint32_t first;
@@ -134,7 +120,8 @@ typedef struct tw__flock_chunk {
     tw__flock_box box; /* of `from`, and in the end of `to` */
     float highest_fear;
     tw__habitat habitat; /* near the chunk */
-    bool is_near_obstacles;
+    float look_ahead;    /* m, the farthest that any of its members looks */
+    bool is_near_solids;
     tw__neighbor_sums sums;
     union {
         uint32_t digit_counts[1 << TW__DIGIT_BITS]; /* while sorting */
@@ -142,7 +129,8 @@ typedef struct tw__flock_chunk {
         struct {
             tw__forces forces;
             float ground[2][TW__CHUNK_CAPACITY]; /* the terrain's height under each bird, and under where it looks */
-            float room[TW__CHUNK_CAPACITY];      /* m that a member can move without meeting an obstacle */
+            float free[TW__CHUNK_CAPACITY];      /* m that a member can move without meeting a solid, if any is near */
+            tw__tally tallies[2];
         };
     };
 } tw__flock_chunk;
@@ -175,7 +163,13 @@ static inline uint32_t tw__pack_coordinate(float coordinate, float scale) {
     return (uint32_t)(int32_t)tw__clampf(coordinate * scale, -TW__PACKED_REACH, TW__PACKED_REACH);
 }
 
-/* The same from the grid's corner. */
+/* Whether a point is that far, or has neighbors that may be. */
+static inline bool tw__is_too_far(const tw__flock* flock, tw__vec3 point) {
+    const float farthest = tw__maxf(fabsf(point.x), tw__maxf(fabsf(point.y), fabsf(point.z)));
+    return farthest > (TW__PACKED_REACH / (1 << BOIDS_ROW_BITS) - 2) * flock->def.neighbor_radius;
+}
+
+/* A packed coordinate from the grid's corner. */
 static inline uint32_t tw__grid_offset(const tw__flock_grid* grid, int axis, float coordinate) {
     return tw__pack_coordinate(coordinate, grid->scale) - grid->corner[axis];
 }
@@ -207,31 +201,32 @@ static inline float tw__danger_weight(const tw_flock_def* def) {
     return def->fear_flee * def->fear_hazard + def->avoid_smoke + 1e-6F;
 }
 
-typedef struct tw__flock_lists {
-    TW__ARRAY(uint64_t) hunters; /* the flocks that threaten others, in order, each as a key above its index */
-    TW__ARRAY(tw_flock_influence) influences;
-    TW__ARRAY(tw__nearby_obstacle) obstacles;
-} tw__flock_lists;
+/* Whether this is one of the steps, so many a second, in which a chunk does something slow. Chunks take turns. */
+static inline bool tw__is_time_to_look(const tw__flock_chunk* chunk, uint32_t looks_a_second) {
+    const tw__flock_plan* plan = chunk->plan;
+    const uint32_t period = tw__maxu(plan->world->def.step_rate / looks_a_second, 1);
+    return (plan->world->step + plan->flock->seed % period + chunk->first / TW__CHUNK) % period == 0;
+}
 
-/* Plans a flock's step and appends what is near it to the lists. False means out of memory. */
-bool tw__flock_plan_step(tw_world* world, tw__flock* flock, tw__flock_lists* lists, tw__flock_plan* plan);
+/* m that a member is sure to be able to move without meeting a solid. */
+static inline float tw__free_distance(const tw__flock_chunk* chunk, uint32_t index) {
+    return chunk->is_near_solids ? chunk->free[index] : chunk->look_ahead;
+}
+
+/* A bit for each layer that may have hazard in a rectangle of x and z. */
+uint32_t tw__hazard_layers(const tw_world* world, const double least[2], const double most[2]);
+
+/* m, the farthest that a member with some fear looks or moves. */
+float tw__farthest_look(const tw_world* world, const tw__flock* flock, float fear);
+
+void tw__flock_plan_step(tw_world* world, tw__flock* flock, tw__flock_plan* plan);
 
 /* The rules that look things up in the world, and so run a member at a time. */
 void tw__follow_routes(tw__flock_chunk* chunk);
 void tw__look_for_danger(tw__flock_chunk* chunk);
 void tw__avoid_ground(tw__flock_chunk* chunk);
 
-/* Holds members that have moved out of obstacles, walls and the ground. Unless there are walls or hills, it need not
- * look at them if none has moved as far as its room. */
-void tw__collide_chunk(tw__flock_chunk* chunk, bool may_meet_obstacles);
-
-/* m that is taken off a member's room, for rounding. */
-#define TW__FREE_MARGIN 0.01F
-
-/* Whether a point is inside any obstacle that the flock heeds. */
-bool tw__is_in_obstacle(const tw__habitat* habitat, tw__vec3 point);
-
-/* Settles members that have just appeared, from `first` on. */
-void tw__place_members(const tw_world* world, tw__flock* flock, uint32_t first);
+/* Holds the members that have moved out of solids, walls, the ground and the wrong element. */
+void tw__collide_chunk(tw__flock_chunk* chunk);
 
 #endif

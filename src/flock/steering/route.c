@@ -32,13 +32,13 @@ void tw__distribute_routes(const tw_world* world, tw__flock* flock, uint32_t fir
     const double total = ends[flock->route_slots];
     for (uint32_t i = first; i < flock->count; i++) {
         const uint32_t word = flock->members.route[i];
-        const double draw = (flock->members.id[i] * TW__TRAIT_ROUTE) / 4294967296.0 * total;
+        const double draw = (flock->members.id[i] * BOIDS_TRAIT_ROUTE) / 4294967296.0 * total;
         uint32_t number = 0;
         while (total > 0 && ends[number] <= draw) {
             number++;
         }
         const bool stays = tw__route_flag(word, TW_MEMBER_ASSIGNED) || tw__route_number(word) == number;
-        flock->members.route[i] = stays && tw__is_on_route(&list, word) ? word : number << TW__ROUTE_SHIFT;
+        flock->members.route[i] = stays && tw__is_on_route(&list, word) ? word : number << BOIDS_ROUTE_SHIFT;
     }
 }
 
@@ -71,8 +71,14 @@ static tw_result create(tw_world* world, tw_id id, void* item) {
         return tw__fail(world, TW_ERROR_LIMIT, "the flock '%s' may have at most %d routes", flock->def.name,
                         TW_MAX_FLOCK_ROUTES);
     }
+    tw__pool_touch(&world->flocks->flocks, tw__id_index(route->def.flock));
     tw__route_attach(flock, route->slot, id);
     return TW_OK;
+}
+
+static tw_result change(tw_world* world, void* item, const void* def) {
+    (void)def;
+    return tw__members_own(world, flock_of(world, item));
 }
 
 static void changed(tw_world* world, void* item) {
@@ -82,6 +88,7 @@ static void changed(tw_world* world, void* item) {
 static tw_result detach(tw_world* world, tw_id id, void* item) {
     (void)id;
     const tw__route* route = item;
+    TW__TRY(tw__members_own(world, flock_of(world, route)));
     tw__route_attach(flock_of(world, route), route->slot, 0);
     changed(world, item);
     return TW_OK;
@@ -101,6 +108,7 @@ const tw__table tw__route_table = {
     .pool = pool_of,
     .limit = TW_MAX_FLOCKS * TW_MAX_FLOCK_ROUTES,
     .create = create,
+    .change = change,
     .changed = changed,
     .remove = detach,
     .release = release,
@@ -127,7 +135,7 @@ tw_result tw_route_destroy(tw_world* world, tw_id route) {
 }
 
 static void restart_members(tw__flock* flock, uint32_t number) {
-    const uint32_t kept = 15U << TW__ROUTE_SHIFT | (uint32_t)TW_MEMBER_ASSIGNED << TW__ROUTE_FLAGS_SHIFT;
+    const uint32_t kept = 15U << BOIDS_ROUTE_SHIFT | (uint32_t)TW_MEMBER_ASSIGNED << BOIDS_ROUTE_FLAGS_SHIFT;
     for (uint32_t i = 0; i < flock->count; i++) {
         flock->members.route[i] &= tw__route_number(flock->members.route[i]) == number ? kept : UINT32_MAX;
     }
@@ -145,6 +153,7 @@ static tw_result set_points(tw_world* world, const tw__value* arguments, tw_id* 
     (void)out_id;
     tw__route* route = arguments[0].item;
     const tw__value* points = &arguments[1];
+    TW__TRY(points->count != route->points.count ? tw__members_own(world, flock_of(world, route)) : TW_OK);
     if (!TW__RESERVE(tw__memory_of(world), &route->points, points->count)) {
         return tw__out_of_memory(world);
     }
@@ -174,7 +183,7 @@ tw_result tw_route_set_points(tw_world* world, tw_id route, const double* points
 static tw_result assign(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     (void)out_id;
     const tw__route* route = arguments[0].item;
-    const tw__flock* flock = flock_of(world, route);
+    tw__flock* flock = flock_of(world, route);
     if (route->points.count == 0) {
         return tw__fail(world, TW_ERROR_STATE, "the route '%s' has no points; set them before assigning members",
                         route->def.name);
@@ -182,7 +191,7 @@ static tw_result assign(tw_world* world, const tw__value* arguments, tw_id* out_
     tw__id_set set = {0};
     const tw_result result = tw__id_set_fill(world, flock, &arguments[1], &set);
     TW__TRY(result);
-    const uint32_t word = (1 + route->slot) << TW__ROUTE_SHIFT | TW_MEMBER_ASSIGNED << TW__ROUTE_FLAGS_SHIFT;
+    const uint32_t word = (1 + route->slot) << BOIDS_ROUTE_SHIFT | TW_MEMBER_ASSIGNED << BOIDS_ROUTE_FLAGS_SHIFT;
     for (uint32_t i = 0; i < flock->count; i++) {
         if (tw__id_set_has(&set, flock->members.id[i])) {
             flock->members.route[i] = word;

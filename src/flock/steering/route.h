@@ -18,11 +18,11 @@ extern const tw__table tw__route_table;
 extern const tw__call_type tw__route_set_points_call, tw__route_assign_call;
 
 static inline uint32_t tw__route_number(uint32_t word) {
-    return word >> TW__ROUTE_SHIFT & 15;
+    return word >> BOIDS_ROUTE_SHIFT & 15;
 }
 
 static inline bool tw__route_flag(uint32_t word, uint32_t flag) {
-    return (word >> TW__ROUTE_FLAGS_SHIFT & flag) != 0;
+    return (word >> BOIDS_ROUTE_FLAGS_SHIFT & flag) != 0;
 }
 
 /* A flock's routes that have points, by 1 + their slot. The others are null. */

@@ -21,9 +21,9 @@ static uint32_t next_waypoint(const tw__route* route, uint32_t word) {
     const bool returns =
         route->def.mode == TW_ROUTE_BACK_AND_FORTH && (waypoint == last || (waypoint > 0 && is_returning(route, word)));
     const uint32_t next = returns ? waypoint - 1 : (waypoint + 1) % route->points.count;
-    const uint32_t flags = (word >> TW__ROUTE_FLAGS_SHIFT & TW_MEMBER_ASSIGNED) | TW_MEMBER_UNDER_WAY |
+    const uint32_t flags = (word >> BOIDS_ROUTE_FLAGS_SHIFT & TW_MEMBER_ASSIGNED) | TW_MEMBER_UNDER_WAY |
                            (returns ? TW_MEMBER_RETURNING : 0U);
-    return next | tw__route_number(word) << TW__ROUTE_SHIFT | flags << TW__ROUTE_FLAGS_SHIFT;
+    return next | tw__route_number(word) << BOIDS_ROUTE_SHIFT | flags << BOIDS_ROUTE_FLAGS_SHIFT;
 }
 
 /* Returns the member's new route word. */

@@ -22,5 +22,6 @@ void tw__threats_move(tw_world* world);
 void tw__threats_expire(tw_world* world);
 
 void tw__archive_threats(tw__archive* archive);
+void tw__threats_free(tw_world* world);
 
 #endif

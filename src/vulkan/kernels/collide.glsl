@@ -1,9 +1,9 @@
-// Holds a member that has moved out of obstacles, walls and the ground. src/flock/settle.c explains each part.
+// Holds a member that has moved out of solids, walls, the ground and the wrong element, as src/flock/steering/collide.c
+// does.
 
-const float MOST_CROSSINGS = 256.0;
-const int MOST_PUSHES = 4;
 const int MOST_APPROACHES = 6;
 const int ESCAPE_SHELLS = 36;
+const int SHORE_RINGS = 32;
 
 struct Place {
     vec3 point;
@@ -13,24 +13,24 @@ struct Place {
 
 Place place_at(vec3 point) {
     Place at = Place(clamp(point, flock.least.xyz, flock.most.xyz), vec2(0.0), false);
-    if (has_hills()) {
+    if (has_hills() || (HAS_GROUND && flock.layer > 0u)) {
         const Terrain terrain = terrain_under(at.point);
-        at.point.y = walks() ? terrain.height : max(at.point.y, terrain.height);
+        at.point.y = walks() ? terrain.height + elevation_of(layer) : max(at.point.y, terrain.height);
         at.slope = terrain.slope;
         at.is_off_limits = is_off_limits(terrain);
     }
     return at;
 }
 
-float skin_of(uint obstacle, vec3 point) {
-    return 1e-3 + 1e-6 * (length(point) + obstacle_part(obstacle, 0u).w);
+float skin_of(uint solid, vec3 point) {
+    return (walks() ? BOIDS_HERD_RADIUS : BOIDS_FREE_MARGIN) + 1e-6 * (length(point) + solid_part(solid, 0u).w);
 }
 
-// The way out of an obstacle that a point is in. False if it is in none.
+// The way out of an solid that a point is in. False if it is in none.
 bool find_way_out(vec3 point, out vec3 way) {
     way = vec3(0.0);
-    for (uint i = 0u; i < flock.obstacle_count; i++) {
-        if (is_near_obstacle(i, point, FREE_MARGIN)) {
+    for (uint i = 0u; i < flock.solid_count; i++) {
+        if (is_near_solid(i, point, BOIDS_FREE_MARGIN)) {
             const Surface surface = surface_of(i, point);
             if (surface.gap < 0.0) {
                 way = surface.normal * (skin_of(i, point) - surface.gap);
@@ -41,50 +41,47 @@ bool find_way_out(vec3 point, out vec3 way) {
     return false;
 }
 
-// Each half cell is taken along x and then along z. A member that is in the water already may wade.
-bool crosses_barrier(vec3 to) {
-    const vec3 move = to - position;
-    const float steps = floor(min(2.0 * max(abs(move.x), abs(move.z)) / flock.cell_size + 1.0, MOST_CROSSINGS));
-    const bool wades = barrier_at(position) != 0.0;
-    float last_z = position.z;
-    for (float i = 1.0; i <= steps; i++) {
-        const vec3 next = i == steps ? to : position + move * (i / steps);
-        const vec2 found = vec2(barrier_at(next), barrier_at(vec3(next.xy, last_z)));
-        if (wades ? max(found.x, found.y) > 0.0 : found != vec2(0.0)) {
-            return true;
-        }
-        last_z = next.z;
-    }
-    return false;
+Hit sweep_to(Place start, Place to, uint rules) {
+    const bool is_long = !start.is_off_limits && distance(start.point, to.point) > flock.short_move;
+    return sweep(start.point, to.point, rules | (is_long ? BY_TERRAIN : 0u));
 }
 
-bool may_go(Place start, Place to) {
-    return (!to.is_off_limits || start.is_off_limits) && !(has_barriers() && crosses_barrier(to.point));
-}
-
-// The whole move, or else the part of it that is left without one axis.
-Place slide_along_ground(Place start, vec3 to) {
-    const bvec3 kept[5] = bvec3[](bvec3(1, 1, 1), bvec3(1, 0, 1), bvec3(1, 1, 0), bvec3(0, 1, 1), bvec3(0, 1, 0));
-    for (int i = 0; i < 5; i++) {
-        const Place choice = place_at(mix(position, to, kept[i]));
-        if (may_go(start, choice)) {
+// The whole move, or else its part along one axis, that does not end on forbidden terrain.
+Place skirt_terrain(Place start, vec3 to) {
+    const bvec3 kept[4] = bvec3[](bvec3(1, 1, 1), bvec3(1, 1, 0), bvec3(0, 1, 1), bvec3(0, 1, 0));
+    for (int i = 0; i < 4; i++) {
+        const Place choice = place_at(mix(start.point, to, kept[i]));
+        if (!choice.is_off_limits || start.is_off_limits) {
             return choice;
         }
     }
     return start;
 }
 
-vec3 slide_along_obstacle(uint obstacle, vec3 to) {
-    const float skin = skin_of(obstacle, position);
+Place slide(Place start, vec3 to, uint rules) {
+    for (int i = 0; i <= BOIDS_MOST_SLIDES; i++) {
+        const Place choice = skirt_terrain(start, to);
+        const Hit hit = sweep_to(start, choice, rules);
+        if (hit.fraction == 1.0) {
+            return choice;
+        }
+        const float depth = dot(hit.normal, start.point - choice.point) * (1.0 - hit.fraction);
+        to = choice.point + hit.normal * (depth + BOIDS_FREE_MARGIN);
+    }
+    return start;
+}
+
+vec3 slide_along_solid(uint solid, vec3 to) {
+    const float skin = skin_of(solid, position);
     vec3 from = position;
     for (int i = 1; i <= MOST_APPROACHES; i++) {
-        const Surface surface = surface_of(obstacle, from);
+        const Surface surface = surface_of(solid, from);
         const float gap = surface.gap - skin;
         const float closing = dot(surface.normal, from - to);
-        if (closing <= gap || gap < -2.0 * skin) {
+        if (closing <= gap || surface.gap < 0.0) {
             break;
         }
-        if (gap < skin || i == MOST_APPROACHES) {
+        if (gap < 1e-3 || i == MOST_APPROACHES) {
             return to + surface.normal * (closing - gap);
         }
         from += (to - from) * (gap / closing);
@@ -93,32 +90,32 @@ vec3 slide_along_obstacle(uint obstacle, vec3 to) {
 }
 
 // False if sliding and pushing find no free place.
-bool pass_obstacles(Place start, inout Place to) {
+bool pass_solids(Place start, inout Place to, uint rules) {
     const float travel = distance(position, to.point);
     vec3 point = to.point;
-    for (uint i = 0u; i < flock.obstacle_count; i++) {
-        if (is_near_obstacle(i, position, travel + FREE_MARGIN)) {
-            point = slide_along_obstacle(i, point);
+    for (uint i = 0u; i < flock.solid_count; i++) {
+        if (is_near_solid(i, position, travel + BOIDS_FREE_MARGIN)) {
+            point = slide_along_solid(i, point);
         }
     }
     bool is_inside = true;
-    for (int push = 0; is_inside && push < MOST_PUSHES; push++) {
+    for (int push = 0; is_inside && push < BOIDS_MOST_PUSHES; push++) {
         vec3 way;
         to = place_at(point);
         is_inside = find_way_out(to.point, way);
         point = to.point + way;
     }
-    return !is_inside && may_go(start, to);
+    return !is_inside && (!to.is_off_limits || start.is_off_limits) && sweep_to(start, to, rules).fraction == 1.0;
 }
 
-// Tries the 26 directions of a cube at growing distances. If all is solid, the member stays.
+// Tries the place itself, and then the 26 directions of a cube at growing distances. If all is solid, the member stays.
 Place escape(Place start) {
     const float span = distance(flock.least.xyz, flock.most.xyz);
     float reach = 0.05;
     for (int i = 0; i < 27 * ESCAPE_SHELLS && reach < 2.0 * span; i++) {
         const Place choice = place_at(position + reach * vec3((ivec3(i, i / 9, i / 3) + 1) % 3 - 1));
         vec3 way;
-        if (barrier_at(choice.point) <= 0.0 && !find_way_out(choice.point, way)) {
+        if (fits_cells(choice.point, 0u) && !find_way_out(choice.point, way)) {
             return choice;
         }
         reach *= i % 27 == 26 ? 1.5 : 1.0;
@@ -126,15 +123,51 @@ Place escape(Place start) {
     return start;
 }
 
-Place collide(vec3 moved, float room) {
+// Toward the nearest place in its own element, in one of eight directions, or 0.
+vec3 way_to_shore() {
+    for (int i = 0; i < 8 * SHORE_RINGS; i++) {
+        const float angle = float(i % 8) * (3.14159265 / 4.0);
+        const float ring = float(i / 8 + 1) / float(SHORE_RINGS);
+        const vec3 way = vec3(sin(angle), 0.0, cos(angle));
+        vec3 point = clamp(position + way * (BOIDS_SHORE_SEARCH * ring * ring), flock.least.xyz, flock.most.xyz);
+        const vec2 water = water_under(point);
+        point.y = water.x + 2.0 * BOIDS_WATER_MARGIN;
+        if (fits_cells(point, BY_WATER)) {
+            return way;
+        }
+    }
+    return vec3(0.0);
+}
+
+// A bird rises out of water, and a herd wades ashore. A fish drops into the water under it, or flops over the land.
+vec3 leave_wrong_element(inout vec3 new_heading, inout float new_speed, vec3 to) {
+    const vec2 water = water_under(position);
+    if (!walks() && !swims()) {
+        return vec3(to.x, max(to.y, water.y + BOIDS_WATER_MARGIN), to.z);
+    }
+    const float under = min(position.y, water.y) - BOIDS_WATER_MARGIN;
+    if (swims() && under > water.x + BOIDS_WATER_MARGIN) {
+        return vec3(position.x, under, position.z);
+    }
+    const vec3 way = way_to_shore();
+    new_heading = unit_or(vec3(heading.x, 0.0, heading.z) * (1.0 - BOIDS_SHORE_TURN) + way * BOIDS_SHORE_TURN, vec3(1.0, 0.0, 0.0));
+    new_speed = flock.speed * (walks() ? 1.0 : BOIDS_STRANDED_SPEED) * length(way);
+    to = position + new_heading * (new_speed * flock.seconds);
+    return vec3(to.x, water.x + BOIDS_WATER_MARGIN / 2.0, to.z);
+}
+
+Place collide(inout vec3 new_heading, inout float new_speed, float room) {
     const Place start = place_at(position);
-    Place to = has_hills() || has_barriers() ? slide_along_ground(start, moved) : place_at(moved);
-    bool is_free = true;
-    if (flock.obstacle_count > 0u && distance(position, to.point) >= room) {
-        is_free = pass_obstacles(start, to);
+    vec3 moved = position + new_heading * (new_speed * flock.seconds);
+    uint rules = own_rules();
+    bool is_free = fits_cells(start.point, 0u);
+    if (is_free && !fits_cells(start.point, rules)) {
+        rules = 0u;
+        moved = leave_wrong_element(new_heading, new_speed, moved);
     }
-    if (!is_free || barrier_at(to.point) > 0.0) {
-        to = escape(start);
+    Place to = has_hills() || has_barriers() ? slide(start, moved, rules) : place_at(moved);
+    if (is_free && flock.solid_count > 0u && distance(position, to.point) >= room) {
+        is_free = pass_solids(start, to, rules);
     }
-    return to;
+    return is_free ? to : escape(start);
 }

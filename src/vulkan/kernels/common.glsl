@@ -1,4 +1,5 @@
 // What every kernel starts with.
+#include "../../flock/constants.h"
 #include "../layout.h"
 
 layout(local_size_x = GPU_GROUP) in;
@@ -6,16 +7,6 @@ layout(local_size_x = GPU_GROUP) in;
 layout(std140, binding = GPU_BINDING_STEP) uniform Step {
     gpu_step flock;
 };
-
-// What is fixed by a member's id, as in src/flock/state.h.
-const uint TRAIT_HEIGHT = 0x9E3779B9u;
-const uint TRAIT_SPEED = 0x6A09E667u;
-const uint TRAIT_RING = 0xBB67AE85u;
-const uint TRAIT_SIZE = 0xA54FF53Bu;
-const uint TRAIT_VARIANT = 0x510E527Fu;
-const uint TRAIT_ROUTE = 0x9B05688Du;
-const uint TRAIT_PHASE = 0x5BE0CD19u;
-const uint TRAIT_ANGLE = 0xCBBB9D5Du;
 
 // From -1 to 1.
 float trait_of(uint id, uint trait) {

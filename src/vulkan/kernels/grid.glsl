@@ -2,7 +2,6 @@
 // x + y * row + z * slab, wrapped to the size of the table, so the grid has no edges, and the candidates of a run of
 // sorted members are nine runs of sorted members. The strides only decide how often far cells share a key.
 
-const int RADIUS_BITS = 13; // a neighbor radius is 1 << this in packed positions
 const int X_REACH = 2;      // cells along x in a radius
 
 #ifndef GRID_ACCESS
@@ -28,7 +27,7 @@ ivec3 pack_position(vec3 position) {
 }
 
 ivec3 cell_of(ivec3 packed_position) {
-    return packed_position >> ivec3(RADIUS_BITS - 1, RADIUS_BITS, RADIUS_BITS);
+    return packed_position >> ivec3(BOIDS_ROW_BITS - 1, BOIDS_ROW_BITS, BOIDS_ROW_BITS);
 }
 
 uint key_of(ivec3 cell, uvec2 row_and_slab) {

@@ -1,17 +1,14 @@
-// Swerving from the terrain, walls, fire and smoke. src/flock/ground.c and danger.c explain each.
+// Swerving from the terrain, walls, floors, water, fire and smoke. src/flock/steering/ground.c and senses/danger.c
+// explain each.
 
-const float MOST_PROBES = 48.0;
-const float THICK_HAZE = 0.1;
-const int SHORE_RINGS = 16;
-const vec2 SHORE_WAYS[8] = vec2[](vec2(1.0, 0.0), vec2(-1.0, 0.0), vec2(0.0, 1.0), vec2(0.0, -1.0),
-                                  vec2(0.7, 0.7), vec2(-0.7, 0.7), vec2(0.7, -0.7), vec2(-0.7, -0.7));
-const vec2 TURNS[4] = vec2[](vec2(0.5, 0.866), vec2(0.866, 0.5), vec2(1.0, 0.0), vec2(0.707, -0.707)); // sine, cosine
+const float TURNS[8] = float[](BOIDS_SLOPE_TURNS);
 
 void flee_fire() {
     const vec3 hazard = hazard_at(position);
     const float height = position.y - terrain_under(position).height;
-    const float share = walks() ? 1.0 : saturate(1.0 - height / flock.fear_hazard_height);
-    const float felt = flock.fear_hazard * min(2.0 * hazard.z, 1.0) * share;
+    const bool is_upstairs = !walks() && layer_under(cell_of(position), height) > 0u;
+    const float share = walks() ? float(layer == flock.layer) : saturate(1.0 - height / flock.fear_hazard_height);
+    const float felt = flock.fear_hazard * min(2.0 * hazard.z, 1.0) * (is_upstairs ? 0.0 : share);
     alarm = max(alarm, felt);
     desired.xz += hazard.xy * (felt * flock.fear_flee);
 }
@@ -30,18 +27,20 @@ void avoid_smoke() {
     const ivec2 place = ivec2(at);
     const vec3 smoke = smoke_in(place);
     const float height = ahead.y + flock.origin_height;
-    if (smoke.x > GPU_THIN_HAZE && height >= smoke.y && height <= smoke.z) {
+    if (smoke.x > BOIDS_THIN_HAZE && height >= smoke.y && height <= smoke.z) {
         const vec3 thinning = vec3(smoke_depth(place - ivec2(1, 0)) - smoke_depth(place + ivec2(1, 0)), 0.0,
                                    smoke_depth(place - ivec2(0, 1)) - smoke_depth(place + ivec2(0, 1)));
-        const float share = saturate((smoke.x - GPU_THIN_HAZE) / (THICK_HAZE - GPU_THIN_HAZE));
-        desired += (unit_or(thinning, vec3(0.0)) + vec3(0.0, 0.3, 0.0)) * (share * flock.avoid_smoke);
+        const float share = saturate((smoke.x - BOIDS_THIN_HAZE) / (BOIDS_THICK_HAZE - BOIDS_THIN_HAZE));
+        desired += (unit_or(thinning, vec3(0.0)) + vec3(0.0, BOIDS_SMOKE_RISE, 0.0)) * (share * flock.avoid_smoke);
     }
 }
 
+float urgency_ahead(float gap, float gap_ahead) {
+    return saturate(1.0 - gap / (max(gap - gap_ahead, 0.0) + flock.avoid_clearance + 1e-6));
+}
+
 void avoid_terrain(Terrain below, Terrain ahead, float look) {
-    const float gap = position.y - below.height;
-    const float gap_ahead = position.y + heading.y * look - ahead.height;
-    const float amount = saturate(1.0 - gap / (max(gap - gap_ahead, 0.0) + flock.avoid_clearance + 1e-6));
+    const float amount = urgency_ahead(position.y - below.height, position.y + heading.y * look - ahead.height);
     swerve(normalize(vec3(-ahead.slope.x, 1.0, -ahead.slope.y)), amount);
 }
 
@@ -55,64 +54,56 @@ bool is_bad_way(vec3 way, float look) {
     return false;
 }
 
-void avoid_bad_footing(Terrain below, float look) {
+void avoid_slopes(Terrain below, float look) {
     if (!is_bad_way(heading, look)) {
         return;
     }
     if (is_off_limits(below)) {
-        const vec2 slope = below.height < flock.water ? below.slope : -below.slope;
-        swerve(unit_or(vec3(slope.x, 0.0, slope.y), heading), 0.8);
+        swerve(unit_or(-vec3(below.slope.x, 0.0, below.slope.y), heading), BOIDS_SLOPE_URGENCY);
         drive = 1.0;
         return;
     }
     for (uint i = 0u; i < 8u; i++) {
-        const vec2 turn = TURNS[i / 2u] * vec2((i + id) % 2u == 1u ? 1.0 : -1.0, 1.0);
+        const vec2 turn = vec2((i + id) % 2u == 1u ? TURNS[i & ~1u] : -TURNS[i & ~1u], TURNS[i | 1u]);
         const vec3 way = vec3(heading.x * turn.y + heading.z * turn.x, 0.0, heading.z * turn.y - heading.x * turn.x);
         if (!is_bad_way(way, look)) {
-            swerve(way, 0.8);
+            swerve(way, BOIDS_SLOPE_URGENCY);
             return;
         }
     }
-    swerve(-heading, 0.8);
+    swerve(-heading, BOIDS_SLOPE_URGENCY);
 }
 
-vec3 away_from_barriers(vec3 point) {
-    vec3 away = heading * (-0.5 * flock.cell_size);
-    for (int i = 0; i < 9; i++) {
-        const vec3 offset = vec3(i % 3 - 1, 0.0, i / 3 - 1) * flock.cell_size;
-        away -= barrier_at(point + offset) != 0.0 ? offset : vec3(0.0);
+// Returns whether it is in a pond.
+bool keep_depth(Terrain below, float rise) {
+    const vec2 water = water_under(position);
+    const float depth = max(water.y - position.y, 0.0);
+    swerve(vec3(0.0, -1.0, 0.0), urgency_ahead(depth, depth - rise));
+    if (water.x > below.height + BOIDS_FREE_MARGIN) {
+        swerve(vec3(0.0, 1.0, 0.0), urgency_ahead(position.y - water.x, position.y - water.x + rise));
     }
-    const float side = away.z * heading.x - away.x * heading.z < 0.0 ? -0.7 : 0.7;
-    return unit_or(vec3(away.x + side * away.z, walks() ? 0.0 : flock.cell_size, away.z - side * away.x), -heading);
+    return water.y > flock.water;
 }
 
-void wade_ashore() {
-    drive = 1.0;
-    for (int i = 0; i < 8 * SHORE_RINGS; i++) {
-        const vec3 way = vec3(SHORE_WAYS[i % 8].x, 0.0, SHORE_WAYS[i % 8].y);
-        const float ring = float(i / 8 + 1);
-        const vec3 point = position + way * (flock.cell_size * ring * ring);
-        if (barrier_at(clamp(point, flock.least.xyz, flock.most.xyz)) == 0.0) {
-            swerve(way, 0.8);
-            return;
-        }
-    }
+vec3 away_from_wall(vec3 normal, float look) {
+    const vec3 along = vec3(normal.z, 0.0, -normal.x) * (normal.z * heading.x - normal.x * heading.z < 0.0 ? -1.0 : 1.0);
+    const bool is_corner = sweep(position, position + along * (look / 2.0 + 0.008), own_rules()).fraction < 1.0;
+    const vec3 away = normal + along * (is_corner ? -1.0 : BOIDS_WALL_FOLLOWING);
+    return normalize(vec3(away.x, walks() || swims() ? 0.0 : BOIDS_WALL_RISE, away.z));
 }
 
-void avoid_barriers(float look) {
-    const float probes = floor(min(look / flock.cell_size * 1.5 + 1.0, MOST_PROBES));
-    const float spacing = look / probes;
-    float probe = 0.0;
-    while (probe < probes && barrier_at(position + heading * (spacing * (probe + 1.0))) == 0.0) {
-        probe++;
+void avoid_barriers(Terrain below, float look) {
+    vec3 way = heading * (look + flock.avoid_clearance);
+    way.y = walks() || (flock.has_banks != 0u && keep_depth(below, heading.y * look)) ? 0.0 : way.y;
+    const Hit hit = sweep(position, position + way, own_rules());
+    const bool is_upright = hit.normal.y == 0.0;
+    if (hit.fraction == 1.0 || (hit.is_water && !is_upright && swims())) {
+        return;
     }
-    if (probe == 0.0 && barrier_at(position) != 0.0) {
-        wade_ashore();
-    } else if (probe < probes) {
-        const float amount = 1.0 - probe / probes;
-        swerve(away_from_barriers(position + heading * (spacing * probe)), amount);
-        speedup = max(speedup, amount);
-    }
+    // The CPU sweeps a ball of 1 cm, which stops a little sooner.
+    const float amount = min(1.0 - hit.fraction + 0.009 / abs(dot(hit.normal, way)), 1.0);
+    swerve(is_upright ? away_from_wall(hit.normal, look + flock.avoid_clearance) : hit.normal, amount);
+    speedup = max(speedup, is_upright ? amount : 0.0);
 }
 
 void avoid_ground() {
@@ -120,14 +111,14 @@ void avoid_ground() {
     const Terrain below = terrain_under(position);
     const Terrain ahead = terrain_under(position + heading * look);
     if (has_hills() && walks()) {
-        avoid_bad_footing(below, look + flock.avoid_clearance);
+        avoid_slopes(below, look + flock.avoid_clearance);
     } else if (has_hills()) {
         avoid_terrain(below, ahead, look);
     }
     if (has_barriers()) {
-        avoid_barriers(look + flock.avoid_clearance);
+        avoid_barriers(below, look);
     }
-    if (flock.kind == KIND_BIRD) {
+    if (flock.kind == GPU_KIND_BIRD) {
         hold_altitude(max(below.height, flock.water), max(ahead.height, flock.water), look);
     }
 }

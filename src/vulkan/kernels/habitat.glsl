@@ -1,4 +1,4 @@
-// Looking up the terrain, the walls, the hazard and the smoke, as in src/flock/habitat.c.
+// Looking up the terrain, the cells, the hazard and the smoke, as in src/flock/steering/habitat.c.
 
 // A pipeline without it drops all of this code, and the registers that it needs.
 layout(constant_id = 0) const bool HAS_GROUND = false;
@@ -45,41 +45,65 @@ Terrain terrain_under(vec3 point) {
     return Terrain(heights.x + (heights.y - heights.x) * within.y, slope);
 }
 
-// Too high to pass over, or for a herd wet or steep.
+// Too high to pass over, or for a herd too steep.
 bool is_off_limits(Terrain terrain) {
-    if (!walks()) {
-        return terrain.height > flock.most.y;
-    }
-    return terrain.height < flock.water || dot(terrain.slope, terrain.slope) > flock.steepest * flock.steepest;
+    return walks() ? dot(terrain.slope, terrain.slope) > flock.steepest * flock.steepest : terrain.height > flock.most.y;
 }
 
-// The height of a cell's wall, GPU_WATER, or 0. Rows are padded to whole words.
-float barrier_in(uvec2 cell, uint layer) {
+float elevation_of(uint level) {
+    return flock.elevations[level / 4u][level % 4u];
+}
+
+bool is_solid(uint level) {
+    return (flock.solid_layers >> level & 1u) != 0u;
+}
+
+ivec2 cell_of(vec3 point) {
+    return ivec2(floor(clamp(place_in(flock.cell_frame, point), -1e9, 1e9)));
+}
+
+vec3 center_of(ivec2 cell) {
+    const vec2 center = flock.cell_frame.xy + (vec2(cell) + 0.5) * flock.cell_size;
+    return vec3(center.x, 0.0, center.y);
+}
+
+// The two numbers of a cell's material, or zeros outside the copy. Rows are padded to whole words.
+vec2 material_in(ivec2 cell, uint level) {
+    if (!has_barriers() || uint(cell.x) >= flock.cell_columns || uint(cell.y) >= flock.cell_rows) {
+        return vec2(0.0);
+    }
     const uint first = GPU_FIRST_HEIGHT + flock.terrain_columns * flock.terrain_rows;
-    const uint row = layer * flock.cell_rows + cell.y;
-    const uint word = ground_words[first + row * ((flock.cell_columns + 3u) / 4u) + cell.x / 4u];
-    return uintBitsToFloat(ground_words[bitfieldExtract(word, int(cell.x % 4u) * 8, 8)]);
+    const uint row = level * flock.cell_rows + uint(cell.y);
+    const uint word = ground_words[first + row * ((flock.cell_columns + 3u) / 4u) + uint(cell.x) / 4u];
+    const uint material = bitfieldExtract(word, cell.x % 4 * 8, 8);
+    return uintBitsToFloat(uvec2(ground_words[2u * material], ground_words[2u * material + 1u]));
 }
 
-// What stops the member at a point: above 0 a wall, below 0 water, and 0 nothing.
-float barrier_at(vec3 point) {
-    const vec2 at = place_in(flock.cell_frame, point);
-    if (!has_barriers() || !is_inside(at, vec2(flock.cell_columns, flock.cell_rows))) {
-        return 0.0;
+// The highest solid floor of a cell that is at most some height above the terrain, or else the ground.
+uint layer_under(ivec2 cell, float height) {
+    uint found = 0u;
+    for (uint level = 1u; HAS_GROUND && level < flock.layer_count; level++) {
+        const bool carries = is_solid(level) && elevation_of(level) <= height + 1e-3;
+        found = carries && material_in(cell, level).y != 0.0 ? level : found;
     }
-    if (walks()) {
-        return barrier_in(uvec2(at), 0u);
-    }
-    for (uint layer = 0u; layer < flock.layer_count; layer++) {
-        const float wall = barrier_in(uvec2(at), layer);
-        if (wall > 0.0) {
-            const float height = point.y - terrain_under(point).height - flock.elevations[layer / 4u][layer % 4u];
-            if ((layer == 0u || height >= 0.0) && height < wall) {
-                return wall;
-            }
-        }
-    }
-    return 0.0;
+    return found;
+}
+
+// The heights of the bed and of the surface of the water around or under a point.
+vec2 water_under(vec3 point) {
+    const float ground = terrain_under(point).height;
+    const uint level = layer_under(cell_of(point), point.y - ground);
+    const float bed = ground + elevation_of(level);
+    const float depth = -material_in(cell_of(point), level).x;
+    return vec2(bed, depth > 0.0 ? max(bed + depth, flock.water) : flock.water);
+}
+
+// A walker is on its flock's floor, unless it is below that or the floor is gone.
+uint walked_layer() {
+    const float height = position.y - terrain_under(position).height + 0.5;
+    const ivec2 cell = cell_of(position);
+    const bool is_carried = height >= elevation_of(flock.layer) && material_in(cell, flock.layer).y != 0.0;
+    return is_carried ? flock.layer : layer_under(cell, min(height, elevation_of(flock.layer)));
 }
 
 // The haze of a sample of smoke, and the heights of its base and its top in the world. Past the edge, that of the edge.
@@ -95,7 +119,7 @@ vec3 hazard_at(vec3 point) {
     if (!is_inside(at, vec2(GPU_MAP_SIDE - 1u))) {
         return vec3(0.0);
     }
-    const uint first = GPU_MATERIALS + uint(at.y) * GPU_MAP_SIDE + uint(at.x);
+    const uint first = GPU_FIRST_HAZARD + uint(at.y) * GPU_MAP_SIDE + uint(at.x);
     const uint second = first + GPU_MAP_SIDE;
     const vec4 near = mix(unpackSnorm4x8(ground_words[first]), unpackSnorm4x8(ground_words[first + 1u]), fract(at.x));
     const vec4 far = mix(unpackSnorm4x8(ground_words[second]), unpackSnorm4x8(ground_words[second + 1u]), fract(at.x));

@@ -24,8 +24,8 @@ uint motion_between(uint from, uint to) {
 uint look_of(uint id) {
     uint variant;
     uint rest;
-    umulExtended(id * TRAIT_VARIANT, frame.variant_count, variant, rest);
-    const float size = frame.size * (1.0 + frame.size_variation * trait_of(id, TRAIT_SIZE));
+    umulExtended(id * BOIDS_TRAIT_VARIANT, frame.variant_count, variant, rest);
+    const float size = frame.size * (1.0 + frame.size_variation * trait_of(id, BOIDS_TRAIT_SIZE));
     return variant | uint(size * SCALE_ONE + 0.5) << 16;
 }
 

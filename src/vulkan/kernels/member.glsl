@@ -1,8 +1,5 @@
 // The member that an invocation steers, and what the rules ask of it.
 
-const uint KIND_BIRD = 2u;
-const uint KIND_HERD = 3u;
-
 layout(std430, binding = GPU_BINDING_INPUTS) readonly restrict buffer Inputs { vec4 inputs[]; };
 
 // As the step found it.
@@ -10,6 +7,7 @@ vec3 position;
 vec3 heading;
 float speed;
 uint id;
+uint layer = 0u; // that it walks on
 
 vec3 desired = vec3(0.0);  // where it would like to go, weighted
 vec3 avoid = vec3(0.0); // away from what it is about to hit
@@ -21,7 +19,15 @@ float on_route = 0.0;   // 1 frees it from home and the vortex
 float drive = 0.0;      // 0 to 1, stops a herd from grazing
 
 bool walks() {
-    return flock.kind == KIND_HERD;
+    return flock.kind == GPU_KIND_HERD;
+}
+
+bool swims() {
+    return flock.medium == GPU_MEDIUM_WATER;
+}
+
+float eye_height() {
+    return walks() ? BOIDS_EYE_SHARE * flock.height : 0.0;
 }
 
 // Never quite 0, so that it can divide.

@@ -1,9 +1,5 @@
 // Turns a member toward its steering force, and sets its pace. src/flock/kernel/move.h explains each part.
 
-const float AVOID_WEIGHT = 3.0;
-const float GRAVITY = 9.81;
-const float BANK_PER_RADIAN = 32768.0 / 3.14159265;
-
 float arousal() {
     return min(max(4.0 * fear, drive), 1.0);
 }
@@ -35,7 +31,7 @@ vec3 limit_pitch(vec3 way) {
 vec3 turned_heading() {
     const vec3 climbs = vec3(1.0, walks() ? 0.0 : 1.0, 1.0);
     const float pressure = max(urgency, speedup);
-    const vec3 swerving = avoid * (AVOID_WEIGHT * max(length_of(desired * climbs), 1e-6));
+    const vec3 swerving = avoid * (BOIDS_AVOID_WEIGHT * max(length_of(desired * climbs), 1e-6));
     const vec3 way = bend_if_opposed(unit((desired + swerving) * climbs), pressure);
     float rate = flock.turn_rate * boost(fear, flock.fear_turn_rate) * boost(pressure, flock.avoid_turn_rate);
     rate *= walks() ? max(max(arousal(), pressure), 0.2) : 1.0;
@@ -44,9 +40,9 @@ vec3 turned_heading() {
 }
 
 float eased_speed() {
-    float wanted = flock.speed * (1.0 + trait_of(id, TRAIT_SPEED) * flock.speed_variation);
+    float wanted = flock.speed * (1.0 + trait_of(id, BOIDS_TRAIT_SPEED) * flock.speed_variation);
     if (walks()) {
-        const float strolls = clamp(1.0 + 2.0 * wave(id * TRAIT_PHASE + flock.graze_phase), 0.0, 2.0);
+        const float strolls = clamp(1.0 + 2.0 * wave(id * BOIDS_TRAIT_PHASE + flock.graze_phase), 0.0, 2.0);
         wanted = mix(strolls * flock.graze_speed, wanted, arousal());
     }
     wanted *= boost(fear, flock.fear_speed) * boost(speedup, flock.avoid_speed);
@@ -56,8 +52,8 @@ float eased_speed() {
 
 uint next_motion(uint motion, vec3 new_heading, float new_speed) {
     const uint beat = uint(clamp(new_speed * flock.seconds * (65536.0 / flock.beat_length) + 0.5, 0.0, 65535.0));
-    const float balance = cross(heading, new_heading).y * new_speed / (GRAVITY * flock.seconds);
-    const float wanted = clamp(balance, -flock.max_bank, flock.max_bank) * BANK_PER_RADIAN;
+    const float balance = cross(heading, new_heading).y * new_speed / (BOIDS_BANK_GRAVITY * flock.seconds);
+    const float wanted = clamp(balance, -flock.max_bank, flock.max_bank) * BOIDS_BANK_PER_RADIAN;
     const int bank = flock.max_bank > 0.0 ? int(mix(float(int(motion) >> 16), wanted, flock.bank_rise)) : 0;
     return ((motion + beat) & 0xFFFFu) | uint(bank) << 16;
 }

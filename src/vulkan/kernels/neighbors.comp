@@ -8,8 +8,6 @@
 layout(std430, binding = GPU_BINDING_SORTED) readonly restrict buffer Sorted { vec4 sorted[]; };
 layout(std430, binding = GPU_BINDING_SCRATCH) writeonly restrict buffer Sums { vec4 sums[]; };
 
-const int RADIUS_SQUARED = 1023;
-const float UNIT = 16384.0; // 1 in packed headings and fear
 const int TILE = 224;       // members of one row that are staged: a workgroup's own length, and room for a denser row
 
 struct Candidate {
@@ -31,6 +29,7 @@ ivec3 crowding = ivec3(0);
 ivec3 headings = ivec3(0);
 int neighbors = 0;
 int fear = 0;
+ivec3 fear_offset = ivec3(0); // of the most frightened neighbor
 
 // A key that has run off an end of the table gives an index that has run as far off the members.
 int wrapped_start(int key) {
@@ -47,7 +46,7 @@ ivec2 run_of(int key, int row) {
 Candidate load_candidate(int index) {
     const int count = int(flock.count);
     index += index < 0 ? count : index >= count ? -count : 0;
-    const ivec4 rest = ivec4(sorted[count + index] * UNIT);
+    const ivec4 rest = ivec4(sorted[count + index] * float(BOIDS_UNIT));
     return Candidate(ivec4(pack_position(sorted[index].xyz), bitfieldInsert(rest.x, rest.y, 16, 16)),
                      bitfieldInsert(rest.z, rest.w, 16, 16));
 }
@@ -61,19 +60,20 @@ ivec3 heading_of(Candidate one) {
 bool is_in_view(ivec3 offset, int closeness) {
     const ivec3 products = (offset * own_heading) >> 16;
     const int ahead = (products.x + products.y + products.z) << 3;
-    return (ahead * abs(ahead)) >> 16 >= (((RADIUS_SQUARED - closeness) << 4) * cone) >> 16;
+    return (ahead * abs(ahead)) >> 16 >= (((BOIDS_RADIUS_SQUARED - closeness) << 4) * cone) >> 16;
 }
 
 void meet(Candidate other) {
     const ivec3 offset = other.position_and_heading.xyz - own_position;
-    const uvec3 near = min(uvec3(abs(offset)), uvec3(1 << RADIUS_BITS));
+    const uvec3 near = min(uvec3(abs(offset)), uvec3(1 << BOIDS_ROW_BITS));
     const uvec3 squares = (near * near) >> 16;
-    const int closeness = RADIUS_SQUARED - int(squares.x + squares.y + squares.z);
+    const int closeness = BOIDS_RADIUS_SQUARED - int(squares.x + squares.y + squares.z);
     if (closeness > 0 && (flock.has_view == 0u || is_in_view(offset, closeness))) {
         offsets += offset;
         crowding += offset * ((closeness * closeness) >> 11);
         headings += heading_of(other);
         neighbors++;
+        fear_offset = other.heading_and_fear >> 16 > fear ? offset : fear_offset;
         fear = max(fear, other.heading_and_fear >> 16);
     }
 }
@@ -104,8 +104,8 @@ uint meet_run(ivec2 run, int row, uint stride, uint phase) {
 }
 
 uint scramble(uint bits) {
-    bits = (bits ^ (bits >> 16)) * TRAIT_HEIGHT;
-    bits = (bits ^ (bits >> 15)) * TRAIT_RING;
+    bits = (bits ^ (bits >> 16)) * BOIDS_TRAIT_HEIGHT;
+    bits = (bits ^ (bits >> 15)) * BOIDS_TRAIT_RING;
     return bits ^ (bits >> 16);
 }
 
@@ -126,10 +126,12 @@ uint survey_runs(int key) {
 }
 
 void store_sums(uint index, float weight) {
-    const float per_offset = weight / float(1 << RADIUS_BITS);
+    const float per_offset = weight / float(1 << BOIDS_ROW_BITS);
     sums[index] = vec4(vec3(offsets) * per_offset, float(neighbors) * weight);
-    sums[flock.count + index] = vec4(vec3(crowding) * (per_offset / 512.0), float(fear) / UNIT);
-    sums[2u * flock.count + index] = vec4(vec3(headings) * (weight / UNIT), 0.0);
+    sums[flock.count + index] = vec4(vec3(crowding) * (per_offset / 512.0), float(fear) / float(BOIDS_UNIT));
+    // Three signed bytes, with the bit that keeps the word an ordinary float.
+    const uint way = packSnorm4x8(vec4(vec3(fear_offset) / float(1 << BOIDS_ROW_BITS), 0.0)) | 1u << 30;
+    sums[2u * flock.count + index] = vec4(vec3(headings) * (weight / float(BOIDS_UNIT)), uintBitsToFloat(way));
 }
 
 void main() {
@@ -138,12 +140,12 @@ void main() {
     const Candidate self = load_candidate(int(index));
     own_position = self.position_and_heading.xyz;
     own_heading = heading_of(self);
-    cone = int(flock.view_cosine * abs(flock.view_cosine) * UNIT);
+    cone = int(flock.view_cosine * abs(flock.view_cosine) * float(BOIDS_UNIT));
     const int key = int(key_of(cell_of(own_position), strides));
 
     // In a clump, take candidates at even strides from a random start. The first ones alone would pull toward a corner.
     const uint stride = max(((survey_runs(key) << 8) + flock.max_candidates - 1u) / flock.max_candidates, 256u);
-    uint phase = scramble(index + flock.seed * TRAIT_SPEED) % stride;
+    uint phase = scramble(index + flock.seed * BOIDS_TRAIT_SPEED) % stride;
     for (int slab = 0; slab < 9; slab += 3) {
         barrier();
         for (int row = slab; row < slab + 3; row++) {

@@ -1,29 +1,27 @@
-// Sharing members out among routes, and following them, as in src/flock/route.c and route_following.c.
+// Sharing members out among routes, and following them, as in src/flock/steering/route.c and route_following.c.
 
-const uint ROUTE_ONCE = 1u;
-const uint ROUTE_BACK_AND_FORTH = 2u;
-const uint UNDER_WAY = 1u << GPU_ROUTE_FLAGS_SHIFT;
-const uint RETURNING = 2u << GPU_ROUTE_FLAGS_SHIFT;
-const uint ASSIGNED = 4u << GPU_ROUTE_FLAGS_SHIFT;
+const uint UNDER_WAY = GPU_UNDER_WAY << BOIDS_ROUTE_FLAGS_SHIFT;
+const uint RETURNING = GPU_RETURNING << BOIDS_ROUTE_FLAGS_SHIFT;
+const uint ASSIGNED = GPU_ASSIGNED << BOIDS_ROUTE_FLAGS_SHIFT;
 const uint WAYPOINT = 0xFFFFu;
-const uint NUMBER = 15u << GPU_ROUTE_SHIFT;
+const uint NUMBER = 15u << BOIDS_ROUTE_SHIFT;
 
 uint number_of(uint word) {
-    return (word & NUMBER) >> GPU_ROUTE_SHIFT;
+    return (word & NUMBER) >> BOIDS_ROUTE_SHIFT;
 }
 
 // It changes nothing unless the routes have changed.
 uint distribute(uint word) {
     uint drawn = 0u;
     for (uint number = flock.route_count; number > 0u; number--) {
-        if (flock.routes[number].has_share != 0u && id * TRAIT_ROUTE <= flock.routes[number].last_draw) {
+        if (flock.routes[number].has_share != 0u && id * BOIDS_TRAIT_ROUTE <= flock.routes[number].last_draw) {
             drawn = number;
         }
     }
     const uint number = number_of(word);
     word &= flock.routes[number].restarts != 0u ? NUMBER | ASSIGNED : ~0u;
     const bool stays = (word & ASSIGNED) != 0u || number == drawn;
-    return stays && (word & WAYPOINT) < flock.routes[number].point_count ? word : drawn << GPU_ROUTE_SHIFT;
+    return stays && (word & WAYPOINT) < flock.routes[number].point_count ? word : drawn << BOIDS_ROUTE_SHIFT;
 }
 
 // Returns the member's new route word.
@@ -37,12 +35,12 @@ uint follow_route(uint word) {
     const vec3 target = inputs[route.first_point + waypoint].xyz;
     const vec3 way = (target - position) * vec3(1.0, walks() ? 0.0 : 1.0, 1.0);
     const float apart = length(way) + 1e-9;
-    const bool is_end = waypoint == last && (route.mode == ROUTE_ONCE || last == 0u);
+    const bool is_end = waypoint == last && (route.mode == GPU_ROUTE_ONCE || last == 0u);
     drive = is_end ? saturate(apart / (route.radius + 1e-3) - 1.0) : 1.0;
     desired += way * (flock.route_weight * drive / apart);
     on_route = 1.0;
 
-    const bool goes_both_ways = route.mode == ROUTE_BACK_AND_FORTH;
+    const bool goes_both_ways = route.mode == GPU_ROUTE_BACK_AND_FORTH;
     const bool is_returning = goes_both_ways && (word & RETURNING) != 0u;
     const uint previous = (waypoint + (is_returning ? 1u : last)) % route.point_count;
     const vec3 start = (word & UNDER_WAY) != 0u ? inputs[route.first_point + previous].xyz : flock.home.xyz;

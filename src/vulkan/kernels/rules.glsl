@@ -1,12 +1,5 @@
 // The rules that say where a member would like to go. src/flock/kernel/rules.h explains each.
 
-const float FAINTEST_FEAR = 0.001;
-const float COHESION_SOFTNESS = 3.0;
-const float VORTEX_PANIC = 0.1;
-const float VORTEX_COHESION = 0.15;
-const float INFLUENCE_THREAT = 0.0;
-const float INFLUENCE_PREY = 2.0;
-
 void flee_threat(vec3 away, float radius, float strength) {
     const float apart = length_of(away);
     const float felt = saturate(2.0 - 2.0 * apart / radius) * strength;
@@ -32,18 +25,18 @@ void apply_influences() {
         const vec4 effect = inputs[i * GPU_INFLUENCE_SIZE + 1u];
         const vec3 toward = sphere.xyz - position;
         const float squared = dot(toward, toward);
-        if (effect.z == INFLUENCE_PREY) {
+        if (uint(effect.z) == GPU_INFLUENCE_PREY) {
             to_prey = squared < prey_squared ? toward : to_prey;
             prey_squared = min(squared, prey_squared);
         } else if (squared >= sphere.w * sphere.w) {
             continue;
-        } else if (effect.z == INFLUENCE_THREAT) {
-            flee_threat(-toward, sphere.w, effect.y);
+        } else if (uint(effect.z) == GPU_INFLUENCE_THREAT) {
+            flee_threat(-toward, sphere.w, is_hidden(raised_to_eyes(sphere.xyz)) ? 0.0 : effect.y);
         } else {
             circle_attractor(toward, sphere.w, effect.x, effect.y);
         }
     }
-    if (prey_squared < range_squared) {
+    if (prey_squared < range_squared && !is_hidden(raised_to_eyes(position + to_prey))) {
         desired += to_prey * (flock.hunt_weight / length_of(to_prey));
         drive = 1.0;
     }
@@ -53,11 +46,11 @@ void update_fear(float before, float neighbors_fear) {
     const float cause = max(alarm, neighbors_fear * (flock.fear_contagion * flock.fear_decay));
     const float risen = min(cause, mix(before, cause, flock.fear_rise));
     const float faded = max(risen, before * flock.fear_decay);
-    fear = max(faded, cause) < FAINTEST_FEAR ? 0.0 : faded;
+    fear = max(faded, cause) < BOIDS_FAINTEST_FEAR ? 0.0 : faded;
 }
 
 vec3 way_home() {
-    const vec3 way = (flock.home.xyz - position) * vec3(1.0, flock.kind >= KIND_BIRD ? 0.0 : 1.0, 1.0);
+    const vec3 way = (flock.home.xyz - position) * vec3(1.0, flock.kind >= GPU_KIND_BIRD ? 0.0 : 1.0, 1.0);
     const float share = (1.0 - on_route) * max(1.0 - flock.home_radius / length_of(way), 0.0);
     return way * (share / flock.neighbor_radius);
 }
@@ -65,14 +58,14 @@ vec3 way_home() {
 void follow_neighbors(vec3 offsets, vec3 crowding, vec3 headings, float neighbors) {
     const bool has_vortex = flock.vortex_radius > 0.0;
     const float home_weight = has_vortex ? 0.0 : flock.home_weight;
-    const float vortex_share = has_vortex ? mix(VORTEX_COHESION, 1.0, max(fear, on_route)) : 1.0;
+    const float vortex_share = has_vortex ? mix(BOIDS_VORTEX_COHESION, 1.0, max(fear, on_route)) : 1.0;
     const float cohesion = boost(fear, flock.fear_cohesion) * flock.cohesion_weight * vortex_share;
     const vec3 to_others = offsets * cohesion;
     const vec3 to_home = way_home() * home_weight;
     const float home_say = dot(to_home, to_home);
     const float home_share = home_say / (home_say + dot(to_others, to_others) + 1e-20);
     const float per_neighbor = 1.0 / max(neighbors, 1.0);
-    const float softness = cohesion * per_neighbor * COHESION_SOFTNESS;
+    const float softness = cohesion * per_neighbor * BOIDS_COHESION_SOFTNESS;
     const vec3 sum = to_others + to_home;
     desired += sum * (mix(cohesion, home_weight, home_share) * inversesqrt(dot(sum, sum) + softness * softness + 1e-20));
     desired += headings * (per_neighbor * flock.alignment_weight) - crowding * flock.separation_weight;
@@ -88,14 +81,14 @@ void circle_vortex() {
     const vec3 radial = offset - axis * height + flock.vortex_side.xyz * (1e-4 * flock.vortex_radius);
     const float apart = length_of(radial);
 
-    const float level = trait_of(id, TRAIT_HEIGHT);
+    const float level = trait_of(id, BOIDS_TRAIT_HEIGHT);
     const float ring = (1.0 + level * flock.vortex_flare) * flock.vortex_radius +
-                       trait_of(id, TRAIT_RING) * flock.vortex_thickness / 2.0;
+                       trait_of(id, BOIDS_TRAIT_RING) * flock.vortex_thickness / 2.0;
     const float outward = clamp((ring - apart) * stiffness, -3.0, 3.0);
     const float upward = clamp((level * flock.vortex_height / 2.0 - height) * stiffness, -2.0, 2.0);
     const float lag = speed * lean / max(max(ring, apart), 1e-3);
 
-    const float share = boost(min(2.0 * fear, 1.0), VORTEX_PANIC) * (1.0 - on_route);
+    const float share = boost(min(2.0 * fear, 1.0), BOIDS_VORTEX_PANIC) * (1.0 - on_route);
     const float weight = share * flock.vortex_weight;
     const float inward = min(lag, 4.0) * share * min(flock.vortex_weight * 10.0, 1.0);
     desired += (cross(axis, radial) * (weight * flock.vortex_sense) + radial * (outward * weight - inward)) / apart;
@@ -105,7 +98,7 @@ void circle_vortex() {
 
 void wander() {
     const uvec3 at = uvec3(ivec3(clamp((position - flock.home.xyz) * flock.wander_scale, -2e9, 2e9))) << 20;
-    const uvec3 own = id * uvec3(TRAIT_PHASE, TRAIT_ANGLE, TRAIT_VARIANT);
+    const uvec3 own = id * uvec3(BOIDS_TRAIT_PHASE, BOIDS_TRAIT_ANGLE, BOIDS_TRAIT_VARIANT);
     for (int axis = 0; axis < 3; axis++) {
         const uvec3 phases = flock.wander_phases[axis].xyz + uvec3(at[(axis + 1) % 3], at[(axis + 2) % 3], own[axis]);
         desired[axis] += (wave(phases.x) + wave(phases.y) + wave(phases.z)) * (flock.wander_weight / 2.0);

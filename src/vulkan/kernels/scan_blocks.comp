@@ -35,7 +35,7 @@ void measure_sample(uint lane) {
     for (uint i = 0u; i < SAMPLES_EACH; i++) {
         uint index;
         uint fraction;
-        umulExtended((lane * SAMPLES_EACH + i) * TRAIT_HEIGHT, flock.count, index, fraction);
+        umulExtended((lane * SAMPLES_EACH + i) * BOIDS_TRAIT_HEIGHT, flock.count, index, fraction);
         const ivec3 cell = cell_of(pack_position(members[index].xyz));
         least = min(least, cell);
         most = max(most, cell);

@@ -1,9 +1,10 @@
 #version 450
-// Steers and moves each member, from the sorted copy back into the flock, in the order of src/flock/kernel.h.
+// Steers and moves each member, from the sorted copy back into the flock, in the order of src/flock/kernel/kernel.h.
 #include "common.glsl"
 #include "member.glsl"
 #include "avoid.glsl"
 #include "habitat.glsl"
+#include "sweep.glsl"
 #include "ground.glsl"
 #include "move.glsl"
 #include "routes.glsl"
@@ -24,7 +25,9 @@ void sum_steering(uvec3 rows, float fear_before) {
     if (HAS_GROUND && flock.smoke_columns > 0u) {
         avoid_smoke();
     }
-    update_fear(fear_before, crowding_and_fear.w);
+    const vec3 frightened = position + unpackSnorm4x8(floatBitsToUint(sums[rows.z].w)).xyz * flock.neighbor_radius;
+    const bool catches = crowding_and_fear.w * flock.fear_contagion > max(fear_before, alarm);
+    update_fear(fear_before, catches && !is_hidden(frightened + vec3(0.0, eye_height(), 0.0)) ? crowding_and_fear.w : 0.0);
     follow_neighbors(offsets_and_count.xyz, crowding_and_fear.xyz, sums[rows.z].xyz, offsets_and_count.w);
     if (flock.vortex_radius > 0.0) {
         circle_vortex();
@@ -46,17 +49,18 @@ void main() {
     speed = position_and_speed.w;
     heading = heading_and_fear.xyz;
     id = words.x;
+    layer = HAS_GROUND && flock.layer > 0u ? walked_layer() : 0u;
 
     const uint route = flock.route_count > 0u ? follow_route(distribute(words.z)) : 0u;
     sum_steering(rows, heading_and_fear.w);
     avoid_bounds();
-    const float room = avoid_obstacles();
+    const float room = avoid_solids();
     avoid_ground();
 
     vec3 new_heading = turned_heading();
-    const float new_speed = eased_speed();
+    float new_speed = eased_speed();
     const uint motion = next_motion(words.y, new_heading, new_speed);
-    const Place place = collide(position + new_heading * (new_speed * flock.seconds), room);
+    const Place place = collide(new_heading, new_speed, room);
     if (walks()) {
         new_heading.y = dot(new_heading.xz, place.slope);
         new_heading = unit_or(new_heading, vec3(1.0, 0.0, 0.0));

@@ -1227,7 +1227,7 @@ namespace Tinderwild
 
         internal AttractorMethods(World world) => this.world = world;
 
-        /// <summary>tw_attractor_create: The same for attractors.</summary>
+        /// <summary>tw_attractor_create: Creates an attractor. `out_id` may be null.</summary>
         public AttractorId Create(AttractorDef def)
         {
             AttractorId outId = default;
@@ -1236,7 +1236,8 @@ namespace Tinderwild
             return outId;
         }
 
-        /// <summary>tw_attractor_get_def: The same for attractors.</summary>
+        /// <summary>tw_attractor_get_def: Copies out the definition of an attractor, with its position as it is
+        /// now.</summary>
         public AttractorDef GetDef(AttractorId attractor)
         {
             AttractorDef def = default;
@@ -1245,21 +1246,22 @@ namespace Tinderwild
             return def;
         }
 
-        /// <summary>tw_attractor_set_def: The same for attractors.</summary>
+        /// <summary>tw_attractor_set_def: Replaces the definition of an attractor, which starts its duration
+        /// again.</summary>
         public Result SetDef(AttractorId attractor, AttractorDef def)
         {
             Result result = Native.tw_attractor_set_def(world.Address, attractor, &def);
             return world.ThrowIfFailed(result);
         }
 
-        /// <summary>tw_attractor_move: The same for attractors.</summary>
+        /// <summary>tw_attractor_move: Puts an attractor at a position of three doubles.</summary>
         public Result Move(AttractorId attractor, Double3 position)
         {
             Result result = Native.tw_attractor_move(world.Address, attractor, (double*)&position);
             return world.ThrowIfFailed(result);
         }
 
-        /// <summary>tw_attractor_destroy: The same for attractors.</summary>
+        /// <summary>tw_attractor_destroy: Ends an attractor at once.</summary>
         public Result Destroy(AttractorId attractor)
         {
             Result result = Native.tw_attractor_destroy(world.Address, attractor);
@@ -2177,7 +2179,7 @@ namespace Tinderwild
             return outFirstId;
         }
 
-        /// <summary>tw_flock_add_members: The same at given places. Each position and heading is three floats,
+        /// <summary>tw_flock_add_members: Adds members at given places. Each position and heading is three floats,
         /// `stride` bytes from the next. Null `headings`, or a heading of length 0, means a random one. A member is
         /// moved out of any place where it may not be.</summary>
         public MemberId AddMembers(FlockId flock, Double3? origin, ReadOnlySpan<Float3> positions, ReadOnlySpan<Float3> headings = default)
@@ -2260,6 +2262,39 @@ namespace Tinderwild
             var influences = new FlockInfluence[ReadInfluences(flock, origin, Span<FlockInfluence>.Empty)];
             ReadInfluences(flock, origin, influences.AsSpan());
             return influences;
+        }
+
+        /// <summary>tw_flock_read_solids: Lists the obstacles, buildings and trunks that stop a flock and lie
+        /// within its bounds or close to them, in no set order. `origin` is three doubles, or null.</summary>
+        public int ReadSolids(FlockId flock, Double3? origin, Span<FlockSolid> solids, uint first = 0)
+        {
+            Double3 originValue = origin.GetValueOrDefault();
+            uint written = 0;
+            fixed (FlockSolid* solidsPointer = &MemoryMarshal.GetReference(solids))
+            {
+                Result result = Native.tw_flock_read_solids(world.Address, flock, origin.HasValue ? (double*)&originValue : null, first, (uint)solids.Length, (FlockSolid*)solidsPointer, (uint)sizeof(FlockSolid), &written);
+                world.ThrowIfFailed(result);
+                return checked((int)written);
+            }
+        }
+
+        /// <summary>tw_flock_read_solids, whole and in new memory.</summary>
+        public FlockSolid[] ReadSolids(FlockId flock, Double3? origin = null)
+        {
+            var solids = new FlockSolid[ReadSolids(flock, origin, Span<FlockSolid>.Empty)];
+            ReadSolids(flock, origin, solids.AsSpan());
+            return solids;
+        }
+
+        /// <summary>tw_flock_get_rules: Copies out a flock's rules as they are now. `origin` is three doubles, or
+        /// null.</summary>
+        public FlockRules GetRules(FlockId flock, Double3? origin = null)
+        {
+            Double3 originValue = origin.GetValueOrDefault();
+            FlockRules rules = default;
+            Result result = Native.tw_flock_get_rules(world.Address, flock, origin.HasValue ? (double*)&originValue : null, &rules, (uint)sizeof(FlockRules));
+            world.ThrowIfFailed(result);
+            return rules;
         }
 
         /// <summary>tw_flock_set_external: Marks a cosmetic flock as external with 1, which makes its box that of
@@ -3647,8 +3682,7 @@ namespace Tinderwild
 
         internal ThreatMethods(World world) => this.world = world;
 
-        /// <summary>tw_threat_create: In both kinds, `out_id` may be null, and moving puts it at three
-        /// doubles.</summary>
+        /// <summary>tw_threat_create: Creates a threat. `out_id` may be null.</summary>
         public ThreatId Create(ThreatDef def)
         {
             ThreatId outId = default;
@@ -3657,8 +3691,8 @@ namespace Tinderwild
             return outId;
         }
 
-        /// <summary>tw_threat_get_def: In both kinds, `out_id` may be null, and moving puts it at three
-        /// doubles.</summary>
+        /// <summary>tw_threat_get_def: Copies out the definition of a threat, with its position as it is
+        /// now.</summary>
         public ThreatDef GetDef(ThreatId threat)
         {
             ThreatDef def = default;
@@ -3667,24 +3701,22 @@ namespace Tinderwild
             return def;
         }
 
-        /// <summary>tw_threat_set_def: In both kinds, `out_id` may be null, and moving puts it at three
-        /// doubles.</summary>
+        /// <summary>tw_threat_set_def: Replaces the definition of a threat, which starts its duration
+        /// again.</summary>
         public Result SetDef(ThreatId threat, ThreatDef def)
         {
             Result result = Native.tw_threat_set_def(world.Address, threat, &def);
             return world.ThrowIfFailed(result);
         }
 
-        /// <summary>tw_threat_move: In both kinds, `out_id` may be null, and moving puts it at three
-        /// doubles.</summary>
+        /// <summary>tw_threat_move: Puts a threat at a position of three doubles.</summary>
         public Result Move(ThreatId threat, Double3 position)
         {
             Result result = Native.tw_threat_move(world.Address, threat, (double*)&position);
             return world.ThrowIfFailed(result);
         }
 
-        /// <summary>tw_threat_destroy: In both kinds, `out_id` may be null, and moving puts it at three
-        /// doubles.</summary>
+        /// <summary>tw_threat_destroy: Ends a threat at once.</summary>
         public Result Destroy(ThreatId threat)
         {
             Result result = Native.tw_threat_destroy(world.Address, threat);

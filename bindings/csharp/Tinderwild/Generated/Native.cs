@@ -195,11 +195,11 @@ namespace Tinderwild
         public const int MaxFlockMembers = 16000000;
         /// <summary>anywhere</summary>
         public const uint FlockFree = 0;
-        /// <summary>between the bed and the water's surface</summary>
+        /// <summary>in water, painted or below the water level; anywhere in a world that has none</summary>
         public const uint FlockFish = 1;
         /// <summary>in a band of altitude, and above the water</summary>
         public const uint FlockBird = 2;
-        /// <summary>on the terrain, away from water and steep ground</summary>
+        /// <summary>on the terrain or a floor, away from water and steep ground</summary>
         public const uint FlockHerd = 3;
         /// <summary>within `spawn_radius` of home</summary>
         public const uint SpawnHome = 0;
@@ -697,6 +697,10 @@ namespace Tinderwild
         public static extern Result tw_flock_load_pose(IntPtr world, ulong flock, void* bytes, ulong size, double* position, float rotation);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_flock_read_influences(IntPtr world, ulong flock, double* origin, uint first, uint capacity, FlockInfluence* influences, uint influenceSize, uint* outCount);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_flock_read_solids(IntPtr world, ulong flock, double* origin, uint first, uint capacity, FlockSolid* solids, uint solidSize, uint* outCount);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_flock_get_rules(IntPtr world, ulong flock, double* origin, FlockRules* rules, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_flock_set_external(IntPtr world, ulong flock, uint isExternal);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]

@@ -838,6 +838,66 @@ namespace Tinderwild
         private uint Reserved;
     }
 
+    /// <summary>A solid as a box that is grown by a radius, which may make it a sphere or a capsule, or as an
+    /// upright cylinder.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct FlockSolid
+    {
+        /// <summary>m from the origin of the call</summary>
+        public Float3 Center;
+        /// <summary>if 1, `half_x` and `half_z` are its radius</summary>
+        public Flag IsCylinder;
+        /// <summary>of length 1, like the other two</summary>
+        public Float3 XAxis;
+        /// <summary>m</summary>
+        public float HalfX;
+        public Float3 YAxis;
+        public float HalfY;
+        public Float3 ZAxis;
+        public float HalfZ;
+        /// <summary>m/s</summary>
+        public Float3 Velocity;
+        /// <summary>m that it is grown by</summary>
+        public float Rounding;
+    }
+
+    /// <summary>What a step works out from a flock's definition and the world. A rise is the share of the way
+    /// covered in one step.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct FlockRules
+    {
+        /// <summary>m from the origin of the call: its own, cut by flat ground, the water level and the
+        /// edge</summary>
+        public Float6 Bounds;
+        /// <summary>m above that origin, or -1e30 if there is none</summary>
+        public float WaterLevel;
+        /// <summary>of length 1</summary>
+        public Float3 VortexAxis;
+        /// <summary>of length 1, across the axis</summary>
+        public Float3 VortexSide;
+        /// <summary>1/s, at least what it takes to follow the vortex</summary>
+        public float TurnRate;
+        public float FearRise;
+        public float SpeedRise;
+        public float BankRise;
+        /// <summary>the share of fear that is left after one step</summary>
+        public float FearDecay;
+        public float PitchSine;
+        public float PitchCosine;
+        /// <summary>of half of the field of view</summary>
+        public float ViewCosine;
+        /// <summary>rise over run</summary>
+        public float Steepest;
+        /// <summary>m; a longer move may cross a ridge, so the terrain along it must be tested</summary>
+        public float ShortMove;
+        /// <summary>TW_MEDIUM_*</summary>
+        public uint Medium;
+        /// <summary>0 if water makes no difference to it</summary>
+        public uint MindsWater;
+        /// <summary>1 if it swims, and `bounds` and the terrain do not hold it in its water</summary>
+        public Flag HasBanks;
+    }
+
     /// <summary>Table "route".</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct RouteDef
@@ -878,7 +938,7 @@ namespace Tinderwild
         public Text64 Name;
         /// <summary>m</summary>
         public Double3 Position;
-        /// <summary>m/s, it moves by this in each step</summary>
+        /// <summary>m/s at which it moves by itself</summary>
         public Float3 Velocity;
         /// <summary>m, 0 to 100,000, default 5: fear is full within half of it, and none beyond it</summary>
         public float Radius;
@@ -910,7 +970,7 @@ namespace Tinderwild
         public Text64 Name;
         /// <summary>m</summary>
         public Double3 Position;
-        /// <summary>m/s, it moves by this in each step</summary>
+        /// <summary>m/s at which it moves by itself</summary>
         public Float3 Velocity;
         /// <summary>m, 0 to 100,000, default 15: it has no pull beyond this</summary>
         public float Radius;
@@ -949,7 +1009,8 @@ namespace Tinderwild
         public uint Count;
         /// <summary>default 0; 1 keeps it out of the hash, so that it may sleep or run on the GPU</summary>
         public Flag Cosmetic;
-        /// <summary>what affects it: obstacles, threats and attractors that share a bit; default 1</summary>
+        /// <summary>the walls, floors, solids, threats and attractors that share a bit affect it; default
+        /// 1</summary>
         public uint Mask;
         /// <summary>TW_SPAWN_*, default TW_SPAWN_HOME</summary>
         public uint SpawnShape;
@@ -1036,7 +1097,7 @@ namespace Tinderwild
         public float FearFlee;
         /// <summary>0 to 1, default 0: how much fire frightens it; birds and herds have 1</summary>
         public float FearHazard;
-        /// <summary>m above the terrain at which fire no longer does, 0.1 to 10,000, default 100</summary>
+        /// <summary>m above its ground or floor where fire ceases to, 0.1 to 10,000, default 100</summary>
         public float FearHazardHeight;
         /// <summary>m, 0 to 10,000: each member is a threat of this radius to other flocks; default 0,
         /// none</summary>
@@ -1063,7 +1124,14 @@ namespace Tinderwild
         public float BeatLength;
         /// <summary>radians that a member leans into a turn, 0 to pi/2, default 0</summary>
         public float MaxBank;
-        private uint Reserved;
+        /// <summary>the floor that a herd walks on, default 0 for the ground; a change moves all members
+        /// there</summary>
+        public uint Layer;
+        /// <summary>m, 0 to 100, default 1.4: a herd passes under what is higher, and has its eyes at 70% of
+        /// it</summary>
+        public float Height;
+        /// <summary>m, 0 to 100, default 0.25: a herd steps over what is no higher</summary>
+        public float StepHeight;
 
         /// <summary>The library's defaults.</summary>
         public static FlockDef Default
