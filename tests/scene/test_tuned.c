@@ -67,7 +67,9 @@ TEST(what_the_world_moves_is_left_alone) {
     run_steps(set->world, 10);
     assert_string_equal(tuned_text(set), text);
     set_number(set, "wind", NULL, "gust", 0, 0.25);
-    set_number(set, "agent", "guards#2", "sight.cone", 0, 3.141592653589793 / 4);
+    for (char name[] = "guards#1"; name[7] <= '3'; name[7]++) {
+        set_number(set, "agent", name, "sight.cone", 0, 3.141592653589793 / 4);
+    }
     assert_has(tuned_text(set), "guards: {count: 3, sight: {cone: 45}}");
     assert_has(tuned_text(set), "\nwind: {gust: 0.25}\n");
     close_stage(set);

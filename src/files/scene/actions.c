@@ -7,18 +7,12 @@ static bool accepted(tw__scene_reader* reader, tw__location place, tw_result res
     return tw__accepted(reader, reader->world, place, result);
 }
 
-static void add_later_def(tw__scene_reader* reader, tw__declaration* declaration, const void* def) {
-    const tw__later_def made = {declaration->later, def};
-    tw__later_def* later = def ? tw__keep(reader, &made, sizeof made) : NULL;
-    declaration->later = later ? later : declaration->later;
-}
-
 /* A change to one member is recorded in its group, but does not become the group's latest definition. */
 static void remember_def(tw__scene_reader* reader, tw__declaration* declaration, const tw__def_draft* draft) {
     const void* latest = tw__latest_def(declaration);
-    add_later_def(reader, declaration->group ? declaration->group : declaration, tw__draft_keep(reader, draft));
+    tw__add_later_def(reader, declaration->group ? declaration->group : declaration, tw__draft_keep(reader, draft));
     if (declaration->group) {
-        add_later_def(reader, declaration->group, latest);
+        tw__add_later_def(reader, declaration->group, latest);
     }
 }
 
@@ -38,7 +32,9 @@ static tw__declaration* add_scheduled(tw__scene_reader* reader, const char* tabl
         declaration = tw__keep(reader, &blank, sizeof blank);
     }
     if (declaration && removed) {
-        ((tw__declaration*)tw__lookup_get(&reader->plan->declarations, removed->key))->successor = declaration;
+        tw__declaration* first = tw__lookup_get(&reader->plan->declarations, removed->key);
+        first->successor = declaration;
+        first->is_replaced = true;
     }
     if (declaration) {
         declaration->is_group = is_group;
@@ -74,12 +70,6 @@ static void create_object(tw__scene_reader* reader, const tw__fields* fields, co
     tw__read_extras(reader, fields, declaration, NULL);
 }
 
-/* An object that expires, such as a threat, is created again if it has expired by then. */
-static bool may_have_ended(const tw__declaration* declaration) {
-    return !declaration->is_group && !declaration->group &&
-           (tw__form_key(declaration->form, "duration") || strcmp(declaration->table, "pattern") == 0);
-}
-
 static void change_object(tw__scene_reader* reader, const tw__fields* fields, const tw__yaml* node,
                           tw__declaration* declaration) {
     if (tw__field(fields, "like") || tw__is_group(fields->form, node)) {
@@ -91,14 +81,14 @@ static void change_object(tw__scene_reader* reader, const tw__fields* fields, co
     tw__def_draft draft;
     tw__draft_start(&draft, declaration->table, tw__latest_def(declaration));
     tw__read_object(reader, fields, declaration, false, &draft);
-    if (!may_have_ended(declaration)) {
+    if (!tw__may_have_ended(declaration)) {
         tw__fields_refuse_fixed(reader, fields);
     }
     remember_def(reader, declaration, &draft);
-    bool is_going = draft.names[0] || may_have_ended(declaration);
+    bool is_going = draft.names[0] || tw__may_have_ended(declaration);
     for (uint32_t i = 0; is_going && i < tw__declared_count(declaration); i++) {
         const tw_id id = tw__declared_id(declaration, i);
-        const tw_result result = may_have_ended(declaration)
+        const tw_result result = tw__may_have_ended(declaration)
                                      ? tw_object_put(reader->world, declaration->table, draft.def, draft.names, NULL)
                                      : tw_object_set_def(reader->world, declaration->table, id, draft.def, draft.names);
         is_going = accepted(reader, fields->place, result) && tw__calls_have_room(reader);

@@ -107,19 +107,13 @@ static void read_areas(tw__scene_reader* reader, const tw__fields* fire) {
     const tw__yaml* areas = tw__field(fire, "areas");
     const uint32_t count = tw__list_length(reader, areas, "areas");
     for (uint32_t i = 0; i < count && !tw__loader_gives_up(reader->loader); i++) {
-        const tw__area area = tw__read_area(reader, areas->items[i]);
+        const tw__location place = areas->items[i]->place;
+        tw__accepted(reader, reader->world, place, tw_journal_start(reader->world, TW_JOURNAL_RECORD));
+        tw__area area = tw__read_area(reader, areas->items[i]);
+        area.calls = tw__calls_end(reader, place);
         if (!tw__buffer_add(&reader->plan->areas, &area, sizeof area)) {
             tw__loader_out_of_memory(reader->loader);
         }
-    }
-}
-
-/* Ends the calls that undo a setup call. */
-static void keep_undo(tw__scene_reader* reader, tw__setup_call* setup, tw__location place) {
-    const tw__calls undo = tw__calls_end(reader, place);
-    const void* kept = setup ? tw__keep(reader, undo.bytes, undo.size) : NULL;
-    if (kept) {
-        setup->undo = (tw__calls){kept, undo.size};
     }
 }
 
@@ -133,10 +127,10 @@ static void read_protected_zones(tw__scene_reader* reader, const tw__fields* fir
         if (tw__read_outline(reader, &fields, &outline)) {
             tw__calls_begin(reader);
             tw__protect(reader, &outline, true);
-            tw__setup_call* setup = tw__setup_call_end(reader, &reader->plan->setup_calls, outline.place);
+            tw__setup_call* setup = tw__setup_call_end(reader, &reader->plan->setup_calls, outline.place, 0);
             tw__calls_begin(reader);
             tw__protect(reader, &outline, false);
-            keep_undo(reader, setup, outline.place);
+            tw__undo_end(reader, setup, outline.place);
         }
     }
 }
@@ -146,17 +140,17 @@ static void read_urgent_keys(tw__scene_reader* reader, const tw__yaml* keys) {
         const tw__yaml* key = tw__item_at(keys, i);
         tw__calls_begin(reader);
         tw__accepted(reader, reader->world, key->place, tw_blackboard_set_urgent(reader->world, key->text, 1));
-        tw__setup_call* setup = tw__setup_call_end(reader, &reader->plan->setup_calls, key->place);
+        tw__setup_call* setup = tw__setup_call_end(reader, &reader->plan->setup_calls, key->place, 0);
         tw__calls_begin(reader);
         tw_blackboard_set_urgent(reader->world, key->text, 0);
-        keep_undo(reader, setup, key->place);
+        tw__undo_end(reader, setup, key->place);
     }
 }
 
 static void read_and_install(tw__scene_reader* reader, const char* table) {
     tw__read_declarations(reader, table ? tw__form_named(&reader->plan->grammar, table) : NULL);
     tw__scatter_groups(reader);
-    tw__install_declarations(reader, reader->world, NULL);
+    tw__install_declarations(reader);
 }
 
 static void read_ground(tw__scene_reader* reader, const tw__fields* root, const tw__fields* terrain,
@@ -185,7 +179,9 @@ static void read_scene(tw__scene_reader* reader, const tw__yaml* node, const tw_
     read_viewer_hints(reader, &root);
     read_urgent_keys(reader, tw__field(&root, "urgent"));
     tw__read_blackboard(reader, tw__field(&root, "blackboard"), NULL, &reader->plan->setup_calls);
-    tw__install_setup_calls(reader, reader->world, NULL);
+    for (const tw__setup_call* setup = reader->plan->setup_calls; setup; setup = setup->next) {
+        tw__apply_calls(reader, reader->world, setup->calls, setup->place);
+    }
     read_and_install(reader, NULL);
     tw__read_timeline(reader, tw__field(&root, "timeline"));
     read_and_install(reader, "tree"); /* those whose files only the timeline names */
@@ -225,6 +221,7 @@ void tw__scene_reader_free(tw__scene_reader* reader) {
     tw_world_destroy(reader->world);
     tw__plan_destroy(reader->plan);
     tw__buffer_free(&reader->schedule);
+    tw__buffer_free(&reader->edition);
     tw__buffer_free(&reader->waiting_groups);
     tw__preview_free(reader);
     *reader = (tw__scene_reader){0};

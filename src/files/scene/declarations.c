@@ -143,6 +143,7 @@ static void declare_item(tw__scene_reader* reader, const tw__form* form, const t
         const char* text = is_listed ? label : name->text;
         declaration->label = tw__keep(reader, text, strlen(text));
         declaration->owner = owner;
+        declaration->is_unnamed = name == &unnamed;
     }
 }
 

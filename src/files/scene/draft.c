@@ -75,6 +75,12 @@ void* tw__draft_keep(tw__scene_reader* reader, const tw__def_draft* draft) {
     return tw__keep(reader, draft->def, tw__size_of_def(draft->def));
 }
 
+void tw__add_later_def(tw__scene_reader* reader, tw__declaration* declaration, const void* def) {
+    const tw__later_def made = {declaration->later, def};
+    tw__later_def* later = def ? tw__keep(reader, &made, sizeof made) : NULL;
+    declaration->later = later ? later : declaration->later;
+}
+
 bool tw__accepted(tw__scene_reader* reader, const tw_world* world, tw__location place, tw_result result) {
     if (result >= 0 || reader->is_placeholder_world) {
         return result >= 0;
@@ -119,13 +125,22 @@ tw__calls tw__calls_end(tw__scene_reader* reader, tw__location place) {
     return (tw__calls){bytes, bytes ? (size_t)size : 0};
 }
 
-tw__setup_call* tw__setup_call_end(tw__scene_reader* reader, tw__setup_call** list, tw__location place) {
-    tw__setup_call made = {.next = *list, .calls = tw__calls_end(reader, place), .place = place};
-    snprintf(made.digest, sizeof made.digest, "%016" PRIx64, tw__digest(0, made.calls.bytes, made.calls.size));
+tw__setup_call* tw__setup_call_end(tw__scene_reader* reader, tw__setup_call** list, tw__location place,
+                                   uint64_t digest) {
+    tw__setup_call made = {.next = *list, .key = "", .calls = tw__calls_end(reader, place), .place = place};
+    snprintf(made.digest, sizeof made.digest, "%016" PRIx64,
+             digest ? digest : tw__digest(0, made.calls.bytes, made.calls.size));
     tw__setup_call* setup = made.calls.size > 0 ? tw__keep(reader, &made, sizeof made) : NULL;
     if (setup && !tw__lookup_put(&reader->plan->done, setup->digest, setup)) {
         tw__loader_out_of_memory(reader->loader);
     }
     *list = setup ? setup : *list;
     return setup;
+}
+
+void tw__undo_end(tw__scene_reader* reader, tw__setup_call* setup, tw__location place) {
+    const tw__calls undo = tw__calls_end(reader, place);
+    if (setup) {
+        setup->undo = undo;
+    }
 }

@@ -3,6 +3,7 @@
 #include "files/tree/tree.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_POSE_SIZE = 1 << 30, MAX_BLOB_SIZE = 64 << 20, MAX_MODELS = 64 };
@@ -120,35 +121,42 @@ static bool read_entry_value(tw__scene_reader* reader, const tw__yaml* node, tw_
            tw__error(reader->loader, node->place, "%s", error.message);
 }
 
-/* Sets an entry, or pushes an item, for each object of a declaration. */
-static bool write_value(tw__scene_reader* reader, const tw__declaration* declaration, const char* key,
-                        const tw_value* value, bool is_item, tw__location place) {
-    bool is_going = true;
-    for (uint32_t i = 0; is_going && i < (declaration ? tw__declared_count(declaration) : 1); i++) {
-        const tw_id agent = declaration ? tw__declared_id(declaration, i) : 0;
-        const tw_result result = is_item ? tw_blackboard_push(reader->world, agent, key, value)
-                                         : tw_blackboard_set(reader->world, agent, key, value);
-        is_going = tw__accepted(reader, reader->world, place, result) && tw__calls_have_room(reader);
+/* The value of an entry, and then the items if it is a queue, for you to free. There are none if one is wrong. */
+static tw_value* read_entry(tw__scene_reader* reader, const tw__yaml* node, uint32_t* out_count) {
+    const bool is_queue = node->kind == TW__YAML_MAP && node->count == 1 && tw__yaml_find(node, "queue") == 0;
+    *out_count = 1 + (is_queue ? tw__list_length(reader, node->items[0], "queue") : 0);
+    tw_value* values = calloc(*out_count, sizeof *values);
+    bool is_good = values || tw__loader_out_of_memory(reader->loader);
+    if (values && is_queue) {
+        values->type = TW_VALUE_QUEUE;
+    } else if (values && node->kind != TW__YAML_EMPTY) {
+        is_good = read_entry_value(reader, node, values);
     }
-    return is_going;
+    for (uint32_t i = 1; values && is_good && i < *out_count; i++) {
+        is_good = read_entry_value(reader, node->items[0]->items[i - 1], &values[i]);
+    }
+    *out_count = is_good ? *out_count : 0;
+    return values;
 }
 
-static void write_entry(tw__scene_reader* reader, const tw__declaration* declaration, const char* key,
-                        const tw__yaml* node) {
-    tw_value value = {.type = TW_VALUE_NONE};
-    const bool is_queue = node->kind == TW__YAML_MAP && node->count == 1 && tw__yaml_find(node, "queue") == 0;
-    if (is_queue) {
-        value.type = TW_VALUE_QUEUE;
-    } else if (node->kind != TW__YAML_EMPTY && !read_entry_value(reader, node, &value)) {
-        return;
+/* Writes an entry for each object of a declaration in turn, and gives its digest. */
+static uint64_t write_entry(tw__scene_reader* reader, const tw__declaration* declaration, const char* key,
+                            const tw__yaml* node) {
+    uint32_t count = 0;
+    tw_value* values = read_entry(reader, node, &count);
+    bool is_going = true;
+    for (uint32_t member = 0; is_going && member < (declaration ? tw__declared_count(declaration) : 1); member++) {
+        const tw_id agent = declaration ? tw__declared_id(declaration, member) : 0;
+        for (uint32_t i = 0; is_going && i < count; i++) {
+            const tw_result result = i > 0 ? tw_blackboard_push(reader->world, agent, key, &values[i])
+                                           : tw_blackboard_set(reader->world, agent, key, values);
+            const tw__location place = (i > 0 ? node->items[0]->items[i - 1] : node)->place;
+            is_going = tw__accepted(reader, reader->world, place, result) && tw__calls_have_room(reader);
+        }
     }
-    bool is_going = write_value(reader, declaration, key, &value, false, node->place);
-    const uint32_t item_count = is_queue ? tw__list_length(reader, node->items[0], "queue") : 0;
-    for (uint32_t i = 0; is_going && i < item_count; i++) {
-        const tw__yaml* item = node->items[0]->items[i];
-        is_going =
-            read_entry_value(reader, item, &value) && write_value(reader, declaration, key, &value, true, item->place);
-    }
+    const uint64_t digest = tw__digest(tw__digest(0, key, strlen(key)), values, count * sizeof *values);
+    free(values);
+    return digest;
 }
 
 static void begin_setup_call(tw__scene_reader* reader, tw__setup_call** setup_calls) {
@@ -157,10 +165,14 @@ static void begin_setup_call(tw__scene_reader* reader, tw__setup_call** setup_ca
     }
 }
 
-static void end_setup_call(tw__scene_reader* reader, tw__setup_call** setup_calls, tw__location place) {
-    if (setup_calls) {
-        tw__setup_call_end(reader, setup_calls, place);
+static tw__setup_call* end_setup_call(tw__scene_reader* reader, tw__setup_call** setup_calls, tw__location place,
+                                      const char* key, uint64_t digest) {
+    tw__setup_call* setup = setup_calls ? tw__setup_call_end(reader, setup_calls, place, digest) : NULL;
+    const char* kept = setup ? tw__keep(reader, key, strlen(key)) : NULL;
+    if (kept) {
+        setup->key = kept;
     }
+    return setup;
 }
 
 void tw__read_blackboard(tw__scene_reader* reader, const tw__yaml* node, const tw__declaration* declaration,
@@ -176,27 +188,34 @@ void tw__read_blackboard(tw__scene_reader* reader, const tw__yaml* node, const t
         snprintf(key, sizeof key, "%s%.100s", declaration || strncmp(written, "world.", 6) == 0 ? "" : "world.",
                  written);
         begin_setup_call(reader, setup_calls);
-        write_entry(reader, declaration, key, node->items[i]);
-        end_setup_call(reader, setup_calls, node->keys[i]->place);
+        const uint64_t digest = write_entry(reader, declaration, key, node->items[i]);
+        tw__setup_call* setup = end_setup_call(reader, setup_calls, node->keys[i]->place, key, digest);
+        if (setup && !declaration) {
+            tw__calls_begin(reader);
+            tw_blackboard_set(reader->world, 0, key, &(tw_value){.type = TW_VALUE_NONE});
+            tw__undo_end(reader, setup, setup->place);
+        }
     }
 }
 
-static void load_pose(tw__scene_reader* reader, const tw__fields* fields, tw_id flock) {
+static uint64_t load_pose(tw__scene_reader* reader, const tw__fields* fields, tw_id flock) {
     const float rotation = (float)tw__field_number(reader, fields, "pose_rotation");
-    tw__source_file source;
+    tw__source_file source = {0};
     if (tw__field_file(reader, fields, "pose", MAX_POSE_SIZE, &source)) {
         tw__accepted(reader, reader->world, tw__field(fields, "pose")->place,
                      tw_flock_load_pose(reader->world, flock, source.bytes, source.size, NULL, rotation));
     }
+    return tw__digest(tw__digest(0, &rotation, sizeof rotation), source.bytes, source.size);
 }
 
-static void set_route_points(tw__scene_reader* reader, const tw__fields* fields, tw_id route) {
+static uint64_t set_route_points(tw__scene_reader* reader, const tw__fields* fields, tw_id route) {
     uint32_t count = 0;
     const double* points = tw__field_points(reader, fields, "points", &count);
     if (points) {
         tw__accepted(reader, reader->world, tw__field(fields, "points")->place,
                      tw_route_set_points(reader->world, route, points, count));
     }
+    return tw__digest(1, points, points ? 3 * sizeof *points * count : 0);
 }
 
 static bool bake_tree(tw__scene_reader* reader, const tw__fields* fields, tw__buffer* blob) {
@@ -217,23 +236,27 @@ static bool bake_tree(tw__scene_reader* reader, const tw__fields* fields, tw__bu
                          tw__item_count(listed), allows_unknown, blob);
 }
 
-static void load_tree(tw__scene_reader* reader, const tw__fields* fields, tw_id tree) {
+static uint64_t load_tree(tw__scene_reader* reader, const tw__fields* fields, tw_id tree) {
     const tw__yaml* file = tw__field(fields, "file");
     const bool is_xml = tw__has_suffix(file->text, ".xml") || tw__has_suffix(file->text, ".btproj");
     tw__buffer blob = {0};
     tw__source_file source = {0};
+    uint64_t digest = 0;
     if (is_xml ? bake_tree(reader, fields, &blob) : tw__field_file(reader, fields, "file", MAX_BLOB_SIZE, &source)) {
+        const tw__calls baked = is_xml ? (tw__calls){blob.bytes, blob.size} : (tw__calls){source.bytes, source.size};
         tw__accepted(reader, reader->world, file->place,
-                     tw_tree_replace_baked(reader->world, tree, is_xml ? blob.bytes : source.bytes,
-                                           is_xml ? blob.size : source.size));
+                     tw_tree_replace_baked(reader->world, tree, baked.bytes, baked.size));
+        digest = tw__digest(0, baked.bytes, baked.size);
     }
     tw__buffer_free(&blob);
+    return digest;
 }
 
+/* Each call gives a digest of what it has read. */
 static const struct {
     const char* table;
     const char* key;
-    void (*call)(tw__scene_reader* reader, const tw__fields* fields, tw_id object);
+    uint64_t (*call)(tw__scene_reader* reader, const tw__fields* fields, tw_id object);
 } calling_keys[] = {
     {"flock", "pose", load_pose},
     {"route", "points", set_route_points},
@@ -259,8 +282,8 @@ void tw__read_extras(tw__scene_reader* reader, const tw__fields* fields, const t
         const tw__yaml* node = applies ? tw__field(fields, calling_keys[i].key) : NULL;
         if (node && require_name(reader, fields, declaration, calling_keys[i].key)) {
             begin_setup_call(reader, setup_calls);
-            calling_keys[i].call(reader, fields, tw__declared_id(declaration, 0));
-            end_setup_call(reader, setup_calls, node->place);
+            const uint64_t digest = calling_keys[i].call(reader, fields, tw__declared_id(declaration, 0));
+            end_setup_call(reader, setup_calls, node->place, calling_keys[i].key, digest);
         }
     }
     const tw__yaml* blackboard = tw__field(fields, "blackboard");

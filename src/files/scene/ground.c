@@ -178,8 +178,6 @@ static void paint_image(tw__scene_reader* reader, const tw__fields* fields, tw__
     }
     tw__outline_bounds(&outline, area->bounds);
     area->layer = outline.shape.layer;
-    area->digest = tw__digest(tw__digest(0, source.bytes, source.size), &meanings, sizeof meanings);
-    area->digest = tw__digest(area->digest, &outline.shape, sizeof outline.shape);
     paint_pixels(reader, place, &meanings, &(tw__raster){image.columns, image.rows, 1, matches}, area);
 }
 
@@ -201,29 +199,26 @@ static void paint_outline(tw__scene_reader* reader, const tw__fields* fields, tw
     }
     tw__outline_bounds(&outline, area->bounds);
     area->layer = outline.shape.layer;
-    area->digest = material.integer + has_material;
     bool is_going = has_material;
-    for (uint32_t i = 0; i < outline.leg_count; i++) {
+    for (uint32_t i = 0; is_going && i < outline.leg_count; i++) {
         const tw_shape shape = tw__outline_leg(&outline, i);
-        area->digest = tw__digest(area->digest, &shape, sizeof shape);
-        is_going = is_going && tw__accepted(reader, reader->world, outline.place,
-                                            tw_ground_paint(reader->world, &shape, material.integer));
+        is_going = tw__accepted(reader, reader->world, outline.place,
+                                tw_ground_paint(reader->world, &shape, material.integer));
     }
 }
 
-void tw__read_area_fuel(tw__scene_reader* reader, tw_world* world, const tw__yaml* node) {
-    tw__fields fields;
-    tw__fields_read(reader, "area", node, &fields);
+static void set_fuel(tw__scene_reader* reader, const tw__fields* fields) {
     tw_param_value fuel;
     tw__outline outline;
-    const bool has_image = tw__field(&fields, "image") != NULL;
-    if (!tw__field_value(reader, &fields, "fuel", &fuel) ||
-        !(has_image ? read_image_outline(reader, &fields, &outline) : tw__read_outline(reader, &fields, &outline))) {
+    const bool has_image = tw__field(fields, "image") != NULL;
+    if (!tw__field_value(reader, fields, "fuel", &fuel) ||
+        !(has_image ? read_image_outline(reader, fields, &outline) : tw__read_outline(reader, fields, &outline))) {
         return;
     }
     for (uint32_t i = 0; i < outline.leg_count; i++) {
         const tw_shape shape = tw__outline_leg(&outline, i);
-        tw__accepted(reader, world, outline.place, tw_fire_set_fuel(world, &shape, (float)fuel.numbers[0]));
+        tw__accepted(reader, reader->world, outline.place,
+                     tw_fire_set_fuel(reader->world, &shape, (float)fuel.numbers[0]));
     }
 }
 
@@ -236,11 +231,8 @@ tw__area tw__read_area(tw__scene_reader* reader, const tw__yaml* node) {
     } else {
         paint_outline(reader, &fields, &area);
     }
-    if (tw__field(&fields, "fuel")) {
-        const double fuel = tw__field_number(reader, &fields, "fuel");
-        area.digest = tw__digest(area.digest, &fuel, sizeof fuel);
-        tw__read_area_fuel(reader, reader->world, node);
-    }
+    area.has_fuel = tw__field(&fields, "fuel") != NULL;
+    set_fuel(reader, &fields);
     return area;
 }
 

@@ -33,9 +33,20 @@ tw__declaration* tw__plan_find(const tw__plan* plan, const char* table, const ch
     return declaration && declaration->successor ? declaration->successor : declaration;
 }
 
+const tw__declaration* tw__plan_find_id(const tw__plan* plan, const char* table, tw_id id) {
+    const tw__form* form = tw__form_named(&plan->grammar, table);
+    const tw__declaration* declaration = form && id ? plan->lists[form->index].first : NULL;
+    while (declaration && tw_id_from_name(declaration->name) != id) {
+        declaration = declaration->next;
+    }
+    return declaration;
+}
+
 tw__declaration* tw__plan_find_group(const tw__plan* plan, const char* table, const char* name, uint32_t* out_index) {
     const char* mark = strrchr(name, '#');
-    if (!mark || mark - name >= TW_NAME_SIZE || mark[1] == '0' || mark[1 + strspn(mark + 1, "0123456789")] != 0) {
+    uint64_t number = 0;
+    const char* end = mark && mark[1] != '0' ? tw__scan_whole(mark + 1, 10, &number) : NULL;
+    if (!end || *end || mark - name >= TW_NAME_SIZE) {
         return NULL;
     }
     char group_name[TW_NAME_SIZE] = {0};
@@ -44,13 +55,12 @@ tw__declaration* tw__plan_find_group(const tw__plan* plan, const char* table, co
     if (!group || !group->is_group || group->is_removed) {
         return NULL;
     }
-    const unsigned long index = strtoul(mark + 1, NULL, 10) - 1;
-    *out_index = (uint32_t)index;
-    return index < (group->progress < TW__READ ? group->form->table.limit : group->member_count) ? group : NULL;
+    *out_index = (uint32_t)(number - 1);
+    return number <= (group->progress < TW__READ ? group->form->table.limit : group->member_count) ? group : NULL;
 }
 
-const tw__declaration* tw__plan_counterpart(const tw__plan* plan, const tw__declaration* declaration) {
-    const tw__declaration* found = plan ? tw__lookup_get(&plan->declarations, declaration->key) : NULL;
+tw__declaration* tw__plan_counterpart(const tw__plan* plan, const tw__declaration* declaration) {
+    tw__declaration* found = plan ? tw__lookup_get(&plan->declarations, declaration->key) : NULL;
     return found && found->def && strcmp(found->name, declaration->name) == 0 ? found : NULL;
 }
 
@@ -95,6 +105,17 @@ tw_id tw__declared_id(const tw__declaration* declaration, uint32_t index) {
     return tw_id_from_name(tw__declared_name(declaration, index).text);
 }
 
+bool tw__find_member(const tw_world* world, const tw__declaration* declaration, uint32_t index, tw_id* out_id) {
+    *out_id = 0;
+    return !declaration->form ||
+           tw_object_find(world, declaration->table, tw__declared_name(declaration, index).text, out_id) == TW_OK;
+}
+
+bool tw__may_have_ended(const tw__declaration* declaration) {
+    return declaration->form && !declaration->is_group && !declaration->group &&
+           (tw__form_key(declaration->form, "duration") || strcmp(declaration->table, "pattern") == 0);
+}
+
 const void* tw__latest_def(const tw__declaration* declaration) {
     declaration = declaration->group ? declaration->group : declaration;
     return declaration->later ? declaration->later->def : declaration->def;
@@ -129,11 +150,16 @@ bool tw__same_param(const char* table, const char* row, const void* one, const v
     return memcmp(&values[0], &values[1], sizeof values[0]) == 0;
 }
 
-bool tw__is_member_row(const tw__declaration* declaration, const char* row) {
-    if (!declaration->is_group) {
-        return false;
+bool tw__is_link(const tw_param_info* row) {
+    return row->type == TW_PARAM_ID && strcmp(row->refers, row->table) == 0;
+}
+
+void tw__clear_links(const char* table, void* def) {
+    tw__row_list rows;
+    tw__list_rows(table, &rows);
+    for (const tw_param_info* row = rows.items; row < rows.end; row++) {
+        if (tw__is_link(row)) {
+            tw_def_set_param(table, def, row->name, &(tw_param_value){.count = 0}, NULL);
+        }
     }
-    const tw__key* key = tw__form_key(declaration->form, row);
-    return strcmp(row, "name") == 0 || key == tw__place_row(declaration->form) ||
-           key == tw__heading_row(declaration->form);
 }

@@ -1,5 +1,5 @@
-/* What a scene said, kept between reads so that a reload can tell what has changed. Everything in it goes by name, so
- * it stays true for a world that was saved, loaded or rewound. */
+/* What a scene says. Everything in it goes by name, so it stays true for a world that was saved, loaded or rewound.
+ * The world keeps the lasting part, so that a reload can tell what has changed; see edition.c. */
 #ifndef TW_FILES_SCENE_PLAN_H
 #define TW_FILES_SCENE_PLAN_H
 
@@ -18,9 +18,10 @@ typedef struct tw__calls {
 /* Calls that a scene makes at the start, beside creating its objects: a route's points, a blackboard entry. */
 typedef struct tw__setup_call {
     struct tw__setup_call* next;
-    char digest[17];
-    tw__calls undo;  /* may be empty */
-    tw__calls calls; /* this and `place` last only while the scene is being read */
+    char digest[17]; /* of what it does, whatever its object's name */
+    const char* key; /* in its object's blackboard, or else in its object's map */
+    tw__calls undo;  /* for a call of no object */
+    tw__calls calls; /* as many bytes for each member of a group; this and `place` last only while it is being read */
     tw__location place;
 } tw__setup_call;
 
@@ -51,24 +52,31 @@ typedef struct tw__declaration {
     tw__later_def* later;                /* the latest first */
     struct tw__declaration* successor;   /* the last that the timeline made under its name, after removing it */
     tw__setup_call* setup_calls;
-    uint64_t placement; /* a digest of its members' places */
+    const tw__member_pose* members;
+    uint64_t spawn_digest; /* of the keys that scatter a group; 0 if it lists its positions */
     uint32_t member_count;
     bool is_group;
-    bool is_removed; /* by the timeline, as far as that has been read */
+    bool is_unnamed;  /* its name is made from its index in a list */
+    bool is_replaced; /* it has a successor */
+    bool is_removed;  /* by the timeline, as far as that has been read */
 
     /* These last only while the scene is being read. */
     const tw__yaml* node;
     tw__location place;
-    const tw__member_pose* members;
     tw__read_state progress;
-    bool is_new; /* installing it made it anew */
+
+    /* These are set when two editions are matched. */
+    struct tw__declaration* match; /* the same object in the other edition, if any */
+    void* comparable;              /* `def`, with other objects named as in the previous edition */
+    const uint32_t* sources;       /* the previous index of each member; null if each keeps its own */
 } tw__declaration;
 
 /* One item of `fire.areas`. */
 typedef struct tw__area {
-    uint64_t digest;
+    tw__calls calls;  /* that paint it */
     double bounds[4]; /* m, least x and z, greatest x and z */
     uint32_t layer;
+    bool has_fuel;
     const tw__yaml* node; /* only while the scene is being read */
 } tw__area;
 
@@ -97,7 +105,11 @@ typedef struct tw__plan {
 
 struct tw_scene {
     tw__buffer overrides; /* each with its final zero */
-    tw__plan* plan;       /* null until it is loaded */
+    tw__buffer edition;   /* of the last good reading, as are the next three; empty until it is loaded */
+    tw__buffer text;
+    tw_scene_info info;
+    bool is_empty;
+    tw__buffer tuned; /* of uint64_t: a digest of each value that tw_scene_write_tuned has given out since */
     char path[];
 };
 
@@ -108,13 +120,16 @@ void tw__plan_destroy(tw__plan* plan);
 /* The last declaration to have a name, as far as the timeline has been read. Null if there is none. */
 tw__declaration* tw__plan_find(const tw__plan* plan, const char* table, const char* name);
 
+/* The declaration whose name an id stands for, by a search of its table. Null if there is none. */
+const tw__declaration* tw__plan_find_id(const tw__plan* plan, const char* table, tw_id id);
+
 /* The group that has a member of a name such as "guards#3", and that member's index. Null if there is none. A group
  * that is still to be read is taken to have any member. */
 tw__declaration* tw__plan_find_group(const tw__plan* plan, const char* table, const char* name, uint32_t* out_index);
 
 /* The declaration of another plan's name, letter for letter, that is there when the scene starts. `plan` may be null.
  */
-const tw__declaration* tw__plan_counterpart(const tw__plan* plan, const tw__declaration* declaration);
+tw__declaration* tw__plan_counterpart(const tw__plan* plan, const tw__declaration* declaration);
 
 /* Adds a declaration, which `key` finds from now on. Null when memory runs out. */
 tw__declaration* tw__plan_add(tw__plan* plan, const char* table, const char* key, const char* name);
@@ -129,6 +144,12 @@ uint32_t tw__declared_count(const tw__declaration* declaration);
 tw__member_name tw__declared_name(const tw__declaration* declaration, uint32_t index);
 tw_id tw__declared_id(const tw__declaration* declaration, uint32_t index);
 
+/* Finds the world's object for one of those. False if it is gone. */
+bool tw__find_member(const tw_world* world, const tw__declaration* declaration, uint32_t index, tw_id* out_id);
+
+/* Whether it ends by itself, as a threat does. A change makes such an object again if it has ended. */
+bool tw__may_have_ended(const tw__declaration* declaration);
+
 /* Its definition as far as the timeline has been read. Null if it has not been read at all. */
 const void* tw__latest_def(const tw__declaration* declaration);
 
@@ -141,7 +162,8 @@ uint32_t tw__size_of_def(const void* def);
 /* Whether two definitions of a table agree in a row. */
 bool tw__same_param(const char* table, const char* row, const void* one, const void* other);
 
-/* Whether a declaration is a group whose members each have their own value in a row. */
-bool tw__is_member_row(const tw__declaration* declaration, const char* row);
+/* Whether a row refers to its own table. Such a link is set only once all of that table's objects exist. */
+bool tw__is_link(const tw_param_info* row);
+void tw__clear_links(const char* table, void* def);
 
 #endif

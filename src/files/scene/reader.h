@@ -17,6 +17,9 @@ typedef struct tw__scene_reader {
     tw_loader* loader;
     tw__plan* plan;
     const char* path;
+    tw__source_file source; /* the text, if it was read by tw__build_scene */
+    bool is_empty;
+    tw__buffer edition;
     tw_world* world;                      /* the new one, as the scene starts */
     tw__buffer schedule;                  /* of tw__scheduled_calls: the timeline */
     const tw__scheduled_calls* scheduled; /* the one being read */
@@ -109,6 +112,9 @@ void tw__draft_read(tw__scene_reader* reader, tw__def_draft* draft, const tw__fi
 void* tw__draft_keep(tw__scene_reader* reader, const tw__def_draft* draft);
 void* tw__keep(tw__scene_reader* reader, const void* bytes, size_t size);
 
+/* Adds a kept definition to those that the timeline gives an object. Null is ignored. */
+void tw__add_later_def(tw__scene_reader* reader, tw__declaration* declaration, const void* def);
+
 /* Reports a world's refusal of a call at a place. */
 bool tw__accepted(tw__scene_reader* reader, const tw_world* world, tw__location place, tw_result result);
 
@@ -122,8 +128,13 @@ bool tw__calls_have_room(const tw__scene_reader* reader);
 void tw__calls_begin(tw__scene_reader* reader);
 tw__calls tw__calls_end(tw__scene_reader* reader, tw__location place);
 
-/* Ends the calls, and adds them to a list of setup calls. Null if there were none. */
-tw__setup_call* tw__setup_call_end(tw__scene_reader* reader, tw__setup_call** list, tw__location place);
+/* Ends the calls, and adds them to a list of setup calls. A `digest` of 0 stands for that of their bytes. Null if there
+ * were none. */
+tw__setup_call* tw__setup_call_end(tw__scene_reader* reader, tw__setup_call** list, tw__location place,
+                                   uint64_t digest);
+
+/* Ends the calls that undo a setup call, which may be null. */
+void tw__undo_end(tw__scene_reader* reader, tw__setup_call* setup, tw__location place);
 
 /* ---- outline.c */
 
@@ -150,7 +161,6 @@ void tw__scene_sin_cos(double angle, double* out_sine, double* out_cosine);
 /* Each makes its calls to the new world, at once or deferred. The first gives a digest of the heights. */
 uint64_t tw__read_heights(tw__scene_reader* reader, const tw__fields* terrain);
 tw__area tw__read_area(tw__scene_reader* reader, const tw__yaml* node);
-void tw__read_area_fuel(tw__scene_reader* reader, tw_world* world, const tw__yaml* node);
 void tw__protect(tw__scene_reader* reader, const tw__outline* outline, bool is_protected);
 
 /* The cells whose centers lie within some bounds: least x and z, greatest x and z. There may be none. */
@@ -201,6 +211,10 @@ bool tw__is_group(const tw__form* form, const tw__yaml* node);
 void tw__read_members(tw__scene_reader* reader, const tw__fields* fields, tw__def_draft* draft, tw__declaration* group);
 void tw__scatter_groups(tw__scene_reader* reader);
 
+/* Sets the row that gives an object its place, with the height if it takes one. */
+void tw__draft_place(tw__scene_reader* reader, tw__def_draft* draft, const tw__declaration* declaration,
+                     const double position[3]);
+
 /* Gives a draft the name and the place of one of a declaration's objects. */
 void tw__draft_member(tw__scene_reader* reader, tw__def_draft* draft, const tw__declaration* declaration,
                       uint32_t index);
@@ -227,10 +241,34 @@ void tw__find_squares(tw__scene_reader* reader, const tw__outline* outline, cons
 
 /* ---- install.c */
 
-/* Brings a world from the previous plan, or from nothing, to what has been read since the last such call. TW_PARTIAL
- * means that some change needs a new world. */
-tw_result tw__install_declarations(tw__scene_reader* reader, tw_world* world, const tw__plan* previous);
-void tw__install_setup_calls(tw__scene_reader* reader, tw_world* world, const tw__plan* previous);
+typedef struct tw__member_range {
+    uint32_t first;
+    uint32_t count;
+} tw__member_range;
+
+/* Makes in the new world what has been read since the last such call. */
+void tw__install_declarations(tw__scene_reader* reader);
+
+/* Each reports a refusal. Members are made with their setup calls, but without their links. */
+bool tw__create_members(tw__scene_reader* reader, tw_world* world, const tw__declaration* declaration,
+                        tw__member_range members);
+bool tw__apply_setup_call(tw__scene_reader* reader, tw_world* world, const tw__declaration* declaration,
+                          const tw__setup_call* setup, tw__member_range members);
+bool tw__apply_calls(tw__scene_reader* reader, tw_world* world, tw__calls calls, tw__location place);
+
+/* Drafts the links that differ from those of a definition of the previous edition, or with null all that are set. */
+void tw__draft_links(tw__scene_reader* reader, const tw__declaration* declaration, const void* from,
+                     tw__def_draft* draft);
+
+/* ---- edition.c */
+
+#define TW__EDITION_ATTACHMENT "tinderwild.scene"
+
+/* Writes the plan into `reader->edition`, and gives a world a copy. It reports a failure. */
+bool tw__attach_edition(tw__scene_reader* reader, tw_world* world);
+
+/* Gives a plan that is yours to destroy, or TW_ERROR_DATA or TW_ERROR_MEMORY. */
+tw_result tw__read_edition(const void* bytes, size_t size, tw__plan** out_plan);
 
 /* ---- timeline.c and actions.c */
 
@@ -254,13 +292,15 @@ void tw__scene_reader_free(tw__scene_reader* reader);
 
 /* ---- scene.c */
 
-/* Makes what was read the scene's own. */
-void tw__adopt_plan(tw_scene* scene, tw__scene_reader* reader);
+/* Reads a scene's file as UTF-8, and parses it. Null if that fails. */
+tw__yaml* tw__parse_scene(const tw_scene* scene, tw_loader* loader, tw__source_file* out_source);
 
-/* Reads a scene's file as UTF-8. */
-bool tw__read_scene_text(tw_loader* loader, const char* path, tw__source_file* out);
+/* Builds what was parsed, with the scene's overrides. False if there was an error. */
+bool tw__build_scene(tw__scene_reader* reader, const tw_scene* scene, tw_loader* loader, const tw__source_file* source,
+                     tw__yaml* root, const tw_world_hooks* hooks);
 
-/* Reads a scene's file with its overrides, and builds it. False if there was an error. */
-bool tw__build_scene(tw__scene_reader* reader, const tw_scene* scene, tw_loader* loader, const tw_world_hooks* hooks);
+/* Gives a world the edition that was read, and makes that the scene's last good reading. If it fails, which it reports,
+ * the scene is as it was. */
+bool tw__adopt_edition(tw_scene* scene, tw__scene_reader* reader, tw_world* world);
 
 #endif

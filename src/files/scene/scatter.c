@@ -182,7 +182,8 @@ static void try_a_place(scatter* place) {
     if (!pick_point(place, point) || is_crowded(place, point) || !find_footing(place, point, &height)) {
         return;
     }
-    place->members[place->count++] = (tw__member_pose){{point[0], (double)height, point[1]}, 0};
+    uint64_t turn = ~place->random; /* so a place keeps its heading, whatever the count and the other places */
+    place->members[place->count++] = (tw__member_pose){{point[0], (double)height, point[1]}, draw(&turn)};
     if (place->chains) {
         uint32_t* bucket = bucket_at(place, point, 0, 0);
         place->chains[place->count - 1] = *bucket;
@@ -315,6 +316,16 @@ static void choose_body(scatter* place, const tw__def_draft* draft) {
     }
 }
 
+static uint64_t digest_spawn(const scatter* place, const tw__yaml* materials) {
+    const tw__outline* outline = &place->outline;
+    uint64_t digest = tw__digest(1, &outline->shape, sizeof outline->shape);
+    digest = tw__digest(digest, outline->points, outline->points ? (outline->leg_count + 1) * sizeof(double[2]) : 0);
+    for (uint32_t i = 0; i < tw__item_count(materials); i++) {
+        digest = tw__digest(digest, tw__item_at(materials, i)->text, strlen(tw__item_at(materials, i)->text));
+    }
+    return tw__digest(digest, &place->spacing, sizeof place->spacing) | 1;
+}
+
 static bool read_spawn(scatter* place, const tw__fields* fields, tw__def_draft* draft) {
     tw__scene_reader* reader = place->reader;
     const uint32_t errors = tw__loader_error_count(reader->loader);
@@ -338,6 +349,7 @@ static bool read_spawn(scatter* place, const tw__fields* fields, tw__def_draft* 
         tw__draft_set_numbers(reader, draft, spawn.place, "layer", &(double){place->outline.shape.layer}, 1);
     }
     place->body.layer = place->outline.shape.layer;
+    place->group->spawn_digest = digest_spawn(place, tw__field(&spawn, "on"));
     const tw__key* heading = tw__heading_row(fields->form);
     tw_param_value spread;
     if (!tw__field_value(reader, &spawn, "heading_spread", &spread)) {
@@ -347,15 +359,14 @@ static bool read_spawn(scatter* place, const tw__fields* fields, tw__def_draft* 
     return true;
 }
 
-/* Draws the headings, and gives the group its members. */
+/* Turns the headings from draws into radians, and gives the group its members. */
 static void finish_group(scatter* place) {
     for (uint32_t i = 0; i < place->count; i++) {
-        const double heading = draw(&place->random) * place->heading_spread + place->heading;
+        const double heading = place->members[i].heading * place->heading_spread + place->heading;
         place->members[i].heading = heading - 2 * HALF_TURN * floor(heading / (2 * HALF_TURN) + 0.5);
     }
     place->group->members = place->members;
     place->group->member_count = place->count;
-    place->group->placement = tw__digest(1, place->members, place->count * sizeof *place->members);
 }
 
 static void scatter_members(scatter* place) {
@@ -450,6 +461,13 @@ void tw__read_members(tw__scene_reader* reader, const tw__fields* fields, tw__de
     }
 }
 
+void tw__draft_place(tw__scene_reader* reader, tw__def_draft* draft, const tw__declaration* declaration,
+                     const double position[3]) {
+    const tw__key* row = tw__place_row(declaration->form);
+    const double point[2] = {position[0], position[2]};
+    tw__draft_set_numbers(reader, draft, declaration->place, row->name, row->count == 3 ? position : point, row->count);
+}
+
 void tw__draft_member(tw__scene_reader* reader, tw__def_draft* draft, const tw__declaration* declaration,
                       uint32_t index) {
     if (!declaration->is_group) {
@@ -457,12 +475,7 @@ void tw__draft_member(tw__scene_reader* reader, tw__def_draft* draft, const tw__
     }
     tw__draft_set_text(reader, draft, declaration->place, "name", tw__declared_name(declaration, index).text);
     const tw__member_pose* member = &declaration->members[index];
-    if (tw__form_key(declaration->form, "position")) {
-        tw__draft_set_numbers(reader, draft, declaration->place, "position", member->position, 3);
-    } else {
-        tw__draft_set_numbers(reader, draft, declaration->place, "point",
-                              (double[]){member->position[0], member->position[2]}, 2);
-    }
+    tw__draft_place(reader, draft, declaration, member->position);
     if (tw__heading_row(declaration->form)) {
         tw__draft_set_numbers(reader, draft, declaration->place, tw__heading_row(declaration->form)->row,
                               &member->heading, 1);

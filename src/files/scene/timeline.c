@@ -184,9 +184,9 @@ void tw__install_timeline(tw__scene_reader* reader, tw_world* world) {
     bool is_going = true;
     for (size_t i = 0; is_going && i < reader->schedule.size / sizeof *schedule; i++) {
         if (schedule[i].calls.size > 0 && step_at(def.step_rate, schedule[i].time) >= stats.step) {
-            is_going =
-                tw__accepted(reader, world, schedule[i].place,
-                             tw_timeline_add(world, schedule[i].time, schedule[i].calls.bytes, schedule[i].calls.size));
+            is_going = tw__accepted(reader, world, schedule[i].place,
+                                    tw_timeline_add_to_track(world, TW_TRACK_SCENE, schedule[i].time,
+                                                             schedule[i].calls.bytes, schedule[i].calls.size));
         }
     }
 }

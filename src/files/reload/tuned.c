@@ -1,6 +1,6 @@
 /* Writes a world's tuned parameters into its scene's text. One edit may change other objects, through `like`, an alias
  * or a preset, so the text is read again and edited until it says exactly what is wanted. */
-#include "files/scene/reader.h"
+#include "files/reload/reload.h"
 #include "files/yaml/patch.h"
 
 #include <string.h>
@@ -10,81 +10,117 @@ enum { MAX_ROUNDS = 8 };
 typedef struct tuning {
     tw_loader* loader;
     const tw_world* world;
-    const tw__plan* loaded; /* what the world was given */
-    tw__plan* wanted;       /* the file as it is now, with the tuned values in its definitions */
-    tw__lookup patches;     /* of this round, by the key of their declaration */
+    tw__edit edit;
+    tw__buffer* given;  /* see `tuned` in tw_scene */
+    bool is_giving;     /* the text is being copied out, and not just measured */
+    tw__plan* wanted;   /* the file as it is now, without overrides, and with the tuned values in its definitions */
+    tw__lookup patches; /* of this round, by the key of their declaration */
 } tuning;
 
-static bool is_moving(const char* table, const void* def) {
-    tw_param_value velocity = {.count = 0};
-    tw_def_get_param(table, def, "velocity", &velocity, NULL);
-    return velocity.numbers[0] != 0 || velocity.numbers[1] != 0 || velocity.numbers[2] != 0;
+/* What the running objects of a declaration have. */
+typedef struct survey {
+    uint64_t first[TW_MAX_DEF_SIZE / 8]; /* the definition of the first that is left */
+    uint32_t count;
+    bool is_tuned[TW__MAX_FORM_KEYS]; /* by row: some object has a value that the scene never gave it */
+    bool is_mixed[TW__MAX_FORM_KEYS]; /* they differ among themselves */
+} survey;
+
+static bool can_be_tuned(const tw__declaration* declaration, const tw_param_info* row) {
+    return !(row->flags & TW_PARAM_IS_FIXED) && !(declaration->is_group && tw__is_pose_row(declaration, row->name)) &&
+           !tw__is_moved_by_world(declaration, row->name);
 }
 
-static bool is_moved_by_world(const tw__declaration* declaration, const char* row) {
-    const bool is_place = strcmp(row, "position") == 0 || strcmp(row, "point") == 0;
-    if (strcmp(declaration->table, "agent") == 0) {
-        return is_place || strcmp(row, "heading") == 0 || strcmp(row, "target") == 0;
+static void take_survey(const tuning* tune, const tw__declaration* loaded, const tw__row_list* rows, survey* found) {
+    for (uint32_t i = 0; i < tw__declared_count(loaded); i++) {
+        uint64_t other[TW_MAX_DEF_SIZE / 8];
+        void* def = found->count == 0 ? found->first : other;
+        if (!tw__read_running_def(tune->world, loaded, i, def)) {
+            continue;
+        }
+        for (const tw_param_info* row = rows->items; row < rows->end; row++) {
+            const bool differs = !tw__same_param(row->table, row->name, found->first, def);
+            if ((differs || found->count == 0) && can_be_tuned(loaded, row)) {
+                found->is_mixed[row - rows->items] |= differs;
+                found->is_tuned[row - rows->items] |= !tw__is_in_scene(loaded, row->name, def);
+            }
+        }
+        found->count++;
     }
-    bool has_moved = is_place && is_moving(declaration->table, declaration->def);
-    for (const tw__later_def* later = declaration->later; is_place && later; later = later->earlier) {
-        has_moved |= is_moving(declaration->table, later->def);
-    }
-    return has_moved;
 }
 
-static bool is_in_scene(const tw__declaration* declaration, const char* row, const void* def) {
-    bool is_there = tw__same_param(declaration->table, row, declaration->def, def);
-    for (const tw__later_def* later = declaration->later; later && !is_there; later = later->earlier) {
-        is_there = tw__same_param(declaration->table, row, later->def, def);
-    }
-    return is_there;
-}
-
-/* Turns an id into the one that stands for its object's name. False if the scene has no such object. */
-static bool name_reference(const tuning* tune, const tw_param_info* row, void* def) {
-    tw_param_value value;
-    tw_param_value name;
-    if (row->type != TW_PARAM_ID || tw_def_get_param(row->table, def, row->name, &value, NULL) < 0 ||
-        value.integer == 0) {
+/* Gives a reference the name that its object has in the file now. False if the file has no such object. */
+static bool follow_reference(const tuning* tune, const tw_param_info* row, tw_param_value* value) {
+    if (row->type != TW_PARAM_ID || value->integer == 0) {
         return true;
     }
-    if (tw_object_get_param(tune->world, row->refers, value.integer, "name", &name) < 0) {
-        return false;
-    }
-    const tw__declaration* declaration = tw__plan_find(tune->wanted, row->refers, name.text);
-    value.integer = tw_id_from_name(name.text);
-    return declaration && declaration->def && tw_def_set_param(row->table, def, row->name, &value, NULL) == TW_OK;
+    const tw__declaration* old = tw__plan_find_id(tune->edit.previous, row->refers, value->integer);
+    value->integer = old && old->match ? tw_id_from_name(old->match->name) : 0;
+    return value->integer != 0;
 }
 
-static void take_tuned_rows(const tuning* tune, const tw__declaration* loaded, void* present, tw__declaration* wanted) {
+static uint64_t digest_of_row(const tw__declaration* declaration, const char* row) {
+    tw_param_value value = {.count = 0};
+    tw_def_get_param(declaration->table, declaration->def, row, &value, NULL);
+    const uint64_t digest = tw__digest(0, declaration->key, strlen(declaration->key));
+    return tw__digest(tw__digest(digest, row, strlen(row)), &value, sizeof value);
+}
+
+/* A value that an earlier call wrote into the file is no edit of the user's. */
+static bool was_given(const tuning* tune, const tw__declaration* wanted, const char* row) {
+    const uint64_t digest = digest_of_row(wanted, row);
+    for (size_t offset = 0; offset < tune->given->size; offset += sizeof digest) {
+        if (memcmp(tune->given->bytes + offset, &digest, sizeof digest) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Why a tuned row stays out of the file, or null. The last survivor of a group does not speak for the group. */
+static const char* reason_to_skip(const tuning* tune, const tw__declaration* current, const tw__declaration* wanted,
+                                  const char* row, bool is_shared) {
+    if (!is_shared) {
+        return "only some members of the group have that value";
+    }
+    const bool is_edited = tw__is_edited(&tune->edit, current, row) && !was_given(tune, wanted, row);
+    return is_edited ? "the file has another that the world has not loaded" : NULL;
+}
+
+static void take_tuned_rows(const tuning* tune, const tw__declaration* current, tw__declaration* wanted) {
     tw__row_list rows;
-    tw__list_rows(loaded->table, &rows);
+    survey found = {.count = 0};
+    tw__list_rows(wanted->table, &rows);
+    take_survey(tune, current->match, &rows, &found);
+    const bool has_quorum = found.count > 1 || tw__declared_count(current->match) == 1;
     for (const tw_param_info* row = rows.items; row < rows.end; row++) {
+        const bool is_shared = has_quorum && !found.is_mixed[row - rows.items];
         tw_param_value value;
-        if (!(row->flags & TW_PARAM_IS_FIXED) && !tw__is_member_row(loaded, row->name) &&
-            !is_moved_by_world(loaded, row->name) && name_reference(tune, row, present) &&
-            !is_in_scene(loaded, row->name, present) &&
-            tw_def_get_param(loaded->table, present, row->name, &value, NULL) == TW_OK) {
-            tw_def_set_param(loaded->table, wanted->def, row->name, &value, NULL);
+        if (!found.is_tuned[row - rows.items] ||
+            (is_shared && tw__same_param(row->table, row->name, found.first, wanted->def)) ||
+            tw_def_get_param(row->table, found.first, row->name, &value, NULL) < 0 ||
+            !follow_reference(tune, row, &value)) {
+            continue;
+        }
+        const char* reason = reason_to_skip(tune, current, wanted, row->name, is_shared);
+        if (reason) {
+            tw__warning(tune->loader, wanted->place, "the tuned %s of %s%s%s is not saved: %s", row->name, row->table,
+                        wanted->name[0] ? " " : "", wanted->name, reason);
+            continue;
+        }
+        tw_def_set_param(row->table, wanted->def, row->name, &value, NULL);
+        if (tune->is_giving && !was_given(tune, wanted, row->name) &&
+            !tw__buffer_add(tune->given, &(uint64_t){digest_of_row(wanted, row->name)}, sizeof(uint64_t))) {
+            tune->given->has_failed = tw__loader_out_of_memory(tune->loader);
         }
     }
 }
 
-/* A group takes what was tuned in any of its members. */
 static void take_tuned_values(const tuning* tune) {
     for (uint32_t i = 0; i < tune->wanted->declarations.count; i++) {
         tw__declaration* wanted = tune->wanted->declarations.entries[i].value;
-        const tw__declaration* loaded = wanted->def ? tw__plan_counterpart(tune->loaded, wanted) : NULL;
-        const uint32_t size = loaded ? tw__table_def_size(loaded->table) : 0;
-        for (uint32_t k = 0; loaded && !loaded->successor && k < tw__declared_count(loaded); k++) {
-            uint64_t present[TW_MAX_DEF_SIZE / 8];
-            tw_id id = 0;
-            if ((!loaded->form ||
-                 tw_object_find(tune->world, loaded->table, tw__declared_name(loaded, k).text, &id) == TW_OK) &&
-                tw_object_get_def(tune->world, loaded->table, id, present, size) == TW_OK) {
-                take_tuned_rows(tune, loaded, present, wanted);
-            }
+        const tw__declaration* current = wanted->def ? tw__plan_counterpart(tune->edit.reader.plan, wanted) : NULL;
+        if (current && current->match && !current->match->is_replaced) {
+            take_tuned_rows(tune, current, wanted);
         }
     }
 }
@@ -161,24 +197,14 @@ static void write_list(const tuning* tune, tw__yaml_patch* patch, const tw__key*
     }
 }
 
-static const char* name_of_id(const tuning* tune, const char* table, tw_id id) {
-    const tw__form* form = tw__form_named(&tune->wanted->grammar, table);
-    for (const tw__declaration* declaration = form && id ? tune->wanted->lists[form->index].first : NULL; declaration;
-         declaration = declaration->next) {
-        if (tw_id_from_name(declaration->name) == id) {
-            return declaration->name;
-        }
-    }
-    return "none";
-}
-
 static void write_value(const tuning* tune, tw__yaml_patch* patch, const tw__key* key, const tw_param_value* value) {
     if (key->type == TW_PARAM_BOOL) {
         write_text(tune, patch, value->numbers[0] != 0 ? "true" : "false", false);
     } else if (key->type == TW_PARAM_CHOICE || key->type == TW_PARAM_TEXT) {
         write_text(tune, patch, value->text, true);
     } else if (key->type == TW_PARAM_ID) {
-        write_text(tune, patch, name_of_id(tune, key->refers, value->integer), true);
+        const tw__declaration* named = tw__plan_find_id(tune->wanted, key->refers, value->integer);
+        write_text(tune, patch, named ? named->name : "none", true);
     } else if (key->type == TW_PARAM_UINT64) {
         char text[24];
         snprintf(text, sizeof text, "%llu", (unsigned long long)value->integer);
@@ -271,16 +297,19 @@ tw_result tw_scene_write_tuned(const tw_scene* scene, tw_loader* loader, const t
         return TW_ERROR_ARGUMENT;
     }
     tw__loader_begin(loader);
-    tuning tune = {.loader = loader, .world = world, .loaded = scene->plan};
+    tuning tune = {.loader = loader, .world = world, .given = (tw__buffer*)&scene->tuned, .is_giving = text != NULL};
     tw__source_file source = {0};
-    const tw__yaml* root = NULL;
-    if (!scene->plan) {
-        tw__error_of(loader, TW_ERROR_STATE, (tw__location){0}, "a scene must be loaded before it is written");
-    } else if (tw__read_scene_text(loader, scene->path, &source) && (tune.wanted = read_plan(loader, &source, &root))) {
+    if (tw__edit_read(&tune.edit, scene, loader, world)) {
+        const tw__yaml* root = NULL;
+        source = tune.edit.reader.source;
+        tune.wanted = scene->overrides.size > 0 ? read_plan(loader, &source, &root) : tune.edit.reader.plan;
+    }
+    if (tune.wanted) {
         take_tuned_values(&tune);
         edit_until_settled(&tune, &source);
     }
-    tw__plan_destroy(tune.wanted);
+    tw__plan_destroy(tune.wanted == tune.edit.reader.plan ? NULL : tune.wanted);
+    tw__edit_free(&tune.edit);
     const bool is_good = tw__loader_error_count(loader) == 0;
     const tw_result result = is_good ? tw__files_copy_out(source.bytes, source.size, text, capacity, out_size) : TW_OK;
     const tw_result failure = tw__loader_end(loader);
