@@ -10,7 +10,6 @@ static const uint64_t memory_limit = 1U << 30; /* bytes of the whole world, past
 
 void history_free(history* past) {
     free(past->moments.items);
-    free(past->tuning.items);
     *past = (history){0};
 }
 
@@ -25,7 +24,7 @@ static const moment* latest(const history* past) {
     return &past->moments.items[past->moments.count - 1];
 }
 
-void history_note(history* past, tw_world* world) {
+void history_note(history* past, tw_world* world, progress edited) {
     const tw_world_stats stats = world_stats(world);
     while (past->moments.count > 1 && latest(past)->time > stats.time) {
         drop(past, world, past->moments.count - 1);
@@ -39,31 +38,17 @@ void history_note(history* past, tw_world* world) {
     /* Slot 0 is the start's, and the others go round. */
     const uint32_t slot = past->moments.count == 0 ? 0 : latest(past)->slot % MAX_MOMENTS + 1;
     if (tw_checkpoint_save(world, slot) == TW_OK) {
-        *ARRAY_ADD(past->moments, 1) = (moment){stats.time, slot, past->tuning.count};
+        *ARRAY_ADD(past->moments, 1) = (moment){stats.time, slot, edited};
     }
 }
 
-void history_go_to(history* past, tw_world* world, double time) {
+const moment* history_go_to(const history* past, tw_world* world, double time) {
     if (past->moments.count == 0) {
-        return;
+        return NULL;
     }
     const moment* chosen = latest(past);
     while (chosen > past->moments.items && chosen->time > time) {
         chosen--;
     }
-    if (tw_checkpoint_restore(world, chosen->slot) == TW_OK && chosen->tuned_bytes < past->tuning.count) {
-        tw_journal_apply(world, past->tuning.items + chosen->tuned_bytes, past->tuning.count - chosen->tuned_bytes);
-    }
-}
-
-void history_begin_tuning(tw_world* world) {
-    tw_journal_start(world, TW_JOURNAL_RECORD);
-}
-
-void history_end_tuning(history* past, tw_world* world) {
-    uint64_t size = 0;
-    if (tw_journal_take(world, NULL, 0, &size) == TW_OK && size > 0 && size < memory_limit - past->tuning.count) {
-        tw_journal_take(world, ARRAY_ADD(past->tuning, (uint32_t)size), size, &size);
-    }
-    tw_journal_stop(world);
+    return tw_checkpoint_restore(world, chosen->slot) == TW_OK ? chosen : NULL;
 }

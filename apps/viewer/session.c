@@ -100,6 +100,7 @@ void session_close(session* run) {
     tw_scene_destroy(run->scene);
     tw_loader_destroy(run->loader);
     history_free(&run->past);
+    free(run->tuned.values.items);
     free(run->files.items);
     free(run->messages.items);
 }
@@ -112,6 +113,8 @@ tw_world* session_restart(session* run) {
     tw_world* old = run->world;
     run->world = fresh;
     history_free(&run->past);
+    run->tuned.values.count = 0;
+    run->followed = run->reloads;
     return old;
 }
 
@@ -127,24 +130,34 @@ double session_step_length(const session* run) {
 
 void session_advance(session* run, double seconds, uint32_t max_steps) {
     if (run->chosen->output == OUTPUT_WINDOW) {
-        history_note(&run->past, run->world);
+        history_note(&run->past, run->world, (progress){run->tuned.serial, run->followed});
     }
     session_check(run, tw_world_advance(run->world, seconds, max_steps, NULL, &run->fraction));
 }
 
+/* The world is brought up to the files by a reload of its own, since its objects may be others than they were later. */
 void session_rewind(session* run, double time) {
-    history_go_to(&run->past, run->world, time);
+    const moment* reached = history_go_to(&run->past, run->world, time);
+    if (reached == NULL) {
+        return;
+    }
+    run->followed = reached->edited.reloads;
+    if (run->followed != run->reloads && !run->has_errors &&
+        tw_scene_reload(run->scene, run->loader, run->world) >= 0) {
+        run->followed = run->reloads;
+    }
+    tuning_apply(&run->tuned, run->world, reached->edited.tuning);
     run->fraction = 1;
     run->edits++;
 }
 
 static void reload(session* run) {
-    history_begin_tuning(run->world);
+    tuning_begin_reload(&run->tuned, run->world);
     const tw_result result = tw_scene_reload(run->scene, run->loader, run->world);
-    history_end_tuning(&run->past, run->world);
     after_reading(run, result);
     if (result >= 0) {
-        run->reloads++;
+        tuning_end_reload(&run->tuned, run->world);
+        run->followed = ++run->reloads;
         session_notify(run, result == TW_PARTIAL ? "Reloaded in part: restart for the rest" : "Reloaded");
     }
 }
@@ -157,7 +170,7 @@ void session_watch(session* run) {
         changed = changed || stamp != file->stamp;
         file->stamp = stamp;
     }
-    /* An editor may empty a file before it writes it, and an empty scene is valid. */
+    /* An editor may still be writing, and the first part of a scene can be a valid one. */
     if (run->files_changed && !changed) {
         reload(run);
     }
@@ -165,9 +178,7 @@ void session_watch(session* run) {
 }
 
 void session_tune(session* run, const char* table, tw_id object, const char* name, const tw_param_value* value) {
-    history_begin_tuning(run->world);
-    session_check(run, tw_object_set_param(run->world, table, object, name, value));
-    history_end_tuning(&run->past, run->world);
+    session_check(run, tuning_set(&run->tuned, run->world, table, object, name, value));
     run->edits++;
 }
 
@@ -185,7 +196,7 @@ void session_save_tuned(session* run) {
     take_messages(run);
     tw_error error = {"see the messages"};
     if (result >= 0 && tw_file_save(run->chosen->scene, text, size, &error) == TW_OK) {
-        session_notify(run, "Saved %s", run->chosen->scene);
+        session_notify(run, "Saved %s%s", run->chosen->scene, run->messages.items[0] ? ", with warnings" : "");
     } else {
         session_notify(run, "Not saved: %s", error.message);
     }

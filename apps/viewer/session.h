@@ -4,6 +4,7 @@
 
 #include "history.h"
 #include "options.h"
+#include "tuning.h"
 
 #include <tinderwild/files.h>
 
@@ -19,6 +20,8 @@ typedef struct session {
     tw_world* world;
     tw_scene_info info;
     history past;
+    tuning tuned;
+    uint32_t followed; /* the value of `reloads` that the world is up to */
     ARRAY(watched_file) files;
     bool files_changed;   /* at the last look */
     ARRAY(char) messages; /* of the last load or reload, with a final zero */
@@ -49,7 +52,7 @@ void session_rewind(session* run, double time);
 /* Reloads if the files have changed and then stayed as they are since the call before. Call it a few times a second. */
 void session_watch(session* run);
 
-/* Changes a parameter in a way that survives a rewind. */
+/* Changes a parameter of an object, or of its whole group, in a way that survives a rewind. */
 void session_tune(session* run, const char* table, tw_id object, const char* name, const tw_param_value* value);
 void session_save_tuned(session* run);
 bool session_save_snapshot(session* run, const char* path, tw_error* error);
