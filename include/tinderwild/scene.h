@@ -8,8 +8,8 @@
 extern "C" {
 #endif
 
-/* Remembers where a scene came from and what it said, so that a reload can tell what has changed. It keeps no pointer
- * to its loader or its world, and serves one thread at a time. */
+/* Remembers where a scene came from, and its overrides. It keeps no pointer to its loader or its world, and serves one
+ * thread at a time. */
 typedef struct tw_scene tw_scene;
 
 /* What a scene says that is not part of its world. All but `duration` are hints from its "viewer" section. */
@@ -40,18 +40,20 @@ TW_API tw_result tw_scene_override(tw_scene* scene, const char* assignment);
  * every error that was found; the log hook also hears those that the world itself raised. */
 TW_API tw_result tw_scene_load(tw_scene* scene, tw_loader* loader, const tw_world_hooks* hooks, tw_world** out_world);
 
-/* Reads the scene again and applies to a running world what has changed in the files since they were last read:
- * parameters, objects, materials, painted areas, the terrain, trees, and the timeline from now on. If the files have
- * errors nothing changes, and the loader has them all. TW_PARTIAL means that some change needs a new world, such as
- * the cell size, and a warning names it. */
+/* Reads the scene again and applies to a running world what differs from the files that this world last followed, which
+ * after a rollback or a load may be older ones: parameters, objects, materials, painted areas, the terrain, trees, and
+ * the scene's timeline from now on. All else keeps its id and its state. If the files have errors, or the scene's is
+ * caught empty or cut short, nothing changes, and the loader has the messages. TW_PARTIAL means that some change needs
+ * a new world, such as the cell size, and a warning names it. */
 TW_API tw_result tw_scene_reload(tw_scene* scene, tw_loader* loader, tw_world* world);
 
 /* Copies out what the last successful load or reload found. */
 TW_API tw_result tw_scene_get_info(const tw_scene* scene, tw_scene_info* info, uint32_t size);
 
-/* Writes the scene's file again, as UTF-8 with no final zero, with each parameter that differs in `world` changed or
+/* Writes the scene's file again, as UTF-8 with no final zero, with each parameter that was tuned in `world` changed or
  * added and all else, comments included, as it was. Parameters that the timeline or the simulation moves are left
- * alone. Sizes are as in tw_file_load. Pass the text to tw_file_save to keep what was tuned. */
+ * alone. So, with a warning, is one that has been edited in the file meanwhile, or that only some members of a group
+ * have. Sizes are as in tw_file_load. Pass the text to tw_file_save to keep what was tuned. */
 TW_API tw_result tw_scene_write_tuned(const tw_scene* scene, tw_loader* loader, const tw_world* world, char* text,
                                       uint64_t capacity, uint64_t* out_size);
 

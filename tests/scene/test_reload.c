@@ -207,6 +207,178 @@ TEST(a_reload_is_part_of_a_replay) {
     close_stage(set);
 }
 
+static double entry_of(const stage* set, const char* agent, const char* key) {
+    tw_blackboard_entry entry;
+    const tw_result result = tw_blackboard_get(set->world, id_of(set, "agent", agent), key, &entry, sizeof entry);
+    return result == TW_OK ? entry.value.number : -1;
+}
+
+TEST(a_file_caught_half_written_changes_nothing) {
+    static const char whole[] = "agents:\n  ann:\n    speed: 25\n  bob:\n    speed: 3\n"
+                                "flocks:\n  fish:\n    count: 100\n";
+    stage* set = stage_of(whole);
+    const uint64_t hash = hash_of(set->world);
+    const size_t last_section = (size_t)(strstr(whole, "flocks") - whole);
+    for (size_t size = 0; size < sizeof whole - 2; size++) {
+        /* A whole last section, or whole lines of it, may have been deleted on purpose. */
+        if (size + 1 < last_section || (whole[size] != '\n' && whole[size - 1] != '\n' && whole[size - 1] != ' ')) {
+            assert_ok(tw_loader_add_file(set->loader, "maps/scene.yaml", whole, size));
+            assert_int_equal(try_reload(set, NULL), TW_ERROR_DATA);
+            assert_int_equal(tw_scene_write_tuned(set->scene, set->loader, set->world, NULL, 0, NULL), TW_ERROR_DATA);
+        }
+    }
+    assert_int_equal(try_reload(set, "# a comment\n"), TW_ERROR_DATA);
+    assert_int_equal(try_reload(set, "agents:\n  ann:\n    speed: 9\n  bob:\n    spe"), TW_ERROR_DATA);
+    assert_has(set->messages, "end it with a comment line");
+    assert_int_equal(hash_of(set->world), hash);
+    reload(set, "agents:\n  ann:\n    speed: 25\n# whole\n");
+    assert_int_equal(count_of(set, "agent") + count_of(set, "flock"), 1);
+    reload(set, "{}");
+    assert_int_equal(count_of(set, "agent"), 0);
+    close_stage(set);
+}
+
+TEST(an_edited_tree_and_blackboard_keep_their_state) {
+#define TREE(wait)                                                                           \
+    "<root BTCPP_format='4'><BehaviorTree ID='A'><Sequence><Script code='hp -= 2.5'/><Wait " \
+    "seconds='" wait "'/></Sequence></BehaviorTree></root>"
+    stage* set = open_stage();
+    add_text(set, "maps/a.xml", TREE("50"));
+    load(set, "agents: {bob: {tree: a.xml, blackboard: {hp: 100, mood: 1, ammo: 3}}}");
+    run_steps(set->world, 30);
+    add_text(set, "maps/a.xml", TREE("60"));
+    reload(set, "agents: {bob: {tree: a.xml, blackboard: {hp: 100, mood: calm}}}");
+    run_steps(set->world, 30);
+    assert_near(entry_of(set, "bob", "hp"), 97.5, 0);
+    assert_near(entry_of(set, "bob", "mood"), 0, 0);
+    assert_near(entry_of(set, "bob", "ammo"), -1, 0);
+    reload(set, "agents: {bob: {tree: a.xml, blackboard: {hp: 99.5}}}");
+    assert_near(entry_of(set, "bob", "hp"), 99.5, 0);
+    assert_int_equal(set->logged, 0);
+    close_stage(set);
+}
+
+static bool has_burnable_like(const stage* set, const stage* other, const char* name) {
+    for (char own[] = "huts#1"; own[5] <= '9'; own[5]++) {
+        if (id_of(set, "burnable", own) &&
+            number_of(set, "burnable", own, "point", 0) == number_of(other, "burnable", name, "point", 0) &&
+            number_of(set, "burnable", own, "rotation", 0) == number_of(other, "burnable", name, "rotation", 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+TEST(a_rock_displaces_only_the_member_under_it) {
+    stage* set = stage_of(GROUND "burnables: {huts: {count: 8}}");
+    stage* before = stage_of(GROUND "burnables: {huts: {count: 8}}");
+    char text[256];
+    snprintf(text, sizeof text, GROUND "burnables: {huts: {count: 9}}\nobstacles: [{sphere: [%f, %f], radius: 0.6}]",
+             number_of(set, "burnable", "huts#2", "point", 0), number_of(set, "burnable", "huts#2", "point", 1));
+    reload(set, text);
+    stage* fresh = stage_of(text);
+    for (char name[] = "huts#1"; name[5] <= '9'; name[5]++) {
+        assert_true(has_burnable_like(set, fresh, name));
+        if (name[5] < '9') {
+            assert_int_equal(id_of(set, "burnable", name), id_of(before, "burnable", name));
+            assert_int_equal(number_of(set, "burnable", name, "point", 0) ==
+                                 number_of(before, "burnable", name, "point", 0),
+                             name[5] != '2');
+        }
+    }
+    close_stage(fresh);
+    close_stage(before);
+    close_stage(set);
+}
+
+TEST(items_of_lists_keep_their_ids_with_all_that_names_them) {
+#define FLOCK "{count: 5, routes: [{points: [[1, 1], [9, 9]]}]}"
+    stage* set = stage_of(GROUND "flocks: [" FLOCK "]\nburnables: [{count: 3}]\n"
+                                 "agents: [{position: [1, 1]}, {position: [2, 2], target: agents.0}]");
+    const tw_id ids[] = {id_of(set, "flock", "flocks.0"), id_of(set, "route", "flocks.0.routes.0"),
+                         id_of(set, "burnable", "burnables.0#2"), id_of(set, "agent", "agents.1")};
+    const double x = number_of(set, "burnable", "burnables.0#2", "point", 0);
+    reload(set,
+           GROUND "flocks: [{count: 2, routes: [{points: [[1, 1], [9, 9]]}]}, " FLOCK "]\n"
+                  "burnables: [{point: [5, 5]}, {count: 3}]\n"
+                  "agents: [{position: [3, 3]}, {position: [1, 1]}, {name: bob, position: [2, 2], target: agents.0}]");
+    assert_int_equal(id_of(set, "flock", "flocks.1"), ids[0]);
+    assert_int_equal(id_of(set, "route", "flocks.1.routes.0"), ids[1]);
+    assert_int_equal(id_of(set, "burnable", "burnables.1#2"), ids[2]);
+    assert_near(number_of(set, "burnable", "burnables.1#2", "point", 0), x, 0);
+    tw_agent_def bob;
+    assert_ok(tw_agent_get_def(set->world, ids[3], &bob, sizeof bob));
+    assert_string_equal(bob.name, "bob");
+    assert_int_equal(bob.target, id_of(set, "agent", "agents.0"));
+    assert_int_equal(set->logged, 0);
+    close_stage(set);
+}
+
+TEST(an_edit_elsewhere_undoes_nothing_that_happened) {
+#define HILL(top) "terrain: {size: [50, 50], heightmap: a.raw, height_range: [0, " top "]}\n"
+#define PAST "timeline: [{at: 0, remove: {obstacle: gate}, paint: {material: oil, point: [20, 20]}}]\n"
+    stage* set = open_stage();
+    add_text(set, "maps/a.raw", "@@@@@@@@");
+    load(set, HILL("4") PAST "agents: {ann: {position: [1, 1], target: bob}, bob: , cy: }\n"
+                             "obstacles: {gate: , rock: {sphere: [9, 9]}}\n"
+                             "fire: {areas: [{material: hay, circle: [20, 20], radius: 5}]}");
+    run_steps(set->world, 1);
+    set_number(set, "agent", "ann", "position", 0, 30);
+    assert_ok(tw_object_set_param(set->world, "agent", id_of(set, "agent", "ann"), "target", &(tw_param_value){0}));
+    assert_ok(tw_agent_destroy(set->world, id_of(set, "agent", "cy")));
+    reload(set, HILL("255") PAST "agents: {ann: {position: [1, 1], target: bob}, bob: , cy: {speed: 1}, di: }\n"
+                                 "obstacles: {gate: {radius: 3}, rock: {sphere: [9, 9]}}\n"
+                                 "fire: {areas: [{material: hay, circle: [20, 20], radius: 8}]}");
+    tw_agent_def ann;
+    assert_ok(tw_agent_get_def(set->world, id_of(set, "agent", "ann"), &ann, sizeof ann));
+    assert_true(ann.position[0] == 30 && ann.target == 0);
+    assert_near(number_of(set, "obstacle", "rock", "position", 1), '@', 1e-4);
+    assert_true(!id_of(set, "agent", "cy") && !id_of(set, "obstacle", "gate"));
+    assert_string_equal(material_at(set, 20, 20, 0), "oil");
+    assert_string_equal(material_at(set, 27, 20, 0), "hay");
+    close_stage(set);
+}
+
+TEST(the_file_wins_in_a_snapshot_of_format_1) {
+    static char bytes[1 << 22];
+    uint64_t size = 0;
+    stage* set = calloc(1, sizeof *set);
+    assert_ok(tw_loader_create(NULL, &set->loader));
+    assert_ok(tw_scene_create(TW_SOURCE_DIR "/tests/formats/1/busy.yaml", &set->scene));
+    assert_ok(tw_scene_override(set->scene, "wind.gust_size=77"));
+    load(set, NULL);
+    assert_ok(tw_file_load(TW_SOURCE_DIR "/tests/formats/1/running.snapshot", bytes, sizeof bytes, &size, NULL));
+    assert_ok(tw_snapshot_load(set->world, bytes, size));
+    const uint32_t objects = count_of(set, "agent") + count_of(set, "burnable") + count_of(set, "threat");
+    reload(set, NULL);
+    assert_has(set->messages, "the file wins");
+    assert_near(number_of(set, "wind", NULL, "gust_size", 0), 77, 0);
+    assert_int_equal(count_of(set, "agent") + count_of(set, "burnable") + count_of(set, "threat"), objects);
+    reload(set, NULL);
+    assert_string_equal(set->messages, "");
+    close_stage(set);
+}
+
+TEST(a_damaged_edition_does_no_harm) {
+#define RICH BUSY "blackboard: {a: 1}\nfire: {areas: [{material: oil, fuel: 0.5, point: [3, 3]}]}\nobstacles: [{}]"
+    static uint8_t edition[16384];
+    uint64_t seed = 9;
+    stage* set = stage_of(RICH);
+    assert_ok(tw_checkpoint_save(set->world, 0));
+    for (int round = 0; round < 300; round++) {
+        uint64_t size = 0;
+        assert_ok(tw_checkpoint_restore(set->world, 0));
+        assert_ok(tw_world_get_attachment(set->world, "tinderwild.scene", edition, sizeof edition, &size));
+        edition[random_bits(&seed) % size] = (uint8_t)random_bits(&seed);
+        size -= round % 10 ? 0 : random_bits(&seed) % size;
+        assert_ok(tw_world_set_attachment(set->world, "tinderwild.scene", edition, size));
+        const uint64_t hash = hash_of(set->world);
+        tw_scene_write_tuned(set->scene, set->loader, set->world, NULL, 0, NULL);
+        assert_true(try_reload(set, NULL) >= 0 || hash_of(set->world) == hash);
+    }
+    close_stage(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_unchanged_scene_changes_nothing),
@@ -220,6 +392,13 @@ int main(void) {
         cmocka_unit_test(the_timeline_goes_on_from_now),
         cmocka_unit_test(what_needs_a_new_world_is_named),
         cmocka_unit_test(a_reload_is_part_of_a_replay),
+        cmocka_unit_test(a_file_caught_half_written_changes_nothing),
+        cmocka_unit_test(an_edited_tree_and_blackboard_keep_their_state),
+        cmocka_unit_test(a_rock_displaces_only_the_member_under_it),
+        cmocka_unit_test(items_of_lists_keep_their_ids_with_all_that_names_them),
+        cmocka_unit_test(an_edit_elsewhere_undoes_nothing_that_happened),
+        cmocka_unit_test(the_file_wins_in_a_snapshot_of_format_1),
+        cmocka_unit_test(a_damaged_edition_does_no_harm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

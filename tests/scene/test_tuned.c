@@ -83,6 +83,40 @@ TEST(edits_on_the_disk_are_kept) {
     close_stage(set);
 }
 
+TEST(an_edit_wins_over_a_tuned_value_but_an_earlier_save_does_not) {
+    stage* set = open_stage();
+    assert_ok(tw_scene_override(set->scene, "wind.gust=0.9"));
+    load(set, "wind: {gust: 0.1, gust_size: 10}");
+    set_number(set, "wind", NULL, "gust", 0, 0.2);
+    set_number(set, "wind", NULL, "gust_size", 0, 11);
+    add_text(set, "maps/scene.yaml", tuned_text(set));
+    set_number(set, "wind", NULL, "gust_size", 0, 12);
+    assert_string_equal(tuned_text(set), "wind: {gust: 0.2, gust_size: 12}");
+    add_text(set, "maps/scene.yaml", "wind: {gust: 0.2, gust_size: 20}");
+    assert_string_equal(tuned_text(set), "wind: {gust: 0.2, gust_size: 20}");
+    close_stage(set);
+}
+
+TEST(one_member_does_not_speak_for_its_group) {
+    const char* text = GROUND "agents: {guards: {count: 2, speed: 2}}";
+    stage* set = stage_of(text);
+    set_number(set, "agent", "guards#1", "speed", 0, 0);
+    assert_string_equal(tuned_text(set), text);
+    assert_ok(tw_loader_format_messages(set->loader, set->messages, sizeof set->messages, NULL));
+    assert_has(set->messages, "speed of agent guards is not saved");
+    assert_ok(tw_agent_destroy(set->world, id_of(set, "agent", "guards#2")));
+    assert_string_equal(tuned_text(set), text);
+    close_stage(set);
+}
+
+TEST(a_value_goes_to_its_own_item_of_an_edited_list) {
+    stage* set = stage_of(GROUND "burnables: [{point: [1, 1]}]");
+    set_number(set, "burnable", "burnables.0", "height", 0, 7);
+    add_text(set, "maps/scene.yaml", GROUND "burnables: [{point: [2, 2]}, {point: [1, 1]}]");
+    assert_string_equal(tuned_text(set), GROUND "burnables: [{point: [2, 2]}, {point: [1, 1], height: 7}]");
+    close_stage(set);
+}
+
 static void tune_at_random(stage* set, const char* table, const char* name, uint64_t* seed) {
     tw_param_info rows[160];
     uint32_t count = 0;
@@ -157,6 +191,9 @@ int main(void) {
         cmocka_unit_test(shipped_scenes_write_and_reload_unchanged),
         cmocka_unit_test(edits_on_the_disk_are_kept),
         cmocka_unit_test(a_tuned_scene_loads_with_the_tuned_values),
+        cmocka_unit_test(an_edit_wins_over_a_tuned_value_but_an_earlier_save_does_not),
+        cmocka_unit_test(one_member_does_not_speak_for_its_group),
+        cmocka_unit_test(a_value_goes_to_its_own_item_of_an_edited_list),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -866,11 +866,12 @@ namespace Tinderwild
             return new World(outWorld, null);
         }
 
-        /// <summary>tw_scene_reload: Reads the scene again and applies to a running world what has changed in the
-        /// files since they were last read: parameters, objects, materials, painted areas, the terrain, trees, and
-        /// the timeline from now on. If the files have errors nothing changes, and the loader has them all.
-        /// TW_PARTIAL means that some change needs a new world, such as the cell size, and a warning names
-        /// it.</summary>
+        /// <summary>tw_scene_reload: Reads the scene again and applies to a running world what differs from the
+        /// files that this world last followed, which after a rollback or a load may be older ones: parameters,
+        /// objects, materials, painted areas, the terrain, trees, and the scene's timeline from now on. All else
+        /// keeps its id and its state. If the files have errors, or the scene's is caught empty or cut short,
+        /// nothing changes, and the loader has the messages. TW_PARTIAL means that some change needs a new world,
+        /// such as the cell size, and a warning names it.</summary>
         public Result Reload(Loader loader, World world)
         {
             Result result = Native.tw_scene_reload(this.Address, loader.Address, world.Address);
@@ -887,9 +888,10 @@ namespace Tinderwild
         }
 
         /// <summary>tw_scene_write_tuned: Writes the scene's file again, as UTF-8 with no final zero, with each
-        /// parameter that differs in `world` changed or added and all else, comments included, as it was.
-        /// Parameters that the timeline or the simulation moves are left alone. Sizes are as in tw_file_load. Pass
-        /// the text to tw_file_save to keep what was tuned.</summary>
+        /// parameter that was tuned in `world` changed or added and all else, comments included, as it was.
+        /// Parameters that the timeline or the simulation moves are left alone. So, with a warning, is one that has
+        /// been edited in the file meanwhile, or that only some members of a group have. Sizes are as in
+        /// tw_file_load. Pass the text to tw_file_save to keep what was tuned.</summary>
         public int WriteTuned(Loader loader, World world, Span<byte> text)
         {
             ulong written = 0;
