@@ -54,6 +54,7 @@ typedef struct tw_agent_def {
     float step_height;       /* m, 0 to 100, default 0.25; it steps over walls and solids that are no higher */
     float max_slope;         /* radians, 0 to 90 degrees, default 50 degrees; the steepest ground that it walks on */
     float wading_depth;      /* m, 0 to 1000, default 0; the deepest water that it walks in */
+    uint32_t reserved;
 } tw_agent_def;
 
 /* One element of the bulk calls. */

@@ -177,10 +177,20 @@ void tw__archive_fire_commands(tw_world* world, tw__archive* archive) {
     TW__ARCHIVE_ARRAY(archive, &world->leaves->commands, transfer_command);
 }
 
-/* The host may have it fly high over the flames. */
+/* Whether nothing that stops fire stands between a body and a point of its layer. */
+static bool is_exposed_to(const tw_world* world, const tw_agent_def* def, const double point[2]) {
+    const double to[3] = {def->position[0], tw__min(def->position[1] + TW__SPLASH_HEIGHT, TW__REACH), def->position[2]};
+    double from[3];
+    point_above_layer(world, def->layer, point, TW__SPLASH_HEIGHT, from);
+    return !tw__ray_is_blocked(world, from, to, tw__fire_mask(world), 0);
+}
+
+/* The host may have it fly high over the flames, or stand on a floor over them without setting its layer. */
 static bool is_near_ground(const tw_world* world, const tw__agent* agent) {
     const double* position = agent->def.position;
-    return position[1] - tw__agent_ground_height(world, &agent->def, position[0], position[2]) <= FLAME_REACH;
+    const double height = position[1] - tw__agent_ground_height(world, &agent->def, position[0], position[2]);
+    return height == 0 ||
+           (height <= FLAME_REACH && is_exposed_to(world, &agent->def, (double[]){position[0], position[2]}));
 }
 
 /* Where the hazard is low, no flame can be near, and the search is skipped. */
@@ -195,36 +205,14 @@ static bool may_touch_a_flame(const tw_world* world, const tw_agent_def* def) {
     return level > 0 && (1 - level) * tw__hazard_range(world) <= def->radius + HAZARD_SLACK;
 }
 
-/* The ray starts at the heat, so that a burning wall or building does not hide its own. */
-static bool feels_heat_from(const tw_world* world, const tw_agent_def* def, const double point[2]) {
-    const double to[3] = {def->position[0], tw__min(def->position[1] + TW__SPLASH_HEIGHT, TW__REACH), def->position[2]};
-    double from[3];
-    point_above_layer(world, def->layer, point, TW__SPLASH_HEIGHT, from);
-    return !tw__ray_is_blocked(world, from, to, tw__fire_mask(world), 0);
-}
-
-/* The hottest cell under its body, or else the one under its center if a barrier hides that. */
-static tw__hottest hottest_cell(const tw_world* world, const tw_agent_def* def) {
-    const double point[2] = {def->position[0], def->position[2]};
-    for (int attempt = 0; attempt < 2; attempt++) {
-        const tw__hottest hottest = tw__fire_hottest(world, def->layer, point, attempt == 0 ? (double)def->radius : 0);
-        if (hottest.heat < LEAST_HEAT ||
-            feels_heat_from(world, def,
-                            (double[]){tw__cell_center(world, 0, hottest.x), tw__cell_center(world, 1, hottest.z)})) {
-            return hottest;
-        }
-    }
-    return (tw__hottest){0};
-}
-
 /* Burning objects heat the cells around them, but the flames of patterns do not. */
 static tw_agent_event heat_at(const tw_world* world, const tw_agent_def* def) {
-    const tw__hottest hottest = hottest_cell(world, def);
+    const double point[2] = {def->position[0], def->position[2]};
+    const tw__hottest hottest = tw__fire_hottest(world, def->layer, point, (double)def->radius);
     tw_agent_event event = {.fire = hottest.fire, .owner = tw__fire_owner(world, hottest.fire), .heat = hottest.heat};
     if (!hottest.is_burning && may_touch_a_flame(world, def)) {
-        const double point[2] = {def->position[0], def->position[2]};
         const tw_flame* flame = tw__flame_near(world, def->layer, point, (double)def->radius);
-        if (flame && feels_heat_from(world, def, (double[]){flame->position[0], flame->position[2]})) {
+        if (flame && is_exposed_to(world, def, (double[]){flame->position[0], flame->position[2]})) {
             event = (tw_agent_event){.fire = flame->fire, .owner = flame->owner, .heat = FLAME_HEAT};
         }
     }

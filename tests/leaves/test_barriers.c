@@ -184,7 +184,9 @@ TEST(an_idle_body_gets_out_of_what_closes_over_it_on_its_own_side) {
         } else if (i % 3 == 1) {
             add_box(world, 20, 17.5, 5, 2, 2.5F, 0);
         } else {
-            scenery_paint(world, scenery_rect(15, 18.5, 25, 19.5), "stone_wall");
+            scenery_set(world, "material", scenery_material(world, "wood"), "blocks", 1);
+            scenery_set(world, "material", scenery_material(world, "wood"), "height", 2);
+            scenery_paint(world, scenery_rect(15, 15, 25, 20), "wood");
         }
         assert_saves_and_rolls_back(world, 30);
         assert_saves_and_rolls_back(world, 240);

@@ -47,9 +47,9 @@ static bool note_contact(void* user, const tw__blocker* blocker) {
     return false;
 }
 
-static contact contact_at(const tw_world* world, const tw__body* body, const double position[3]) {
+static contact contact_at(const tw_world* world, const tw__body* body, const double position[3], uint32_t kinds) {
     contact job = {world, body, .position = {position[0], tw__body_height(world, body, position), position[2]}};
-    tw__blockers_search(world, body, job.position, job.position, TW__MEETS_ALL, note_contact, &job);
+    tw__blockers_search(world, body, job.position, job.position, kinds, note_contact, &job);
     return job;
 }
 
@@ -59,15 +59,22 @@ typedef struct exit_test {
     const double* from;
 } exit_test;
 
-/* Whether the straight way to a place enters no wall or solid, once it has left those that it starts in. */
+/* Whether the straight way to a place enters no wall or solid, once it has left those that it starts in. Cells
+ * of one material count as one wall. */
 static bool is_way_out(void* user, const double to[3]) {
     const exit_test* job = user;
     const double way[2] = {to[0] - job->from[0], to[2] - job->from[2]};
     const int32_t pieces = tw__floor(2 * tw__max(fabs(way[0]), fabs(way[1])) / job->world->def.cell_size) + 1;
     double start[3] = {job->from[0], job->from[1], job->from[2]};
-    for (int32_t i = 1; i <= pieces && tw__body_may_meet(job->world, &job->point, start, start, TW__MEETS_CELLS); i++) {
+    const contact first = contact_at(job->world, &job->point, start, TW__MEETS_CELLS);
+    contact next = first;
+    for (int32_t i = 1; i <= pieces && next.is_buried; i++) {
         start[0] = job->from[0] + way[0] * i / pieces;
         start[2] = job->from[2] + way[1] * i / pieces;
+        next = contact_at(job->world, &job->point, start, TW__MEETS_CELLS);
+        if (next.is_buried && next.object != first.object) {
+            return false;
+        }
     }
     tw_ray_hit hit;
     return !tw__sweep(job->world, &job->point, job->from, to, TW__MEETS_SOLIDS, &hit) &&
@@ -81,7 +88,7 @@ static exit_test exit_test_of(const tw_world* world, tw__body body, const double
 
 tw__overlap tw__push_out(const tw_world* world, const tw__body* body, double position[3]) {
     const tw__body loose = tw__body_on_any_ground(*body);
-    const contact first = contact_at(world, &loose, position);
+    const contact first = contact_at(world, &loose, position, TW__MEETS_ALL);
     if (first.depth == 0) {
         return TW__OVERLAP_NONE;
     }
@@ -95,7 +102,7 @@ tw__overlap tw__push_out(const tw_world* world, const tw__body* body, double pos
         const double pushed[3] = {tw__clamp(next.position[0] + (double)next.normal.x * length, -TW__REACH, TW__REACH),
                                   next.position[1],
                                   tw__clamp(next.position[2] + (double)next.normal.z * length, -TW__REACH, TW__REACH)};
-        next = contact_at(world, &loose, pushed);
+        next = contact_at(world, &loose, pushed, TW__MEETS_ALL);
     }
     exit_test test = exit_test_of(world, loose, position);
     test.point.ignored = first.is_moving ? first.object : loose.ignored;

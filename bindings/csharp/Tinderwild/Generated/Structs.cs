@@ -222,6 +222,7 @@ namespace Tinderwild
         public float MaxSlope;
         /// <summary>m, 0 to 1000, default 0; the deepest water that it walks in</summary>
         public float WadingDepth;
+        private uint Reserved;
 
         /// <summary>The library's defaults.</summary>
         public static AgentDef Default
