@@ -154,6 +154,37 @@ static inline void paint_on(tw_world* world, uint32_t layer, tw_shape shape, con
     assert_ok(tw_ground_paint(world, &shape, material ? scenery_material(world, material) : 0));
 }
 
+enum { MAZE = 24, MAZE_WALL = -1, MAZE_UNREACHED = 1000 };
+
+/* A maze lies across the corner of four tiles. */
+static inline double maze_center(int cell) {
+    return 57.75 + 0.5 * cell;
+}
+
+/* Paints random cells of 0.5 m inside a closed wall, and gives the steps from the middle one to each. */
+static inline void build_maze(tw_world* world, uint64_t seed, int steps[MAZE][MAZE]) {
+    for (int i = 0; i < MAZE * MAZE; i++) {
+        const int x = i % MAZE;
+        const int z = i / MAZE;
+        const bool is_rim = x % (MAZE - 1) == 0 || z % (MAZE - 1) == 0;
+        const bool is_middle = x == MAZE / 2 && z == MAZE / 2;
+        steps[z][x] = is_middle ? 0 : is_rim || random_between(&seed, 0, 1) < 0.35 ? MAZE_WALL : MAZE_UNREACHED;
+        if (steps[z][x] == MAZE_WALL) {
+            scenery_paint(world, scenery_circle(maze_center(x), maze_center(z), 0), "stone_wall");
+        }
+    }
+    for (int distance = 0; distance < MAZE * MAZE; distance++) {
+        for (int i = 0; i < MAZE * MAZE; i++) {
+            const int x = i % MAZE;
+            const int z = i / MAZE;
+            if (steps[z][x] == MAZE_UNREACHED && (steps[z][x - 1] == distance || steps[z][x + 1] == distance ||
+                                                  steps[z - 1][x] == distance || steps[z + 1][x] == distance)) {
+                steps[z][x] = distance + 1;
+            }
+        }
+    }
+}
+
 /* Flat ground of 160 m that rises by `height` over the meter after x = 80. */
 static inline void raise_cliff(tw_world* world, float height) {
     float heights[2][161];

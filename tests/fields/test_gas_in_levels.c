@@ -165,7 +165,7 @@ TEST(a_source_in_a_wall_comes_out_at_the_nearer_side) {
     for (int i = 0; i < 16; i++) {
         tw_id fog = 0;
         tw_world* world = make_level(0.5, &fog);
-        const double wall = 62 + 0.5 * (i / 4);
+        const double wall = 62 + 0.5 * (i >> 2);
         const double side = i % 2 ? 1 : -1;
         scenery_paint(world, scenery_rect(wall, 0, wall + 0.5, 160), "stone_wall");
         const tw_gas_emitter_def vent = emitter_at(fog, wall + 0.25 + side * (i % 4 < 2 ? 0.1 : 0.249), 80);
@@ -208,6 +208,25 @@ TEST(it_runs_down_a_narrow_corridor_and_into_neither_room_beside_it) {
         spread_for(world, fog, 30);
         assert_true(density_at(world, fog, 74, 1, z + 0.25) > 0.1);
         assert_true(density_at(world, fog, 65, 1, z - 0.6) == 0 && density_at(world, fog, 65, 1, z + width + 0.6) == 0);
+        tw_world_destroy(world);
+    }
+}
+
+TEST(in_a_random_maze_it_gets_where_a_flood_fill_does) {
+    for (uint64_t seed = 1; seed <= 30; seed++) {
+        tw_id fog = 0;
+        tw_world* world = make_level(0.5, &fog);
+        scenery_set(world, "gas", fog, "diffusion", 20);
+        int steps[MAZE][MAZE];
+        build_maze(world, seed, steps);
+        emit(world, fog, maze_center(MAZE / 2), maze_center(MAZE / 2), 5, 100);
+        spread_for(world, fog, 4);
+        for (int i = 0; i < MAZE * MAZE; i++) {
+            const int distance = steps[i / MAZE][i % MAZE];
+            const float density = density_at(world, fog, maze_center(i % MAZE), 1, maze_center(i / MAZE));
+            assert_true(distance == MAZE_UNREACHED ? density == 0
+                                                   : distance == MAZE_WALL || distance > 20 || density > 0);
+        }
         tw_world_destroy(world);
     }
 }
@@ -355,6 +374,7 @@ int main(void) {
         cmocka_unit_test(a_source_in_a_wall_comes_out_at_the_nearer_side),
         cmocka_unit_test(it_passes_over_a_kerb_and_under_a_bridge),
         cmocka_unit_test(it_runs_down_a_narrow_corridor_and_into_neither_room_beside_it),
+        cmocka_unit_test(in_a_random_maze_it_gets_where_a_flood_fill_does),
         cmocka_unit_test(a_closed_room_fills_evenly_at_the_density_of_its_volume),
         cmocka_unit_test(a_cliff_holds_back_what_is_lower_and_lets_it_down),
         cmocka_unit_test(a_building_keeps_gas_out_and_its_own_smoke_gets_out),

@@ -143,6 +143,22 @@ TEST(it_does_not_cross_a_cliff_and_the_way_out_does_not_lead_up_one) {
     tw_world_destroy(world);
 }
 
+TEST(in_a_random_maze_it_gets_where_a_flood_fill_does) {
+    for (uint64_t seed = 1; seed <= 60; seed++) {
+        tw_world* world = make_yard(0.5);
+        int steps[MAZE][MAZE];
+        build_maze(world, seed, steps);
+        light(world, scenery_circle(maze_center(MAZE / 2), maze_center(MAZE / 2), 0));
+        run_seconds(world, 0.6);
+        for (int i = 0; i < MAZE * MAZE; i++) {
+            const int distance = steps[i / MAZE][i % MAZE];
+            const float level = level_at(world, maze_center(i % MAZE), maze_center(i / MAZE));
+            assert_true(distance == MAZE_UNREACHED ? level == 0 : distance == MAZE_WALL || distance > 10 || level > 0);
+        }
+        tw_world_destroy(world);
+    }
+}
+
 /* Random walls make more parts than there is room for. */
 TEST(a_dense_maze_keeps_its_levels_within_bounds) {
     tw_world* world = make_yard(0.5);
@@ -172,6 +188,7 @@ int main(void) {
         cmocka_unit_test(it_crosses_from_one_deck_to_another_only_by_a_bridge),
         cmocka_unit_test(crowns_beside_a_house_count_for_the_ground),
         cmocka_unit_test(it_does_not_cross_a_cliff_and_the_way_out_does_not_lead_up_one),
+        cmocka_unit_test(in_a_random_maze_it_gets_where_a_flood_fill_does),
         cmocka_unit_test(a_dense_maze_keeps_its_levels_within_bounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -116,6 +116,9 @@ static void check_running_snapshot(bool is_foreign) {
     tw_world* world = open_snapshot("running.snapshot", is_foreign);
     const tw_fire_stats before = fire_of(world);
     assert_true(stats_of(world).step == 120 && before.burning > 50);
+    tw_gas_stats fog;
+    assert_ok(tw_gas_get_stats(world, tw_id_from_name("fog"), &fog, sizeof fog));
+    assert_near(fog.amount, 34.33, 0.05); /* as 1.0.0 reads it */
     assert_saves_and_rolls_back(world, 90);
     assert_true(fire_of(world).ignitions > before.ignitions + 50);
     tw_wind_def wind;

@@ -18,9 +18,7 @@ uint32_t tw__list_parts(uint32_t open, uint16_t out_parts[TW__MAX_PARTS]) {
     uint32_t count = 0;
     memset(out_parts, 0, TW__MAX_PARTS * sizeof *out_parts);
     TW__EACH_PART (open, open, part) {
-        if (count < TW__MAX_PARTS) {
-            out_parts[count++] = (uint16_t)part;
-        }
+        out_parts[count++] = (uint16_t)part;
     }
     return count;
 }
