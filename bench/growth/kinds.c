@@ -254,6 +254,8 @@ const kind kinds[] = {
     {"douse", NULL, NULL, NULL, N, 0, DO(douse), {DO(set_fuel), DO(protect)}},
     {"sensor", "heat_sensor", "point", NULL, N, 0, DO(create), {DO(change)}, DO(destroy)},
     {"crate", "burnable", "point", NULL, N, IS_IDLE, DO(create), {DO(move_burnable), DO(change)}, DO(destroy)},
+    {"house", "burnable", "point", "kind=building radius=2 height=4", N, IS_IDLE, DO(create),
+     {DO(move_burnable), DO(change)}, DO(destroy)},
     {"burning-barrel", "burnable", "point", "blast.radius=3 blast.fuse=0.05", N, 0, DO(create_burning),
      {DO(douse_burnable), DO(ignite_burnable)}, DO(destroy)},
     {"pattern", "pattern", "point", "radius=5 interval=0.05", N / 3, 0, DO(create), {DO(change), DO(stop_pattern)},
