@@ -98,7 +98,7 @@ static tw__cell_ref reach(tw_world* world, tw_id fire, uint32_t layer, int32_t x
 
 void tw__fire_top_up(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z, float level, float most) {
     const tw__cell_ref ref = level > 0 && most > 0 ? reach(world, fire, layer, x, z) : (tw__cell_ref){0};
-    if (ref.tile && ref.tile->data->heat[ref.cell] < level) {
+    if (ref.tile && tw__cell_phase(tw__burn_state_at(ref)) < TW__WAITING && ref.tile->data->heat[ref.cell] < level) {
         tw__heat_cell(world, ref, tw__id_index(fire), tw__minf(level - ref.tile->data->heat[ref.cell], most));
         tw__drain_queue(world);
     }
