@@ -178,7 +178,7 @@ TEST(a_source_in_a_wall_comes_out_at_the_nearer_side) {
     }
 }
 
-TEST(it_passes_over_a_kerb_and_under_a_bridge) {
+TEST(it_passes_over_a_curb_and_under_a_bridge) {
     /* The base and the top of what lies across its way. */
     const float heights[][2] = {{0, 0.2F}, {3, 4}, {0.5F, 1.5F}, {0, 2}};
     for (int i = 0; i < 4; i++) {
@@ -192,6 +192,22 @@ TEST(it_passes_over_a_kerb_and_under_a_bridge) {
         for (double y = 0.3; y < 2; y += 0.7) {
             assert_int_equal(density_at(world, fog, 70, y, 80) > 0.2, y < heights[i][0] || y > heights[i][1]);
         }
+        tw_world_destroy(world);
+    }
+}
+
+TEST(wind_carries_it_under_a_floor_that_is_a_bridge) {
+    float densities[3];
+    for (int i = 0; i < 3; i++) {
+        tw_id fog = 0;
+        tw_world* world = make_level(0.5, &fog);
+        scenery_floor(world, 1, 4, true);
+        paint_on(world, 1, scenery_rect(53 + 4 * i, 0, 59 + 5 * i, 160), i > 0 ? "dirt" : NULL);
+        scenery_wind(world, 3, 0, 0);
+        emit(world, fog, 50, 80, 4, 5);
+        spread_for(world, fog, 8);
+        densities[i] = density_at(world, fog, 73, 1, 80);
+        assert_near(densities[i] / densities[0], 1, 0.01);
         tw_world_destroy(world);
     }
 }
@@ -372,7 +388,8 @@ int main(void) {
         cmocka_unit_test(thin_turned_plates_hold_it_in_and_out_unless_its_mask_ignores_them),
         cmocka_unit_test(a_puff_heeds_what_was_built_just_before_it),
         cmocka_unit_test(a_source_in_a_wall_comes_out_at_the_nearer_side),
-        cmocka_unit_test(it_passes_over_a_kerb_and_under_a_bridge),
+        cmocka_unit_test(it_passes_over_a_curb_and_under_a_bridge),
+        cmocka_unit_test(wind_carries_it_under_a_floor_that_is_a_bridge),
         cmocka_unit_test(it_runs_down_a_narrow_corridor_and_into_neither_room_beside_it),
         cmocka_unit_test(in_a_random_maze_it_gets_where_a_flood_fill_does),
         cmocka_unit_test(a_closed_room_fills_evenly_at_the_density_of_its_volume),

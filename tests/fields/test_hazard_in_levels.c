@@ -1,4 +1,4 @@
-/* Hazard among solids, kerbs, floors and cliffs. */
+/* Hazard among solids, curbs, floors and cliffs. */
 #include "fields.h"
 
 TEST(what_can_be_stepped_over_or_walked_under_hides_no_flames) {

@@ -27,14 +27,42 @@ static void take_in(const tw__gas_flow* flow, uint32_t slot, float share, tw__ga
     }
 }
 
-/* Whether a floor over a parcel keeps the wind from it. */
-static bool is_sheltered(const tw__gas_barrier* barrier, int32_t column, tw__gas_parcel parcel) {
-    tw__span_cursor cursor = tw__span_over(barrier, column, parcel.base);
-    uint32_t exposed = parcel.spots;
+/* Whether a floor lies over most of some spots, above a span. */
+static bool is_covered(tw__span_cursor cursor, uint32_t spots) {
+    uint32_t exposed = spots;
     do {
         exposed &= ~(uint32_t)cursor.span->roofed;
     } while (tw__next_span(&cursor, TW__SKY));
-    return 2 * tw__spot_count(exposed) < tw__spot_count(parcel.spots);
+    return 2 * tw__spot_count(exposed) < tw__spot_count(spots);
+}
+
+/* A bit for each straight line of spots across a column, along an axis, that is open all the way. */
+static uint32_t lanes_of(uint32_t open, uint32_t axis) {
+    return axis == 0 ? open & open >> 1 & open >> 2 & open >> 3 & TW__WEST_SPOTS
+                     : open & open >> 4 & open >> 8 & open >> 12;
+}
+
+/* Under a floor, wind blows only along a straight way that nothing blocks and that leads into the open, as under a
+ * bridge. Such a way is followed to the edge of the apron. */
+static TW__NOINLINE bool is_sheltered(const tw__gas_barrier* barrier, int32_t column, uint32_t axis,
+                                      tw__gas_parcel parcel) {
+    if (!is_covered(tw__span_over(barrier, column, parcel.base), parcel.spots)) {
+        return false;
+    }
+    const int32_t along = axis == 0 ? column % TW__APRON : column / TW__APRON;
+    uint32_t lanes = lanes_of(parcel.spots, axis);
+    bool leads_out = false;
+    for (int32_t step = -1; step <= 1; step += 2) {
+        bool is_out = false;
+        for (int32_t i = step; lanes != 0 && !is_out && (uint32_t)(along + i) < TW__APRON; i += step) {
+            const tw__span_cursor cursor =
+                tw__span_over(barrier, column + i * (axis == 0 ? 1 : TW__APRON), parcel.base);
+            lanes &= lanes_of(cursor.span->open, axis);
+            is_out = !is_covered(cursor, TW__ALL_SPOTS);
+        }
+        leads_out |= is_out;
+    }
+    return lanes == 0 || !leads_out;
 }
 
 /* Hands over what fits through the openings toward a neighbor, and returns its depth. An opening passes gas by its
@@ -92,7 +120,7 @@ TW__INLINE void pass(const tw__gas_flow* flow, uint32_t axis, const tw__gas_stac
         for (uint32_t i = 0; i < before[column].count; i++) {
             tw__gas_parcel parcel = before[column].parcels[i];
             const int32_t in_apron = tw__slot_in_apron(column);
-            const bool feels_wind = tw__is_all_air(barrier, in_apron) || !is_sheltered(barrier, in_apron, parcel);
+            const bool feels_wind = tw__is_all_air(barrier, in_apron) || !is_sheltered(barrier, in_apron, axis, parcel);
             const float drift = feels_wind ? flow->drifts[axis][column] : 0;
             const float gone = move_share(flow, parcel, drift, column, 2 * axis, after);
             parcel.depth -= gone + move_share(flow, parcel, drift, column, 2 * axis + 1, after);

@@ -68,7 +68,7 @@ tw__gas_writer tw__gas_writer_for(tw_world* world, uint32_t gas);
 bool tw__gas_open_tile(tw__gas_writer* writer, tw__coords place);
 void tw__gas_pour_at(tw__gas_writer* writer, tw__coords column, tw__gas_parcel parcel);
 
-/* m above the terrain at which a source looks for its way out: low, but over a kerb. */
+/* m above the terrain at which a source looks for its way out: low, but over a curb. */
 static inline float tw__source_height(tw__gas_parcel parcel) {
     return parcel.base + tw__minf((parcel.top - parcel.base) / 2, 0.5F);
 }
