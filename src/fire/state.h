@@ -118,8 +118,10 @@ static inline tw_id tw__fire_id(const tw_world* world, uint32_t index) {
 
 static inline void tw__grow_fire_bounds(const tw_world* world, uint32_t fire, int32_t tile_x, int32_t tile_z) {
     tw__fire_record* record = tw__fire_record_at(world, fire);
-    if (record) {
-        record->bounds = tw__cells_holding(record->bounds, tw__cells_of_tile(tile_x, tile_z));
+    const tw__cell_rect tile = tw__cells_of_tile(tile_x, tile_z);
+    if (record && (tile.x0 < record->bounds.x0 || tile.x0 >= record->bounds.x1 || tile.z0 < record->bounds.z0 ||
+                   tile.z0 >= record->bounds.z1)) {
+        record->bounds = tw__cells_holding(record->bounds, tile);
     }
 }
 

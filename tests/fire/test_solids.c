@@ -158,6 +158,34 @@ TEST(embers_clear_a_low_wall_but_no_roof_and_no_high_wall) {
     assert_int_equal(spot_fires(box(7, 2, 20, 8, 0.1, 30, 0)), 0);
 }
 
+TEST(embers_light_the_building_that_they_land_on_unless_it_is_under_a_roof) {
+    for (int has_roof = 0; has_roof < 2; has_roof++) {
+        tw_material_def fuel = plain_fuel(2, 600);
+        fuel.embers = 4;
+        fuel.ember_range = 20;
+        tw_world* world = make_field(40, fuel);
+        paint(world, rect(14, 0, 40, 40), named(world, "dirt"));
+        paint(world, rect(19, 18, 23, 22), 0);
+        tw_burnable_def def;
+        tw_burnable_info info;
+        tw_id shed = 0;
+        assert_ok(tw_burnable_def_init(&def, sizeof def));
+        def.kind = TW_BURNABLE_BUILDING;
+        def.point[0] = 21;
+        def.point[1] = 20;
+        def.half_size[0] = def.half_size[1] = 3;
+        def.height = 2;
+        assert_ok(tw_burnable_create(world, &def, &shed));
+        add_obstacle(world, box(21, has_roof ? 2.5 : -2, 20, 4, 0.1, 4, 0));
+        blow(world, 10, 0, 0);
+        light(world, circle(10, 20, 3));
+        run_seconds(world, 4);
+        assert_ok(tw_burnable_get_info(world, shed, &info, sizeof info));
+        assert_int_equal(info.state == TW_BURNABLE_STATE_BURNING, !has_roof);
+        tw_world_destroy(world);
+    }
+}
+
 static double ramp(double x) {
     return x / 20;
 }
@@ -297,6 +325,7 @@ int main(void) {
         cmocka_unit_test(a_wall_stops_fire_on_a_floor_that_it_passes_through),
         cmocka_unit_test(a_slab_keeps_flames_from_the_crowns_until_it_is_gone),
         cmocka_unit_test(embers_clear_a_low_wall_but_no_roof_and_no_high_wall),
+        cmocka_unit_test(embers_light_the_building_that_they_land_on_unless_it_is_under_a_roof),
         cmocka_unit_test(a_tide_puts_out_exactly_what_it_covers_and_the_ebb_frees_it),
         cmocka_unit_test(edits_that_cannot_matter_leave_the_fire_as_it_is),
         cmocka_unit_test(a_sensor_feels_nothing_through_a_door_until_it_opens),

@@ -10,6 +10,7 @@
 /* Marks cells, and those within 2 of them, on every layer. */
 void tw__mark_dirty(tw_world* world, tw__cell_rect cells);
 void tw__mark_cell_dirty(tw_world* world, tw__cell_ref ref);
+void tw__mark_mask_dirty(tw_world* world, const tw__fire_tile* tile, const uint32_t rows[TW__TILE]);
 
 /* Mark all or some cells of one tile, without a margin. */
 void tw__mark_rows_dirty(tw_world* world, tw__fire_tile* tile, const uint32_t rows[TW__TILE]);

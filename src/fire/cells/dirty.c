@@ -1,7 +1,7 @@
 /* Marking the cells near a change, which front/repair.c then looks at again. */
 #include "fire/cells/cells.h"
 
-enum { MARGIN = 2 };
+enum { MARGIN = 2, BAND = 8 };
 
 typedef struct marking {
     tw_world* world;
@@ -37,6 +37,23 @@ void tw__mark_cell_dirty(tw_world* world, tw__cell_ref ref) {
     const int32_t x = tw__ref_x(ref);
     const int32_t z = tw__ref_z(ref);
     tw__mark_dirty(world, (tw__cell_rect){x, z, x + 1, z + 1});
+}
+
+/* Takes the rows in bands, to save searches. */
+void tw__mark_mask_dirty(tw_world* world, const tw__fire_tile* tile, const uint32_t rows[TW__TILE]) {
+    const tw__cell_rect cells = tw__cells_of_tile(tile->x, tile->z);
+    for (int32_t first = 0; first < TW__TILE; first++) {
+        uint32_t columns = 0;
+        int32_t end = first;
+        for (; end < tw__mini(first + BAND, TW__TILE) && rows[end] != 0; end++) {
+            columns |= rows[end];
+        }
+        if (columns != 0) {
+            tw__mark_dirty(world, (tw__cell_rect){cells.x0 + (int32_t)tw__lowest_bit(columns), cells.z0 + first,
+                                                  cells.x0 + (int32_t)tw__highest_bit(columns) + 1, cells.z0 + end});
+            first = end - 1;
+        }
+    }
 }
 
 void tw__mark_tile_dirty(tw_world* world, tw__fire_tile* tile) {

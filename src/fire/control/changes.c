@@ -13,18 +13,6 @@ static tw__cell_rect cells_in(const change_job* job, const tw__fire_tile* tile) 
     return tw__common_cells(job->change->cells, tw__cells_of_tile(tile->x, tile->z));
 }
 
-/* Marks the span of each row of a mask, with the usual margin. */
-static void mark_spans(tw_world* world, const tw__fire_tile* tile, const uint32_t rows[TW__TILE]) {
-    for (int32_t row = 0; row < TW__TILE; row++) {
-        if (rows[row] != 0) {
-            const int32_t x = tile->x * TW__TILE;
-            const int32_t z = tile->z * TW__TILE + row;
-            tw__mark_dirty(world, (tw__cell_rect){x + (int32_t)tw__lowest_bit(rows[row]), z,
-                                                  x + (int32_t)tw__highest_bit(rows[row]) + 1, z + 1});
-        }
-    }
-}
-
 static bool update_cover(void* user, tw__fire_tile* tile) {
     const change_job* job = user;
     uint32_t inside[TW__TILE] = {0};
@@ -35,7 +23,7 @@ static bool update_cover(void* user, tw__fire_tile* tile) {
         rows[row] ^= tile->covered[row] & inside[row];
         tile->covered[row] ^= rows[row];
     }
-    mark_spans(job->world, tile, rows);
+    tw__mark_mask_dirty(job->world, tile, rows);
     return false;
 }
 
@@ -68,7 +56,7 @@ static bool mark_shore(void* user, tw__fire_tile* tile) {
             tw__mask_set(rows, tw__cell_in_tile(x, z), height >= levels[0] - slack && height <= levels[1] + slack);
         }
     }
-    mark_spans(job->world, tile, rows);
+    tw__mark_mask_dirty(job->world, tile, rows);
     return false;
 }
 

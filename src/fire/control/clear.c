@@ -26,11 +26,10 @@ static void clear_tile(tw_world* world, tw__fire_tile* tile, uint32_t fire) {
     find_share(tile, fire, rows);
     TW__MASK_EACH (rows, cell) {
         const tw__cell_ref ref = {tile, cell};
-        if (tw__cell_phase(tw__burn_state_at(ref)) != TW__IDLE) {
-            tw__mark_cell_dirty(world, ref);
-        }
+        tw__mask_set(rows, cell, tw__cell_phase(tw__burn_state_at(ref)) != TW__IDLE);
         tw__extinguish(world, ref);
     }
+    tw__mark_mask_dirty(world, tile, rows);
     for (uint32_t i = tile->marker_count; i-- > 0;) {
         if (belongs(tile->markers[i].fire, fire)) {
             tile->markers[i] = tile->markers[--tile->marker_count];

@@ -135,10 +135,8 @@ static tw_result finish(ignition* job, tw_id fire) {
         put_nearest_first(job, first);
     }
     tw__drain_queue(world);
-    for (uint32_t i = 0; job->calls_hooks && i < world->system_count; i++) {
-        if (world->systems[i]->splash_lit) {
-            world->systems[i]->splash_lit(world, &job->splash, fire, job->heat);
-        }
+    if (job->calls_hooks) {
+        tw__call_lit_hooks(world, &job->splash, fire, job->heat);
     }
     tw__splash_free(world, &job->splash);
     return TW_OK;

@@ -79,21 +79,39 @@ static float loft_of(const tw__ember* ember, tw__vec3 way) {
     return ember->is_debris ? 0 : 1 + LOFT * sqrtf(way.x * way.x + way.z * way.z);
 }
 
-/* Whether a solid lies over its start or its end, or something between them is higher than its arc. */
-static bool is_stopped(const tw_world* world, const tw__ember* ember, uint32_t layer) {
+/* An ember that comes down on a solid burnable lights it. */
+static void land_on_solid(tw_world* world, const tw__ember* ember, uint32_t layer, const double above[3]) {
+    const tw_shape spot = {.kind = TW_SHAPE_POINT, .point = {above[0], above[2]}, .layer = layer};
+    tw__splash splash = tw__splash_from(world, &spot, above, tw__fire_mask(world), 0);
+    if (tw__splash_trace(world, &splash)) {
+        tw__call_lit_hooks(world, &splash, tw__fire_id(world, ember->fire), 0);
+    } else {
+        tw__defer_work(world);
+    }
+    tw__splash_free(world, &splash);
+}
+
+/* Takes it level through the top of its arc, and then down. Returns whether it gets to its cell. */
+static bool fly(tw_world* world, const tw__ember* ember, uint32_t layer) {
     double from[3];
     double to[3];
     tw__cell_position(world, ember->layer, ember->from[0], ember->from[1], from);
     tw__cell_position(world, layer, ember->to[0], ember->to[1], to);
     if (ember->is_debris) {
-        return tw__is_under_solid(world, layer, ember->to[0], ember->to[1], (float)(from[1] - to[1]));
+        return !tw__is_under_solid(world, layer, ember->to[0], ember->to[1], (float)(from[1] - to[1]));
     }
     const double top =
         tw__max(from[1], to[1]) + (double)tw__maxf(loft_of(ember, tw__offset3(to, from)), LEAST_CLEARANCE);
-    return tw__is_under_solid(world, ember->layer, ember->from[0], ember->from[1], (float)(top - from[1])) ||
-           tw__is_under_solid(world, layer, ember->to[0], ember->to[1], (float)(top - to[1])) ||
-           !tw__splash_sees(world, (double[]){from[0], top, from[2]}, (double[]){to[0], top, to[2]},
-                            tw__fire_mask(world), 0, 0);
+    const double above[3] = {to[0], top, to[2]};
+    if (tw__is_under_solid(world, ember->layer, ember->from[0], ember->from[1], (float)(top - from[1])) ||
+        !tw__splash_sees(world, (double[]){from[0], top, from[2]}, above, tw__fire_mask(world), 0, 0)) {
+        return false;
+    }
+    const bool hits_solid = tw__is_under_solid(world, layer, ember->to[0], ember->to[1], (float)(top - to[1]));
+    if (hits_solid) {
+        land_on_solid(world, ember, layer, above);
+    }
+    return !hits_solid;
 }
 
 static void land(tw_world* world, const tw__ember* ember) {
@@ -110,7 +128,7 @@ static void land(tw_world* world, const tw__ember* ember) {
         tw__random(world->def.seed, world->step, tw__cell_key(layer, x, z), TW__PURPOSE('l', 'a', 'n', 'd'));
     const bool takes = ember->is_debris || tw__random_unit(bits) < dryness * tw__minf(1 / material->ignition_heat, 1);
     if (takes && tw__fire_allows(world, tw__fire_record_at(world, ember->fire), x, z, tw__fire_now(world), true) &&
-        !is_stopped(world, ember, layer)) {
+        fly(world, ember, layer)) {
         const tw__cell_ref ref = tw__activate_cell(world, layer, x, z);
         if (ref.tile) {
             tw__light_cell(world, ref, ember->fire);

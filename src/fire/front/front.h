@@ -57,6 +57,9 @@ void tw__light_cell(tw_world* world, tw__cell_ref ref, uint32_t fire);
 void tw__cool_surroundings(tw_world* world, tw__cell_ref ref);
 void tw__cool_tile(tw_world* world, tw__fire_tile* tile);
 
+/* Lets higher systems light what a traced splash reaches. */
+void tw__call_lit_hooks(tw_world* world, const tw__splash* splash, tw_id fire, float heat);
+
 /* Keeps each fire whose outside heat a cell still holds. It looks at every warm cell. */
 void tw__keep_heating_fires(tw_world* world);
 

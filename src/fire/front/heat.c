@@ -111,6 +111,14 @@ void tw__light_cell(tw_world* world, tw__cell_ref ref, uint32_t fire) {
     }
 }
 
+void tw__call_lit_hooks(tw_world* world, const tw__splash* splash, tw_id fire, float heat) {
+    for (uint32_t i = 0; i < world->system_count; i++) {
+        if (world->systems[i]->splash_lit) {
+            world->systems[i]->splash_lit(world, splash, fire, heat);
+        }
+    }
+}
+
 void tw__fire_light(tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z) {
     const tw__cell_ref ref = reach(world, fire, layer, x, z);
     if (ref.tile) {

@@ -56,8 +56,8 @@ static bool is_closed(uint32_t barriers, uint32_t neighbor) {
     return neighbor % 2 == 0 && (barriers & between) == between;
 }
 
-void tw__link_cells(tw_world* world, const tw__burn_state* from, tw__cell_ref to, tw__fire_time start, float ticks,
-                    uint8_t heading) {
+TW__INLINE void link_cells(tw_world* world, const tw__burn_state* from, tw__cell_ref to, tw__fire_time start,
+                           float ticks, uint8_t heading) {
     if (tw__is_wet(world, to)) {
         const uint32_t timestamps = to.tile->data->bed.dry[to.cell] - tw__timestamp_now(world);
         start = tw__fire_now(world) + tw__whole_ticks((float)timestamps * TW__TICKS_PER_TIMESTAMP);
@@ -71,8 +71,13 @@ void tw__link_cells(tw_world* world, const tw__burn_state* from, tw__cell_ref to
     }
 }
 
+void tw__link_cells(tw_world* world, const tw__burn_state* from, tw__cell_ref to, tw__fire_time start, float ticks,
+                    uint8_t heading) {
+    link_cells(world, from, to, start, ticks, heading);
+}
+
 /* From center to center, half of the way in each cell. */
-static float link_ticks(const tw__ellipse* from, tw__cell_ref to, uint32_t neighbor) {
+TW__INLINE float link_ticks(const tw__ellipse* from, tw__cell_ref to, uint32_t neighbor) {
     const tw__vec2 move = {(float)offset_x(neighbor), (float)offset_z(neighbor)};
     const tw__ellipse there = tw__ellipse_at(to);
     return 0.5F * (tw__travel_time(from, move) + tw__travel_time(&there, move));
@@ -96,8 +101,7 @@ void tw__spread(tw_world* world, tw__cell_ref from, tw__fire_time time, bool thr
     for (uint32_t left = fresh; left; left &= left - 1) {
         const uint32_t i = tw__lowest_bit(left);
         if (!barriers || !is_closed(barriers, i)) {
-            tw__link_cells(world, tw__burn_state_at(from), refs[i], time, link_ticks(&ellipse, refs[i], i),
-                           heading_to(i));
+            link_cells(world, tw__burn_state_at(from), refs[i], time, link_ticks(&ellipse, refs[i], i), heading_to(i));
         }
     }
     if (throws_markers && fresh) {
@@ -129,8 +133,7 @@ void tw__relink(tw_world* world, tw__cell_ref to) {
             const tw__ellipse ellipse = tw__ellipse_at(refs[i]);
             /* That neighbor has been heating the cell since it caught. */
             const float spent = (float)tw__ticks_after(tw__fire_now(world), from->since);
-            tw__link_cells(world, from, to, tw__fire_now(world), link_ticks(&ellipse, to, back) - spent,
-                           heading_to(back));
+            link_cells(world, from, to, tw__fire_now(world), link_ticks(&ellipse, to, back) - spent, heading_to(back));
         }
     }
 }
