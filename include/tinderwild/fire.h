@@ -272,16 +272,22 @@ TW_API void tw_forecast_destroy(tw_forecast* forecast);
 
 /* ---- For a server that has the authority */
 
-/* Writes the cells that have changed since the world's step count was `since_step`, in a block or everywhere for a
- * null one, as compact, portable bytes. `out_size` gets their size; with a null buffer that is all it does, and with
- * too small a one the result is TW_ERROR_LIMIT. */
+/* Writes what a client lacks of the cells, the burnables and the gases, in a block or everywhere for a null one, as a
+ * compact, portable packet. `since_step` says what it has: 0 for nothing, an acknowledgment from
+ * tw_fire_get_acknowledgment, or the world's step count at an earlier export that it has applied. `out_size` gets the
+ * size; with a null buffer that is all it does, and with too small a one the result is TW_ERROR_LIMIT. */
 TW_API tw_result tw_fire_export_changes(const tw_world* world, uint64_t since_step, const tw_cell_block* block,
                                         void* bytes, uint64_t capacity, uint64_t* out_size);
 
-/* Applies the bytes of tw_fire_export_changes to a world with the same ground. The cells burn down, smoke and dry
- * there, but never spread. The result is TW_PARTIAL if some were left out, for lack of memory or of room for more
- * fires. */
+/* Applies a packet of tw_fire_export_changes to a world with the same ground, which is a client from then on. There
+ * things burn down, smoke and dry, but only packets light them and raise their events. Packets may come twice or in any
+ * order. The result is TW_PARTIAL if something was left out, for lack of memory or of room for more fires. */
 TW_API tw_result tw_fire_apply_changes(tw_world* world, const void* bytes, uint64_t size);
+
+/* The number for a client to send back once it has applied a packet with TW_OK, and for the server to pass as the next
+ * `since_step`. Unlike a step count, it stays exact when the server rolls back, loads or restarts. */
+TW_API tw_result tw_fire_get_acknowledgment(const tw_world* world, const void* bytes, uint64_t size,
+                                            uint64_t* out_acknowledgment);
 
 #ifdef __cplusplus
 }

@@ -6,6 +6,7 @@
 #include "base/memory/memory.h"
 #include "base/platform/tasks.h"
 #include "base/serial/journal.h"
+#include "base/sync/history.h"
 
 enum { TW__BINDING_SIZE = 128, TW__ENDED_NAMES = 64 };
 
@@ -39,6 +40,7 @@ typedef struct tw__host {
     uint64_t ground_changes;
     uint64_t revision; /* of space, which keeps one for each tile in `revisions` */
     struct tw__revision_node* revisions;
+    tw__history history;
 
     TW__ARRAY(tw__binding) bindings;
     uint32_t binding_changes; /* lets a system notice that what it looked up is out of date */

@@ -77,6 +77,7 @@ struct tw_world {
     struct tw__agents* agents;
     struct tw__leaves* leaves;
     struct tw__timeline* timeline;
+    struct tw__replica* replica; /* null unless the world is a client, whose fires are a server's */
     TW__ARRAY(tw__attachment) attachments;
 };
 

@@ -130,10 +130,12 @@ void tw__burnable_move(tw_world* world, uint32_t index) {
     if (rolls) {
         roll(world, index);
     }
-    const uint32_t layer = tw__burnable_resting_layer(world, &burnable->def);
+    /* A client's floor may have burnt away only by its own reckoning. */
+    const uint32_t layer = world->replica ? burnable->def.layer : tw__burnable_resting_layer(world, &burnable->def);
     if (rolls || layer != burnable->def.layer) {
         tw__burnable_write(world, index)->def.layer = layer;
         tw__burnable_place(world, index);
+        tw__burnable_note_change(world, index);
     }
 }
 

@@ -12,23 +12,31 @@
 #define FIRST_WARMTH 1e-3F
 #define BLAST_SMOKE 4.0F /* m3 for each m2 within its radius */
 
-static void raise_event(tw_world* world, uint32_t index, uint32_t kind, float value) {
-    const tw__burnable* burnable = tw__burnable_at(world, index);
-    const tw_burnable_def* def = &burnable->def;
+void tw__burnable_raise(tw_world* world, uint32_t index, uint32_t kind, tw_id fire, uint32_t burn) {
+    const tw_burnable_def* def = &tw__burnable_at(world, index)->def;
     const tw_id id = tw__pool_id(&world->burnables->pool, index);
     const float height = tw__surface_at(world, def->layer, def->point[0], def->point[1]);
     const tw_fire_event event = {
-        .identity = tw__event_identity(world, kind, tw__combine(id, TW__PURPOSE('b', 'u', 'r', 'n'))),
-        .fire = burnable->fire,
-        .owner = tw__fire_owner(world, burnable->fire),
+        .identity = tw__event_identity(world, kind, tw__combine(id, TW__PURPOSE('b', 'u', 'r', 'n')) + burn),
+        .fire = fire,
+        .owner = tw__fire_owner(world, fire),
         .object = id,
         .user = def->user,
         .position = {def->point[0], (double)height, def->point[1]},
         .kind = kind,
         .layer = def->layer,
-        .value = value,
+        .value = kind == TW_FIRE_EVENT_EXPLODED ? def->blast_radius : 0,
     };
     tw__fire_raise(world, &event);
+}
+
+static void raise_event(tw_world* world, uint32_t index, uint32_t kind) {
+    if (kind != TW_FIRE_EVENT_OBJECT_IGNITED) {
+        tw__burnable_note_ending(world, index, kind);
+    }
+    if (!tw__burnable_is_told(world, index)) {
+        tw__burnable_raise(world, index, kind, tw__burnable_at(world, index)->fire, 0);
+    }
 }
 
 static void become(tw_world* world, uint32_t index, uint32_t state, uint64_t due) {
@@ -41,6 +49,7 @@ static void become(tw_world* world, uint32_t index, uint32_t state, uint64_t due
     burnable->warmth = 0;
     burnable->fire = state == TW_BURNABLE_STATE_BURNING ? burnable->fire : 0;
     tw__burnable_place(world, index);
+    tw__burnable_note_change(world, index);
 }
 
 float tw__burnable_flame(const tw__burnable* burnable) {
@@ -72,13 +81,13 @@ static void catch_fire(tw_world* world, uint32_t index, tw_id fire) {
     tw__burnable_write(world, index)->fire = fire;
     become(world, index, TW_BURNABLE_STATE_BURNING, world->step);
     tw__fire_keep(world, fire, 2 * TW__BURNABLE_PERIOD);
-    raise_event(world, index, TW_FIRE_EVENT_OBJECT_IGNITED, 0);
+    raise_event(world, index, TW_FIRE_EVENT_OBJECT_IGNITED);
 }
 
 void tw__burnable_wet(tw_world* world, uint32_t index, double seconds) {
     const tw__burnable* burnable = tw__burnable_at(world, index);
     if (burnable->state == TW_BURNABLE_STATE_BURNING) {
-        raise_event(world, index, TW_FIRE_EVENT_EXTINGUISHED, 0);
+        raise_event(world, index, TW_FIRE_EVENT_EXTINGUISHED);
     }
     if (burnable->state < TW_BURNABLE_STATE_BURNT) {
         const uint64_t dry_at = world->step + tw__steps_for(world, seconds);
@@ -126,20 +135,24 @@ static void warm_or_cool(tw_world* world, uint32_t index, float seconds) {
     tw__burnable_update_sleep(world, index);
 }
 
+void tw__burnable_add_blast_smoke(tw_world* world, const tw_burnable_def* def) {
+    const float base = tw__elevation(world, def->layer);
+    tw__gas_add(world, TW__SMOKE, def->point[0], def->point[1], base, base + 2 + def->blast_radius,
+                BLAST_SMOKE * (float)TW__PI * def->blast_radius * def->blast_radius);
+}
+
 static void explode(tw_world* world, uint32_t index) {
     tw__burnable* burnable = tw__burnable_write(world, index);
     const tw_burnable_def* def = &burnable->def;
     const tw_id fire = burnable->fire;
-    raise_event(world, index, TW_FIRE_EVENT_EXPLODED, def->blast_radius);
+    raise_event(world, index, TW_FIRE_EVENT_EXPLODED);
     burnable->progress = 1;
     become(world, index, TW_BURNABLE_STATE_EXPLODED, 0);
     if (tw__fire_status_of(world, fire) == TW__FIRE_SPREADING) {
         tw__burnable_blast(world, index, fire);
     }
     if (!tw__fire_is_forecast(world)) {
-        const float base = tw__elevation(world, def->layer);
-        tw__gas_add(world, TW__SMOKE, def->point[0], def->point[1], base, base + 2 + def->blast_radius,
-                    BLAST_SMOKE * (float)TW__PI * def->blast_radius * def->blast_radius);
+        tw__burnable_add_blast_smoke(world, def);
     }
 }
 
@@ -161,25 +174,35 @@ static bool is_fuse_spent(const tw_world* world, const tw__burnable* burnable) {
            world->step - burnable->due >= tw__steps_for(world, (double)burnable->def.blast_fuse);
 }
 
+/* A client may be given a burnable only after it has caught, so it is told again at doubling intervals. */
+static void remind_clients(tw_world* world, uint32_t index, const step_clock* clock) {
+    const uint64_t periods = (world->step - tw__burnable_at(world, index)->due) / clock->period;
+    if (periods >= 2 && (periods & (periods - 1)) == 0) {
+        tw__burnable_note_change(world, index);
+    }
+}
+
 static void burn(tw_world* world, uint32_t index, bool is_due, step_clock* clock) {
     const tw__burnable* burnable = tw__burnable_at(world, index);
     const tw_burnable_def* def = &burnable->def;
-    const bool explodes = clock->blasts < TW_MAX_BLASTS_PER_STEP && is_fuse_spent(world, burnable);
+    const bool may_end = !tw__burnable_is_told(world, index);
+    const bool explodes = may_end && clock->blasts < TW_MAX_BLASTS_PER_STEP && is_fuse_spent(world, burnable);
     if (tw__fire_status_of(world, burnable->fire) == TW__FIRE_ENDED ||
-        ((is_due || explodes) && is_smothered(world, def))) {
+        (may_end && (is_due || explodes) && is_smothered(world, def))) {
         tw__burnable_wet(world, index, 0);
         return;
     }
     if (is_due) {
         tw__fire_keep(world, burnable->fire, 2 * (double)clock->seconds);
         tw__burnable_radiate(world, index, clock->seconds);
+        remind_clients(world, index, clock);
         tw__burnable_write(world, index)->progress = tw__minf(burnable->progress + clock->seconds / def->burn_time, 1);
     }
     if (explodes) {
         clock->blasts++;
         explode(world, index);
-    } else if (def->blast_radius == 0 && burnable->progress == 1) {
-        raise_event(world, index, TW_FIRE_EVENT_BURNT_OUT, 0);
+    } else if (may_end && def->blast_radius == 0 && burnable->progress == 1) {
+        raise_event(world, index, TW_FIRE_EVENT_BURNT_OUT);
         become(world, index, TW_BURNABLE_STATE_BURNT, 0);
     }
 }

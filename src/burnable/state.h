@@ -9,6 +9,9 @@
 /* Cells beyond its footprint within which a solid burnable feels heat, since it blocks the nearest. Others feel 1. */
 #define TW__SOLID_MARGIN 1.5F
 
+#define TW__MOST_TURN 1e6    /* radians */
+#define TW__FASTEST_ROLL 100 /* m/s along each axis */
+
 /* Seconds between two updates of an awake burnable. */
 #define TW__BURNABLE_PERIOD 0.25
 
@@ -90,6 +93,11 @@ static inline float tw__footprint_gap_to_cell(const tw_world* world, const tw__f
         return 0;
     }
     return tw__footprint_gap(footprint, tw__cell_center(world, 0, x), tw__cell_center(world, 1, z));
+}
+
+/* Notes that clients must hear of its state or its place. */
+static inline void tw__burnable_note_change(tw_world* world, uint32_t index) {
+    tw__note_key(world, &world->host->history.burnables, index);
 }
 
 /* ---- index.c */
@@ -175,6 +183,10 @@ void tw__burnable_blast(tw_world* world, uint32_t index, tw_id fire);
 
 /* ---- burn.c */
 
+/* `burn` tells apart the burns that a client hears of in one step. */
+void tw__burnable_raise(tw_world* world, uint32_t index, uint32_t kind, tw_id fire, uint32_t burn);
+void tw__burnable_add_blast_smoke(tw_world* world, const tw_burnable_def* def);
+
 float tw__burnable_flame(const tw__burnable* burnable);
 
 /* If it can catch, lights it at once for a heat of 0, or else warms it as a second of that heat would. */
@@ -182,5 +194,13 @@ void tw__burnable_light(tw_world* world, uint32_t index, tw_id fire, float heat)
 
 /* Puts it out and keeps it wet. */
 void tw__burnable_wet(tw_world* world, uint32_t index, double seconds);
+
+/* ---- sync.c */
+
+/* Notes for clients the event with which a burn is about to end. */
+void tw__burnable_note_ending(tw_world* world, uint32_t index, uint32_t event);
+
+/* Whether a server has spoken of it, so that its fate and its events come from that alone. */
+bool tw__burnable_is_told(const tw_world* world, uint32_t index);
 
 #endif

@@ -4,8 +4,6 @@
 #include "base/params/output.h"
 #include "burnable/state.h"
 
-#define TURNS 1e6 /* radians, the range of a rotation */
-
 static const tw__row rows[] = {
     {TW__NAME_ROW(tw_burnable_def)},
     {TW__ROW("kind", CHOICE, tw_burnable_def, kind, "What it is. Buildings and the trunks of trees are solid."),
@@ -20,11 +18,11 @@ static const tw__row rows[] = {
     {TW__ROW("half_size", FLOAT, tw_burnable_def, half_size, "If above 0, half the sides of a rectangular footprint."),
      .unit = "m", .maximum = 20},
     {TW__ROW("rotation", FLOAT, tw_burnable_def, rotation, "How far it is turned, from +z toward +x."), .unit = "rad",
-     .minimum = -TURNS, .maximum = TURNS, .flags = TW_PARAM_IS_ANGLE},
+     .minimum = -TW__MOST_TURN, .maximum = TW__MOST_TURN, .flags = TW_PARAM_IS_ANGLE},
     {TW__ROW("height", FLOAT, tw_burnable_def, height, "How high it is solid, and takes and gives heat."), .unit = "m",
      .maximum = 200, .initial = {1}},
     {TW__ROW("velocity", FLOAT, tw_burnable_def, velocity, "It rolls by this along x and z until burnt or stopped."),
-     .unit = "m/s", .minimum = -100, .maximum = 100},
+     .unit = "m/s", .minimum = -TW__FASTEST_ROLL, .maximum = TW__FASTEST_ROLL},
     {TW__ROW("ignition_time", FLOAT, tw_burnable_def, ignition_time, "The time among flames until it catches."),
      .unit = "s", .maximum = 3600, .initial = {1.5}},
     {TW__ROW("burn_time", FLOAT, tw_burnable_def, burn_time, "How long it burns."), .unit = "s", .minimum = 0.1,
@@ -88,6 +86,7 @@ static tw_result change(tw_world* world, void* item, const void* def) {
 
 static void changed(tw_world* world, void* item) {
     tw__burnable_place(world, index_of(world, item));
+    tw__burnable_note_change(world, index_of(world, item));
 }
 
 static tw_result remove_burnable(tw_world* world, tw_id id, void* item) {
@@ -139,7 +138,7 @@ static const tw__call_type move_call = {
     .name = "tw_burnable_move",
     .run = move,
     .parameters = {TW__ID("burnable", &tw__burnable_table), TW__REAL("x", -TW__REACH, TW__REACH),
-                   TW__REAL("z", -TW__REACH, TW__REACH), TW__REAL("rotation", -TURNS, TURNS)},
+                   TW__REAL("z", -TW__REACH, TW__REACH), TW__REAL("rotation", -TW__MOST_TURN, TW__MOST_TURN)},
 };
 
 static const tw__call_type ignite_call = {
@@ -222,6 +221,9 @@ static void transfer_state(tw_world* world, tw__archive* archive) {
 static tw_result finish_load(tw_world* world) {
     TW__POOL_EACH (&world->burnables->pool, index) {
         tw__burnable_update_sleep(world, index);
+        if (world->step == 0 && tw__burnable_at(world, index)->state != TW_BURNABLE_STATE_IDLE) {
+            tw__burnable_note_change(world, index);
+        }
     }
     return TW_OK;
 }

@@ -4,6 +4,7 @@
 #ifndef TW_FIRE_FIRE_H
 #define TW_FIRE_FIRE_H
 
+#include "base/sync/packet.h"
 #include "space/query/reach.h"
 
 #include <tinderwild/fire.h>
@@ -32,6 +33,13 @@ uint64_t tw__fire_owner(const tw_world* world, tw_id fire);
 
 /* Whether a fire may light something on a cell: it spreads, is within its limits, and the cell is not protected. */
 bool tw__fire_may_light(const tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z);
+
+/* On a client, the fire that stands for the one that a packet has named last. It is kept for some seconds at least. 0
+ * means that there is no room for it, and the packet is marked as partial. */
+tw_id tw__fire_stand_in(tw__packet_reader* in, const double origin[2], double seconds);
+
+/* The stand-in with an index, or 0. */
+tw_id tw__fire_stand_in_at(const tw_world* world, uint32_t index);
 
 /* ---- Splashes, as tw__splash_on or tw__splash_from make them. A call that fails has changed nothing. */
 

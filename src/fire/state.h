@@ -135,7 +135,18 @@ static inline uint64_t tw__cell_random(const tw_world* world, uint64_t cell_key,
     return tw__mix(tw__mix(world->def.seed + purpose) + cell_key * 0x9E3779B97F4A7C15ULL);
 }
 
-static inline void tw__note_change(const tw_world* world, tw__cell_ref ref) {
+/* Tiles date their own changes, so a world that serves nobody need not list them. */
+static inline void tw__note_tile_change(tw_world* world, uint32_t key) {
+    tw__history* history = &world->host->history;
+    if (history->is_served) {
+        tw__note_key(world, &history->tiles, key);
+    } else {
+        tw__note_any_key(history, &history->tiles);
+    }
+}
+
+static inline void tw__note_change(tw_world* world, tw__cell_ref ref) {
+    tw__note_tile_change(world, ref.tile->key);
     ref.tile->data->changed[ref.cell] = (uint32_t)(world->step + 1);
     ref.tile->quiet_rounds = 0;
 }

@@ -97,11 +97,9 @@ static tw_result finish_load(tw_world* world) {
 static const tw__table* const tables[] = {&tw__fire_settings_table, &tw__fire_table, &tw__heat_sensor_table, NULL};
 
 static const tw__call_type* const calls[] = {
-    &tw__fire_ignite_call,        &tw__fire_extend_call,
-    &tw__fire_stop_call,          &tw__fire_put_out_call,
-    &tw__fire_douse_call,         &tw__fire_drench_call,
-    &tw__fire_set_fuel_call,      &tw__fire_protect_call,
-    &tw__fire_apply_changes_call, NULL,
+    &tw__fire_ignite_call,   &tw__fire_extend_call,  &tw__fire_stop_call,
+    &tw__fire_put_out_call,  &tw__fire_douse_call,   &tw__fire_drench_call,
+    &tw__fire_set_fuel_call, &tw__fire_protect_call, NULL,
 };
 
 const tw__system tw__fire_system = {

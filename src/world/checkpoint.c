@@ -81,6 +81,7 @@ tw_result tw_checkpoint_save(tw_world* world, uint32_t slot) {
         .replay_status = owner->playback.status,
         .ground_changes = owner->host.ground_changes,
         .revision = owner->host.revision,
+        .moment = owner->host.history.moment,
     };
     owner->spare_image = older;
     tw__image_empty(&owner->host.memory, &owner->spare_image);

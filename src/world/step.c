@@ -45,6 +45,7 @@ static tw_result run_step(tw_world* world, const tw__value* arguments, tw_id* ou
     }
     owner->host.keeps_events = true;
     owner->host.hides_events = false;
+    owner->host.history.moment++;
     world->step++;
     tw__replay_note_step(world);
     return owner->host.deferred_work ? TW_PARTIAL : TW_OK;

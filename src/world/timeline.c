@@ -3,6 +3,7 @@
 #include "world/world.h"
 
 #include "base/params/object.h"
+#include "base/sync/replica.h"
 
 enum { MOST_ENTRIES = 1 << 20 };
 
@@ -204,6 +205,7 @@ static tw_result create(tw_world* world) {
 
 static void destroy(tw_world* world) {
     tw__attachments_free(world);
+    tw__replica_destroy(world);
     if (world->timeline) {
         empty(world);
         TW__ARRAY_FREE(tw__memory_of(world), &world->timeline->heap);
@@ -250,13 +252,11 @@ static const tw__table* const tables[] = {&tw__world_table, &tw__view_table, &tw
                                           NULL};
 
 static const tw__call_type* const calls[] = {
-    &tw__step_call,           &tw__empty_advance_call,
-    &tw__hashes_call,         &tw__timeline_add_call,
-    &tw__timeline_clear_call, &tw__object_create_call,
-    &tw__object_set_def_call, &tw__object_put_call,
-    &tw__object_destroy_call, &tw__object_rename_call,
-    &tw__track_add_call,      &tw__track_clear_call,
-    &tw__set_attachment_call, NULL,
+    &tw__step_call,           &tw__empty_advance_call,  &tw__apply_changes_call,
+    &tw__hashes_call,         &tw__timeline_add_call,   &tw__timeline_clear_call,
+    &tw__object_create_call,  &tw__object_set_def_call, &tw__object_put_call,
+    &tw__object_destroy_call, &tw__object_rename_call,  &tw__track_add_call,
+    &tw__track_clear_call,    &tw__set_attachment_call, NULL,
 };
 
 const tw__system tw__world_system = {
@@ -266,4 +266,5 @@ const tw__system tw__world_system = {
     .create = create,
     .destroy = destroy,
     .transfer_state = transfer_state,
+    .transfer_working = tw__replica_transfer,
 };

@@ -113,6 +113,7 @@ static tw__world_owner* create_owner(const tw_world_hooks* hooks) {
     owner->host.is_quiet = true;
     owner->host.recording_limit = TW_DEFAULT_RECORDING_LIMIT;
     owner->world = (tw_world){.host = &owner->host, .systems = tw__systems};
+    tw__history_init(&owner->host.history);
     tw__index_calls(owner);
     return owner;
 }
@@ -189,6 +190,7 @@ void tw_world_destroy(tw_world* world) {
     tw__journal_free(&host->memory, &host->deferred);
     TW__ARRAY_FREE(&host->memory, &host->bindings);
     tw__revisions_free(host);
+    tw__history_free(&host->memory, &host->history);
     tw__thread_pool_stop(&host->memory, &host->tasks);
     tw__memory memory = host->memory;
     tw__free(&memory, owner, sizeof *owner);
@@ -198,6 +200,11 @@ void tw_world_destroy(tw_world* world) {
 /* A game may roll back in every frame, and should have to read again only the ground that differs. */
 void tw__world_replace(tw_world* world, const tw_world* fresh, tw__checkpoint* restored) {
     tw__host* host = world->host;
+    if (restored) {
+        tw__history_roll_back(world, fresh->step, restored->moment);
+    } else {
+        tw__history_load(world, fresh->step);
+    }
     tw__state_destroy(world);
     *world = *fresh;
     host->restores++;

@@ -22,6 +22,7 @@ typedef struct tw__checkpoint {
     tw_replay_info replay_status;
     uint64_t ground_changes; /* the host's count when this was last saved or restored */
     uint64_t revision;       /* space's revision at that time */
+    uint64_t moment;         /* of the history when this was saved */
 } tw__checkpoint;
 
 typedef struct tw__recording {
@@ -93,6 +94,12 @@ const tw__call_type* tw__journal_next(const tw_world* world, tw__reader* journal
 
 /* Makes one call of a journal. The host's input callbacks are not called, since the journal holds their answers. */
 tw_result tw__journal_call(tw_world* world, const tw__call_type* type, const tw__value* arguments);
+
+/* changes.c */
+extern const tw__call_type tw__apply_changes_call;
+
+/* Fills in the frame of a packet. */
+void tw__packet_seal(uint8_t* packet, uint64_t size);
 
 /* timeline.c */
 void tw__timeline_step(tw_world* world);

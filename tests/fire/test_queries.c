@@ -299,7 +299,9 @@ TEST(a_client_follows_a_server_by_its_changes) {
     assert_int_equal(fire_stats(client).fires, 1);
     const uint64_t shown = fire_stats(client).ignitions;
     assert_saves_and_rolls_back(client, 30);
-    burn_out(client, 8);
+    run_seconds(client, 8);
+    assert_int_equal(fire_stats(client).burning, 0);
+    burn_out(client, 61);
     assert_int_equal(fire_stats(client).ignitions, shown);
     tw_world_destroy(server);
     tw_world_destroy(client);

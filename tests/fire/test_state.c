@@ -3,6 +3,7 @@
 
 #include "base/math/random.h"
 #include "base/serial/envelope.h"
+#include "world/world.h"
 
 enum { SIZE = 50 };
 
@@ -315,7 +316,11 @@ static void damage(uint8_t* bytes, uint64_t size, uint64_t* seed) {
         const uint64_t place = sizeof(tw__envelope) + random_bits(seed) % (size - sizeof(tw__envelope));
         bytes[place] = (uint8_t)random_bits(seed);
     }
-    tw__envelope_seal(&kind, bytes, size);
+    if (kind.magic[2] == 'S') {
+        tw__envelope_seal(&kind, bytes, size);
+    } else {
+        tw__packet_seal(bytes, size);
+    }
 }
 
 TEST(damage_behind_the_checksum_is_refused_or_harmless) {

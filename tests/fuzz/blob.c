@@ -1,4 +1,4 @@
-/* Baked trees, poses and exported cells, past the checksum. Each reader refuses the others' blobs. */
+/* Baked trees, poses and the exported cells of format 1, past the checksum. Each reader refuses the others' blobs. */
 #include "stored.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {

@@ -164,6 +164,7 @@ static tw_result record_and_run(tw_world* world, checked_call* call, tw_id* out_
         return TW_OK;
     }
     const uint32_t size = host->recorded.size;
+    host->history.serial++;
     tw__record_call(world, call->type, call->arguments);
     const tw_result result = resolve_and_run(world, call, out_id);
     if (result < 0) {

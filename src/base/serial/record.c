@@ -95,19 +95,19 @@ static bool split(tw__reader* reader, uint64_t size, tw__reader* out_front) {
     return true;
 }
 
-static bool read_bytes(tw__reader* reader, void* bytes, size_t size) {
+bool tw__read_bytes(tw__reader* reader, void* bytes, size_t size) {
     tw__reader front;
     return split(reader, size, &front) && memcpy(bytes, front.bytes, size);
 }
 
 bool tw__record_next(tw__reader* journal, uint32_t* out_key, tw__reader* out_body) {
     uint32_t size = 0;
-    return read_bytes(journal, out_key, 4) && read_bytes(journal, &size, 4) && split(journal, size, out_body);
+    return tw__read_bytes(journal, out_key, 4) && tw__read_bytes(journal, &size, 4) && split(journal, size, out_body);
 }
 
 static bool read_array(tw__reader* body, const tw__parameter* parameter, tw__value* value) {
     tw__reader elements;
-    if (!read_bytes(body, &value->count, 4) || !read_bytes(body, &value->size, 4) ||
+    if (!tw__read_bytes(body, &value->count, 4) || !tw__read_bytes(body, &value->size, 4) ||
         !split(body, (uint64_t)value->count * value->size, &elements)) {
         return false;
     }
@@ -120,7 +120,7 @@ static bool read_array(tw__reader* body, const tw__parameter* parameter, tw__val
     case TW__PARAMETER_TEXT:
         return elements.bytes[elements.size - 1] == 0;
     case TW__PARAMETER_DEF:
-        return read_bytes(&elements, &def_size, 4) && def_size == value->size;
+        return tw__read_bytes(&elements, &def_size, 4) && def_size == value->size;
     default:
         return parameter->size == 0 || parameter->size == value->size;
     }
@@ -131,9 +131,9 @@ bool tw__record_read(tw__reader body, const tw__call_type* type, tw__value argum
     for (uint32_t i = 0; fits && i < tw__parameter_count(type); i++) {
         arguments[i] = (tw__value){0};
         if (type->parameters[i].kind == TW__PARAMETER_REAL) {
-            fits = read_bytes(&body, &arguments[i].real, 8);
+            fits = tw__read_bytes(&body, &arguments[i].real, 8);
         } else if (type->parameters[i].kind < TW__PARAMETER_TEXT) {
-            fits = read_bytes(&body, &arguments[i].integer, 8);
+            fits = tw__read_bytes(&body, &arguments[i].integer, 8);
         } else {
             fits = read_array(&body, &type->parameters[i], &arguments[i]);
         }

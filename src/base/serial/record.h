@@ -20,6 +20,9 @@ typedef struct tw__reader {
     uint64_t size;
 } tw__reader;
 
+/* Takes bytes from the front. False means that too few are left. */
+bool tw__read_bytes(tw__reader* reader, void* bytes, size_t size);
+
 /* Splits off the next record. False means that the bytes are malformed. */
 bool tw__record_next(tw__reader* journal, uint32_t* out_key, tw__reader* out_body);
 

@@ -174,6 +174,7 @@ static bool meets_barriers(tw__gas_writer* writer, const tw__gas_cylinder* cylin
 }
 
 void tw__gas_fill_cylinder(tw__gas_writer* writer, const tw__gas_cylinder* cylinder) {
+    writer->is_news = true;
     filling job = {
         .writer = writer,
         .cylinder = cylinder,

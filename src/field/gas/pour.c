@@ -15,6 +15,9 @@ bool tw__gas_open_tile(tw__gas_writer* writer, tw__coords place) {
         tw__grid_tile* tile = tw__grid_write(writer->world, writer->grid, 0, place);
         writer->tile = tile && tw__grid_renew(writer->world, writer->grid, tile) ? tile : NULL;
         writer->has_failed |= !writer->tile;
+        if (tile && writer->is_news) {
+            tile->poured = writer->world->host->history.moment + 1;
+        }
     }
     return writer->tile != NULL;
 }

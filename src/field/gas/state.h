@@ -59,6 +59,7 @@ typedef struct tw__gas_writer {
     tw__grid* grid;
     float slack;
     tw__grid_tile* tile;
+    bool is_news;    /* to clients, which make only the smoke of fires by themselves */
     bool has_failed; /* for want of memory or of room for a tile */
 } tw__gas_writer;
 

@@ -78,6 +78,7 @@ static tw_result clear(tw_world* world, const tw__value* arguments, tw_id* out_i
     (void)out_id;
     uint32_t gas = 0;
     TW__TRY(tw__gas_index(world, arguments[0].integer, &gas));
+    world->host->history.gas_clear_since = world->host->history.moment + 1;
     tw__grid_clear(world, &world->gases->grids[gas]);
     return TW_OK;
 }

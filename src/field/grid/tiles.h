@@ -18,6 +18,7 @@ typedef struct tw__grid_tile {
     bool is_stale;
     bool was_renewed;      /* since its last turn */
     uint32_t renewal_step; /* the low bits of the step in which it was */
+    uint64_t poured;       /* 1 + the moment of the history at which a puff or an emitter last added gas; not saved */
     void* data;            /* a shared block */
     void* barrier;         /* a shared block, or null if nothing is in the way */
 } tw__grid_tile;

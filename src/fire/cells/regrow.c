@@ -90,6 +90,7 @@ void tw__regrow_tile(tw_world* world, tw__fire_tile* tile) {
         tw__mark_cell_dirty(world, ref);
         tw__note_breach(world, ref);
     }
+    tw__note_tile_change(world, tile->key);
     tw__announce_breaches(world, tile);
 }
 
@@ -168,6 +169,7 @@ static bool review(tw_world* world, uint64_t booking) {
     }
     world->fire->burnt -= regrown;
     if (regrown > 0) {
+        tw__note_tile_change(world, key);
         tw__mark_dirty(world, tw__cells_of_tile(address.x, address.z)); /* for the flames beside it, and under a roof */
         tw__announce_regrowth(world, address, ready);
     }

@@ -5,7 +5,7 @@
 #include "space/ground/paint.h"
 #include "space/ground/shape.h"
 
-enum { LONGEST_WET_TIME = 3600, LEVELS = 5, PARTS_A_SIDE = 1 << TW__SQUARE_BITS };
+enum { LONGEST_WET_TIME = 3600, MOST_TILES_NOTED = 256, LEVELS = 5, PARTS_A_SIDE = 1 << TW__SQUARE_BITS };
 
 typedef enum edit_kind { DOUSE, SET_FUEL, SET_PROTECTION } edit_kind;
 
@@ -202,6 +202,24 @@ static bool edit_active(void* user, tw__fire_tile* tile) {
     return false;
 }
 
+/* A large edit shares its tiles, and must not pay for each of them here. */
+static void note_tiles(const edit* job) {
+    const tw__cell_rect tiles = tw__tiles_holding(job->cells);
+    tw__history* history = &job->world->host->history;
+    if (!history->is_served || tw__cell_count(tiles) > MOST_TILES_NOTED) {
+        tw__note_any_key(history, &history->tiles);
+        return;
+    }
+    for (int32_t z = tiles.z0; z < tiles.z1; z++) {
+        for (int32_t x = tiles.x0; x < tiles.x1; x++) {
+            if (tw__tiles_read(&job->packed_tiles, x, z) !=
+                tw__tiles_read(&job->world->fire->packed_tiles[job->layer], x, z)) {
+                tw__note_tile_change(job->world, tw__tile_key(job->layer, x, z));
+            }
+        }
+    }
+}
+
 static bool apply(edit* job) {
     tw_world* world = job->world;
     tw__fire* fire = world->fire;
@@ -210,6 +228,9 @@ static bool apply(edit* job) {
     if (tw__fire_tiles_search(world, layers, job->cells, fails_to_own, job) || !edit_all_packed(job)) {
         tw__tiles_free(tw__memory_of(world), &job->packed_tiles);
         return false;
+    }
+    if (job->packed_tiles.root != fire->packed_tiles[job->layer].root) {
+        note_tiles(job);
     }
     tw__tiles_free(tw__memory_of(world), &fire->packed_tiles[job->layer]);
     fire->packed_tiles[job->layer] = job->packed_tiles;

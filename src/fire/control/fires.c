@@ -44,7 +44,11 @@ static void announce_end(tw_world* world, uint32_t index) {
         .kind = TW_FIRE_EVENT_ENDED,
         .value = (float)tw__area_of_cells(world, record->lit_cells),
     };
-    tw__fire_raise(world, &event);
+    tw__note_ending(world, (tw__ending){.fire = id, .kind = TW__ENDING_OF_FIRE});
+    /* A fire that a client begins by itself lights nothing, and the server's own is announced in its place. */
+    if (!world->replica || record->remote != 0) {
+        tw__fire_raise(world, &event);
+    }
 }
 
 static void end(tw_world* world, uint32_t index) {

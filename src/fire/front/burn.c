@@ -1,6 +1,7 @@
 /* The life of a cell: it catches, waits for room if it must, burns, and burns out or is put out. */
 #include "fire/front/front.h"
 
+#include "base/sync/replica.h"
 #include "space/ground/paint.h"
 
 #define LEFTOVER_HEAT 0.95F /* of the ignition heat, in a cell that was about to burn or has been put out */
@@ -18,13 +19,13 @@ void tw__fire_raise(tw_world* world, const tw_fire_event* event) {
     }
 }
 
-static void raise_event(tw_world* world, uint32_t kind, tw__cell_ref ref, uint32_t fire) {
+void tw__raise_cell_event(tw_world* world, uint32_t kind, tw__cell_ref ref, uint32_t fire, uint32_t burn) {
     if (!world->fire->settings.cell_events || world->fire->is_forecast) {
         return;
     }
     const tw__fire_record* record = tw__fire_record_at(world, fire);
     tw_fire_event event = {
-        .identity = tw__event_identity(world, kind, tw__ref_key(ref)),
+        .identity = tw__event_identity(world, kind, tw__ref_key(ref) ^ (uint64_t)burn << 40),
         .fire = tw__fire_id(world, fire),
         .owner = record ? record->def.owner : 0,
         .kind = kind,
@@ -32,6 +33,33 @@ static void raise_event(tw_world* world, uint32_t kind, tw__cell_ref ref, uint32
     };
     tw__cell_position(world, event.layer, tw__ref_x(ref), tw__ref_z(ref), event.position);
     tw__fire_raise(world, &event);
+}
+
+void tw__count_ignition(const tw_world* world, uint32_t fire) {
+    if (fire != TW__NO_FIRE) {
+        tw__fire_record_at(world, fire)->lit_cells++;
+    }
+    world->fire->ignitions++;
+}
+
+/* Once a server has spoken of a cell, its events come from that alone. */
+static bool is_told(const tw_world* world, tw__cell_ref ref) {
+    return world->replica && tw__find_record(world, ref.tile->key, ref.cell);
+}
+
+static void announce_ending(tw_world* world, uint32_t kind, tw__cell_ref ref, uint32_t fire) {
+    if (world->host->history.is_served) {
+        const tw_id id = tw__fire_id(world, fire);
+        tw__note_ending(world, (tw__ending){.subject = tw__ref_key(ref),
+                                            .fire = id,
+                                            .owner = tw__fire_owner(world, id),
+                                            .lit = ref.tile->data->bed.lit[ref.cell],
+                                            .kind = TW__ENDING_OF_CELL,
+                                            .event = (uint8_t)kind});
+    }
+    if (!is_told(world, ref)) {
+        tw__raise_cell_event(world, kind, ref, fire, 0);
+    }
 }
 
 /* The one place where phases change for good, so that the counts and masks follow them. */
@@ -106,10 +134,9 @@ void tw__set_burning(tw_world* world, tw__cell_ref ref, uint32_t fire, tw__fire_
         tw__set_heat(ref, 0);
     }
     tw__note_change(world, ref);
-    if (is_new) {
-        tw__fire_record_at(world, fire)->lit_cells++;
-        world->fire->ignitions++;
-        raise_event(world, TW_FIRE_EVENT_IGNITED, ref, fire);
+    if (is_new && !is_told(world, ref)) {
+        tw__count_ignition(world, fire);
+        tw__raise_cell_event(world, TW_FIRE_EVENT_IGNITED, ref, fire, 0);
     }
     if (tile->burning == 1) {
         tw__mark_hazard(world, tile);
@@ -142,7 +169,7 @@ void tw__burn_out(tw_world* world, tw__cell_ref ref) {
     world->fire->burnt++;
     tw__note_change(world, ref);
     tw__cool_surroundings(world, ref);
-    raise_event(world, TW_FIRE_EVENT_BURNT_OUT, ref, cell.fire);
+    announce_ending(world, TW_FIRE_EVENT_BURNT_OUT, ref, cell.fire);
     if (ref.tile->layer > 0) {
         tw__burn_through(world, ref, cell.fire, cell.due);
     }
@@ -164,7 +191,7 @@ void tw__extinguish(tw_world* world, tw__cell_ref ref) {
         leave_heat(world, ref, 1);
         data->properties[ref.cell].flags = 0;
         tw__note_change(world, ref);
-        raise_event(world, TW_FIRE_EVENT_EXTINGUISHED, ref, cell.fire);
+        announce_ending(world, TW_FIRE_EVENT_EXTINGUISHED, ref, cell.fire);
     }
 }
 

@@ -45,6 +45,10 @@ void tw__set_burning(tw_world* world, tw__cell_ref ref, uint32_t fire, tw__fire_
 void tw__extinguish(tw_world* world, tw__cell_ref ref);
 void tw__burn_out(tw_world* world, tw__cell_ref ref);
 
+/* `fire` may be TW__NO_FIRE. `burn` tells apart the burns of a cell that a client hears of in one step. */
+void tw__raise_cell_event(tw_world* world, uint32_t kind, tw__cell_ref ref, uint32_t fire, uint32_t burn);
+void tw__count_ignition(const tw_world* world, uint32_t fire);
+
 /* Handles a cell's ignition or burn-out, or those of every cell that is due (timers.c). */
 void tw__run_timer(tw_world* world, tw__cell_ref ref);
 void tw__run_timers(tw_world* world);

@@ -38,7 +38,7 @@ bool tw__may_have_met_limit(const tw_world* world, const tw__fire_record* record
 bool tw__fire_allows(const tw_world* world, const tw__fire_record* record, int32_t x, int32_t z, tw__fire_time time,
                      bool is_ragged) {
     const double spare = 1 - used_share(world, record, x, z, time);
-    if (record->is_stopped || spare < 0) {
+    if (record->is_stopped || world->replica || spare < 0) {
         return false;
     }
     if (!is_ragged || spare >= (double)record->def.fade) {

@@ -1,10 +1,8 @@
-/* Saving the fire, and applying a server's changes. */
+/* Saving the fire. */
 #ifndef TW_FIRE_SYNC_SYNC_H
 #define TW_FIRE_SYNC_SYNC_H
 
 #include "fire/state.h"
-
-extern const tw__call_type tw__fire_apply_changes_call;
 
 void tw__fire_transfer_state(tw_world* world, tw__archive* archive);
 void tw__fire_transfer_working(tw_world* world, tw__archive* archive);

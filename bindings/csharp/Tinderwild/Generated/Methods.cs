@@ -1936,10 +1936,11 @@ namespace Tinderwild
             return embers;
         }
 
-        /// <summary>tw_fire_export_changes: Writes the cells that have changed since the world's step count was
-        /// `since_step`, in a block or everywhere for a null one, as compact, portable bytes. `out_size` gets their
-        /// size; with a null buffer that is all it does, and with too small a one the result is
-        /// TW_ERROR_LIMIT.</summary>
+        /// <summary>tw_fire_export_changes: Writes what a client lacks of the cells, the burnables and the gases,
+        /// in a block or everywhere for a null one, as a compact, portable packet. `since_step` says what it has: 0
+        /// for nothing, an acknowledgment from tw_fire_get_acknowledgment, or the world's step count at an earlier
+        /// export that it has applied. `out_size` gets the size; with a null buffer that is all it does, and with
+        /// too small a one the result is TW_ERROR_LIMIT.</summary>
         public int ExportChanges(ulong sinceStep, CellBlock? block, Span<byte> bytes)
         {
             CellBlock blockValue = block.GetValueOrDefault();
@@ -1961,15 +1962,30 @@ namespace Tinderwild
             return bytes;
         }
 
-        /// <summary>tw_fire_apply_changes: Applies the bytes of tw_fire_export_changes to a world with the same
-        /// ground. The cells burn down, smoke and dry there, but never spread. The result is TW_PARTIAL if some
-        /// were left out, for lack of memory or of room for more fires.</summary>
+        /// <summary>tw_fire_apply_changes: Applies a packet of tw_fire_export_changes to a world with the same
+        /// ground, which is a client from then on. There things burn down, smoke and dry, but only packets light
+        /// them and raise their events. Packets may come twice or in any order. The result is TW_PARTIAL if
+        /// something was left out, for lack of memory or of room for more fires.</summary>
         public Result ApplyChanges(ReadOnlySpan<byte> bytes)
         {
             fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
             {
                 Result result = Native.tw_fire_apply_changes(world.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length);
                 return world.ThrowIfFailed(result);
+            }
+        }
+
+        /// <summary>tw_fire_get_acknowledgment: The number for a client to send back once it has applied a packet
+        /// with TW_OK, and for the server to pass as the next `since_step`. Unlike a step count, it stays exact
+        /// when the server rolls back, loads or restarts.</summary>
+        public ulong GetAcknowledgment(ReadOnlySpan<byte> bytes)
+        {
+            ulong outAcknowledgment = default;
+            fixed (byte* bytesPointer = &MemoryMarshal.GetReference(bytes))
+            {
+                Result result = Native.tw_fire_get_acknowledgment(world.Address, bytes.IsEmpty ? null : (byte*)bytesPointer, (ulong)bytes.Length, &outAcknowledgment);
+                world.ThrowIfFailed(result);
+                return outAcknowledgment;
             }
         }
     }

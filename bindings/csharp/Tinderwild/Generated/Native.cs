@@ -648,6 +648,8 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_fire_apply_changes(IntPtr world, void* bytes, ulong size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_fire_get_acknowledgment(IntPtr world, void* bytes, ulong size, ulong* outAcknowledgment);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_burnable_def_init(BurnableDef* def, uint size);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_burnable_create(IntPtr world, BurnableDef* def, ulong* outId);

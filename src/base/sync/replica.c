@@ -1,0 +1,100 @@
+#include "base/sync/replica.h"
+
+/* A record's flags. Each ending that has been raised keeps its own bit, and TW__CAUGHT is set while it burns. */
+enum { KNOWN = 8, PAGE_COLUMNS = 1 << 15, PAGE_ROWS = 1 << 16 };
+
+bool tw__replica_create(tw_world* world) {
+    world->replica = tw__allocate_zeroed(tw__memory_of(world), sizeof *world->replica);
+    if (world->replica) {
+        tw__tiles_init(&world->replica->pages, PAGE_COLUMNS, PAGE_ROWS);
+    }
+    return world->replica != NULL;
+}
+
+void tw__replica_destroy(tw_world* world) {
+    if (world->replica) {
+        tw__tiles_free(tw__memory_of(world), &world->replica->pages);
+        tw__free(tw__memory_of(world), world->replica, sizeof *world->replica);
+        world->replica = NULL;
+    }
+}
+
+static void transfer_page(tw__archive* archive, void* page) {
+    if (tw__archive_require(archive, tw__shared_size(page) == sizeof(tw__record_page), "a page has the wrong size")) {
+        tw__archive_bytes(archive, page, sizeof(tw__record_page));
+    }
+}
+
+void tw__replica_transfer(tw_world* world, tw__archive* archive) {
+    bool is_client = world->replica != NULL;
+    tw__archive_bool(archive, &is_client);
+    if (is_client && tw__archive_loads(archive)) {
+        tw__archive_allocated(archive, tw__replica_create(world));
+    }
+    tw__replica* replica = world->replica;
+    if (replica) {
+        tw__archive_u64(archive, &replica->origin);
+        tw__archive_u64(archive, &replica->serial);
+        tw__archive_u64(archive, &replica->checksum);
+        tw__archive_u64(archive, &replica->complete_serial);
+        tw__archive_bytes(archive, replica->complete_cells, sizeof replica->complete_cells);
+        tw__archive_u32(archive, &replica->complete_layers);
+        tw__archive_tiles(archive, &replica->pages, sizeof(tw__record_page), transfer_page);
+    }
+}
+
+const tw__burn_record* tw__find_record(const tw_world* world, uint32_t page, uint32_t index) {
+    const tw__record_page* found =
+        tw__tiles_read(&world->replica->pages, (int32_t)(page % PAGE_COLUMNS), (int32_t)(page / PAGE_COLUMNS));
+    return found && found->records[index].flags != 0 ? &found->records[index] : NULL;
+}
+
+tw__record_page* tw__open_page(tw__packet_reader* in, uint32_t page) {
+    tw__record_page* opened =
+        tw__tiles_write(tw__memory_of(in->world), &in->world->replica->pages, (int32_t)(page % PAGE_COLUMNS),
+                        (int32_t)(page / PAGE_COLUMNS), sizeof *opened);
+    if (!opened) {
+        in->is_partial = true;
+        return NULL;
+    }
+    for (uint32_t i = 0; opened->origin != in->origin && i < TW__PAGE_RECORDS; i++) {
+        opened->records[i].serial = 0;
+    }
+    opened->serial = opened->origin != in->origin || in->serial > opened->serial ? in->serial : opened->serial;
+    opened->origin = in->origin;
+    return opened;
+}
+
+/* Ages within the page are compared, so that the low bits of a serial are enough. */
+bool tw__is_news(const tw__packet_reader* in, const tw__record_page* page, const tw__burn_record* record) {
+    return record->serial == 0 || (uint32_t)page->serial - record->serial > page->serial - in->serial;
+}
+
+/* After a rollback of the server a burn may be told again, and then raises only what it has not raised yet. */
+uint32_t tw__take_report(tw__burn_record* record, tw__burn_report report, uint32_t local) {
+    if (record->flags == 0) {
+        const bool is_same_burn = local != TW__NOT_LIT && !(local == TW__PUT_OUT && report.phase == TW__CAUGHT);
+        record->lit = is_same_burn ? report.lit : 0;
+        record->flags = (uint8_t)(KNOWN | (is_same_burn ? local : 0));
+    }
+    if (report.phase == TW__NOT_LIT || (report.is_ending && report.lit < record->lit)) {
+        return 0;
+    }
+    const bool is_new = report.lit > record->lit || (report.phase == TW__CAUGHT && report.lit != record->lit);
+    if (is_new) {
+        record->lit = report.lit;
+        record->flags = KNOWN | TW__CAUGHT;
+    }
+    uint32_t events = is_new ? TW__CAUGHT : 0;
+    if (report.phase == TW__CAUGHT) {
+        record->flags |= TW__CAUGHT;
+    } else if (report.is_ending || (record->flags & TW__CAUGHT)) {
+        events |= report.phase & ~(uint32_t)record->flags;
+        record->flags = (uint8_t)((record->flags | report.phase) & ~(uint32_t)TW__CAUGHT);
+    }
+    return events;
+}
+
+uint32_t tw__last_lit(const tw__burn_record* record) {
+    return record->lit + !(record->flags & (TW__CAUGHT | TW__BURNT_OUT));
+}
