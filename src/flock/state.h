@@ -10,8 +10,9 @@
 
 #include <tinderwild/flock.h>
 
-/* Columns can be read and written this far past their capacity, so that lanes need no tail. */
-enum { TW__COLUMN_SLACK = 32 };
+/* Columns can be read and written this far past their capacity, so that lanes need no tail. A sorted copy needs more.
+ */
+enum { TW__MEMBER_SLACK = 8, TW__COLUMN_SLACK = 32 };
 
 /* The order of the columns in their block. Of the last three, a step copies only up to the last that is in use. */
 enum {
@@ -63,6 +64,8 @@ typedef struct tw__sorted {
     tw__packed_member* packed;
     int16_t* packed_position[3]; /* the same in columns */
     void* index;                 /* the table of cells, or else the list of rows and then each member's cell along x */
+    uint32_t mapped;  /* between steps `index` may be a hash table of the members by id, which holds this many */
+    uint32_t entries; /* of that table that are in use, stale ones included; 0 if there is none */
     const struct tw__flock_plan* plan; /* while the flock is being stepped, or else null */
     uint32_t count; /* members whose place here is still their place in the flock, for interpolation */
 } tw__sorted;
@@ -203,6 +206,21 @@ static inline tw__flock_box tw__grown_box(tw__flock_box box, float margin) {
 static inline tw__flock_box tw__box_between(tw__vec3 one, tw__vec3 other) {
     return (tw__flock_box){{tw__minf(one.x, other.x), tw__minf(one.y, other.y), tw__minf(one.z, other.z)},
                            {tw__maxf(one.x, other.x), tw__maxf(one.y, other.y), tw__maxf(one.z, other.z)}};
+}
+
+static inline tw__flock_box tw__joined_boxes(const tw__flock_box* one, const tw__flock_box* other) {
+    tw__flock_box box;
+    for (int axis = 0; axis < 3; axis++) {
+        box.least[axis] = tw__minf(one->least[axis], other->least[axis]);
+        box.most[axis] = tw__maxf(one->most[axis], other->most[axis]);
+    }
+    return box;
+}
+
+static inline bool tw__box_holds(const tw__flock_box* box, const tw__flock_box* inner) {
+    return tw__box_gap_squared(box, tw__vector_of(inner->least)) +
+               tw__box_gap_squared(box, tw__vector_of(inner->most)) ==
+           0;
 }
 
 /* The rectangle of x and z in the world that holds a box and a margin around it. */

@@ -189,10 +189,7 @@ static void gather_boxes(const tw__flock_work* work) {
             flock->box = task->box;
             flock->highest_fear = 0;
         }
-        for (int axis = 0; axis < 3; axis++) {
-            flock->box.least[axis] = tw__minf(flock->box.least[axis], task->box.least[axis]);
-            flock->box.most[axis] = tw__maxf(flock->box.most[axis], task->box.most[axis]);
-        }
+        flock->box = tw__joined_boxes(&flock->box, &task->box);
         flock->highest_fear = tw__maxf(flock->highest_fear, task->highest_fear);
     }
 }
@@ -201,6 +198,7 @@ static void finish_flocks(tw_world* world, const tw__flock_work* work) {
     for (const tw__flock_plan* plan = work->plans.items; plan < work->plans.items + work->plans.count; plan++) {
         tw__sorted* sorted = tw__sorted_of(world, plan->flock);
         sorted->count = plan->flock->count;
+        sorted->entries = 0;
         sorted->plan = NULL;
         tw__flock_reindex(world, plan->flock);
     }

@@ -15,6 +15,7 @@ typedef struct exposure {
     const tw__flock_chunk* chunk;
     tw__vec3 eye;
     float radius;
+    tw__flock_box lines; /* holds those from the eye to the members */
     uint32_t count;
     uint32_t firsts[TW__CHUNK / TW__LANES];
     uint8_t reached[TW__CHUNK / TW__LANES];  /* a bit for each lane */
@@ -27,7 +28,8 @@ static bool cast_shadow(void* user, const tw__solid* solid) {
     const tw__flock* flock = job->chunk->plan->flock;
     const tw__vec3 offset = tw__subtract3(tw__offset3(solid->center, flock->origin), job->eye);
     const float reach = 1.01F * tw__solid_reach(solid) + BOIDS_FREE_MARGIN;
-    if (tw__length3(offset) > job->radius + reach) {
+    if (tw__length3(offset) > job->radius + reach ||
+        tw__box_gap_squared(&job->lines, tw__add3(offset, job->eye)) > reach * reach) {
         return false;
     }
     const vectors center = splat3(offset);
@@ -50,14 +52,11 @@ static void find_shadows(exposure* job) {
     eyes.most[1] += tw__eye_height(flock);
     const tw__flock_box low = tw__box_between(job->eye, tw__nearest_in_box(&eyes, tw__subtract3(job->eye, reach)));
     const tw__flock_box high = tw__box_between(job->eye, tw__nearest_in_box(&eyes, tw__add3(job->eye, reach)));
-    const tw__flock_box lines = tw__box_between(tw__vector_of(low.least), tw__vector_of(high.most));
-    const bool is_all = tw__ground_may_hide(&chunk->habitat, &lines, true);
+    job->lines = tw__joined_boxes(&low, &high);
+    const bool is_all = tw__ground_may_hide(&chunk->habitat, &job->lines, true);
     memset(job->shadowed, is_all ? 255 : 0, job->count);
     if (!is_all && chunk->plan->has_solids) {
-        double least[2];
-        double most[2];
-        tw__flock_rectangle(flock, &lines, BOIDS_FREE_MARGIN, least, most);
-        tw__solids_search(chunk->plan->world, least, most, flock->def.mask, cast_shadow, job);
+        tw__search_solids_near(chunk->plan, &job->lines, cast_shadow, job);
     }
 }
 

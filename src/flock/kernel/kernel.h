@@ -38,15 +38,11 @@ static void collide(tw__flock_chunk* chunk) {
     if (plan->is_alone) {
         return;
     }
-    bool has_leapt = false; /* out of the box that it looked at */
     reach = tw__grown_box(reach, chunk->look_ahead);
-    for (int axis = 0; axis < 3; axis++) {
-        has_leapt |= chunk->box.least[axis] < reach.least[axis] || chunk->box.most[axis] > reach.most[axis];
-        reach.least[axis] = tw__minf(reach.least[axis], chunk->box.least[axis]);
-        reach.most[axis] = tw__maxf(reach.most[axis], chunk->box.most[axis]);
-    }
-    if (has_leapt) {
+    if (!tw__box_holds(&reach, &chunk->box)) {
+        reach = tw__joined_boxes(&reach, &chunk->box);
         chunk->habitat = tw__habitat_near(&plan->habitat, &reach);
+        memset(chunk->clear, 0, sizeof chunk->clear);
     }
     if (chunk->habitat.has_hills || chunk->habitat.meets != 0 || (plan->has_solids && may_meet_solids(chunk))) {
         tw__collide_chunk(chunk);

@@ -212,10 +212,7 @@ static void avoid_solids(tw__flock_chunk* chunk) {
     ahead.body_radius = tw__maxf(body->radius, BOIDS_FREE_MARGIN) + BOIDS_FREE_MARGIN;
     ahead.box = tw__grown_box(chunk->box, chunk->look_ahead + ahead.body_radius);
     ahead.box.most[1] += tw__maxf(body->height, body->step_height);
-    double least[2];
-    double most[2];
-    tw__flock_rectangle(chunk->plan->flock, &ahead.box, BOIDS_FREE_MARGIN, least, most);
-    tw__solids_search(chunk->plan->world, least, most, body->mask, avoid_solid, &ahead);
+    tw__search_solids_near(chunk->plan, &ahead.box, avoid_solid, &ahead);
     if (chunk->is_near_solids) {
         apply_tally(chunk->tallies, chunk->count, 1, chunk->forces.avoid);
     }

@@ -10,7 +10,7 @@ enum {
 
 /* An odd number of cache lines, so that the columns do not crowd into the same sets of the cache. */
 static uint32_t stride_for(uint32_t count) {
-    return ((count + TW__COLUMN_SLACK + 15) / 16 | 1) * 16;
+    return ((count + TW__MEMBER_SLACK + 15) / 16 | 1) * 16;
 }
 
 static tw__members members_in(float* block, uint32_t stride) {
@@ -41,7 +41,7 @@ static void** block_of(const tw_world* world, const tw__flock* flock) {
 
 bool tw__members_reserve(tw_world* world, tw__flock* flock, uint32_t count) {
     void** block = block_of(world, flock);
-    const bool has_room = count + TW__COLUMN_SLACK <= flock->members.stride;
+    const bool has_room = count + TW__MEMBER_SLACK <= flock->members.stride;
     if (has_room && tw__shared_header_of(*block)->references == 1) {
         return true;
     }
@@ -81,7 +81,7 @@ tw__sorted* tw__sorted_reserve(tw_world* world, const tw__flock* flock) {
         }
     }
     tw__sorted* sorted = tw__sorted_of(world, flock);
-    const uint32_t stride = flock->members.stride;
+    const uint32_t stride = flock->members.stride + TW__COLUMN_SLACK;
     if (sorted->members.stride == stride) {
         return sorted;
     }
@@ -102,7 +102,7 @@ tw__sorted* tw__sorted_reserve(tw_world* world, const tw__flock* flock) {
 void tw__sorted_forget(const tw_world* world, const tw__flock* flock) {
     tw__sorted* sorted = tw__sorted_of(world, flock);
     if (sorted) {
-        sorted->count = 0;
+        sorted->count = sorted->entries = 0;
     }
 }
 
@@ -147,11 +147,40 @@ static void copy_member(const tw__members* to, uint32_t to_index, const tw__memb
     }
 }
 
+/* The entry of the table by id that holds 1 + a member's index, or else the empty one where it would go. An entry
+ * whose member has gone holds another's index, and is passed over. */
+static uint32_t* entry_of(const tw__sorted* sorted, const tw__flock* flock, uint32_t id) {
+    const uint32_t size = TW__INDEX_WORDS * sorted->members.stride;
+    uint32_t* table = sorted->index;
+    uint32_t place = (uint32_t)((uint64_t)(id * BOIDS_TRAIT_HEIGHT) * size >> 32);
+    while (table[place] != 0 && (table[place] > sorted->mapped || flock->members.id[table[place] - 1] != id)) {
+        place = place + 1 < size ? place + 1 : 0;
+    }
+    return &table[place];
+}
+
+/* The first search after a step builds the table, and later ones add the new members. */
+static void map_members(tw__sorted* sorted, const tw__flock* flock) {
+    if (sorted->entries == 0 || sorted->entries + flock->count - sorted->mapped > 2 * sorted->members.stride) {
+        memset(sorted->index, 0, (size_t)TW__INDEX_WORDS * sorted->members.stride * sizeof(uint32_t));
+        sorted->mapped = sorted->entries = 0;
+    }
+    while (sorted->mapped < flock->count) {
+        *entry_of(sorted, flock, flock->members.id[sorted->mapped]) = sorted->mapped + 1;
+        sorted->mapped++;
+        sorted->entries++;
+    }
+}
+
 /* The last member takes its place, here and in the sorted copy that drawing interpolates from. */
 static void remove_at(const tw_world* world, tw__flock* flock, uint32_t index) {
     tw__sorted* sorted = tw__sorted_of(world, flock);
     const uint32_t last = --flock->count;
-    if (sorted && index < sorted->count) {
+    if (sorted->entries > 0) {
+        *entry_of(sorted, flock, flock->members.id[last]) = index + 1;
+        sorted->mapped = last;
+    }
+    if (index < sorted->count) {
         copy_member(&sorted->members, index, last < sorted->count ? &sorted->members : &flock->members, last);
         sorted->count = tw__minu(sorted->count, flock->count);
     }
@@ -160,6 +189,7 @@ static void remove_at(const tw_world* world, tw__flock* flock, uint32_t index) {
 
 void tw__members_trim(tw_world* world, tw__flock* flock, uint32_t count) {
     uint64_t* ids = tw__sorted_of(world, flock)->index;
+    tw__sorted_of(world, flock)->entries = 0;
     for (uint32_t i = 0; i < flock->count; i++) {
         ids[i] = flock->members.id[i];
     }
@@ -173,54 +203,57 @@ void tw__members_trim(tw_world* world, tw__flock* flock, uint32_t count) {
     tw__members_measure(world, flock, 0);
 }
 
-bool tw__id_set_has(const tw__id_set* set, uint32_t id) {
-    uint32_t low = 0;
-    for (uint32_t count = set->count; count > 1; count -= count / 2) {
-        low += set->items[low + count / 2] <= id ? count / 2 : 0;
-    }
-    return set->count > 0 && set->items[low] == id;
-}
-
-tw_result tw__id_set_fill(tw_world* world, tw__flock* flock, const tw__value* ids, tw__id_set* set) {
+tw_result tw__find_members(tw_world* world, tw__flock* flock, const tw__value* ids, tw__member_list* found) {
     TW__TRY(tw__refuse_external(world, flock));
     TW__TRY(tw__members_own(world, flock));
-    if (!TW__RESERVE(tw__memory_of(world), set, ids->count)) {
+    tw__sorted* sorted = tw__sorted_reserve(world, flock);
+    if (!sorted || !TW__RESERVE(tw__memory_of(world), found, ids->count)) {
         return tw__out_of_memory(world);
     }
-    for (set->count = 0; set->count < ids->count; set->count++) {
-        tw__element(ids, set->count, &set->items[set->count], sizeof(tw_id));
+    map_members(sorted, flock);
+    tw_id id = 0;
+    for (uint32_t i = ids->count; i-- > 0;) {
+        tw__element(ids, i, &id, sizeof id);
+        const uint32_t entry = id <= TW__LAST_MEMBER_ID ? *entry_of(sorted, flock, (uint32_t)id) : 0;
+        found->items[found->count] = entry - 1;
+        found->count += entry != 0;
     }
-    tw__sort_keys(set->items, set->count);
-    uint32_t distinct = 0;
-    for (uint32_t i = 0; i < set->count; i++) {
-        distinct += i == 0 || set->items[i] != set->items[i - 1];
-    }
-    uint32_t found = 0;
-    for (uint32_t i = 0; i < flock->count; i++) {
-        found += tw__id_set_has(set, flock->members.id[i]);
-    }
-    if (found == 0 && distinct > 0) {
-        const unsigned long long id = set->items[0];
-        TW__ARRAY_FREE(tw__memory_of(world), set);
+    if (found->count == 0 && ids->count > 0) {
+        TW__ARRAY_FREE(tw__memory_of(world), found);
         return tw__fail(world, TW_ERROR_NOT_FOUND, "the flock '%s' has no member %llu%s; it may have been removed",
-                        flock->def.name, id, distinct > 1 ? ", nor any other of those given" : "");
+                        flock->def.name, (unsigned long long)id,
+                        ids->count > 1 ? ", nor any other of those given" : "");
     }
-    return found < distinct ? TW_PARTIAL : TW_OK;
+    tw__sort_keys(found->items, found->count);
+    return found->count < ids->count ? TW_PARTIAL : TW_OK;
+}
+
+/* Whether the flock's box or its highest fear may shrink without a member. */
+static bool is_extreme(const tw__flock* flock, uint32_t index) {
+    bool is = flock->highest_fear > 0 && flock->members.fear[index] == flock->highest_fear;
+    for (int axis = 0; axis < 3; axis++) {
+        const float value = flock->members.position[axis][index];
+        is |= flock->box.least[axis] < flock->box.most[axis] &&
+              (value == flock->box.least[axis] || value == flock->box.most[axis]);
+    }
+    return is;
 }
 
 static tw_result remove_members(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     (void)out_id;
     tw__flock* flock = arguments[0].item;
-    tw__id_set set = {0};
-    const tw_result result = tw__id_set_fill(world, flock, &arguments[1], &set);
+    tw__member_list found = {0};
+    const tw_result result = tw__find_members(world, flock, &arguments[1], &found);
     TW__TRY(result);
-    for (uint32_t i = flock->count; i-- > 0;) {
-        if (tw__id_set_has(&set, flock->members.id[i])) {
-            remove_at(world, flock, i);
+    bool shrinks = false;
+    for (uint32_t i = found.count; i-- > 0;) {
+        if (i == 0 || found.items[i] != found.items[i - 1]) {
+            shrinks |= is_extreme(flock, (uint32_t)found.items[i]);
+            remove_at(world, flock, (uint32_t)found.items[i]);
         }
     }
-    TW__ARRAY_FREE(tw__memory_of(world), &set);
-    tw__members_measure(world, flock, 0);
+    TW__ARRAY_FREE(tw__memory_of(world), &found);
+    tw__members_measure(world, flock, shrinks ? 0 : flock->count);
     return result;
 }
 

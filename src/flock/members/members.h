@@ -48,12 +48,11 @@ void tw__members_spawn(tw_world* world, tw__flock* flock, uint32_t count);
 /* Removes the newest members until `count` remain. The sorted copy must have room for them all. */
 void tw__members_trim(tw_world* world, tw__flock* flock, uint32_t count);
 
-/* A caller's list of member ids, sorted. */
-typedef TW__ARRAY(uint64_t) tw__id_set;
+/* Indexes of members, in order. */
+typedef TW__ARRAY(uint64_t) tw__member_list;
 
-/* Fills a set, which the caller frees if the result is not a failure. TW_PARTIAL means that some are not members, and
- * it fails if none is. The members are then safe to change. */
-tw_result tw__id_set_fill(tw_world* world, tw__flock* flock, const tw__value* ids, tw__id_set* set);
-bool tw__id_set_has(const tw__id_set* set, uint32_t id);
+/* Lists the members that a caller names, who are then safe to change. The caller frees the list if the result is not a
+ * failure. TW_PARTIAL means that some are not members, and it fails if none is. */
+tw_result tw__find_members(tw_world* world, tw__flock* flock, const tw__value* ids, tw__member_list* found);
 
 #endif

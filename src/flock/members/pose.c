@@ -55,7 +55,7 @@ tw_result tw_flock_save_pose(tw_world* world, tw_id flock, void* bytes, uint64_t
         return tw__fail(world, TW_ERROR_LIMIT, "the buffer holds %llu bytes; the pose needs %llu",
                         (unsigned long long)capacity, (unsigned long long)size);
     }
-    tw__id_set order = {0};
+    tw__member_list order = {0};
     if (!TW__RESERVE(tw__memory_of(world), &order, found->count)) {
         return tw__out_of_memory(world);
     }

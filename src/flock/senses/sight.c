@@ -72,7 +72,7 @@ static bool may_be_parted(tw__flock_chunk* chunk) {
     const bool has_ridges =
         chunk->habitat.has_hills && tw__may_be_steeper(world, tw__cells_over(world, least, most), RIDGE_SLOPE);
     return tw__ground_may_hide(&chunk->habitat, &box, has_ridges) ||
-           tw__solids_search(world, least, most, flock->def.mask, may_part_neighbors, chunk);
+           tw__search_solids_near(chunk->plan, &box, may_part_neighbors, chunk);
 }
 
 typedef struct contagion {

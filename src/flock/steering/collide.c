@@ -149,7 +149,9 @@ static tw__member_place move(collider* self, uint32_t index) {
         return move_with_care(self, index, from, to);
     }
     const float free = tw__free_distance(chunk, index);
-    const uint32_t kinds = habitat->meets | (chunk->plan->has_solids && squared >= free * free ? TW__MEETS_SOLIDS : 0);
+    const float clear = habitat->meets != 0 ? chunk->clear[index] : 0;
+    const uint32_t kinds = (squared >= clear * clear ? habitat->meets : 0) |
+                           (chunk->plan->has_solids && squared >= free * free ? TW__MEETS_SOLIDS : 0);
     const tw__flock_box box = tw__box_between(from, at.point);
     return kinds != 0 && tw__habitat_may_meet(habitat, &box, kinds) ? move_with_care(self, index, from, to) : at;
 }
@@ -165,7 +167,13 @@ static uint32_t layer_now(const tw__flock_chunk* chunk, uint32_t index) {
 
 void tw__collide_chunk(tw__flock_chunk* chunk) {
     collider self = {.chunk = chunk, .habitat = chunk->habitat};
+    const bool has_only_solids = !chunk->habitat.has_hills && chunk->habitat.meets == 0;
     for (uint32_t i = 0; i < chunk->count; i++) {
+        const tw__vec3 way =
+            tw__subtract3(tw__column_vector(chunk->to.position, i), tw__column_vector(chunk->from.position, i));
+        if (has_only_solids && tw__dot3(way, way) < tw__free_distance(chunk, i) * tw__free_distance(chunk, i)) {
+            continue;
+        }
         if (chunk->habitat.body.layer > 0) {
             self.habitat.body.layer = layer_now(chunk, i);
         }

@@ -1,6 +1,8 @@
 /* Swerving from the terrain, walls, floors and water. */
 #include "flock/steering/plan.h"
 
+#define CLEAR_MARGIN 0.02F /* m beyond two steps' travel that a look also clears for the coming move */
+
 typedef struct mover {
     tw__flock_chunk* chunk;
     const tw__habitat* habitat;
@@ -128,9 +130,16 @@ static void avoid_barriers(const mover* self) {
     if (habitat->has_banks && keep_depth(self)) {
         ahead.y = self->position.y; /* or the surface of a shallow pond would hide its bank */
     }
+    const float margin = CLEAR_MARGIN + 2 * self->chunk->from.speed[self->index] * habitat->world->step_seconds;
+    const tw__flock_box box = tw__grown_box(tw__box_between(self->position, ahead), margin);
+    const uint32_t kinds = tw__habitat_may_meet(habitat, &box, habitat->meets);
+    self->chunk->clear[self->index] = kinds == 0 ? margin : 0;
+    if (kinds == 0) {
+        return;
+    }
     tw__body probe = habitat->body;
     probe.radius = 0;
-    const tw__member_hit hit = tw__member_sweep(habitat, &probe, self->position, ahead, habitat->meets);
+    const tw__member_hit hit = tw__member_sweep(habitat, &probe, self->position, ahead, kinds);
     const bool is_upright = fabsf(hit.normal.y) < 0.5F && hit.kind != TW_HIT_FLOOR;
     if (hit.kind == TW_HIT_NONE || hit.kind == TW_HIT_TERRAIN || (hit.kind == TW_HIT_EDGE && hit.layer == 0) ||
         (hit.kind == TW_HIT_WATER && !is_upright && probe.medium == TW_MEDIUM_WATER)) {

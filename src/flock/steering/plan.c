@@ -3,7 +3,6 @@
 #include "field/gas/gas.h"
 #include "flock/senses/hunting.h"
 #include "flock/senses/influence.h"
-#include "space/objects/solid.h"
 
 /* A cell is from an eighth of a radius to a whole one long. */
 enum { SHORTEST_CELL_BITS = BOIDS_ROW_BITS - 3, LONGEST_CELL_BITS = BOIDS_ROW_BITS };
@@ -83,6 +82,37 @@ static void look_for_fire(tw__flock_plan* plan) {
     }
 }
 
+bool tw__search_solids_near(const tw__flock_plan* plan, const tw__flock_box* box, tw__solid_fn* visit, void* user) {
+    if (plan->has_solid_list && tw__box_holds(&plan->solid_box, box)) {
+        bool is_done = false;
+        for (uint32_t i = 0; i < plan->solid_count && !is_done; i++) {
+            is_done = visit(user, plan->solids[i]);
+        }
+        return is_done;
+    }
+    double least[2];
+    double most[2];
+    tw__flock_rectangle(plan->flock, box, BOIDS_FREE_MARGIN, least, most);
+    return tw__solids_search(plan->world, least, most, plan->flock->def.mask, visit, user);
+}
+
+static bool list_solid(void* user, const tw__solid* solid) {
+    tw__flock_plan* plan = user;
+    plan->solids[plan->solid_count++] = solid;
+    return plan->solid_count == TW__LISTED_SOLIDS;
+}
+
+static void look_for_solids(tw__flock_plan* plan) {
+    const tw__flock* flock = plan->flock;
+    plan->has_solids = tw__has_solids(plan->world);
+    plan->has_solid_list = false;
+    if (plan->has_solids && flock->count > TW__CHUNK) {
+        plan->solid_count = 0;
+        plan->solid_box = tw__grown_box(flock->box, plan->look_ahead + flock->def.neighbor_radius + flock->def.height);
+        plan->has_solid_list = !tw__search_solids_near(plan, &plan->solid_box, list_solid, plan);
+    }
+}
+
 static bool is_too_wide(const tw__flock* flock) {
     return tw__is_too_far(flock, tw__vector_of(flock->box.least)) ||
            tw__is_too_far(flock, tw__vector_of(flock->box.most));
@@ -105,7 +135,7 @@ void tw__flock_plan_step(tw_world* world, tw__flock* flock, tw__flock_plan* plan
     plan->has_fear = flock->highest_fear > 0 || plan->has_hazard;
     tw__visit_influences(world, flock, flock->origin, &flock->box, note_influence, plan);
     tw__visit_hunters(world, flock, &flock->box, note_hunter, plan);
-    plan->has_solids = tw__has_solids(world);
+    look_for_solids(plan);
     plan->is_alone = !plan->has_influences && !plan->has_solids && !tw__flock_chases(flock) && !tw__has_ground(world);
     plan->is_too_wide = is_too_wide(flock);
 }

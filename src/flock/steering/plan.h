@@ -4,6 +4,7 @@
 #define TW_FLOCK_STEERING_PLAN_H
 
 #include "flock/steering/habitat.h"
+#include "space/objects/solid.h"
 
 enum {
     TW__CHUNK = 256,     /* members that are steered together */
@@ -11,6 +12,7 @@ enum {
     TW__INDEX_BITS = 24, /* a sort key is a row above a member's index */
     TW__INDEX_MASK = (1 << TW__INDEX_BITS) - 1,
     TW__MAX_SORT_PARTS = 16,
+    TW__LISTED_SOLIDS = 24,
     TW__MAX_CANDIDATES = 1024
 };
 
@@ -53,6 +55,12 @@ typedef struct tw__flock_plan {
     bool is_too_wide;    /* for packed positions */
     tw__flock_grid grid;
     tw__sorted sorted;
+
+    /* A flock of many chunks among few solids finds them once. */
+    bool has_solid_list;
+    uint32_t solid_count;
+    tw__flock_box solid_box; /* all that reach into it are listed */
+    const tw__solid* solids[TW__LISTED_SOLIDS];
 } tw__flock_plan;
 
 enum { TW__CHUNK_CAPACITY = TW__CHUNK + 2 * TW__GROUP };
@@ -130,6 +138,7 @@ typedef struct tw__flock_chunk {
             tw__forces forces;
             float ground[2][TW__CHUNK_CAPACITY]; /* the terrain's height under each bird, and under where it looks */
             float free[TW__CHUNK_CAPACITY];      /* m that a member can move without meeting a solid, if any is near */
+            float clear[TW__CHUNK_CAPACITY];     /* the same for what its habitat may meet, if that is anything */
             tw__tally tallies[2];
         };
     };
@@ -220,6 +229,9 @@ uint32_t tw__hazard_layers(const tw_world* world, const double least[2], const d
 float tw__farthest_look(const tw_world* world, const tw__flock* flock, float fear);
 
 void tw__flock_plan_step(tw_world* world, tw__flock* flock, tw__flock_plan* plan);
+
+/* As tw__solids_search, for those that stop a flock and may reach into a box. It may visit others too. */
+bool tw__search_solids_near(const tw__flock_plan* plan, const tw__flock_box* box, tw__solid_fn* visit, void* user);
 
 /* The rules that look things up in the world, and so run a member at a time. */
 void tw__follow_routes(tw__flock_chunk* chunk);

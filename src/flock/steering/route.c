@@ -188,16 +188,14 @@ static tw_result assign(tw_world* world, const tw__value* arguments, tw_id* out_
         return tw__fail(world, TW_ERROR_STATE, "the route '%s' has no points; set them before assigning members",
                         route->def.name);
     }
-    tw__id_set set = {0};
-    const tw_result result = tw__id_set_fill(world, flock, &arguments[1], &set);
+    tw__member_list found = {0};
+    const tw_result result = tw__find_members(world, flock, &arguments[1], &found);
     TW__TRY(result);
     const uint32_t word = (1 + route->slot) << BOIDS_ROUTE_SHIFT | TW_MEMBER_ASSIGNED << BOIDS_ROUTE_FLAGS_SHIFT;
-    for (uint32_t i = 0; i < flock->count; i++) {
-        if (tw__id_set_has(&set, flock->members.id[i])) {
-            flock->members.route[i] = word;
-        }
+    for (uint32_t i = 0; i < found.count; i++) {
+        flock->members.route[found.items[i]] = word;
     }
-    TW__ARRAY_FREE(tw__memory_of(world), &set);
+    TW__ARRAY_FREE(tw__memory_of(world), &found);
     return result;
 }
 

@@ -23,6 +23,9 @@ uint8_t tw__material_code(const tw_world* world, uint32_t layer, int32_t x, int3
 void tw__material_codes(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z,
                         uint8_t codes[TW__TILE_CELLS]);
 
+/* The code that all cells of a rectangle have, or 0 if they differ or it would take long to tell. */
+uint8_t tw__common_code(const tw_world* world, uint32_t layer, tw__cell_rect cells);
+
 /* Null, and 0, for code 0. */
 const tw_material_def* tw__material_of(const tw_world* world, uint8_t code);
 tw_id tw__material_id(const tw_world* world, uint8_t code);

@@ -4,7 +4,7 @@
 #include "space/ground/terrain.h"
 #include "space/state.h"
 
-enum { MOST_CELLS_SEARCHED = 4096 * TW__TILE_CELLS };
+enum { MOST_CELLS_SEARCHED = 4096 * TW__TILE_CELLS, FEW_CELLS = 64 };
 
 uint8_t tw__material_code(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
     if (!tw__cell_exists(world, x, z)) {
@@ -82,6 +82,39 @@ void tw__material_codes(const tw_world* world, uint32_t layer, int32_t tile_x, i
     }
 }
 
+/* A few cells are quicker to look at here than for the caller. */
+static bool may_have_in_tile(const tw__paint_tile* tile, tw__cell_rect cells, const tw__code_set* codes) {
+    if (tw__cell_count(cells) > FEW_CELLS) {
+        return true;
+    }
+    for (int32_t z = cells.z0; z < cells.z1; z++) {
+        for (int32_t x = cells.x0; x < cells.x1; x++) {
+            if (tw__code_is_in(codes, tile->cells[tw__cell_in_tile(x, z) & tile->index_mask])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+uint8_t tw__common_code(const tw_world* world, uint32_t layer, tw__cell_rect cells) {
+    const uint8_t code = tw__material_code(world, layer, cells.x0, cells.z0);
+    tw__code_set stored = {{~0ULL, ~0ULL, ~0ULL, ~0ULL}}; /* all that stand for another */
+    stored.words[code >> 6] &= ~(1ULL << (code & 63));
+    stored.words[0] &= code == tw__unpainted_code(world->space, layer) ? ~1ULL : ~0ULL;
+    for (int32_t z = cells.z0 >> TW__TILE_BITS; code != 0 && z * TW__TILE < cells.z1; z++) {
+        for (int32_t x = cells.x0 >> TW__TILE_BITS; x * TW__TILE < cells.x1; x++) {
+            const tw__paint_tile* tile = tw__tiles_read(&world->space->paint[layer], x, z);
+            const tw__cell_rect part = tw__common_cells(cells, tw__cells_of_tile(x, z));
+            if (tile ? tw__codes_meet(&tile->present, &stored) && may_have_in_tile(tile, part, &stored)
+                     : stored.words[0] & 1) {
+                return 0;
+            }
+        }
+    }
+    return tw__cell_exists(world, cells.x1 - 1, cells.z1 - 1) ? code : 0;
+}
+
 bool tw__tiles_may_have(const tw_world* world, uint32_t layer, tw__cell_rect cells, const tw__code_set* codes) {
     const tw__tiles* tiles = &world->space->paint[layer];
     cells = tw__common_cells(cells, tw__all_cells(world));
@@ -97,7 +130,8 @@ bool tw__tiles_may_have(const tw_world* world, uint32_t layer, tw__cell_rect cel
     for (int32_t z = cells.z0 >> TW__TILE_BITS; z * TW__TILE < cells.z1; z++) {
         for (int32_t x = cells.x0 >> TW__TILE_BITS; x * TW__TILE < cells.x1; x++) {
             const tw__paint_tile* tile = tw__tiles_read(tiles, x, z);
-            if (tile && tw__codes_meet(&tile->present, codes)) {
+            if (tile && tw__codes_meet(&tile->present, codes) &&
+                may_have_in_tile(tile, tw__common_cells(cells, tw__cells_of_tile(x, z)), codes)) {
                 return true;
             }
         }
@@ -143,7 +177,8 @@ tw__cell_rect tw__bounds_of_codes(const tw_world* world, uint32_t layer, tw__cel
     for (int32_t z = cells.z0 >> TW__TILE_BITS; z * TW__TILE < cells.z1; z++) {
         for (int32_t x = cells.x0 >> TW__TILE_BITS; x * TW__TILE < cells.x1; x++) {
             const tw__paint_tile* tile = tw__tiles_read(&world->space->paint[layer], x, z);
-            if (tile && tw__codes_meet(&tile->present, codes)) {
+            if (tile && tw__codes_meet(&tile->present, codes) &&
+                may_have_in_tile(tile, tw__common_cells(cells, tw__cells_of_tile(x, z)), codes)) {
                 const tw__cell_rect part = tw__common_cells(cells, tw__cells_of_tile(x, z));
                 bounds = tw__cells_around(bounds, bounds_in_tile(tile, part, codes));
             }

@@ -64,6 +64,22 @@ static uint32_t rules_on_land(const search* job) {
            (body->steepest < TW__NO_LIMIT && tw__may_be_steeper(world, job->cells, body->steepest) ? SLOPES : 0);
 }
 
+/* Whether the box lies under the surface of a pond that covers all its cells, with no floor in between. */
+static bool is_inside_pond(const search* job, uint32_t layer, tw__height_range terrain) {
+    const tw__space* space = job->world->space;
+    const double bed = (double)(terrain.lowest + space->elevations[layer]);
+    const double highest_bed = (double)(terrain.highest + space->elevations[layer]);
+    if (tw__cell_count(job->cells) > MOST_CELLS_CHECKED ||
+        (layer > 0 && (!(space->solid_layers >> layer & 1) || job->least[1] < highest_bed)) ||
+        tw__surfaces_between(job->world, bed, job->most[1], terrain) >> layer > 1) {
+        return false;
+    }
+    const uint8_t code = tw__common_code(job->world, layer, job->cells);
+    const tw_material_def* water = tw__material_of(job->world, code);
+    return tw__code_is_in(&space->water_codes, code) && !water->flammable &&
+           job->most[1] < bed + (double)tw__depth_of_paint(water);
+}
+
 static uint32_t rules_for_ball(const search* job) {
     const tw_world* world = job->world;
     const tw__space* space = world->space;
@@ -77,7 +93,10 @@ static uint32_t rules_for_ball(const search* job) {
         const double above = job->least[1] - (double)(terrain.highest + space->elevations[layer]);
         rules |= above < (double)space->tallest_wall && tw__rect_may_have_walls(world, layer, job->cells) ? WALLS : 0;
         if (swims ? !is_below_level : above < (double)space->deepest_paint) {
-            rules |= tw__may_have_painted_water(world, layer, job->cells) ? WATER : 0;
+            rules |=
+                tw__may_have_painted_water(world, layer, job->cells) && !(swims && is_inside_pond(job, layer, terrain))
+                    ? WATER
+                    : 0;
         }
     }
     return job->body->wading_depth < TW__NO_LIMIT ? rules : rules & WALLS;

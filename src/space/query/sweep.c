@@ -20,13 +20,26 @@ typedef struct sweep {
     double way[3];
 } sweep;
 
+/* Wholly above the water level, it is the cells that hold a swimmer in, if there is a pond. */
+static bool may_be_in_pond(const tw_world* world, const double least[3], const double most[3]) {
+    const tw__cell_rect cells = tw__cells_over(world, (double[]){least[0], least[2]}, (double[]){most[0], most[2]});
+    const bool is_above = least[1] > (double)tw__water_level(world) && tw__has_ground(world);
+    for (uint32_t layers = is_above ? world->space->layers : 0; layers != 0; layers &= layers - 1) {
+        if (tw__may_have_painted_water(world, tw__lowest_bit(layers), cells)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static uint32_t ball_may_meet_surfaces(const tw_world* world, const tw__body* body, const double least[3],
                                        const double most[3]) {
     const double level = (double)tw__water_level(world);
     const tw__height_range terrain =
         tw__terrain_range_in(world, (double[]){least[0], least[2]}, (double[]){most[0], most[2]});
-    const bool meets_level = body->medium == TW_MEDIUM_WATER ? most[1] + tw__body_radius(body) >= level
-                                                             : least[1] - tw__body_radius(body) <= level;
+    const bool meets_level = body->medium == TW_MEDIUM_WATER
+                                 ? most[1] + tw__body_radius(body) >= level && !may_be_in_pond(world, least, most)
+                                 : least[1] - tw__body_radius(body) <= level;
     const bool meets_ground = tw__has_ground(world) && tw__surfaces_between(world, least[1], most[1], terrain) != 0;
     return (meets_level && body->wading_depth < TW__NO_LIMIT) || meets_ground ? TW__MEETS_SURFACES : 0;
 }
