@@ -51,6 +51,8 @@
 #define BOIDS_SLOPE_URGENCY 0.8F  /* of a turn away from steep ground */
 #define BOIDS_WALL_FOLLOWING 0.7F /* along a wall, against 1 away from it */
 #define BOIDS_WALL_RISE 0.5F      /* and upward, for what can fly over it */
+#define BOIDS_CORNER_RATIO \
+    4.0F /* times as much room on its other side turn a member that way; less would make it dither */
 #define BOIDS_HERD_RADIUS 0.1F    /* m that a walker keeps from everything */
 #define BOIDS_WATER_MARGIN 0.02F  /* m that fish keep under the water's surface, and birds over it */
 #define BOIDS_FREE_MARGIN 0.01F   /* m that is taken off a member's free distance, for rounding */

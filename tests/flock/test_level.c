@@ -254,6 +254,19 @@ TEST(fish_flop_back_to_a_pond_that_shrinks_lie_still_without_one_and_swim_when_i
     tw_world_destroy(world);
 }
 
+TEST(a_fast_fish_turns_round_at_the_end_of_a_ditch) {
+    tw_world* world = make_world(SIZE);
+    paint_rect(world, material_named(world, "water"), 5, 29, 55, 31);
+    tw_flock_def def = aimless(0);
+    def.kind = TW_FLOCK_FISH;
+    def.speed = 8;
+    const tw_id flock = add_flock(world, &def);
+    add_member(world, flock, (float[]){54, 0.5F, 29.9F}, (float[]){1, 0, 0});
+    run_seconds(world, 2);
+    assert_true(member_of(world, flock, 1).position[0] < 50);
+    tw_world_destroy(world);
+}
+
 static float beach(float x, float z) {
     (void)z;
     return (x - 30) * 0.2F;
@@ -315,6 +328,44 @@ TEST(a_moving_solid_shoves_no_member_through_a_wall) {
     tw_world_destroy(world);
 }
 
+static tw_world* busy_level(const tw_world_hooks* hooks) {
+    tw_world* world = make_world_with(SIZE, 3, 20, hooks);
+    shape_terrain(world, beach);
+    flood(world, -3);
+    add_floor(world, 1, 4);
+    paint_on(world, 1, material_named(world, "dirt"), loft);
+    paint_rect(world, material_named(world, "water"), 42, 10, 52, 20);
+    paint_rect(world, material_named(world, "stone_wall"), 30, 0, 31, 40);
+    for (uint32_t i = 0; i < 30; i++) {
+        add_sphere(world, 2 * i, beach(2 * (float)i, 0) + 1, 5 + i * 17 % 50, 1);
+    }
+    for (uint32_t kind = 0; kind < 5; kind++) {
+        tw_flock_def def = flock_of(kind < 4 ? kind : TW_FLOCK_HERD, kind == 4 ? 20 : 300);
+        def.layer = kind == 4;
+        def.hunt_radius = kind % 4 == 0 ? 4 : 0;
+        memcpy(def.home, (double[]){kind == TW_FLOCK_FISH ? 45 : 30, 3, 22}, sizeof def.home);
+        add_flock(world, &def);
+    }
+    run_steps(world, 10);
+    paint_rect(world, material_named(world, "dirt"), 42, 10, 47, 20);
+    run_steps(world, 10);
+    return world;
+}
+
+TEST(a_busy_level_has_one_hash_and_goes_on_alike_from_a_save) {
+    tw_world_hooks hooks;
+    assert_ok(tw_world_hooks_init(&hooks, sizeof hooks));
+    hooks.thread_count = 3;
+    tw_world* wide = busy_level(&hooks);
+    hooks.thread_count = 1;
+    hooks.simd = TW_SIMD_SCALAR;
+    tw_world* scalar = busy_level(&hooks);
+    assert_true(hash_of(wide) == hash_of(scalar));
+    assert_saves_and_rolls_back(wide, 10);
+    tw_world_destroy(wide);
+    tw_world_destroy(scalar);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_crosses_a_barrier_at_any_speed_or_round_its_end),
@@ -326,10 +377,12 @@ int main(void) {
         cmocka_unit_test(each_kind_fears_the_fire_of_its_own_storey),
         cmocka_unit_test(fish_are_spawned_in_a_pond_on_any_storey_and_stay_in_it),
         cmocka_unit_test(fish_flop_back_to_a_pond_that_shrinks_lie_still_without_one_and_swim_when_it_returns),
+        cmocka_unit_test(a_fast_fish_turns_round_at_the_end_of_a_ditch),
         cmocka_unit_test(fish_follow_the_tide_out),
         cmocka_unit_test(a_world_that_never_had_water_is_open_sea),
         cmocka_unit_test(birds_keep_out_of_both_kinds_of_water_and_rise_when_it_comes),
         cmocka_unit_test(a_moving_solid_shoves_no_member_through_a_wall),
+        cmocka_unit_test(a_busy_level_has_one_hash_and_goes_on_alike_from_a_save),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -133,6 +133,37 @@ TEST(members_far_from_the_middle_keep_their_speed_and_their_own_neighbors) {
     tw_world_destroy(world);
 }
 
+TEST(members_come_and_go_by_id_as_in_a_plain_list) {
+    enum { CALLS = 3000 };
+    static bool is_member[CALLS + 2];
+    tw_world* world = make_world(0);
+    const tw_flock_def def = aimless(0);
+    const tw_id flock = add_flock(world, &def);
+    uint64_t seed = 8;
+    tw_id newest = 0;
+    for (uint32_t call = 0; call < CALLS; call++) {
+        if (random_between(&seed, 0, 1) < 0.3) {
+            assert_ok(tw_flock_spawn_members(world, flock, 1, &newest));
+            is_member[newest] = true;
+        } else {
+            const tw_id id = newest - random_bits(&seed) % (newest < 40 ? newest + 1 : 40);
+            assert_int_equal(tw_flock_remove_members(world, flock, &id, 1) == TW_OK, is_member[id]);
+            is_member[id] = false;
+        }
+        run_steps(world, call % 500 == 0);
+    }
+    const school all = read_school(world, flock, 0);
+    uint32_t count = 0;
+    float highest = -1e9F;
+    for (tw_id id = 1; id <= newest; id++) {
+        assert_true(!is_member[id] || (count < all.count && all.members[count].id == id));
+        highest = is_member[id] ? fmaxf(highest, all.members[count++].position[1]) : highest;
+    }
+    assert_int_equal(count, all.count);
+    assert_near(info_of(world, flock).box[4], highest, 1e-5);
+    tw_world_destroy(world);
+}
+
 /* A checkpoint shares a sleeping flock's members, so later changes must not reach it. */
 TEST(checkpoints_share_sleeping_flocks_and_keep_them_as_they_were) {
     tw_world* world = make_world(0);
@@ -161,6 +192,7 @@ int main(void) {
         cmocka_unit_test(many_threats_and_solids_act_alike_in_any_order),
         cmocka_unit_test(flocks_threats_and_attractors_are_found_where_they_are_now),
         cmocka_unit_test(members_far_from_the_middle_keep_their_speed_and_their_own_neighbors),
+        cmocka_unit_test(members_come_and_go_by_id_as_in_a_plain_list),
         cmocka_unit_test(checkpoints_share_sleeping_flocks_and_keep_them_as_they_were),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

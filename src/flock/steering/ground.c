@@ -109,14 +109,20 @@ static bool keep_depth(const mover* self) {
     return surface > self->habitat->water;
 }
 
-/* Away from a wall or a bank, and along it on the side that the member is already heading for. In a corner that way is
- * shut, and it leaves both walls. */
+/* The share of a way from a member that no cell blocks. */
+static float open_share(const mover* self, const tw__body* probe, tw__vec3 way) {
+    return tw__member_sweep(self->habitat, probe, self->position, tw__add3(self->position, way), TW__MEETS_CELLS)
+        .fraction;
+}
+
+/* Away from a wall or a bank, and along it on the side that the member is already heading for. In a corner the other
+ * side is far more open, and it takes that. */
 static tw__vec3 away_from_wall(const mover* self, const tw__body* probe, tw__vec3 normal, float look) {
     const float side = normal.z * self->heading.x - normal.x * self->heading.z < 0 ? -1.0F : 1.0F;
     const tw__vec3 along = {side * normal.z, 0, -side * normal.x};
-    const tw__vec3 end = tw__add3(self->position, tw__scale3(along, look / 2));
+    const float open = open_share(self, probe, tw__scale3(along, look / 2));
     const bool is_corner =
-        tw__member_sweep(self->habitat, probe, self->position, end, TW__MEETS_CELLS).kind != TW_HIT_NONE;
+        open < 1 && open_share(self, probe, tw__scale3(along, -look / 2)) > BOIDS_CORNER_RATIO * open;
     tw__vec3 away = tw__add3(normal, tw__scale3(along, is_corner ? -1 : BOIDS_WALL_FOLLOWING));
     away.y = probe->medium == TW_MEDIUM_AIR ? BOIDS_WALL_RISE : 0;
     return tw__normalize3(away, normal);
