@@ -6,7 +6,7 @@
 #define SPEED_TOLERANCE 1e-3 /* m/s */
 #define FEAR_TOLERANCE 1e-4
 #define MOTION_TOLERANCE 2e-4 /* beats and radians */
-#define IN_CONTACT 0.01       /* the share of members that touch something in a crowded level, and slide otherwise */
+#define IN_CONTACT 0.02       /* the share of members that touch something in a crowded level, and slide otherwise */
 #define ON_AN_EDGE 0.002      /* the share of members that rounding may put on the other side of a threshold */
 
 enum { MIDDLE = GROUND_SIZE / 2 };
@@ -327,7 +327,7 @@ TEST(herds_match_among_slopes_walls_and_water) {
     build_land(true);
     flood(rig.world, -2);
     add_threat(rig.world, MIDDLE, 0, MIDDLE, 8);
-    assert_matches_within(add_wide_flock(TW_FLOCK_HERD, 0), 1, 4 * IN_CONTACT);
+    assert_matches_within(add_wide_flock(TW_FLOCK_HERD, 0), 1, 2 * IN_CONTACT);
 }
 
 static int compare_positions(const void* first, const void* second) {

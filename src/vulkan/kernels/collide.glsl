@@ -150,7 +150,8 @@ vec3 leave_wrong_element(inout vec3 new_heading, inout float new_speed, vec3 to)
         return vec3(position.x, under, position.z);
     }
     const vec3 way = way_to_shore();
-    new_heading = unit_or(vec3(heading.x, 0.0, heading.z) * (1.0 - BOIDS_SHORE_TURN) + way * BOIDS_SHORE_TURN, vec3(1.0, 0.0, 0.0));
+    new_heading = unit_or(vec3(heading.x, 0.0, heading.z) * (1.0 - BOIDS_SHORE_TURN) + way * BOIDS_SHORE_TURN,
+                          vec3(1.0, 0.0, 0.0));
     new_speed = flock.speed * (walks() ? 1.0 : BOIDS_STRANDED_SPEED) * length(way);
     to = position + new_heading * (new_speed * flock.seconds);
     return vec3(to.x, water.x + BOIDS_WATER_MARGIN / 2.0, to.z);

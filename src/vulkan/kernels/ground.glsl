@@ -86,10 +86,12 @@ bool keep_depth(Terrain below, float rise) {
 }
 
 vec3 away_from_wall(vec3 normal, float look) {
-    const vec3 along = vec3(normal.z, 0.0, -normal.x) * (normal.z * heading.x - normal.x * heading.z < 0.0 ? -1.0 : 1.0);
+    const vec3 along =
+        vec3(normal.z, 0.0, -normal.x) * (normal.z * heading.x - normal.x * heading.z < 0.0 ? -1.0 : 1.0);
     const vec3 aside = along * (look / 2.0 + 0.008);
     const float open = sweep(position, position + aside, own_rules()).fraction;
-    const bool is_corner = open < 1.0 && sweep(position, position - aside, own_rules()).fraction > BOIDS_CORNER_RATIO * open;
+    const bool is_corner =
+        open < 1.0 && sweep(position, position - aside, own_rules()).fraction > BOIDS_CORNER_RATIO * open;
     const vec3 away = normal + along * (is_corner ? -1.0 : BOIDS_WALL_FOLLOWING);
     return normalize(vec3(away.x, walks() || swims() ? 0.0 : BOIDS_WALL_RISE, away.z));
 }

@@ -47,7 +47,8 @@ Terrain terrain_under(vec3 point) {
 
 // Too high to pass over, or for a herd too steep.
 bool is_off_limits(Terrain terrain) {
-    return walks() ? dot(terrain.slope, terrain.slope) > flock.steepest * flock.steepest : terrain.height > flock.most.y;
+    return walks() ? dot(terrain.slope, terrain.slope) > flock.steepest * flock.steepest
+                   : terrain.height > flock.most.y;
 }
 
 float elevation_of(uint level) {

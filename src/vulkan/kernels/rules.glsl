@@ -67,7 +67,8 @@ void follow_neighbors(vec3 offsets, vec3 crowding, vec3 headings, float neighbor
     const float per_neighbor = 1.0 / max(neighbors, 1.0);
     const float softness = cohesion * per_neighbor * BOIDS_COHESION_SOFTNESS;
     const vec3 sum = to_others + to_home;
-    desired += sum * (mix(cohesion, home_weight, home_share) * inversesqrt(dot(sum, sum) + softness * softness + 1e-20));
+    desired +=
+        sum * (mix(cohesion, home_weight, home_share) * inversesqrt(dot(sum, sum) + softness * softness + 1e-20));
     desired += headings * (per_neighbor * flock.alignment_weight) - crowding * flock.separation_weight;
 }
 

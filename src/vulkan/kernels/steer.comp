@@ -27,7 +27,8 @@ void sum_steering(uvec3 rows, float fear_before) {
     }
     const vec3 frightened = position + unpackSnorm4x8(floatBitsToUint(sums[rows.z].w)).xyz * flock.neighbor_radius;
     const bool catches = crowding_and_fear.w * flock.fear_contagion > max(fear_before, alarm);
-    update_fear(fear_before, catches && !is_hidden(frightened + vec3(0.0, eye_height(), 0.0)) ? crowding_and_fear.w : 0.0);
+    update_fear(fear_before,
+                catches && !is_hidden(frightened + vec3(0.0, eye_height(), 0.0)) ? crowding_and_fear.w : 0.0);
     follow_neighbors(offsets_and_count.xyz, crowding_and_fear.xyz, sums[rows.z].xyz, offsets_and_count.w);
     if (flock.vortex_radius > 0.0) {
         circle_vortex();

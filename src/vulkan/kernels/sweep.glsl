@@ -23,7 +23,8 @@ bool bars_walker(ivec2 cell, uint rules) {
     for (uint level = 0u; level < flock.layer_count; level++) {
         const vec2 material = material_in(cell, level);
         const float base = elevation_of(level) - feet;
-        const bool is_wall = material.x > 0.0 && base + material.x > flock.step_height && (level == 0u || base < flock.height);
+        const bool is_wall =
+            material.x > 0.0 && base + material.x > flock.step_height && (level == 0u || base < flock.height);
         const bool is_ceiling =
             is_solid(level) && material.y == GPU_FLOOR_STOPS && base > flock.step_height && base < flock.height;
         if (is_wall || is_ceiling) {
@@ -49,7 +50,9 @@ void meet_column(Crossing way, float bottom, float top, bool is_water, inout Hit
     const float height = way.from + way.rise * way.span.x;
     const bool is_level = height >= bottom && height <= top;
     const float edge = height < bottom ? bottom : top;
-    const float fraction = is_level ? way.span.x : (edge - height) * way.rise > 0.0 ? (edge - way.from) / way.rise : 2.0;
+    const float fraction = is_level                           ? way.span.x
+                           : (edge - height) * way.rise > 0.0 ? (edge - way.from) / way.rise
+                                                              : 2.0;
     if (fraction <= way.span.y && fraction < hit.fraction && !(is_level && way.normal == vec3(0.0))) {
         hit = Hit(fraction, is_level ? way.normal : vec3(0.0, -sign(way.rise), 0.0), is_water);
     }
@@ -100,7 +103,8 @@ Hit sweep(vec3 from, vec3 to, uint rules) {
     ivec2 cell = cell_of(from);
     Crossing way = Crossing(from.y, move.y, vec2(0.0), vec3(0.0));
     for (uint i = 0u; i < MOST_SWEPT_CELLS; i++) {
-        const vec2 exits = mix((vec2(cell + max(direction, 0)) - start) / across, vec2(2.0), equal(direction, ivec2(0)));
+        const vec2 exits =
+            mix((vec2(cell + max(direction, 0)) - start) / across, vec2(2.0), equal(direction, ivec2(0)));
         way.span.y = clamp(min(exits.x, exits.y), way.span.x, 1.0);
         if (!walks() || (rules & AS_RAY) != 0u) {
             meet_cell(cell, from, move, way, rules, hit);
