@@ -339,6 +339,53 @@ TEST(an_edit_elsewhere_undoes_nothing_that_happened) {
     close_stage(set);
 }
 
+TEST(floors_come_go_and_trade_places) {
+    static const char* const names[] = {"cellar", "loft", "roof", "tower"};
+    uint64_t seed = 4;
+    stage* set = stage_of(GROUND);
+    for (int round = 0; round < 60; round++) {
+        char floors[256] = "";
+        char areas[512] = "";
+        char text[1024];
+        for (int i = 0; i < 4; i++) {
+            if (random_bits(&seed) % 3) {
+                sprintf(floors + strlen(floors), "%s: {elevation: %d}, ", names[i],
+                        (int)(random_bits(&seed) % 5) * 4 + i + 1);
+                sprintf(areas + strlen(areas), "{material: hay, layer: %s, point: [%d, 5]}, ", names[i], i + 1);
+            }
+        }
+        snprintf(text, sizeof text, GROUND "floors: {%s}\nfire: {areas: [%s]}", floors, areas);
+        reload(set, text);
+        stage* fresh = stage_of(text);
+        for (int i = 0; i < 4; i++) {
+            const bool exists = id_of(fresh, "floor", names[i]) != 0;
+            const double layer = exists ? number_of(fresh, "floor", names[i], "layer", 0) : 0;
+            assert_int_equal(id_of(set, "floor", names[i]) != 0, exists);
+            for (uint32_t other = 1; other <= count_of(set, "floor"); other++) {
+                assert_string_equal(material_at(set, i + 1, 5, other), other == layer ? "hay" : "");
+            }
+            if (exists) {
+                assert_near(number_of(set, "floor", names[i], "layer", 0), layer, 0);
+                assert_near(number_of(set, "floor", names[i], "elevation", 0),
+                            number_of(fresh, "floor", names[i], "elevation", 0), 0);
+            }
+        }
+        close_stage(fresh);
+    }
+    close_stage(set);
+}
+
+TEST(what_the_game_did_refuses_no_valid_file) {
+    stage* set = stage_of("flocks: {fish: }\nagents: {bob: {hazard: {calm: 0.1, alarm: 0.9}}}");
+    assert_ok(tw_object_destroy(set->world, "flock", id_of(set, "flock", "fish")));
+    set_number(set, "agent", "bob", "hazard.calm", 0, 0.8);
+    reload(set, "flocks: {fish: {routes: [{}]}}\nagents: {bob: {hazard: {calm: 0.1, alarm: 0.5}}}");
+    assert_has(set->messages, "warning: the flock 'fish' is gone");
+    assert_near(number_of(set, "agent", "bob", "hazard.alarm", 0), 0.5, 0);
+    assert_near(number_of(set, "agent", "bob", "hazard.calm", 0), 0.1, 1e-6);
+    close_stage(set);
+}
+
 TEST(the_file_wins_in_a_snapshot_of_format_1) {
     static char bytes[1 << 22];
     uint64_t size = 0;
@@ -397,6 +444,8 @@ int main(void) {
         cmocka_unit_test(a_rock_displaces_only_the_member_under_it),
         cmocka_unit_test(items_of_lists_keep_their_ids_with_all_that_names_them),
         cmocka_unit_test(an_edit_elsewhere_undoes_nothing_that_happened),
+        cmocka_unit_test(floors_come_go_and_trade_places),
+        cmocka_unit_test(what_the_game_did_refuses_no_valid_file),
         cmocka_unit_test(the_file_wins_in_a_snapshot_of_format_1),
         cmocka_unit_test(a_damaged_edition_does_no_harm),
     };

@@ -23,14 +23,13 @@ typedef struct repaint {
     tw_world* world;
     canvas before;
     canvas after;
-    bool has_fuel; /* some area sets it */
 } repaint;
 
 /* The materials are plain ones, in which fuel can be read back whatever the real ones are. */
 static void add_materials(canvas* ground, const tw__plan* plan, bool is_previous) {
     const tw__declaration* single = tw__plan_find(plan, "ground", "");
     const tw_id own = single ? ((const tw_ground_def*)single->def)->material : 0;
-    const tw__declaration* material = plan->lists[tw__form_named(&plan->grammar, "material")->index].first;
+    const tw__declaration* material = tw__plan_list(plan, "material")->first;
     tw_material_def def;
     tw_material_def_init(&def, sizeof def);
     for (uint32_t count = 0; material && count < TW_MAX_MATERIALS; material = material->next) {
@@ -59,8 +58,7 @@ static bool paint_canvas(const repaint* job, canvas* ground, const tw__plan* pla
     }
     tw_world_set_quiet(ground->world, 1, NULL);
     add_materials(ground, plan, plan != job->reader->plan);
-    for (const tw__declaration* floor = plan->lists[tw__form_named(&plan->grammar, "floor")->index].first; floor;
-         floor = floor->next) {
+    for (const tw__declaration* floor = tw__plan_list(plan, "floor")->first; floor; floor = floor->next) {
         if (floor->def) {
             tw_object_put(ground->world, "floor", floor->def, NULL, NULL);
         }
@@ -76,6 +74,13 @@ static bool paint_canvas(const repaint* job, canvas* ground, const tw__plan* pla
 static double edge_of(const repaint* job, int axis, double cell) {
     const tw_world_def* def = &job->reader->plan->world;
     return def->origin[axis] + cell * def->cell_size;
+}
+
+static tw_cell_block block_of(const repaint* job, const tw__area* area) {
+    const double margin = 2 * job->reader->plan->world.cell_size;
+    const double bounds[4] = {area->bounds[0] - margin, area->bounds[1] - margin, area->bounds[2] + margin,
+                              area->bounds[3] + margin};
+    return tw__cells_within(job->world, bounds, area->layer);
 }
 
 static tw_fire_cell cell_of(const repaint* job, const tw_world* world, const tw_cell_block* strip, size_t index) {
@@ -112,14 +117,16 @@ static bool accepted(const repaint* job, tw_result result) {
 }
 
 /* Sets the fuel of one row, a run of equal cells at a time. Open air has none. */
-static bool refuel_row(const repaint* job, const tw_cell_block* strip, uint32_t row, const uint8_t* after,
-                       const uint8_t* painted) {
+static bool refuel_row(const repaint* job, const tw_cell_block* strip, uint32_t row, const uint32_t reach[2],
+                       const uint8_t* after, const uint8_t* painted) {
     float run_fuel = KEEP_FUEL;
     uint32_t run_start = 0;
     bool is_going = true;
     for (uint32_t column = 0; is_going && column <= strip->columns; column++) {
         const size_t index = (size_t)row * strip->columns + column;
-        const float fuel = column < strip->columns && after[index] != TW_PAINT_KEEP
+        const bool is_reached =
+            column < strip->columns && strip->column + column >= reach[0] && strip->column + column < reach[1];
+        const float fuel = is_reached && after[index] != TW_PAINT_KEEP
                                ? fuel_to_set(job, strip, index, painted[index] != TW_PAINT_KEEP)
                                : KEEP_FUEL;
         if (fuel != run_fuel && run_fuel != KEEP_FUEL) {
@@ -134,6 +141,18 @@ static bool refuel_row(const repaint* job, const tw_cell_block* strip, uint32_t 
         run_fuel = fuel;
     }
     return is_going;
+}
+
+/* Reading fuel is slow, so it is compared only in the columns of a strip that some area with fuel reaches. */
+static void widen_to_fuel(const repaint* job, const canvas* ground, const tw_cell_block* strip, uint32_t columns[2]) {
+    for (const tw__area* area = ground->areas; ground->areas && area < ground->areas + ground->area_count; area++) {
+        const tw_cell_block block = area->has_fuel ? block_of(job, area) : (tw_cell_block){0};
+        if (block.layer == strip->layer && block.row < strip->row + strip->rows &&
+            strip->row < block.row + block.rows) {
+            columns[0] = block.column < columns[0] ? block.column : columns[0];
+            columns[1] = block.column + block.columns > columns[1] ? block.column + block.columns : columns[1];
+        }
+    }
 }
 
 static void read_canvas(const canvas* ground, const tw_cell_block* strip, uint8_t* cells) {
@@ -157,17 +176,17 @@ static bool repaint_strip(const repaint* job, const tw_cell_block* strip, uint8_
     }
     bool is_going = !differs || accepted(job, tw_ground_paint_cells(job->world, strip, cells, 0, job->after.materials,
                                                                     TW_MAX_MATERIALS + 1));
-    for (uint32_t row = 0; is_going && job->has_fuel && row < strip->rows; row++) {
-        is_going = refuel_row(job, strip, row, after, cells);
+    uint32_t reach[2] = {UINT32_MAX, 0};
+    widen_to_fuel(job, &job->before, strip, reach);
+    widen_to_fuel(job, &job->after, strip, reach);
+    for (uint32_t row = 0; is_going && reach[0] < reach[1] && row < strip->rows; row++) {
+        is_going = refuel_row(job, strip, row, reach, after, cells);
     }
     return is_going;
 }
 
 static void repaint_area(const repaint* job, const tw__area* area) {
-    const double margin = 2 * job->reader->plan->world.cell_size;
-    const double bounds[4] = {area->bounds[0] - margin, area->bounds[1] - margin, area->bounds[2] + margin,
-                              area->bounds[3] + margin};
-    const tw_cell_block block = tw__cells_within(job->world, bounds, area->layer);
+    const tw_cell_block block = block_of(job, area);
     uint8_t* cells = malloc(2 * (size_t)block.columns * STRIP_ROWS + 1);
     bool is_going = cells || tw__loader_out_of_memory(job->reader->loader);
     for (tw_cell_block strip = {0}; cells && is_going && tw__next_strip(&block, STRIP_ROWS, &strip);) {
@@ -181,18 +200,12 @@ static bool is_same_area(const tw__area* one, const tw__area* other) {
            (one->calls.size == 0 || memcmp(one->calls.bytes, other->calls.bytes, one->calls.size) == 0);
 }
 
-static void list_areas(repaint* job, canvas* ground, const tw__plan* plan) {
-    ground->areas = (const void*)plan->areas.bytes;
-    ground->area_count = plan->areas.size / sizeof *ground->areas;
-    for (size_t i = 0; i < ground->area_count; i++) {
-        job->has_fuel |= ground->areas[i].has_fuel;
-    }
+static canvas canvas_for(const tw__plan* plan) {
+    return (canvas){.areas = (const void*)plan->areas.bytes, .area_count = plan->areas.size / sizeof(tw__area)};
 }
 
 void tw__update_ground(tw__edit* edit, tw_world* world) {
-    repaint job = {.reader = &edit->reader, .world = world};
-    list_areas(&job, &job.before, edit->previous);
-    list_areas(&job, &job.after, edit->reader.plan);
+    repaint job = {&edit->reader, world, canvas_for(edit->previous), canvas_for(edit->reader.plan)};
     const tw__area* before = job.before.areas;
     const tw__area* after = job.after.areas;
     size_t before_end = job.before.area_count;

@@ -19,17 +19,13 @@ typedef struct running_object {
     tw__member_name name;
 } running_object;
 
-static bool accepted(const update* change, const tw__declaration* declaration, tw_result result) {
-    return tw__accepted(change->reader, change->world, declaration->place, result);
-}
-
 static void remember(const update* change, tw__buffer* list, running_object object) {
     if (!tw__buffer_add(list, &object, sizeof object)) {
         tw__loader_out_of_memory(change->reader->loader);
     }
 }
 
-/* Trees and gases go last, once their users have let go. Materials and floors stay, but give up a made-up name. */
+/* Trees and gases go last, once their users have let go. Materials stay, but give up a made-up name. */
 static void drop_member(update* change, const tw__declaration* old, tw_id id) {
     const bool is_used = strcmp(old->table, "tree") == 0 || strcmp(old->table, "gas") == 0;
     if (tw__is_removable(old->table) && !is_used) {
@@ -67,11 +63,17 @@ static void vacate_names(update* change, const tw__declaration* old) {
     }
 }
 
+/* Floors have a way of their own. */
+static bool is_floor_list(const tw__plan* plan, uint32_t index) {
+    return &plan->lists[index] == tw__plan_list(plan, "floor");
+}
+
 /* The last forms go first, since they refer to the earlier ones. */
 static void rename_and_drop(update* change) {
     const tw__plan* previous = change->edit->previous;
     for (uint32_t i = previous->grammar.form_count; i-- > 0;) {
-        for (const tw__declaration* old = previous->lists[i].first; old; old = old->next) {
+        for (const tw__declaration* old = previous->lists[i].first; old && !is_floor_list(previous, i);
+             old = old->next) {
             vacate_names(change, old);
         }
     }
@@ -98,7 +100,39 @@ static void keep_fixed_row(update* change, const tw__declaration* declaration, c
     change->result = TW_PARTIAL;
 }
 
-/* Drafts the edited rows that all members share, but for links. */
+/* Warns if a row names an object of another kind that the game has destroyed, which is no error in the file. */
+static bool names_lost_object(const update* change, const tw__declaration* declaration, const tw_param_info* row) {
+    tw_param_value value;
+    tw_id id = 0;
+    const tw__declaration* named =
+        row->type == TW_PARAM_ID && !tw__is_link(row) &&
+                tw_def_get_param(row->table, declaration->def, row->name, &value, NULL) == TW_OK
+            ? tw__plan_find_id(change->reader->plan, row->refers, value.integer)
+            : NULL;
+    if (!named || !named->def || tw__find_member(change->world, named, 0, &id)) {
+        return false;
+    }
+    tw__warning(change->reader->loader, declaration->place, "the %s '%s' is gone from this world, so this is left out",
+                named->table, named->name);
+    return true;
+}
+
+static bool create_members(const update* change, const tw__declaration* declaration, tw__member_range members) {
+    tw__row_list rows;
+    tw__list_rows(declaration->table, &rows);
+    for (const tw_param_info* row = rows.items; row < rows.end; row++) {
+        if (names_lost_object(change, declaration, row)) {
+            return false;
+        }
+    }
+    return tw__create_members(change->reader, change->world, declaration, members);
+}
+
+static bool is_shared_row(const tw__declaration* declaration, const tw_param_info* row) {
+    return strcmp(row->name, "name") != 0 && !tw__is_link(row) && !tw__is_pose_row(declaration, row->name);
+}
+
+/* Drafts the edited rows that all members share. */
 static void draft_edits(update* change, const tw__declaration* declaration, tw__def_draft* draft) {
     tw__draft_start(draft, declaration->table, declaration->def);
     if (!change->edit->is_assumed &&
@@ -108,17 +142,33 @@ static void draft_edits(update* change, const tw__declaration* declaration, tw__
     tw__row_list rows;
     tw__list_rows(declaration->table, &rows);
     for (const tw_param_info* row = rows.items; row < rows.end; row++) {
-        if (strcmp(row->name, "name") == 0 || tw__is_link(row) || tw__is_pose_row(declaration, row->name)) {
+        if (!is_shared_row(declaration, row)) {
             continue;
         }
         if (!(row->flags & TW_PARAM_IS_FIXED)) {
-            if (tw__is_edited(change->edit, declaration, row->name)) {
+            if (tw__is_edited(change->edit, declaration, row->name) && !names_lost_object(change, declaration, row)) {
                 copy_row(change, draft, declaration->def, row->name);
             }
         } else if (!tw__same_param(row->table, row->name, declaration->comparable, declaration->match->def)) {
             keep_fixed_row(change, declaration, row->name);
         }
     }
+}
+
+/* An edit can contradict a tuned value, as a least speed does a greatest one. The file then wins in every number. */
+static bool set_rows(const update* change, const tw__declaration* declaration, tw_id id, tw__def_draft* draft) {
+    tw_result result = tw_object_set_def(change->world, draft->table, id, draft->def, draft->names);
+    if (result == TW_ERROR_ARGUMENT) {
+        tw__row_list rows;
+        tw__list_rows(draft->table, &rows);
+        for (const tw_param_info* row = rows.items; row < rows.end; row++) {
+            if (is_shared_row(declaration, row) && row->type != TW_PARAM_ID && !(row->flags & TW_PARAM_IS_FIXED)) {
+                copy_row(change, draft, declaration->def, row->name);
+            }
+        }
+        result = tw_object_set_def(change->world, draft->table, id, draft->def, draft->names);
+    }
+    return tw__accepted(change->reader, change->world, declaration->place, result);
 }
 
 static tw__member_pose pose_in_def(const tw__form* form, const void* def) {
@@ -237,24 +287,22 @@ static bool update_member(const update* change, const tw__declaration* declarati
     const tw__member_range member = {index, 1};
     tw_id id = 0;
     if (tw__source_of(declaration, index) == TW__NO_SOURCE) {
-        return tw__create_members(change->reader, change->world, declaration, member);
+        return create_members(change, declaration, member);
     }
     if (!tw__find_member(change->world, declaration, index, &id)) {
-        return !comes_back(change, declaration, edits) ||
-               tw__create_members(change->reader, change->world, declaration, member);
+        return !comes_back(change, declaration, edits) || create_members(change, declaration, member);
     }
     tw__def_draft draft = *edits;
     if (declaration->form && tw__place_row(declaration->form)) {
         draft_pose(change, declaration, index, id, &draft);
     }
-    return !draft.names[0] ||
-           accepted(change, declaration, tw_object_set_def(change->world, draft.table, id, draft.def, draft.names));
+    return !draft.names[0] || set_rows(change, declaration, id, &draft);
 }
 
 static void update_declaration(update* change, const tw__declaration* declaration) {
     if (!declaration->match) {
         const tw__member_range all = {0, tw__declared_count(declaration)};
-        tw__create_members(change->reader, change->world, declaration, all);
+        create_members(change, declaration, all);
         return;
     }
     tw__def_draft edits;
@@ -323,7 +371,9 @@ tw_result tw__update_objects(tw__edit* edit, tw_world* world) {
     const tw__plan* plan = edit->reader.plan;
     rename_and_drop(&change);
     for (uint32_t i = 0; i < plan->grammar.form_count; i++) {
-        update_list(&change, &plan->lists[i]);
+        if (!is_floor_list(plan, i)) {
+            update_list(&change, &plan->lists[i]);
+        }
     }
     update_list(&change, &plan->singles);
     const running_object* dropped = (const void*)change.in_use.bytes;

@@ -75,6 +75,7 @@ static tw_result apply_changes(const reload* change) {
     if (plan->terrain != previous->terrain) {
         copy_heights(change);
     }
+    tw__update_floors(change->edit, change->world);
     const tw_result result = tw__update_objects(change->edit, change->world);
     tw__update_ground(change->edit, change->world);
     update_setup_calls(change);

@@ -44,7 +44,9 @@ bool tw__is_in_scene(const tw__declaration* declaration, const char* row, const 
 /* Whether the file may have edited a row since the world got it. */
 bool tw__is_edited(const tw__edit* edit, const tw__declaration* declaration, const char* row);
 
-/* ---- objects.c and ground.c */
+/* ---- floors.c, objects.c and ground.c */
+
+void tw__update_floors(tw__edit* edit, tw_world* world);
 
 /* TW_PARTIAL means that some change needs a new world. */
 tw_result tw__update_objects(tw__edit* edit, tw_world* world);

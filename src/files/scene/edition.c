@@ -13,6 +13,7 @@ typedef struct stream {
     const uint8_t* input;
     size_t left;
     tw_result result;
+    uint8_t last_def[TW_MAX_DEF_SIZE];
 } stream;
 
 static bool require(stream* flow, bool condition, tw_result failure) {
@@ -99,20 +100,27 @@ static const char* transfer_text(stream* flow, const char* text) {
     return transfer_block(flow, text, text ? strlen(text) : 0).bytes;
 }
 
-/* Rows that a later release has added get their defaults. */
+/* A definition is stored as its difference from the one before, which is mostly zeros. Rows that a later release has
+ * added get their defaults. */
 static void* transfer_def(stream* flow, const char* table, const void* def) {
-    const tw__calls block = transfer_block(flow, def, def ? tw__size_of_def(def) : 0);
-    if (flow->output) {
+    uint8_t difference[TW_MAX_DEF_SIZE] = {0};
+    for (uint32_t i = 0; def && i < tw__size_of_def(def); i++) {
+        difference[i] = flow->last_def[i] ^ ((const uint8_t*)def)[i];
+    }
+    const tw__calls block = transfer_block(flow, difference, def ? tw__size_of_def(def) : 0);
+    const uint32_t size = def ? tw__size_of_def(def) : tw__table_def_size(table);
+    if (!require(flow, block.size >= sizeof size && block.size <= size, TW_ERROR_DATA)) {
         return (void*)def;
     }
-    const uint32_t size = tw__table_def_size(table);
-    char* whole =
-        require(flow, block.size >= sizeof size && block.size <= size, TW_ERROR_DATA) ? allocate(flow, size) : NULL;
+    for (size_t i = 0; i < block.size; i++) {
+        flow->last_def[i] ^= ((const uint8_t*)block.bytes)[i];
+    }
+    char* whole = def ? NULL : allocate(flow, size);
     if (whole) {
         tw_def_init(table, whole, size);
-        memcpy(whole + sizeof size, (const char*)block.bytes + sizeof size, block.size - sizeof size);
+        memcpy(whole + sizeof size, flow->last_def + sizeof size, block.size - sizeof size);
     }
-    return whole;
+    return def ? (void*)def : whole;
 }
 
 static void transfer_setup_calls(stream* flow, tw__setup_call** link) {
@@ -183,21 +191,21 @@ static void transfer_areas(stream* flow) {
     }
 }
 
-static tw_result transfer_plan(stream flow) {
+static tw_result transfer_plan(stream* flow) {
     uint32_t version = EDITION_VERSION;
-    transfer_bytes(&flow, &version, sizeof version);
-    require(&flow, version == EDITION_VERSION, TW_ERROR_DATA);
-    transfer_bytes(&flow, &flow.plan->terrain, sizeof flow.plan->terrain);
-    transfer_bytes(&flow, &flow.plan->timeline, sizeof flow.plan->timeline);
-    transfer_areas(&flow);
-    transfer_setup_calls(&flow, &flow.plan->setup_calls);
-    transfer_declarations(&flow);
-    return flow.result;
+    transfer_bytes(flow, &version, sizeof version);
+    require(flow, version == EDITION_VERSION, TW_ERROR_DATA);
+    transfer_bytes(flow, &flow->plan->terrain, sizeof flow->plan->terrain);
+    transfer_bytes(flow, &flow->plan->timeline, sizeof flow->plan->timeline);
+    transfer_areas(flow);
+    transfer_setup_calls(flow, &flow->plan->setup_calls);
+    transfer_declarations(flow);
+    return flow->result;
 }
 
 bool tw__attach_edition(tw__scene_reader* reader, tw_world* world) {
     tw__buffer* edition = &reader->edition;
-    if (transfer_plan((stream){.plan = reader->plan, .output = edition}) < 0) {
+    if (transfer_plan(&(stream){.plan = reader->plan, .output = edition}) < 0) {
         return tw__loader_out_of_memory(reader->loader);
     }
     return tw__accepted(reader, world, (tw__location){reader->path, 0, 0},
@@ -207,7 +215,7 @@ bool tw__attach_edition(tw__scene_reader* reader, tw_world* world) {
 tw_result tw__read_edition(const void* bytes, size_t size, tw__plan** out_plan) {
     *out_plan = tw__plan_create();
     const tw_result result =
-        *out_plan ? transfer_plan((stream){.plan = *out_plan, .input = bytes, .left = size}) : TW_ERROR_MEMORY;
+        *out_plan ? transfer_plan(&(stream){.plan = *out_plan, .input = bytes, .left = size}) : TW_ERROR_MEMORY;
     if (result < 0) {
         tw__plan_destroy(*out_plan);
         *out_plan = NULL;

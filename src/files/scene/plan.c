@@ -33,6 +33,10 @@ tw__declaration* tw__plan_find(const tw__plan* plan, const char* table, const ch
     return declaration && declaration->successor ? declaration->successor : declaration;
 }
 
+const tw__declaration_list* tw__plan_list(const tw__plan* plan, const char* table) {
+    return &plan->lists[tw__form_named(&plan->grammar, table)->index];
+}
+
 const tw__declaration* tw__plan_find_id(const tw__plan* plan, const char* table, tw_id id) {
     const tw__form* form = tw__form_named(&plan->grammar, table);
     const tw__declaration* declaration = form && id ? plan->lists[form->index].first : NULL;

@@ -120,6 +120,9 @@ void tw__plan_destroy(tw__plan* plan);
 /* The last declaration to have a name, as far as the timeline has been read. Null if there is none. */
 tw__declaration* tw__plan_find(const tw__plan* plan, const char* table, const char* name);
 
+/* The declarations of a table of many objects that scenes have a section for. */
+const tw__declaration_list* tw__plan_list(const tw__plan* plan, const char* table);
+
 /* The declaration whose name an id stands for, by a search of its table. Null if there is none. */
 const tw__declaration* tw__plan_find_id(const tw__plan* plan, const char* table, tw_id id);
 
