@@ -230,6 +230,9 @@ TEST(a_file_caught_half_written_changes_nothing) {
     assert_int_equal(try_reload(set, "# a comment\n"), TW_ERROR_DATA);
     assert_int_equal(try_reload(set, "agents:\n  ann:\n    speed: 9\n  bob:\n    spe"), TW_ERROR_DATA);
     assert_has(set->messages, "end it with a comment line");
+    assert_int_equal(try_reload(set, "agents:\n  ann:\n    speed: 9\n  bob:\n"), TW_ERROR_DATA);
+    reload(set, "flocks:\n  fish:\n    count: 100\nagents:\n  ann:\n    speed: 25\n  bob:\n    speed: 3\n");
+    reload(set, whole);
     assert_int_equal(hash_of(set->world), hash);
     reload(set, "agents:\n  ann:\n    speed: 25\n# whole\n");
     assert_int_equal(count_of(set, "agent") + count_of(set, "flock"), 1);

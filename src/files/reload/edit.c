@@ -30,20 +30,40 @@ static bool stops_inside_line(const char* text, size_t size, const char* before)
     return is_cut || (length > 0 && size % WRITE_BLOCK == 0 && strlen(before) > size);
 }
 
-/* Whether the last good text goes on, past the end of this one, through more than one section. People delete the last
- * object or the last section of a file, but seldom more at once. */
-static bool lacks_sections(const char* text, size_t size, const char* before) {
-    if (strncmp(before, text, size) != 0) {
-        return false;
+/* What follows, in the last good text, the place where this one ends: its last line, if an edit lies before that. */
+static const char* find_rest(const char* text, size_t size, const char* before) {
+    if (strncmp(before, text, size) == 0) {
+        return before + size;
     }
-    bool has_lost_line = false;
-    for (const char* line = before + size; *line; line = next_line(line)) {
-        if (has_lost_line && !strchr(" \t#-.]}", *line)) {
-            return true;
+    const char* last = text;
+    for (const char* line = text; *line; line = next_line(line)) {
+        last = line;
+    }
+    const size_t length = strcspn(last, "\r\n");
+    const char* rest = "";
+    for (const char* line = before; *line; line = next_line(line)) {
+        rest = strcspn(line, "\r\n") == length && memcmp(line, last, length) == 0 ? next_line(line) : rest;
+    }
+    return rest;
+}
+
+/* Whether a rest that is gone has parts of two sections or more. People delete the last object or the last section of a
+ * file, but seldom more at once. */
+static bool lacks_sections(const char* rest, const tw__yaml* root) {
+    uint32_t lost = 0;
+    for (const char* line = rest; *line; line = next_line(line)) {
+        char key[TW_NAME_SIZE];
+        snprintf(key, sizeof key, "%.*s", (int)strcspn(line, ": \t\r\n"), line);
+        if (strchr("#\r\n", line[strspn(line, " \t")])) {
+            continue;
         }
-        has_lost_line |= !strchr("#\r\n", line[strspn(line, " \t")]);
+        const bool is_section = !strchr(" \t-.]}", *line);
+        if (is_section && tw__yaml_find(root, key) < root->count) {
+            return false; /* the sections were reordered */
+        }
+        lost += is_section || lost == 0;
     }
-    return false;
+    return lost > 1;
 }
 
 static bool check_whole(const tw_scene* scene, tw_loader* loader, const tw__source_file* source, const tw__yaml* root) {
@@ -54,7 +74,7 @@ static bool check_whole(const tw_scene* scene, tw_loader* loader, const tw__sour
     }
     const char* before = scene->text.bytes;
     const bool is_cut = !root->is_flow && (stops_inside_line(source->bytes, source->size, before) ||
-                                           lacks_sections(source->bytes, source->size, before));
+                                           lacks_sections(find_rest(source->bytes, source->size, before), root));
     return !is_cut || tw__error(loader, tw__location_at(source, source->size),
                                 "the file stops short, as it does while an editor saves it, so nothing was changed; "
                                 "if it is whole, end it with a comment line");
