@@ -282,7 +282,7 @@ TEST(a_front_that_runs_out_of_memory_goes_on_later) {
     tw_world_destroy(world);
 }
 
-/* Such a snapshot keeps its cells, and loses its rays and whatever else only served to go on bit for bit. */
+/* Such a snapshot keeps its cells, and loses its markers and whatever else only served to go on bit for bit. */
 TEST(a_fire_from_another_simulation_version_goes_on_much_the_same) {
     static uint8_t bytes[1 << 21];
     tw_material_def fuel = plain_fuel(1, 4);

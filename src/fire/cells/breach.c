@@ -1,18 +1,10 @@
-/* Walls and floors that have burnt away. Space asks for them cell by cell, but gas and hazard keep barriers, which are
- * costly to build and so are renewed once for all the cells that a tile loses together. */
+/* Walls and floors that have burnt away. Each announcement makes other systems rebuild something, so all the cells that a tile loses together are announced as one. */
 #include "fire/cells/cells.h"
 
 #include "space/ground/paint.h"
 
 static bool is_wall_or_floor(const tw_world* world, uint32_t layer, uint8_t code) {
     return layer > 0 || tw__code_blocks(world, code);
-}
-
-/* A forecast has no use for barriers, and shares the host's count of changes with its world. */
-static void announce(tw_world* world, uint32_t layer, tw__cell_rect cells) {
-    if (!world->fire->is_forecast) {
-        tw__space_breached(world, layer, cells);
-    }
 }
 
 void tw__note_breach(const tw_world* world, tw__cell_ref ref) {
@@ -34,7 +26,7 @@ void tw__announce_breaches(tw_world* world, tw__fire_tile* tile) {
     const tw__cell_rect cells = {x + (int32_t)tw__lowest_bit(columns), z + (int32_t)tw__lowest_bit(rows),
                                  x + (int32_t)tw__highest_bit(columns) + 1, z + (int32_t)tw__highest_bit(rows) + 1};
     memset(tile->breached, 0, sizeof tile->breached);
-    announce(world, tile->layer, cells);
+    tw__space_breached(world, tile->layer, cells);
 }
 
 void tw__announce_regrowth(tw_world* world, tw__tile_address address, const uint32_t rows[TW__TILE]) {
@@ -42,7 +34,7 @@ void tw__announce_regrowth(tw_world* world, tw__tile_address address, const uint
         const int32_t x = address.x * TW__TILE + (int32_t)(cell % TW__TILE);
         const int32_t z = address.z * TW__TILE + (int32_t)(cell / TW__TILE);
         if (is_wall_or_floor(world, address.layer, tw__material_code(world, address.layer, x, z))) {
-            announce(world, address.layer, tw__cells_of_tile(address.x, address.z));
+            tw__space_breached(world, address.layer, tw__cells_of_tile(address.x, address.z));
             return;
         }
     }

@@ -1,4 +1,4 @@
-/* What the store of cells offers beyond its tiles, properties and readings. */
+/* The store of cells: all that the front needs of this folder. */
 #ifndef TW_FIRE_CELLS_CELLS_H
 #define TW_FIRE_CELLS_CELLS_H
 
