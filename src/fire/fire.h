@@ -11,10 +11,6 @@
 
 extern const tw__table tw__fire_table, tw__fire_settings_table, tw__heat_sensor_table;
 
-/* For tw__call_inside. Ignite takes {shape, optional tw_fire_def}, extend {fire, shape, heat}, douse {shape, seconds}.
- */
-extern const tw__call_type tw__fire_ignite_call, tw__fire_extend_call, tw__fire_douse_call;
-
 /* ---- Fires */
 
 typedef enum tw__fire_status { TW__FIRE_ENDED, TW__FIRE_STOPPED, TW__FIRE_SPREADING } tw__fire_status;

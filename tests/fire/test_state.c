@@ -7,7 +7,7 @@
 
 enum { SIZE = 50 };
 
-/* Hills, an upper floor, a fence, gusts and a quick fuel that throws embers and regrows. */
+/* Hills, an upper floor, a fence, a moving cart, sensors, gusts and a quick fuel that throws embers and regrows. */
 static tw_world* make_rich_world(uint64_t seed, uint32_t step_rate, const tw_world_hooks* hooks) {
     const float heights[9] = {0, 6, 2, 3, 9, 0, 5, 1, 4};
     tw_material_def fuel = plain_fuel(2.5F, 2);
@@ -21,6 +21,14 @@ static tw_world* make_rich_world(uint64_t seed, uint32_t step_rate, const tw_wor
     fuel.blocks = 1;
     fuel.smoke = 1;
     paint(world, line(0, 36, SIZE, 49, 1), add_material(world, fuel));
+    tw_obstacle_def cart = box(5, 5, 20, 0.3, 8, 4, 0.5);
+    cart.velocity[0] = 0.5F;
+    add_obstacle(world, cart);
+    for (uint32_t i = 0; i < 4; i++) {
+        const tw_heat_sensor_def sensor = {sizeof sensor, i % 2, .point = {12 + 8 * i, 24}, .radius = 6,
+                                           .threshold = 1};
+        assert_ok(tw_heat_sensor_create(world, &sensor, NULL));
+    }
     blow(world, 2, -1, 0.6F);
     return world;
 }
@@ -42,6 +50,7 @@ static tw_result set_random_setting(tw_world* world, uint64_t* seed) {
     settings.descent_speed = 2;
     settings.rain = random_bits(seed) % 4 == 0 ? 1 : 0;
     settings.moisture = (float)random_between(seed, 0, 0.5);
+    settings.mask = random_bits(seed) % 4;
     settings.max_burning = random_bits(seed) % 3 == 0 ? 200 : 0;
     return tw_fire_set_settings(world, &settings);
 }

@@ -4,8 +4,8 @@
 
 #include "fire/front/front.h"
 
-extern const tw__call_type tw__fire_stop_call, tw__fire_put_out_call, tw__fire_drench_call, tw__fire_set_fuel_call,
-    tw__fire_protect_call;
+extern const tw__call_type tw__fire_ignite_call, tw__fire_extend_call, tw__fire_douse_call, tw__fire_stop_call,
+    tw__fire_put_out_call, tw__fire_drench_call, tw__fire_set_fuel_call, tw__fire_protect_call;
 extern const tw__fuel_hooks tw__fire_fuel_hooks;
 
 void tw__end_spent_fires(tw_world* world);

@@ -7,6 +7,9 @@
 
 enum { LAST = TW__TILE - 1, SEED_REACH = 2 };
 
+/* A fill costs its area, so a wider splash than this covers its shape. A line's tiles are few. */
+enum { MOST_CELLS = 8192 * 8192 };
+
 typedef struct flow_tile {
     tw__reached_tile open; /* until the fill ends, its rows are the cells that it may enter */
     uint32_t flooded[TW__TILE];
@@ -155,7 +158,9 @@ static void keep_reached(const flood* job, flow_tile* tile) {
 
 bool tw__trace_flow(const tw_world* world, tw__splash* splash) {
     const tw_shape outline = outline_of(world, splash->shape);
-    if (!tw__splash_may_meet(world, splash, tw__shape_cells(world, &outline))) {
+    const tw__cell_rect cells = tw__shape_cells(world, &outline);
+    if ((outline.kind != TW_SHAPE_LINE && tw__cell_count(cells) > MOST_CELLS) ||
+        !tw__splash_may_meet(world, splash, cells)) {
         return true;
     }
     tw__active_tiles_init(&splash->reached, sizeof(flow_tile));
