@@ -1,4 +1,5 @@
-/* Walls and floors that have burnt away. Each announcement makes other systems rebuild something, so all the cells that a tile loses together are announced as one. */
+/* Walls and floors that have burnt away. Each announcement makes other systems rebuild something, so all the cells that
+ * a tile loses together are announced as one. */
 #include "fire/cells/cells.h"
 
 #include "space/ground/paint.h"

@@ -11,7 +11,7 @@ static bool belongs(uint32_t index, uint32_t fire) {
 typedef struct clearing {
     tw_world* world;
     uint32_t fire;
- tw__cell_rect cells; /* hold all that it has */
+    tw__cell_rect cells; /* hold all that it has */
 } clearing;
 
 /* Marks the cells of a tile that a fire burns or heats. False if it has neither cells nor markers there. */
@@ -34,10 +34,10 @@ static bool find_share(const clearing* job, const tw__fire_tile* tile, uint32_t 
 }
 
 static void clear_tile(const clearing* job, tw__fire_tile* tile) {
- tw_world* world = job->world;
- const uint32_t fire = job->fire;
- uint32_t rows[TW__TILE];
- find_share(job, tile, rows);
+    tw_world* world = job->world;
+    const uint32_t fire = job->fire;
+    uint32_t rows[TW__TILE];
+    find_share(job, tile, rows);
     TW__MASK_EACH (rows, cell) {
         const tw__cell_ref ref = {tile, cell};
         tw__mask_set(rows, cell, tw__cell_phase(tw__burn_state_at(ref)) != TW__IDLE);
