@@ -186,7 +186,7 @@ static void assert_same_smoke(const match* game, double tolerance) {
         float shown = 0;
         assert_ok(tw_gas_get_transmittance(game->server, from, to, &real));
         assert_ok(tw_gas_get_transmittance(game->client, from, to, &shown));
-        assert_near(log(shown), log(real), 0.02 - tolerance * log(real));
+        assert_near(logf(shown), logf(real), 0.02 - tolerance * logf(real));
     }
 }
 

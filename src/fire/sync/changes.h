@@ -66,10 +66,10 @@ static inline bool tw__region_holds(tw__cell_region region, uint32_t tile_key, u
            z >= region.cells.z0 && z < region.cells.z1;
 }
 
-void tw__cells_export(tw__packet_writer* out, tw__cell_region region);
+void tw__cells_export(tw__packet_writer* packet, tw__cell_region region);
 
 /* `region` is that of a complete packet. */
-void tw__cells_apply(tw__packet_reader* in, tw__cell_region region);
+void tw__cells_apply(tw__packet_reader* packet, tw__cell_region region);
 
 /* ---- stand_ins.c: a client's fires, which stand for the server's and never spread */
 
