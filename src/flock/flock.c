@@ -148,7 +148,8 @@ typedef struct nearby_flocks {
 
 static double offer_flock(void* user, uint32_t slot) {
     const nearby_flocks* job = user;
-    const tw__flock* flock = tw__pool_at(job->pool, slot);
+    tw__flock copy;
+    const tw__flock* flock = tw__flock_measured(tw__pool_at(job->pool, slot), &copy);
     if (flock->count > 0) {
         job->search->offer(job->search, tw__pool_id(job->pool, slot), tw__flock_distance(flock, job->search->position));
     }
@@ -248,6 +249,8 @@ tw_result tw_flock_move_home(tw_world* world, tw_id flock, const double* positio
 tw_result tw_flock_get_info(const tw_world* world, tw_id flock, tw_flock_info* info, uint32_t size) {
     const tw__flock* found = NULL;
     TW__TRY(tw__require_flock(world, flock, &found));
+    tw__flock copy;
+    found = tw__flock_measured(found, &copy);
     tw_flock_info whole = {
         .member_count = found->count,
         .is_visible = !found->is_hidden,

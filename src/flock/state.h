@@ -104,6 +104,7 @@ typedef struct tw__flock {
     tw__flock_rules rules;
     tw__flock_box box; /* tight, about the origin */
     float highest_fear;
+    bool is_loose; /* members were removed, so those two may be too large until the next step */
 
     bool is_hidden;
     bool is_external;

@@ -98,6 +98,12 @@ static void plan_flocks(tw_world* world, tw__flock_work* work) {
     work->plans.count = work->sorts.count = work->chunks.count = 0;
     TW__BIT_SET_EACH (&world->flocks->awake, slot) {
         tw__flock* flock = tw__pool_at(&world->flocks->flocks, slot);
+        if (flock->is_loose) {
+            tw__members_measure(world, flock, 0);
+        }
+    }
+    TW__BIT_SET_EACH (&world->flocks->awake, slot) {
+        tw__flock* flock = tw__pool_at(&world->flocks->flocks, slot);
         tw__flock_notice_water(world, flock);
         if (flock->count > 0 && !flock->is_external && !add_flock(world, work, flock)) {
             tw__defer_work(world);

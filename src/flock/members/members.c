@@ -115,8 +115,9 @@ void tw__members_free(tw_world* world, const tw__flock* flock) {
     }
 }
 
-void tw__members_measure(tw_world* world, tw__flock* flock, uint32_t first) {
+static void measure(tw__flock* flock, uint32_t first) {
     const tw__members* members = &flock->members;
+    flock->is_loose &= first > 0;
     flock->highest_fear = first > 0 ? flock->highest_fear : 0;
     for (int axis = 0; axis < 3; axis++) {
         const float start = flock->count > 0 ? members->position[axis][0] : 0;
@@ -132,7 +133,21 @@ void tw__members_measure(tw_world* world, tw__flock* flock, uint32_t first) {
     for (uint32_t i = first; i < flock->count; i++) {
         flock->highest_fear = tw__maxf(members->fear[i], flock->highest_fear);
     }
+}
+
+void tw__members_measure(tw_world* world, tw__flock* flock, uint32_t first) {
+    tw__pool_touch(&world->flocks->flocks, tw__flock_slot(world, flock));
+    measure(flock, first);
     tw__flock_reindex(world, flock);
+}
+
+const tw__flock* tw__flock_measured(const tw__flock* flock, tw__flock* copy) {
+    if (!flock->is_loose) {
+        return flock;
+    }
+    *copy = *flock;
+    measure(copy, 0);
+    return copy;
 }
 
 void tw__members_reset(const tw_world* world, tw__flock* flock, const double origin[3]) {
@@ -228,32 +243,20 @@ tw_result tw__find_members(tw_world* world, tw__flock* flock, const tw__value* i
     return found->count < ids->count ? TW_PARTIAL : TW_OK;
 }
 
-/* Whether the flock's box or its highest fear may shrink without a member. */
-static bool is_extreme(const tw__flock* flock, uint32_t index) {
-    bool is = flock->highest_fear > 0 && flock->members.fear[index] == flock->highest_fear;
-    for (int axis = 0; axis < 3; axis++) {
-        const float value = flock->members.position[axis][index];
-        is |= flock->box.least[axis] < flock->box.most[axis] &&
-              (value == flock->box.least[axis] || value == flock->box.most[axis]);
-    }
-    return is;
-}
-
 static tw_result remove_members(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     (void)out_id;
     tw__flock* flock = arguments[0].item;
     tw__member_list found = {0};
     const tw_result result = tw__find_members(world, flock, &arguments[1], &found);
     TW__TRY(result);
-    bool shrinks = false;
     for (uint32_t i = found.count; i-- > 0;) {
         if (i == 0 || found.items[i] != found.items[i - 1]) {
-            shrinks |= is_extreme(flock, (uint32_t)found.items[i]);
             remove_at(world, flock, (uint32_t)found.items[i]);
         }
     }
     TW__ARRAY_FREE(tw__memory_of(world), &found);
-    tw__members_measure(world, flock, shrinks ? 0 : flock->count);
+    flock->is_loose = true;
+    tw__flock_reindex(world, flock);
     return result;
 }
 

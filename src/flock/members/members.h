@@ -30,6 +30,9 @@ void tw__sorted_forget(const tw_world* world, const tw__flock* flock);
 /* Grows the box and the highest fear over the members from `first` on. From 0, it starts afresh. */
 void tw__members_measure(tw_world* world, tw__flock* flock, uint32_t first);
 
+/* For readers: the flock itself, or if it is loose a copy whose box and highest fear are exact. */
+const tw__flock* tw__flock_measured(const tw__flock* flock, tw__flock* copy);
+
 /* Drops every member, and moves the origin. */
 void tw__members_reset(const tw_world* world, tw__flock* flock, const double origin[3]);
 
