@@ -14,7 +14,7 @@ foreach(folder base space fields fire burnable pattern flock tree agent leaves w
     tw_add_tests(${folder})
 endforeach()
 if(TARGET tinderwild-files)
-    foreach(folder tree_files scene coupling showcase)
+    foreach(folder tree_files scene coupling barriers)
         tw_add_tests(${folder} tinderwild-files)
     endforeach()
 endif()

@@ -43,7 +43,7 @@ typedef struct tw_debug_line {
 enum {
     TW_DEBUG_COLOR_HEAT,   /* from blue through red to yellow at the ignition threshold */
     TW_DEBUG_COLOR_STATES, /* burning is orange, cooling is blue and burnt is gray */
-    TW_DEBUG_COLOR_CELLS   /* a checkerboard of cells, tinted by tile */
+    TW_DEBUG_COLOR_CELLS   /* a checcurboard of cells, tinted by tile */
 };
 
 /* A number for a profiler to plot. */

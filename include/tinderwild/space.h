@@ -57,12 +57,12 @@ typedef struct tw_nearby {
 
 /* The kinds of change, as bits. */
 enum {
-    TW_CHANGE_MATERIALS = 1, /* which material a cell has, or that material's definition */
-    TW_CHANGE_WALLS = 2,     /* walls and floors: painted, redefined, burnt away or grown back */
-    TW_CHANGE_TERRAIN = 4,
-    TW_CHANGE_WATER = 8,
-    TW_CHANGE_SOLIDS = 16, /* obstacles and solid burnables; one off the ground counts in the nearest tile */
-    TW_CHANGE_ALL = 31
+    TW_REVISION_MATERIALS = 1, /* which material a cell has, or that material's definition */
+    TW_REVISION_WALLS = 2,     /* walls and floors: painted, redefined, burnt away or grown back */
+    TW_REVISION_TERRAIN = 4,
+    TW_REVISION_WATER = 8,
+    TW_REVISION_SOLIDS = 16, /* obstacles and solid burnables; one off the ground counts in the nearest tile */
+    TW_REVISION_ALL = 31
 };
 
 /* Changes are kept for square tiles of this many cells a side. One that spans over 32 tiles is kept more coarsely. */
@@ -74,7 +74,7 @@ typedef struct tw_changed_block {
     uint32_t row;
     uint32_t columns;
     uint32_t rows;
-    uint32_t changes; /* TW_CHANGE_* bits */
+    uint32_t changes; /* TW_REVISION_* bits */
     uint32_t reserved;
 } tw_changed_block;
 
@@ -111,12 +111,12 @@ TW_API tw_result tw_space_read_nearby(const tw_world* world, const char* table, 
                                       uint32_t first, uint32_t capacity, tw_nearby* objects, uint32_t object_size,
                                       uint32_t* out_count);
 
-/* Gives the revision of the latest change, of some TW_CHANGE_* kinds, to the tiles under a block; a null block means
+/* Gives the revision of the latest change, of some TW_REVISION_* kinds, to the tiles under a block; a null block means
  * everywhere. Revisions only rise: a load or a rollback counts as a change. They are no part of the simulation. */
 TW_API tw_result tw_space_get_revision(const tw_world* world, const tw_cell_block* block, uint32_t changes,
                                        uint64_t* out_revision);
 
-/* Lists the blocks in which something of some TW_CHANGE_* kinds may have changed after a revision. None overlap. */
+/* Lists the blocks in which something of some TW_REVISION_* kinds may have changed after a revision. None overlap. */
 TW_API tw_result tw_space_read_changes(const tw_world* world, uint64_t revision, uint32_t changes, uint32_t first,
                                        uint32_t capacity, tw_changed_block* blocks, uint32_t block_size,
                                        uint32_t* out_count);

@@ -168,7 +168,7 @@ void tw__burnables_ground_changed(tw_world* world, const tw__ground_change* chan
     } else if ((change->kind == TW__GROUND_PAINTED || change->kind == TW__GROUND_BREACHED) && change->layer > 0) {
         const tw__burnable_area area = area_of(world, change->cells, 1U << change->layer);
         tw__burnables_search(world, &area, check_support, NULL);
-    } else if (change->kind == TW__GROUND_MATERIAL && (change->changes & TW_CHANGE_WALLS)) {
+    } else if (change->kind == TW__GROUND_MATERIAL && (change->changes & TW_REVISION_WALLS)) {
         const tw__burnable_area area = area_of(world, change->cells, ~1U);
         tw__burnables_search(world, &area, check_support, NULL);
     }

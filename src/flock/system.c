@@ -163,7 +163,7 @@ static void transfer_state(tw_world* world, tw__archive* archive) {
 }
 
 static void ground_changed(tw_world* world, const tw__ground_change* change) {
-    if ((change->changes & TW_CHANGE_WATER) && world->flocks) {
+    if ((change->changes & TW_REVISION_WATER) && world->flocks) {
         world->flocks->painted_water = TW__WATER_UNKNOWN;
     }
 }

@@ -87,7 +87,7 @@ void tw__space_refresh(tw_world* world);
 /* Raises the revisions of a change's tiles, and tells every system of it. */
 void tw__space_announce(tw_world* world, const tw__ground_change* change);
 
-/* Raises the revision of some TW_CHANGE_* kinds in the tiles under a rectangle, or in the nearest ones. */
+/* Raises the revision of some TW_REVISION_* kinds in the tiles under a rectangle, or in the nearest ones. */
 void tw__revise(tw_world* world, uint32_t changes, tw__cell_rect cells);
 
 /* Makes the host's record of revisions, unless it has one. */

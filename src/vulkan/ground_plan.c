@@ -151,7 +151,7 @@ tw_result tw__gpu_plan_ground(const tw_gpu* gpu, gpu_flock* flock, tw_error* err
     }
     ground->plan = plan;
     uint64_t revision = 0;
-    tw_space_get_revision(gpu->world, NULL, TW_CHANGE_MATERIALS | TW_CHANGE_WALLS | TW_CHANGE_TERRAIN, &revision);
+    tw_space_get_revision(gpu->world, NULL, TW_REVISION_MATERIALS | TW_REVISION_WALLS | TW_REVISION_TERRAIN, &revision);
     if (ground->is_blank || ground->revision != revision || ground->mask != flock->def.mask) {
         describe_materials(gpu, &flock->def, ground);
         ground->revision = revision;

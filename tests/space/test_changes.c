@@ -11,7 +11,8 @@ static uint64_t revision_of(const tw_world* world, const tw_cell_block* block, u
 
 static uint32_t read_changes(const tw_world* world, uint64_t revision, tw_changed_block blocks[TILES * TILES]) {
     uint32_t count = 0;
-    assert_ok(tw_space_read_changes(world, revision, TW_CHANGE_ALL, 0, TILES * TILES, blocks, sizeof *blocks, &count));
+    assert_ok(
+        tw_space_read_changes(world, revision, TW_REVISION_ALL, 0, TILES * TILES, blocks, sizeof *blocks, &count));
     return count;
 }
 
@@ -24,7 +25,7 @@ static uint32_t changes_since(const tw_world* world, uint64_t* revision, uint32_
         changes |= blocks[i].changes;
         *out_cells += blocks[i].columns * blocks[i].rows;
     }
-    *revision = revision_of(world, NULL, TW_CHANGE_ALL);
+    *revision = revision_of(world, NULL, TW_REVISION_ALL);
     return changes;
 }
 
@@ -39,24 +40,24 @@ TEST(each_edit_revises_its_own_kind_and_its_own_tiles) {
     tw_world* world = make_world(SIDE / 2);
     static float heights[151 * 151];
     assert_ok(tw_terrain_set(world, 151, 151, heights, 0));
-    uint64_t revision = revision_of(world, NULL, TW_CHANGE_ALL);
+    uint64_t revision = revision_of(world, NULL, TW_REVISION_ALL);
     scenery_paint(world, scenery_circle(24, 24, 3), "hay");
-    assert_changes(TW_CHANGE_MATERIALS, 1024);
+    assert_changes(TW_REVISION_MATERIALS, 1024);
     scenery_paint(world, scenery_circle(32, 24, 3), "stone_wall");
-    assert_changes(TW_CHANGE_MATERIALS | TW_CHANGE_WALLS, 2048);
+    assert_changes(TW_REVISION_MATERIALS | TW_REVISION_WALLS, 2048);
     scenery_paint(world, scenery_circle(72, 72, 3), "water");
-    assert_changes(TW_CHANGE_MATERIALS | TW_CHANGE_WATER, 1024);
+    assert_changes(TW_REVISION_MATERIALS | TW_REVISION_WATER, 1024);
     assert_ok(tw_terrain_update(world, 104, 104, 1, 1, (float[]){-2}, 0));
-    assert_changes(TW_CHANGE_TERRAIN, 1024);
+    assert_changes(TW_REVISION_TERRAIN, 1024);
 
     tw_obstacle_def rock;
     tw_id id = 0;
     tw_obstacle_def_init(&rock, sizeof rock);
     rock.position[0] = rock.position[2] = 8;
     assert_ok(tw_obstacle_create(world, &rock, &id));
-    assert_changes(TW_CHANGE_SOLIDS, 1024);
+    assert_changes(TW_REVISION_SOLIDS, 1024);
     assert_ok(tw_obstacle_move(world, id, (double[]){120, 0, 120}, NULL));
-    assert_changes(TW_CHANGE_SOLIDS, 2048);
+    assert_changes(TW_REVISION_SOLIDS, 2048);
     assert_ok(tw_obstacle_move(world, id, (double[]){120, 0, 120}, NULL));
     scenery_set(world, "material", scenery_material(world, "hay"), "height", 1);
     scenery_set(world, "ground", 0, "water_level", -5);
@@ -66,10 +67,10 @@ TEST(each_edit_revises_its_own_kind_and_its_own_tiles) {
 
     uint32_t cells = 0;
     scenery_set(world, "ground", 0, "water_level", -1);
-    assert_int_equal(changes_since(world, &revision, &cells), TW_CHANGE_WATER);
+    assert_int_equal(changes_since(world, &revision, &cells), TW_REVISION_WATER);
     assert_in_range(cells, 1024, SIDE * SIDE / 4);
     const tw_cell_block far = {sizeof far, 0, 0, 0, 40, 40};
-    assert_true(revision_of(world, &far, TW_CHANGE_WATER) < revision);
+    assert_true(revision_of(world, &far, TW_REVISION_WATER) < revision);
     assert_refused(world, tw_space_get_revision(world, NULL, 32, &revision), TW_ERROR_ARGUMENT, "from 0 to 31");
     tw_world_destroy(world);
 }
@@ -112,7 +113,7 @@ TEST(a_copy_that_reads_only_changes_stays_true_through_rollbacks) {
             assert_ok(tw_ground_read_cells(world, &block, &copy[block.row][block.column], SIDE));
             cells_read += block.columns * block.rows;
         }
-        revision = revision_of(world, NULL, TW_CHANGE_ALL);
+        revision = revision_of(world, NULL, TW_REVISION_ALL);
         assert_ok(tw_ground_read_cells(world, &whole, &truth[0][0], 0));
         assert_int_equal(memcmp(copy, truth, sizeof copy), 0);
     }
@@ -122,7 +123,7 @@ TEST(a_copy_that_reads_only_changes_stays_true_through_rollbacks) {
     uint64_t size = 0;
     assert_ok(tw_snapshot_save(world, bytes, sizeof bytes, &size));
     assert_ok(tw_snapshot_load(world, bytes, size));
-    assert_changes(TW_CHANGE_ALL, SIDE * SIDE);
+    assert_changes(TW_REVISION_ALL, SIDE * SIDE);
     tw_world_destroy(world);
 }
 

@@ -109,9 +109,9 @@ TEST(lines_and_rings_of_no_width_do_not_leak) {
             tw_shape_line(&shape, sizeof shape, 0, first, 75, i == 0 ? first : second, 0);
         }
         tw_world* world = world_with_wall(&shape);
-        const int32_t corner[2] = {0, 0};
-        const int32_t inside[2] = {74, 74};
-        assert_true(tw__wall_between(world, 0, corner, inside, false));
+        tw_ray_hit hit;
+        assert_ok(tw_ray_cast(world, (double[]){0.25, 1, 0.25}, (double[]){37.25, 1, 37.25}, 1, &hit, sizeof hit));
+        assert_int_equal(hit.kind, TW_HIT_WALL);
         assert_false(leaks(0, 0, 74, 74));
         tw_world_destroy(world);
     }

@@ -151,9 +151,7 @@ TEST(a_still_world_and_a_shaking_camera_change_nothing) {
     tw_world_destroy(world);
 }
 
-TEST(no_emitter_reaches_into_a_wall) {
-    tw_world* world = make_field(60, 20);
-    paint_rect(world, "stone_wall", 30.5, 0, 31, 60);
+static void check_emitters_end_at_barrier(tw_world* world) {
     ignite_circle(world, 27, 30, 3);
     run_seconds(world, 8);
     for (int distance = 0; distance < 600; distance += 37) {
@@ -168,6 +166,23 @@ TEST(no_emitter_reaches_into_a_wall) {
         tw_view_destroy(view);
     }
     tw_world_destroy(world);
+}
+
+TEST(no_emitter_reaches_into_a_wall) {
+    tw_world* world = make_field(60, 20);
+    paint_rect(world, "stone_wall", 30.5, 0, 31, 60);
+    check_emitters_end_at_barrier(world);
+}
+
+TEST(no_emitter_reaches_into_an_obstacle) {
+    tw_world* world = make_field(60, 20);
+    tw_obstacle_def dike;
+    tw_obstacle_def_init(&dike, sizeof dike);
+    dike.kind = TW_OBSTACLE_BOX;
+    memcpy(dike.position, (double[]){31.5, 1, 30}, sizeof dike.position);
+    memcpy(dike.half_size, (float[]){1, 1, 30}, sizeof dike.half_size);
+    assert_ok(tw_obstacle_create(world, &dike, NULL));
+    check_emitters_end_at_barrier(world);
 }
 
 TEST(a_burning_wall_has_its_flames_on_top) {
@@ -290,6 +305,7 @@ int main(void) {
         cmocka_unit_test(changes_keep_a_copy_right_through_crowding_and_rollbacks),
         cmocka_unit_test(a_still_world_and_a_shaking_camera_change_nothing),
         cmocka_unit_test(no_emitter_reaches_into_a_wall),
+        cmocka_unit_test(no_emitter_reaches_into_an_obstacle),
         cmocka_unit_test(a_burning_wall_has_its_flames_on_top),
         cmocka_unit_test(objects_and_pattern_flames_are_flames_too),
         cmocka_unit_test(embers_come_only_from_materials_that_throw_them_and_kinds_can_be_left_out),

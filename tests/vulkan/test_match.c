@@ -309,7 +309,7 @@ TEST(herds_match_on_flat_ground) {
     assert_matches_within(add_wide_flock(TW_FLOCK_HERD, 0), 1, IN_CONTACT);
 }
 
-TEST(herds_match_on_a_floor_among_kerbs_and_posts) {
+TEST(herds_match_on_a_floor_among_curbs_and_posts) {
     add_floor(rig.world, 3, 4);
     paint_on(rig.world, 3, add_material(rig.world, false, 0), (double[]){50, 50, 78, 78});
     paint_on(rig.world, 3, add_material(rig.world, false, 0.2F), (double[]){60, 50, 61, 78});
@@ -390,7 +390,7 @@ int main(void) {
         RIG_TEST(a_herd_matches_on_hills_that_rise_later),
         RIG_TEST(a_flock_matches_after_a_load_of_another_step_rate),
         RIG_TEST(herds_match_on_flat_ground),
-        RIG_TEST(herds_match_on_a_floor_among_kerbs_and_posts),
+        RIG_TEST(herds_match_on_a_floor_among_curbs_and_posts),
         RIG_TEST(herds_match_among_slopes_walls_and_water),
         RIG_TEST(instances_match_between_steps),
     };

@@ -41,7 +41,7 @@ static bool mark_agent(void* user, uint32_t index) {
 }
 
 void tw__agents_ground_changed(tw_world* world, const tw__ground_change* change) {
-    if (!(change->changes & ~(uint32_t)TW_CHANGE_MATERIALS) || world->agents->pool.live_count == 0) {
+    if (!(change->changes & ~(uint32_t)TW_REVISION_MATERIALS) || world->agents->pool.live_count == 0) {
         return;
     }
     double least[2] = {change->least[0], change->least[1]};

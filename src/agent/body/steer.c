@@ -46,7 +46,7 @@ static TW__NOINLINE bool has_changed_around(const tw_world* world, const tw__age
     const double reach = (double)(near->reach + agent->def.radius) + world->def.cell_size;
     const tw__cell_rect cells = tw__cells_over(world, (double[]){near->center[0] - reach, near->center[1] - reach},
                                                (double[]){near->center[0] + reach, near->center[1] + reach});
-    return tw__has_changed(world, TW_CHANGE_ALL & ~TW_CHANGE_MATERIALS, cells, near->revision);
+    return tw__has_changed(world, TW_REVISION_ALL & ~TW_REVISION_MATERIALS, cells, near->revision);
 }
 
 static TW__NOINLINE void survey_again(const tw_world* world, tw__agent* agent, float length) {

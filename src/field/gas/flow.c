@@ -3,7 +3,7 @@
 
 #include "space/ground/wind.h"
 
-#define MOST_VARIANCE 0.5F /* columns squared in one pass; more would leave a checkerboard */
+#define MOST_VARIANCE 0.5F /* columns squared in one pass; more would leave a checcurboard */
 #define MOST_DRIFT 0.95F   /* columns in one pass */
 
 enum { HALF = TW__GRID_SIDE / 2 };

@@ -132,7 +132,8 @@ void tw__grid_set_mask(tw__grid* grid, uint32_t mask) {
 void tw__grid_ground_changed(const tw_world* world, const tw__grid* grid, uint32_t layers,
                              const tw__ground_change* change) {
     const bool is_solid = change->kind == TW__GROUND_SOLID;
-    const bool matters = is_solid ? change->mask & grid->mask : change->changes & (TW_CHANGE_WALLS | TW_CHANGE_TERRAIN);
+    const bool matters =
+        is_solid ? change->mask & grid->mask : change->changes & (TW_REVISION_WALLS | TW_REVISION_TERRAIN);
     if (!matters || tw__grid_count(grid) == 0) {
         return;
     }
@@ -141,7 +142,7 @@ void tw__grid_ground_changed(const tw_world* world, const tw__grid* grid, uint32
     if (!is_solid) {
         tw__bounds_of_cells(world, change->cells, least, most);
     }
-    const double margin = change->changes & TW_CHANGE_TERRAIN ? TERRAIN_MARGIN : WALL_MARGIN;
+    const double margin = change->changes & TW_REVISION_TERRAIN ? TERRAIN_MARGIN : WALL_MARGIN;
     const tw__cell_rect tiles = tw__grid_tiles_over(world, (double[]){least[0] - margin, least[1] - margin},
                                                     (double[]){most[0] + margin, most[1] + margin});
     tw__active_search(&grid->tiles, layers, tiles, mark_stale, NULL);

@@ -18,7 +18,7 @@ enum { TW__NEIGHBORHOOD = 3 * TW__GRID_SIDE }; /* columns a side */
 /* Distances count 5 along a side of a column and 7 across it. */
 enum { TW__SIDE_STEP = 5, TW__CORNER_STEP = 7, TW__LONGEST_RANGE = 60 };
 
-/* A column has this many as a checkerboard. */
+/* A column has this many as a checcurboard. */
 enum { TW__MAX_PARTS = 8 };
 
 /* The spots of a tile and its apron on which one can walk. */

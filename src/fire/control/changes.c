@@ -75,7 +75,7 @@ static bool mark_material(void* user, tw__fire_tile* tile) {
 /* Whether any of what tw__compute_properties reads is different. */
 static bool spreads_otherwise(const tw__ground_change* change, const tw_material_def* after) {
     const tw_material_def* before = change->before;
-    return (change->changes & (TW_CHANGE_WALLS | TW_CHANGE_WATER)) || before->flammable != after->flammable ||
+    return (change->changes & (TW_REVISION_WALLS | TW_REVISION_WATER)) || before->flammable != after->flammable ||
            before->spread_speed != after->spread_speed || before->moisture != after->moisture ||
            before->wind_response != after->wind_response || before->jitter != after->jitter ||
            before->gap_chance != after->gap_chance;

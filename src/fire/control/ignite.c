@@ -187,9 +187,10 @@ static tw_result check_extend(const tw_world* world, const tw__value* arguments)
     return check_size(world, arguments[1].data);
 }
 
-/* A ring is not thrown from its center, so it goes around what stands inside it. */
+/* A ring or a line is laid and not thrown, so it goes around what stands in its way. */
 static tw__splash splash_of(const tw_world* world, const tw_shape* shape, const tw_fire_def* def) {
-    const tw__splash_kind kind = shape->kind == TW_SHAPE_RING ? TW__SPLASH_FLOWS : TW__SPLASH_FLIES;
+    const bool is_laid = shape->kind == TW_SHAPE_RING || shape->kind == TW_SHAPE_LINE;
+    const tw__splash_kind kind = is_laid ? TW__SPLASH_FLOWS : TW__SPLASH_FLIES;
     return tw__splash_on(world, shape, def->stops_at_walls ? kind : TW__SPLASH_COVERS, tw__fire_mask(world));
 }
 

@@ -42,7 +42,7 @@ static tw__sensor_view* view_of(tw_world* world, uint32_t index, const tw_heat_s
         fire->views.items[fire->views.count++] = (tw__sensor_view){0};
     }
     tw__sensor_view* view = &fire->views.items[index];
-    const uint32_t changes = TW_CHANGE_WALLS | TW_CHANGE_SOLIDS | TW_CHANGE_TERRAIN;
+    const uint32_t changes = TW_REVISION_WALLS | TW_REVISION_SOLIDS | TW_REVISION_TERRAIN;
     if (!view->is_traced || view->sight.mask != fire->settings.mask ||
         (view->revision != tw__revision(world) && tw__has_changed(world, changes, cells, view->revision))) {
         tw__forget_sensor_view(world, index);

@@ -47,7 +47,7 @@ void tw__space_announce(tw_world* world, const tw__ground_change* change) {
 
 void tw__space_breached(tw_world* world, uint32_t layer, tw__cell_rect cells) {
     const tw__ground_change change = {
-        .kind = TW__GROUND_BREACHED, .layer = layer, .cells = cells, .changes = TW_CHANGE_WALLS};
+        .kind = TW__GROUND_BREACHED, .layer = layer, .cells = cells, .changes = TW_REVISION_WALLS};
     if (world->space->has_flammable_walls || layer > 0) {
         tw__space_announce(world, &change);
     }
@@ -113,7 +113,7 @@ static void announce_row(tw_world* world, tw__ground_change* change, int32_t z) 
     }
     if (wet[0] < wet[1]) {
         const tw__cell_rect samples = {wet[0] * TW__TILE, z * TW__TILE, wet[1] * TW__TILE, (z + 1) * TW__TILE};
-        tw__revise(world, TW_CHANGE_WATER, tw__cells_of_samples(world, samples));
+        tw__revise(world, TW_REVISION_WATER, tw__cells_of_samples(world, samples));
     }
 }
 
@@ -123,7 +123,7 @@ void tw__announce_water_level(tw_world* world, const tw_ground_def* before) {
     tw__ground_change change = {
         .kind = TW__GROUND_FLOODED,
         .cells = tw__all_cells(world),
-        .changes = TW_CHANGE_WATER,
+        .changes = TW_REVISION_WATER,
         .heights = {tw__min(levels[0], levels[1]), tw__max(levels[0], levels[1])},
     };
     if (levels[0] == levels[1]) {
@@ -131,7 +131,7 @@ void tw__announce_water_level(tw_world* world, const tw_ground_def* before) {
     }
     world->host->ground_changes++;
     if (!moves_any_shore(world->space, change.heights, terrain)) {
-        tw__revise(world, (double)terrain.lowest < change.heights[1] ? TW_CHANGE_WATER : 0, change.cells);
+        tw__revise(world, (double)terrain.lowest < change.heights[1] ? TW_REVISION_WATER : 0, change.cells);
     } else if (tw__terrain_is_flat(world)) {
         tw__space_announce(world, &change);
     } else {

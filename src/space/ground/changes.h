@@ -22,7 +22,7 @@ struct tw__ground_change {
     tw__ground_change_kind kind;
     uint32_t layer; /* of paint and of a breach */
     tw__cell_rect cells;
-    uint32_t changes;         /* TW_CHANGE_* bits: which questions may have another answer now */
+    uint32_t changes;         /* TW_REVISION_* bits: which questions may have another answer now */
     const tw_shape* shape;    /* what was painted, or null for bulk painting */
     const tw__value* indexes; /* the rows of bulk painting */
     uint8_t code;
@@ -50,7 +50,7 @@ static inline uint64_t tw__revision(const tw_world* world) {
     return world->host->revision;
 }
 
-/* False only if nothing of some TW_CHANGE_* kinds has changed in the tiles under a rectangle since a revision. Cells
+/* False only if nothing of some TW_REVISION_* kinds has changed in the tiles under a rectangle since a revision. Cells
  * off the ground count in the nearest tile. */
 bool tw__has_changed(const tw_world* world, uint32_t changes, tw__cell_rect cells, uint64_t since);
 

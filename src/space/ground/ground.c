@@ -4,7 +4,7 @@
 static void announce_everywhere(tw_world* world) {
     const tw__ground_change change = {.kind = TW__GROUND_REDEFINED,
                                       .cells = tw__all_cells(world),
-                                      .changes = TW_CHANGE_MATERIALS | TW_CHANGE_WALLS | TW_CHANGE_WATER};
+                                      .changes = TW_REVISION_MATERIALS | TW_REVISION_WALLS | TW_REVISION_WATER};
     tw__space_refresh(world);
     tw__space_announce(world, &change);
 }

@@ -61,7 +61,7 @@ static uint32_t changes_between(const tw_world* world, const tw_material_def* be
     const bool changes_walls = before->blocks != after->blocks || (is_wall && is_resized) ||
                                ((is_wall || world->space->layers > 1) && stops_otherwise);
     const bool changes_water = before->is_water != after->is_water || (after->is_water && is_resized);
-    return TW_CHANGE_MATERIALS | (changes_walls ? TW_CHANGE_WALLS : 0) | (changes_water ? TW_CHANGE_WATER : 0);
+    return TW_REVISION_MATERIALS | (changes_walls ? TW_REVISION_WALLS : 0) | (changes_water ? TW_REVISION_WATER : 0);
 }
 
 static void changed(tw_world* world, void* item) {

@@ -187,8 +187,8 @@ static bool involves(const painting* job, const tw__code_set* codes) {
 
 static tw_result apply(painting* job) {
     tw_world* world = job->world;
-    job->change->changes = TW_CHANGE_MATERIALS | (involves(job, &world->space->water_codes) ? TW_CHANGE_WATER : 0) |
-                           (job->change->layer > 0 || involves(job, &world->space->wall_codes) ? TW_CHANGE_WALLS : 0);
+    job->change->changes = TW_REVISION_MATERIALS | (involves(job, &world->space->water_codes) ? TW_REVISION_WATER : 0) |
+                           (job->change->layer > 0 || involves(job, &world->space->wall_codes) ? TW_REVISION_WALLS : 0);
     job->tiles = tw__tiles_share(&world->space->paint[job->change->layer]);
     const tw_shape* shape = job->change->shape;
     const bool is_painted = shape ? tw__shape_fill(world, shape, paint_square, paint_tile, job) : paint_block(job);

@@ -60,9 +60,4 @@ bool tw__tile_is_painted(const tw_world* world, uint32_t layer, int32_t tile_x, 
 bool tw__tile_may_have_walls(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z);
 bool tw__rect_may_have_walls(const tw_world* world, uint32_t layer, tw__cell_rect cells);
 
-/* OBSOLETE: these know nothing of heights, masks or solids. Ask query/ray.h or query/passage.h. */
-bool tw__is_wall(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
-bool tw__wall_between(const tw_world* world, uint32_t layer, const int32_t from[2], const int32_t to[2],
-                      bool counts_last);
-
 #endif

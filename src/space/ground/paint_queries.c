@@ -202,35 +202,6 @@ bool tw__rect_may_have_walls(const tw_world* world, uint32_t layer, tw__cell_rec
     return tw__tiles_may_have(world, layer, cells, &world->space->wall_codes);
 }
 
-bool tw__is_wall(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
-    return tw__wall_at(world, layer, x, z, UINT32_MAX) != NULL;
-}
-
-bool tw__wall_between(const tw_world* world, uint32_t layer, const int32_t from[2], const int32_t to[2],
-                      bool counts_last) {
-    const int32_t step_x = to[0] < from[0] ? -1 : 1;
-    const int32_t step_z = to[1] < from[1] ? -1 : 1;
-    const int64_t span_x = ((int64_t)to[0] - from[0]) * step_x;
-    const int64_t span_z = ((int64_t)to[1] - from[1]) * step_z;
-    int64_t lead = span_x - span_z; /* above 0 when the way next leaves the cell along x, and 0 at a corner */
-    int32_t x = from[0];
-    int32_t z = from[1];
-    while (x != to[0] || z != to[1]) {
-        if (lead == 0 && tw__is_wall(world, layer, x + step_x, z) && tw__is_wall(world, layer, x, z + step_z)) {
-            return true;
-        }
-        const bool moves_x = lead >= 0;
-        const bool moves_z = lead <= 0;
-        x += moves_x ? step_x : 0;
-        z += moves_z ? step_z : 0;
-        lead += (moves_z ? 2 * span_x : 0) - (moves_x ? 2 * span_z : 0);
-        if ((counts_last || x != to[0] || z != to[1]) && tw__is_wall(world, layer, x, z)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 tw_result tw_ground_read_cells(const tw_world* world, const tw_cell_block* block, uint8_t* indexes,
                                uint32_t row_stride) {
     TW__TRY(tw__require(world, block, "block"));

@@ -4,7 +4,7 @@
 #include "space/state.h"
 
 enum { KINDS = 5, BRANCH_BITS = 2, SIDE = 1 << BRANCH_BITS, BRANCHES = SIDE * SIDE };
-_Static_assert(TW_CHANGE_ALL == (1 << KINDS) - 1 && (int)TW_TILE_CELLS == (int)TW__TILE, "as space.h says");
+_Static_assert(TW_REVISION_ALL == (1 << KINDS) - 1 && (int)TW_TILE_CELLS == (int)TW__TILE, "as space.h says");
 
 typedef struct tw__revision_node {
     uint64_t whole[KINDS];  /* of the latest change to all of its tiles */
@@ -159,7 +159,7 @@ static void free_branches(tw__memory* memory, node* at) {
 
 void tw__revisions_reset(tw_world* world) {
     free_branches(tw__memory_of(world), world->host->revisions);
-    tw__revise(world, TW_CHANGE_ALL, tw__all_cells(world));
+    tw__revise(world, TW_REVISION_ALL, tw__all_cells(world));
 }
 
 tw_result tw__revisions_create(tw_world* world) {
@@ -177,9 +177,9 @@ void tw__revisions_free(tw__host* host) {
 }
 
 static tw_result check_changes(const tw_world* world, uint32_t changes) {
-    if (changes > TW_CHANGE_ALL) {
-        return tw__fail(world, TW_ERROR_ARGUMENT, "changes is %u; it must be TW_CHANGE_* bits, from 0 to %d", changes,
-                        TW_CHANGE_ALL);
+    if (changes > TW_REVISION_ALL) {
+        return tw__fail(world, TW_ERROR_ARGUMENT, "changes is %u; it must be TW_REVISION_* bits, from 0 to %d", changes,
+                        TW_REVISION_ALL);
     }
     return world ? TW_OK : TW_ERROR_ARGUMENT;
 }

@@ -99,7 +99,7 @@ static tw_result apply_samples(tw_world* world, tw__terrain* edited, const sampl
     const tw__ground_change change = {
         .kind = TW__GROUND_RAISED,
         .cells = tw__cells_of_samples(world, squares),
-        .changes = TW_CHANGE_TERRAIN | (world->space->ground.has_water ? TW_CHANGE_WATER : 0),
+        .changes = TW_REVISION_TERRAIN | (world->space->ground.has_water ? TW_REVISION_WATER : 0),
     };
     tw__space_announce(world, &change);
     return TW_OK;

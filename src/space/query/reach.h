@@ -14,7 +14,7 @@
 typedef enum tw__splash_kind {
     TW__SPLASH_COVERS, /* it takes its whole shape */
     TW__SPLASH_FLIES,  /* it takes what its source can see */
-    TW__SPLASH_FLOWS   /* it goes around walls and solids inside its outline, and wets their faces */
+    TW__SPLASH_FLOWS   /* it goes around walls, solids and cliffs inside its outline, and wets their faces */
 } tw__splash_kind;
 
 /* With only its shape filled in, it covers that shape. */

@@ -1,8 +1,10 @@
 /* The cells that a flowing splash gets to: a flood fill from its source, a row of a tile at a time. */
 #include "space/query/reach_trace.h"
 
+#include "space/ground/terrain.h"
 #include "space/query/passage.h"
 
+#define CLIFF 1.5F      /* rise over run that it does not cross */
 #define LINE_DETOUR 2.0 /* m that it may leave a line, so that one rock or tree does not cut the line short */
 
 enum { LAST = TW__TILE - 1, SEED_REACH = 2 };
@@ -21,6 +23,7 @@ typedef struct flood {
     const tw_world* world;
     tw__splash* splash;
     flow_tile* listed;
+    bool meets_cliffs;
 } flood;
 
 /* The area that it may flow through: the shape with a margin, and all that a ring encloses. */
@@ -119,12 +122,26 @@ static void pour_at_edge(flood* job, flow_tile* tile) {
     }
 }
 
+static void mark_cliffs(const tw_world* world, tw__tile_address tile, uint32_t rows[TW__TILE]) {
+    const tw__cell_rect cells = tw__cells_of_tile(tile.x, tile.z);
+    for (int32_t z = cells.z0; z < cells.z1; z++) {
+        if (tw__may_be_steeper(world, (tw__cell_rect){cells.x0, z, cells.x1, z + 1}, CLIFF)) {
+            for (int32_t x = cells.x0; x < cells.x1; x++) {
+                rows[z & LAST] |= (uint32_t)tw__cell_is_steeper(world, x, z, CLIFF) << (x & LAST);
+            }
+        }
+    }
+}
+
 static void close_blocked_cells(const flood* job, tw__reached_tile* tile) {
     const tw__splash* splash = job->splash;
     const tw__slice slice = {splash->shape.layer, TW__SPLASH_HEIGHT, TW__SPLASH_HEIGHT, splash->mask, splash->ignored};
     uint32_t blocked[TW__TILE] = {0};
     tw__mark_walls(job->world, &slice, tile->address.x, tile->address.z, blocked);
     tw__mark_solids(job->world, &slice, tile->address.x, tile->address.z, blocked);
+    if (job->meets_cliffs) {
+        mark_cliffs(job->world, tile->address, blocked);
+    }
     for (int32_t row = 0; row < TW__TILE; row++) {
         tile->rows[row] &= ~blocked[row];
     }
@@ -159,16 +176,19 @@ static void keep_reached(const flood* job, flow_tile* tile) {
 bool tw__trace_flow(const tw_world* world, tw__splash* splash) {
     const tw_shape outline = outline_of(world, splash->shape);
     const tw__cell_rect cells = tw__shape_cells(world, &outline);
+    const int32_t source[2] = {tw__cell_of(world, 0, splash->source[0]), tw__cell_of(world, 1, splash->source[2])};
+    /* One that lands on a cliff runs over it both ways. */
+    const bool meets_cliffs =
+        tw__may_be_steeper(world, cells, CLIFF) && !tw__cell_is_steeper(world, source[0], source[1], CLIFF);
     if ((outline.kind != TW_SHAPE_LINE && tw__cell_count(cells) > MOST_CELLS) ||
-        !tw__splash_may_meet(world, splash, cells)) {
+        !(meets_cliffs || tw__splash_may_meet(world, splash, cells))) {
         return true;
     }
     tw__active_tiles_init(&splash->reached, sizeof(flow_tile));
     if (!tw__splash_add_tiles(world, splash, &outline)) {
         return false;
     }
-    flood job = {world, splash, NULL};
-    const int32_t source[2] = {tw__cell_of(world, 0, splash->source[0]), tw__cell_of(world, 1, splash->source[2])};
+    flood job = {world, splash, NULL, meets_cliffs};
     for (uint32_t i = 0; i < tw__active_count(&splash->reached); i++) {
         close_blocked_cells(&job, tw__active_at(&splash->reached, i));
         if (!tw__cell_exists(world, source[0], source[1])) {

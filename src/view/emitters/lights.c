@@ -49,7 +49,7 @@ static void settle_position(const tw_world* world, tw__light_cluster* cluster) {
     }
     const int32_t x = tw__cell_of(world, 0, tw__clamp(cluster->position[0], -TW__REACH, TW__REACH));
     const int32_t z = tw__cell_of(world, 1, tw__clamp(cluster->position[2], -TW__REACH, TW__REACH));
-    if (tw__is_wall(world, cluster->square.layer, x, z)) {
+    if (tw__wall_at(world, cluster->square.layer, x, z, UINT32_MAX)) {
         for (int axis = 0; axis < 3; axis++) {
             cluster->position[axis] = cluster->strongest[axis];
         }

@@ -3584,7 +3584,7 @@ namespace Tinderwild
             return objects;
         }
 
-        /// <summary>tw_space_get_revision: Gives the revision of the latest change, of some TW_CHANGE_* kinds, to
+        /// <summary>tw_space_get_revision: Gives the revision of the latest change, of some TW_REVISION_* kinds, to
         /// the tiles under a block; a null block means everywhere. Revisions only rise: a load or a rollback counts
         /// as a change. They are no part of the simulation.</summary>
         public ulong GetRevision(CellBlock? block, uint changes)
@@ -3597,7 +3597,7 @@ namespace Tinderwild
             return outRevision;
         }
 
-        /// <summary>tw_space_read_changes: Lists the blocks in which something of some TW_CHANGE_* kinds may have
+        /// <summary>tw_space_read_changes: Lists the blocks in which something of some TW_REVISION_* kinds may have
         /// changed after a revision. None overlap.</summary>
         public int ReadChanges(ulong revision, uint changes, Span<ChangedBlock> blocks, uint first = 0)
         {

@@ -309,14 +309,14 @@ namespace Tinderwild
         /// <summary>a ball about its position, which keeps in water</summary>
         public const uint MediumWater = 2;
         /// <summary>which material a cell has, or that material's definition</summary>
-        public const uint ChangeMaterials = 1;
+        public const uint RevisionMaterials = 1;
         /// <summary>walls and floors: painted, redefined, burnt away or grown back</summary>
-        public const uint ChangeWalls = 2;
-        public const uint ChangeTerrain = 4;
-        public const uint ChangeWater = 8;
+        public const uint RevisionWalls = 2;
+        public const uint RevisionTerrain = 4;
+        public const uint RevisionWater = 8;
         /// <summary>obstacles and solid burnables; one off the ground counts in the nearest tile</summary>
-        public const uint ChangeSolids = 16;
-        public const uint ChangeAll = 31;
+        public const uint RevisionSolids = 16;
+        public const uint RevisionAll = 31;
         public const uint TileCells = 32;
         /// <summary>along each side</summary>
         public const int MaxTerrainSamples = 16385;
@@ -398,7 +398,7 @@ namespace Tinderwild
         public const uint DebugColorHeat = 0;
         /// <summary>burning is orange, cooling is blue and burnt is gray</summary>
         public const uint DebugColorStates = 1;
-        /// <summary>a checkerboard of cells, tinted by tile</summary>
+        /// <summary>a checcurboard of cells, tinted by tile</summary>
         public const uint DebugColorCells = 2;
         public const int MaxEmitters = 65536;
         public const int MaxLights = 1024;

@@ -1804,7 +1804,7 @@ namespace Tinderwild
         public uint Row;
         public uint Columns;
         public uint Rows;
-        /// <summary>TW_CHANGE_* bits</summary>
+        /// <summary>TW_REVISION_* bits</summary>
         public uint Changes;
         private uint Reserved;
     }
