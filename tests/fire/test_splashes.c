@@ -155,6 +155,26 @@ TEST(a_burst_on_or_in_a_barrier_stays_on_the_side_that_it_hit) {
     }
 }
 
+/* The barrier is a wall with a door in it, or a row of posts that overlap. */
+TEST(a_burst_where_two_barriers_meet_stays_on_its_side) {
+    uint64_t seed = 5;
+    for (int i = 0; i < 40; i++) {
+        tw_world* world = make_yard();
+        const double side = i & 1 ? 1 : -1;
+        if (i & 2) {
+            paint(world, rect(30, 0, 30.5, 30), named(world, "stone_wall"));
+            add_obstacle(world, box(30.25, 1, 45, 0.25, 1, 15, 0));
+        }
+        for (int post = -20; post <= 20 && !(i & 2); post++) {
+            add_obstacle(world, box(30.25, 1, 30 + 0.25 * post, 0.25, 1, 0.15, 0));
+        }
+        light(world, circle(30.25 + side * random_between(&seed, 0.05, 0.25), random_between(&seed, 29.8, 30.2), 4));
+        assert_int_equal(burned_in(world, 0, 0, 0, 30, 60) > 0, side < 0);
+        assert_int_equal(burned_in(world, 0, 30.5, 0, 60, 60) > 0, side > 0);
+        tw_world_destroy(world);
+    }
+}
+
 TEST(a_splash_clears_a_curb) {
     tw_world* world = make_yard();
     set_material(world, named(world, "stone_wall"), "height", 0.2);
@@ -262,6 +282,7 @@ int main(void) {
         cmocka_unit_test(a_ring_goes_around_a_rock_and_into_a_room_only_by_its_door),
         cmocka_unit_test(a_douse_spares_only_a_closed_room_and_a_drench_nothing),
         cmocka_unit_test(a_burst_on_or_in_a_barrier_stays_on_the_side_that_it_hit),
+        cmocka_unit_test(a_burst_where_two_barriers_meet_stays_on_its_side),
         cmocka_unit_test(a_splash_clears_a_curb),
         cmocka_unit_test(a_ridge_casts_a_shadow_and_rolling_ground_none),
         cmocka_unit_test(a_huge_splash_beside_a_wall_cell_loses_only_its_shadow),

@@ -10,43 +10,16 @@
 #define CLEARANCE 0.01 /* m that a source keeps from a barrier, since a ray passes out of what it starts on */
 
 enum {
-    REBOUND = 3,    /* cells that a source may come back out of a barrier */
-    MOST_HOPS = 256 /* of a ray over gentle ground */
+    WALL_REBOUND = 5,  /* cells that a source may come back out of a wall */
+    SOLID_REBOUND = 3, /* and out of a solid */
+    MOST_HOPS = 256    /* of a ray over gentle ground, or of a source on its way out */
 };
 
 /* ---- The source */
 
-/* Moves it to the center of the nearest open cell if it is in a wall, and otherwise off the edges of its cell. */
-static void leave_wall(const tw_world* world, tw__splash* splash) {
-    const double point[2] = {splash->source[0], splash->source[2]};
-    const int32_t hit[2] = {tw__cell_of(world, 0, point[0]), tw__cell_of(world, 1, point[1])};
-    const float height = (float)splash->source[1] - tw__surface_at(world, splash->shape.layer, point[0], point[1]);
-    const tw__slice slice = {splash->shape.layer, height, height, splash->mask, 0};
-    if (!tw__wall_in_slice(world, &slice, hit[0], hit[1], NULL)) {
-        const double room = world->def.cell_size * (0.5 - CLEARANCE / 10);
-        for (int axis = 0; axis < 2; axis++) {
-            const double center = tw__cell_center(world, axis, hit[axis]);
-            splash->source[2 * axis] = tw__clamp(point[axis], center - room, center + room);
-        }
-        return;
-    }
-    double least = TW__MISS;
-    for (int32_t z = hit[1] - REBOUND; z <= hit[1] + REBOUND; z++) {
-        for (int32_t x = hit[0] - REBOUND; x <= hit[0] + REBOUND; x++) {
-            const double center[2] = {tw__cell_center(world, 0, x), tw__cell_center(world, 1, z)};
-            const double way[2] = {center[0] - point[0], center[1] - point[1]};
-            const double squared = way[0] * way[0] + way[1] * way[1];
-            if (squared < least && tw__cell_exists(world, x, z) && !tw__wall_in_slice(world, &slice, x, z, NULL)) {
-                least = squared;
-                splash->source[0] = center[0];
-                splash->source[2] = center[1];
-            }
-        }
-    }
-}
-
 typedef struct struck_solid {
     const tw__splash* splash;
+    const double* position;
     const tw__solid* solid;
     double distance;
     tw__vec3 normal;
@@ -54,8 +27,8 @@ typedef struct struck_solid {
 
 static bool keep_deepest(void* user, const tw__solid* solid) {
     struck_solid* best = user;
-    struck_solid found = {.splash = best->splash, .solid = solid};
-    found.distance = tw__solid_distance(solid, best->splash->source, &found.normal);
+    struck_solid found = {.splash = best->splash, .position = best->position, .solid = solid};
+    found.distance = tw__solid_distance(solid, best->position, &found.normal);
     const bool wins_tie = best->solid && found.distance == best->distance && solid->owner < best->solid->owner;
     if (solid->owner != best->splash->ignored && (found.distance < best->distance || wins_tie)) {
         *best = found;
@@ -63,40 +36,102 @@ static bool keep_deepest(void* user, const tw__solid* solid) {
     return false;
 }
 
-/* The shortest level way out of a solid, among eight directions. Returns its length. */
-static double find_way_out(const tw__solid* solid, const double position[3], tw__vec3* out_direction) {
-    static const float cosines[8] = {1, 0.70710678F, 0, -0.70710678F, -1, -0.70710678F, 0, 0.70710678F};
-    double least = TW__MISS;
+/* The solid that a position is deepest in, or touches. */
+static struck_solid solid_at(const tw_world* world, const tw__splash* splash, const double position[3]) {
+    struck_solid struck = {.splash = splash, .position = position, .distance = CLEARANCE};
+    tw__solids_search(world, (double[]){position[0] - CLEARANCE, position[2] - CLEARANCE},
+                      (double[]){position[0] + CLEARANCE, position[2] + CLEARANCE}, splash->mask, keep_deepest,
+                      &struck);
+    return struck;
+}
+
+static bool is_in_wall(const tw_world* world, const tw__splash* splash, const double position[3]) {
+    const float height = (float)position[1] - tw__surface_at(world, splash->shape.layer, position[0], position[2]);
+    const tw__slice slice = {splash->shape.layer, height, height, splash->mask, 0};
+    return tw__wall_in_slice(world, &slice, tw__cell_of(world, 0, position[0]), tw__cell_of(world, 1, position[2]),
+                             NULL) != 0;
+}
+
+/* m along a level direction until a position is out of the wall's cell or the solid that holds it, or 0 if none does.
+ */
+static double way_through(const tw_world* world, const tw__splash* splash, const double position[3],
+                          const double direction[3]) {
+    if (is_in_wall(world, splash, position)) {
+        double length = TW__MISS;
+        for (int axis = 0; axis < 2; axis++) {
+            const double center = tw__cell_center(world, axis, tw__cell_of(world, axis, position[2 * axis]));
+            if (direction[2 * axis] != 0) {
+                const double edge = center + copysign(world->def.cell_size / 2, direction[2 * axis]);
+                length = tw__min(length, (edge - position[2 * axis]) / direction[2 * axis]);
+            }
+        }
+        return length + 2 * CLEARANCE;
+    }
+    const struck_solid struck = solid_at(world, splash, position);
+    if (!struck.solid) {
+        return 0;
+    }
+    const double entry = tw__solid_entry(struck.solid, position, (double[]){-direction[0], 0, -direction[2]});
+    return tw__max(-entry, 0) + 2 * CLEARANCE;
+}
+
+static bool is_on_ground(const tw_world* world, const double position[3]) {
+    return tw__cell_exists(world, tw__cell_of(world, 0, position[0]), tw__cell_of(world, 1, position[2]));
+}
+
+/* Takes the shortest level way into the open, among eight directions. Walls and solids that touch count as one, so a
+ * burst in a door's frame does not end up in the door. False if every way is too long. */
+static bool rebound(const tw_world* world, tw__splash* splash) {
+    static const double cosines[8] = {1, 0.70710678, 0, -0.70710678, -1, -0.70710678, 0, 0.70710678};
+    const double start[3] = {splash->source[0], splash->source[1], splash->source[2]};
+    const int cells = is_in_wall(world, splash, start) ? WALL_REBOUND : SOLID_REBOUND;
+    double least = tw__max(cells * world->def.cell_size, 1) + 2 * CLEARANCE;
+    bool has_left = false;
     for (int i = 0; i < 8; i++) {
-        const tw__vec3 outward = {cosines[i], 0, cosines[(i + 6) % 8]};
-        const double length =
-            fabs(tw__solid_entry(solid, position, (double[]){(double)-outward.x, 0, (double)-outward.z}));
-        if (length < least) {
-            least = length;
-            *out_direction = outward;
+        const double direction[3] = {cosines[i], 0, cosines[(i + 6) % 8]};
+        double length = 0;
+        for (int hop = 0; hop < MOST_HOPS && length < least; hop++) {
+            const double position[3] = {start[0] + direction[0] * length, start[1], start[2] + direction[2] * length};
+            const double further = way_through(world, splash, position, direction);
+            if (further == 0 && (is_on_ground(world, position) || !is_on_ground(world, start))) {
+                memcpy(splash->source, position, sizeof position);
+                least = length;
+                has_left = true;
+            }
+            length += further == 0 ? least : further;
         }
     }
-    return least;
+    return has_left;
+}
+
+/* Moves a source that lies on a solid straight off it, which may be upward, unless something else is there. */
+static bool leave_face(const tw_world* world, tw__splash* splash, const struck_solid* struck) {
+    const double length = 2 * CLEARANCE - struck->distance;
+    const double position[3] = {splash->source[0] + (double)struck->normal.x * length,
+                                splash->source[1] + (double)struck->normal.y * length,
+                                splash->source[2] + (double)struck->normal.z * length};
+    if (struck->distance <= -CLEARANCE || solid_at(world, splash, position).solid ||
+        is_in_wall(world, splash, position)) {
+        return false;
+    }
+    memcpy(splash->source, position, sizeof position);
+    return true;
 }
 
 /* A source deep in a solid has no side, so that solid does not count. */
-static void leave_solid(const tw_world* world, tw__splash* splash) {
-    double* source = splash->source;
-    struck_solid struck = {.splash = splash, .distance = CLEARANCE};
-    tw__solids_search(world, (double[]){source[0] - CLEARANCE, source[2] - CLEARANCE},
-                      (double[]){source[0] + CLEARANCE, source[2] + CLEARANCE}, splash->mask, keep_deepest, &struck);
-    if (!struck.solid) {
-        return;
+static void leave_barriers(const tw_world* world, tw__splash* splash) {
+    const struck_solid struck = solid_at(world, splash, splash->source);
+    const bool is_stuck =
+        struck.solid ? !leave_face(world, splash, &struck) : is_in_wall(world, splash, splash->source);
+    if (is_stuck && !rebound(world, splash) && struck.solid && !splash->ignored) {
+        splash->ignored = struck.solid->owner;
     }
-    const double depth =
-        struck.distance > -CLEARANCE ? -struck.distance : find_way_out(struck.solid, source, &struck.normal);
-    if (depth > tw__max(REBOUND * world->def.cell_size, 1)) {
-        splash->ignored = splash->ignored ? splash->ignored : struck.solid->owner;
-        return;
+    /* Off the edges of its cell, where a wall may begin. */
+    const double room = world->def.cell_size * (0.5 - CLEARANCE / 10);
+    for (int axis = 0; axis < 2; axis++) {
+        const double center = tw__cell_center(world, axis, tw__cell_of(world, axis, splash->source[2 * axis]));
+        splash->source[2 * axis] = tw__clamp(splash->source[2 * axis], center - room, center + room);
     }
-    source[0] += (double)struck.normal.x * (depth + 2 * CLEARANCE);
-    source[1] += (double)struck.normal.y * (depth + 2 * CLEARANCE);
-    source[2] += (double)struck.normal.z * (depth + 2 * CLEARANCE);
 }
 
 static bool stop_at_once(void* user, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE]) {
@@ -115,8 +150,7 @@ tw__splash tw__splash_from(const tw_world* world, const tw_shape* shape, const d
         splash.shape.kind = TW_SHAPE_POINT;
         tw__shape_center(shape, splash.shape.point);
     }
-    leave_solid(world, &splash);
-    leave_wall(world, &splash);
+    leave_barriers(world, &splash);
     return splash;
 }
 
