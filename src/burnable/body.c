@@ -4,8 +4,11 @@
 #include "space/ground/changes.h"
 #include "space/ground/paint.h"
 #include "space/ground/terrain.h"
+#include "space/query/passage.h"
 
 #define TRUNK_SHARE 0.2F /* of the footprint's radius, by default */
+
+enum { RIM = 2 }; /* cells beyond its footprint that may be all that holds a solid burnable up */
 
 /* The radius of the largest circle in its footprint, or that of a tree's trunk. */
 static float inner_radius(const tw_burnable_def* def) {
@@ -89,10 +92,38 @@ void tw__burnable_place(tw_world* world, uint32_t index) {
     }
 }
 
+/* Solids keep the cells under them from burning, but those hold nothing up once the floor has burnt all around. */
+static bool is_cut_off(const tw_world* world, const tw_burnable_def* def) {
+    const float radius = def->kind == TW_BURNABLE_TREE ? inner_radius(def) : tw__burnable_reach(def);
+    const double reach = (double)radius + world->def.cell_size;
+    const tw__cell_rect rim = tw__cells_over(world, (double[]){def->point[0] - reach, def->point[1] - reach},
+                                             (double[]){def->point[0] + reach, def->point[1] + reach});
+    const tw__slice slice = {def->layer, 0.02F, (float)TW__SPLASH_HEIGHT, UINT32_MAX, 0};
+    bool has_burnt = false;
+    for (int32_t z = rim.z0; z < rim.z1; z++) {
+        const int32_t stride = z == rim.z0 || z == rim.z1 - 1 ? 1 : rim.x1 - 1 - rim.x0;
+        for (int32_t x = rim.x0; x < rim.x1; x += stride) {
+            if (!tw__cell_exists(world, x, z)) {
+                continue;
+            }
+            if (!tw__has_floor(world, def->layer, x, z)) {
+                has_burnt |= tw__material_code(world, def->layer, x, z) != 0;
+            } else if (!tw__mark_solids_in(world, &slice, (tw__cell_rect){x, z, x + 1, z + 1}, NULL, NULL)) {
+                return false;
+            }
+        }
+    }
+    return has_burnt;
+}
+
 uint32_t tw__burnable_resting_layer(const tw_world* world, const tw_burnable_def* def) {
-    return def->layer == 0 ? 0
-                           : tw__resting_layer(world, def->layer, tw__cell_of(world, 0, def->point[0]),
-                                               tw__cell_of(world, 1, def->point[1]));
+    if (def->layer == 0) {
+        return 0;
+    }
+    const bool falls = is_solid(def, TW_BURNABLE_STATE_IDLE) && is_cut_off(world, def);
+    const uint32_t below = tw__highest_bit((tw__solid_layers(world) | 1) & ((1U << def->layer) - 1));
+    return tw__resting_layer(world, falls ? below : def->layer, tw__cell_of(world, 0, def->point[0]),
+                             tw__cell_of(world, 1, def->point[1]));
 }
 
 /* It is swept as a raised body on the ground, so that it rolls off the edge of a floor rather than stopping there. */
@@ -162,14 +193,17 @@ static tw__burnable_area area_of(const tw_world* world, tw__cell_rect cells, uin
 
 /* One that loses its floor only wakes here, and falls in its own phase: the fire may be in the middle of its step. */
 void tw__burnables_ground_changed(tw_world* world, const tw__ground_change* change) {
+    const tw__cell_rect cells = change->cells;
+    const tw__cell_rect around = {cells.x0 - RIM, cells.z0 - RIM, cells.x1 + RIM, cells.z1 + RIM};
+    const bool may_cover = change->kind == TW__GROUND_SOLID && tw__layers(world) > 1 && !world->is_loading;
     if (change->kind == TW__GROUND_RAISED || change->kind == TW__GROUND_REDEFINED) {
-        const tw__burnable_area area = area_of(world, change->cells, change->kind == TW__GROUND_RAISED ? ~0U : ~1U);
+        const tw__burnable_area area = area_of(world, around, change->kind == TW__GROUND_RAISED ? ~0U : ~1U);
         tw__burnables_visit(world, &area, follow_ground, NULL);
     } else if ((change->kind == TW__GROUND_PAINTED || change->kind == TW__GROUND_BREACHED) && change->layer > 0) {
-        const tw__burnable_area area = area_of(world, change->cells, 1U << change->layer);
+        const tw__burnable_area area = area_of(world, around, 1U << change->layer);
         tw__burnables_search(world, &area, check_support, NULL);
-    } else if (change->kind == TW__GROUND_MATERIAL && (change->changes & TW_REVISION_WALLS)) {
-        const tw__burnable_area area = area_of(world, change->cells, ~1U);
+    } else if (may_cover || (change->kind == TW__GROUND_MATERIAL && (change->changes & TW_REVISION_WALLS))) {
+        const tw__burnable_area area = area_of(world, around, ~1U);
         tw__burnables_search(world, &area, check_support, NULL);
     }
 }

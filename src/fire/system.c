@@ -89,7 +89,7 @@ static void publish_events(tw_world* world) {
 static tw_result finish_load(tw_world* world) {
     for (uint32_t i = 0; i < tw__fire_tile_count(world->fire); i++) {
         tw__fire_tile* tile = tw__fire_tile_at(world->fire, i);
-        tw__find_cover(world, tile->layer, tw__cells_of_tile(tile->x, tile->z), tile->covered);
+        tw__find_cover(world, tile->layer, tw__cells_of_tile(tile->x, tile->z), tile->covered, tile->roofed);
     }
     return tw__index_sensors(world) ? TW_OK : tw__out_of_memory(world);
 }

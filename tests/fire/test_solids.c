@@ -135,6 +135,59 @@ TEST(a_slab_keeps_flames_from_the_crowns_until_it_is_gone) {
     tw_world_destroy(world);
 }
 
+TEST(a_slab_keeps_the_rain_off_until_it_is_gone) {
+    tw_world* world = make_yard();
+    light(world, rect(0, 0, 40, 40));
+    const tw_id slab = add_obstacle(world, box(20, 3, 20, 4.9, 0.1, 4.9, 0));
+    set_setting(world, "soak_time", 1);
+    set_setting(world, "rain", 1);
+    run_seconds(world, 0.7);
+    assert_saves_and_rolls_back(world, 120);
+    assert_int_equal(fire_stats(world).burning, 20 * 20);
+    assert_true(cell_at(world, 20, 20).wetness == 0 && cell_at(world, 10, 20).wetness == 1);
+    assert_ok(tw_obstacle_destroy(world, slab));
+    run_seconds(world, 1);
+    assert_int_equal(fire_stats(world).burning, 0);
+    tw_world_destroy(world);
+}
+
+static tw_id add_building(tw_world* world, double x, double z, float half_z) {
+    tw_burnable_def def;
+    tw_id id = 0;
+    assert_ok(tw_burnable_def_init(&def, sizeof def));
+    def.kind = TW_BURNABLE_BUILDING;
+    def.layer = 1;
+    def.point[0] = x;
+    def.point[1] = z;
+    def.half_size[0] = 1;
+    def.half_size[1] = half_z;
+    def.ignition_time = 600;
+    assert_ok(tw_burnable_create(world, &def, &id));
+    return id;
+}
+
+static uint32_t layer_of(const tw_world* world, tw_id burnable) {
+    tw_burnable_def def;
+    assert_ok(tw_burnable_get_def(world, burnable, &def, sizeof def));
+    return def.layer;
+}
+
+TEST(buildings_stop_fire_on_a_floor_and_fall_once_it_has_burnt_all_around) {
+    tw_world* world = make_field(40, plain_fuel(8, 1));
+    add_floor(world, 1, 3, true);
+    paint(world, on_layer(rect(5, 10, 35, 30), 1), ground_material(world));
+    paint(world, rect(0, 0, 40, 40), named(world, "dirt"));
+    const tw_id row[] = {add_building(world, 20, 15, 5), add_building(world, 20, 25, 5)};
+    light(world, on_layer(point(10, 20), 1));
+    run_seconds(world, 5);
+    assert_int_equal(burned_in(world, 1, 19, 0, 40, 40), 0);
+    assert_true(layer_of(world, row[0]) == 1 && layer_of(world, row[1]) == 1);
+    light(world, on_layer(point(30, 20), 1));
+    assert_saves_and_rolls_back(world, 5 * 60);
+    assert_true(layer_of(world, row[0]) == 0 && layer_of(world, row[1]) == 0);
+    tw_world_destroy(world);
+}
+
 /* How many cells burn beyond a road. */
 static uint32_t spot_fires(tw_obstacle_def obstacle) {
     tw_material_def fuel = plain_fuel(2, 600);
@@ -324,6 +377,8 @@ int main(void) {
         cmocka_unit_test(nothing_burns_under_a_moving_solid_and_a_forecast_knows_of_it),
         cmocka_unit_test(a_wall_stops_fire_on_a_floor_that_it_passes_through),
         cmocka_unit_test(a_slab_keeps_flames_from_the_crowns_until_it_is_gone),
+        cmocka_unit_test(a_slab_keeps_the_rain_off_until_it_is_gone),
+        cmocka_unit_test(buildings_stop_fire_on_a_floor_and_fall_once_it_has_burnt_all_around),
         cmocka_unit_test(embers_clear_a_low_wall_but_no_roof_and_no_high_wall),
         cmocka_unit_test(embers_light_the_building_that_they_land_on_unless_it_is_under_a_roof),
         cmocka_unit_test(a_tide_puts_out_exactly_what_it_covers_and_the_ebb_frees_it),

@@ -17,16 +17,14 @@ static tw__slice slice_of(const tw_world* world, uint32_t layer, float high) {
     return (tw__slice){.layer = layer, .low = COVER_LOW, .high = high, .mask = world->fire->settings.mask};
 }
 
-/* A solid floor burns on under a burnable, which then falls through it. */
-bool tw__find_cover(const tw_world* world, uint32_t layer, tw__cell_rect cells, uint32_t* rows) {
+bool tw__find_cover(const tw_world* world, uint32_t layer, tw__cell_rect cells, uint32_t* rows, uint32_t* roofs) {
     const tw__slice slice = slice_of(world, layer, COVER_HIGH);
-    return tw__has_solids(world) &&
-           tw__mark_solids_in(world, &slice, cells, tw__solid_layers(world) >> layer & 1, rows);
+    return tw__has_solids(world) && tw__mark_solids_in(world, &slice, cells, rows, roofs);
 }
 
 bool tw__is_under_solid(const tw_world* world, uint32_t layer, int32_t x, int32_t z, float height) {
     const tw__slice slice = slice_of(world, layer, height);
-    return tw__has_solids(world) && tw__mark_solids_in(world, &slice, (tw__cell_rect){x, z, x + 1, z + 1}, false, NULL);
+    return tw__has_solids(world) && tw__mark_solids_in(world, &slice, (tw__cell_rect){x, z, x + 1, z + 1}, NULL, NULL);
 }
 
 /* The wall of another layer that passes through a cell, or null. */
@@ -42,7 +40,7 @@ static const tw_material_def* wall_through(const tw_world* world, uint32_t layer
 
 bool tw__is_covered(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
     const tw_material_def* wall = wall_through(world, layer, x, z);
-    return (wall && !wall->flammable) || tw__find_cover(world, layer, (tw__cell_rect){x, z, x + 1, z + 1}, NULL);
+    return (wall && !wall->flammable) || tw__find_cover(world, layer, (tw__cell_rect){x, z, x + 1, z + 1}, NULL, NULL);
 }
 
 static bool is_gap(const tw_world* world, const tw_material_def* material, uint64_t key) {
@@ -55,13 +53,19 @@ bool tw__can_burn(const tw_world* world, const tw_material_def* material, uint32
            tw__cell_water_depth(world, layer, x, z) == 0;
 }
 
-bool tw__fire_is_sheltered(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
+static bool is_under_floor(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
     for (uint32_t above = layer + 1; tw__solid_layers(world) >> above; above++) {
         if ((tw__solid_layers(world) >> above & 1) && tw__has_floor(world, above, x, z)) {
             return true;
         }
     }
     return false;
+}
+
+bool tw__fire_is_sheltered(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
+    uint32_t roofs[TW__TILE] = {0};
+    tw__find_cover(world, layer, (tw__cell_rect){x, z, x + 1, z + 1}, NULL, roofs);
+    return tw__mask_has(roofs, tw__cell_in_tile(x, z)) || is_under_floor(world, layer, x, z);
 }
 
 /* Smooth noise gives the edge its lobes, and a draw for each cell frays them. The mean is 1. */
@@ -122,7 +126,7 @@ void tw__compute_properties(const tw_world* world, tw__cell_ref ref) {
         return;
     }
     compute_speed(world, material, ref, properties);
-    if (tw__solid_layers(world) && tw__fire_is_sheltered(world, layer, x, z)) {
+    if (tw__solid_layers(world) && is_under_floor(world, layer, x, z)) {
         properties->flags |= TW__CELL_IS_SHELTERED;
     } else {
         properties->response = (uint16_t)(material->wind_response / 0.5F * TW__SHARE_SCALE + 0.5F);

@@ -8,8 +8,8 @@
 bool tw__can_burn(const tw_world* world, const tw_material_def* material, uint32_t layer, int32_t x, int32_t z);
 
 /* Adds the cells that a solid stands on, among some of one tile, to a mask unless that is null. False if there are
- * none. */
-bool tw__find_cover(const tw_world* world, uint32_t layer, tw__cell_rect cells, uint32_t* rows);
+ * none. Those that have a solid overhead go into `roofs` likewise. */
+bool tw__find_cover(const tw_world* world, uint32_t layer, tw__cell_rect cells, uint32_t* rows, uint32_t* roofs);
 
 /* Whether a solid stands on a cell, or a wall of another layer that cannot burn passes through it. */
 bool tw__is_covered(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
@@ -32,6 +32,12 @@ static inline const tw__cell_properties* tw__properties_at(const tw_world* world
 static inline bool tw__is_wet(const tw_world* world, tw__cell_ref ref) {
     const tw__fire_tile_data* data = ref.tile->data;
     return (data->properties[ref.cell].flags & TW__CELL_IS_WET) && data->bed.dry[ref.cell] > tw__timestamp_now(world);
+}
+
+/* For a cell whose properties are known: whether a solid floor or a solid keeps the rain off it. */
+static inline bool tw__is_roofed(tw__cell_ref ref) {
+    return (ref.tile->data->properties[ref.cell].flags & TW__CELL_IS_SHELTERED) ||
+           tw__mask_has(ref.tile->roofed, ref.cell);
 }
 
 static inline tw__vec2 tw__wind_in_tile(const tw__fire_tile* tile, uint32_t cell) {
@@ -62,8 +68,9 @@ TW__INLINE tw__ellipse tw__ellipse_at(tw__cell_ref ref) {
     /* With jitter a front seeks out the fast cells and beats their mean speed, a round front most of all. This slows it
      * to match. */
     const float fairness = 1 + (float)properties->shortcut * (1.0F / TW__SHARE_SCALE) * tile->last_freedom;
-    ellipse.ticks_per_cell *= properties->ticks_per_cell * fairness *
-                              tile->weather.slowness[(properties->flags & TW__CELL_IS_SHELTERED) != 0];
+    const float* slowness = tile->weather.slowness;
+    ellipse.ticks_per_cell *=
+        properties->ticks_per_cell * fairness * slowness[slowness[0] != slowness[1] && tw__is_roofed(ref)];
     return ellipse;
 }
 

@@ -103,7 +103,7 @@ tw__fire_tile* tw__fire_tile_activate(tw_world* world, uint32_t layer, int32_t t
     tile->data = data;
     fill_from_packed(tile, tw__tiles_read(packed_tiles, tile_x, tile_z));
     tw__weather_init(world, tile);
-    tw__find_cover(world, layer, tw__cells_of_tile(tile_x, tile_z), tile->covered);
+    tw__find_cover(world, layer, tw__cells_of_tile(tile_x, tile_z), tile->covered, tile->roofed);
     return tile;
 }
 

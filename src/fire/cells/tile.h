@@ -113,6 +113,7 @@ typedef struct tw__fire_tile {
 
     uint32_t dirty[TW__TILE];   /* cells near a change, whose properties, candidates and markers need another look */
     uint32_t covered[TW__TILE]; /* cells that a solid stands on */
+    uint32_t roofed[TW__TILE];  /* cells with a solid overhead */
     float peak_heat;            /* scratch of the sensors; below 0 until it is needed */
 } tw__fire_tile;
 

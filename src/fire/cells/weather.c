@@ -1,6 +1,7 @@
 /* Wind and rain as a tile feels them. */
 #include "fire/cells/cells.h"
 
+#include "fire/cells/properties.h"
 #include "space/ground/wind.h"
 
 #define LEAST_DRYNESS 0.001F
@@ -14,7 +15,7 @@ void tw__soak_ground(tw_world* world) {
 
 /* Each cell gives in at a soak of its own, from a half to the whole, so the fire goes out in tiles. */
 bool tw__is_rained_out(const tw_world* world, tw__cell_ref ref) {
-    if (world->fire->soak < 0.5 || (ref.tile->data->properties[ref.cell].flags & TW__CELL_IS_SHELTERED)) {
+    if (world->fire->soak < 0.5 || tw__is_roofed(ref)) {
         return false;
     }
     const float draw = tw__random_unit(tw__cell_random(world, tw__ref_key(ref), TW__PURPOSE('r', 'a', 'i', 'n')));

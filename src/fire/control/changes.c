@@ -17,11 +17,15 @@ static bool update_cover(void* user, tw__fire_tile* tile) {
     const change_job* job = user;
     uint32_t inside[TW__TILE] = {0};
     uint32_t rows[TW__TILE] = {0};
+    uint32_t roofs[TW__TILE] = {0};
     tw__rect_mask(job->change->cells, tile->x, tile->z, inside);
-    tw__find_cover(job->world, tile->layer, cells_in(job, tile), rows);
+    tw__find_cover(job->world, tile->layer, cells_in(job, tile), rows, roofs);
     for (int32_t row = 0; row < TW__TILE; row++) {
         rows[row] ^= tile->covered[row] & inside[row];
         tile->covered[row] ^= rows[row];
+        roofs[row] ^= tile->roofed[row] & inside[row];
+        tile->roofed[row] ^= roofs[row];
+        rows[row] |= job->world->fire->soak > 0 ? roofs[row] : 0;
     }
     tw__mark_mask_dirty(job->world, tile, rows);
     return false;

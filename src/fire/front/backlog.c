@@ -17,7 +17,7 @@ static void keep_flammable(const tw_world* world, tw__tile_address address, uint
     uint8_t codes[TW__TILE_CELLS];
     uint32_t covered[TW__TILE] = {0};
     tw__material_codes(world, address.layer, address.x, address.z, codes);
-    tw__find_cover(world, address.layer, tw__cells_of_tile(address.x, address.z), covered);
+    tw__find_cover(world, address.layer, tw__cells_of_tile(address.x, address.z), covered, NULL);
     for (uint32_t z = 0; z < TW__TILE; z++) {
         uint32_t flammable = 0;
         for (uint32_t x = 0; x < TW__TILE; x++) {

@@ -63,7 +63,7 @@ typedef struct marking {
     const tw__slice* slice;
     tw__cell_rect cells; /* within one tile */
     uint32_t* rows;      /* null to stop at the first */
-    bool skips_burnables;
+    uint32_t* roofs;     /* or null */
     bool has_found;
 } marking;
 
@@ -74,7 +74,7 @@ static bool mark_solid(void* user, const tw__solid* solid) {
     const double reach[2] = {(double)solid->extent[0], (double)solid->extent[2]};
     /* Thin trunks would otherwise wall off a wood on a coarse grid. */
     const bool is_thin = 2 * tw__max(reach[0], reach[1]) < half_cell;
-    if (solid->kind == TW_HIT_BURNABLE && (job->skips_burnables || is_thin)) {
+    if (solid->kind == TW_HIT_BURNABLE && is_thin) {
         return false;
     }
     const tw__cell_rect under =
@@ -94,14 +94,17 @@ static bool mark_solid(void* user, const tw__solid* solid) {
             if (job->rows) {
                 job->rows[z & (TW__TILE - 1)] |= (uint32_t)blocks << (x & (TW__TILE - 1));
             }
+            if (job->roofs && span[0] >= base + (double)job->slice->high) {
+                job->roofs[z & (TW__TILE - 1)] |= 1U << (x & (TW__TILE - 1));
+            }
         }
     }
-    return job->has_found && !job->rows;
+    return job->has_found && !job->rows && !job->roofs;
 }
 
-bool tw__mark_solids_in(const tw_world* world, const tw__slice* slice, tw__cell_rect cells, bool skips_burnables,
-                        uint32_t* rows) {
-    marking job = {world, slice, tw__common_cells(cells, tw__all_cells(world)), rows, skips_burnables, false};
+bool tw__mark_solids_in(const tw_world* world, const tw__slice* slice, tw__cell_rect cells, uint32_t* rows,
+                        uint32_t* roofs) {
+    marking job = {world, slice, tw__common_cells(cells, tw__all_cells(world)), rows, roofs, false};
     double least[2];
     double most[2];
     tw__bounds_of_cells(world, cells, least, most);
@@ -111,11 +114,10 @@ bool tw__mark_solids_in(const tw_world* world, const tw__slice* slice, tw__cell_
 
 bool tw__mark_solids(const tw_world* world, const tw__slice* slice, int32_t tile_x, int32_t tile_z,
                      uint32_t rows[TW__TILE]) {
-    return tw__mark_solids_in(world, slice, tw__cells_of_tile(tile_x, tile_z), false, rows);
+    return tw__mark_solids_in(world, slice, tw__cells_of_tile(tile_x, tile_z), rows, NULL);
 }
 
 bool tw__cell_is_blocked(const tw_world* world, const tw__slice* slice, int32_t x, int32_t z) {
     return tw__wall_in_slice(world, slice, x, z, NULL) != 0 ||
-           (tw__has_solids(world) &&
-            tw__mark_solids_in(world, slice, (tw__cell_rect){x, z, x + 1, z + 1}, false, NULL));
+           (tw__has_solids(world) && tw__mark_solids_in(world, slice, (tw__cell_rect){x, z, x + 1, z + 1}, NULL, NULL));
 }

@@ -22,9 +22,10 @@ bool tw__mark_walls(const tw_world* world, const tw__slice* slice, int32_t tile_
 bool tw__mark_solids(const tw_world* world, const tw__slice* slice, int32_t tile_x, int32_t tile_z,
                      uint32_t rows[TW__TILE]);
 
-/* As tw__mark_solids, for some cells of one tile. With null `rows` it only tells whether any is blocked. */
-bool tw__mark_solids_in(const tw_world* world, const tw__slice* slice, tw__cell_rect cells, bool skips_burnables,
-                        uint32_t* rows);
+/* As tw__mark_solids, for some cells of one tile. With null `rows` it only tells whether any is blocked. The cells
+ * that have a solid over the slice are added to `roofs`, unless that is null. */
+bool tw__mark_solids_in(const tw_world* world, const tw__slice* slice, tw__cell_rect cells, uint32_t* rows,
+                        uint32_t* roofs);
 
 /* Whether a wall or a solid blocks one cell. */
 bool tw__cell_is_blocked(const tw_world* world, const tw__slice* slice, int32_t x, int32_t z);
