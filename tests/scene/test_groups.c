@@ -106,6 +106,22 @@ TEST(scattered_buildings_do_not_overlap) {
     close_stage(set);
 }
 
+TEST(scattered_solids_keep_off_what_is_placed_by_hand_while_there_is_room) {
+#define AROUND "count: 6, spawn: {circle: [25, 25], radius: 12}}"
+    static const char* const texts[] = {
+        GROUND "agents: [{position: [25, 25]}]\nburnables: {it: {kind: building, radius: 3, " AROUND "}",
+        GROUND "burnables: [{positions: [[25, 25]]}]\nobstacles: {it: {kind: sphere, radius: 9, " AROUND "}",
+    };
+    for (int text = 0; text < 2; text++) {
+        stage* set = stage_of(texts[text]);
+        for (uint32_t i = 0; i < 6; i++) {
+            assert_true(member_distance(set, text ? "obstacle" : "burnable", i, 25, 25) > (text ? 9.2 : 3.2));
+        }
+        close_stage(set);
+    }
+    close_stage(stage_of(GROUND "agents: [{position: [25, 25]}]\nobstacles: {it: {radius: 15, " AROUND "}"));
+}
+
 TEST(a_small_wood_on_a_large_map_is_found) {
     static const struct {
         const char* shape;
@@ -239,6 +255,7 @@ int main(void) {
         cmocka_unit_test(members_keep_to_their_materials_and_apart),
         cmocka_unit_test(members_keep_out_of_solids_in_any_order_of_sections_and_in_the_timeline),
         cmocka_unit_test(scattered_buildings_do_not_overlap),
+        cmocka_unit_test(scattered_solids_keep_off_what_is_placed_by_hand_while_there_is_room),
         cmocka_unit_test(a_small_wood_on_a_large_map_is_found),
         cmocka_unit_test(members_keep_out_of_a_flood_but_not_off_a_deck_above_it),
         cmocka_unit_test(places_follow_the_seed_and_the_name_alone),

@@ -79,6 +79,61 @@ void tw__preview_timeline(tw__scene_reader* reader) {
     }
 }
 
+/* A mark is a sphere. Those of different layers lie far apart in height. */
+#define LAYER_GAP 4000.0
+
+static void mark_member(tw__scene_reader* reader, tw_world* marks, const tw__def_draft* draft) {
+    tw_obstacle_def mark;
+    tw_obstacle_def_init(&mark, sizeof mark);
+    mark.kind = TW_OBSTACLE_SPHERE;
+    if (strcmp(draft->table, "agent") == 0) {
+        const tw_agent_def* def = (const void*)draft->def;
+        memcpy(mark.position, (double[]){def->position[0], LAYER_GAP * def->layer, def->position[2]},
+               sizeof mark.position);
+        mark.radius = def->radius;
+    } else {
+        const tw_burnable_def* def = (const void*)draft->def;
+        memcpy(mark.position, (double[]){def->point[0], LAYER_GAP * def->layer, def->point[1]}, sizeof mark.position);
+        mark.radius = tw__room_for_burnable(def);
+    }
+    mark.radius = fmaxf(mark.radius, 0.01F);
+    check_memory(reader, tw_obstacle_create(marks, &mark, NULL));
+}
+
+static void mark_declaration(tw__scene_reader* reader, tw_world* marks, const tw__declaration* declaration) {
+    tw__def_draft draft;
+    tw__draft_start(&draft, declaration->table, declaration->def);
+    for (uint32_t i = 0; i < tw__declared_count(declaration); i++) {
+        tw__draft_member(reader, &draft, declaration, i);
+        mark_member(reader, marks, &draft);
+    }
+}
+
+tw_world* tw__mark_placed_objects(tw__scene_reader* reader) {
+    tw_world* marks = NULL;
+    if (tw_world_create(NULL, NULL, &marks, NULL) < 0) {
+        tw__loader_out_of_memory(reader->loader);
+        return NULL;
+    }
+    tw_world_set_quiet(marks, 1, NULL);
+    for (uint32_t i = 0; i < reader->plan->grammar.form_count; i++) {
+        for (const tw__declaration* one = reader->plan->lists[i].first; one; one = one->next) {
+            const bool is_placed = one->def && (!one->is_group || (one->members && one->spawn_digest == 0));
+            if (is_placed && (strcmp(one->table, "agent") == 0 || strcmp(one->table, "burnable") == 0)) {
+                mark_declaration(reader, marks, one);
+            }
+        }
+    }
+    return marks;
+}
+
+bool tw__is_near_mark(const tw_world* marks, uint32_t layer, const double point[2], float distance) {
+    uint32_t count = 0;
+    tw_space_read_nearby(marks, "obstacle", (double[]){point[0], LAYER_GAP * layer, point[1]}, distance, 0, 0, NULL,
+                         sizeof(tw_nearby), &count);
+    return count > 0;
+}
+
 typedef struct square_search {
     tw__scene_reader* reader;
     const tw_id* materials;

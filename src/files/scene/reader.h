@@ -219,6 +219,9 @@ void tw__draft_place(tw__scene_reader* reader, tw__def_draft* draft, const tw__d
 void tw__draft_member(tw__scene_reader* reader, tw__def_draft* draft, const tw__declaration* declaration,
                       uint32_t index);
 
+/* m. A building needs room at any heading, and a tree for its trunk. */
+float tw__room_for_burnable(const tw_burnable_def* def);
+
 /* ---- preview.c: the world as a group will find it */
 
 const tw_world* tw__preview(const tw__scene_reader* reader);
@@ -232,6 +235,11 @@ void tw__preview_declaration(tw__scene_reader* reader, const tw__declaration* de
 void tw__preview_sections(tw__scene_reader* reader);
 void tw__preview_timeline(tw__scene_reader* reader);
 void tw__preview_free(tw__scene_reader* reader);
+
+/* A world of its own with a mark for each agent and burnable that the sections place by hand, so that scattered solids
+ * can keep off them. Null if memory has run out. The caller destroys it. */
+tw_world* tw__mark_placed_objects(tw__scene_reader* reader);
+bool tw__is_near_mark(const tw_world* marks, uint32_t layer, const double point[2], float distance);
 
 /* Lists the small squares of cells within an outline's bounds in which some material was painted, as uint64_t with the
  * row of squares above the column. The list stays empty unless they are a small part of those bounds. */

@@ -22,8 +22,10 @@ typedef struct scatter {
     uint32_t allowed_count;
     bool names_materials;
     bool stands_on_walls;
-    double clearance; /* m from its center that a member needs of those materials */
-    tw_body_def body; /* the room that it needs */
+    double clearance;      /* m from its center that a member needs of those materials */
+    tw_body_def body;      /* the room that it needs */
+    const tw_world* taken; /* see tw__mark_placed_objects; null unless the members are solid */
+    float reach;           /* m from a solid member's center to its farthest side */
     double spacing;
     double heading; /* radians, and how far they stray from that */
     double heading_spread;
@@ -176,10 +178,15 @@ static bool is_crowded(const scatter* place, const double point[2]) {
     return false;
 }
 
+static bool is_taken(const scatter* place, const double point[2]) {
+    return place->taken && tw__is_near_mark(place->taken, place->outline.shape.layer, point, place->reach);
+}
+
 static void try_a_place(scatter* place) {
     double point[2];
     float height = 0;
-    if (!pick_point(place, point) || is_crowded(place, point) || !find_footing(place, point, &height)) {
+    if (!pick_point(place, point) || is_crowded(place, point) || is_taken(place, point) ||
+        !find_footing(place, point, &height)) {
         return;
     }
     uint64_t turn = ~place->random; /* so a place keeps its heading, whatever the count and the other places */
@@ -206,7 +213,7 @@ static void place_members(scatter* place) {
 }
 
 /* A small wood on a large map is missed by chance, and so is sought in the cells. A material that is named and lies
- * wholly under water is meant to be stood on there. */
+ * wholly under water is meant to be stood on there. Solids cover what was placed by hand only as a last resort. */
 static void place_all_members(scatter* place) {
     place_members(place);
     if (place->count < place->capacity) {
@@ -214,6 +221,10 @@ static void place_all_members(scatter* place) {
         if (place->squares.size > 0) {
             place_members(place);
         }
+    }
+    if (place->count < place->capacity && place->taken) {
+        place->taken = NULL;
+        place_members(place);
     }
     if (place->count == 0 && place->names_materials && place->body.wading_depth == 0) {
         place->body.wading_depth = ANY_DEPTH;
@@ -283,8 +294,7 @@ static double row_number(const tw__def_draft* draft, const char* row) {
     return value.numbers[0];
 }
 
-/* A building needs room at any heading, and a tree for its trunk. */
-static float room_for_burnable(const tw_burnable_def* def) {
+float tw__room_for_burnable(const tw_burnable_def* def) {
     const float* half = def->half_size;
     const float inner = half[0] > 0 ? fminf(half[0], half[1]) : def->radius;
     if (def->kind == TW_BURNABLE_TREE) {
@@ -292,6 +302,12 @@ static float room_for_burnable(const tw_burnable_def* def) {
     }
     const bool is_long = def->kind == TW_BURNABLE_BUILDING && half[0] > 0;
     return is_long ? fminf(sqrtf(half[0] * half[0] + half[1] * half[1]), 20) : inner;
+}
+
+static float obstacle_reach(const tw_obstacle_def* def) {
+    const float* half = def->half_size;
+    const float across = def->kind == TW_OBSTACLE_SPHERE ? 0 : sqrtf(half[0] * half[0] + half[2] * half[2]);
+    return across + (def->kind == TW_OBSTACLE_BOX ? 0 : def->radius);
 }
 
 /* Anything but an agent or a burnable needs room only for its center. Buildings and trunks also keep apart from those
@@ -308,11 +324,13 @@ static void choose_body(scatter* place, const tw__def_draft* draft) {
         body->radius = agent->radius;
         body->mask = agent->mask;
     } else if (strcmp(draft->table, "burnable") == 0) {
-        body->radius = room_for_burnable((const void*)draft->def);
+        body->radius = tw__room_for_burnable((const void*)draft->def);
         place->spacing =
             fmax(place->spacing, tw__is_solid_def(draft->table, draft->def) ? 2 * (double)body->radius : 0);
+        place->reach = body->radius;
     } else {
         body->wading_depth = ANY_DEPTH;
+        place->reach = strcmp(draft->table, "obstacle") == 0 ? obstacle_reach((const void*)draft->def) : 0;
     }
 }
 
@@ -396,10 +414,15 @@ void tw__scatter_groups(tw__scene_reader* reader) {
         tw__preview_sections(reader);
     }
     size_t left = count;
+    tw_world* taken = NULL;
     for (int rank = 0; rank <= NOT_SOLID; rank++) {
         for (size_t i = 0; i < count; i++) {
             if (!groups[i].group->def || rank_of(groups[i].group) != rank) {
                 continue;
+            }
+            if (rank != NOT_SOLID) {
+                taken = taken ? taken : tw__mark_placed_objects(reader);
+                groups[i].taken = taken;
             }
             scatter_members(&groups[i]);
             if (--left > 0 && rank != NOT_SOLID) {
@@ -407,6 +430,7 @@ void tw__scatter_groups(tw__scene_reader* reader) {
             }
         }
     }
+    tw_world_destroy(taken);
     tw__buffer_free(&reader->waiting_groups);
     tw__preview_free(reader);
 }
