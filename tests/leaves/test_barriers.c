@@ -196,6 +196,30 @@ TEST(an_idle_body_gets_out_of_what_closes_over_it_on_its_own_side) {
     }
 }
 
+TEST(bodies_all_along_a_slanted_wall_get_out_when_it_is_painted_or_redefined) {
+    for (int is_redefined = 0; is_redefined < 2; is_redefined++) {
+        tw_world* world = scenery_world(200, 0.5, "dirt");
+        const tw_id wood = scenery_material(world, "wood");
+        tw_id agents[24];
+        for (int i = 0; i < 24; i++) {
+            agents[i] = add_agent(world, agent_at(8 * (i + 1), 8 * (i + 1) + 0.1));
+        }
+        scenery_set(world, "material", wood, "height", 2);
+        scenery_set(world, "material", wood, "blocks", !is_redefined);
+        run_steps(world, 2);
+        tw_shape wall;
+        assert_ok(tw_shape_line(&wall, sizeof wall, 0, 0, 200, 200, 1));
+        scenery_paint(world, wall, "wood");
+        run_steps(world, 2);
+        scenery_set(world, "material", wood, "blocks", 1);
+        assert_saves_and_rolls_back(world, 10);
+        for (int i = 0; i < 24; i++) {
+            assert_has_room(world, agents[i]);
+        }
+        tw_world_destroy(world);
+    }
+}
+
 TEST(a_moving_plate_pushes_a_body_ahead_but_not_through_a_wall) {
     const float speeds[] = {1, 10, 25};
     for (int i = 0; i < 3; i++) {
@@ -324,6 +348,7 @@ int main(void) {
         cmocka_unit_test(a_body_falls_once_when_its_floor_burns_away_or_is_erased),
         cmocka_unit_test(steps_slopes_and_water_stop_a_walker_by_its_own_limits),
         cmocka_unit_test(an_idle_body_gets_out_of_what_closes_over_it_on_its_own_side),
+        cmocka_unit_test(bodies_all_along_a_slanted_wall_get_out_when_it_is_painted_or_redefined),
         cmocka_unit_test(a_moving_plate_pushes_a_body_ahead_but_not_through_a_wall),
         cmocka_unit_test(a_wader_leaves_a_rising_tide_only_when_it_is_too_deep),
         cmocka_unit_test(a_group_does_not_spawn_inside_a_solid_that_covers_its_shape),

@@ -16,10 +16,34 @@ typedef struct change_search {
     const tw__ground_change* change;
 } change_search;
 
+/* For the definition of a material or of a floor: whether any of it lies around a body. */
+static bool is_near_redefined(const tw_world* world, const tw__ground_change* change, const tw_agent_def* def) {
+    const double reach = (double)def->radius + world->def.cell_size;
+    const tw__cell_rect cells = tw__cells_over(world, (double[]){def->position[0] - reach, def->position[2] - reach},
+                                               (double[]){def->position[0] + reach, def->position[2] + reach});
+    bool is_near = false;
+    if (change->kind == TW__GROUND_MATERIAL) {
+        for (uint32_t layers = tw__layers(world); layers != 0; layers &= layers - 1) {
+            is_near |= tw__change_touches(world, change, tw__lowest_bit(layers), cells);
+        }
+        return is_near;
+    }
+    const tw__cell_rect tiles = tw__tiles_holding(tw__common_cells(cells, tw__all_cells(world)));
+    for (int32_t z = tiles.z0; z < tiles.z1; z++) {
+        for (int32_t x = tiles.x0; x < tiles.x1; x++) {
+            is_near |= tw__tile_is_painted(world, change->layer, x, z);
+        }
+    }
+    return is_near || def->layer == change->layer;
+}
+
 static bool may_affect(const tw_world* world, const tw__ground_change* change, const tw_agent_def* def) {
     if (change->kind == TW__GROUND_SOLID) {
         return (change->mask & def->mask) && change->heights[1] > def->position[1] &&
                change->heights[0] < def->position[1] + (double)tw__maxf(def->height, def->step_height);
+    }
+    if (change->kind == TW__GROUND_MATERIAL || (change->kind == TW__GROUND_REDEFINED && change->layer > 0)) {
+        return is_near_redefined(world, change, def);
     }
     return change->kind != TW__GROUND_FLOODED || def->position[1] < (double)tw__water_level(world);
 }
@@ -40,22 +64,29 @@ static bool mark_agent(void* user, uint32_t index) {
     return false;
 }
 
+/* Beyond its edge the ground has the height of the edge, so a change that reaches the edge goes on from it. */
+static void mark_agents_on(void* user, tw__cell_rect cells) {
+    const tw_world* world = ((const change_search*)user)->world;
+    double least[2];
+    double most[2];
+    tw__bounds_of_cells(world, cells, least, most);
+    least[0] = cells.x0 > 0 ? least[0] : -TW__REACH;
+    least[1] = cells.z0 > 0 ? least[1] : -TW__REACH;
+    most[0] = cells.x1 < world->columns ? most[0] : TW__REACH;
+    most[1] = cells.z1 < world->rows ? most[1] : TW__REACH;
+    tw__index_search(&world->agents->bodies, least, most, TW__ANY_TAGS, mark_agent, user);
+}
+
 void tw__agents_ground_changed(tw_world* world, const tw__ground_change* change) {
     if (!(change->changes & ~(uint32_t)TW_REVISION_MATERIALS) || world->agents->pool.live_count == 0) {
         return;
     }
-    double least[2] = {change->least[0], change->least[1]};
-    double most[2] = {change->most[0], change->most[1]};
-    if (change->kind != TW__GROUND_SOLID) {
-        /* Beyond its edge the ground has the height of the edge, so a change that reaches the edge goes on from it. */
-        const tw__cell_rect cells = change->cells;
-        tw__bounds_of_cells(world, cells, least, most);
-        least[0] = cells.x0 > 0 ? least[0] : -TW__REACH;
-        least[1] = cells.z0 > 0 ? least[1] : -TW__REACH;
-        most[0] = cells.x1 < world->columns ? most[0] : TW__REACH;
-        most[1] = cells.z1 < world->rows ? most[1] : TW__REACH;
+    change_search job = {world, change};
+    if (change->kind == TW__GROUND_SOLID) {
+        tw__index_search(&world->agents->bodies, change->least, change->most, TW__ANY_TAGS, mark_agent, &job);
+    } else {
+        tw__change_visit(world, change, mark_agents_on, &job);
     }
-    tw__index_search(&world->agents->bodies, least, most, TW__ANY_TAGS, mark_agent, &(change_search){world, change});
 }
 
 bool tw__agent_is_too_deep(const tw_world* world, const tw__agent* agent) {

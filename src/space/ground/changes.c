@@ -6,23 +6,42 @@
 /* A larger shape revises all of its bounds, since its outline would take much memory. */
 enum { MOST_CELLS_TRACED = 1024 * 1024 };
 
+typedef struct change_visit {
+    tw__cell_rect bounds;
+    tw__cells_fn* visit;
+    void* user;
+} change_visit;
+
+static bool visit_square(void* user, int32_t tile_x, int32_t tile_z, int32_t level) {
+    const change_visit* job = user;
+    const int32_t side = TW__TILE << TW__SQUARE_BITS * level;
+    const int32_t x = tile_x * TW__TILE;
+    const int32_t z = tile_z * TW__TILE;
+    job->visit(job->user, tw__common_cells((tw__cell_rect){x, z, x + side, z + side}, job->bounds));
+    return true;
+}
+
+static bool visit_tile(void* user, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE]) {
+    (void)rows;
+    return visit_square(user, tile_x, tile_z, 0);
+}
+
+void tw__change_visit(const tw_world* world, const tw__ground_change* change, tw__cells_fn* visit, void* user) {
+    if (change->shape) {
+        tw__shape_fill(world, change->shape, visit_square, visit_tile, &(change_visit){change->cells, visit, user});
+    } else {
+        visit(user, change->cells);
+    }
+}
+
 typedef struct shape_revision {
     tw_world* world;
     uint32_t changes;
 } shape_revision;
 
-static bool revise_square(void* user, int32_t tile_x, int32_t tile_z, int32_t level) {
+static void revise_cells(void* user, tw__cell_rect cells) {
     const shape_revision* job = user;
-    const int32_t side = TW__TILE << TW__SQUARE_BITS * level;
-    const int32_t x = tile_x * TW__TILE;
-    const int32_t z = tile_z * TW__TILE;
-    tw__revise(job->world, job->changes, (tw__cell_rect){x, z, x + side, z + side});
-    return true;
-}
-
-static bool revise_tile(void* user, int32_t tile_x, int32_t tile_z, const uint32_t rows[TW__TILE]) {
-    (void)rows;
-    return revise_square(user, tile_x, tile_z, 0);
+    tw__revise(job->world, job->changes, cells);
 }
 
 void tw__space_announce(tw_world* world, const tw__ground_change* change) {
@@ -31,7 +50,7 @@ void tw__space_announce(tw_world* world, const tw__ground_change* change) {
         return;
     }
     if (change->shape && tw__cell_count(change->cells) <= MOST_CELLS_TRACED) {
-        tw__shape_fill(world, change->shape, revise_square, revise_tile, &(shape_revision){world, change->changes});
+        tw__change_visit(world, change, revise_cells, &(shape_revision){world, change->changes});
     } else {
         const bool is_off_ground = is_solid && !tw__has_cells(change->cells);
         tw__revise(world, change->changes,

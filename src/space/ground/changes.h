@@ -20,7 +20,7 @@ typedef enum tw__ground_change_kind {
 
 struct tw__ground_change {
     tw__ground_change_kind kind;
-    uint32_t layer; /* of paint and of a breach */
+    uint32_t layer; /* of paint, of a breach, and of what was redefined */
     tw__cell_rect cells;
     uint32_t changes;         /* TW_REVISION_* bits: which questions may have another answer now */
     const tw_shape* shape;    /* what was painted, or null for bulk painting */
@@ -37,6 +37,11 @@ struct tw__ground_change {
 /* False only if a change leaves some cells of a layer as they were: they lie outside it, or have none of its material,
  * or are on the same side of the water level as before. What stands over the cells does not count. */
 bool tw__change_touches(const tw_world* world, const tw__ground_change* change, uint32_t layer, tw__cell_rect cells);
+
+/* Visits rectangles that hold all the cells that a change touched. A long shape gives the tiles
+ * along it, where `cells` would hold all that lies between its ends. */
+typedef void tw__cells_fn(void* user, tw__cell_rect cells);
+void tw__change_visit(const tw_world* world, const tw__ground_change* change, tw__cells_fn* visit, void* user);
 
 /* Which cells of a tile a TW__GROUND_PAINTED change touched: bit x of rows[z]. False if none. */
 bool tw__change_mask(const tw_world* world, const tw__ground_change* change, int32_t tile_x, int32_t tile_z,

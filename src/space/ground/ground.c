@@ -1,8 +1,9 @@
 /* The definitions of the ground and of its floors. */
 #include "space/state.h"
 
-static void announce_everywhere(tw_world* world) {
+static void announce_everywhere(tw_world* world, uint32_t layer) {
     const tw__ground_change change = {.kind = TW__GROUND_REDEFINED,
+                                      .layer = layer,
                                       .cells = tw__all_cells(world),
                                       .changes = TW_REVISION_MATERIALS | TW_REVISION_WALLS | TW_REVISION_WATER};
     tw__space_refresh(world);
@@ -18,7 +19,7 @@ static tw_result change_ground(tw_world* world, void* item, const void* def) {
 static void ground_changed(tw_world* world, void* item) {
     const tw_ground_def before = world->space->replaced.ground;
     if (tw__id_index(before.material) != tw__id_index(((const tw_ground_def*)item)->material)) {
-        announce_everywhere(world);
+        announce_everywhere(world, 0);
     }
     tw__announce_water_level(world, &before);
 }
@@ -91,7 +92,7 @@ static tw_result check_order(tw_world* world, void* item, const void* def) {
 static tw_result create_floor(tw_world* world, tw_id id, void* item) {
     (void)id;
     TW__TRY(check_order(world, item, item));
-    announce_everywhere(world);
+    announce_everywhere(world, ((const tw_floor_def*)item)->layer);
     return TW_OK;
 }
 
@@ -104,7 +105,7 @@ static void floor_changed(tw_world* world, void* item) {
     const tw_floor_def* before = &world->space->replaced.floor;
     const tw_floor_def* floor = item;
     if (floor->elevation != before->elevation || floor->solid != before->solid) {
-        announce_everywhere(world);
+        announce_everywhere(world, floor->layer);
     }
 }
 
