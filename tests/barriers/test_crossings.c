@@ -163,7 +163,6 @@ typedef struct barrier {
     uint32_t stops;
     uint32_t unsettled; /* travelers for which either result is fair */
     bool needs_ground;
-    bool is_burnable; /* a floor burns on under it, so that it can fall */
 } barrier;
 
 #define BARRIER(function, ...) \
@@ -182,8 +181,8 @@ static const barrier barriers[] = {
     BARRIER(unmasked_box, 0),
     BARRIER(box_overhead, 0),
     BARRIER(removed_box, 0),
-    BARRIER(building, ALL, .is_burnable = true),
-    BARRIER(trunks, ALL, .is_burnable = true),
+    BARRIER(building, ALL),
+    BARRIER(trunks, ALL),
     BARRIER(ridge, ALL & ~BURNS, .unsettled = BURNS),
     BARRIER(painted_stream, BURNS | WALKS),
     BARRIER(flooded_ditch, BURNS | WALKS, .needs_ground = true),
@@ -230,8 +229,7 @@ static void cross_all(uint32_t layer) {
                 paint(&place, layer, 0, 40, "dry_grass");
             }
             what->build(&place);
-            const uint32_t stops = what->stops & ~(what->is_burnable && layer > 0 ? BURNS : 0);
-            wrong += !is_as_expected(&place, what->name, who, !(stops & who->way));
+            wrong += !is_as_expected(&place, what->name, who, !(what->stops & who->way));
         }
     }
     assert_int_equal(wrong, 0);
