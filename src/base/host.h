@@ -35,6 +35,7 @@ typedef struct tw__host {
     bool is_replaying;  /* a journal is driving the steps, and holds the answers that input callbacks would give */
     bool keeps_events;  /* a step has run in this advance or journal, and the next adds to its events */
     bool hides_events;  /* the last advance ran no step, so the game has had the readable events already */
+    bool is_hashed;     /* a hash has been asked for, so checkpoints keep its caches fresh */
     bool deferred_work; /* this step ran out of memory */
     uint64_t restores;
     uint64_t ground_changes;

@@ -7,13 +7,18 @@
 static void mark_touched_pages(tw__trees* trees) {
     for (uint32_t i = 0; i < trees->groups.count; i++) {
         tw__wake_group* group = &trees->groups.items[i];
+        if (group->touched == 0) {
+            continue;
+        }
+        const uint32_t first = i * 64 + tw__lowest_bit(group->touched);
+        const uint32_t count = i * 64 + tw__highest_bit(group->touched) + 1 - first;
+        tw__pages_touch_range(&trees->location_pages, first, count);
+        tw__pages_touch_range(&trees->record_pages, first, count);
+        tw__pages_touch_range(&trees->timer_pages, first, count);
         group->unhashed |= group->touched;
         for (; group->touched; group->touched &= group->touched - 1) {
             const uint32_t agent = i * 64 + tw__lowest_bit(group->touched);
             const tw__instance_location* location = &trees->locations.items[agent];
-            tw__pages_touch(&trees->location_pages, agent);
-            tw__pages_touch(&trees->record_pages, agent);
-            tw__pages_touch(&trees->timer_pages, agent);
             if (location->tree != TW__DETACHED) {
                 tw__pages_touch(&tw__instances_at(trees, location->tree)->block_pages, location->block_index);
                 tw__pages_touch(&tw__instances_at(trees, location->tree)->origin_pages, location->block_index);
@@ -108,6 +113,7 @@ void tw__trees_hash(tw_world* world, tw__archive* archive) {
         check_cached_hashes(world, archive);
         return;
     }
+    world->host->is_hashed = true;
     tw__archive_objects(archive, &tw__tree_table, hash_tree);
     TW__ARCHIVE_ARRAY(archive, &trees->urgent_keys, NULL);
     uint64_t hash =
@@ -148,7 +154,7 @@ static void checkpoint_shared(tw_world* world, tw__archive* archive) {
 void tw__trees_checkpoint(tw_world* world, tw__archive* archive) {
     tw__trees* trees = world->trees;
     mark_touched_pages(trees);
-    if (archive->output) {
+    if (archive->output && world->host->is_hashed) {
         /* The cache is saved too. If it were stale, every rollback would bring back the same work. */
         hash_agents(world);
     }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { PAGE_BYTES = 2048, BRANCH_BITS = 5, BRANCHES = 1 << BRANCH_BITS };
+enum { PAGE_BYTES = 4096, BRANCH_BITS = 5, BRANCHES = 1 << BRANCH_BITS };
 
 /* Arrays of every type have one layout. Copying the header keeps to the aliasing rules. */
 static tw__bytes header_of(tw__paged paged) {
@@ -53,8 +53,10 @@ static uint64_t cache_size(uint32_t capacity) {
 }
 
 void tw__pages_free(tw__memory* memory, tw__pages* pages) {
-    tw__shared_release(memory, pages->saved.root);
-    tw__free(memory, pages->hashes, cache_size(pages->capacity));
+    if (pages->capacity > 0 || pages->saved.root) {
+        tw__shared_release(memory, pages->saved.root);
+        tw__free(memory, pages->hashes, cache_size(pages->capacity));
+    }
     *pages = (tw__pages){.holds_blocks = pages->holds_blocks};
 }
 
@@ -159,12 +161,11 @@ static size_t items_size(void* const* copy) {
     return copy ? tw__shared_size(copy) - held_count(copy) * sizeof(void*) : 0;
 }
 
-static bool save_page(tw__memory* memory, tw__paged paged, uint32_t page) {
+static bool save_page(tw__memory* memory, tw__paged paged, uint32_t page, void** branch) {
     const page_span span = span_of(paged, page);
     const uint32_t held = paged.pages->holds_blocks ? span.count : 0;
-    void** branch = own_path(memory, &paged.pages->saved, page);
-    void** copy = branch && span.count > 0 ? create_branches(memory, held, span.size) : NULL;
-    if (!branch || (span.count > 0 && !copy)) {
+    void** copy = span.count > 0 ? create_branches(memory, held, span.size) : NULL;
+    if (span.count > 0 && !copy) {
         return false;
     }
     if (copy) {
@@ -184,8 +185,13 @@ static bool save_touched(tw__memory* memory, tw__paged paged) {
     if (!follow_count(memory, paged)) {
         return false;
     }
+    void** branch = NULL;
+    uint32_t last = 0;
     EACH_MARKED (paged.pages, page, TW__PAGE_UNSAVED) {
-        if (!save_page(memory, paged, page)) {
+        const bool is_sibling = branch && paged.pages->saved.depth > 0 && page / BRANCHES == last / BRANCHES;
+        branch = is_sibling ? branch + (page - last) : own_path(memory, &paged.pages->saved, page);
+        last = page;
+        if (!branch || !save_page(memory, paged, page, branch)) {
             return false;
         }
         paged.pages->marks[page] &= (uint8_t)~TW__PAGE_UNSAVED;
@@ -290,22 +296,44 @@ static void load_tree(tw__archive* archive, tw__paged paged, tw__page_tree tree,
     }
 }
 
+/* A loan must first save the touched pages, in case the rollback fails. If most are, a new array is cheaper. */
+static bool is_worth_lending(tw__paged paged) {
+    const uint32_t count = pages_for(header_of(paged).count, paged.pages->shift);
+    uint32_t unsaved = 0;
+    EACH_MARKED (paged.pages, page, TW__PAGE_UNSAVED) {
+        unsaved++;
+    }
+    return 2 * unsaved < count;
+}
+
+static void list_loan(tw__archive* archive, tw__paged paged) {
+    tw__memory* memory = tw__memory_of(archive->world);
+    if (paged.pages->serial != 0 && tw__archive_ok(archive) && is_worth_lending(paged)) {
+        tw__archive_allocated(archive, save_touched(memory, paged) &&
+                                           TW__PUSH(memory, &archive->loans->list, (tw__page_loan){.lender = paged}));
+    }
+}
+
+/* Most arrays of most worlds have never held anything, and those take only their serial of 0. */
 static void transfer_checkpoint(tw__archive* archive, tw__paged paged) {
     tw__host* host = archive->world->host;
-    if (!tw__archive_loads(archive) && tw__archive_ok(archive)) {
+    tw__pages* pages = paged.pages;
+    if (!tw__archive_loads(archive) && tw__archive_ok(archive) && (pages->serial != 0 || header_of(paged).count > 0)) {
         tw__archive_allocated(archive, save_touched(&host->memory, paged));
-        paged.pages->serial = paged.pages->serial ? paged.pages->serial : ++host->paged_arrays;
-        if (archive->loans) {
-            tw__archive_allocated(archive,
-                                  TW__PUSH(&host->memory, &archive->loans->list, (tw__page_loan){.lender = paged}));
-        }
+        pages->serial = pages->serial ? pages->serial : ++host->paged_arrays;
     }
-    tw__page_tree tree = paged.pages->saved;
-    uint64_t serial = paged.pages->serial;
+    tw__page_tree tree = pages->saved;
+    uint64_t serial = pages->serial;
+    tw__archive_u64(archive, &serial);
+    if (serial == 0) {
+        if (tw__archive_loads(archive)) {
+            tw__array_free(&host->memory, paged.array, paged.item_size);
+        }
+        return;
+    }
     tw__archive_shared(archive, &tree.root, 0, NULL);
     tw__archive_u32(archive, &tree.depth);
     tw__archive_u32(archive, &tree.count);
-    tw__archive_u64(archive, &serial);
     if (tw__archive_loads(archive)) {
         load_tree(archive, paged, tree, serial);
     }
@@ -417,6 +445,8 @@ void tw__archive_paged(tw__archive* archive, tw__paged paged, tw__transfer_fn* t
         check_copies(archive, paged);
     } else if (archive->page_job == TW__FREE_PAGES) {
         tw__pages_free(tw__memory_of(archive->world), paged.pages);
+    } else if (archive->loans && !tw__archive_loads(archive)) {
+        list_loan(archive, paged);
     } else {
         transfer_checkpoint(archive, paged);
     }

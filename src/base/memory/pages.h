@@ -1,7 +1,7 @@
 /* Change tracking for a large array, so that a checkpoint, a rollback and a hash cost only what has changed.
  *
  * The array stays flat, so loops keep raw pointers and a write cannot fail. A tw__pages beside it divides it into pages
- * of about 2 KB. A checkpoint copies the pages that were touched into shared blocks, and a hash is cached for each
+ * of 2 to 4 KB. A checkpoint copies the pages that were touched into shared blocks, and a hash is cached for each
  * page. Until the first checkpoint or hash, a touch costs one comparison.
  *
  * To adopt it for a TW__ARRAY, or for a tw__bytes that is counted in items:
@@ -11,7 +11,8 @@
  *   3. Replace TW__ARCHIVE_ARRAY with TW__ARCHIVE_PAGED. Snapshots keep their format.
  * For a pool, call tw__pool_init_paged, and tw__pool_touch or tw__pool_write for your own writes; see pool.h.
  *
- * A rollback moves the array from the old state to the fresh one and rewrites the pages that differ. Hence:
+ * A rollback moves the array from the old state to the fresh one and rewrites the pages that differ, unless most
+ * do. Hence:
  *   - While a checkpoint loads, you may read the array once it is transferred, but must not write, grow or free it,
  *     or move the struct that holds it. If the load fails, the array goes back.
  *   - `destroy` may find the array empty, so nothing that it must free may be reached only through the array.

@@ -65,6 +65,24 @@ void tw__archive_bytes(tw__archive* archive, void* bytes, uint64_t size) {
     }
 }
 
+/* The same, with the common cases in line, where the size is known. */
+TW__INLINE void transfer_scalar(tw__archive* archive, void* value, uint32_t size) {
+    tw__bytes* output = archive->output;
+    if (archive->mode == TW__LOAD && tw__archive_ok(archive) && size <= archive->input_left) {
+        memcpy(value, archive->input, size);
+        archive->input += size;
+        archive->input_left -= size;
+    } else if (archive->mode == TW__SAVE && output && tw__archive_ok(archive) &&
+               size <= output->capacity - output->count) {
+        memcpy(output->items + output->count, value, size);
+        output->count += size;
+    } else if (archive->mode == TW__SAVE && !output && archive->capacity == 0) {
+        archive->size += size;
+    } else {
+        tw__archive_bytes(archive, value, size);
+    }
+}
+
 void tw__archive_bool(tw__archive* archive, bool* value) {
     uint8_t byte = tw__archive_loads(archive) ? 0 : *value;
     tw__archive_u8(archive, &byte);
@@ -72,23 +90,23 @@ void tw__archive_bool(tw__archive* archive, bool* value) {
 }
 
 void tw__archive_u8(tw__archive* archive, uint8_t* value) {
-    tw__archive_bytes(archive, value, sizeof *value);
+    transfer_scalar(archive, value, sizeof *value);
 }
 
 void tw__archive_u16(tw__archive* archive, uint16_t* value) {
-    tw__archive_bytes(archive, value, sizeof *value);
+    transfer_scalar(archive, value, sizeof *value);
 }
 
 void tw__archive_u32(tw__archive* archive, uint32_t* value) {
-    tw__archive_bytes(archive, value, sizeof *value);
+    transfer_scalar(archive, value, sizeof *value);
 }
 
 void tw__archive_i32(tw__archive* archive, int32_t* value) {
-    tw__archive_bytes(archive, value, sizeof *value);
+    transfer_scalar(archive, value, sizeof *value);
 }
 
 void tw__archive_u64(tw__archive* archive, uint64_t* value) {
-    tw__archive_bytes(archive, value, sizeof *value);
+    transfer_scalar(archive, value, sizeof *value);
 }
 
 void tw__archive_floats(tw__archive* archive, float* values, uint64_t count, float limit) {
