@@ -17,11 +17,12 @@ static square top_of(const tw__index* index) {
     return (square){&index->nodes.items[index->top], {index->top_corner[0] + half, index->top_corner[1] + half}, half};
 }
 
-static square child_of(const tw__index* index, const square* parent, uint32_t i) {
-    const int64_t half = parent->half / 2;
-    return (square){&index->nodes.items[parent->node->first + i],
-                    {parent->center[0] + (i & 1 ? half : -half), parent->center[1] + (i & 2 ? half : -half)},
-                    half};
+TW__INLINE square child_of(const tw__index* index, const square* parent, uint32_t i) {
+    const int64_t half = (int64_t)((uint64_t)parent->half / 2);
+    return (square){
+        &index->nodes.items[parent->node->first + i],
+        {parent->center[0] - half + (i & 1) * parent->half, parent->center[1] - half + (i >> 1) * parent->half},
+        half};
 }
 
 static bool has_tags(uint32_t own, uint64_t wanted) {
@@ -40,39 +41,64 @@ typedef struct search {
     void* user;
 } search;
 
-TW__INLINE bool meets(const search* job, int64_t x, int64_t z, int64_t half_x, int64_t half_z) {
-    x -= job->center[0];
-    z -= job->center[1];
-    return (uint64_t)(x + half_x + job->half[0]) <= (uint64_t)(2 * (half_x + job->half[0])) &&
-           (uint64_t)(z + half_z + job->half[1]) <= (uint64_t)(2 * (half_z + job->half[1])) &&
-           fabs((double)x * job->across[0] + (double)z * job->across[1]) <=
+/* It has no branches, since their outcomes would be hard to predict. */
+TW__INLINE bool meets_rect(const search* job, int64_t x, int64_t z, int64_t half_x, int64_t half_z, uint32_t tags) {
+    half_x += job->half[0];
+    half_z += job->half[1];
+    return ((uint64_t)(x - job->center[0] + half_x) <= (uint64_t)(2 * half_x)) &
+           ((uint64_t)(z - job->center[1] + half_z) <= (uint64_t)(2 * half_z)) & has_tags(tags, job->tags);
+}
+
+TW__INLINE bool meets_strip(const search* job, int64_t x, int64_t z, int64_t half_x, int64_t half_z) {
+    return job->width == 0 ||
+           fabs((double)(x - job->center[0]) * job->across[0] + (double)(z - job->center[1]) * job->across[1]) <=
                (double)half_x * fabs(job->across[0]) + (double)half_z * fabs(job->across[1]) + job->width;
 }
 
 static bool search_leaf(const search* job, const tw__index_node* leaf) {
     for (uint32_t link = leaf->first; link != 0; link = job->index->entries.items[link - 1].next) {
         const tw__index_entry* entry = &job->index->entries.items[link - 1];
-        if (meets(job, entry->center[0], entry->center[1], entry->half[0], entry->half[1]) &&
-            has_tags(entry->tags, job->tags) && job->visit(job->user, link - 1)) {
+        if (meets_rect(job, entry->center[0], entry->center[1], entry->half[0], entry->half[1], entry->tags) &&
+            meets_strip(job, entry->center[0], entry->center[1], entry->half[0], entry->half[1]) &&
+            job->visit(job->user, link - 1)) {
             return true;
         }
     }
     return false;
 }
 
-static bool search_square(const search* job, const square* place) {
-    if (place->node->count != TW__INDEX_BRANCH) {
-        return search_leaf(job, place->node);
-    }
+/* A bit for each child that the rectangle meets. */
+TW__INLINE uint32_t children_met(const search* job, const square* place) {
+    uint32_t met = 0;
     for (uint32_t i = 0; i < 4; i++) {
         const square child = child_of(job->index, place, i);
-        const tw__index_node* node = child.node;
-        if (meets(job, child.center[0], child.center[1], child.half + node->reach[0], child.half + node->reach[1]) &&
-            has_tags(node->tags, job->tags) && search_square(job, &child)) {
-            return true;
-        }
+        met |= (uint32_t)meets_rect(job, child.center[0], child.center[1], child.half + child.node->reach[0],
+                                    child.half + child.node->reach[1], child.node->tags)
+               << i;
     }
-    return false;
+    return met;
+}
+
+/* A small rectangle mostly meets one child, and the loop goes down into that without a call. */
+static bool search_square(const search* job, const square* start) {
+    square place = *start;
+    while (place.node->count == TW__INDEX_BRANCH) {
+        uint32_t met = children_met(job, &place);
+        if (met == 0 || !meets_strip(job, place.center[0], place.center[1], place.half + place.node->reach[0],
+                                     place.half + place.node->reach[1])) {
+            return false;
+        }
+        for (; met & (met - 1); met &= met - 1) {
+            const square child = child_of(job->index, &place, tw__lowest_bit(met));
+            if (search_square(job, &child)) {
+                return true;
+            }
+        }
+        place = child_of(job->index, &place, tw__lowest_bit(met));
+    }
+    return meets_strip(job, place.center[0], place.center[1], place.half + place.node->reach[0],
+                       place.half + place.node->reach[1]) &&
+           search_leaf(job, place.node);
 }
 
 static bool search_between(search* job, const double from[2], const double to[2], double margin) {
@@ -209,22 +235,21 @@ typedef struct sector {
     double inner; /* the radius, squared */
 } sector;
 
-/* Whether a square may overlap the sector. For the sector's sides it counts as the circle around it. */
-TW__INLINE bool meets_sector(const sector* job, int64_t center_x, int64_t center_z, int64_t half_side) {
+/* Whether a square may overlap the sector, apart from its outer radius. For the sector's sides it counts as the circle
+ * around it. It has no branches, since their outcomes would be hard to predict. */
+TW__INLINE bool meets_sector(const sector* job, double x, double z, double half) {
     const tw__sector_search* query = job->query;
-    const double x = (double)(center_x - job->center[0]);
-    const double z = (double)(center_z - job->center[1]);
-    const double half = (double)(half_side + 2);
-    const double near[2] = {tw__max(fabs(x) - half, 0), tw__max(fabs(z) - half, 0)};
-    const double outer = query->radii[1] * TW__INDEX_UNITS;
-    if (near[0] * near[0] + near[1] * near[1] > outer * outer) {
-        return false;
-    }
     const double far[2] = {fabs(x) + half, fabs(z) + half};
     const double along = x * query->forward[0] + z * query->forward[1];
     const double across = fabs(x * query->forward[1] - z * query->forward[0]);
-    return far[0] * far[0] + far[1] * far[1] >= job->inner &&
-           across * query->cosine - along * job->sine <= 1.415 * half && (query->cosine < 0 || along >= -1.415 * half);
+    return (far[0] * far[0] + far[1] * far[1] >= job->inner) &
+           (across * query->cosine - along * job->sine <= 1.415 * half) &
+           ((query->cosine < 0) | (along >= -1.415 * half));
+}
+
+/* Rounding moves a center by less than the margin. */
+TW__INLINE double outer_radius(const sector* job) {
+    return job->query->radii[1] * TW__INDEX_UNITS + 3;
 }
 
 static void search_sector_in_leaf(const sector* job, const square* place) {
@@ -234,40 +259,51 @@ static void search_sector_in_leaf(const sector* job, const square* place) {
     }
     for (uint32_t link = place->node->first; link != 0; link = job->index->entries.items[link - 1].next) {
         const tw__index_entry* entry = &job->index->entries.items[link - 1];
-        if ((entry->tags & job->query->tags) && meets_sector(job, entry->center[0], entry->center[1], 0)) {
+        const double x = (double)(entry->center[0] - job->center[0]);
+        const double z = (double)(entry->center[1] - job->center[1]);
+        const double outer = outer_radius(job);
+        if (((entry->tags & job->query->tags) != 0) & (x * x + z * z <= outer * outer) && meets_sector(job, x, z, 2)) {
             job->query->visit(job->query, link - 1);
         }
     }
 }
 
-static void search_sector_in(const sector* job, const square* place);
+static void search_sector_in(const sector* job, const square* start);
 
 TW__INLINE void search_sector_in_child(const sector* job, const square* place, uint32_t quadrant) {
     const square child = child_of(job->index, place, quadrant);
-    if ((child.node->tags & job->query->tags) && meets_sector(job, child.center[0], child.center[1], child.half)) {
+    const double x = (double)(child.center[0] - job->center[0]);
+    const double z = (double)(child.center[1] - job->center[1]);
+    const double half = (double)(child.half + 2);
+    const double gaps[2] = {fabs(x) - tw__min(fabs(x), half), fabs(z) - tw__min(fabs(z), half)};
+    const double outer = outer_radius(job);
+    if (((child.node->tags & job->query->tags) != 0) & (gaps[0] * gaps[0] + gaps[1] * gaps[1] <= outer * outer) &
+        meets_sector(job, x, z, half)) {
         search_sector_in(job, &child);
     }
 }
 
 /* The center's own quadrant goes first, and then the others while the outer radius still reaches them. */
-static void search_sector_in(const sector* job, const square* place) {
-    if (place->node->count != TW__INDEX_BRANCH) {
-        search_sector_in_leaf(job, place);
+static void search_sector_in(const sector* job, const square* start) {
+    square place = *start;
+    while (place.node->count == TW__INDEX_BRANCH) {
+        const double x = (double)(job->center[0] - place.center[0]);
+        const double z = (double)(job->center[1] - place.center[1]);
+        const uint32_t own = (uint32_t)(x >= 0) | (uint32_t)(z >= 0) << 1;
+        if (tw__min(fabs(x), fabs(z)) > outer_radius(job)) {
+            place = child_of(job->index, &place, own);
+            continue;
+        }
+        const uint32_t nearer = fabs(x) < fabs(z) ? 1 : 2;
+        search_sector_in_child(job, &place, own);
+        search_sector_in_child(job, &place, own ^ nearer);
+        if (tw__max(fabs(x), fabs(z)) <= outer_radius(job)) {
+            search_sector_in_child(job, &place, own ^ nearer ^ 3);
+            search_sector_in_child(job, &place, own ^ 3);
+        }
         return;
     }
-    const double x = (double)(job->center[0] - place->center[0]);
-    const double z = (double)(job->center[1] - place->center[1]);
-    const uint32_t own = (uint32_t)(x >= 0) | (uint32_t)(z >= 0) << 1;
-    const uint32_t nearer = fabs(x) < fabs(z) ? 1 : 2;
-    search_sector_in_child(job, place, own);
-    if (tw__min(fabs(x), fabs(z)) > job->query->radii[1] * TW__INDEX_UNITS + 2) {
-        return;
-    }
-    search_sector_in_child(job, place, own ^ nearer);
-    if (tw__max(fabs(x), fabs(z)) <= job->query->radii[1] * TW__INDEX_UNITS + 2) {
-        search_sector_in_child(job, place, own ^ nearer ^ 3);
-        search_sector_in_child(job, place, own ^ 3);
-    }
+    search_sector_in_leaf(job, &place);
 }
 
 void tw__index_search_sector(const tw__index* index, tw__sector_search* query) {
