@@ -228,7 +228,8 @@ static void test_heat(tw_world* world, const tw__agent* agent, uint32_t period) 
     }
 }
 
-/* The search for the agents on hot tiles whose turn it is. It gives up where testing every agent would be cheaper. */
+/* The search for the agents on hot tiles or in flames whose turn it is. It gives up where testing every agent would be
+ * cheaper. */
 typedef struct heat_search {
     tw_world* world;
     uint32_t period;
@@ -245,26 +246,42 @@ static bool note_agent(void* user, uint32_t index) {
     return job->budget < 0;
 }
 
+/* Returns whether it has given up. */
+static bool search_rect(heat_search* job, const double least[2], const double most[2]) {
+    if (job->budget >= 0 && --job->budget >= 0) {
+        tw__index_search(&job->world->agents->bodies, least, most, TW__ANY_TAGS, note_agent, job);
+    }
+    return job->budget < 0;
+}
+
 static void search_tile(void* user, uint32_t layer, int32_t tile_x, int32_t tile_z) {
     heat_search* job = user;
     double least[2];
     double most[2];
     (void)layer;
-    if (job->budget >= 0 && --job->budget >= 0) {
+    if (job->budget >= 0) {
         tw__bounds_of_cells(job->world, tw__cells_of_tile(tile_x, tile_z), least, most);
-        tw__index_search(&job->world->agents->bodies, least, most, TW__ANY_TAGS, note_agent, job);
+        search_rect(job, least, most);
     }
 }
 
-/* False if it has tested none, because there are too many or because flames may stand where no tile is hot. */
-static bool test_agents_on_hot_tiles(tw_world* world, uint32_t period, uint32_t turn) {
+static bool search_flame(void* user, const tw_flame* flame) {
+    const double* center = flame->position;
+    const double radius = (double)flame->radius;
+    return search_rect(user, (double[]){center[0] - radius, center[2] - radius},
+                       (double[]){center[0] + radius, center[2] + radius});
+}
+
+/* False if it has tested none, because there are too many. */
+static bool test_agents_near_heat(tw_world* world, uint32_t period, uint32_t turn) {
     heat_search job = {world, period, turn, (int32_t)(world->agents->pool.live_count / period / SEARCH_COST)};
     tw__leaves* state = world->leaves;
-    if (job.budget == 0 || tw__has_pattern_flames(world)) {
+    if (job.budget == 0) {
         return false;
     }
     state->heated.count = 0;
     tw__fire_visit_hot_tiles(world, search_tile, &job);
+    tw__flames_visit(world, search_flame, &job);
     tw__sort_keys(state->heated.items, state->heated.count);
     for (uint32_t i = 0; job.budget >= 0 && i < state->heated.count; i++) {
         if (i == 0 || state->heated.items[i] != state->heated.items[i - 1]) {
@@ -282,7 +299,7 @@ void tw__raise_heat_events(tw_world* world) {
     }
     const uint32_t period = tw__maxu((uint32_t)tw__steps_for(world, (double)agents->perception.heat_interval), 1);
     const uint32_t turn = (uint32_t)(world->step % period);
-    if (test_agents_on_hot_tiles(world, period, turn)) {
+    if (test_agents_near_heat(world, period, turn)) {
         return;
     }
     for (uint32_t index = turn; index < agents->pool.slots.count; index += period) {

@@ -11,6 +11,7 @@ static void link_flame(tw_world* world, uint32_t place) {
     tw__flame* flame = &patterns->flames.items[place];
     const tw_flame* shown = &flame->shown;
     tw__pattern* pattern = pattern_of(world, flame);
+    tw__pages_touch(&patterns->flame_pages, place);
     tw__index_put(tw__memory_of(world), &patterns->flame_index, place, shown->position[0], shown->position[2],
                   shown->radius, shown->radius, 0);
     if (pattern) {
@@ -67,6 +68,7 @@ tw__flame* tw__flames_append(tw_world* world, const tw__flame* flame) {
 void tw__flame_put_out(tw_world* world, tw__flame* flame) {
     tw__pattern* pattern = pattern_of(world, flame);
     if (!flame->is_out) {
+        tw__flame_touch(world, flame);
         flame->is_out = 1;
         world->patterns->burning--;
         if (pattern) {
@@ -131,6 +133,16 @@ void tw__flames_douse(tw_world* world, const tw__splash* splash, float wet_time)
 
 bool tw__has_pattern_flames(const tw_world* world) {
     return world->patterns->burning > 0;
+}
+
+bool tw__flames_visit(const tw_world* world, tw__flame_fn* visit, void* user) {
+    const tw__patterns* patterns = world->patterns;
+    for (uint32_t i = patterns->oldest; i < patterns->flames.count; i++) {
+        if (!patterns->flames.items[i].is_out && visit(user, &patterns->flames.items[i].shown)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 typedef struct flame_search {
@@ -222,7 +234,7 @@ void tw__archive_flames(tw__archive* archive) {
     tw__archive_def(archive, &tw__flame_settings_table, &patterns->settings);
     tw__archive_u64(archive, &patterns->last_flame);
     if (tw__archive_is_checkpoint(archive)) {
-        TW__ARCHIVE_ARRAY(archive, &patterns->flames, NULL);
+        TW__ARCHIVE_PAGED(archive, &patterns->flames, &patterns->flame_pages, NULL);
         tw__archive_u32(archive, &patterns->burning);
         tw__archive_u32(archive, &patterns->oldest);
         tw__archive_index(archive, &patterns->flame_index);

@@ -155,12 +155,18 @@ tw_id tw__flame_add(tw_world* world, const tw_flame_def* def, tw_id pattern) {
 }
 
 /* It falls if its floor is gone. False if it cannot stand where it then is. */
-static bool follow_ground(tw_world* world, tw_flame* flame) {
-    const double point[2] = {flame->position[0], flame->position[2]};
-    flame->layer =
-        tw__resting_layer(world, flame->layer, tw__cell_of(world, 0, point[0]), tw__cell_of(world, 1, point[1]));
-    flame->position[1] = (double)tw__surface_at(world, flame->layer, point[0], point[1]);
-    return tw__flame_can_stand(world, flame->layer, point);
+static bool follow_ground(tw_world* world, tw__flame* flame) {
+    tw_flame* shown = &flame->shown;
+    const double point[2] = {shown->position[0], shown->position[2]};
+    const uint32_t layer =
+        tw__resting_layer(world, shown->layer, tw__cell_of(world, 0, point[0]), tw__cell_of(world, 1, point[1]));
+    const double height = (double)tw__surface_at(world, layer, point[0], point[1]);
+    if (layer != shown->layer || height != shown->position[1]) {
+        tw__flame_touch(world, flame);
+        shown->layer = layer;
+        shown->position[1] = height;
+    }
+    return tw__flame_can_stand(world, layer, point);
 }
 
 void tw__flames_step(tw_world* world) {
@@ -174,7 +180,7 @@ void tw__flames_step(tw_world* world) {
         }
         const bool is_due = (uint32_t)flame->shown.id % period == phase;
         if (world->step >= flame->ends_at || tw__fire_status_of(world, flame->shown.fire) == TW__FIRE_ENDED ||
-            (is_due && !follow_ground(world, &flame->shown))) {
+            (is_due && !follow_ground(world, flame))) {
             tw__flame_put_out(world, flame);
         } else if (is_due) {
             act(world, flame);

@@ -47,6 +47,7 @@ typedef struct tw__patterns {
 
     /* Oldest first. A flame that has gone out stays until the list is next compacted, but is not saved or hashed. */
     TW__ARRAY(tw__flame) flames;
+    tw__pages flame_pages;
     uint32_t burning;      /* flames that are not out */
     uint32_t oldest;       /* all before this place are out */
     tw__index flame_index; /* by place in the list */
@@ -81,6 +82,10 @@ bool tw__trail_claim(tw__trail* trail, const double point[2]);
 void tw__archive_trail(tw__archive* archive, tw__trail** trail);
 
 /* ---- flame_list.c */
+
+static inline void tw__flame_touch(const tw_world* world, const tw__flame* flame) {
+    tw__pages_touch(&world->patterns->flame_pages, (uint32_t)(flame - world->patterns->flames.items));
+}
 
 /* Makes room for more flames. False means out of memory. */
 bool tw__flames_reserve(tw_world* world, uint32_t extra);

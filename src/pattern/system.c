@@ -218,6 +218,7 @@ static void destroy(tw_world* world) {
     if (world->patterns) {
         tw__objects_free(world, &tw__pattern_table);
         TW__ARRAY_FREE(tw__memory_of(world), &world->patterns->flames);
+        tw__pages_free(tw__memory_of(world), &world->patterns->flame_pages);
         tw__index_free(tw__memory_of(world), &world->patterns->flame_index);
         tw__free(tw__memory_of(world), world->patterns, sizeof *world->patterns);
     }

@@ -3,7 +3,7 @@
 #include "field/gas/gas.h"
 #include "field/hazard/hazard.h"
 
-#define SEARCH_GRAIN 32.0 /* m, of the search for the agents that hazard may have reached */
+#define SEARCH_GRAIN 32.0 /* m, of the search for the agents that hazard or gas may have reached */
 
 float tw__agent_hazard_at(const tw_world* world, const tw__agent* agent, double x, double z, tw__vec2* out_escape) {
     if (world->agents->perception.feels_hazard) {
@@ -52,10 +52,25 @@ static void sample_gas(tw_world* world, tw__agent* agent) {
     }
 }
 
+static void clamp_to_reach(const double point[2], double out_point[2]) {
+    out_point[0] = tw__clamp(point[0], -TW__REACH, TW__REACH);
+    out_point[1] = tw__clamp(point[1], -TW__REACH, TW__REACH);
+}
+
+static bool may_have_gas(void* world, const double least[2], const double most[2]) {
+    double low[2];
+    double high[2];
+    clamp_to_reach(least, low);
+    clamp_to_reach(most, high);
+    return tw__gas_may_be_in(world, low, high);
+}
+
 static bool may_have_hazard(void* user, const double least[2], const double most[2]) {
     const tw_world* world = user;
-    const double low[2] = {tw__max(least[0], -TW__REACH), tw__max(least[1], -TW__REACH)};
-    const double high[2] = {tw__min(most[0], TW__REACH), tw__min(most[1], TW__REACH)};
+    double low[2];
+    double high[2];
+    clamp_to_reach(least, low);
+    clamp_to_reach(most, high);
     bool may_have = false;
     for (uint32_t layers = tw__layers(world); layers != 0 && !may_have; layers &= layers - 1) {
         may_have = tw__hazard_may_be_in(world, tw__lowest_bit(layers), low, high);
@@ -93,23 +108,33 @@ static void sample_agent(tw_world* world, tw__agent* agent) {
                          (reads_hazard && agent->hazard > 0) || (reads_gas && agent->is_in_gas));
 }
 
+static bool notice_gas(void* user, uint32_t index) {
+    tw_world* world = user;
+    tw__agent* agent = tw__agent_at(world, index);
+    if (tw__agent_is_member(world, agent, TW__AGENTS_READING_GAS) &&
+        !tw__agent_is_member(world, agent, TW__AGENTS_EXPOSED)) {
+        sample_agent(world, agent);
+    }
+    return false;
+}
+
 void tw__agents_sample_fields(tw_world* world) {
     tw__agents* agents = world->agents;
     if (agents->set_sizes[TW__AGENTS_READING_HAZARD] + agents->set_sizes[TW__AGENTS_READING_GAS] == 0) {
         return;
     }
-    const bool has_gas = agents->set_sizes[TW__AGENTS_READING_GAS] > 0 &&
-                         tw__gas_may_be_in(world, (double[]){-TW__REACH, -TW__REACH}, (double[]){TW__REACH, TW__REACH});
     agents->hazard_period = (uint32_t)tw__steps_for(world, TW__HAZARD_SAMPLE_INTERVAL);
     agents->hazard_turn = (uint32_t)(world->step % agents->hazard_period);
     for (uint32_t block = 0; block < agents->blocks.count; block++) {
         const uint64_t* sets = agents->blocks.items[block].sets;
         const uint64_t forced = sets[TW__AGENTS_READING_HAZARD] ? tw__trees_forced(world, block) : 0;
-        uint64_t bits = sets[TW__AGENTS_EXPOSED] | (sets[TW__AGENTS_READING_HAZARD] & forced) |
-                        (has_gas ? sets[TW__AGENTS_READING_GAS] : 0);
+        uint64_t bits = sets[TW__AGENTS_EXPOSED] | (sets[TW__AGENTS_READING_HAZARD] & forced);
         for (; bits != 0; bits &= bits - 1) {
             sample_agent(world, tw__agent_at(world, block << 6 | tw__lowest_bit(bits)));
         }
+    }
+    if (agents->set_sizes[TW__AGENTS_READING_GAS] > 0) {
+        tw__index_search_region(&agents->bodies, may_have_gas, SEARCH_GRAIN, notice_gas, world);
     }
     if (agents->set_sizes[TW__AGENTS_READING_HAZARD] > 0 && tw__has_hazard(world)) {
         tw__index_search_region(&agents->bodies, may_have_hazard, SEARCH_GRAIN, notice_hazard, world);
