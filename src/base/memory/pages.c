@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { PAGE_BYTES = 4096, BRANCH_BITS = 5, BRANCHES = 1 << BRANCH_BITS };
+enum { PAGE_BYTES = 3072, BRANCH_BITS = 5, BRANCHES = 1 << BRANCH_BITS };
 
 /* Arrays of every type have one layout. Copying the header keeps to the aliasing rules. */
 static tw__bytes header_of(tw__paged paged) {

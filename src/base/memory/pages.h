@@ -1,7 +1,7 @@
 /* Change tracking for a large array, so that a checkpoint, a rollback and a hash cost only what has changed.
  *
  * The array stays flat, so loops keep raw pointers and a write cannot fail. A tw__pages beside it divides it into pages
- * of 2 to 4 KB. A checkpoint copies the pages that were touched into shared blocks, and a hash is cached for each
+ * of about 2 KB. A checkpoint copies the pages that were touched into shared blocks, and a hash is cached for each
  * page. Until the first checkpoint or hash, a touch costs one comparison.
  *
  * To adopt it for a TW__ARRAY, or for a tw__bytes that is counted in items:
