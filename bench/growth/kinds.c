@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { N = 100, TERRAIN_SPACING = 4 };
+enum { N = 100, TERRAIN_SPACING = 4, VIEW_FRAMES = 4 };
 
 void require(const tw_world* world, tw_result result) {
     if (result < 0) {
@@ -50,10 +50,11 @@ static void add_tree(tw_world* world, tw_loader* loader, const char* name, const
     require(world, tw_tree_load(world, loader, name, name, NULL));
 }
 
-void prepare_world(tw_world* world, tw_loader* loader, double side) {
-    const uint32_t samples = (uint32_t)(side / TERRAIN_SPACING) + 1;
-    float* heights = calloc((size_t)samples * samples, sizeof *heights);
-    require(world, tw_terrain_set(world, samples, samples, heights, 0));
+void prepare_world(tw_world* world, tw_loader* loader, const double size[2]) {
+    const uint32_t columns = (uint32_t)(size[0] / TERRAIN_SPACING) + 1;
+    const uint32_t rows = (uint32_t)(size[1] / TERRAIN_SPACING) + 1;
+    float* heights = calloc((size_t)columns * rows, sizeof *heights);
+    require(world, tw_terrain_set(world, columns, rows, heights, 0));
     free(heights);
     uint64_t def[TW_MAX_DEF_SIZE / 8];
     fill_def("ground", "material=dry_grass", def);
@@ -216,9 +217,12 @@ CALL(clear_timeline, tw_timeline_clear(it->world))
 static tw_result update_view(subject* it) {
     tw_view* view = NULL;
     require(it->world, tw_view_create(it->world, it->def, &view));
-    const tw_result result = tw_view_update(view, it->position, 0.1F);
+    /* The first update of a view that is over its budget takes one more pass, so later ones are timed with it. */
+    for (uint32_t frame = 0; frame < VIEW_FRAMES; frame++) {
+        require(it->world, tw_view_update(view, it->position, 0.1F));
+    }
     tw_view_destroy(view);
-    return result;
+    return TW_OK;
 }
 
 static tw_result update_burn_map(subject* it) {

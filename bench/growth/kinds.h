@@ -49,7 +49,7 @@ extern const kind kinds[];
 extern const uint32_t kind_count;
 
 /* Adds what the kinds refer to by name: the files of trees, a flock and so on. */
-void prepare_world(tw_world* world, tw_loader* loader, double side);
+void prepare_world(tw_world* world, tw_loader* loader, const double size[2]);
 
 /* Ends the program if a call failed. */
 void require(const tw_world* world, tw_result result);

@@ -1,11 +1,14 @@
 #include "trial.h"
 
+#include "cache.h"
 #include "timing.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { SMALL_SIDE = 144, STEPS = 4, LIST_PAGE = 8 };
+/* A world is made of squares that all hold the same objects in the same places. So a larger one has the same density,
+ * and the same encounters between two kinds. */
+enum { SQUARE_SIDE = 144, STEPS = 4, LIST_PAGE = 8 };
 
 /* The objects of one kind. */
 typedef struct group {
@@ -13,8 +16,8 @@ typedef struct group {
     uint64_t def[TW_MAX_DEF_SIZE / 8];
     uint32_t count;
     tw_id* ids;
-    double side;
-    uint32_t moves; /* each edit puts an object a little farther along */
+    uint32_t columns; /* of squares */
+    uint32_t moves;   /* each edit puts an object a little farther along */
 } group;
 
 typedef struct trial {
@@ -23,15 +26,6 @@ typedef struct trial {
     timings result;
     double lap_start;
 } trial;
-
-/* Only the small world fits in a core's own cache, so each phase starts with that cache emptied. */
-static void evict_cache(void) {
-    static volatile uint8_t filler[16 << 20];
-    /* One line of each page pushes out the address translations too. */
-    for (size_t i = 0; i < sizeof filler; i += i < (1 << 20) ? 64 : 4096 + 64) {
-        filler[i]++;
-    }
-}
 
 /* Adds the time since the last lap to a phase, or drops it if the name is null. */
 static void lap(trial* run, const char* name) {
@@ -46,15 +40,24 @@ static void lap(trial* run, const char* name) {
         result->names[phase] = name;
         result->seconds[phase] += seconds;
     }
-    evict_cache();
+    evict_caches();
     run->lap_start = bench_thread_seconds();
+}
+
+/* The squares make a rectangle that is as near to a square as their number allows. */
+static uint32_t columns_for(uint32_t scale) {
+    uint32_t columns = (uint32_t)sqrt(scale);
+    while (scale % columns != 0) {
+        columns--;
+    }
+    return columns;
 }
 
 static void open_group(group* objects, const trial* run, const kind* which, uint32_t scale) {
     *objects = (group){
         .current = {.world = run->world, .loader = run->loader, .kind = which, .def = objects->def},
         .count = which->count > 1 ? which->count * scale : 1,
-        .side = SMALL_SIDE * sqrt(scale),
+        .columns = columns_for(scale),
     };
     objects->ids = calloc(objects->count, sizeof *objects->ids);
     if (which->table) {
@@ -65,9 +68,12 @@ static void open_group(group* objects, const trial* run, const kind* which, uint
 /* Steps by the inverse powers of the plastic number cover a square evenly, whatever the count. */
 static void place(group* objects, uint32_t index) {
     subject* it = &objects->current;
-    const double number = index + 0.37 * (double)(it->kind - kinds);
-    it->position[0] = 2 + fmod(0.5 + number * 0.7548776662, 1) * (objects->side - 12) + objects->moves % 16 * 0.25;
-    it->position[2] = 2 + fmod(0.5 + number * 0.5698402910, 1) * (objects->side - 12);
+    const uint32_t square = index / it->kind->count;
+    const uint32_t corner[2] = {square % objects->columns * SQUARE_SIDE, square / objects->columns * SQUARE_SIDE};
+    const double number = index % it->kind->count + 0.37 * (double)(it->kind - kinds);
+    it->position[0] =
+        corner[0] + 2 + fmod(0.5 + number * 0.7548776662, 1) * (SQUARE_SIDE - 12) + objects->moves % 16 * 0.25;
+    it->position[2] = corner[1] + 2 + fmod(0.5 + number * 0.5698402910, 1) * (SQUARE_SIDE - 12);
     if (it->kind->place) {
         const bool is_flat = strcmp(it->kind->place, "point") == 0;
         const tw_param_value value = {{it->position[0], is_flat ? it->position[2] : 0, it->position[2]},
@@ -175,10 +181,13 @@ timings run_trial(const kind* timed, const kind* beside, uint32_t scale) {
     trial run = {0};
     tw_world_def def;
     tw_world_def_init(&def, sizeof def);
-    def.size[0] = def.size[1] = SMALL_SIDE * sqrt(scale);
-    require(NULL, tw_world_create(&def, NULL, &run.world, NULL));
+    const uint32_t rows = scale / columns_for(scale);
+    def.size[0] = SQUARE_SIDE * columns_for(scale);
+    def.size[1] = SQUARE_SIDE * rows;
+    const tw_world_hooks hooks = evictable_hooks();
+    require(NULL, tw_world_create(&def, &hooks, &run.world, NULL));
     require(NULL, tw_loader_create(NULL, &run.loader));
-    prepare_world(run.world, run.loader, def.size[0]);
+    prepare_world(run.world, run.loader, def.size);
     group objects;
     if (beside) {
         open_group(&objects, &run, beside, scale);
