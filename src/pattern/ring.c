@@ -100,6 +100,13 @@ static void light_spot(tw_world* world, uint32_t index, const double point[2]) {
     pattern->info.burning++;
 }
 
+/* Whether a spot is on its way out of the barrier that holds the center, but is still behind its face. */
+static bool is_emerging(const tw_pattern_def* def, const double start[3], const tw_pattern_spot* spot) {
+    const double out[2] = {start[0] - def->point[0], start[2] - def->point[1]};
+    const double along = out[0] * (double)spot->offset[0] + out[1] * (double)spot->offset[1];
+    return along > 0 && along < out[0] * out[0] + out[1] * out[1];
+}
+
 /* An arm that strikes a solid leaves a flame there only if that touches a burnable. */
 static void reach_for(tw_world* world, uint32_t index, const double start[3], const tw_pattern_spot* spot) {
     tw__pattern* pattern = tw__pool_at(&world->patterns->pool, index);
@@ -116,7 +123,7 @@ static void reach_for(tw_world* world, uint32_t index, const double start[3], co
     position_at(def, spot->offset, to);
     const bool has_left_center = has_arm && (tip[0] != 0 || tip[1] != 0);
     const arm_end end = extend_arm(world, def, has_left_center ? from : start, to, point);
-    if (has_arm) {
+    if (has_arm && (has_left_center || end == ARRIVED || !is_emerging(def, start, spot))) {
         pattern->arms->has_ended[spot->arm] = end != ARRIVED;
         memcpy(tip, spot->offset, sizeof spot->offset);
     }

@@ -175,6 +175,17 @@ TEST(a_burst_where_two_barriers_meet_stays_on_its_side) {
     }
 }
 
+TEST(a_burst_in_a_thick_obstacle_takes_the_nearer_side_unless_it_is_in_the_middle) {
+    for (int x = 27; x <= 33; x += 3) {
+        tw_world* world = make_yard();
+        add_obstacle(world, box(30, 2, 30, 5, 2, 40, 0));
+        light(world, circle(x, 30, 12));
+        assert_int_equal(burned_in(world, 0, 0, 0, 25, 60) > 0, x <= 30);
+        assert_int_equal(burned_in(world, 0, 35, 0, 60, 60) > 0, x >= 30);
+        tw_world_destroy(world);
+    }
+}
+
 TEST(a_splash_clears_a_curb) {
     tw_world* world = make_yard();
     set_material(world, named(world, "stone_wall"), "height", 0.2);
@@ -283,6 +294,7 @@ int main(void) {
         cmocka_unit_test(a_douse_spares_only_a_closed_room_and_a_drench_nothing),
         cmocka_unit_test(a_burst_on_or_in_a_barrier_stays_on_the_side_that_it_hit),
         cmocka_unit_test(a_burst_where_two_barriers_meet_stays_on_its_side),
+        cmocka_unit_test(a_burst_in_a_thick_obstacle_takes_the_nearer_side_unless_it_is_in_the_middle),
         cmocka_unit_test(a_splash_clears_a_curb),
         cmocka_unit_test(a_ridge_casts_a_shadow_and_rolling_ground_none),
         cmocka_unit_test(a_huge_splash_beside_a_wall_cell_loses_only_its_shadow),

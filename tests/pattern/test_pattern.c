@@ -335,6 +335,24 @@ TEST(no_arm_passes_a_thin_wall_a_plate_or_a_house_and_every_arm_passes_a_curb) {
     }
 }
 
+TEST(a_burst_deeper_in_a_barrier_than_its_spacing_comes_out_of_the_nearer_side) {
+    for (int is_painted = 0; is_painted < 2; is_painted++) {
+        tw_world* world = make_arena("dirt");
+        if (is_painted) {
+            scenery_paint(world, scenery_rect(48, 0, 58, 100), "stone_wall");
+        } else {
+            scenery_box(world, (double[]){53, 1, 50}, 5, 1, 50);
+        }
+        tw_pattern_def def = quick(TW_PATTERN_RADIAL);
+        def.radius = 12;
+        assert_int_equal(cast(world, &def), 9 + 2 * 8);
+        for (uint32_t i = 0; i < flames.count; i++) {
+            assert_true(flames.items[i].position[0] < 48);
+        }
+        tw_world_destroy(world);
+    }
+}
+
 TEST(a_burst_on_a_wall_stays_on_its_side_and_one_in_its_caster_passes_out) {
     for (int i = 0; i < 5; i++) {
         tw_world* world = make_arena("dry_grass");
@@ -571,6 +589,7 @@ int main(void) {
         cmocka_unit_test(flames_light_fuel_if_told_to_and_always_write_hazard),
         cmocka_unit_test(a_flame_lights_what_it_lands_on_and_takes_its_type),
         cmocka_unit_test(no_arm_passes_a_thin_wall_a_plate_or_a_house_and_every_arm_passes_a_curb),
+        cmocka_unit_test(a_burst_deeper_in_a_barrier_than_its_spacing_comes_out_of_the_nearer_side),
         cmocka_unit_test(a_burst_on_a_wall_stays_on_its_side_and_one_in_its_caster_passes_out),
         cmocka_unit_test(a_flame_falls_with_its_floor_and_goes_out_under_water_a_wall_or_an_obstacle),
         cmocka_unit_test(the_list_of_flames_matches_a_plain_array_through_any_changes),

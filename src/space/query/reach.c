@@ -81,11 +81,10 @@ static bool is_on_ground(const tw_world* world, const double position[3]) {
 
 /* Takes the shortest level way into the open, among eight directions. Walls and solids that touch count as one, so a
  * burst in a door's frame does not end up in the door. False if every way is too long. */
-static bool rebound(const tw_world* world, tw__splash* splash) {
+static bool rebound(const tw_world* world, tw__splash* splash, double limit) {
     static const double cosines[8] = {1, 0.70710678, 0, -0.70710678, -1, -0.70710678, 0, 0.70710678};
     const double start[3] = {splash->source[0], splash->source[1], splash->source[2]};
-    const int cells = is_in_wall(world, splash, start) ? WALL_REBOUND : SOLID_REBOUND;
-    double least = tw__max(cells * world->def.cell_size, 1) + 2 * CLEARANCE;
+    double least = limit + 2 * CLEARANCE;
     bool has_left = false;
     for (int i = 0; i < 8; i++) {
         const double direction[3] = {cosines[i], 0, cosines[(i + 6) % 8]};
@@ -118,12 +117,22 @@ static bool leave_face(const tw_world* world, tw__splash* splash, const struck_s
     return true;
 }
 
+/* m. In a thick obstacle it is all but the middle third. A building may hold things that a burst inside must reach. */
+static double longest_rebound(const tw_world* world, const tw__solid* solid) {
+    const double usual = tw__max((solid ? SOLID_REBOUND : WALL_REBOUND) * world->def.cell_size, 1);
+    if (!solid || solid->kind != TW_HIT_OBSTACLE) {
+        return usual;
+    }
+    const float half = solid->shape == TW__SOLID_BOX ? tw__minf(solid->half.x, solid->half.z) : solid->radius;
+    return tw__max(usual, (double)half * 2 / 3);
+}
+
 /* A source deep in a solid has no side, so that solid does not count. */
 static void leave_barriers(const tw_world* world, tw__splash* splash) {
     const struck_solid struck = solid_at(world, splash, splash->source);
     const bool is_stuck =
         struck.solid ? !leave_face(world, splash, &struck) : is_in_wall(world, splash, splash->source);
-    if (is_stuck && !rebound(world, splash) && struck.solid && !splash->ignored) {
+    if (is_stuck && !rebound(world, splash, longest_rebound(world, struck.solid)) && struck.solid && !splash->ignored) {
         splash->ignored = struck.solid->owner;
     }
     /* Off the edges of its cell, where a wall may begin. */
