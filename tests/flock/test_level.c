@@ -82,6 +82,16 @@ static void frighten_from_beyond(tw_world* world, tw_id flock, uint32_t kind, in
     }
 }
 
+TEST(a_herd_spawns_on_the_dry_part_of_its_shape) {
+    tw_world* world = make_world(SIZE);
+    tw_flock_def def = still_flock(TW_FLOCK_HERD);
+    def.count = 200;
+    spawn_in_box(&def, (double[]){10, 0, 10, 50, 0, 50});
+    paint_rect(world, add_material(world, true, 1), 0, 0, 40, SIZE);
+    assert_true(info_of(world, add_flock(world, &def)).box[0] >= 40);
+    tw_world_destroy(world);
+}
+
 TEST(fear_passes_no_barrier) {
     for (uint32_t round = 0; round < BARRIERS * CAUSES * 2; round++) {
         const barrier kind = round % BARRIERS;
@@ -369,6 +379,7 @@ TEST(a_busy_level_has_one_hash_and_goes_on_alike_from_a_save) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_crosses_a_barrier_at_any_speed_or_round_its_end),
+        cmocka_unit_test(a_herd_spawns_on_the_dry_part_of_its_shape),
         cmocka_unit_test(fear_passes_no_barrier),
         cmocka_unit_test(a_threat_is_seen_out_of_its_own_solid_and_from_under_the_terrain),
         cmocka_unit_test(a_hunter_chases_the_prey_that_it_sees),

@@ -7,7 +7,8 @@
 #include "space/objects/solid.h"
 #include "space/query/water.h"
 
-enum { SPAWN_TRIES = 8 };
+/* A walker tries longer, since it would have to wade out of water, or would fall beside its floor. */
+enum { SPAWN_TRIES = 8, WALKER_TRIES = 128 };
 
 tw_result tw__members_prepare(tw_world* world, tw__flock* flock, uint32_t count) {
     TW__TRY(tw__refuse_external(world, flock));
@@ -79,8 +80,9 @@ static tw__vec3 spawn_offset(const tw_flock_def* def, uint64_t bits) {
 
 typedef struct spawner {
     tw__habitat habitat;
-    tw__vec3 middle; /* of the spawn shape */
-    tw__vec3 water;  /* the nearest to that, for swimmers */
+    tw__vec3 middle;  /* of the spawn shape */
+    tw__vec3 water;   /* the nearest to that, for swimmers */
+    bool is_hopeless; /* a member has found no place in the shape, so the rest give up sooner */
     bool has_looked_for_water;
     bool has_water;
 } spawner;
@@ -134,13 +136,15 @@ static tw__vec3 spawn_place(spawner* self) {
     const tw__flock* flock = self->habitat.flock;
     tw__vec3 place = self->middle;
     uint64_t bits = 0;
-    for (uint32_t tries = 0; tries < SPAWN_TRIES; tries++) {
+    const uint32_t most_tries = tw__flock_walks(flock) && !self->is_hopeless ? WALKER_TRIES : SPAWN_TRIES;
+    for (uint32_t tries = 0; tries < most_tries; tries++) {
         bits = tw__random(flock->seed, tries, flock->next_id, TW__PURPOSE('s', 'p', 'w', 'n'));
         place = tw__add3(self->middle, spawn_offset(&flock->def, bits));
         if (is_good_place(&self->habitat, place)) {
             return place;
         }
     }
+    self->is_hopeless = true;
     return self->habitat.has_banks ? place_in_water(self, bits, place) : place;
 }
 
