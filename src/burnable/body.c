@@ -6,7 +6,8 @@
 #include "space/ground/terrain.h"
 #include "space/query/passage.h"
 
-#define TRUNK_SHARE 0.2F /* of the footprint's radius, by default */
+#define TRUNK_SHARE 0.2F   /* of the footprint's radius, by default */
+#define STEEPEST_ROLL 1.2F /* rise over run, which is 50 degrees */
 
 enum { RIM = 2 }; /* cells beyond its footprint that may be all that holds a solid burnable up */
 
@@ -136,7 +137,7 @@ static void roll(tw_world* world, uint32_t index) {
         .radius = inner_radius(def),
         .height = elevation + def->height,
         .step_height = elevation + tw__minf((float)TW__DEFAULT_STEP_HEIGHT, def->height / 2),
-        .steepest = TW__NO_LIMIT,
+        .steepest = def->roll_mask ? STEEPEST_ROLL : TW__NO_LIMIT,
         .wading_depth = TW__NO_LIMIT,
         .ignored = tw__pool_id(&world->burnables->pool, index),
     };

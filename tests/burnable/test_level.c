@@ -105,7 +105,7 @@ TEST(blasts_heat_and_rolling_stop_at_each_kind_of_barrier_by_its_height) {
         run_seconds(world, 6);
         assert_int_equal(has_caught(world, victims[0]), passes);
         assert_int_equal(has_caught(world, victims[1]), passes);
-        assert_int_equal(info_of(world, cart).position[0] > 30.6, passes || barrier == RIDGE);
+        assert_int_equal(info_of(world, cart).position[0] > 30.6, passes);
         tw_world_destroy(world);
     }
 }
