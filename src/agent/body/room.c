@@ -3,6 +3,7 @@
 #include "agent/body/body.h"
 #include "space/ground/changes.h"
 #include "space/ground/paint.h"
+#include "space/objects/solid.h"
 #include "space/query/overlap.h"
 #include "space/query/water.h"
 
@@ -37,10 +38,20 @@ static bool is_near_redefined(const tw_world* world, const tw__ground_change* ch
     return is_near || def->layer == change->layer;
 }
 
+/* The bounds of a long slanted solid hold many bodies that it comes nowhere near. */
+static bool is_near_solid(const tw__ground_change* change, const tw_agent_def* def) {
+    const float travel = tw__length3(tw__offset3(change->solids[0]->center, change->solids[1]->center));
+    const double reach = (double)(2 * def->radius + tw__maxf(def->height, def->step_height) + travel);
+    tw__vec3 normal;
+    return tw__solid_distance(change->solids[0], def->position, &normal) <= reach ||
+           tw__solid_distance(change->solids[1], def->position, &normal) <= reach;
+}
+
 static bool may_affect(const tw_world* world, const tw__ground_change* change, const tw_agent_def* def) {
     if (change->kind == TW__GROUND_SOLID) {
         return (change->mask & def->mask) && change->heights[1] > def->position[1] &&
-               change->heights[0] < def->position[1] + (double)tw__maxf(def->height, def->step_height);
+               change->heights[0] < def->position[1] + (double)tw__maxf(def->height, def->step_height) &&
+               is_near_solid(change, def);
     }
     if (change->kind == TW__GROUND_MATERIAL || (change->kind == TW__GROUND_REDEFINED && change->layer > 0)) {
         return is_near_redefined(world, change, def);

@@ -29,9 +29,10 @@ struct tw__ground_change {
     const tw_material_def* before;
     double least[2]; /* m, x and z */
     double most[2];
-    double heights[2]; /* m, the lower first */
-    uint32_t mask;     /* of the solid, before or after */
-    tw_id owner;       /* of the solid */
+    double heights[2];                 /* m, the lower first */
+    uint32_t mask;                     /* of the solid, before or after */
+    const struct tw__solid* solids[2]; /* as it is and as it was; the same one if it came, went or jumped */
+    tw_id owner;                       /* of the solid */
 };
 
 /* False only if a change leaves some cells of a layer as they were: they lie outside it, or have none of its material,

@@ -8,8 +8,11 @@ static const tw__solid* solid_at(const tw_world* world, uint32_t handle) {
 
 /* Announces the box that holds both. */
 static void announce(tw_world* world, const tw__solid* one, const tw__solid* other) {
-    tw__ground_change change = {
-        .kind = TW__GROUND_SOLID, .changes = TW_REVISION_SOLIDS, .mask = one->mask | other->mask, .owner = one->owner};
+    tw__ground_change change = {.kind = TW__GROUND_SOLID,
+                                .changes = TW_REVISION_SOLIDS,
+                                .mask = one->mask | other->mask,
+                                .solids = {one, other},
+                                .owner = one->owner};
     double* lows[3] = {&change.least[0], &change.heights[0], &change.least[1]};
     double* highs[3] = {&change.most[0], &change.heights[1], &change.most[1]};
     for (int axis = 0; axis < 3; axis++) {
