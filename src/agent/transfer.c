@@ -98,6 +98,7 @@ static void validate_agents(tw_world* world, tw__archive* archive) {
 
 void tw__archive_agents(tw_world* world, tw__archive* archive) {
     tw__archive_def(archive, &tw__perception_table, &world->agents->perception);
+    tw__lift_event_limit(archive, &world->agents->perception.max_events);
     tw__archive_objects(archive, &tw__focus_table, NULL);
     tw__archive_fixed_size_objects(archive, &tw__agent_table, transfer_agent);
     if (tw__archive_checks(archive) && tw__archive_ok(archive)) {

@@ -33,6 +33,13 @@ uint32_t tw__events_dropped(const tw_world* world, const tw__events* events);
 /* For `transfer_working`. */
 void tw__archive_events(tw__archive* archive, tw__events* events);
 
+/* Format 1 stored a default of 65,536 for `max_events`, which nobody chose. A load gives it today's default. */
+static inline void tw__lift_event_limit(const tw__archive* archive, uint32_t* max_events) {
+    if (archive->version == 1 && *max_events == 65536) {
+        *max_events = UINT32_MAX;
+    }
+}
+
 /* An event's identity comes from what happened and not from its place in the list, so that it is the same after a
  * rollback even if other events differ. */
 static inline uint64_t tw__event_identity_at(uint64_t step, uint32_t kind, uint64_t subject) {

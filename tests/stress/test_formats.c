@@ -116,6 +116,11 @@ static void check_running_snapshot(bool is_foreign) {
     tw_world* world = open_snapshot("running.snapshot", is_foreign);
     const tw_fire_stats before = fire_of(world);
     assert_true(stats_of(world).step == 120 && before.burning > 50);
+    tw_fire_settings settings;
+    tw_perception_def perception;
+    assert_ok(tw_fire_get_settings(world, &settings, sizeof settings));
+    assert_ok(tw_perception_get_def(world, &perception, sizeof perception));
+    assert_true(settings.max_events == UINT32_MAX && perception.max_events == UINT32_MAX);
     tw_gas_stats fog;
     assert_ok(tw_gas_get_stats(world, tw_id_from_name("fog"), &fog, sizeof fog));
     assert_near(fog.amount, 34.33, 0.05); /* as 1.0.0 reads it */

@@ -191,6 +191,7 @@ void tw__fire_transfer_state(tw_world* world, tw__archive* archive) {
         fire->clock = tw__clock_at(world, world->step);
     }
     tw__archive_def(archive, &tw__fire_settings_table, &fire->settings);
+    tw__lift_event_limit(archive, &fire->settings.max_events);
     tw__archive_doubles(archive, &fire->soak, 1, 1);
     tw__archive_u64(archive, &fire->ignitions);
     tw__archive_u64(archive, &fire->burnt);
