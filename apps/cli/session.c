@@ -10,9 +10,6 @@ enum { MOST_DEFAULT_THREADS = 8, MOST_LOG_LINES = 20, BAR_WIDTH = 30, BAR_LINE_W
 static void print_log(uint32_t level, const char* message, void* user) {
     (void)level;
     session* active = user;
-    if (strstr(message, "limit")) {
-        snprintf(active->limit, sizeof active->limit, "%s", message);
-    }
     if (!active->prints_log || active->logged > MOST_LOG_LINES) {
         return;
     }
@@ -91,7 +88,9 @@ bool session_create_empty(session* active) {
 bool session_complain_of_step(session* active, tw_result result) {
     progress_erase(active);
     if (result == TW_PARTIAL) {
-        return complain("a step could not do all its work: %s", active->limit[0] ? active->limit : "out of memory");
+        tw_error reason;
+        tw_world_get_error(active->world, &reason);
+        return complain("a step could not do all its work: %s", reason.message);
     }
     return complain_of_world(active->world);
 }

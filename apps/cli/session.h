@@ -23,7 +23,6 @@ typedef struct session {
     double log_time;       /* s, the world's time at the start of that step */
     bool has_progress_bar; /* on the last line of the terminal */
     uint32_t logged;
-    char limit[TW_MESSAGE_SIZE]; /* the message of the last step that named a limit, if any */
 } session;
 
 /* Reads --threads, --simd and --seed. False for bad usage, which is reported. */

@@ -90,7 +90,8 @@ TW_API tw_result tw_world_create(const tw_world_def* def, const tw_world_hooks* 
 /* Frees a world and all that it owns. Null is ignored. */
 TW_API void tw_world_destroy(tw_world* world);
 
-/* Runs one step of 1 / step_rate seconds. TW_PARTIAL means that memory ran out and some work was put off. */
+/* Runs one step of 1 / step_rate seconds. TW_PARTIAL means that some work was put off, since memory ran out or a gas
+ * or the hazard reached its largest area; tw_world_get_error says which. */
 TW_API tw_result tw_world_step(tw_world* world);
 
 /* Adds a frame's time and runs the whole steps that are due, at most `max_steps` (1 or more); time beyond that is
@@ -114,7 +115,7 @@ TW_API tw_result tw_world_get_stats(const tw_world* world, tw_world_stats* stats
 TW_API tw_result tw_world_read_profile(const tw_world* world, uint32_t first, uint32_t capacity,
                                        tw_phase_time* phase_times, uint32_t phase_size, uint32_t* out_count);
 
-/* Copies the message of the last call that failed, or an empty one. */
+/* Copies the message of the last call that failed or step that put work off, or else an empty one. */
 TW_API tw_result tw_world_get_error(const tw_world* world, tw_error* error);
 
 /* With 1, errors no longer go to standard error, for a caller that reports them itself. Warnings still do, and a log

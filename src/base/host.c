@@ -111,6 +111,24 @@ void tw__defer_work(tw_world* world) {
     world->host->deferred_work = true;
 }
 
+void tw__reach_limit(tw_world* world, const char* message) {
+    if (world->host->limit_reached != message) {
+        tw__warn(world, "%s", message);
+    }
+    world->host->limit_reached = message;
+}
+
+tw_result tw__result_of_step(tw_world* world) {
+    tw__host* host = world->host;
+    if (!host->deferred_work) {
+        return TW_OK;
+    }
+    tw_error reason = {{0}};
+    tw__describe(&reason, TW_PARTIAL, "%s", host->limit_reached ? host->limit_reached : "out of memory");
+    copy_under_lock(host, &host->last_error, &reason);
+    return TW_PARTIAL;
+}
+
 tw_result tw__require_idle(const tw_world* world) {
     if (!world) {
         return TW_ERROR_ARGUMENT;

@@ -36,7 +36,8 @@ typedef struct tw__host {
     bool keeps_events;  /* a step has run in this advance or journal, and the next adds to its events */
     bool hides_events;  /* the last advance ran no step, so the game has had the readable events already */
     bool is_hashed;     /* a hash has been asked for, so checkpoints keep its caches fresh */
-    bool deferred_work; /* this step ran out of memory */
+    bool deferred_work; /* this step put work off */
+    const char* limit_reached; /* the message of a limit for which it did, or null if it ran out of memory */
     uint64_t restores;
     uint64_t ground_changes;
     uint64_t revision; /* of space, which keeps one for each tile in `revisions` */
@@ -70,6 +71,12 @@ tw_result tw__describe(tw_error* error, tw_result result, const char* format, ..
 
 /* Notes that a step put work off for lack of memory, so that it returns TW_PARTIAL. */
 void tw__defer_work(tw_world* world);
+
+/* Names a limit as the reason why work is put off, and warns of it once in a step. The message must last. */
+void tw__reach_limit(tw_world* world, const char* message);
+
+/* The result of a step. If it put work off, tw_world_get_error gets the reason. */
+tw_result tw__result_of_step(tw_world* world);
 
 /* For a change that is not journaled: refuses a null world, or one that is inside a step. */
 tw_result tw__require_idle(const tw_world* world);

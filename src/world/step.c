@@ -36,6 +36,7 @@ static tw_result run_step(tw_world* world, const tw__value* arguments, tw_id* ou
     (void)out_id;
     tw__world_owner* owner = tw__world_owner_of(world);
     owner->host.deferred_work = false;
+    owner->host.limit_reached = NULL;
     double start = tw__clock();
     for (uint32_t i = 0; i < TW__PHASE_COUNT; i++) {
         phases[i].run(world);
@@ -48,7 +49,7 @@ static tw_result run_step(tw_world* world, const tw__value* arguments, tw_id* ou
     owner->host.history.moment++;
     world->step++;
     tw__replay_note_step(world);
-    return owner->host.deferred_work ? TW_PARTIAL : TW_OK;
+    return tw__result_of_step(world);
 }
 
 /* The argument is not read: how the steps of a journal are grouped is up to whoever applies it. */

@@ -243,6 +243,9 @@ TEST(check_refuses_what_run_would_and_names_the_limit) {
     tool(1, "check big.yaml");
     assert_has(errors, "its limit of 65536 tiles");
     assert_null(strstr(errors, "memory"));
+    tool(1, "run big.yaml");
+    assert_has(errors, "all its work: one gas");
+    assert_null(strstr(errors, "further warnings"));
     for (int count = TW_MAX_SIGHT_CHECKS; count <= TW_MAX_SIGHT_CHECKS + 1; count++) {
         int length = sprintf(output, "<root BTCPP_format='4'><BehaviorTree><Fallback>");
         for (int i = 0; i < 2 * count; i++) {

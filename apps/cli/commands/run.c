@@ -172,7 +172,6 @@ static bool take_step(run* job, progress* bar) {
     tw_world_get_stats(job->active.world, &stats, sizeof stats);
     job->active.log_time = stats.time;
     job->active.prints_log = true;
-    job->active.limit[0] = 0;
     const double start = platform_seconds();
     const tw_result result = tw_world_step(job->active.world);
     const bool is_gpu_good = !job->gpu || gpu_after_step(job->gpu);

@@ -42,9 +42,11 @@ static tw__grid_tile* add(tw_world* world, tw__grid* grid, tw__tile_address addr
     return tile;
 }
 
+_Static_assert(TW__MAX_GRID_TILES == 65536, "the message below states it");
+
 static bool has_room(tw_world* world, const tw__grid* grid) {
-    if (tw__grid_count(grid) == TW__MAX_GRID_TILES && !world->host->deferred_work) {
-        tw__warn(world, "one gas, or the hazard, has reached its limit of %d tiles, or 67 km2", TW__MAX_GRID_TILES);
+    if (tw__grid_count(grid) == TW__MAX_GRID_TILES) {
+        tw__reach_limit(world, "one gas, or the hazard, has reached its limit of 65536 tiles, or 67 km2");
     }
     return tw__grid_count(grid) < TW__MAX_GRID_TILES;
 }
