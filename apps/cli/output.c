@@ -29,6 +29,7 @@ tw_loader* create_loader(const arguments* given) {
         complain("out of memory");
     } else {
         tw_loader_set_root(loader, root);
+        tw_loader_set_quiet(loader, 1, NULL);
     }
     return loader;
 }

@@ -83,6 +83,7 @@ bool session_open(session* run, const options* chosen) {
     if (tw_loader_create(NULL, &run->loader) != TW_OK || tw_scene_create(chosen->scene, &run->scene) != TW_OK) {
         fail("cannot open '%s': a path has from 1 to %d bytes", chosen->scene, TW_PATH_SIZE - 1);
     }
+    tw_loader_set_quiet(run->loader, 1, NULL);
     if (tw_loader_set_root(run->loader, chosen->root) != TW_OK) {
         fail("--root must have at most %d bytes", TW_PATH_SIZE - 1);
     }

@@ -62,9 +62,6 @@ tw_world* stage_create(unsigned parts) {
     stage_require(NULL, tw_loader_add_file(loader, "scout.xml", scout, strlen(scout)));
     stage_require(NULL, tw_scene_create("world.yaml", &scene));
     if (tw_scene_load(scene, loader, NULL, &world) < 0) {
-        uint64_t size = 0;
-        tw_loader_format_messages(loader, text, sizeof text, &size);
-        fputs(text, stderr);
         exit(1);
     }
     tw_scene_destroy(scene);

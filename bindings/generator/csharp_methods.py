@@ -236,8 +236,8 @@ def place_of(api: Api, signature: Signature) -> tuple[str, str]:
 def methods(api: Api) -> str:
     members: dict[str, list[str]] = defaultdict(list)
     for handle in api.handles:
-        # A world's errors become exceptions, and so must not be printed too.
-        start = "_ = Native.tw_world_set_quiet(address, 1, null); " if handle == "tw_world" else ""
+        # Errors become exceptions, and so must not be printed too.
+        start = f"_ = Native.{handle}_set_quiet(address, 1, null); " if handle in ("tw_world", "tw_loader") else ""
         members[f"sealed unsafe partial class {pascal(handle)}"] += [
             f"internal {pascal(handle)}(IntPtr address, Handle? parent) : base(address, parent) {{ {start}}}",
             "",

@@ -5,7 +5,8 @@
  * Lookup   A file that was added from memory comes first, then the read hook, then the disk.
  * Root     A scene or a tree may name only files beneath its own folder, links resolved, or beneath the folder that
  *          tw_loader_set_root gives. This holds for files from memory and from the read hook too.
- * Errors   A call that takes a loader first forgets the messages and paths of the call before it.
+ * Errors   A call that takes a loader first forgets the messages and paths of the call before it. Its own also go to
+ *          standard error, unless the loader is quiet.
  * Threads  A loader serves one thread at a time. This library allocates from the C library. */
 #ifndef TINDERWILD_LOADER_H
 #define TINDERWILD_LOADER_H
@@ -74,6 +75,10 @@ TW_API void tw_loader_destroy(tw_loader* loader);
 /* Lets scenes and trees name any file beneath `folder`, in place of their own folders. It is copied. Null or "" brings
  * the default back. TW_ERROR_ARGUMENT if it has TW_PATH_SIZE bytes or more. */
 TW_API tw_result tw_loader_set_root(tw_loader* loader, const char* folder);
+
+/* With 1, a loader's errors and warnings no longer go to standard error, for a caller that reports them itself.
+ * `out_was_quiet` may be null. */
+TW_API tw_result tw_loader_set_quiet(tw_loader* loader, uint32_t is_quiet, uint32_t* out_was_quiet);
 
 /* Copies some bytes, which from now on are the file at `path`. Adding a path again replaces it. */
 TW_API tw_result tw_loader_add_file(tw_loader* loader, const char* path, const void* bytes, uint64_t size);

@@ -119,6 +119,9 @@ TW_API void tw_tree_builder_destroy(tw_tree_builder* builder);
 /* Copies the message of the last call that failed on the builder's world. */
 TW_API tw_result tw_tree_builder_get_error(const tw_tree_builder* builder, tw_error* error);
 
+/* Calls tw_world_set_quiet on the builder's world, for a reader of files that reports errors with their places. */
+TW_API tw_result tw_tree_builder_set_quiet(tw_tree_builder* builder, uint32_t is_quiet, uint32_t* out_was_quiet);
+
 /* Declares a node type, at any time before the check. It replaces an earlier one of that name with its ports, and
  * hides a built-in one that is not standard. */
 TW_API tw_result tw_tree_builder_declare(tw_tree_builder* builder, const tw_node_type_def* def);

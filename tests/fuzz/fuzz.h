@@ -49,6 +49,7 @@ static inline tw_loader* loader_with(const char* path, const void* bytes, size_t
     const tw_loader_def def = {.struct_size = sizeof def, .flags = TW_LOADER_NO_DISK};
     tw_loader* loader = NULL;
     require(tw_loader_create(&def, &loader) == TW_OK && tw_loader_add_file(loader, path, bytes, size) == TW_OK);
+    tw_loader_set_quiet(loader, 1, NULL);
     return loader;
 }
 

@@ -8,6 +8,7 @@ stage* open_stage(void) {
     stage* set = calloc(1, sizeof *set);
     const tw_loader_def def = {.struct_size = sizeof def, .flags = TW_LOADER_NO_DISK};
     assert_ok(tw_loader_create(&def, &set->loader));
+    assert_ok(tw_loader_set_quiet(set->loader, 1, NULL));
     assert_ok(tw_scene_create(scene_path, &set->scene));
     return set;
 }

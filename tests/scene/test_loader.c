@@ -213,6 +213,34 @@ TEST(null_arguments_are_refused) {
     close_stage(set);
 }
 
+TEST(a_loader_prints_each_message_once_unless_it_is_quiet) {
+    stage* set = stage_of("{}");
+    tw_world* world = NULL;
+    tw_tree_builder* builder = NULL;
+    assert_ok(tw_world_create(NULL, NULL, &world, NULL));
+    assert_ok(tw_tree_builder_create(world, &builder));
+    add_text(set, "a.xml", "<root BTCPP_format='4'><BehaviorTree><AlwaysSuccess/><Inverter/></BehaviorTree></root>");
+    FILE* capture = tmpfile();
+    const int original = dup(STDERR_FILENO);
+    assert_true(capture && dup2(fileno(capture), STDERR_FILENO) >= 0);
+    try_load(set, "unheard: 1");
+    tw_loader_set_quiet(set->loader, 0, NULL);
+    tw_tree_builder_add_file(builder, set->loader, "a.xml", 0);
+    try_load(set, "sede: 1");
+    dup2(original, STDERR_FILENO);
+    close(original);
+
+    char line[512];
+    assert_int_equal(fseek(capture, 0, SEEK_SET), 0);
+    assert_true(fgets(line, sizeof line, capture) && strncmp(line, "a.xml:1:", 8) == 0);
+    assert_string_equal(fgets(line, sizeof line, capture), set->messages);
+    assert_null(fgets(line, sizeof line, capture));
+    assert_int_equal(fclose(capture), 0);
+    tw_tree_builder_destroy(builder);
+    tw_world_destroy(world);
+    close_stage(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paths_are_relative_to_their_file_and_listed_even_if_missing),
@@ -221,6 +249,7 @@ int main(void) {
         cmocka_unit_test(memory_comes_before_the_hook),
         cmocka_unit_test(a_save_is_whole_or_nothing),
         cmocka_unit_test(null_arguments_are_refused),
+        cmocka_unit_test(a_loader_prints_each_message_once_unless_it_is_quiet),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -42,6 +42,7 @@ void rig_open(rig* test) {
     hooks.log_user = test;
     *test = (rig){.world = make_world_with(0, 1, 10, &hooks)};
     assert_ok(tw_loader_create(NULL, &test->loader));
+    assert_ok(tw_loader_set_quiet(test->loader, 1, NULL));
     assert_ok(tw_node_bind(test->world, "Stub", sizeof(uint32_t), tick_leaf, halt_leaf, test));
     assert_ok(tw_node_bind(test->world, "Check", sizeof(uint32_t), tick_leaf, NULL, test));
 }

@@ -100,6 +100,7 @@ void tw__loader_begin(tw_loader* loader) {
 
 tw_result tw__loader_end(tw_loader* loader) {
     if (--loader->depth == 0) {
+        tw__print_messages(loader);
         tw__arena_free(&loader->scratch);
         fesetenv(&loader->host_mode);
     }

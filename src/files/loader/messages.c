@@ -169,10 +169,7 @@ static void print_message(tw__buffer* text, const tw__message* message) {
     tw__buffer_print(text, "%s: %s\n", message->level == TW_LOG_ERROR ? "error" : "warning", message->text);
 }
 
-tw_result tw_loader_format_messages(const tw_loader* loader, char* text, uint64_t capacity, uint64_t* out_size) {
-    if (!loader) {
-        return TW_ERROR_ARGUMENT;
-    }
+static tw__buffer format_messages(const tw_loader* loader) {
     tw__buffer lines = {0};
     for (uint32_t i = 0; i < kept_count(loader); i++) {
         print_message(&lines, message_at(loader, i));
@@ -181,6 +178,33 @@ tw_result tw_loader_format_messages(const tw_loader* loader, char* text, uint64_
     if (dropped > 0) {
         tw__buffer_print(&lines, "and %u more\n", dropped);
     }
+    return lines;
+}
+
+void tw__print_messages(const tw_loader* loader) {
+    tw__buffer lines = loader->is_quiet ? (tw__buffer){0} : format_messages(loader);
+    if (lines.size > 0) {
+        (void)fwrite(lines.bytes, 1, lines.size, stderr);
+    }
+    tw__buffer_free(&lines);
+}
+
+tw_result tw_loader_set_quiet(tw_loader* loader, uint32_t is_quiet, uint32_t* out_was_quiet) {
+    if (!loader) {
+        return TW_ERROR_ARGUMENT;
+    }
+    if (out_was_quiet) {
+        *out_was_quiet = loader->is_quiet;
+    }
+    loader->is_quiet = is_quiet != 0;
+    return TW_OK;
+}
+
+tw_result tw_loader_format_messages(const tw_loader* loader, char* text, uint64_t capacity, uint64_t* out_size) {
+    if (!loader) {
+        return TW_ERROR_ARGUMENT;
+    }
+    tw__buffer lines = format_messages(loader);
     const bool is_whole = tw__buffer_add(&lines, "", 1) != NULL;
     const tw_result result =
         is_whole ? tw__files_copy_out(lines.bytes, lines.size, text, capacity, out_size) : TW_ERROR_MEMORY;

@@ -28,6 +28,10 @@ struct tw_loader {
     fenv_t host_mode;  /* the caller's rounding and denormal modes, which the outermost end restores */
     tw_result result;
     bool has_hit_limit;
+    bool is_quiet;
 };
+
+/* Writes the messages of the call that is ending to standard error, unless the loader is quiet. */
+void tw__print_messages(const tw_loader* loader);
 
 #endif

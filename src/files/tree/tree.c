@@ -75,7 +75,10 @@ tw_result tw_tree_builder_add_file(tw_tree_builder* builder, tw_loader* loader, 
         tw__error_of(loader, TW_ERROR_ARGUMENT, (tw__location){"", 0, 0}, "flags is %u; it must be TW_TREE_FILE_* bits",
                      flags);
     } else if (require(loader, builder, "builder") && require(loader, path, "path")) {
+        uint32_t was_quiet = 0;
+        tw_tree_builder_set_quiet(builder, 1, &was_quiet);
         tw__tree_read(builder, loader, NULL, path, flags);
+        tw_tree_builder_set_quiet(builder, was_quiet, NULL);
     }
     return tw__loader_end(loader);
 }

@@ -48,6 +48,10 @@ tw_result tw_tree_builder_get_error(const tw_tree_builder* builder, tw_error* er
     return builder ? tw_world_get_error(builder->world, error) : TW_ERROR_ARGUMENT;
 }
 
+tw_result tw_tree_builder_set_quiet(tw_tree_builder* builder, uint32_t is_quiet, uint32_t* out_was_quiet) {
+    return builder ? tw_world_set_quiet(builder->world, is_quiet, out_was_quiet) : TW_ERROR_ARGUMENT;
+}
+
 uint64_t tw__name_key(tw__namespace space, const char* name) {
     return tw__combine(space == TW__TYPE_NAMES_ANY_CASE ? tw__hash_any_case(name) : tw__hash_text(name), space);
 }

@@ -139,8 +139,9 @@ namespace Tinderwild
             return new World(outWorld, null);
         }
 
-        /// <summary>tw_world_step: Runs one step of 1 / step_rate seconds. TW_PARTIAL means that memory ran out and
-        /// some work was put off.</summary>
+        /// <summary>tw_world_step: Runs one step of 1 / step_rate seconds. TW_PARTIAL means that some work was put
+        /// off, since memory ran out or a gas or the hazard reached its largest area; tw_world_get_error says
+        /// which.</summary>
         public Result Step()
         {
             Result result = Native.tw_world_step(this.Address);
@@ -291,6 +292,16 @@ namespace Tinderwild
         internal TreeBuilder(IntPtr address, Handle? parent) : base(address, parent) { }
 
         private protected override void Destroy(IntPtr address) => Native.tw_tree_builder_destroy(address);
+
+        /// <summary>tw_tree_builder_set_quiet: Calls tw_world_set_quiet on the builder's world, for a reader of
+        /// files that reports errors with their places.</summary>
+        public bool SetQuiet(bool isQuiet)
+        {
+            Flag outWasQuiet = default;
+            Result result = Native.tw_tree_builder_set_quiet(this.Address, isQuiet ? 1u : 0u, (uint*)&outWasQuiet);
+            this.ThrowIfFailed(result);
+            return outWasQuiet;
+        }
 
         /// <summary>tw_tree_builder_declare: Declares a node type, at any time before the check. It replaces an
         /// earlier one of that name with its ports, and hides a built-in one that is not standard.</summary>
@@ -716,7 +727,7 @@ namespace Tinderwild
 
     public sealed unsafe partial class Loader : Handle
     {
-        internal Loader(IntPtr address, Handle? parent) : base(address, parent) { }
+        internal Loader(IntPtr address, Handle? parent) : base(address, parent) { _ = Native.tw_loader_set_quiet(address, 1, null); }
 
         private protected override void Destroy(IntPtr address) => Native.tw_loader_destroy(address);
 
@@ -739,6 +750,16 @@ namespace Tinderwild
             using var folderText = new Utf8(folder, stackalloc byte[Utf8.StackSize]);
             Result result = Native.tw_loader_set_root(this.Address, folderText.Address);
             return this.ThrowIfFailed(result);
+        }
+
+        /// <summary>tw_loader_set_quiet: With 1, a loader's errors and warnings no longer go to standard error, for
+        /// a caller that reports them itself. `out_was_quiet` may be null.</summary>
+        public bool SetQuiet(bool isQuiet)
+        {
+            Flag outWasQuiet = default;
+            Result result = Native.tw_loader_set_quiet(this.Address, isQuiet ? 1u : 0u, (uint*)&outWasQuiet);
+            this.ThrowIfFailed(result);
+            return outWasQuiet;
         }
 
         /// <summary>tw_loader_add_file: Copies some bytes, which from now on are the file at `path`. Adding a path

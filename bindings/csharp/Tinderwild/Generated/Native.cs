@@ -988,6 +988,8 @@ namespace Tinderwild
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_tree_builder_get_error(IntPtr builder, ErrorText* error);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_tree_builder_set_quiet(IntPtr builder, uint isQuiet, uint* outWasQuiet);
+        [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_tree_builder_declare(IntPtr builder, NodeTypeDef* def);
         [DllImport("tinderwild", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_tree_builder_declare_port(IntPtr builder, byte* type, PortDef* def);
@@ -1171,6 +1173,8 @@ namespace Tinderwild
         public static extern void tw_loader_destroy(IntPtr loader);
         [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_loader_set_root(IntPtr loader, byte* folder);
+        [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result tw_loader_set_quiet(IntPtr loader, uint isQuiet, uint* outWasQuiet);
         [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result tw_loader_add_file(IntPtr loader, byte* path, void* bytes, ulong size);
         [DllImport("tinderwild-files", CallingConvention = CallingConvention.Cdecl)]
