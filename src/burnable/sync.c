@@ -9,6 +9,8 @@
 /* A tag is a state and these bits. An ending tells of a burn that is over, and comes before the present state. */
 enum { STATE_BITS = 7, IS_ENDING = 8, IS_TURNED = 16, ROLLS = 32, IS_RAISED = 64, IS_SPENT = 128, ALL_BITS = 255 };
 
+enum { MOST_EARLY_REPORTS = 16384 };
+
 typedef struct report {
     tw_id id;
     uint32_t tag;
@@ -242,13 +244,67 @@ static void apply_report(tw__packet_reader* in, const report* told) {
     raise_events(world, told, record, events);
 }
 
-/* Creating burnables and floors is up to the game, so one that the client lacks is passed over. */
+static bool can_apply(const tw_world* world, const report* told) {
+    return tw__pool_has(&world->burnables->pool, told->id) && (tw__layers(world) >> told->layer & 1);
+}
+
+/* The call that creates a burnable travels apart from the packets, which may overtake it and are not sent again.
+ * `start` is the reader as it was before the report. */
+static void keep_report(tw__packet_reader* in, const tw__packet_reader* start, tw_id subject) {
+    tw__replica* replica = in->world->replica;
+    if (replica->early_reports.count >= MOST_EARLY_REPORTS) {
+        replica->early_reports.count = MOST_EARLY_REPORTS / 2;
+        memcpy(replica->early_reports.items, replica->early_reports.items + MOST_EARLY_REPORTS / 2,
+               MOST_EARLY_REPORTS / 2 * sizeof(tw__early_report));
+    }
+    tw__early_report early = {subject, in->serial, start->fire, start->owner, {0}};
+    const uint32_t size = (uint32_t)(start->wire.input.size - in->wire.input.size);
+    memcpy(early.bytes, start->wire.input.bytes, tw__minu(size, sizeof early.bytes));
+    in->is_partial |= !TW__PUSH(tw__memory_of(in->world), &replica->early_reports, early);
+}
+
+/* Gives whether the report is done with. It may come from a snapshot, so it is checked again. */
+static bool apply_early_report(tw__packet_reader* in, const tw__early_report* early) {
+    if (!tw__pool_has(&in->world->burnables->pool, early->subject)) {
+        return false;
+    }
+    tw__packet_reader earlier = *in;
+    earlier.wire = (tw__wire_reader){.input = {early->bytes, sizeof early->bytes}};
+    earlier.serial = early->serial;
+    earlier.fire = early->fire;
+    earlier.owner = early->owner;
+    earlier.is_partial = false;
+    const report told = read_report(&earlier, tw__id_index(early->subject));
+    if (!earlier.wire.is_damaged && can_apply(in->world, &told)) {
+        apply_report(&earlier, &told);
+    }
+    in->stand_ins = earlier.stand_ins;
+    in->is_partial |= earlier.is_partial;
+    return !earlier.is_partial;
+}
+
+static void apply_early_reports(tw__packet_reader* in) {
+    tw__replica* replica = in->world->replica;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < replica->early_reports.count; i++) {
+        if (!apply_early_report(in, &replica->early_reports.items[i])) {
+            replica->early_reports.items[kept++] = replica->early_reports.items[i];
+        }
+    }
+    replica->early_reports.count = kept;
+}
+
 void tw__burnables_apply(tw__packet_reader* in) {
+    if (in->applies) {
+        apply_early_reports(in);
+    }
     for (uint64_t link = 0; (link = tw__wire_get(&in->wire, TW_MAX_BURNABLES)) > 0;) {
+        const tw__packet_reader start = *in;
         const report told = read_report(in, (uint32_t)link - 1);
-        if (in->applies && tw__pool_has(&in->world->burnables->pool, told.id) &&
-            (tw__layers(in->world) >> told.layer & 1)) {
+        if (in->applies && can_apply(in->world, &told)) {
             apply_report(in, &told);
+        } else if (in->applies && !tw__pool_has(&in->world->burnables->pool, told.id)) {
+            keep_report(in, &start, told.id);
         }
     }
 }

@@ -173,7 +173,8 @@ static void read_parts(tw__packet_reader* in, tw__cell_region region) {
 static void note_arrival(tw__packet_reader* in, const header* head) {
     tw__replica* replica = in->world->replica;
     if (replica->origin != in->origin) {
-        *replica = (tw__replica){.pages = replica->pages, .origin = in->origin};
+        TW__ARRAY_FREE(tw__memory_of(in->world), &replica->early_reports);
+        *replica = (tw__replica){.pages = replica->pages, .former_origin = replica->origin, .origin = in->origin};
     }
     in->is_latest =
         in->serial > replica->serial || (in->serial == replica->serial && head->checksum != replica->checksum);
@@ -181,6 +182,10 @@ static void note_arrival(tw__packet_reader* in, const header* head) {
         replica->serial = in->serial;
         replica->checksum = head->checksum;
     }
+}
+
+static bool is_of_former_server(const tw_world* world, const tw__packet_reader* in) {
+    return world && world->replica && in->origin != 0 && in->origin == world->replica->former_origin;
 }
 
 static tw_result apply_changes(tw_world* world, const tw__value* arguments, tw_id* out_id) {
@@ -192,6 +197,10 @@ static tw_result apply_changes(tw_world* world, const tw__value* arguments, tw_i
     read_parts(&checking, head.region);
     if (checking.wire.is_damaged) {
         return tw__fail(world, TW_ERROR_DATA, "the fire changes are malformed, or name a floor that this world lacks");
+    }
+    /* Only a complete packet takes a client back to a server that it has left. */
+    if (is_of_former_server(world, &in) && !in.is_complete) {
+        return TW_OK;
     }
     in.applies = tw__stand_ins_begin(&in);
     if (in.applies && in.serial != 0) {
@@ -229,6 +238,6 @@ tw_result tw_fire_get_acknowledgment(const tw_world* world, const void* bytes, u
     tw__packet_reader in = {.wire.input = {bytes, size}};
     header head = {0};
     TW__TRY(open_frame(world, &in, &head));
-    *out_acknowledgment = head.acknowledgment;
+    *out_acknowledgment = is_of_former_server(world, &in) ? 0 : head.acknowledgment;
     return TW_OK;
 }

@@ -444,6 +444,52 @@ TEST(a_burnable_that_the_client_gets_late_still_burns) {
     end(&game);
 }
 
+TEST(a_barrel_that_blows_up_before_the_client_has_it_does_so_there_too) {
+    match game = {.seed = 30, .loss = 0.2};
+    tw_id barrels[BURNABLES + 1];
+    tw_burnable_info shown;
+    begin(&game);
+    run_frames(&game, 30);
+    add_burnable(game.server, TW_BURNABLE_BARREL, 44, 44, 0, 0, 1);
+    assert_ok(tw_object_list(game.server, "burnable", 0, BURNABLES + 1, barrels, NULL));
+    assert_ok(tw_burnable_ignite(game.server, barrels[BURNABLES], NULL, NULL));
+    run_frames(&game, 400);
+    assert_int_equal(on_server.counts[FIRST_BURNABLE + BURNABLES][TW_FIRE_EVENT_EXPLODED], 1);
+    tw_world* reloaded = copy_by_snapshot(game.client);
+    tw_world_destroy(game.client);
+    game.client = reloaded;
+    add_burnable(game.client, TW_BURNABLE_BARREL, 44, 44, 0, 0, 1);
+    run_frames(&game, 40);
+    assert_ok(tw_burnable_get_info(game.client, barrels[BURNABLES], &shown, sizeof shown));
+    assert_int_equal(shown.state, TW_BURNABLE_STATE_EXPLODED);
+    assert_memory_equal(on_client.counts[FIRST_BURNABLE + BURNABLES], on_server.counts[FIRST_BURNABLE + BURNABLES],
+                        KINDS);
+    end(&game);
+}
+
+TEST(a_straggler_from_before_a_restart_is_ignored) {
+    match game = {.server = make_world(100), .client = make_world(100)};
+    static uint8_t straggler[1 << 12];
+    uint64_t size = 0;
+    uint64_t since = relay(&game, 0);
+    light(game.server, circle(20, 20, 3));
+    assert_ok(tw_fire_export_changes(game.server, since, NULL, straggler, sizeof straggler, &size));
+    tw_world* former = game.server;
+    game.server = make_world(100);
+    since = relay(&game, since);
+    assert_ok(tw_fire_apply_changes(game.client, straggler, size));
+    assert_int_equal(burned_in(game.client, 0, 0, 0, 100, 100), 0);
+
+    /* One that is complete cannot be told from a return to that server, and the next two packets undo it. */
+    assert_ok(tw_fire_export_changes(former, 0, NULL, straggler, sizeof straggler, &size));
+    assert_ok(tw_fire_apply_changes(game.client, straggler, size));
+    assert_true(burned_in(game.client, 0, 0, 0, 100, 100) > 0);
+    relay(&game, relay(&game, since));
+    assert_int_equal(burned_in(game.client, 0, 0, 0, 100, 100), 0);
+    tw_world_destroy(former);
+    end(&game);
+}
+
 /* Whatever a refusal leaves out, the same packet must bring once there is memory. */
 TEST(a_packet_that_finds_no_memory_can_be_applied_again) {
     match game = {.join = STEPS};
@@ -483,6 +529,8 @@ int main(void) {
         cmocka_unit_test(a_puff_and_a_clearing_of_gas_reach_the_client_at_once),
         cmocka_unit_test(a_client_that_runs_the_same_timeline_lights_nothing_by_itself),
         cmocka_unit_test(a_burnable_that_the_client_gets_late_still_burns),
+        cmocka_unit_test(a_barrel_that_blows_up_before_the_client_has_it_does_so_there_too),
+        cmocka_unit_test(a_straggler_from_before_a_restart_is_ignored),
         cmocka_unit_test(a_packet_that_finds_no_memory_can_be_applied_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -14,6 +14,7 @@ bool tw__replica_create(tw_world* world) {
 void tw__replica_destroy(tw_world* world) {
     if (world->replica) {
         tw__tiles_free(tw__memory_of(world), &world->replica->pages);
+        TW__ARRAY_FREE(tw__memory_of(world), &world->replica->early_reports);
         tw__free(tw__memory_of(world), world->replica, sizeof *world->replica);
         world->replica = NULL;
     }
@@ -33,6 +34,8 @@ void tw__replica_transfer(tw_world* world, tw__archive* archive) {
     }
     tw__replica* replica = world->replica;
     if (replica) {
+        TW__ARCHIVE_ARRAY(archive, &replica->early_reports, NULL);
+        tw__archive_u64(archive, &replica->former_origin);
         tw__archive_u64(archive, &replica->origin);
         tw__archive_u64(archive, &replica->serial);
         tw__archive_u64(archive, &replica->checksum);

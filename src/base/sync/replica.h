@@ -35,8 +35,19 @@ typedef struct tw__record_page {
 /* A tile's page goes by its key, and those of burnables follow. */
 enum { TW__FIRST_BURNABLE_PAGE = 1 << 30 };
 
+/* A report on a burnable that the client does not have yet, as the packet had it. */
+typedef struct tw__early_report {
+    tw_id subject;
+    uint64_t serial;
+    tw_id fire; /* the last one named before it */
+    uint64_t owner;
+    uint8_t bytes[80];
+} tw__early_report;
+
 typedef struct tw__replica {
     tw__tiles pages;
+    TW__ARRAY(tw__early_report) early_reports;
+    uint64_t former_origin; /* of the server before this one, whose packets may still be on their way */
     uint64_t origin; /* these three are of the latest packet */
     uint64_t serial;
     uint64_t checksum;
