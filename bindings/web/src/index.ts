@@ -63,5 +63,7 @@ export async function load(
   const bytes = typeof source === "string" || source instanceof URL ? await fetchBytes(source) : source;
   const heap = new Heap((await WebAssembly.instantiate(bytes)).instance.exports);
   heap.call("_initialize");
+  // Clients tell a server that has restarted by this. It never reaches the simulation.
+  heap.call("seed_nonce", Math.random());
   return addMethods({}, heap) as unknown as Library;
 }

@@ -101,6 +101,25 @@ double tw__clock(void) {
 #endif
 }
 
+#if defined(TW__WASM)
+static double next_nonce;
+
+/* The module has no imports, so whoever starts it supplies what the clock would. */
+__attribute__((export_name("seed_nonce"))) void tw__seed_nonce(double seed);
+
+void tw__seed_nonce(double seed) {
+    next_nonce = seed;
+}
+
+double tw__nonce(void) {
+    return next_nonce++;
+}
+#else
+double tw__nonce(void) {
+    return tw__clock();
+}
+#endif
+
 #if defined(TW__X64)
 static bool has_avx2(void) {
 #if defined(_MSC_VER)

@@ -135,6 +135,9 @@ bool tw__arithmetic_is_portable(void);
 /* Seconds on a steady clock, for the profile only. Always 0 in wasm, which has no clock of its own. */
 double tw__clock(void);
 
+/* A number that differs from call to call, and from one run of the program to the next. */
+double tw__nonce(void);
+
 /* Whether this build and this CPU can run a TW_SIMD_* level. */
 bool tw__simd_is_supported(uint32_t simd);
 

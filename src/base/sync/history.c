@@ -7,9 +7,9 @@
 
 enum { MOST_ENDINGS = 1 << 17 };
 
-/* The origin never reaches the simulation, so it may come from the clock and an address. */
+/* The origin never reaches the simulation, so it may come from the time and an address. */
 void tw__history_init(tw__history* history) {
-    const double now = tw__clock();
+    const double now = tw__nonce();
     const uint64_t noise = tw__hash_bytes((uint64_t)(uintptr_t)history, &now, sizeof now);
     const uint32_t top_bit = 1U << (TW__ORIGIN_BITS - 1);
     *history = (tw__history){.origin = top_bit | (uint32_t)(noise % top_bit), .serial = 1};
