@@ -157,10 +157,9 @@ TEST(raw_is_never_misread_in_silence_and_its_keys_settle_it) {
         make_land(kind, sizes[i / KINDS][0], sizes[i / KINDS][1]);
         for (const format* form = formats; form < formats + 5; form++) {
             add_raw(set, "maps/a.raw", *form);
-            /* Noise has no shape to tell its width by, and a canal is the same at any width but for half a row. */
-            const bool is_wrong =
-                try_terrain(set, RAW) >= 0 && worst_error(set, 0, 1) > 0.02 && kind != NOISE && kind != CANAL;
-            if (is_wrong && !strstr(set->messages, "add heightmap_")) {
+            /* A canal is the same at any width but for half a row. */
+            const bool is_wrong = try_terrain(set, RAW) >= 0 && worst_error(set, 0, 1) > 0.02 && kind != CANAL;
+            if (is_wrong && !strstr(set->messages, "is read as a square of uint16_le")) {
                 fail_msg("land %d of %d x %d in %s: %s", kind, ground.columns, ground.rows, form->name, set->messages);
             }
             char keys[128];
@@ -191,6 +190,23 @@ TEST(an_oblong_with_the_bytes_of_a_square_is_refused_with_its_size) {
     assert_terrain_fails(set, RAW ", heightmap_size: [512, 129]", "1.984 for each of the 512 x 129 samples");
     assert_terrain_fails(set, RAW ", heightmap_format: terrarium", "is for a PNG");
     assert_terrain_fails(set, "heightmap_size: [4, 4]", "needs the key 'heightmap'");
+    close_stage(set);
+}
+
+TEST(only_the_usual_format_gets_the_benefit_of_the_doubt) {
+    stage* set = open_stage();
+    make_land(NOISE, 256, 64);
+    add_raw(set, "maps/a.raw", formats[2]);
+    assert_terrain_fails(set, RAW, "heightmap_size");
+    make_land(TERRACES, 50, 31);
+    add_raw(set, "maps/a.raw", formats[1]);
+    assert_terrain_fails(set, RAW ", heightmap_size: [50, 31]", "add heightmap_format");
+    make_land(HILLS, 64, 64);
+    for (int i = 0; i < 64 * 64; i++) {
+        ground.heights[i] = 0.75f * ground.heights[i] + 0.25f * (float)noise_at(i, 0, 4);
+    }
+    add_raw(set, "maps/a.raw", formats[1]);
+    assert_terrain_fails(set, RAW, "could also be uint16_be");
     close_stage(set);
 }
 
@@ -234,8 +250,7 @@ TEST(signed_samples_are_meters) {
         ground.heights[i] = (ground.heights[i] - 0.5f) / 10;
     }
     add_raw(set, "maps/a.raw", formats[0]);
-    assert_ok(try_terrain(set, RAW));
-    assert_has(set->messages, "could also be int16_le");
+    assert_terrain_fails(set, RAW, "could also be int16_le");
     close_stage(set);
 }
 
@@ -245,6 +260,9 @@ TEST(ascii_grids_read_as_tools_write_them) {
     static const char* const forms[] = {
         HEADER "1.5 2 -3\n4 50 6\n",
         HEADER "NODATA_value  -1\n 1.5 -1 -3\n 4 50 6",
+        HEADER "NODATA_value -99.9\nbyteorder LSBFIRST\n1.5 -99.90000153 -3 4 50 6",
+        HEADER "NODATA_value -inf\n1.5 -inf -3 4 50 6",
+        HEADER "1.5 -32768 -3 4 50 6",
         HEADER "1.5 -9999 -3 4\n5e1 +6.\n\n",
         "\xef\xbb\xbfNROWS\t2\r\nNCOLS\t3\r\nXLLCENTER 0\r\nYLLCENTER 0\r\nDX 1\r\nDY 2\r\nnodata_value "
         "nan\r\n1.5\tNaN\t-3\r\n4 50 6\r\n",
@@ -308,6 +326,7 @@ int main(void) {
         cmocka_unit_test(natural_land_shows_its_format),
         cmocka_unit_test(raw_is_never_misread_in_silence_and_its_keys_settle_it),
         cmocka_unit_test(an_oblong_with_the_bytes_of_a_square_is_refused_with_its_size),
+        cmocka_unit_test(only_the_usual_format_gets_the_benefit_of_the_doubt),
         cmocka_unit_test(floats_are_shares_or_else_heights),
         cmocka_unit_test(signed_samples_are_meters),
         cmocka_unit_test(ascii_grids_read_as_tools_write_them),

@@ -48,7 +48,7 @@ typedef struct tw__replica {
     tw__tiles pages;
     TW__ARRAY(tw__early_report) early_reports;
     uint64_t former_origin; /* of the server before this one, whose packets may still be on their way */
-    uint64_t origin; /* these three are of the latest packet */
+    uint64_t origin;        /* these three are of the latest packet */
     uint64_t serial;
     uint64_t checksum;
 

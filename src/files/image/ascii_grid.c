@@ -6,8 +6,8 @@
 enum { COLUMNS, ROWS, NO_DATA };
 
 /* The scene gives the terrain its place and its size, so the keys after the first three are only skipped. */
-static const char* const keys[] = {"ncols",     "nrows",     "nodata_value", "xllcorner", "yllcorner",
-                                   "xllcenter", "yllcenter", "cellsize",     "dx",        "dy"};
+static const char* const keys[] = {"ncols",     "nrows",    "nodata_value", "xllcorner", "yllcorner", "xllcenter",
+                                   "yllcenter", "cellsize", "dx",           "dy",        "byteorder"};
 static const char spaces[] = " \t\r\n";
 
 typedef struct grid_reader {
@@ -35,7 +35,7 @@ static bool is_word(const grid_reader* grid, const char* word) {
 
 static bool read_number(grid_reader* grid, double* out_number) {
     const char* end = tw__scan_signed(grid->at, out_number);
-    if (!end && (is_word(grid, "nan") || is_word(grid, "-nan"))) {
+    if (!end && (is_word(grid, "nan") || is_word(grid, "-nan") || is_word(grid, "inf") || is_word(grid, "-inf"))) {
         *out_number = (double)NAN;
     } else if (!end || !strchr(spaces, *end)) {
         const size_t length = strcspn(grid->at, spaces);
@@ -98,8 +98,9 @@ bool tw__read_ascii_grid(const tw__height_file* file, tw__heightmap* out) {
         if (!(*grid.at ? read_number(&grid, &height) : report_count(&grid, "fewer"))) {
             return false;
         }
-        /* The mark of missing data is often the least float, written to fewer digits than in the header. */
-        out->values[i] = height == grid.header[NO_DATA] || !(fabs(height) < 1e38) ? NAN : (float)height;
+        /* The header's mark may have gone through a float, or be written to other digits than here. */
+        const bool is_marked = fabs(height - grid.header[NO_DATA]) <= 1e-7 * fabs(height);
+        out->values[i] = is_marked || tw__marks_no_data(height) ? NAN : (float)height;
     }
     return !*grid.at || report_count(&grid, "more");
 }

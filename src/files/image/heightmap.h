@@ -65,4 +65,9 @@ bool tw__read_ascii_grid(const tw__height_file* file, tw__heightmap* out);
 /* Checks a size against the limits and against the stated one, and makes room for the values. */
 bool tw__start_heightmap(const tw__height_file* file, uint32_t columns, uint32_t rows, tw__heightmap* out);
 
+/* Whether a height is one that tools write for missing data. That is often the least float, to any number of digits. */
+static inline bool tw__marks_no_data(double height) {
+    return height == -9999 || height == -32767 || height == -32768 || !(height > -1e38 && height < 1e38);
+}
+
 #endif

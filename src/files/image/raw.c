@@ -17,6 +17,12 @@ enum {
 #define FORMAT_MARGIN 3.0
 #define WIDTH_MARGIN 1.25
 
+/* How many times less the ground must bend, in units of the samples, for its cliffs to be a lost sign. */
+#define CLIFF_MARGIN 8.0
+
+/* Random samples have a roughness of about 4.6. */
+#define NOISE_ROUGHNESS 3.5
+
 static const struct {
     const char* name;
     uint32_t size;
@@ -77,7 +83,7 @@ static bool is_signed(tw__height_format format) {
 }
 
 /* NaN for the values that mark missing data. */
-static float sample_at(const tw__height_file* file, tw__height_format format, size_t index) {
+static inline float sample_at(const tw__height_file* file, tw__height_format format, size_t index) {
     const uint32_t size = formats[format].size;
     const uint8_t* bytes = (const uint8_t*)file->source.bytes + index * size;
     uint32_t bits = 0;
@@ -87,7 +93,7 @@ static float sample_at(const tw__height_file* file, tw__height_format format, si
     if (size == sizeof(float)) {
         float value = 0;
         memcpy(&value, &bits, sizeof value);
-        return value == -9999 || value == -32767 || value == -32768 || !(fabsf(value) < 1e38f) ? NAN : value;
+        return tw__marks_no_data((double)value) ? NAN : value;
     }
     if (is_signed(format)) {
         return bits == 0x8000 ? NAN : (float)((int32_t)(bits ^ 0x8000) - 0x8000);
@@ -160,6 +166,9 @@ static layout measure(const tw__height_file* file, tw__height_format format, uin
             add_to(&slope, fabs((double)sample_at(file, format, i) - (double)sample_at(file, format, i - columns)));
         }
         result.evidence += in_row > 0 || in_column > 0;
+    }
+    if (formats[format].size == sizeof(float) && deviation.sum > 0 && mean_of(deviation) < formats[format].quantum) {
+        return result; /* no tool writes land that low */
     }
     const double scale = deviation.sum > 0 ? 1 / mean_of(deviation) : 0;
     result.slope_across_rows = mean_of(slope) * scale;
@@ -248,24 +257,60 @@ static bool report_size(const tw__height_file* file, const layout* oblong) {
                      file->source.path, size);
 }
 
-/* Warns if another format gives other heights that could be right too. */
-static void warn_of_doubt(const tw__height_file* file, const layout* fits, uint32_t count, const layout* chosen) {
-    const layout* rival = NULL;
-    for (const layout* other = fits; other < fits + count; other++) {
-        const bool is_possible = !isinf(other->roughness) && !is_smoother(chosen, other, FORMAT_MARGIN);
-        rival = is_possible && other->mean != chosen->mean ? other : rival;
+/* Another reading that could be right too. */
+typedef struct doubt {
+    tw__height_format rival; /* TW__HEIGHTS_AUTO if there is none */
+    bool is_likelier;
+} doubt;
+
+static bool is_noise(const layout* reading) {
+    return reading->roughness > NOISE_ROUGHNESS && reading->evidence >= LEAST_EVIDENCE;
+}
+
+/* Land that dips below 0 looks, without its sign, as if it had a cliff of the whole range along each shore. */
+static doubt doubt_sign(const tw__height_file* file, const layout* chosen) {
+    if (formats[chosen->format].size != 2 || is_signed(chosen->format) || chosen->rounding == 0) {
+        return (doubt){TW__HEIGHTS_AUTO, false};
     }
-    layout with_sign = {.roughness = HUGE_VAL};
-    if (chosen->format == TW__HEIGHTS_UINT16_LE || chosen->format == TW__HEIGHTS_UINT16_BE) {
-        const bool is_big_endian = formats[chosen->format].is_big_endian;
-        with_sign = measure_as_stated(file, is_big_endian ? TW__HEIGHTS_INT16_BE : TW__HEIGHTS_INT16_LE);
+    const layout with_sign =
+        measure_as_stated(file, formats[chosen->format].is_big_endian ? TW__HEIGHTS_INT16_BE : TW__HEIGHTS_INT16_LE);
+    /* How many times less it bends with a sign, in units of the samples. Walls of the full range become flat. */
+    const double gain = chosen->roughness / chosen->rounding / (with_sign.roughness / with_sign.rounding + 1);
+    const bool is_possible = gain > WIDTH_MARGIN && with_sign.rounding < 1;
+    return (doubt){is_possible ? with_sign.format : TW__HEIGHTS_AUTO,
+                   is_possible && gain > CLIFF_MARGIN && is_smoother(&with_sign, chosen, WIDTH_MARGIN)};
+}
+
+static doubt find_doubt(const tw__height_file* file, const layout* fits, uint32_t count, const layout* chosen) {
+    doubt found = doubt_sign(file, chosen);
+    for (const layout* other = fits; other < fits + count && !found.is_likelier; other++) {
+        if (!isinf(other->roughness) && !is_smoother(chosen, other, FORMAT_MARGIN) && other->mean != chosen->mean) {
+            found = (doubt){other->format, is_noise(chosen) && is_smoother(other, chosen, WIDTH_MARGIN)};
+        }
     }
-    rival = is_smoother(&with_sign, chosen, WIDTH_MARGIN) ? &with_sign : rival;
-    if (rival) {
-        tw__warning(file->loader, file->place,
-                    "'%.300s' is read as %s, but it could also be %s; add heightmap_format to say which",
-                    file->source.path, formats[chosen->format].name, formats[rival->format].name);
+    return found;
+}
+
+/* A doubtful file is refused, unless it may well be a square of uint16_le, which needs no keys. */
+static bool report_doubt(const tw__height_file* file, const layout* chosen, doubt found) {
+    const bool lacks_size = file->columns == 0 && is_noise(chosen);
+    const bool is_usual = chosen->format == TW__HEIGHTS_UINT16_LE && file->columns == 0 && !found.is_likelier;
+    char cause[128];
+    if (found.rival != TW__HEIGHTS_AUTO) {
+        snprintf(cause, sizeof cause, "could also be %s; add heightmap_format%s to say which",
+                 formats[found.rival].name, lacks_size ? " and heightmap_size" : "");
+    } else if (lacks_size) {
+        snprintf(cause, sizeof cause, "is too rough to show its width; add heightmap_size: [COLUMNS, ROWS]");
+    } else {
+        return true;
     }
+    if (!is_usual) {
+        return tw__error(file->loader, file->place, "'%.300s' could be %u x %u samples of %s, but it %s",
+                         file->source.path, chosen->columns, chosen->rows, formats[chosen->format].name, cause);
+    }
+    tw__warning(file->loader, file->place, "'%.300s' is read as a square of uint16_le, but it %s", file->source.path,
+                cause);
+    return true;
 }
 
 static bool choose_layout(const tw__height_file* file, layout* chosen) {
@@ -287,10 +332,18 @@ static bool choose_layout(const tw__height_file* file, layout* chosen) {
         return tw__error(file->loader, file->place, "'%.300s' does not hold heights as floats; add heightmap_format",
                          file->source.path);
     }
-    if (!is_stated) {
-        warn_of_doubt(file, fits, count, chosen);
+    return report_doubt(file, chosen,
+                        is_stated ? (doubt){TW__HEIGHTS_AUTO, false} : find_doubt(file, fits, count, chosen));
+}
+
+static void read_samples(const tw__height_file* file, tw__height_format format, size_t count, float* values) {
+    /* With a constant format the compiler reads the most usual one many samples at a time. */
+    for (size_t i = 0; format == TW__HEIGHTS_UINT16_LE && i < count; i++) {
+        values[i] = sample_at(file, TW__HEIGHTS_UINT16_LE, i);
     }
-    return true;
+    for (size_t i = 0; format != TW__HEIGHTS_UINT16_LE && i < count; i++) {
+        values[i] = sample_at(file, format, i);
+    }
 }
 
 bool tw__read_raw_heights(const tw__height_file* file, tw__heightmap* out) {
@@ -298,9 +351,7 @@ bool tw__read_raw_heights(const tw__height_file* file, tw__heightmap* out) {
     if (!choose_layout(file, &chosen) || !tw__start_heightmap(file, chosen.columns, chosen.rows, out)) {
         return false;
     }
-    for (size_t i = 0; i < (size_t)chosen.columns * chosen.rows; i++) {
-        out->values[i] = sample_at(file, chosen.format, i);
-    }
+    read_samples(file, chosen.format, (size_t)chosen.columns * chosen.rows, out->values);
     if (formats[chosen.format].size == sizeof(float) || is_signed(chosen.format)) {
         out->unit = is_signed(chosen.format) ? TW__HEIGHT_METERS : TW__HEIGHT_UNKNOWN_UNIT;
     }

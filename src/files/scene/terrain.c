@@ -48,7 +48,7 @@ static bool check_range_of_heights(const tw__height_file* file, const tw__height
 
 static bool choose_mapping(tw__scene_reader* reader, const tw__fields* terrain, const tw__height_file* file,
                            const tw__heightmap* map, mapping* out) {
-    const extent values = find_extent(map);
+    const extent values = map->unit == TW__HEIGHT_SHARES ? (extent){0, 1} : find_extent(map);
     const bool may_be_shares =
         map->unit != TW__HEIGHT_METERS && values.least >= -SHARE_SLACK && values.most <= 1 + SHARE_SLACK;
     const tw__yaml* scale = tw__field(terrain, "height_scale");
@@ -115,6 +115,17 @@ static bool read_height_file(tw__scene_reader* reader, const tw__fields* terrain
     return tw__loader_error_count(reader->loader) == errors;
 }
 
+/* A sample at a time, since tw__digest would take as long as all the rest of the load. */
+static uint64_t digest_heights(const tw__heightmap* map) {
+    uint64_t digest = map->columns;
+    for (size_t i = 0; i < (size_t)map->columns * map->rows; i++) {
+        uint32_t bits = 0;
+        memcpy(&bits, &map->values[i], sizeof bits);
+        digest = (digest ^ bits) * 0x9e3779b97f4a7c15u;
+    }
+    return digest;
+}
+
 uint64_t tw__read_heights(tw__scene_reader* reader, const tw__fields* terrain) {
     tw__height_file file;
     tw__heightmap map;
@@ -124,5 +135,5 @@ uint64_t tw__read_heights(tw__scene_reader* reader, const tw__fields* terrain) {
     }
     tw__accepted(reader, reader->world, file.place,
                  tw_terrain_set(reader->world, map.columns, map.rows, map.values, 0));
-    return tw__digest(map.columns, map.values, (size_t)map.columns * map.rows * sizeof *map.values);
+    return digest_heights(&map);
 }
