@@ -317,6 +317,21 @@ TEST(items_of_lists_keep_their_ids_with_all_that_names_them) {
     close_stage(set);
 }
 
+TEST(a_single_object_is_the_first_member_of_its_group) {
+    stage* set = stage_of(GROUND "agents: {guard: {}, dead: {}}");
+    const tw_id guard = id_of(set, "agent", "guard");
+    set_number(set, "agent", "guard", "speed", 0, 3);
+    assert_ok(tw_agent_destroy(set->world, id_of(set, "agent", "dead")));
+    reload(set, GROUND "agents: {guard: {count: 2}, dead: {count: 2}}");
+    assert_int_equal(id_of(set, "agent", "guard#1"), guard);
+    assert_near(number_of(set, "agent", "guard#1", "speed", 0), 3, 0);
+    assert_true(id_of(set, "agent", "dead#1") == 0 && count_of(set, "agent") == 3);
+    reload(set, GROUND "agents: {guard: {position: [7, 8]}}");
+    assert_true(id_of(set, "agent", "guard") == guard && count_of(set, "agent") == 1);
+    assert_near(number_of(set, "agent", "guard", "position", 0), 7, 0);
+    close_stage(set);
+}
+
 TEST(an_edit_elsewhere_undoes_nothing_that_happened) {
 #define HILL(top) "terrain: {size: [50, 50], heightmap: a.raw, height_range: [0, " top "]}\n"
 #define PAST "timeline: [{at: 0, remove: {obstacle: gate}, paint: {material: oil, point: [20, 20]}}]\n"
@@ -446,6 +461,7 @@ int main(void) {
         cmocka_unit_test(an_edited_tree_and_blackboard_keep_their_state),
         cmocka_unit_test(a_rock_displaces_only_the_member_under_it),
         cmocka_unit_test(items_of_lists_keep_their_ids_with_all_that_names_them),
+        cmocka_unit_test(a_single_object_is_the_first_member_of_its_group),
         cmocka_unit_test(an_edit_elsewhere_undoes_nothing_that_happened),
         cmocka_unit_test(floors_come_go_and_trade_places),
         cmocka_unit_test(what_the_game_did_refuses_no_valid_file),

@@ -231,7 +231,7 @@ static bool can_become(const tw__declaration* old, const tw__declaration* declar
             return false;
         }
     }
-    return old->is_group == declaration->is_group;
+    return true;
 }
 
 static void join(tw__declaration* old, tw__declaration* declaration) {
@@ -297,8 +297,8 @@ static bool match_list(matcher* work, const tw__declaration_list* old_list, cons
     }
     is_going = is_going && (!old_list || match_unnamed(work->loader, old_list, list));
     for (tw__declaration* item = list->first; is_going && item; item = item->next) {
-        is_going = !item->def ||
-                   ((!item->match || !item->is_group || match_members(work->loader, item)) && note_old_ids(work, item));
+        const bool are_groups = item->match && item->match->is_group && item->is_group;
+        is_going = !item->def || ((!are_groups || match_members(work->loader, item)) && note_old_ids(work, item));
     }
     for (tw__declaration* item = list->first; is_going && item; item = item->next) {
         is_going = !item->def || translate_references(work, item); /* now with those of its own kind */

@@ -51,7 +51,8 @@ static void vacate_names(update* change, const tw__declaration* old) {
             continue;
         }
         is_kept[source] = true;
-        if ((source != i || strcmp(old->name, next->name) != 0) && tw__find_member(change->world, old, source, &id)) {
+        const bool is_renamed = source != i || old->is_group != next->is_group || strcmp(old->name, next->name) != 0;
+        if (is_renamed && tw__find_member(change->world, old, source, &id)) {
             tw_object_rename(change->world, old->table, id, "");
             remember(change, &change->renames, (running_object){old->table, id, tw__declared_name(next, i)});
         }
