@@ -1,6 +1,8 @@
 /* Moves gas parcel by parcel, where it lies in several layers or among walls, floors and solids. */
 #include "field/gas/flow.h"
 
+#define FAINT_DENSITY 1e-4F /* too thin to see, and a fifth of what keeps a tile */
+
 enum { SIDE = TW__GRID_SIDE, COLUMNS = TW__GRID_COLUMNS };
 
 struct tw__gas_scratch {
@@ -173,6 +175,31 @@ static void lift_parcel(const tw__gas_flow* flow, tw__gas_parcel parcel, int32_t
     }
 }
 
+/* The parcel of a stack with the most gas among those that overlap one of them, which may be that one. */
+static tw__gas_parcel* deepest_around(tw__gas_stack* stack, tw__gas_parcel* parcel) {
+    tw__gas_parcel* deepest = parcel;
+    for (tw__gas_parcel* other = stack->parcels; other < stack->parcels + stack->count; other++) {
+        const bool overlaps = (other->spots == parcel->spots) & (tw__maxf(other->base, parcel->base) <
+                                                                 tw__minf(other->top, parcel->top) - TW__HEIGHT_MARGIN);
+        deepest = overlaps & (other->depth > deepest->depth) ? other : deepest;
+    }
+    return deepest;
+}
+
+/* Every roof and wall starts a layer, whose faint remains would cost as much as thick smoke all the way downwind. So a
+ * faint parcel gives its gas to a deeper one that it overlaps. */
+static void absorb_faint(tw__gas_stack* stack) {
+    for (uint32_t i = stack->count; i-- > 0 && stack->count > 1;) {
+        tw__gas_parcel* parcel = &stack->parcels[i];
+        const bool is_faint = tw__parcel_depth(*parcel) < FAINT_DENSITY * (parcel->top - parcel->base);
+        tw__gas_parcel* deepest = is_faint ? deepest_around(stack, parcel) : parcel;
+        if (deepest != parcel) {
+            deepest->depth = tw__minf(deepest->depth + parcel->depth, TW__DEEPEST_GAS);
+            *parcel = stack->parcels[--stack->count];
+        }
+    }
+}
+
 /* Returns the most parcels in any column. */
 static uint32_t lift_all(const tw__gas_flow* flow, const tw__gas_stack* before, tw__gas_stack* after) {
     uint32_t most = 0;
@@ -181,6 +208,7 @@ static uint32_t lift_all(const tw__gas_flow* flow, const tw__gas_stack* before, 
         for (uint32_t i = 0; i < before[column].count; i++) {
             lift_parcel(flow, before[column].parcels[i], tw__slot_in_apron(column), &after[column]);
         }
+        absorb_faint(&after[column]);
         most = tw__maxu(most, after[column].count);
     }
     return most;
