@@ -24,6 +24,9 @@ uint32_t tw__spots_of_cell(const tw_world* world, tw__coords column, int32_t x, 
 }
 
 uint32_t tw__floor_spots(const tw_world* world, uint32_t layer, tw__coords column, const uint32_t* mask) {
+    if (!tw__rect_may_have_floor(world, layer, tw__cells_of_columns(world, column, 1))) {
+        return 0;
+    }
     int32_t cells[2][4];
     for (int32_t i = 0; i < 4; i++) {
         cells[0][i] = tw__cell_of(world, 0, tw__spot_center(world, 0, 4 * column.x + i));
@@ -33,24 +36,13 @@ uint32_t tw__floor_spots(const tw_world* world, uint32_t layer, tw__coords colum
     for (uint32_t bit = 0; bit < 16; bit++) {
         const int32_t x = cells[0][bit % 4];
         const int32_t z = cells[1][bit / 4];
-        if (tw__has_floor(world, layer, x, z) &&
-            (!mask || (tw__material_of(world, tw__material_code(world, layer, x, z))->mask & *mask))) {
+        const uint8_t code = tw__material_code(world, layer, x, z);
+        if (code != 0 && (!mask || (tw__material_of(world, code)->mask & *mask)) &&
+            (layer == 0 || !tw__has_burnt_away(world, layer, x, z, code))) {
             spots |= 1U << bit;
         }
     }
     return spots;
-}
-
-static bool is_painted(const tw_world* world, uint32_t layer, tw__cell_rect cells) {
-    cells = tw__common_cells(cells, tw__all_cells(world));
-    for (int32_t z = cells.z0 >> TW__TILE_BITS; z * TW__TILE < cells.z1; z++) {
-        for (int32_t x = cells.x0 >> TW__TILE_BITS; x * TW__TILE < cells.x1; x++) {
-            if (tw__tile_is_painted(world, layer, x, z)) {
-                return true;
-            }
-        }
-    }
-    return false;
 }
 
 static bool search_solids(const tw__column_survey* survey, tw__coords first, int32_t side, tw__solid_fn* visit,
@@ -85,7 +77,7 @@ bool tw__begin_column_survey(tw__column_survey* survey, const tw_world* world, t
         const uint32_t layer = tw__lowest_bit(layers);
         const bool is_floor = layer > 0 && (tw__solid_layers(world) >> layer & 1);
         survey->wall_layers |= (uint32_t)tw__rect_may_have_walls(world, layer, cells) << layer;
-        survey->floor_layers |= (uint32_t)(is_floor && is_painted(world, layer, cells)) << layer;
+        survey->floor_layers |= (uint32_t)(is_floor && tw__rect_may_have_floor(world, layer, cells)) << layer;
     }
     search_solids(survey, survey->first, TW__SURVEY_SIDE, note_solid, survey);
     uint32_t found = survey->wall_layers | survey->floor_layers;
@@ -224,9 +216,7 @@ uint32_t tw__survey_column(const tw__column_survey* survey, int32_t index, tw__c
     if (survey->floor_layers | survey->wall_layers) {
         const tw__cell_rect cells = tw__cells_of_columns(world, column.column, 1);
         for (uint32_t layers = survey->floor_layers; layers != 0; layers &= layers - 1) {
-            if (is_painted(world, tw__lowest_bit(layers), cells)) {
-                add_floor(&column, tw__lowest_bit(layers));
-            }
+            add_floor(&column, tw__lowest_bit(layers));
         }
         for (uint32_t layers = survey->wall_layers; layers != 0; layers &= layers - 1) {
             if (tw__rect_may_have_walls(world, tw__lowest_bit(layers), cells)) {

@@ -56,6 +56,9 @@ uint32_t tw__layer_under(const tw_world* world, const double position[3]);
 /* False only if nothing is painted in a tile. */
 bool tw__tile_is_painted(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z);
 
+/* False only if no cell of a rectangle has a material. */
+bool tw__rect_may_have_floor(const tw_world* world, uint32_t layer, tw__cell_rect cells);
+
 /* False only if a tile has no wall, or the tiles under a rectangle have none. They do not look at the cells. */
 bool tw__tile_may_have_walls(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z);
 bool tw__rect_may_have_walls(const tw_world* world, uint32_t layer, tw__cell_rect cells);

@@ -202,6 +202,10 @@ bool tw__rect_may_have_walls(const tw_world* world, uint32_t layer, tw__cell_rec
     return tw__tiles_may_have(world, layer, cells, &world->space->wall_codes);
 }
 
+bool tw__rect_may_have_floor(const tw_world* world, uint32_t layer, tw__cell_rect cells) {
+    return tw__tiles_may_have(world, layer, cells, &(tw__code_set){{~1ULL, ~0ULL, ~0ULL, ~0ULL}});
+}
+
 tw_result tw_ground_read_cells(const tw_world* world, const tw_cell_block* block, uint8_t* indexes,
                                uint32_t row_stride) {
     TW__TRY(tw__require(world, block, "block"));
