@@ -148,7 +148,9 @@ static void cross_square(tw__trace* trace, const tw__grid_walk* walk, const tw__
     const float lowest = tw__minf(tw__minf(near_row[0], near_row[1]), tw__minf(far_row[0], far_row[1]));
     const float highest = tw__maxf(tw__maxf(near_row[0], near_row[1]), tw__maxf(far_row[0], far_row[1]));
     const double leave = tw__walk_exit(walk, 0);
-    const uint32_t layers = surfaces_within(trace, walk->enter, leave, lowest, highest);
+    const double least = tw__min(tw__trace_at(trace, 1, walk->enter), tw__trace_at(trace, 1, leave));
+    const bool is_clear = trace->world->space->solid_layers == 0 && least > (double)highest;
+    const uint32_t layers = is_clear ? 0 : surfaces_within(trace, walk->enter, leave, lowest, highest);
     if (layers == 0) {
         return;
     }
