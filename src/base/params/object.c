@@ -3,7 +3,7 @@
 const tw__table* tw__find_table(const tw__system* const* systems, uint32_t system_count, const char* name) {
     for (uint32_t i = 0; name && i < system_count; i++) {
         for (const tw__table* const* table = systems[i]->tables; table && *table; table++) {
-            if (strcmp((*table)->name, name) == 0) {
+            if ((*table)->name[0] == name[0] && strcmp((*table)->name, name) == 0) {
                 return *table;
             }
         }

@@ -24,6 +24,12 @@ static tw_result take_def(const tw_world* world, const tw__table* table, const t
     return result < 0 ? tw__fail(world, result, "%s", error.message) : TW_OK;
 }
 
+static tw_result add_taken(tw_world* world, const tw__table* table, void* def, tw_id* out_id) {
+    TW__TRY(table->check ? table->check(world, def) : TW_OK);
+    TW__TRY(tw__resolve_def(world, table, def, NULL));
+    return tw__object_add(world, table, def, out_id);
+}
+
 static tw_result create(tw_world* world, const tw__value* arguments, tw_id* out_id) {
     const tw__table* table = require_table(world, arguments[0].data, true);
     if (!table) {
@@ -31,9 +37,7 @@ static tw_result create(tw_world* world, const tw__value* arguments, tw_id* out_
     }
     tw__any_def def;
     TW__TRY(take_def(world, table, &arguments[1], &def));
-    TW__TRY(table->check ? table->check(world, &def) : TW_OK);
-    TW__TRY(tw__resolve_def(world, table, &def, NULL));
-    return tw__object_add(world, table, &def, out_id);
+    return add_taken(world, table, &def, out_id);
 }
 
 /* Copies the named rows, or with no names every row that the caller's struct is large enough to have. */
@@ -99,7 +103,7 @@ static tw_result put(tw_world* world, const tw__value* arguments, tw_id* out_id)
     TW__TRY(take_def(world, table, &arguments[1], &def));
     const tw_id present = tw__object_find(world, table, tw_id_from_name(tw__def_name(table, &def)));
     const tw__value change[] = {arguments[0], {.integer = present}, arguments[1], arguments[2]};
-    return present ? set_def(world, change, out_id) : create(world, arguments, out_id);
+    return present ? set_def(world, change, out_id) : add_taken(world, table, &def, out_id);
 }
 
 static tw_result destroy(tw_world* world, const tw__value* arguments, tw_id* out_id) {

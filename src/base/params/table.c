@@ -12,12 +12,13 @@ uint32_t tw__row_count(const tw__row* row) {
     if (!holds_numbers(row)) {
         return 1;
     }
-    return row->size / (row->type == TW_PARAM_DOUBLE ? 8 : 4);
+    return row->type == TW_PARAM_DOUBLE ? row->size / 8 : row->size / 4;
 }
 
 const tw__row* tw__find_row(const tw__table* table, const char* name, size_t length) {
     for (uint32_t i = 0; i < table->row_count; i++) {
-        if (strncmp(table->rows[i].name, name, length) == 0 && table->rows[i].name[length] == 0) {
+        const char* own = table->rows[i].name;
+        if (own[0] == name[0] && strncmp(own, name, length) == 0 && own[length] == 0) {
             return &table->rows[i];
         }
     }
@@ -78,7 +79,7 @@ static const char* choice_at(const tw__row* row, uint32_t index) {
 double tw__row_maximum(const tw__row* row) {
     if (row->type == TW_PARAM_CHOICE) {
         uint32_t last = 0;
-        while (choice_at(row, last + 1)) {
+        for (const char* comma = strchr(row->choices, ','); comma; comma = strchr(comma + 1, ',')) {
             last++;
         }
         return last;
@@ -89,13 +90,12 @@ double tw__row_maximum(const tw__row* row) {
     return row->type == TW_PARAM_UINT32 && row->maximum == 0 ? UINT32_MAX : row->maximum;
 }
 
-static bool is_in_range(const tw__row* row, double number) {
-    const double maximum = tw__row_maximum(row);
+TW__INLINE bool is_in_range(const tw__row* row, double number) {
     if (row->type == TW_PARAM_FLOAT) {
         /* A limit such as 0.01 is not a float, and the float nearest to it must pass. */
-        return fabs(number) <= 3e38 && (float)number >= (float)row->minimum && (float)number <= (float)maximum;
+        return fabs(number) <= 3e38 && (float)number >= (float)row->minimum && (float)number <= (float)row->maximum;
     }
-    const bool is_between = number >= row->minimum && number <= maximum;
+    const bool is_between = number >= row->minimum && number <= tw__row_maximum(row);
     return is_between && (row->type == TW_PARAM_DOUBLE || number == (double)(uint32_t)number);
 }
 
@@ -135,9 +135,14 @@ static tw_result check_row(const tw__table* table, const tw__row* row, const voi
         return TW_OK;
     }
     const uint32_t length = length_of(row, def);
-    TW__TRY(check_length(table, row, length, error));
+    if (row->length_offset) {
+        TW__TRY(check_length(table, row, length, error));
+    }
     for (uint32_t i = 0; i < length; i++) {
-        TW__TRY(check_number(table, row, read_number(row, def, i), error));
+        const double number = read_number(row, def, i);
+        if (!is_in_range(row, number)) {
+            return check_number(table, row, number, error);
+        }
     }
     return TW_OK;
 }
@@ -147,6 +152,10 @@ void tw__row_copy(const tw__row* row, void* to_def, const void* from_def) {
     const char* from = (const char*)from_def + row->offset;
     char* to = (char*)to_def + row->offset;
     size_t used = row->size;
+    if (used == 4 && !row->length_offset) {
+        write_u32(to_def, row->offset, read_u32(from_def, row->offset));
+        return;
+    }
     if (row->type == TW_PARAM_TEXT) {
         used = strlen(from);
     } else if (row->length_offset) {

@@ -500,8 +500,8 @@ void tw__draft_member(tw__scene_reader* reader, tw__def_draft* draft, const tw__
     tw__draft_set_text(reader, draft, declaration->place, "name", tw__declared_name(declaration, index).text);
     const tw__member_pose* member = &declaration->members[index];
     tw__draft_place(reader, draft, declaration, member->position);
-    if (tw__heading_row(declaration->form)) {
-        tw__draft_set_numbers(reader, draft, declaration->place, tw__heading_row(declaration->form)->row,
-                              &member->heading, 1);
+    const tw__key* heading = tw__heading_row(declaration->form);
+    if (heading) {
+        tw__draft_set_numbers(reader, draft, declaration->place, heading->row, &member->heading, 1);
     }
 }
