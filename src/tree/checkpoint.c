@@ -16,14 +16,15 @@ static void mark_touched_pages(tw__trees* trees) {
         tw__pages_touch_range(&trees->record_pages, first, count);
         tw__pages_touch_range(&trees->timer_pages, first, count);
         group->unhashed |= group->touched;
-        for (; group->touched; group->touched &= group->touched - 1) {
-            const uint32_t agent = i * 64 + tw__lowest_bit(group->touched);
-            const tw__instance_location* location = &trees->locations.items[agent];
-            if (location->tree != TW__DETACHED) {
-                tw__pages_touch(&tw__instances_at(trees, location->tree)->block_pages, location->block_index);
-                tw__pages_touch(&tw__instances_at(trees, location->tree)->origin_pages, location->block_index);
+        for (uint64_t bits = group->touched; bits != 0; bits &= bits - 1) {
+            const tw__instance_location location = trees->locations.items[i * 64 + tw__lowest_bit(bits)];
+            if (location.tree != TW__DETACHED) {
+                const tw__tree_instances* instances = tw__instances_at(trees, location.tree);
+                tw__pages_touch(&instances->block_pages, location.block_index);
+                tw__pages_touch(&instances->origin_pages, location.block_index);
             }
         }
+        group->touched = 0;
     }
 }
 

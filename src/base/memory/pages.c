@@ -29,9 +29,9 @@ typedef struct page_span {
     size_t size;
 } page_span;
 
-static page_span span_of(tw__paged paged, uint32_t page) {
+TW__INLINE page_span span_of(tw__paged paged, uint32_t page) {
     const tw__bytes header = header_of(paged);
-    const uint32_t shift = shift_for(paged.item_size);
+    const uint32_t shift = paged.pages->shift;
     if (page >= pages_for(header.count, shift)) {
         return (page_span){0};
     }

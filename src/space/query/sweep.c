@@ -49,7 +49,8 @@ uint32_t tw__body_may_meet(const tw_world* world, const tw__body* body, const do
     double low[3] = {least[0], least[1], least[2]};
     double high[3] = {most[0], most[1], most[2]};
     uint32_t met = 0;
-    if (body->medium == TW_MEDIUM_LAND && tw__has_ground(world)) {
+    /* On land, heights matter only for solids. */
+    if (body->medium == TW_MEDIUM_LAND && (kinds & TW__MEETS_SOLIDS) && tw__has_ground(world)) {
         const tw__height_range terrain =
             tw__terrain_range_in(world, (double[]){least[0], least[2]}, (double[]){most[0], most[2]});
         low[1] = (double)(terrain.lowest + world->space->elevations[body->layer]);
