@@ -276,6 +276,38 @@ TEST(a_crowd_far_away_changes_nothing_for_those_at_a_fire) {
     assert_int_equal(sums[0], sums[1]);
 }
 
+TEST(a_flame_and_a_puff_find_one_agent_in_a_crowd) {
+    tw_world* world = make_yard(state);
+    const tw_agent_def def = agent_at(0, 0);
+    tw_shape shape;
+    assert_ok(tw_shape_rect(&shape, sizeof shape, 0, 0, 100, 30));
+    assert_ok(tw_agent_spawn(world, &def, &shape, 0, 2000, NULL));
+    const tw_id victim = add_actor(world, 81, 81, "ReactiveSequence(StandingInGas density=0.25, Wait)");
+    assert_int_equal(status_after_step(world, victim), TW_STATUS_FAILURE);
+    run_steps(world, 5);
+    tw_gas_puff puff;
+    assert_ok(tw_gas_puff_init(&puff, sizeof puff));
+    puff.point[0] = puff.point[1] = 81;
+    puff.radius = 6;
+    assert_ok(tw_gas_emit(world, &puff));
+    assert_int_equal(status_after_step(world, victim), TW_STATUS_RUNNING);
+
+    tw_flame_def flame;
+    assert_ok(tw_flame_def_init(&flame, sizeof flame));
+    flame.point[0] = 81 + 0.9 * (double)(flame.radius + def.radius);
+    flame.point[1] = 81;
+    assert_ok(tw_flame_place(world, &flame, NULL));
+    run_seconds(world, 1);
+    uint32_t count = 0;
+    tw_agent_event event = {0};
+    for (int step = 0; step < 60; step++) {
+        run_steps(world, 1);
+        count += count_agent_events(world, TW_AGENT_EVENT_HEAT, &event);
+    }
+    assert_true(count == 4 && event.agent == victim);
+    tw_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         BOTH_WAYS(one_who_flees_does_not_run_back_and_forth_at_the_edge),
@@ -289,6 +321,7 @@ int main(void) {
         BOTH_WAYS(an_agent_notices_the_gas_that_it_stands_in),
         BOTH_WAYS(a_placed_flame_gives_heat_with_hazard_off),
         BOTH_WAYS(a_crowd_far_away_changes_nothing_for_those_at_a_fire),
+        BOTH_WAYS(a_flame_and_a_puff_find_one_agent_in_a_crowd),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
