@@ -10,7 +10,12 @@ MOST_FILES = 24
 
 # Lowest first. A folder may use those in earlier entries, and none that shares its own.
 LAYERS = ["base", "space tree", "field", "fire flock agent", "burnable", "pattern", "leaves", "world", "view"]
-SUBFOLDERS = {"tree": ["blackboard", "script", "run", "build", "compile", ""]}
+SUBFOLDERS = {
+    "tree": ["blackboard", "script", "run", "build", "compile", ""],
+    "fire": ["cells", "front", "control", "query", "sync", ""],
+}
+# Headers that all the subfolders beside them use.
+COMMON = {"fire/fire.h", "fire/state.h"}
 PRIVATE = {"space/state.h": "src/space/", "space/objects/index_state.h": "src/space/objects/"}
 # The GPU library otherwise knows only the public API. This header holds nothing but numbers.
 SHARED = {"flock/constants.h": "src/vulkan/"}
@@ -26,10 +31,10 @@ def may_use(user, used):
     """Both are paths under src, or `user` is one of the project outside it."""
     (user_folder, *user_rest), (used_folder, *used_rest) = user.split("/"), used.split("/")
     if used_folder not in LEVELS:
-        return True
+        return used_folder not in ("files", "vulkan") or user_folder == used_folder or used.startswith("files/io/")
     if user_folder != used_folder:
         return LEVELS.get(user_folder, -1) > LEVELS[used_folder]
-    order = SUBFOLDERS.get(user_folder)
+    order = used not in COMMON and SUBFOLDERS.get(user_folder)
     return not order or order.index("/".join(user_rest[:-1])) >= order.index("/".join(used_rest[:-1]))
 
 
