@@ -31,7 +31,7 @@ def may_use(user, used):
     """Both are paths under src, or `user` is one of the project outside it."""
     (user_folder, *user_rest), (used_folder, *used_rest) = user.split("/"), used.split("/")
     if used_folder not in LEVELS:
-        return used_folder not in ("files", "vulkan") or user_folder == used_folder or used.startswith("files/io/")
+        return used_folder != "files" or user_folder == used_folder or used.startswith("files/io/")
     if user_folder != used_folder:
         return LEVELS.get(user_folder, -1) > LEVELS[used_folder]
     order = used not in COMMON and SUBFOLDERS.get(user_folder)

@@ -172,6 +172,12 @@ TEST(a_shape_over_a_whole_map_takes_memory_for_its_edge_only) {
     tw_shape_rect(&shape, sizeof shape, 0, 0, 32000, 32000);
     assert_ok(tw_ground_paint(world, &shape, tw_id_from_name("forest")));
     assert_true(stats_of(world).bytes_in_use < 4000000);
+    uint64_t size = 0;
+    assert_ok(tw_snapshot_save(world, NULL, 0, &size));
+    tw_world* copy = copy_by_snapshot(world);
+    assert_true(size < 1000000 && stats_of(copy).bytes_in_use < 4000000);
+    assert_int_equal(hash_of(copy), hash_of(world));
+    tw_world_destroy(copy);
     assert_ok(tw_ground_paint(world, &shape, 0));
     assert_int_equal(hash_of(world), hash);
     tw_world_destroy(world);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { BRANCHES = 256 };
+enum { BRANCHES = 256, MOST_LEVELS = 8 };
 
 void tw__tiles_init(tw__tiles* tiles, int32_t columns, int32_t rows) {
     *tiles = (tw__tiles){.columns = columns, .rows = rows, .depth = 1};
@@ -109,7 +109,8 @@ typedef struct tile_transfer {
     tw__archive* archive;
     uint32_t size_limit;
     tw__transfer_fn* transfer;
-    void* last_loaded; /* a reference of its own */
+    const void* last_saved;
+    void* squares[MOST_LEVELS]; /* the last tile loaded, and squares of it by level; each a reference of its own */
 } tile_transfer;
 
 /* A node without tiles hashes to 0, like an absent one, because a snapshot does not keep it. */
@@ -130,59 +131,112 @@ static uint64_t hash_node(const tile_transfer* job, void* node, int32_t levels) 
     return header->hash;
 }
 
-static void save_tile(void* user, int32_t x, int32_t z, const void* tile) {
-    const tile_transfer* job = user;
-    bool follows = true;
-    void* block = (void*)tile;
-    tw__archive_bool(job->archive, &follows);
+/* A record begins with 1 + the level of a square that is all one tile, or with 0 at the end. With this bit, that tile
+ * is the one of the record before. */
+enum { REPEATS = 0x80 };
+
+/* The one block that fills all of a node, or null. */
+static const void* only_tile(const void* node, int32_t levels) {
+    void* const* children = node;
+    if (!node || levels == 0) {
+        return node;
+    }
+    const bool is_even = memcmp(children, children + 1, (BRANCHES - 1) * sizeof *children) == 0;
+    return is_even ? only_tile(children[0], levels - 1) : NULL;
+}
+
+static void save_node(tile_transfer* job, const void* node, int32_t levels, int32_t x, int32_t z) {
+    void* tile = (void*)only_tile(node, levels);
+    for (int32_t i = 0; node && !tile && i < BRANCHES; i++) {
+        const int32_t side = 1 << TW__SQUARE_BITS * (levels - 1);
+        save_node(job, ((void* const*)node)[i], levels - 1, x + i % 16 * side, z + i / 16 * side);
+    }
+    if (!tile) {
+        return;
+    }
+    uint8_t kind = (uint8_t)((1 + levels) | (tile == job->last_saved ? REPEATS : 0));
+    tw__archive_u8(job->archive, &kind);
     tw__archive_i32(job->archive, &x);
     tw__archive_i32(job->archive, &z);
-    tw__archive_shared(job->archive, &block, job->size_limit, job->transfer);
+    if (tile != job->last_saved) {
+        tw__archive_shared(job->archive, &tile, job->size_limit, job->transfer);
+    }
+    job->last_saved = tile;
+}
+
+static void release_squares(tw__memory* memory, tile_transfer* job) {
+    for (int32_t level = 0; level < MOST_LEVELS; level++) {
+        tw__shared_release(memory, job->squares[level]);
+        job->squares[level] = NULL;
+    }
 }
 
 /* A run of equal tiles, such as a field of one material, takes one block, as it did when it was made. */
-static void* share_if_repeated(tw__memory* memory, tile_transfer* job, void* tile) {
-    const bool is_repeated = tile && job->last_loaded && tw__shared_size(tile) == tw__shared_size(job->last_loaded) &&
-                             memcmp(tile, job->last_loaded, tw__shared_size(tile)) == 0;
-    tw__shared_release(memory, is_repeated ? tile : job->last_loaded);
-    job->last_loaded = is_repeated ? job->last_loaded : tile;
-    return tw__shared_retain(job->last_loaded);
+static void keep_unless_repeated(tw__memory* memory, tile_transfer* job, void* tile) {
+    const void* last = job->squares[0];
+    if (tile && last && tw__shared_size(tile) == tw__shared_size(last) &&
+        memcmp(tile, last, tw__shared_size(tile)) == 0) {
+        tw__shared_release(memory, tile);
+    } else {
+        release_squares(memory, job);
+        job->squares[0] = tile;
+    }
 }
 
-static bool load_tile(tile_transfer* job, tw__tiles* tiles) {
+static bool holds_square(const tw__tiles* tiles, int32_t x, int32_t z, int32_t level) {
+    if (level < 0 || level > tiles->depth || !tw__tiles_contain(tiles, x, z)) {
+        return false;
+    }
+    const int32_t last = (1 << TW__SQUARE_BITS * level) - 1;
+    return ((x | z) & last) == 0 && tw__tiles_contain(tiles, x + last, z + last);
+}
+
+/* A reference to a square of the last tile, or null if memory has run out. */
+static void* square_of(tw__memory* memory, tile_transfer* job, int32_t level) {
+    for (int32_t i = 1; i <= level && job->squares[i - 1]; i++) {
+        job->squares[i] = job->squares[i] ? job->squares[i] : tw__tiles_repeat(memory, job->squares[i - 1]);
+    }
+    return tw__shared_retain(job->squares[level]);
+}
+
+static bool load_square(tile_transfer* job, tw__tiles* tiles) {
     tw__archive* archive = job->archive;
     tw__memory* memory = tw__memory_of(archive->world);
-    bool follows = false;
-    tw__archive_bool(archive, &follows);
-    if (!follows) {
+    uint8_t kind = 0;
+    tw__archive_u8(archive, &kind);
+    if (kind == 0) {
         return false;
     }
+    const int32_t level = (kind & ~REPEATS) - 1;
     int32_t x = 0;
     int32_t z = 0;
-    void* tile = NULL;
     tw__archive_i32(archive, &x);
     tw__archive_i32(archive, &z);
-    tw__archive_shared(archive, &tile, job->size_limit, job->transfer);
-    if (!tw__archive_require(archive, tw__tiles_contain(tiles, x, z), "a tile lies outside the ground")) {
-        tw__shared_release(memory, tile);
+    if (!(kind & REPEATS)) {
+        void* tile = NULL;
+        tw__archive_shared(archive, &tile, job->size_limit, job->transfer);
+        keep_unless_repeated(memory, job, tile);
+    }
+    if (!tw__archive_require(archive, job->squares[0] && holds_square(tiles, x, z, level),
+                             "a tile is empty, or lies outside the ground")) {
         return false;
     }
-    return tw__archive_allocated(archive, tw__tiles_put(memory, tiles, x, z, share_if_repeated(memory, job, tile)));
+    void* square = square_of(memory, job, level);
+    return tw__archive_allocated(archive, square && tw__tiles_put_square(memory, tiles, x, z, level, square));
 }
 
 void tw__archive_tiles(tw__archive* archive, tw__tiles* tiles, uint32_t size_limit, tw__transfer_fn* transfer) {
-    tile_transfer job = {archive, size_limit, transfer, NULL};
+    tile_transfer job = {archive, size_limit, transfer, NULL, {NULL}};
     if (tw__archive_is_checkpoint(archive)) {
         tw__archive_shared(archive, &tiles->root, 0, NULL);
     } else if (tw__archive_hashes(archive)) {
         archive->hash = tw__combine(archive->hash, tiles->root ? hash_node(&job, tiles->root, tiles->depth) : 0);
     } else if (tw__archive_loads(archive)) {
-        while (load_tile(&job, tiles)) {
+        while (load_square(&job, tiles)) {
         }
-        tw__shared_release(tw__memory_of(archive->world), job.last_loaded);
+        release_squares(tw__memory_of(archive->world), &job);
     } else {
-        bool follows = false;
-        tw__tiles_visit(tiles, save_tile, &job);
-        tw__archive_bool(archive, &follows);
+        save_node(&job, tiles->root, tiles->depth, 0, 0);
+        tw__archive_u8(archive, &(uint8_t){0});
     }
 }

@@ -134,3 +134,8 @@ void tw__visit_region(const tw_world* world, tw__cell_region region, bool includ
         }
     }
 }
+
+uint64_t tw__fire_owner(const tw_world* world, tw_id fire) {
+    const tw__fire_record* record = tw__pool_get(&world->fire->records, fire);
+    return record ? record->def.owner : 0;
+}

@@ -71,11 +71,6 @@ tw__fire_status tw__fire_status_of(const tw_world* world, tw_id fire) {
     return record->is_stopped ? TW__FIRE_STOPPED : TW__FIRE_SPREADING;
 }
 
-uint64_t tw__fire_owner(const tw_world* world, tw_id fire) {
-    const tw__fire_record* record = tw__pool_get(&world->fire->records, fire);
-    return record ? record->def.owner : 0;
-}
-
 bool tw__fire_may_light(const tw_world* world, tw_id fire, uint32_t layer, int32_t x, int32_t z) {
     const tw__fire_record* record = tw__pool_get(&world->fire->records, fire);
     return record && tw__fire_allows(world, record, x, z, tw__fire_now(world), false) &&
