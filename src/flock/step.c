@@ -109,7 +109,8 @@ static void plan_flocks(tw_world* world, tw__flock_work* work) {
             tw__defer_work(world);
         }
     }
-    for (const tw__flock_plan* plan = work->plans.items; plan < work->plans.items + work->plans.count; plan++) {
+    for (uint32_t index = 0; index < work->plans.count; index++) {
+        const tw__flock_plan* plan = &work->plans.items[index];
         tw__sorted_of(world, plan->flock)->plan = plan;
     }
 }
@@ -132,7 +133,8 @@ static void run_sort(void* job, uint32_t index, uint32_t worker) {
 
 /* Joins the rows that each part listed, and ends the list with a row past all others. */
 static void join_rows(tw__flock_work* work) {
-    for (const tw__sort_task* task = work->sorts.items; task < work->sorts.items + work->sorts.count; task++) {
+    for (uint32_t index = 0; index < work->sorts.count; index++) {
+        const tw__sort_task* task = &work->sorts.items[index];
         tw__flock_plan* plan = &work->plans.items[task->plan];
         uint64_t* rows = plan->grid.rows;
         if (!rows) {
@@ -189,7 +191,8 @@ static void run_chunk(void* job, uint32_t index, uint32_t worker) {
 }
 
 static void gather_boxes(const tw__flock_work* work) {
-    for (const tw__chunk_task* task = work->chunks.items; task < work->chunks.items + work->chunks.count; task++) {
+    for (uint32_t index = 0; index < work->chunks.count; index++) {
+        const tw__chunk_task* task = &work->chunks.items[index];
         tw__flock* flock = work->plans.items[task->plan].flock;
         if (task->first == 0) {
             flock->box = task->box;
@@ -201,7 +204,8 @@ static void gather_boxes(const tw__flock_work* work) {
 }
 
 static void finish_flocks(tw_world* world, const tw__flock_work* work) {
-    for (const tw__flock_plan* plan = work->plans.items; plan < work->plans.items + work->plans.count; plan++) {
+    for (uint32_t index = 0; index < work->plans.count; index++) {
+        const tw__flock_plan* plan = &work->plans.items[index];
         tw__sorted* sorted = tw__sorted_of(world, plan->flock);
         sorted->count = plan->flock->count;
         sorted->entries = 0;

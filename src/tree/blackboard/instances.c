@@ -1,7 +1,11 @@
 /* The storage of one tree's instances. */
 #include "tree/blackboard/instances.h"
 
-const tw__program tw__empty_program = {.answers_offset = sizeof(tw__block_header),
+/* C allows no arithmetic on a null pointer, so even no nodes need an address. */
+static tw__tree_node no_nodes[1];
+
+const tw__program tw__empty_program = {.nodes = no_nodes,
+                                       .answers_offset = sizeof(tw__block_header),
                                        .memos_offset = sizeof(tw__block_header),
                                        .slots_offset = sizeof(tw__block_header),
                                        .alignment = 4};
