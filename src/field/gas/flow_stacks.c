@@ -181,7 +181,7 @@ static tw__gas_parcel* deepest_around(tw__gas_stack* stack, tw__gas_parcel* parc
     for (tw__gas_parcel* other = stack->parcels; other < stack->parcels + stack->count; other++) {
         const bool overlaps = (other->spots == parcel->spots) & (tw__maxf(other->base, parcel->base) <
                                                                  tw__minf(other->top, parcel->top) - TW__HEIGHT_MARGIN);
-        deepest = overlaps & (other->depth > deepest->depth) ? other : deepest;
+        deepest = (overlaps & (other->depth > deepest->depth)) ? other : deepest;
     }
     return deepest;
 }
