@@ -287,6 +287,9 @@ TW__INLINE void search_sector_in_child(const sector* job, const square* place, u
 static void search_sector_in(const sector* job, const square* start) {
     square place = *start;
     while (place.node->count == TW__INDEX_BRANCH) {
+        if (!(place.node->tags & job->query->tags)) {
+            return;
+        }
         const double x = (double)(job->center[0] - place.center[0]);
         const double z = (double)(job->center[1] - place.center[1]);
         const uint32_t own = (uint32_t)(x >= 0) | (uint32_t)(z >= 0) << 1;
