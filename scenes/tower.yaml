@@ -1,4 +1,4 @@
-# A stone tower with three wooden storeys and a thatched roof. A torch falls in the straw at its foot, and the fire
+# A stone tower with three wooden stories and a thatched roof. A torch falls in the straw at its foot, and the fire
 # climbs the stairwells, one on each side in turn. The burning roof throws embers over the ditch into the pines, whose
 # crowns carry the fire until the rain comes. The rain ends it everywhere but under the stable's slate roof.
 #   tinderwild run scenes/tower.yaml --map tower.gif

@@ -18,7 +18,7 @@ typedef struct tw_ground_def {
     uint32_t reserved;
 } tw_ground_def;
 
-/* Table "floor": a layer above the ground, for a storey or for tree crowns. It is open air until it is painted. */
+/* Table "floor": a layer above the ground, for a story or for tree crowns. It is open air until it is painted. */
 typedef struct tw_floor_def {
     uint32_t struct_size;
     uint32_t layer;          /* 1 to TW_MAX_LAYERS - 1, default 1; fixed, and one floor has each */

@@ -4,7 +4,7 @@
 
 enum { ALL = BURNS | WALKS | FLIES | FLOWS | DRIFTS };
 
-#define STOREY 4.0
+#define STORY 4.0
 #define HEIGHT 8.0F
 
 static void paint(const yard* place, uint32_t layer, double from_x, double to_x, const char* material) {
@@ -29,7 +29,7 @@ static void wall(const yard* place) {
 }
 
 static void wall_from_below(const yard* place) {
-    paint_wall(place, 0, STOREY + HEIGHT, 1);
+    paint_wall(place, 0, STORY + HEIGHT, 1);
 }
 
 static void curb(const yard* place) {
@@ -137,7 +137,7 @@ static void set_middle_height(const yard* place, float height) {
 }
 
 static void ridge(const yard* place) {
-    set_middle_height(place, HEIGHT + STOREY);
+    set_middle_height(place, HEIGHT + STORY);
 }
 
 static void painted_stream(const yard* place) {
@@ -190,7 +190,7 @@ static const barrier barriers[] = {
 };
 
 static spot spot_at(double x, uint32_t layer) {
-    return (spot){{x, layer * STOREY, 6.25}, layer};
+    return (spot){{x, layer * STORY, 6.25}, layer};
 }
 
 static yard make_yard(uint32_t from_layer, uint32_t to_layer) {
@@ -201,7 +201,7 @@ static yard make_yard(uint32_t from_layer, uint32_t to_layer) {
     def.size[1] = 12;
     assert_ok(tw_world_create(&def, NULL, &place.world, NULL));
     if (to_layer > 0) {
-        scenery_floor(place.world, 1, STOREY, true);
+        scenery_floor(place.world, 1, STORY, true);
     }
     return place;
 }
@@ -244,10 +244,10 @@ TEST(upstairs) {
 }
 
 /* From the ground to a balcony, with and without a ceiling over the rest of the yard. */
-TEST(between_storeys) {
+TEST(between_stories) {
     uint32_t wrong = 0;
     for (const traveler* who = travelers; who < travelers + traveler_count; who++) {
-        for (int has_ceiling = !who->changes_storey; has_ceiling < 2; has_ceiling++) {
+        for (int has_ceiling = !who->changes_story; has_ceiling < 2; has_ceiling++) {
             const yard place = make_yard(0, 1);
             paint(&place, 0, 19, 40, "dirt");
             paint(&place, 1, has_ceiling ? 0 : 23, 40, "dirt");
@@ -262,7 +262,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(on_the_ground),
         cmocka_unit_test(upstairs),
-        cmocka_unit_test(between_storeys),
+        cmocka_unit_test(between_stories),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -319,8 +319,8 @@ static bool wolves(const yard* place) {
     return takes_fright(place);
 }
 
-#define TRAVELER(name, way, changes_storey) \
-    { #name, way, changes_storey, name }
+#define TRAVELER(name, way, changes_story) \
+    { #name, way, changes_story, name }
 
 const traveler travelers[] = {
     TRAVELER(front, BURNS, false),    TRAVELER(forecast, BURNS, false), TRAVELER(splash, FLIES, false),

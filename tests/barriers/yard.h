@@ -27,7 +27,7 @@ enum {
 typedef struct traveler {
     const char* name;
     uint32_t way;
-    bool changes_storey; /* if nothing is between */
+    bool changes_story; /* if nothing is between */
     bool (*arrives)(const yard* place);
 } traveler;
 

@@ -120,7 +120,7 @@ TEST(a_blast_lights_a_tree_over_a_wall_but_not_a_crate_behind_it) {
     tw_world_destroy(world);
 }
 
-TEST(a_blast_crosses_storeys_except_through_a_solid_floor) {
+TEST(a_blast_crosses_stories_except_through_a_solid_floor) {
     for (int is_solid = 0; is_solid < 2; is_solid++) {
         for (uint32_t layer = 0; layer < 2; layer++) {
             tw_world* world = scenery_world(64, 0.5, "hay");
@@ -321,7 +321,7 @@ int main(void) {
         cmocka_unit_test(a_trunk_is_thin_and_outlasts_the_fire_and_a_crate_is_not_solid),
         cmocka_unit_test(blasts_heat_and_rolling_stop_at_each_kind_of_barrier_by_its_height),
         cmocka_unit_test(a_blast_lights_a_tree_over_a_wall_but_not_a_crate_behind_it),
-        cmocka_unit_test(a_blast_crosses_storeys_except_through_a_solid_floor),
+        cmocka_unit_test(a_blast_crosses_stories_except_through_a_solid_floor),
         cmocka_unit_test(heat_passes_both_ways_between_a_tree_and_a_deck_beside_it),
         cmocka_unit_test(it_lights_a_ceiling_of_fuel_but_heats_nothing_through_one_of_stone),
         cmocka_unit_test(a_solid_one_catches_lights_smokes_and_is_doused_like_any_other),

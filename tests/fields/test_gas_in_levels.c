@@ -21,14 +21,14 @@ static void spread_for(tw_world* world, tw_id gas, double seconds) {
     assert_near(totals_of(world, gas).amount / amount, 1, 0.01);
 }
 
-/* Storeys of 3 m from (60, 60) to (70, 70), with a roof. */
-static void build_house(tw_world* world, uint32_t storeys) {
+/* Stories of 3 m from (60, 60) to (70, 70), with a roof. */
+static void build_house(tw_world* world, uint32_t stories) {
     set_wall_height(world, 3);
-    for (uint32_t layer = 0; layer <= storeys; layer++) {
+    for (uint32_t layer = 0; layer <= stories; layer++) {
         if (layer > 0) {
             scenery_floor(world, layer, 3.0F * (float)layer, true);
         }
-        paint_on(world, layer, scenery_rect(60.5, 60.5, 70.5, 70.5), layer < storeys ? "stone_wall" : "dirt");
+        paint_on(world, layer, scenery_rect(60.5, 60.5, 70.5, 70.5), layer < stories ? "stone_wall" : "dirt");
         paint_on(world, layer, scenery_rect(61, 61, 70, 70), "dirt");
     }
 }
@@ -71,19 +71,19 @@ TEST(clouds_that_meet_at_different_heights_pass_each_other) {
     tw_world_destroy(world);
 }
 
-TEST(each_storey_keeps_its_own_gas) {
-    for (uint32_t storey = 0; storey < 3; storey++) {
+TEST(each_story_keeps_its_own_gas) {
+    for (uint32_t story = 0; story < 3; story++) {
         tw_id fog = 0;
-        tw_world* world = make_level(storey == 1 ? 0.25 : 0.5, &fog);
+        tw_world* world = make_level(story == 1 ? 0.25 : 0.5, &fog);
         build_house(world, 3);
         scenery_set(world, "gas", fog, "rise", 1);
-        scenery_set(world, "gas", fog, "lift", (double)storey - 1);
+        scenery_set(world, "gas", fog, "lift", (double)story - 1);
         scenery_wind(world, 4, 2, 0);
-        emit_between(world, fog, 65, 65, 12, 3.0F * (float)storey, 30);
+        emit_between(world, fog, 65, 65, 12, 3.0F * (float)story, 30);
         spread_for(world, fog, 6);
         for (int y = 0; y < 12; y++) {
             const float inside = density_at(world, fog, 61.1, y + 0.9, 69.9);
-            const bool is_filled = y / 3 == (int)storey && (storey < 2 || y % 3 == 2);
+            const bool is_filled = y / 3 == (int)story && (story < 2 || y % 3 == 2);
             assert_true(is_filled ? inside > 1 : inside == 0);
             assert_true(density_at(world, fog, 70.6, y + 0.5, 65) == 0 &&
                         density_at(world, fog, 60.4, y + 0.5, 65) == 0);
@@ -108,7 +108,7 @@ TEST(it_rises_and_sinks_through_an_opening_in_a_floor) {
     }
 }
 
-TEST(a_wall_of_an_upper_storey_holds_gas_with_none_under_it) {
+TEST(a_wall_of_an_upper_story_holds_gas_with_none_under_it) {
     tw_id fog = 0;
     tw_world* world = make_level(0.5, &fog);
     scenery_floor(world, 1, 4, true);
@@ -382,9 +382,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(layers_at_different_heights_each_move_as_they_would_alone),
         cmocka_unit_test(clouds_that_meet_at_different_heights_pass_each_other),
-        cmocka_unit_test(each_storey_keeps_its_own_gas),
+        cmocka_unit_test(each_story_keeps_its_own_gas),
         cmocka_unit_test(it_rises_and_sinks_through_an_opening_in_a_floor),
-        cmocka_unit_test(a_wall_of_an_upper_storey_holds_gas_with_none_under_it),
+        cmocka_unit_test(a_wall_of_an_upper_story_holds_gas_with_none_under_it),
         cmocka_unit_test(thin_turned_plates_hold_it_in_and_out_unless_its_mask_ignores_them),
         cmocka_unit_test(a_puff_heeds_what_was_built_just_before_it),
         cmocka_unit_test(a_source_in_a_wall_comes_out_at_the_nearer_side),

@@ -208,7 +208,7 @@ TEST(a_herd_keeps_to_its_floor_and_falls_when_that_burns_away) {
     tw_world_destroy(world);
 }
 
-TEST(each_kind_fears_the_fire_of_its_own_storey) {
+TEST(each_kind_fears_the_fire_of_its_own_story) {
     for (uint32_t round = 0; round < 8; round++) {
         const uint32_t own = round & 1;
         const uint32_t burning = round >> 1 & 1;
@@ -231,7 +231,7 @@ static tw_id add_fish(tw_world* world, double x, double y, double z) {
     return add_flock(world, &def);
 }
 
-TEST(fish_are_spawned_in_a_pond_on_any_storey_and_stay_in_it) {
+TEST(fish_are_spawned_in_a_pond_on_any_story_and_stay_in_it) {
     for (uint32_t round = 0; round < 4; round++) {
         const uint32_t layer = round & 1;
         tw_world* world = world_with_loft("dirt");
@@ -385,8 +385,8 @@ int main(void) {
         cmocka_unit_test(a_hunter_chases_the_prey_that_it_sees),
         cmocka_unit_test(a_floor_stops_fliers_from_above_and_from_below),
         cmocka_unit_test(a_herd_keeps_to_its_floor_and_falls_when_that_burns_away),
-        cmocka_unit_test(each_kind_fears_the_fire_of_its_own_storey),
-        cmocka_unit_test(fish_are_spawned_in_a_pond_on_any_storey_and_stay_in_it),
+        cmocka_unit_test(each_kind_fears_the_fire_of_its_own_story),
+        cmocka_unit_test(fish_are_spawned_in_a_pond_on_any_story_and_stay_in_it),
         cmocka_unit_test(fish_flop_back_to_a_pond_that_shrinks_lie_still_without_one_and_swim_when_it_returns),
         cmocka_unit_test(a_fast_fish_turns_round_at_the_end_of_a_ditch),
         cmocka_unit_test(fish_follow_the_tide_out),

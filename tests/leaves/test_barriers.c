@@ -107,7 +107,7 @@ static tw_id add_on_deck(tw_world* world) {
     return add_agent(world, def);
 }
 
-TEST(a_target_on_another_storey_is_not_reached) {
+TEST(a_target_on_another_story_is_not_reached) {
     for (int is_solid = 0; is_solid < 2; is_solid++) {
         tw_world* world = world_with_deck(is_solid);
         const tw_id agent = add_actor(world, 20, 15, "MoveToTarget");
@@ -344,7 +344,7 @@ int main(void) {
         cmocka_unit_test(no_walk_crosses_or_arrives_through_a_barrier),
         cmocka_unit_test(a_walker_goes_around_a_wall_to_a_target_that_is_near_behind_it),
         cmocka_unit_test(a_goal_inside_a_solid_is_reached_from_beside_it),
-        cmocka_unit_test(a_target_on_another_storey_is_not_reached),
+        cmocka_unit_test(a_target_on_another_story_is_not_reached),
         cmocka_unit_test(a_body_falls_once_when_its_floor_burns_away_or_is_erased),
         cmocka_unit_test(steps_slopes_and_water_stop_a_walker_by_its_own_limits),
         cmocka_unit_test(an_idle_body_gets_out_of_what_closes_over_it_on_its_own_side),

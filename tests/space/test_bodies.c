@@ -75,7 +75,7 @@ TEST(a_walker_stops_its_radius_short_of_what_is_too_high_or_too_deep) {
     tw_world_destroy(world);
 }
 
-TEST(a_walker_minds_the_storeys_above_and_below) {
+TEST(a_walker_minds_the_stories_above_and_below) {
     tw_world* world = make_world(40);
     tw_body_def body = body_of(TW_MEDIUM_LAND, 0.5F);
     scenery_floor(world, 1, 1, true);
@@ -246,7 +246,7 @@ TEST(crossings_join_up_and_cover_the_line) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_walker_stops_its_radius_short_of_what_is_too_high_or_too_deep),
-        cmocka_unit_test(a_walker_minds_the_storeys_above_and_below),
+        cmocka_unit_test(a_walker_minds_the_stories_above_and_below),
         cmocka_unit_test(a_walker_climbs_no_more_than_its_slope),
         cmocka_unit_test(both_kinds_of_water_hold_swimmers_in_and_keep_fliers_out),
         cmocka_unit_test(a_body_slides_along_a_wall_that_it_overlaps_and_gets_no_deeper),

@@ -1,4 +1,4 @@
-/* Reads what space has in the columns in and around a tile: the walls of every storey, the floors and the solids. */
+/* Reads what space has in the columns in and around a tile: the walls of every story, the floors and the solids. */
 #ifndef TW_FIELD_GRID_SURVEY_H
 #define TW_FIELD_GRID_SURVEY_H
 

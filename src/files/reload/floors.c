@@ -11,30 +11,30 @@
 
 static const char spare_prefix[] = "removed floor ";
 
-typedef struct storey {
+typedef struct story {
     tw_id id; /* 0 if the world has no floor of the scene's at this layer */
     tw_floor_def running;
     tw_floor_def wanted;
     const tw__declaration* declarations[2]; /* in the previous edition and in the file */
-} storey;
+} story;
 
-static void find_declarations(const tw__plan* plan, int side, storey* storeys) {
+static void find_declarations(const tw__plan* plan, int side, story* stories) {
     for (const tw__declaration* floor = tw__plan_list(plan, "floor")->first; floor; floor = floor->next) {
         const tw_floor_def* def = floor->def;
         if (def && def->layer < TW_MAX_LAYERS) {
-            storeys[def->layer].declarations[side] = floor;
+            stories[def->layer].declarations[side] = floor;
         }
     }
 }
 
-static void find_running(const tw_world* world, storey* storeys) {
+static void find_running(const tw_world* world, story* stories) {
     tw_id ids[TW_MAX_LAYERS];
     uint32_t count = 0;
     tw_object_list(world, "floor", 0, TW_MAX_LAYERS, ids, &count);
     for (uint32_t i = 0; i < count; i++) {
         tw_floor_def def;
         tw_floor_get_def(world, ids[i], &def, sizeof def);
-        storey* own = &storeys[def.layer];
+        story* own = &stories[def.layer];
         if (own->declarations[0] || tw__starts_with(def.name, spare_prefix)) {
             own->id = ids[i];
             own->running = def;
@@ -43,7 +43,7 @@ static void find_running(const tw_world* world, storey* storeys) {
 }
 
 /* A floor that is still the same one keeps what was tuned in the rows that were not edited. */
-static void choose_def(const tw__edit* edit, storey* own, uint32_t layer) {
+static void choose_def(const tw__edit* edit, story* own, uint32_t layer) {
     const tw__declaration* floor = own->declarations[1];
     own->wanted = floor ? *(const tw_floor_def*)floor->def : own->running;
     if (!floor) {
@@ -56,11 +56,11 @@ static void choose_def(const tw__edit* edit, storey* own, uint32_t layer) {
 }
 
 /* An empty floor that is out of order moves to just above the one below it. */
-static void fit_spare_floors(storey* storeys) {
+static void fit_spare_floors(story* stories) {
     float below = 0;
-    for (storey* own = storeys + 1; own < storeys + TW_MAX_LAYERS; own++) {
+    for (story* own = stories + 1; own < stories + TW_MAX_LAYERS; own++) {
         float above = INFINITY;
-        for (const storey* other = storeys + TW_MAX_LAYERS - 1; other > own; other--) {
+        for (const story* other = stories + TW_MAX_LAYERS - 1; other > own; other--) {
             above = other->declarations[1] ? other->wanted.elevation : above;
         }
         if (own->id && !own->declarations[1] && (own->wanted.elevation <= below || own->wanted.elevation >= above)) {
@@ -70,16 +70,16 @@ static void fit_spare_floors(storey* storeys) {
     }
 }
 
-static void accepted(tw__edit* edit, const tw_world* world, const storey* own, tw_result result) {
+static void accepted(tw__edit* edit, const tw_world* world, const story* own, tw_result result) {
     const tw__declaration* floor = own->declarations[1];
     tw__accepted(&edit->reader, world, floor ? floor->place : (tw__location){edit->reader.path, 0, 0}, result);
 }
 
 /* Floors sink from the lowest up and rise from the highest down, so that they are in order all along. */
-static void move_floors(tw__edit* edit, tw_world* world, const storey* storeys) {
+static void move_floors(tw__edit* edit, tw_world* world, const story* stories) {
     for (uint32_t i = 0; i < 2 * TW_MAX_LAYERS; i++) {
         const bool is_sinking = i < TW_MAX_LAYERS;
-        const storey* own = &storeys[is_sinking ? i : 2 * TW_MAX_LAYERS - 1 - i];
+        const story* own = &stories[is_sinking ? i : 2 * TW_MAX_LAYERS - 1 - i];
         const bool differs = own->wanted.elevation != own->running.elevation || own->wanted.solid != own->running.solid;
         if (own->id && differs && is_sinking == (own->wanted.elevation < own->running.elevation)) {
             accepted(edit, world, own, tw_object_set_def(world, "floor", own->id, &own->wanted, "elevation, solid"));
@@ -88,20 +88,20 @@ static void move_floors(tw__edit* edit, tw_world* world, const storey* storeys) 
 }
 
 void tw__update_floors(tw__edit* edit, tw_world* world) {
-    storey storeys[TW_MAX_LAYERS] = {0};
-    find_declarations(edit->previous, 0, storeys);
-    find_declarations(edit->reader.plan, 1, storeys);
-    find_running(world, storeys);
+    story stories[TW_MAX_LAYERS] = {0};
+    find_declarations(edit->previous, 0, stories);
+    find_declarations(edit->reader.plan, 1, stories);
+    find_running(world, stories);
     for (uint32_t layer = 1; layer < TW_MAX_LAYERS; layer++) {
-        storey* own = &storeys[layer];
+        story* own = &stories[layer];
         choose_def(edit, own, layer);
         if (own->id && strcmp(own->wanted.name, own->running.name) != 0) {
             tw_object_rename(world, "floor", own->id, "");
         }
     }
-    fit_spare_floors(storeys);
-    move_floors(edit, world, storeys);
-    for (const storey* own = storeys; own < storeys + TW_MAX_LAYERS; own++) {
+    fit_spare_floors(stories);
+    move_floors(edit, world, stories);
+    for (const story* own = stories; own < stories + TW_MAX_LAYERS; own++) {
         if (own->id && strcmp(own->wanted.name, own->running.name) != 0) {
             accepted(edit, world, own, tw_object_rename(world, "floor", own->id, own->wanted.name));
         } else if (!own->id && own->declarations[1]) {

@@ -49,7 +49,7 @@ static uint32_t layers_felt(const danger_query* self, uint32_t index, const doub
         if (is_solid && tw__has_floor(world, layer, tw__cell_of(world, 0, at[0]), tw__cell_of(world, 1, at[2]))) {
             break;
         }
-        /* A solid floor that ends nearby is still this member's storey if it is level with it or below. */
+        /* A solid floor that ends nearby is still this member's story if it is level with it or below. */
         felt |= (uint32_t)(!is_solid || (double)tw__surface_at(world, layer, at[0], at[2]) <= at[1]) << layer;
     }
     return felt;

@@ -128,7 +128,7 @@ static tw_result keep_floor(tw_world* world, tw_id id, void* item) {
 }
 
 const tw__table tw__floor_table = {
-    TW__TABLE("floor", tw_floor_def, floor_rows, "A layer of cells above the ground: a storey, a roof or tree crowns."),
+    TW__TABLE("floor", tw_floor_def, floor_rows, "A layer of cells above the ground: a story, a roof or tree crowns."),
     .pool = floors_of,
     .limit = TW_MAX_LAYERS - 1,
     .create = create_floor,

@@ -29,20 +29,20 @@ tw_result tw_burn_map_def_fit(const tw_world* world, uint32_t max_side, tw_burn_
     return tw__def_give(world, &tw__burn_map_table, &fitted, def, size);
 }
 
-static void free_patches(tw_burn_map* map) {
-    const uint64_t size = (uint64_t)(map->patch_side * map->patch_side) * sizeof(tw_burn_texel);
-    for (uint32_t index = 0; index < map->patches.count; index++) {
-        tw__free(&map->memory, map->patches.items[index].texels, size);
+static void free_texel_tiles(tw_burn_map* map) {
+    const uint64_t size = (uint64_t)(map->tile_side * map->tile_side) * sizeof(tw_burn_texel);
+    for (uint32_t index = 0; index < map->tiles.count; index++) {
+        tw__free(&map->memory, map->tiles.items[index].texels, size);
     }
-    map->patches.count = 0;
-    tw__map_clear(&map->patch_map);
+    map->tiles.count = 0;
+    tw__map_clear(&map->tile_map);
 }
 
 static void start_over(tw_burn_map* map, const tw_burn_map_def* def) {
-    free_patches(map);
+    free_texel_tiles(map);
     map->def = *def;
     map->texel_bits = (int32_t)tw__highest_bit(def->cells_per_texel);
-    map->patch_side = tw__maxi(TW__TILE >> map->texel_bits, 1);
+    map->tile_side = tw__maxi(TW__TILE >> map->texel_bits, 1);
     map->updates = 0;
     map->dirty.count = 0;
     map->is_all_dirty = true;
@@ -67,10 +67,10 @@ void tw_burn_map_destroy(tw_burn_map* map) {
     if (!map) {
         return;
     }
-    free_patches(map);
-    TW__ARRAY_FREE(&map->memory, &map->patches);
+    free_texel_tiles(map);
+    TW__ARRAY_FREE(&map->memory, &map->tiles);
     TW__ARRAY_FREE(&map->memory, &map->dirty);
-    tw__map_free(&map->memory, &map->patch_map);
+    tw__map_free(&map->memory, &map->tile_map);
     tw__map_free(&map->memory, &map->dirty_map);
     tw__owner_destroy(&map->memory, sizeof *map);
 }
@@ -109,25 +109,25 @@ tw__cell_rect tw__tile_texels(const tw_burn_map* map, int32_t tile_x, int32_t ti
     const int32_t z = (tile_z * TW__TILE >> map->texel_bits) - (int32_t)(map->def.row >> map->texel_bits);
     out_first[0] = x;
     out_first[1] = z;
-    return (tw__cell_rect){tw__maxi(x, within.x0), tw__maxi(z, within.z0), tw__mini(x + map->patch_side, within.x1),
-                           tw__mini(z + map->patch_side, within.z1)};
+    return (tw__cell_rect){tw__maxi(x, within.x0), tw__maxi(z, within.z0), tw__mini(x + map->tile_side, within.x1),
+                           tw__mini(z + map->tile_side, within.z1)};
 }
 
-static const tw__texel_patch* find_patch(const tw_burn_map* map, int32_t tile_x, int32_t tile_z) {
-    const uint32_t index = tw__map_get(&map->patch_map, tw__grid_key(tile_x, tile_z));
-    return index == TW__ABSENT ? NULL : &map->patches.items[index];
+static const tw__texel_tile* find_texel_tile(const tw_burn_map* map, int32_t tile_x, int32_t tile_z) {
+    const uint32_t index = tw__map_get(&map->tile_map, tw__grid_key(tile_x, tile_z));
+    return index == TW__ABSENT ? NULL : &map->tiles.items[index];
 }
 
 /* A texel wider than a tile, from all the tiles that it shares with one. */
-static tw_burn_texel combine_tiles(const tw_burn_map* map, const tw__texel_patch* one) {
+static tw_burn_texel combine_tiles(const tw_burn_map* map, const tw__texel_tile* one) {
     const int32_t side_bits = map->texel_bits - TW__TILE_BITS;
     const int32_t side = 1 << side_bits;
     tw__texel_sum sum = {0};
     for (int32_t index = 0; index < side * side; index++) {
-        const tw__texel_patch* patch =
-            find_patch(map, (one->tile_x & -side) + index % side, (one->tile_z & -side) + index / side);
-        if (patch) {
-            const tw_burn_texel texel = patch->texels[0];
+        const tw__texel_tile* texel_tile =
+            find_texel_tile(map, (one->tile_x & -side) + index % side, (one->tile_z & -side) + index / side);
+        if (texel_tile) {
+            const tw_burn_texel texel = texel_tile->texels[0];
             tw__texel_sum_add(&sum, (tw__texel_sum){texel.heat, texel.charred, texel.wetness, texel.flame});
         }
     }
@@ -141,41 +141,41 @@ typedef struct target {
     size_t row_stride;
 } target;
 
-static void copy_patch(const tw_burn_map* map, const tw__texel_patch* patch, const target* to) {
+static void copy_texel_tile(const tw_burn_map* map, const tw__texel_tile* texel_tile, const target* to) {
     int32_t first[2];
-    const tw__cell_rect part = tw__tile_texels(map, patch->tile_x, patch->tile_z, to->rect, first);
+    const tw__cell_rect part = tw__tile_texels(map, texel_tile->tile_x, texel_tile->tile_z, to->rect, first);
     if (tw__rect_is_empty(part)) {
         return;
     }
     const bool is_wide = map->texel_bits > TW__TILE_BITS;
-    const tw_burn_texel wide = is_wide ? combine_tiles(map, patch) : patch->texels[0];
-    const tw_burn_texel* texels = is_wide ? &wide : patch->texels;
+    const tw_burn_texel wide = is_wide ? combine_tiles(map, texel_tile) : texel_tile->texels[0];
+    const tw_burn_texel* texels = is_wide ? &wide : texel_tile->texels;
     for (int32_t z = part.z0; z < part.z1; z++) {
         memcpy(to->bytes + (size_t)(z - to->rect.z0) * to->row_stride + (size_t)(part.x0 - to->rect.x0) * sizeof wide,
-               texels + (z - first[1]) * map->patch_side + part.x0 - first[0],
+               texels + (z - first[1]) * map->tile_side + part.x0 - first[0],
                (size_t)(part.x1 - part.x0) * sizeof wide);
     }
 }
 
-/* Looks up the tiles under the target, or goes through the patches if they are fewer. */
-static void copy_patches(const tw_burn_map* map, const target* to) {
+/* Looks up the tiles under the target, or goes through the texel tiles if they are fewer. */
+static void copy_texel_tiles(const tw_burn_map* map, const target* to) {
     const int32_t column = (int32_t)map->def.column;
     const int32_t row = (int32_t)map->def.row;
     const int32_t x0 = (column + (to->rect.x0 << map->texel_bits)) >> TW__TILE_BITS;
     const int32_t z0 = (row + (to->rect.z0 << map->texel_bits)) >> TW__TILE_BITS;
     const int32_t x1 = (column + (to->rect.x1 << map->texel_bits) + TW__TILE - 1) >> TW__TILE_BITS;
     const int32_t z1 = (row + (to->rect.z1 << map->texel_bits) + TW__TILE - 1) >> TW__TILE_BITS;
-    if ((int64_t)(x1 - x0) * (z1 - z0) > map->patches.count) {
-        for (uint32_t index = 0; index < map->patches.count; index++) {
-            copy_patch(map, &map->patches.items[index], to);
+    if ((int64_t)(x1 - x0) * (z1 - z0) > map->tiles.count) {
+        for (uint32_t index = 0; index < map->tiles.count; index++) {
+            copy_texel_tile(map, &map->tiles.items[index], to);
         }
         return;
     }
     for (int32_t z = z0; z < z1; z++) {
         for (int32_t x = x0; x < x1; x++) {
-            const tw__texel_patch* patch = find_patch(map, x, z);
-            if (patch) {
-                copy_patch(map, patch, to);
+            const tw__texel_tile* texel_tile = find_texel_tile(map, x, z);
+            if (texel_tile) {
+                copy_texel_tile(map, texel_tile, to);
             }
         }
     }
@@ -202,6 +202,6 @@ tw_result tw_burn_map_read(const tw_burn_map* map, const tw_texel_rect* rect, tw
     for (uint32_t y = 0; y < part.height; y++) {
         memset(to.bytes + y * to.row_stride, 0, row_size);
     }
-    copy_patches(map, &to);
+    copy_texel_tiles(map, &to);
     return TW_OK;
 }

@@ -1,5 +1,5 @@
-/* A burn map from the inside: a patch of texels for each tile of cells that fire or water has touched. Where a texel is
- * wider than a tile, each tile has a patch of one texel, and they are combined on reading. */
+/* A burn map from the inside: a block of texels for each tile of cells that fire or water has touched. Where a texel is
+ * wider than a tile, each tile has a texel tile of one texel, and they are combined on reading. */
 #ifndef TW_VIEW_MAPS_BURN_MAP_H
 #define TW_VIEW_MAPS_BURN_MAP_H
 
@@ -9,22 +9,22 @@
 
 #include <tinderwild/burn_map.h>
 
-typedef struct tw__texel_patch {
+typedef struct tw__texel_tile {
     tw_burn_texel* texels;
     uint64_t fingerprint; /* of its tile when last read, or 0 if that could change by itself */
     uint64_t visited_in;  /* the last update that found its tile */
     int32_t tile_x, tile_z;
-} tw__texel_patch;
+} tw__texel_tile;
 
 struct tw_burn_map {
     tw__memory memory;
     const tw_world* world;
     tw_burn_map_def def;
     int32_t texel_bits; /* cells_per_texel is 2 to this */
-    int32_t patch_side; /* texels */
+    int32_t tile_side;  /* texels */
 
-    TW__ARRAY(tw__texel_patch) patches;
-    tw__map patch_map;
+    TW__ARRAY(tw__texel_tile) tiles;
+    tw__map tile_map;
     TW__ARRAY(tw_texel_rect) dirty;
     tw__map dirty_map;
 

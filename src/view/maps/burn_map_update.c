@@ -1,4 +1,4 @@
-/* Reads the tiles that may have changed, and compares them with their patches to find what is dirty. */
+/* Reads the tiles that may have changed, and compares them with their texel tiles to find what is dirty. */
 #include "base/math/random.h"
 #include "fire/cells/reading.h"
 #include "fire/query/looks.h"
@@ -13,7 +13,7 @@ static tw__cell_rect whole_map(const tw_burn_map* map) {
     return (tw__cell_rect){0, 0, (int32_t)map->def.width, (int32_t)map->def.height};
 }
 
-/* A patch never straddles two squares, because they are counted from the ground's corner, as tiles are. */
+/* A texel tile never straddles two squares, because they are counted from the ground's corner, as tiles are. */
 static void mark_dirty(tw_burn_map* map, tw__cell_rect changed) {
     const int32_t square_x = (changed.x0 + (int32_t)(map->def.column >> map->texel_bits)) >> DIRTY_BITS;
     const int32_t square_z = (changed.z0 + (int32_t)(map->def.row >> map->texel_bits)) >> DIRTY_BITS;
@@ -36,14 +36,14 @@ static void mark_dirty(tw_burn_map* map, tw__cell_rect changed) {
                                               (uint32_t)(changed.x1 - changed.x0), (uint32_t)(changed.z1 - changed.z0)};
 }
 
-static void replace_texels(tw_burn_map* map, tw__texel_patch* patch, const tw_burn_texel* fresh) {
-    const int32_t side = map->patch_side;
+static void replace_texels(tw_burn_map* map, tw__texel_tile* texel_tile, const tw_burn_texel* fresh) {
+    const int32_t side = map->tile_side;
     int32_t first[2];
-    const tw__cell_rect part = tw__tile_texels(map, patch->tile_x, patch->tile_z, whole_map(map), first);
+    const tw__cell_rect part = tw__tile_texels(map, texel_tile->tile_x, texel_tile->tile_z, whole_map(map), first);
     tw__cell_rect changed = {part.x1, part.z1, part.x0, part.z0};
     for (int32_t z = part.z0; z < part.z1; z++) {
         const int32_t start = (z - first[1]) * side + part.x0 - first[0];
-        tw_burn_texel* row = patch->texels + start;
+        tw_burn_texel* row = texel_tile->texels + start;
         int32_t from = 0;
         int32_t to = part.x1 - part.x0;
         if (memcmp(row, fresh + start, (size_t)to * sizeof *row) == 0) {
@@ -108,28 +108,28 @@ static void shrink(const tw__tile_looks* looks, int32_t side_bits, tw_burn_texel
     }
 }
 
-static void read_patch(tw_burn_map* map, tw__texel_patch* patch) {
+static void read_texel_tile(tw_burn_map* map, tw__texel_tile* texel_tile) {
     tw__tile_looks looks;
     tw_burn_texel fresh[TW__TILE_CELLS];
-    tw__fire_read_tile(map->world, map->def.layer, patch->tile_x, patch->tile_z, &looks);
+    tw__fire_read_tile(map->world, map->def.layer, texel_tile->tile_x, texel_tile->tile_z, &looks);
     if (map->texel_bits == 0) {
         interleave(&looks, fresh);
     } else {
         shrink(&looks, tw__mini(map->texel_bits, TW__TILE_BITS), fresh);
     }
-    replace_texels(map, patch, fresh);
+    replace_texels(map, texel_tile, fresh);
 }
 
-static bool add_patch(tw_burn_map* map, int32_t tile_x, int32_t tile_z) {
+static bool add_texel_tile(tw_burn_map* map, int32_t tile_x, int32_t tile_z) {
     tw__memory* memory = &map->memory;
-    const uint64_t size = (uint64_t)(map->patch_side * map->patch_side) * sizeof(tw_burn_texel);
-    const tw__texel_patch patch = {.texels = tw__allocate_zeroed(memory, size), .tile_x = tile_x, .tile_z = tile_z};
-    if (!patch.texels || !TW__RESERVE(memory, &map->patches, map->patches.count + 1) ||
-        !tw__map_put(memory, &map->patch_map, tw__grid_key(tile_x, tile_z), map->patches.count)) {
-        tw__free(memory, patch.texels, size);
+    const uint64_t size = (uint64_t)(map->tile_side * map->tile_side) * sizeof(tw_burn_texel);
+    const tw__texel_tile texel_tile = {.texels = tw__allocate_zeroed(memory, size), .tile_x = tile_x, .tile_z = tile_z};
+    if (!texel_tile.texels || !TW__RESERVE(memory, &map->tiles, map->tiles.count + 1) ||
+        !tw__map_put(memory, &map->tile_map, tw__grid_key(tile_x, tile_z), map->tiles.count)) {
+        tw__free(memory, texel_tile.texels, size);
         return false;
     }
-    map->patches.items[map->patches.count++] = patch;
+    map->tiles.items[map->tiles.count++] = texel_tile;
     return true;
 }
 
@@ -148,32 +148,32 @@ static void visit_tile(void* user, int32_t tile_x, int32_t tile_z, uint64_t stam
     if (tw__rect_is_empty(tw__tile_texels(map, tile_x, tile_z, whole_map(map), first))) {
         return;
     }
-    uint32_t index = tw__map_get(&map->patch_map, tw__grid_key(tile_x, tile_z));
+    uint32_t index = tw__map_get(&map->tile_map, tw__grid_key(tile_x, tile_z));
     if (index == TW__ABSENT) {
-        index = map->patches.count;
-        if (!add_patch(map, tile_x, tile_z)) {
+        index = map->tiles.count;
+        if (!add_texel_tile(map, tile_x, tile_z)) {
             map->lacks_memory = true;
             return;
         }
     }
-    tw__texel_patch* patch = &map->patches.items[index];
-    const bool is_new = patch->visited_in == 0 || patch->visited_in + 1 != map->updates;
+    tw__texel_tile* texel_tile = &map->tiles.items[index];
+    const bool is_new = texel_tile->visited_in == 0 || texel_tile->visited_in + 1 != map->updates;
     if (is_new || map->was_restored || stamp > map->step) {
         const uint64_t fingerprint = fingerprint_of(map, tile_x, tile_z);
-        if (is_new || fingerprint == 0 || fingerprint != patch->fingerprint) {
-            read_patch(map, patch);
+        if (is_new || fingerprint == 0 || fingerprint != texel_tile->fingerprint) {
+            read_texel_tile(map, texel_tile);
         }
-        patch->fingerprint = fingerprint;
+        texel_tile->fingerprint = fingerprint;
     }
-    patch->visited_in = map->updates;
+    texel_tile->visited_in = map->updates;
 }
 
 /* A tile goes when a rollback takes its fire away, or its ground is as new. */
-static void clear_lost_patches(tw_burn_map* map) {
+static void clear_lost_texel_tiles(tw_burn_map* map) {
     static const tw_burn_texel blank[TW__TILE_CELLS] = {{0}};
-    for (uint32_t index = 0; index < map->patches.count; index++) {
-        if (map->patches.items[index].visited_in + 1 == map->updates) {
-            replace_texels(map, &map->patches.items[index], blank);
+    for (uint32_t index = 0; index < map->tiles.count; index++) {
+        if (map->tiles.items[index].visited_in + 1 == map->updates) {
+            replace_texels(map, &map->tiles.items[index], blank);
         }
     }
 }
@@ -192,7 +192,7 @@ tw_result tw_burn_map_update(tw_burn_map* map) {
     if (tw__has_ground(world)) {
         tw__fire_visit_tiles(world, map->def.layer, visit_tile, map);
     }
-    clear_lost_patches(map);
+    clear_lost_texel_tiles(map);
     map->step = world->step;
     map->restores = world->host->restores;
     return map->lacks_memory ? TW_PARTIAL : TW_OK;

@@ -381,7 +381,7 @@ namespace Tinderwild
         }
     }
 
-    /// <summary>Table "floor": a layer above the ground, for a storey or for tree crowns. It is open air until
+    /// <summary>Table "floor": a layer above the ground, for a story or for tree crowns. It is open air until
     /// it is painted.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct FloorDef
