@@ -14,7 +14,7 @@ enum { MOST_EARLY_REPORTS = 16384 };
 typedef struct report {
     tw_id id;
     uint32_t tag;
-    uint32_t lit;
+    uint32_t lit;   /* for one that is wet, the server's step, so that no burn of its is later */
     uint32_t steps; /* that it has burned, or that it stays wet */
     float progress;
     double point[2];
@@ -92,6 +92,7 @@ static void write_burnable(const writer* out, uint32_t index, const tw__ending* 
         tw__wire_put(wire, lit_of(burnable));
         tw__wire_put(wire, (uint32_t)(world->step - burnable->due));
     } else if (burnable->state == TW_BURNABLE_STATE_COOLING) {
+        tw__wire_put(wire, (uint32_t)world->step);
         tw__wire_put(wire, (uint32_t)(burnable->due > world->step ? burnable->due - world->step : 0));
     }
 }
@@ -138,6 +139,8 @@ static report read_report(tw__packet_reader* in, uint32_t index) {
         tw__get_fire(in, tw__wire_get(wire, 1));
         told.lit = (uint32_t)tw__wire_get(wire, UINT32_MAX);
         wire->is_damaged |= in->fire == 0;
+    } else if (state == TW_BURNABLE_STATE_COOLING) {
+        told.lit = (uint32_t)tw__wire_get(wire, UINT32_MAX);
     }
     const bool is_timed = state == TW_BURNABLE_STATE_BURNING || state == TW_BURNABLE_STATE_COOLING;
     told.steps = tw__wire_get_if(wire, is_timed && !is_ending, UINT32_MAX);
@@ -160,17 +163,40 @@ bool tw__burnable_is_told(const tw_world* world, uint32_t index) {
     return record && record->generation == (uint8_t)(tw__pool_id(&world->burnables->pool, index) >> 32);
 }
 
+bool tw__burnables_adopt(tw__packet_reader* in) {
+    const tw__pool* pool = &in->world->burnables->pool;
+    TW__POOL_EACH (pool, index) {
+        const tw__burnable* burnable = tw__burnable_at(in->world, index);
+        if (burnable->state == TW_BURNABLE_STATE_BURNING || burnable->state == TW_BURNABLE_STATE_COOLING) {
+            tw__burn_record* record =
+                tw__adopt_burn(in, page_of(index), index % TW__PAGE_RECORDS, tw__id_index(burnable->fire));
+            if (!record) {
+                return false;
+            }
+            record->generation = (uint8_t)(tw__pool_id(pool, index) >> 32);
+            record->flags = (uint8_t)phase_of(burnable->state);
+            record->lit = burnable->state == TW_BURNABLE_STATE_COOLING ? (uint32_t)in->world->step : 0;
+        }
+    }
+    return true;
+}
+
 /* Once a burn is over, only its ending says when it began. */
-static uint32_t take_report(const tw_world* world, const report* told, tw__burn_record* record) {
+static uint32_t take_report(tw_world* world, const report* told, tw__burn_record* record) {
     tw__burn_report burn = {told->lit, phase_of(told->tag & STATE_BITS), told->tag & IS_ENDING};
     if (burn.is_ending && tw__has_burnt_out(record)) {
         return 0;
+    }
+    if (!burn.is_ending && burn.phase == TW__PUT_OUT && told->lit < record->lit) {
+        return 0; /* the server has gone back to before the burn */
     }
     if (!burn.is_ending && burn.phase != TW__CAUGHT) {
         burn.lit = burn.phase == TW__BURNT_OUT ? tw__last_lit(record) : record->lit;
     }
     const uint32_t local = phase_of(tw__burnable_at(world, tw__id_index(told->id))->state);
-    return tw__take_report(record, burn, local == TW__PUT_OUT ? TW__NOT_LIT : local);
+    /* To be wet says nothing of a burn that began after the first packet. */
+    const bool is_only_wet = local == TW__PUT_OUT && (burn.phase == TW__BURNT_OUT || burn.lit > record->lit);
+    return tw__take_report(world, record, burn, is_only_wet ? TW__NOT_LIT : local);
 }
 
 static void raise_events(tw_world* world, const report* told, const tw__burn_record* record, uint32_t events) {

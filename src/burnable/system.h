@@ -13,4 +13,7 @@ void tw__burnables_step(tw_world* world);
 void tw__burnables_export(tw__packet_writer* packet, tw__cell_rect cells, uint32_t layers);
 void tw__burnables_apply(tw__packet_reader* in);
 
+/* Leaves the ends of those that burn to the server. False means out of memory. */
+bool tw__burnables_adopt(tw__packet_reader* in);
+
 #endif

@@ -174,7 +174,11 @@ static void note_arrival(tw__packet_reader* in, const header* head) {
     tw__replica* replica = in->world->replica;
     if (replica->origin != in->origin) {
         TW__ARRAY_FREE(tw__memory_of(in->world), &replica->early_reports);
-        *replica = (tw__replica){.pages = replica->pages, .former_origin = replica->origin, .origin = in->origin};
+        *replica = (tw__replica){.pages = replica->pages,
+                                 .other_burns = replica->other_burns,
+                                 .forgotten_burns = replica->forgotten_burns,
+                                 .former_origin = replica->origin,
+                                 .origin = in->origin};
     }
     in->is_latest =
         in->serial > replica->serial || (in->serial == replica->serial && head->checksum != replica->checksum);
@@ -186,6 +190,16 @@ static void note_arrival(tw__packet_reader* in, const header* head) {
 
 static bool is_of_former_server(const tw_world* world, const tw__packet_reader* in) {
     return world && world->replica && in->origin != 0 && in->origin == world->replica->former_origin;
+}
+
+/* False means out of memory, and nothing has changed. */
+static bool become_client(tw__packet_reader* in) {
+    if (!tw__replica_create(in->world) || !tw__cells_adopt(in) || !tw__burnables_adopt(in)) {
+        tw__replica_destroy(in->world);
+        return false;
+    }
+    tw__fires_adopt(in->world);
+    return true;
 }
 
 static tw_result apply_changes(tw_world* world, const tw__value* arguments, tw_id* out_id) {
@@ -202,11 +216,13 @@ static tw_result apply_changes(tw_world* world, const tw__value* arguments, tw_i
     if (is_of_former_server(world, &in) && !in.is_complete) {
         return TW_OK;
     }
-    in.applies = tw__stand_ins_begin(&in);
+    in.applies = tw__map_reserve(tw__memory_of(world), &in.stand_ins, world->fire->records.live_count) &&
+                 (in.serial == 0 || world->replica || become_client(&in));
     if (in.applies && in.serial != 0) {
         note_arrival(&in, &head);
     }
     if (in.applies) {
+        tw__stand_ins_list(&in);
         read_parts(&in, head.region);
     }
     tw__map_free(tw__memory_of(world), &in.stand_ins);

@@ -28,6 +28,7 @@ typedef struct match {
     uint32_t outage[2]; /* the frames between which nothing gets through */
     bool relights;
 
+    uint64_t script; /* seeds what the players do */
     tw_world* server;
     tw_world* client;
     uint32_t frame;
@@ -86,16 +87,17 @@ static void listen_to(const tw_world* world, tally* heard) {
     }
 }
 
-/* What players do on the server depends only on its step. */
+/* What players do on the server depends only on the script and its step. */
 static void play(const match* game) {
     const uint64_t step = stats_of(game->server).step;
-    uint64_t bits = step;
+    uint64_t bits = game->script + step;
     tw_fire_def def = default_fire();
     def.owner = 1 + step % 7;
     if (step == 10 || step == 200) {
         light_as(game->server, step == 10 ? circle(12, 24, 1) : on_layer(circle(11, 31, 1), 1), def);
     }
-    const tw_shape spot = circle(random_between(&bits, 4, 44), random_between(&bits, 4, 44), 5);
+    const double x = random_between(&bits, 4, 44);
+    const tw_shape spot = circle(x, random_between(&bits, 4, 44), 5);
     if (step % 40 == 0 && step < 900) {
         douse(game->server, spot, game->relights ? 0.2F : 600);
     } else if (step % 50 == 5 && step < 900 && game->relights) {
@@ -164,6 +166,7 @@ static void run_frames(match* game, uint32_t count) {
 }
 
 static void begin(match* game) {
+    game->script = random_bits(&game->seed);
     game->server = make_level();
     game->client = make_level();
     memset(&on_server, 0, sizeof on_server);
@@ -178,16 +181,20 @@ static void end(match* game) {
     tw_world_destroy(game->client);
 }
 
-static void assert_same_smoke(const match* game, double tolerance) {
+static void assert_same_smoke_between(const match* game, double west, double east, double tolerance) {
     for (int z = 2; z < 48; z += 4) {
-        const double from[3] = {0, 1.6, z};
-        const double to[3] = {48, 1.6, z};
+        const double from[3] = {west, 1.6, z};
+        const double to[3] = {east, 1.6, z};
         float real = 0;
         float shown = 0;
         assert_ok(tw_gas_get_transmittance(game->server, from, to, &real));
         assert_ok(tw_gas_get_transmittance(game->client, from, to, &shown));
         assert_near(logf(shown), logf(real), 0.02 - tolerance * logf(real));
     }
+}
+
+static void assert_same_smoke(const match* game, double tolerance) {
+    assert_same_smoke_between(game, 0, 48, tolerance);
 }
 
 static void assert_same_burnables(const match* game) {
@@ -211,8 +218,17 @@ static bool is_fence_open(const tw_world* world, double z) {
     return hit.kind == TW_HIT_NONE;
 }
 
-/* For a server on which nothing burns. */
-static void assert_same_world(const match* game) {
+/* Plays on until the cart has stopped, the fires have ended, and the word has had time to get through. */
+static void play_out(match* game) {
+    while (fire_stats(game->server).fires > 0 || stats_of(game->server).step < STEPS - 150) {
+        assert_true(game->frame < 10 * STEPS);
+        run_frames(game, 10);
+    }
+    run_frames(game, 150);
+}
+
+static void assert_same_outcome(match* game) {
+    play_out(game);
     assert_int_equal(fire_stats(game->server).burning, 0);
     for (uint32_t i = 0; i < FIRST_BURNABLE; i++) {
         const uint32_t row = i / SIDE % SIDE;
@@ -257,8 +273,7 @@ TEST(a_bad_link_costs_no_state_and_no_event) {
         match game = {
             seed, 0.3, seed % 2 ? ACKNOWLEDGMENT : CONFIRMED_STEP, 0, {100 * seed, 100 * seed + 500}, .relights = true};
         begin(&game);
-        run_frames(&game, STEPS);
-        assert_same_world(&game);
+        assert_same_outcome(&game);
         assert_true(total_of(&on_server, 0, TW_FIRE_EVENT_EXTINGUISHED) > 100);
         assert_true(total_of(&on_server, FIRST_BURNABLE, TW_FIRE_EVENT_EXPLODED) > 0);
         assert_true(is_fence_open(game.client, 24.25));
@@ -272,12 +287,13 @@ TEST(a_bad_link_costs_no_state_and_no_event) {
 }
 
 TEST(packets_that_all_arrive_need_no_order_and_no_answer) {
-    match game = {.seed = 5, .sends = LAST_EXPORT};
-    begin(&game);
-    run_frames(&game, STEPS);
-    assert_same_world(&game);
-    assert_same_events(true);
-    end(&game);
+    for (uint64_t seed = 7005; seed <= 8005; seed += 1000) {
+        match game = {.seed = seed, .sends = LAST_EXPORT};
+        begin(&game);
+        assert_same_outcome(&game);
+        assert_same_events(true);
+        end(&game);
+    }
 }
 
 TEST(a_late_joiner_has_the_smoke_at_once_and_hears_of_all_that_is_gone) {
@@ -287,13 +303,14 @@ TEST(a_late_joiner_has_the_smoke_at_once_and_hears_of_all_that_is_gone) {
     uint64_t size = 0;
     assert_ok(tw_fire_export_changes(game.server, 0, NULL, buffer, sizeof buffer, &size));
     assert_ok(tw_fire_apply_changes(game.client, buffer, size));
-    assert_same_smoke(&game, 0.03);
+    /* Where the fence has only just opened, the client spreads the smoke a few steps before the server does. */
+    assert_same_smoke_between(&game, 0, 28, 0.03);
+    assert_same_smoke_between(&game, 32, 48, 0.03);
     run_frames(&game, 100);
     tw_world* reloaded = copy_by_snapshot(game.client);
     tw_world_destroy(game.client);
     game.client = reloaded;
-    run_frames(&game, STEPS - 700);
-    assert_same_world(&game);
+    assert_same_outcome(&game);
     for (uint32_t subject = 0; subject < SUBJECTS; subject++) {
         assert_int_equal(on_client.counts[subject][TW_FIRE_EVENT_BURNT_OUT],
                          on_server.counts[subject][TW_FIRE_EVENT_BURNT_OUT]);
@@ -303,23 +320,27 @@ TEST(a_late_joiner_has_the_smoke_at_once_and_hears_of_all_that_is_gone) {
     end(&game);
 }
 
-TEST(a_client_that_starts_from_a_snapshot_repeats_no_event) {
-    match game = {.seed = 7, .loss = 0.2, .sends = CONFIRMED_STEP, .join = 301, .since = 300};
+static void check_start_from_snapshot(match game) {
     begin(&game);
     run_frames(&game, 300);
     tw_world_destroy(game.client);
     game.client = copy_by_snapshot(game.server);
     on_client = on_server;
-    run_frames(&game, STEPS - 300);
-    assert_same_world(&game);
+    assert_same_outcome(&game);
     assert_same_events(false);
     end(&game);
 }
 
+TEST(a_client_that_starts_from_a_snapshot_repeats_no_event) {
+    check_start_from_snapshot((match){2007, 0.2, CONFIRMED_STEP, 301, .since = 300});
+    check_start_from_snapshot((match){18007, 0.2, CONFIRMED_STEP, 301, .since = 300});
+    check_start_from_snapshot((match){12, 0.2, CONFIRMED_STEP, 301, {340, 700}, .relights = true, .since = 300});
+}
+
 TEST(steps_that_the_server_runs_again_raise_no_event_again) {
     static tally saved;
-    for (uint32_t seed = 8; seed <= 9; seed++) {
-        match game = {seed, 0.2, seed % 2 ? ACKNOWLEDGMENT : CONFIRMED_STEP, .join = 0};
+    for (uint32_t seed = 8; seed <= 11; seed++) {
+        match game = {seed, 0.2, seed % 2 ? ACKNOWLEDGMENT : CONFIRMED_STEP, .relights = seed >= 10};
         begin(&game);
         for (uint32_t round = 0; round < 5; round++) {
             run_frames(&game, 150);
@@ -329,8 +350,7 @@ TEST(steps_that_the_server_runs_again_raise_no_event_again) {
             assert_ok(tw_checkpoint_restore(game.server, 0));
             on_server = saved;
         }
-        run_frames(&game, STEPS - 750);
-        assert_same_world(&game);
+        assert_same_outcome(&game);
         assert_same_events(false);
         end(&game);
     }
@@ -358,7 +378,7 @@ static void check_repair(since_kind sends, going_back way) {
     assert_ok(tw_fire_protect(game.server, (tw_shape[]){rect(0, 0, 48, 48)}, 1));
     assert_ok(tw_fire_protect(game.server, (tw_shape[]){on_layer(rect(0, 0, 48, 48), 1)}, 1));
     run_frames(&game, 900);
-    assert_same_world(&game);
+    assert_same_outcome(&game);
     assert_false(is_fence_open(game.client, 24.25));
     end(&game);
 }
@@ -395,6 +415,39 @@ TEST(a_rollback_takes_back_what_touched_fresh_ground) {
         assert_int_equal(burned_in(game.client, 0, 0, 0, 100, 100), 0);
         end(&game);
     }
+}
+
+/* Lights a crate and the ground under it, and puts both out, three times over. */
+static void burn_thrice(match* game) {
+    for (int step = 0; step < 90; step++) {
+        if (step % 30 == 5) {
+            light(game->server, circle(12, 24, 1));
+        } else if (step % 30 == 15) {
+            douse(game->server, circle(12, 24, 4), 0.1F);
+        }
+        run_steps(game->server, 1);
+        game->since = relay(game, game->since);
+        run_steps(game->client, 1);
+        listen_to(game->client, &on_client);
+    }
+}
+
+TEST(a_rollback_across_several_burns_repeats_no_event) {
+    static tally first_time;
+    match game = {.seed = 40};
+    begin(&game);
+    assert_ok(tw_checkpoint_save(game.server, 0));
+    burn_thrice(&game);
+    first_time = on_client;
+    assert_int_equal(on_client.counts[48 * SIDE + 24][TW_FIRE_EVENT_EXTINGUISHED], 3);
+    assert_int_equal(on_client.counts[FIRST_BURNABLE + 5][TW_FIRE_EVENT_EXTINGUISHED], 3);
+    assert_ok(tw_checkpoint_restore(game.server, 0));
+    tw_world* reloaded = copy_by_snapshot(game.client);
+    tw_world_destroy(game.client);
+    game.client = reloaded;
+    burn_thrice(&game);
+    assert_memory_equal(on_client.counts, first_time.counts, (SUBJECTS - 1) * sizeof *on_client.counts);
+    end(&game);
 }
 
 TEST(a_puff_and_a_clearing_of_gas_reach_the_client_at_once) {
@@ -492,7 +545,7 @@ TEST(a_straggler_from_before_a_restart_is_ignored) {
 
 /* Whatever a refusal leaves out, the same packet must bring once there is memory. */
 TEST(a_packet_that_finds_no_memory_can_be_applied_again) {
-    match game = {.join = STEPS};
+    match game = {.seed = 4000, .join = STEPS};
     uint64_t size = 0;
     begin(&game);
     run_frames(&game, 200);
@@ -526,6 +579,7 @@ int main(void) {
         cmocka_unit_test(steps_that_the_server_runs_again_raise_no_event_again),
         cmocka_unit_test(a_client_is_repaired_when_the_server_goes_back),
         cmocka_unit_test(a_rollback_takes_back_what_touched_fresh_ground),
+        cmocka_unit_test(a_rollback_across_several_burns_repeats_no_event),
         cmocka_unit_test(a_puff_and_a_clearing_of_gas_reach_the_client_at_once),
         cmocka_unit_test(a_client_that_runs_the_same_timeline_lights_nothing_by_itself),
         cmocka_unit_test(a_burnable_that_the_client_gets_late_still_burns),

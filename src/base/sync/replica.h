@@ -1,5 +1,5 @@
 /* What a client has heard from its server: for each cell and burnable, how recent the last word was, and which events
- * of its last burn have been raised. A world has a replica from its first packet on. */
+ * of its burns have been raised. A world has a replica from its first packet on. */
 #ifndef TW_BASE_SYNC_REPLICA_H
 #define TW_BASE_SYNC_REPLICA_H
 
@@ -18,6 +18,7 @@ typedef struct tw__burn_report {
 typedef struct tw__burn_record {
     uint32_t serial; /* the low bits of the packet's */
     uint32_t lit;
+    uint32_t other;     /* the number of another of its burns among the replica's, or 0 */
     uint16_t fire;      /* the index of its fire's stand-in */
     uint8_t flags;      /* 0 until the server has spoken of it */
     uint8_t generation; /* the low bits of a burnable's */
@@ -47,8 +48,10 @@ typedef struct tw__early_report {
 typedef struct tw__replica {
     tw__tiles pages;
     TW__ARRAY(tw__early_report) early_reports;
-    uint64_t former_origin; /* of the server before this one, whose packets may still be on their way */
-    uint64_t origin;        /* these three are of the latest packet */
+    TW__ARRAY(tw__burn_record) other_burns; /* that gave way to another burn; a rollback may bring them back */
+    uint32_t forgotten_burns;               /* they are numbered from 1, and the oldest are dropped */
+    uint64_t former_origin;                 /* of the server before this one, whose packets may still be on their way */
+    uint64_t origin;                        /* these three are of the latest packet */
     uint64_t serial;
     uint64_t checksum;
 
@@ -72,9 +75,12 @@ tw__record_page* tw__open_page(tw__packet_reader* in, uint32_t page);
 /* Whether a packet is later than the last word on a record of a page that it has opened. */
 bool tw__is_news(const tw__packet_reader* in, const tw__record_page* page, const tw__burn_record* record);
 
-/* Takes a report in, and returns the events to raise. On the first, `local` is how the burn stands here: the client has
- * raised those events by itself. */
-uint32_t tw__take_report(tw__burn_record* record, tw__burn_report report, uint32_t local);
+/* Leaves the end of a burn that began before the first packet to the server. Null means out of memory. */
+tw__burn_record* tw__adopt_burn(tw__packet_reader* in, uint32_t page, uint32_t index, uint32_t fire);
+
+/* Takes a report in, and returns the events to raise. On the first, `local` is how that burn stands here: the client
+ * has raised those events by itself. */
+uint32_t tw__take_report(tw_world* world, tw__burn_record* record, tw__burn_report report, uint32_t local);
 
 /* The `lit` to assume for a burn that has used all its fuel, if the server no longer knows. */
 uint32_t tw__last_lit(const tw__burn_record* record);

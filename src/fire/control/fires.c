@@ -62,7 +62,7 @@ static bool is_spent(const tw_world* world, const tw__fire_record* record) {
 
 void tw__end_spent_fires(tw_world* world) {
     const tw__pool* records = pool_of(world);
-    bool has_looked_for_heat = false;
+    bool has_looked_for_heat = world->replica != NULL; /* a client's own heat keeps no fire that has ended */
     if (records->live_count == 0) {
         return;
     }
@@ -71,7 +71,8 @@ void tw__end_spent_fires(tw_world* world) {
             tw__keep_heating_fires(world);
             has_looked_for_heat = true;
         }
-        if (is_spent(world, tw__pool_at(records, index))) {
+        if (is_spent(world, tw__pool_at(records, index)) &&
+            (!world->replica || tw__clear_fire(world, index) == TW_OK)) {
             end(world, index);
         }
     }

@@ -85,8 +85,10 @@ static tw_id stand_in(const parser* in, uint32_t cell, uint32_t burn_left) {
 
 static uint32_t take_report(const parser* in, uint32_t cell, tw__burn_report report) {
     const tw__tile_view view = {.tile = in->tile};
-    const tw__cell_change local = tw__change_of_cell(in->world, &view, cell);
-    return tw__take_report(&in->page->records[cell], report, tw__phase_of_change(&local));
+    const tw__cell_change own = tw__change_of_cell(in->world, &view, cell);
+    const uint32_t local = tw__phase_of_change(&own);
+    const bool is_relit = local == TW__PUT_OUT && report.lit > in->tile->data->bed.lit[cell];
+    return tw__take_report(in->world, &in->page->records[cell], report, is_relit ? TW__NOT_LIT : local);
 }
 
 /* `fire` is 0 if the packet does not name it, and then it is the one that the burn began with. */
@@ -170,9 +172,10 @@ static void apply_to_cell(parser* in, uint32_t cell) {
         return;
     }
     if (in->page) {
-        /* With all its fuel it may have grown back, so a burn that was never seen has no known ending. */
+        /* Dry and with all its fuel, it may have grown back, so a burn that was never seen has no known ending. */
         const uint32_t events = take_report(in, cell, report);
-        const bool is_unclear = events == (TW__CAUGHT | TW__PUT_OUT) && change->fuel == TW__FULL_FUEL;
+        const bool is_unclear =
+            events == (TW__CAUGHT | TW__PUT_OUT) && change->fuel == TW__FULL_FUEL && change->wet_left == 0;
         raise_events(in, cell, is_unclear ? 0 : events, fire);
         in->page->records[cell].serial = (uint32_t)in->packet->serial;
     }
@@ -244,6 +247,20 @@ static void clear_the_rest(parser* in, tw__cell_region region) {
         replica->complete_layers = region.layers;
         memcpy(replica->complete_cells, &region.cells, sizeof region.cells);
     }
+}
+
+bool tw__cells_adopt(tw__packet_reader* packet) {
+    for (uint32_t i = 0; i < tw__fire_tile_count(packet->world->fire); i++) {
+        const tw__fire_tile* tile = tw__fire_tile_at(packet->world->fire, i);
+        const uint32_t* burning = tile->data->burning;
+        for (uint32_t cell = tw__mask_next(burning, 0); cell < TW__TILE_CELLS;
+             cell = tw__mask_next(burning, cell + 1)) {
+            if (!tw__adopt_burn(packet, tile->key, cell, tile->data->cells[cell].fire)) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 void tw__cells_apply(tw__packet_reader* packet, tw__cell_region region) {

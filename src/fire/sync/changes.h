@@ -25,6 +25,9 @@ enum {
     TW__CHANGE_ALL_BITS = 255
 };
 
+/* Timestamps by which a packet may overtake another. */
+enum { TW__OVERTAKING = TW__TIMESTAMP_RATE / 2 };
+
 /* The state of a cell. It has no padding, so two can be compared as bytes. */
 typedef struct tw__cell_change {
     uint64_t fire;
@@ -68,13 +71,18 @@ static inline bool tw__region_holds(tw__cell_region region, uint32_t tile_key, u
 
 void tw__cells_export(tw__packet_writer* packet, tw__cell_region region);
 
+/* Leaves the ends of the burning cells to the server. False means out of memory. */
+bool tw__cells_adopt(tw__packet_reader* packet);
+
 /* `region` is that of a complete packet. */
 void tw__cells_apply(tw__packet_reader* packet, tw__cell_region region);
 
 /* ---- stand_ins.c: a client's fires, which stand for the server's and never spread */
 
-/* Makes a world a client if need be, and lists its stand-ins. False means out of memory, and nothing has changed. */
-bool tw__stand_ins_begin(tw__packet_reader* in);
+void tw__fires_adopt(tw_world* world);
+
+/* Fills the reader's map, which has room for every fire. */
+void tw__stand_ins_list(tw__packet_reader* in);
 
 /* The list of the fires that have ended, whose stand-ins then end as soon as nothing burns in their name. */
 void tw__fire_ends_export(tw__packet_writer* out);

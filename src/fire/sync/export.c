@@ -1,9 +1,6 @@
 /* Writing the cells that a client lacks. It allocates nothing, so it counts as a reader. */
 #include "fire/sync/changes.h"
 
-/* Timestamps by which a packet may overtake the one that tells of a burn's start. */
-enum { OVERTAKING = TW__TIMESTAMP_RATE / 2 };
-
 typedef struct writer {
     tw__packet_writer* packet;
     tw__cell_region region;
@@ -50,7 +47,7 @@ static bool needs_telling(const writer* out, const tw__ending* ending) {
     }
     const tw__tile_view view = view_of(world, key);
     const tw__cell_change change = tw__change_of_cell(world, &view, cell);
-    const uint64_t unseen = out->packet->steps * TW__TIMESTAMP_RATE / world->def.step_rate + OVERTAKING;
+    const uint64_t unseen = out->packet->steps * TW__TIMESTAMP_RATE / world->def.step_rate + TW__OVERTAKING;
     return out->packet->scope != TW__SCOPE_CHANGES || change.age <= unseen ||
            change.age != age_of(world, ending->lit) || tw__phase_of_change(&change) != tw__phase_after(ending->event);
 }

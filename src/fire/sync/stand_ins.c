@@ -5,7 +5,7 @@
 #define PATIENCE 60
 
 /* What burns when the first packet comes was loaded from the server's snapshot, or lit by the same scene. */
-static void adopt_fires(tw_world* world) {
+void tw__fires_adopt(tw_world* world) {
     TW__POOL_EACH (&world->fire->records, index) {
         tw__fire_record* record = tw__fire_record_at(world, index);
         record->remote = record->remote != 0 ? record->remote : tw__fire_id(world, index);
@@ -14,30 +14,21 @@ static void adopt_fires(tw_world* world) {
     }
 }
 
-bool tw__stand_ins_begin(tw__packet_reader* in) {
+void tw__stand_ins_list(tw__packet_reader* in) {
     tw_world* world = in->world;
-    if (!tw__map_reserve(tw__memory_of(world), &in->stand_ins, world->fire->records.live_count)) {
-        return false;
-    }
-    if (in->serial != 0 && !world->replica) {
-        if (!tw__replica_create(world)) {
-            return false;
-        }
-        adopt_fires(world);
-    }
     TW__POOL_EACH (&world->fire->records, index) {
         const uint64_t remote = tw__fire_record_at(world, index)->remote;
         if (remote != 0) {
             tw__map_put(tw__memory_of(world), &in->stand_ins, remote, index);
         }
     }
-    return true;
 }
 
 tw_id tw__fire_stand_in(tw__packet_reader* in, const double origin[2], double seconds) {
     tw_world* world = in->world;
     tw_id id = tw__fire_id(world, tw__map_get(&in->stand_ins, in->fire));
-    if (id == 0) {
+    const bool is_new = id == 0;
+    if (is_new) {
         if (!tw__map_reserve(tw__memory_of(world), &in->stand_ins, 1) || tw__fire_begin(world, NULL, origin, &id) < 0) {
             in->is_partial = true;
             return 0;
@@ -48,7 +39,7 @@ tw_id tw__fire_stand_in(tw__packet_reader* in, const double origin[2], double se
     record->remote = in->fire;
     record->def.owner = in->owner;
     record->is_stopped = true;
-    if (in->serial != 0) {
+    if (in->serial != 0 && (is_new || in->is_latest)) {
         tw__fire_keep(world, id, seconds + PATIENCE);
     }
     return id;
@@ -78,6 +69,15 @@ void tw__fire_ends_export(tw__packet_writer* out) {
     tw__wire_put(&out->wire, 0);
 }
 
+/* The word of a fire's end may overtake that of its last cells, whose events need its owner. */
+static void end_soon(tw_world* world, uint32_t index) {
+    tw__fire_record* record = tw__fire_record_at(world, index);
+    const uint64_t before = record->kept_until;
+    record->kept_until = 0;
+    tw__fire_keep(world, tw__fire_id(world, index), (double)TW__OVERTAKING / TW__TIMESTAMP_RATE);
+    record->kept_until = before < record->kept_until ? before : record->kept_until;
+}
+
 void tw__fire_ends_apply(tw__packet_reader* in) {
     tw_world* world = in->world;
     const bool lists_live = tw__wire_get(&in->wire, 1);
@@ -90,7 +90,7 @@ void tw__fire_ends_apply(tw__packet_reader* in) {
     for (tw_id fire = 0; (fire = tw__wire_get(&in->wire, UINT64_MAX)) != 0;) {
         const uint32_t index = in->applies ? tw__map_get(&in->stand_ins, fire) : TW__ABSENT;
         if (index != TW__ABSENT && !lists_live) {
-            tw__fire_record_at(world, index)->kept_until = 0;
+            end_soon(world, index);
         } else if (index != TW__ABSENT && in->is_latest) {
             tw__fire_keep(world, tw__fire_id(world, index), PATIENCE);
         }
