@@ -37,7 +37,7 @@ static uint32_t changes_since(const tw_world* world, uint64_t* revision, uint32_
     } while (0)
 
 TEST(each_edit_revises_its_own_kind_and_its_own_tiles) {
-    tw_world* world = make_world(SIDE / 2);
+    tw_world* world = make_world(SIDE / 2.0);
     static float heights[151 * 151];
     assert_ok(tw_terrain_set(world, 151, 151, heights, 0));
     uint64_t revision = revision_of(world, NULL, TW_REVISION_ALL);
@@ -94,7 +94,7 @@ static void edit_at_random(tw_world* world, uint64_t* seed) {
 TEST(a_copy_that_reads_only_changes_stays_true_through_rollbacks) {
     static uint8_t copy[SIDE][SIDE];
     static uint8_t truth[SIDE][SIDE];
-    tw_world* world = make_world(SIDE / 2);
+    tw_world* world = make_world(SIDE / 2.0);
     tw_cell_block whole;
     tw_cell_block_init(world, &whole, sizeof whole);
     uint64_t seed = 9;
