@@ -3,23 +3,30 @@
 
 #include "space/ground/wind.h"
 
-#define MOST_VARIANCE 0.5F /* columns squared in one pass; more would leave a checcurboard */
+#define MOST_VARIANCE 0.5F /* columns squared in one pass; more would leave a checkerboard */
 #define MOST_DRIFT 0.95F   /* columns in one pass */
 
 enum { HALF = TW__GRID_SIDE / 2 };
 
-static void fill_drifts(float* drifts, const float samples[9]) {
+static void fill_shares(tw__gas_flow* flow, uint32_t axis, const float samples[9]) {
+    const float variance = flow->variance;
     float lines[3][TW__GRID_SIDE];
     for (int32_t i = 0; i < 3 * TW__GRID_SIDE; i++) {
         const int32_t x = i % TW__GRID_SIDE;
         const float* left = &samples[i / TW__GRID_SIDE * 3 + x / HALF];
         lines[i / TW__GRID_SIDE][x] = tw__lerpf(left[0], left[1], ((float)(x % HALF) + 0.5F) / HALF);
     }
+    float drifts[TW__GRID_COLUMNS]; /* columns in one pass */
     for (int32_t z = 0; z < TW__GRID_SIDE; z++) {
         const float fraction = ((float)(z % HALF) + 0.5F) / HALF;
         for (int32_t x = 0; x < TW__GRID_SIDE; x++) {
             drifts[z * TW__GRID_SIDE + x] = tw__lerpf(lines[z / HALF][x], lines[z / HALF + 1][x], fraction);
         }
+    }
+    float(*shares)[TW__GRID_COLUMNS] = &flow->shares[2 * axis];
+    for (int32_t i = 0; i < TW__GRID_COLUMNS; i++) {
+        shares[0][i] = tw__share_toward(-drifts[i], variance);
+        shares[1][i] = tw__share_toward(drifts[i], variance);
     }
 }
 
@@ -42,11 +49,11 @@ static void plan_passes(tw__gas_flow* flow, const tw_gas_def* def, float seconds
     flow->passes = 1 + (uint32_t)tw__clampf(greatest / MOST_DRIFT + variance / MOST_VARIANCE, 0, 1000);
     const float part = 1 / (float)flow->passes;
     flow->variance = variance * part;
-    for (int axis = 0; axis < 2; axis++) {
+    for (uint32_t axis = 0; axis < 2; axis++) {
         for (int32_t i = 0; i < 9; i++) {
             samples[axis][i] *= part;
         }
-        fill_drifts(flow->drifts[axis], samples[axis]);
+        fill_shares(flow, axis, samples[axis]);
     }
 }
 

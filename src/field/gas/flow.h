@@ -19,7 +19,7 @@ typedef struct tw__gas_flow {
     float rise;     /* m in the turn */
     float lift;
     float slack;
-    float drifts[2][TW__GRID_COLUMNS]; /* columns in one pass, by axis */
+    float shares[TW__SIDES][TW__GRID_COLUMNS]; /* of a column's gas, that go toward each side in a pass in the open */
 } tw__gas_flow;
 
 /* The share of a column's gas that goes toward one side in a pass, given the drift toward that side. */
@@ -32,7 +32,22 @@ static inline float tw__share_above(float base, float top, float bank) {
     return tw__clampf((top - bank) / (top - base + 1e-30F), 0, 1);
 }
 
-/* Each moves the gas and returns whether any is thick enough to keep. The first is much faster, and serves a tile that
+/* What moves with the gas and adds up when two parcels merge: its depth, and that times its base and its top. */
+enum { TW__DEPTH, TW__BASE_MOMENT, TW__TOP_MOMENT, TW__MOMENTS };
+
+/* Parcels in the open that would all merge with each other, so that they can move without any test. */
+typedef struct tw__moving_sheet {
+    float moments[TW__MOMENTS][TW__GAS_SLOTS];
+    float departures[TW__MOMENTS][TW__EDGE_SLOTS];
+} tw__moving_sheet;
+
+/* One pass along an axis, which heeds banks but no spans. */
+void tw__move_sheet(const tw__gas_flow* flow, tw__moving_sheet* gas, uint32_t axis);
+
+/* Fades and lifts the gas into a sheet, whose `lacking` is left alone. Returns whether any is thick enough to keep. */
+bool tw__settle_sheet(const tw__gas_flow* flow, const tw__moving_sheet* gas, tw__gas_sheet* TW__RESTRICT sheet);
+
+/* Each moves the gas and returns whether any is thick enough to keep. The first is faster, and serves a tile that
  * has no spans and whose parcels all merge. */
 bool tw__flow_one_sheet(tw__gas_flow* flow);
 bool tw__flow_stacks(tw__gas_flow* flow);

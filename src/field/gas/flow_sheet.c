@@ -3,36 +3,23 @@
 
 enum { SIDE = TW__GRID_SIDE, COLUMNS = TW__GRID_COLUMNS };
 
-/* What moves with the gas and adds up when two parcels merge: its depth, and that times its base and its top. */
-enum { DEPTH, BASE_MOMENT, TOP_MOMENT, MOMENTS };
-
-typedef struct moving_sheet {
-    float moments[MOMENTS][TW__GAS_SLOTS];
-    float departures[MOMENTS][TW__EDGE_SLOTS];
-} moving_sheet;
-
 /* A value for each column in both directions of an axis, with a row to spare on each end. */
 typedef struct handover {
     float values[2][SIDE + COLUMNS + SIDE];
 } handover;
 
-static void find_shares(const tw__gas_flow* flow, const moving_sheet* gas, uint32_t axis, handover* shares) {
-    const float variance = flow->variance;
-    for (uint32_t i = 0; i < COLUMNS; i++) {
-        shares->values[0][i] = tw__share_toward(-flow->drifts[axis][i], variance);
-        shares->values[1][i] = tw__share_toward(flow->drifts[axis][i], variance);
-    }
+static void climb_banks(const tw__gas_flow* flow, const tw__moving_sheet* gas, uint32_t side,
+                        float* TW__RESTRICT shares) {
     const tw__gas_barrier* barrier = flow->tile->barrier;
-    for (uint32_t end = 0; barrier && end < 2; end++) {
-        for (uint32_t i = 0; i < COLUMNS; i++) {
-            const float bank = TW__CLIMB_UNIT * (float)barrier->climbs[2 * axis + end][i] * gas->moments[DEPTH][i];
-            shares->values[end][i] *= tw__share_above(gas->moments[BASE_MOMENT][i], gas->moments[TOP_MOMENT][i], bank);
-        }
+    for (uint32_t i = 0; i < COLUMNS; i++) {
+        const float bank = TW__CLIMB_UNIT * (float)barrier->climbs[side][i] * gas->moments[TW__DEPTH][i];
+        shares[i] = flow->shares[side][i] *
+                    tw__share_above(gas->moments[TW__BASE_MOMENT][i], gas->moments[TW__TOP_MOMENT][i], bank);
     }
 }
 
 /* Swaps what leaves the tile at one side for what arrives there. */
-TW__INLINE void cross_edge(moving_sheet* gas, uint32_t moment, uint32_t side, float part, handover* moved) {
+TW__INLINE void cross_edge(tw__moving_sheet* gas, uint32_t moment, uint32_t side, float part, handover* moved) {
     for (uint32_t across = 0; across < SIDE; across++) {
         const uint32_t column = tw__edge_column(side, across);
         gas->departures[moment][side * SIDE + across] += moved->values[side & 1][SIDE + column];
@@ -41,36 +28,55 @@ TW__INLINE void cross_edge(moving_sheet* gas, uint32_t moment, uint32_t side, fl
     }
 }
 
-TW__INLINE void pass(const tw__gas_flow* flow, moving_sheet* gas, uint32_t axis, handover* moved) {
-    handover shares;
-    find_shares(flow, gas, axis, &shares);
-    const float* from_ahead = &moved->values[0][SIDE + (axis == 0 ? 1 : SIDE)];
-    const float* from_behind = &moved->values[1][SIDE - (axis == 0 ? 1 : SIDE)];
-    for (uint32_t moment = 0; moment < MOMENTS; moment++) {
+TW__INLINE void pass(const tw__gas_flow* flow, tw__moving_sheet* TW__RESTRICT gas, uint32_t axis) {
+    const tw__gas_barrier* barrier = flow->tile->barrier;
+    const float* shares[2];
+    float climbing[2][COLUMNS];
+    handover moved;
+    for (uint32_t end = 0; end < 2; end++) {
+        shares[end] = flow->shares[2 * axis + end];
+        if (barrier && barrier->has_climbs) {
+            climb_banks(flow, gas, 2 * axis + end, climbing[end]);
+            shares[end] = climbing[end];
+        }
+    }
+    memset(&moved.values[0][SIDE + COLUMNS], 0, SIDE * sizeof(float));
+    memset(moved.values[1], 0, SIDE * sizeof(float));
+    const float* from_ahead = &moved.values[0][SIDE + (axis == 0 ? 1 : SIDE)];
+    const float* from_behind = &moved.values[1][SIDE - (axis == 0 ? 1 : SIDE)];
+    for (uint32_t moment = 0; moment < TW__MOMENTS; moment++) {
         float* values = gas->moments[moment];
         for (uint32_t i = 0; i < COLUMNS; i++) {
-            moved->values[0][SIDE + i] = values[i] * shares.values[0][i];
-            moved->values[1][SIDE + i] = values[i] * shares.values[1][i];
-            values[i] *= 1 - (shares.values[0][i] + shares.values[1][i]);
+            moved.values[0][SIDE + i] = values[i] * shares[0][i];
+            moved.values[1][SIDE + i] = values[i] * shares[1][i];
+            values[i] *= 1 - (shares[0][i] + shares[1][i]);
         }
-        cross_edge(gas, moment, 2 * axis, 1 / (float)flow->passes, moved);
-        cross_edge(gas, moment, 2 * axis + 1, 1 / (float)flow->passes, moved);
+        cross_edge(gas, moment, 2 * axis, 1 / (float)flow->passes, &moved);
+        cross_edge(gas, moment, 2 * axis + 1, 1 / (float)flow->passes, &moved);
         for (uint32_t i = 0; i < COLUMNS; i++) {
             values[i] += from_ahead[i] + from_behind[i];
         }
     }
 }
 
-/* Fades and lifts the gas as it goes back into the tile. Returns whether any is thick enough to keep. */
-static bool finish(const tw__gas_flow* flow, const moving_sheet* gas, tw__gas_sheet* TW__RESTRICT sheet) {
+void tw__move_sheet(const tw__gas_flow* flow, tw__moving_sheet* gas, uint32_t axis) {
+    /* A constant axis gives each its own code. */
+    if (axis == 0) {
+        pass(flow, gas, 0);
+    } else {
+        pass(flow, gas, 1);
+    }
+}
+
+bool tw__settle_sheet(const tw__gas_flow* flow, const tw__moving_sheet* gas, tw__gas_sheet* TW__RESTRICT sheet) {
     const float fade = flow->fade;
     const float rise = flow->rise;
     const float lift = flow->lift;
     for (uint32_t i = 0; i < COLUMNS; i++) {
-        const float inverse = 1 / (gas->moments[DEPTH][i] + 1e-20F);
-        sheet->depths[i] = tw__minf(gas->moments[DEPTH][i] * fade, TW__DEEPEST_GAS);
-        sheet->bases[i] = gas->moments[BASE_MOMENT][i] * inverse + lift;
-        sheet->tops[i] = gas->moments[TOP_MOMENT][i] * inverse + rise;
+        const float inverse = 1 / (gas->moments[TW__DEPTH][i] + 1e-20F);
+        sheet->depths[i] = tw__minf(gas->moments[TW__DEPTH][i] * fade, TW__DEEPEST_GAS);
+        sheet->bases[i] = gas->moments[TW__BASE_MOMENT][i] * inverse + lift;
+        sheet->tops[i] = gas->moments[TW__TOP_MOMENT][i] * inverse + rise;
     }
     for (uint32_t i = 0; i < COLUMNS; i++) {
         const float wanted = tw__maxf(sheet->tops[i], sheet->bases[i] + TW__THINNEST_GAS);
@@ -111,17 +117,17 @@ static void deliver(const tw__gas_flow* flow, tw__grid_tile* receiver, uint32_t 
     }
 }
 
-static void send(const tw__gas_flow* flow, const moving_sheet* gas, uint32_t side) {
+static void send(const tw__gas_flow* flow, const tw__moving_sheet* gas, uint32_t side) {
     float edge[3][SIDE]; /* depths, bases and tops */
     uint32_t has_any = 0;
     uint32_t has_thick = 0;
     for (uint32_t i = 0; i < SIDE; i++) {
-        const float depth = gas->departures[DEPTH][side * SIDE + i];
+        const float depth = gas->departures[TW__DEPTH][side * SIDE + i];
         const float kept = depth > TW__LEAST_DEPTH ? 1.0F : 0.0F;
         const float inverse = kept / (fabsf(depth) + 1e-20F);
         edge[0][i] = fabsf(depth) * kept;
-        edge[1][i] = fabsf(gas->departures[BASE_MOMENT][side * SIDE + i]) * inverse;
-        edge[2][i] = fabsf(gas->departures[TOP_MOMENT][side * SIDE + i]) * inverse;
+        edge[1][i] = fabsf(gas->departures[TW__BASE_MOMENT][side * SIDE + i]) * inverse;
+        edge[2][i] = fabsf(gas->departures[TW__TOP_MOMENT][side * SIDE + i]) * inverse;
     }
     for (uint32_t i = 0; i < SIDE; i++) {
         edge[0][i] = tw__minf(edge[0][i], TW__DEEPEST_GAS);
@@ -136,19 +142,17 @@ static void send(const tw__gas_flow* flow, const moving_sheet* gas, uint32_t sid
 
 bool tw__flow_one_sheet(tw__gas_flow* flow) {
     tw__gas_sheet* sheet = flow->tile->data;
-    moving_sheet gas;
+    tw__moving_sheet gas;
     for (uint32_t i = 0; i < TW__GAS_SLOTS; i++) {
-        gas.moments[DEPTH][i] = sheet->depths[i];
-        gas.moments[BASE_MOMENT][i] = sheet->depths[i] * sheet->bases[i];
-        gas.moments[TOP_MOMENT][i] = sheet->depths[i] * sheet->tops[i];
+        gas.moments[TW__DEPTH][i] = sheet->depths[i];
+        gas.moments[TW__BASE_MOMENT][i] = sheet->depths[i] * sheet->bases[i];
+        gas.moments[TW__TOP_MOMENT][i] = sheet->depths[i] * sheet->tops[i];
     }
     memset(gas.departures, 0, sizeof gas.departures);
-    handover moved = {{{0}}};
-    for (uint32_t i = 0; i < flow->passes; i++) {
-        pass(flow, &gas, 0, &moved);
-        pass(flow, &gas, 1, &moved);
+    for (uint32_t i = 0; i < 2 * flow->passes; i++) {
+        tw__move_sheet(flow, &gas, i % 2);
     }
-    const bool lasts = finish(flow, &gas, sheet);
+    const bool lasts = tw__settle_sheet(flow, &gas, sheet);
     for (uint32_t side = 0; side < TW__SIDES; side++) {
         send(flow, &gas, side);
     }

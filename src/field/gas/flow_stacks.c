@@ -1,5 +1,6 @@
-/* Moves gas parcel by parcel, where it lies in several layers or among walls, floors and solids. */
-#include "field/gas/flow.h"
+/* Moves gas that lies in several layers or among walls, floors and solids. In and beside a column that has spans it
+ * goes parcel by parcel, and elsewhere in bands. */
+#include "field/gas/bands.h"
 
 #define FAINT_DENSITY 1e-4F /* too thin to see, and a fifth of what keeps a tile */
 
@@ -7,7 +8,9 @@ enum { SIDE = TW__GRID_SIDE, COLUMNS = TW__GRID_COLUMNS };
 
 struct tw__gas_scratch {
     tw__gas_stack columns[2][COLUMNS]; /* before and after a pass */
+    tw__gas_stack arrivals[TW__SIDES][SIDE];
     tw__gas_stack departures[TW__SIDES][SIDE];
+    tw__gas_bands bands;
 };
 
 void tw__gas_free_scratch(tw_world* world) {
@@ -20,13 +23,27 @@ static void empty_all(tw__gas_stack* stacks, uint32_t count) {
     }
 }
 
-/* Adds a share of what the tile has in a slot to the stack of a column. The barrier may have changed since it came. */
-static void take_in(const tw__gas_flow* flow, uint32_t slot, float share, tw__gas_stack* stacks, uint32_t column) {
-    TW__EACH_SHEET (flow->tile, slot, sheet) {
-        tw__gas_parcel parcel = tw__parcel_in(sheet, slot);
-        parcel.depth *= share;
-        tw__stack_fit(&stacks[column], parcel, flow->tile->barrier, tw__slot_in_apron(column), flow->slack);
+/* Sorts the tile's gas into bands and stacks, and returns whether any is in stacks. The barrier may have changed since
+ * it came. */
+static bool take_in(const tw__gas_flow* flow, tw__gas_scratch* scratch) {
+    const tw__gas_barrier* barrier = flow->tile->barrier;
+    const float slack = flow->slack;
+    bool has_stacks = false;
+    scratch->bands.count = 0;
+    for (uint32_t slot = 0; slot < TW__GAS_SLOTS; slot++) {
+        const uint32_t side = (slot - COLUMNS) / SIDE;
+        const int32_t column = tw__slot_in_apron(slot < COLUMNS ? slot : tw__edge_column(side, slot % SIDE));
+        const bool is_open = tw__is_all_air(barrier, column);
+        tw__gas_stack* stack = slot < COLUMNS ? &scratch->columns[0][slot] : &scratch->arrivals[side][slot % SIDE];
+        stack->count = 0;
+        TW__EACH_SHEET (flow->tile, slot, sheet) {
+            if (!is_open || !tw__bands_add(&scratch->bands, slot, tw__parcel_in(sheet, slot), slack)) {
+                tw__stack_fit(stack, tw__parcel_in(sheet, slot), barrier, column, slack);
+                has_stacks = true;
+            }
+        }
     }
+    return has_stacks;
 }
 
 /* Whether a floor lies over most of some spots, above a span. */
@@ -91,12 +108,12 @@ static TW__NOINLINE float hand_over(const tw__gas_flow* flow, tw__gas_parcel par
 }
 
 /* Moves a share of a parcel toward one side, and returns the depth that has gone. */
-TW__INLINE float move_share(const tw__gas_flow* flow, tw__gas_parcel parcel, float drift, uint32_t column,
+TW__INLINE float move_share(const tw__gas_flow* flow, tw__gas_parcel parcel, bool feels_wind, uint32_t column,
                             uint32_t side, tw__gas_stack* after) {
     const tw__gas_barrier* barrier = flow->tile->barrier;
     const int32_t step = side & 1 ? 1 : -1;
     const bool is_along_x = side < TW__NORTH;
-    parcel.depth *= tw__share_toward((float)step * drift, flow->variance);
+    parcel.depth *= feels_wind ? flow->shares[side][column] : tw__share_toward(0, flow->variance);
     if (barrier && barrier->climbs[side][column] > 0) {
         parcel.depth *= tw__share_above(parcel.base, parcel.top, TW__CLIMB_UNIT * (float)barrier->climbs[side][column]);
     }
@@ -115,25 +132,57 @@ TW__INLINE float move_share(const tw__gas_flow* flow, tw__gas_parcel parcel, flo
     return parcel.depth;
 }
 
-TW__INLINE void pass(const tw__gas_flow* flow, uint32_t axis, const tw__gas_stack* before, tw__gas_stack* after) {
+TW__INLINE void move_parcel(const tw__gas_flow* flow, tw__gas_parcel parcel, uint32_t column, uint32_t axis,
+                            tw__gas_stack* after) {
     const tw__gas_barrier* barrier = flow->tile->barrier;
-    empty_all(after, COLUMNS);
-    for (uint32_t column = 0; column < COLUMNS; column++) {
-        for (uint32_t i = 0; i < before[column].count; i++) {
-            tw__gas_parcel parcel = before[column].parcels[i];
-            const int32_t in_apron = tw__slot_in_apron(column);
-            const bool feels_wind = tw__is_all_air(barrier, in_apron) || !is_sheltered(barrier, in_apron, axis, parcel);
-            const float drift = feels_wind ? flow->drifts[axis][column] : 0;
-            const float gone = move_share(flow, parcel, drift, column, 2 * axis, after);
-            parcel.depth -= gone + move_share(flow, parcel, drift, column, 2 * axis + 1, after);
-            tw__stack_add(&after[column], parcel, flow->slack);
+    const int32_t in_apron = tw__slot_in_apron(column);
+    const bool feels_wind = tw__is_all_air(barrier, in_apron) || !is_sheltered(barrier, in_apron, axis, parcel);
+    const float gone = move_share(flow, parcel, feels_wind, column, 2 * axis, after);
+    parcel.depth -= gone + move_share(flow, parcel, feels_wind, column, 2 * axis + 1, after);
+    tw__stack_add(&after[column], parcel, flow->slack);
+}
+
+static void add_arrivals(const tw__gas_flow* flow, uint32_t side, tw__gas_stack* after) {
+    for (uint32_t across = 0; across < SIDE; across++) {
+        const tw__gas_stack* arrivals = &flow->world->gases->scratch->arrivals[side][across];
+        for (uint32_t i = 0; i < arrivals->count; i++) {
+            tw__gas_parcel parcel = arrivals->parcels[i];
+            parcel.depth /= (float)flow->passes;
+            tw__stack_add(&after[tw__edge_column(side, across)], parcel, flow->slack);
         }
     }
-    for (uint32_t side = 2 * axis; side < 2 * axis + 2; side++) {
-        for (uint32_t across = 0; across < SIDE; across++) {
-            take_in(flow, tw__arrival_slot(side, across), 1 / (float)flow->passes, after,
-                    tw__edge_column(side, across));
+}
+
+/* Moves the gas that may meet a span in this pass, which it takes out of the bands, and gives them the rest. */
+TW__INLINE void move_stacks(const tw__gas_flow* flow, uint32_t axis, tw__gas_scratch* scratch) {
+    const tw__gas_barrier* barrier = flow->tile->barrier;
+    const int32_t step = axis == 0 ? 1 : TW__APRON;
+    tw__gas_stack* after = scratch->columns[!axis];
+    empty_all(after, COLUMNS);
+    for (uint32_t column = 0; column < COLUMNS; column++) {
+        tw__gas_stack* before = &scratch->columns[axis][column];
+        const int32_t in_apron = tw__slot_in_apron(column);
+        const bool is_clear = tw__is_all_air(barrier, in_apron - step) && tw__is_all_air(barrier, in_apron) &&
+                              tw__is_all_air(barrier, in_apron + step);
+        if (!is_clear) {
+            tw__bands_take(&scratch->bands, column, before, flow->slack);
         }
+        for (uint32_t i = 0; i < before->count; i++) {
+            if (!is_clear || !tw__bands_add(&scratch->bands, column, before->parcels[i], flow->slack)) {
+                move_parcel(flow, before->parcels[i], column, axis, after);
+            }
+        }
+    }
+    add_arrivals(flow, 2 * axis, after);
+    add_arrivals(flow, 2 * axis + 1, after);
+}
+
+TW__INLINE void pass(const tw__gas_flow* flow, uint32_t axis, bool has_stacks, tw__gas_scratch* scratch) {
+    if (has_stacks) {
+        move_stacks(flow, axis, scratch);
+    }
+    for (uint32_t band = 0; band < scratch->bands.count; band++) {
+        tw__move_sheet(flow, &scratch->bands.sheets[band], axis);
     }
 }
 
@@ -200,14 +249,38 @@ static void absorb_faint(tw__gas_stack* stack) {
     }
 }
 
-/* Returns the most parcels in any column. */
-static uint32_t lift_all(const tw__gas_flow* flow, const tw__gas_stack* before, tw__gas_stack* after) {
-    uint32_t most = 0;
+/* Fades and lifts a band, and adds it to the stacks that are stored and sent. */
+static void settle_band(const tw__gas_flow* flow, const tw__moving_sheet* band, tw__gas_scratch* scratch) {
+    const float slack = flow->slack;
+    tw__gas_sheet sheet;
+    tw__settle_sheet(flow, band, &sheet);
+    for (uint32_t i = 0; i < COLUMNS; i++) {
+        tw__stack_add(&scratch->columns[1][i],
+                      (tw__gas_parcel){sheet.depths[i], sheet.bases[i], sheet.tops[i], TW__ALL_SPOTS}, slack);
+    }
+    for (uint32_t i = 0; i < TW__EDGE_SLOTS; i++) {
+        if (band->departures[TW__DEPTH][i] > TW__LEAST_DEPTH) {
+            tw__stack_add_moments(&scratch->departures[i / SIDE][i % SIDE], band->departures[TW__DEPTH][i],
+                                  band->departures[TW__BASE_MOMENT][i], band->departures[TW__TOP_MOMENT][i], slack);
+        }
+    }
+}
+
+/* Fades and lifts all the gas into the second set of columns. Returns the most parcels in any of them. */
+static uint32_t lift_all(const tw__gas_flow* flow, tw__gas_scratch* scratch) {
+    const tw__gas_stack* before = scratch->columns[0];
+    tw__gas_stack* after = scratch->columns[1];
     for (uint32_t column = 0; column < COLUMNS; column++) {
         after[column].count = 0;
         for (uint32_t i = 0; i < before[column].count; i++) {
             lift_parcel(flow, before[column].parcels[i], tw__slot_in_apron(column), &after[column]);
         }
+    }
+    for (uint32_t band = 0; band < scratch->bands.count; band++) {
+        settle_band(flow, &scratch->bands.sheets[band], scratch);
+    }
+    uint32_t most = 0;
+    for (uint32_t column = 0; column < COLUMNS; column++) {
         absorb_faint(&after[column]);
         most = tw__maxu(most, after[column].count);
     }
@@ -246,7 +319,9 @@ static bool store(const tw__gas_flow* flow, const tw__gas_stack* stacks, uint32_
     }
     memset(flow->tile->data, 0, size);
     for (uint32_t column = 0; column < COLUMNS; column++) {
-        tw__write_stack(flow->world, flow->tile, column, &stacks[column]);
+        for (uint32_t i = 0; i < stacks[column].count; i++) {
+            tw__put_parcel((tw__gas_sheet*)flow->tile->data + i, column, stacks[column].parcels[i]);
+        }
     }
     return true;
 }
@@ -258,25 +333,21 @@ bool tw__flow_stacks(tw__gas_flow* flow) {
         tw__defer_work(flow->world);
         return true;
     }
-    tw__gas_stack* stacks = gases->scratch->columns[0];
-    tw__gas_stack* others = gases->scratch->columns[1];
+    tw__gas_scratch* scratch = gases->scratch;
     for (uint32_t side = 0; side < TW__SIDES; side++) {
-        empty_all(gases->scratch->departures[side], SIDE);
+        empty_all(scratch->departures[side], SIDE);
     }
-    for (uint32_t column = 0; column < COLUMNS; column++) {
-        stacks[column].count = 0;
-        take_in(flow, column, 1, stacks, column);
-    }
+    const bool has_stacks = take_in(flow, scratch) || tw__has_spans(flow->tile->barrier);
     for (uint32_t i = 0; i < flow->passes; i++) {
-        pass(flow, 0, stacks, others);
-        pass(flow, 1, others, stacks);
+        pass(flow, 0, has_stacks, scratch);
+        pass(flow, 1, has_stacks, scratch);
     }
-    if (!store(flow, others, lift_all(flow, stacks, others))) {
+    if (!store(flow, scratch->columns[1], lift_all(flow, scratch))) {
         tw__defer_work(flow->world);
         return true;
     }
     for (uint32_t side = 0; side < TW__SIDES; side++) {
-        send(flow, side, gases->scratch->departures[side]);
+        send(flow, side, scratch->departures[side]);
     }
-    return has_thicker(others, COLUMNS, TW__LASTING_DENSITY);
+    return has_thicker(scratch->columns[1], COLUMNS, TW__LASTING_DENSITY);
 }

@@ -36,7 +36,9 @@ void tw__stack_fit(tw__gas_stack* stack, tw__gas_parcel parcel, const tw__gas_ba
         return;
     }
     const tw__span_cursor cursor = tw__span_over(barrier, column, parcel.base);
-    const float volume = divide(stack, parcel, cursor, 0, slack);
+    const bool fits = parcel.spots == cursor.span->open && parcel.base >= cursor.base &&
+                      parcel.top <= cursor.span->top && tw__part_with(parcel.spots, parcel.spots) == parcel.spots;
+    const float volume = fits ? 0 : divide(stack, parcel, cursor, 0, slack);
     if (volume > 1e-6F) {
         divide(stack, parcel, cursor, parcel.depth / volume, slack);
     } else {
@@ -51,7 +53,7 @@ void tw__read_stack(const tw__grid_tile* tile, uint32_t slot, tw__gas_stack* out
     }
 }
 
-bool tw__write_stack(tw_world* world, tw__grid_tile* tile, uint32_t slot, const tw__gas_stack* stack) {
+static bool write_stack(tw_world* world, tw__grid_tile* tile, uint32_t slot, const tw__gas_stack* stack) {
     if (stack->count > tw__sheet_count(tile) &&
         !tw__grid_resize(world, tile, stack->count * (uint32_t)sizeof(tw__gas_sheet))) {
         return false;
@@ -70,5 +72,5 @@ bool tw__pour_into_stack(tw_world* world, tw__grid_tile* tile, uint32_t slot, tw
     } else {
         tw__stack_add(&stack, parcel, slack);
     }
-    return tw__write_stack(world, tile, slot, &stack);
+    return write_stack(world, tile, slot, &stack);
 }

@@ -121,10 +121,8 @@ void tw__stack_fit(tw__gas_stack* stack, tw__gas_parcel parcel, const tw__gas_ba
 
 void tw__read_stack(const tw__grid_tile* tile, uint32_t slot, tw__gas_stack* out_stack);
 
-/* The tile must be safe to change. False means that memory ran out, and it is as it was. */
-bool tw__write_stack(tw_world* world, tw__grid_tile* tile, uint32_t slot, const tw__gas_stack* stack);
-
-/* Adds a parcel to a slot, with the same condition and return. In a column it is fitted to the barrier. */
+/* Adds a parcel to a slot, and in a column fits it to the barrier. The tile must be safe to change. False means that
+ * memory ran out, and it is as it was. */
 bool tw__pour_into_stack(tw_world* world, tw__grid_tile* tile, uint32_t slot, tw__gas_parcel parcel, float slack);
 
 /* The same, with a shortcut for the common single parcel in the open. */

@@ -76,8 +76,10 @@ bool tw__begin_column_survey(tw__column_survey* survey, const tw_world* world, t
     for (uint32_t layers = tw__layers(world); layers != 0; layers &= layers - 1) {
         const uint32_t layer = tw__lowest_bit(layers);
         const bool is_floor = layer > 0 && (tw__solid_layers(world) >> layer & 1);
-        survey->wall_layers |= (uint32_t)tw__rect_may_have_walls(world, layer, cells) << layer;
-        survey->floor_layers |= (uint32_t)(is_floor && tw__rect_may_have_floor(world, layer, cells)) << layer;
+        survey->walls[layer] = tw__bounds_of_walls(world, layer, cells);
+        survey->floors[layer] = is_floor ? tw__bounds_of_floor(world, layer, cells) : TW__NO_CELLS;
+        survey->wall_layers |= (uint32_t)tw__has_cells(survey->walls[layer]) << layer;
+        survey->floor_layers |= (uint32_t)tw__has_cells(survey->floors[layer]) << layer;
     }
     search_solids(survey, survey->first, TW__SURVEY_SIDE, note_solid, survey);
     uint32_t found = survey->wall_layers | survey->floor_layers;
@@ -121,7 +123,10 @@ static void block(profile* column, uint32_t spots, float low, float high) {
     }
 }
 
-static void add_floor(profile* column, uint32_t layer) {
+static void add_floor(profile* column, uint32_t layer, tw__cell_rect cells) {
+    if (!tw__has_cells(tw__common_cells(cells, column->survey->floors[layer]))) {
+        return;
+    }
     const tw_world* world = column->survey->world;
     const uint32_t spots = tw__floor_spots(world, layer, column->column, &column->survey->mask);
     if (spots != 0 && tw__elevation(world, layer) > TW__HEIGHT_MARGIN) {
@@ -131,6 +136,10 @@ static void add_floor(profile* column, uint32_t layer) {
 
 static void add_walls(profile* column, uint32_t layer, tw__cell_rect cells) {
     const tw_world* world = column->survey->world;
+    cells = tw__common_cells(cells, column->survey->walls[layer]);
+    if (!tw__has_cells(cells) || !tw__rect_may_have_walls(world, layer, cells)) {
+        return;
+    }
     const float base = tw__elevation(world, layer);
     for (int32_t z = cells.z0; z < cells.z1; z++) {
         for (int32_t x = cells.x0; x < cells.x1; x++) {
@@ -216,12 +225,10 @@ uint32_t tw__survey_column(const tw__column_survey* survey, int32_t index, tw__c
     if (survey->floor_layers | survey->wall_layers) {
         const tw__cell_rect cells = tw__cells_of_columns(world, column.column, 1);
         for (uint32_t layers = survey->floor_layers; layers != 0; layers &= layers - 1) {
-            add_floor(&column, tw__lowest_bit(layers));
+            add_floor(&column, tw__lowest_bit(layers), cells);
         }
         for (uint32_t layers = survey->wall_layers; layers != 0; layers &= layers - 1) {
-            if (tw__rect_may_have_walls(world, tw__lowest_bit(layers), cells)) {
-                add_walls(&column, tw__lowest_bit(layers), cells);
-            }
+            add_walls(&column, tw__lowest_bit(layers), cells);
         }
     }
     if (survey->solid_rows[index / TW__SURVEY_SIDE] >> index % TW__SURVEY_SIDE & 1) {

@@ -24,6 +24,8 @@ typedef struct tw__column_survey {
     uint32_t wall_layers;                 /* a bit for each layer that may have walls here */
     uint32_t floor_layers;                /* a bit for each solid floor that is painted here */
     uint32_t solid_rows[TW__SURVEY_SIDE]; /* bit x of row z: a solid may be over the column */
+    tw__cell_rect walls[TW_MAX_LAYERS];   /* around what each of those layers has here */
+    tw__cell_rect floors[TW_MAX_LAYERS];
 } tw__column_survey;
 
 /* False if there is no wall, floor or solid to find. */

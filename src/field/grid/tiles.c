@@ -1,6 +1,7 @@
 #include "field/grid/tiles.h"
 
 #include "base/params/output.h"
+#include "space/ground/paint.h"
 
 enum { FARTHEST_TILE = 1 << 13, MAX_RASTER_SIDE = 16384 };
 
@@ -131,17 +132,23 @@ void tw__grid_set_mask(tw__grid* grid, uint32_t mask) {
     grid->mask = mask;
 }
 
+/* Crowns that burn away, for one, held nothing back. */
+static bool may_change_barriers(const tw_world* world, const tw__grid* grid, const tw__ground_change* change) {
+    if (change->kind == TW__GROUND_BREACHED && !(tw__solid_layers(world) >> change->layer & 1)) {
+        return tw__rect_may_have_walls(world, change->layer, change->cells);
+    }
+    return change->kind == TW__GROUND_SOLID ? change->mask & grid->mask
+                                            : change->changes & (TW_REVISION_WALLS | TW_REVISION_TERRAIN);
+}
+
 void tw__grid_ground_changed(const tw_world* world, const tw__grid* grid, uint32_t layers,
                              const tw__ground_change* change) {
-    const bool is_solid = change->kind == TW__GROUND_SOLID;
-    const bool matters =
-        is_solid ? change->mask & grid->mask : change->changes & (TW_REVISION_WALLS | TW_REVISION_TERRAIN);
-    if (!matters || tw__grid_count(grid) == 0) {
+    if (tw__grid_count(grid) == 0 || !may_change_barriers(world, grid, change)) {
         return;
     }
     double least[2] = {change->least[0], change->least[1]};
     double most[2] = {change->most[0], change->most[1]};
-    if (!is_solid) {
+    if (change->kind != TW__GROUND_SOLID) {
         tw__bounds_of_cells(world, change->cells, least, most);
     }
     const double margin = change->changes & TW_REVISION_TERRAIN ? TERRAIN_MARGIN : WALL_MARGIN;

@@ -2,6 +2,7 @@
 #include "field/hazard/system.h"
 
 #include "field/hazard/state.h"
+#include "space/ground/paint.h"
 
 static const tw__row rows[] = {
     {TW__ROW("enabled", BOOL, tw_hazard_def, enabled, "Whether flames write hazard; without it nothing notices them."),
@@ -123,7 +124,10 @@ static void transfer_working(tw_world* world, tw__archive* archive) {
 }
 
 static void ground_changed(tw_world* world, const tw__ground_change* change) {
-    const uint32_t layers = change->kind == TW__GROUND_SOLID ? tw__layers(world) : (1U << TW_MAX_LAYERS) - 1;
+    uint32_t layers = change->kind == TW__GROUND_SOLID ? tw__layers(world) : (1U << TW_MAX_LAYERS) - 1;
+    if (change->kind == TW__GROUND_BREACHED && !tw__rect_may_have_walls(world, change->layer, change->cells)) {
+        layers = 1U << change->layer; /* a hole in a floor matters only on that floor */
+    }
     tw__grid_ground_changed(world, &world->hazard->grid, layers, change);
 }
 

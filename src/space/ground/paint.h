@@ -63,4 +63,8 @@ bool tw__rect_may_have_floor(const tw_world* world, uint32_t layer, tw__cell_rec
 bool tw__tile_may_have_walls(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z);
 bool tw__rect_may_have_walls(const tw_world* world, uint32_t layer, tw__cell_rect cells);
 
+/* A rectangle around the cells of another that may have a wall, and one around those that may have a material. */
+tw__cell_rect tw__bounds_of_walls(const tw_world* world, uint32_t layer, tw__cell_rect cells);
+tw__cell_rect tw__bounds_of_floor(const tw_world* world, uint32_t layer, tw__cell_rect cells);
+
 #endif

@@ -6,6 +6,8 @@
 
 enum { MOST_CELLS_SEARCHED = 4096 * TW__TILE_CELLS, FEW_CELLS = 64 };
 
+static const tw__code_set painted_codes = {{~1ULL, ~0ULL, ~0ULL, ~0ULL}};
+
 uint8_t tw__material_code(const tw_world* world, uint32_t layer, int32_t x, int32_t z) {
     if (!tw__cell_exists(world, x, z)) {
         return 0;
@@ -203,7 +205,15 @@ bool tw__rect_may_have_walls(const tw_world* world, uint32_t layer, tw__cell_rec
 }
 
 bool tw__rect_may_have_floor(const tw_world* world, uint32_t layer, tw__cell_rect cells) {
-    return tw__tiles_may_have(world, layer, cells, &(tw__code_set){{~1ULL, ~0ULL, ~0ULL, ~0ULL}});
+    return tw__tiles_may_have(world, layer, cells, &painted_codes);
+}
+
+tw__cell_rect tw__bounds_of_walls(const tw_world* world, uint32_t layer, tw__cell_rect cells) {
+    return tw__bounds_of_codes(world, layer, cells, &world->space->wall_codes);
+}
+
+tw__cell_rect tw__bounds_of_floor(const tw_world* world, uint32_t layer, tw__cell_rect cells) {
+    return tw__bounds_of_codes(world, layer, cells, &painted_codes);
 }
 
 tw_result tw_ground_read_cells(const tw_world* world, const tw_cell_block* block, uint8_t* indexes,
