@@ -175,7 +175,7 @@ bool tw__burnables_adopt(tw__packet_reader* in) {
             }
             record->generation = (uint8_t)(tw__pool_id(pool, index) >> 32);
             record->flags = (uint8_t)phase_of(burnable->state);
-            record->lit = burnable->state == TW_BURNABLE_STATE_COOLING ? (uint32_t)in->world->step : 0;
+            record->lit = burnable->state == TW_BURNABLE_STATE_COOLING ? (uint32_t)burnable->due : 0;
         }
     }
     return true;
@@ -194,7 +194,7 @@ static uint32_t take_report(tw_world* world, const report* told, tw__burn_record
         burn.lit = burn.phase == TW__BURNT_OUT ? tw__last_lit(record) : record->lit;
     }
     const uint32_t local = phase_of(tw__burnable_at(world, tw__id_index(told->id))->state);
-    /* To be wet says nothing of a burn that began after the first packet. */
+    /* To be wet says nothing of a burn that began after it had dried. */
     const bool is_only_wet = local == TW__PUT_OUT && (burn.phase == TW__BURNT_OUT || burn.lit > record->lit);
     return tw__take_report(world, record, burn, is_only_wet ? TW__NOT_LIT : local);
 }

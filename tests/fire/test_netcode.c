@@ -3,7 +3,7 @@
 #include "support/scenery.h"
 
 enum { SIDE = 96, BURNABLES = 6, KINDS = TW_FIRE_EVENT_ENDED + 1, MOST_IN_FLIGHT = 256, STEPS = 1500 };
-enum { LOFT_CELLS = SIDE * SIDE, FIRST_BURNABLE = 2 * SIDE * SIDE, SUBJECTS = FIRST_BURNABLE + BURNABLES + 1 };
+enum { LOFT_CELLS = SIDE * SIDE, FIRST_BURNABLE = 2 * SIDE * SIDE, SUBJECTS = FIRST_BURNABLE + BURNABLES + 2 };
 
 /* For each cell and burnable, and for fires as a whole: the events of each kind, and the sum of their owners. */
 typedef struct tally {
@@ -334,7 +334,7 @@ static void check_start_from_snapshot(match game) {
 TEST(a_client_that_starts_from_a_snapshot_repeats_no_event) {
     check_start_from_snapshot((match){2007, 0.2, CONFIRMED_STEP, 301, .since = 300});
     check_start_from_snapshot((match){18007, 0.2, CONFIRMED_STEP, 301, .since = 300});
-    check_start_from_snapshot((match){12, 0.2, CONFIRMED_STEP, 301, {340, 700}, .relights = true, .since = 300});
+    check_start_from_snapshot((match){81012, 0.2, CONFIRMED_STEP, 301, {340, 700}, .relights = true, .since = 300});
 }
 
 TEST(steps_that_the_server_runs_again_raise_no_event_again) {
