@@ -42,12 +42,19 @@ typedef struct knowledge {
     int due_count;
 } knowledge;
 
+/* What the last save did to a number. */
+typedef struct last_save {
+    int value;
+    int original;
+    char source[TEXT_SIZE];
+} last_save;
+
 typedef struct sitting {
     stage* set;
     uint64_t seed;
     int serials;
     model file;
-    int written[NUMBER_COUNT]; /* a bit for each value that a save has written since the last reload */
+    last_save written[NUMBER_COUNT];
     knowledge now;
     knowledge saved[SLOTS];
     void* snapshots[SLOTS];
@@ -324,10 +331,16 @@ static void save_tuned(sitting* run) {
         int* in_file = &run->file.numbers[number];
         const int followed = run->now.followed.numbers[number];
         const int tuned = run->now.tuned[number];
-        if (tuned && tuned != followed && tuned != *in_file &&
-            (*in_file == followed || (run->written[number] >> *in_file & 1))) {
-            *in_file = tuned;
-            run->written[number] |= 1 << tuned;
+        last_save* last = &run->written[number];
+        const bool is_ours = *in_file == last->value || strcmp(run->text, last->source) == 0;
+        const bool is_tuned = tuned && tuned != followed;
+        if (is_tuned && tuned != *in_file && (*in_file == followed || is_ours)) {
+            last->original = is_ours ? last->original : *in_file;
+            last->value = *in_file = tuned;
+            memcpy(last->source, run->text, TEXT_SIZE);
+        } else if (!is_tuned && *in_file != followed && is_ours) {
+            *in_file = last->original;
+            *last = (last_save){0};
         }
     }
     assert_string_equal(saved, text_of(run->text, &run->file));

@@ -97,6 +97,41 @@ TEST(an_edit_wins_over_a_tuned_value_but_an_earlier_save_does_not) {
     close_stage(set);
 }
 
+static void save_gust(stage* set, double gust, const char* expected) {
+    set_number(set, "wind", NULL, "gust", 0, gust);
+    const char* text = tuned_text(set);
+    assert_string_equal(text, expected);
+    add_text(set, "maps/scene.yaml", text);
+}
+
+TEST(a_value_that_is_tuned_back_is_saved_and_an_edit_still_wins) {
+    stage* set = stage_of("wind: {gust: 0.1}");
+    save_gust(set, 0.2, "wind: {gust: 0.2}");
+    set_number(set, "wind", NULL, "gust", 0, 0.5);
+    tuned_text(set); /* and it is never saved */
+    save_gust(set, 0.3, "wind: {gust: 0.3}");
+    set_number(set, "wind", NULL, "gust", 0, 0.1);
+    assert_int_not_equal(tw_scene_write_tuned(set->scene, set->loader, set->world, (char[4]){0}, 4, NULL), TW_OK);
+    save_gust(set, 0.1, "wind: {gust: 0.1}");
+    add_text(set, "maps/scene.yaml", "wind: {gust: 0.3}");
+    save_gust(set, 0.1, "wind: {gust: 0.3}");
+    add_text(set, "maps/scene.yaml", "wind: {gust: 0.1}");
+    save_gust(set, 0.2, "wind: {gust: 0.2}");
+    add_text(set, "maps/scene.yaml", "wind: {gust: 0.7}");
+    save_gust(set, 0.1, "wind: {gust: 0.7}");
+    close_stage(set);
+}
+
+TEST(neither_an_override_nor_the_timeline_replaces_a_saved_value) {
+    stage* set = open_stage();
+    assert_ok(tw_scene_override(set->scene, "wind.gust=0.9"));
+    load(set, "{wind: {gust: 0.1}, timeline: [{at: 0, wind: {gust: 0.5}}]}");
+    save_gust(set, 0.2, "{wind: {gust: 0.2}, timeline: [{at: 0, wind: {gust: 0.5}}]}");
+    save_gust(set, 0.5, "{wind: {gust: 0.2}, timeline: [{at: 0, wind: {gust: 0.5}}]}");
+    save_gust(set, 0.9, "{wind: {gust: 0.1}, timeline: [{at: 0, wind: {gust: 0.5}}]}");
+    close_stage(set);
+}
+
 TEST(one_member_does_not_speak_for_its_group) {
     const char* text = GROUND "agents: {guards: {count: 2, speed: 2}}";
     stage* set = stage_of(text);
@@ -192,6 +227,8 @@ int main(void) {
         cmocka_unit_test(edits_on_the_disk_are_kept),
         cmocka_unit_test(a_tuned_scene_loads_with_the_tuned_values),
         cmocka_unit_test(an_edit_wins_over_a_tuned_value_but_an_earlier_save_does_not),
+        cmocka_unit_test(a_value_that_is_tuned_back_is_saved_and_an_edit_still_wins),
+        cmocka_unit_test(neither_an_override_nor_the_timeline_replaces_a_saved_value),
         cmocka_unit_test(one_member_does_not_speak_for_its_group),
         cmocka_unit_test(a_value_goes_to_its_own_item_of_an_edited_list),
     };

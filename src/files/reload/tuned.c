@@ -7,12 +7,20 @@
 
 enum { MAX_ROUNDS = 8 };
 
+/* What the last call to give out a text wrote into a row. All but the last field are digests. */
+typedef struct given_row {
+    uint64_t row;
+    uint64_t value;
+    uint64_t source;         /* the text that it was written into */
+    tw_param_value original; /* what the file had before any call */
+} given_row;
+
 typedef struct tuning {
     tw_loader* loader;
     const tw_world* world;
     tw__edit edit;
-    tw__buffer* given;  /* see `tuned` in tw_scene */
-    bool is_giving;     /* the text is being copied out, and not just measured */
+    tw__buffer given;   /* of given_row; it replaces the scene's once the text has been copied out */
+    uint64_t source;    /* a digest of the file as it is now */
     tw__plan* wanted;   /* the file as it is now, without overrides, and with the tuned values in its definitions */
     tw__lookup patches; /* of this round, by the key of their declaration */
 } tuning;
@@ -61,61 +69,93 @@ static bool follow_reference(const tuning* tune, const tw_param_info* row, tw_pa
 static uint64_t digest_of_row(const tw__declaration* declaration, const char* row) {
     tw_param_value value = {.count = 0};
     tw_def_get_param(declaration->table, declaration->def, row, &value, NULL);
-    const uint64_t digest = tw__digest(0, declaration->key, strlen(declaration->key));
-    return tw__digest(tw__digest(digest, row, strlen(row)), &value, sizeof value);
+    return tw__digest(0, &value, sizeof value);
 }
 
-/* A value that an earlier call wrote into the file is no edit of the user's. */
-static bool was_given(const tuning* tune, const tw__declaration* wanted, const char* row) {
-    const uint64_t digest = digest_of_row(wanted, row);
-    for (size_t offset = 0; offset < tune->given->size; offset += sizeof digest) {
-        if (memcmp(tune->given->bytes + offset, &digest, sizeof digest) == 0) {
-            return true;
-        }
+/* The entry for a row of the world's edition. It is blank if it is new, and null, reported, if memory runs out. */
+static given_row* entry_of(tuning* tune, const tw__declaration* loaded, const char* row) {
+    const given_row blank = {.row = tw__digest(tw__digest(0, loaded->key, strlen(loaded->key)), row, strlen(row))};
+    size_t offset = 0;
+    while (offset < tune->given.size && memcmp(tune->given.bytes + offset, &blank.row, sizeof blank.row) != 0) {
+        offset += sizeof blank;
     }
-    return false;
+    if (offset == tune->given.size && !tw__buffer_add(&tune->given, &blank, sizeof blank)) {
+        tw__loader_out_of_memory(tune->loader);
+        return NULL;
+    }
+    return (given_row*)(void*)(tune->given.bytes + offset);
+}
+
+/* A value that the last call wrote is no edit of the user's. Nor is the one before, if that text was never saved. */
+static bool was_given(const tuning* tune, const given_row* entry, const tw__declaration* wanted, const char* row) {
+    return entry->value == digest_of_row(wanted, row) || entry->source == tune->source;
 }
 
 /* Why a tuned row stays out of the file, or null. The last survivor of a group does not speak for the group. */
-static const char* reason_to_skip(const tuning* tune, const tw__declaration* current, const tw__declaration* wanted,
-                                  const char* row, bool is_shared) {
+static const char* reason_to_skip(const tuning* tune, const tw__declaration* current, const char* row, bool is_shared,
+                                  bool is_given) {
     if (!is_shared) {
         return "only some members of the group have that value";
     }
-    const bool is_edited = tw__is_edited(&tune->edit, current, row) && !was_given(tune, wanted, row);
+    const bool is_edited = tw__is_edited(&tune->edit, current, row) && !is_given;
     return is_edited ? "the file has another that the world has not loaded" : NULL;
 }
 
-static void take_tuned_rows(const tuning* tune, const tw__declaration* current, tw__declaration* wanted) {
+static void take_tuned_row(tuning* tune, const tw__declaration* current, tw__declaration* wanted,
+                           const tw_param_info* row, const void* running, bool is_shared) {
+    tw_param_value value;
+    if ((is_shared && tw__same_param(row->table, row->name, running, wanted->def)) ||
+        tw_def_get_param(row->table, running, row->name, &value, NULL) < 0 || !follow_reference(tune, row, &value)) {
+        return;
+    }
+    given_row* entry = entry_of(tune, current->match, row->name);
+    if (!entry) {
+        return;
+    }
+    const bool is_given = was_given(tune, entry, wanted, row->name);
+    const char* reason = reason_to_skip(tune, current, row->name, is_shared, is_given);
+    if (reason) {
+        tw__warning(tune->loader, wanted->place, "the tuned %s of %s%s%s is not saved: %s", row->name, row->table,
+                    wanted->name[0] ? " " : "", wanted->name, reason);
+        return;
+    }
+    if (!is_given) {
+        tw_def_get_param(row->table, wanted->def, row->name, &entry->original, NULL);
+    }
+    tw_def_set_param(row->table, wanted->def, row->name, &value, NULL);
+    entry->value = digest_of_row(wanted, row->name);
+    entry->source = tune->source;
+}
+
+/* A row that was saved and then tuned back gets what the file had, which under an override is not what the world has.
+ */
+static void take_back_row(tuning* tune, const tw__declaration* current, tw__declaration* wanted, const char* row) {
+    given_row* entry = entry_of(tune, current->match, row);
+    if (entry && was_given(tune, entry, wanted, row)) {
+        tw_def_set_param(wanted->table, wanted->def, row, &entry->original, NULL);
+        *entry = (given_row){.row = entry->row};
+    }
+}
+
+static void take_tuned_rows(tuning* tune, const tw__declaration* current, tw__declaration* wanted) {
     tw__row_list rows;
     survey found = {.count = 0};
     tw__list_rows(wanted->table, &rows);
     take_survey(tune, current->match, &rows, &found);
-    const bool has_quorum = found.count > 1 || tw__declared_count(current->match) == 1;
+    const bool has_quorum = found.count > 1 || (found.count == 1 && tw__declared_count(current->match) == 1);
     for (const tw_param_info* row = rows.items; row < rows.end; row++) {
         const bool is_shared = has_quorum && !found.is_mixed[row - rows.items];
-        tw_param_value value;
-        if (!found.is_tuned[row - rows.items] ||
-            (is_shared && tw__same_param(row->table, row->name, found.first, wanted->def)) ||
-            tw_def_get_param(row->table, found.first, row->name, &value, NULL) < 0 ||
-            !follow_reference(tune, row, &value)) {
-            continue;
-        }
-        const char* reason = reason_to_skip(tune, current, wanted, row->name, is_shared);
-        if (reason) {
-            tw__warning(tune->loader, wanted->place, "the tuned %s of %s%s%s is not saved: %s", row->name, row->table,
-                        wanted->name[0] ? " " : "", wanted->name, reason);
-            continue;
-        }
-        tw_def_set_param(row->table, wanted->def, row->name, &value, NULL);
-        if (tune->is_giving && !was_given(tune, wanted, row->name) &&
-            !tw__buffer_add(tune->given, &(uint64_t){digest_of_row(wanted, row->name)}, sizeof(uint64_t))) {
-            tune->given->has_failed = tw__loader_out_of_memory(tune->loader);
+        if (found.is_tuned[row - rows.items]) {
+            take_tuned_row(tune, current, wanted, row, found.first, is_shared);
+        } else if (is_shared && tune->given.size > 0 &&
+                   tw__same_param(row->table, row->name, found.first, current->match->def) &&
+                   !tw__same_param(row->table, row->name, found.first, wanted->def)) {
+            take_back_row(tune, current, wanted, row->name);
         }
     }
 }
 
-static void take_tuned_values(const tuning* tune) {
+static void take_tuned_values(tuning* tune) {
     for (uint32_t i = 0; i < tune->wanted->declarations.count; i++) {
         tw__declaration* wanted = tune->wanted->declarations.entries[i].value;
         const tw__declaration* current = wanted->def ? tw__plan_counterpart(tune->edit.reader.plan, wanted) : NULL;
@@ -297,14 +337,16 @@ tw_result tw_scene_write_tuned(const tw_scene* scene, tw_loader* loader, const t
         return TW_ERROR_ARGUMENT;
     }
     tw__loader_begin(loader);
-    tuning tune = {.loader = loader, .world = world, .given = (tw__buffer*)&scene->tuned, .is_giving = text != NULL};
+    tuning tune = {.loader = loader, .world = world};
     tw__source_file source = {0};
     if (tw__edit_read(&tune.edit, scene, loader, world)) {
         const tw__yaml* root = NULL;
         source = tune.edit.reader.source;
         tune.wanted = scene->overrides.size > 0 ? read_plan(loader, &source, &root) : tune.edit.reader.plan;
     }
-    if (tune.wanted) {
+    if (tune.wanted && (scene->tuned.size == 0 || tw__buffer_add(&tune.given, scene->tuned.bytes, scene->tuned.size) ||
+                        tw__loader_out_of_memory(loader))) {
+        tune.source = tw__digest(0, source.bytes, source.size);
         take_tuned_values(&tune);
         edit_until_settled(&tune, &source);
     }
@@ -312,6 +354,10 @@ tw_result tw_scene_write_tuned(const tw_scene* scene, tw_loader* loader, const t
     tw__edit_free(&tune.edit);
     const bool is_good = tw__loader_error_count(loader) == 0;
     const tw_result result = is_good ? tw__files_copy_out(source.bytes, source.size, text, capacity, out_size) : TW_OK;
+    const bool is_given_out = is_good && text && result == TW_OK;
+    tw__buffer* kept = (tw__buffer*)&scene->tuned;
+    tw__buffer_free(is_given_out ? kept : &tune.given);
+    *kept = is_given_out ? tune.given : *kept;
     const tw_result failure = tw__loader_end(loader);
     return failure < 0 ? failure : result;
 }

@@ -109,7 +109,7 @@ struct tw_scene {
     tw__buffer text;
     tw_scene_info info;
     bool is_empty;
-    tw__buffer tuned; /* of uint64_t: a digest of each value that tw_scene_write_tuned has given out since */
+    tw__buffer tuned; /* the values that tw_scene_write_tuned has given out since */
     char path[];
 };
 
