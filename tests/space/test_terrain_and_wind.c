@@ -43,6 +43,37 @@ TEST(heights_and_slopes_are_bilinear_and_hold_past_the_edge) {
     tw_world_destroy(world);
 }
 
+TEST(bounds_hold_every_low_cell_and_steep_ones_are_found) {
+    uint64_t seed = 2;
+    for (int i = 0; i < ROWS * COLUMNS; i++) {
+        heights[i / COLUMNS][i % COLUMNS] = random_between(&seed, 0, 1) < 0.01 ? 0 : 4;
+    }
+    tw_world* world = make_world(100);
+    assert_ok(tw_terrain_set(world, COLUMNS, ROWS, &heights[0][0], 0));
+    int dry = 0;
+    int gentle = 0;
+    for (int i = 0; i < 1000; i++) {
+        tw__cell_rect cells = {.x0 = (int32_t)random_between(&seed, 0, world->columns - 20),
+                               .z0 = (int32_t)(i % (world->rows - 20))};
+        cells.x1 = cells.x0 + 1 + i % 20;
+        cells.z1 = cells.z0 + 1 + i / 50;
+        const tw__cell_rect low = tw__bounds_below(world, cells, 3.9F);
+        const bool may_be_steep = tw__may_be_steeper(world, cells, 0.5F);
+        dry += !tw__has_cells(low);
+        gentle += !may_be_steep;
+        for (int32_t z = cells.z0; z < cells.z1; z++) {
+            for (int32_t x = cells.x0; x < cells.x1; x++) {
+                const float height = tw__height_at(world, tw__cell_center(world, 0, x), tw__cell_center(world, 1, z));
+                assert_true(height >= 3.9F || (x >= low.x0 && x < low.x1 && z >= low.z0 && z < low.z1));
+                assert_true(may_be_steep || !tw__cell_is_steeper(world, x, z, 0.5F));
+            }
+        }
+    }
+    assert_in_range(dry, 100, 950);
+    assert_in_range(gentle, 100, 950);
+    tw_world_destroy(world);
+}
+
 TEST(an_update_across_tiles_equals_setting_the_whole) {
     tw_world* world = world_with_saddle();
     tw_world* whole = world_with_saddle();
@@ -169,6 +200,7 @@ TEST(obstacles_move_and_give_distances) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(heights_and_slopes_are_bilinear_and_hold_past_the_edge),
+        cmocka_unit_test(bounds_hold_every_low_cell_and_steep_ones_are_found),
         cmocka_unit_test(an_update_across_tiles_equals_setting_the_whole),
         cmocka_unit_test(wind_changes_at_once_or_blends),
         cmocka_unit_test(gusts_vary_in_space_and_time_and_keep_the_mean),

@@ -31,6 +31,9 @@ tw__vec3 tw__terrain_normal(const tw_world* world, double x, double z);
 bool tw__cell_is_steeper(const tw_world* world, int32_t x, int32_t z, float steepest);
 bool tw__may_be_steeper(const tw_world* world, tw__cell_rect cells, float steepest);
 
+/* A rectangle around those cells of a rectangle on the ground whose terrain may lie below a height. */
+tw__cell_rect tw__bounds_below(const tw_world* world, tw__cell_rect cells, float height);
+
 /* A bit for the terrain and for each solid floor that can lie between two heights, over terrain of some range. */
 uint32_t tw__surfaces_between(const tw_world* world, double low, double high, tw__height_range terrain);
 

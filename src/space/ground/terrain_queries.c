@@ -3,7 +3,7 @@
 #include "space/ground/terrain.h"
 #include "space/state.h"
 
-enum { MOST_TILES_SEARCHED = 64, MOST_SQUARES_SEARCHED = 4096 };
+enum { MOST_TILES_SEARCHED = 64, MOST_SQUARES_SEARCHED = 4096, MOST_SQUARES_SCANNED = 16384 };
 
 tw__height_range tw__terrain_range(const tw_world* world) {
     return (tw__height_range){world->space->terrain.info.lowest, world->space->terrain.info.highest};
@@ -29,9 +29,12 @@ static int32_t square_of(const tw_world* world, int axis, double coordinate, flo
 }
 
 /* The square's sample of least x and z. The next row is TW__HEIGHT_SIDE further on. */
-static const float* corner_of(const tw__terrain* terrain, int32_t column, int32_t row) {
-    const tw__height_tile* tile = tw__tiles_read(&terrain->tiles, column >> TW__TILE_BITS, row >> TW__TILE_BITS);
+static const float* corner_in(const tw__height_tile* tile, int32_t column, int32_t row) {
     return &tile->heights[(row & (TW__TILE - 1)) * TW__HEIGHT_SIDE + (column & (TW__TILE - 1))];
+}
+
+static const float* corner_of(const tw__terrain* terrain, int32_t column, int32_t row) {
+    return corner_in(tw__tiles_read(&terrain->tiles, column >> TW__TILE_BITS, row >> TW__TILE_BITS), column, row);
 }
 
 TW__INLINE float interpolate(const tw_world* world, double x, double z, tw__vec2* out_slope) {
@@ -114,14 +117,44 @@ bool tw__cell_is_steeper(const tw_world* world, int32_t x, int32_t z, float stee
     return false;
 }
 
-static bool square_may_be_steeper(const tw__terrain* terrain, int32_t column, int32_t row, float steepest) {
-    const float* first = corner_of(terrain, column, row);
-    const float* second = first + TW__HEIGHT_SIDE;
-    const float x =
-        tw__maxf(fabsf(first[1] - first[0]), fabsf(second[1] - second[0])) * (float)terrain->samples_per_meter[0];
-    const float z =
-        tw__maxf(fabsf(second[0] - first[0]), fabsf(second[1] - first[1])) * (float)terrain->samples_per_meter[1];
-    return x * x + z * z > 0.99F * steepest * steepest;
+/* The squares under some cells, or the nearest ones. */
+static tw__cell_rect squares_under(const tw_world* world, tw__cell_rect cells) {
+    double least[2];
+    double most[2];
+    float fraction = 0;
+    tw__bounds_of_cells(world, cells, least, most);
+    return (tw__cell_rect){square_of(world, 0, least[0], &fraction), square_of(world, 1, least[1], &fraction),
+                           square_of(world, 0, most[0], &fraction) + 1, square_of(world, 1, most[1], &fraction) + 1};
+}
+
+/* The squares of a rectangle that lie in one tile. */
+typedef struct patch {
+    const tw__height_tile* tile;
+    const float* corner; /* as corner_in */
+    tw__cell_rect squares;
+} patch;
+
+TW__INLINE patch patch_of(const tw__terrain* terrain, tw__cell_rect squares, int32_t tile_x, int32_t tile_z) {
+    const tw__height_tile* tile = tw__tiles_read(&terrain->tiles, tile_x, tile_z);
+    squares = tw__common_cells(squares, tw__cells_of_tile(tile_x, tile_z));
+    return (patch){tile, corner_in(tile, squares.x0, squares.z0), squares};
+}
+
+/* A row has no early exit, so that compilers vectorize it. */
+static bool patch_may_be_steeper(const tw__terrain* terrain, patch part, float steepest) {
+    const float per_meter[2] = {(float)terrain->samples_per_meter[0], (float)terrain->samples_per_meter[1]};
+    const float limit = 0.99F * steepest * steepest;
+    int32_t found = 0;
+    for (int32_t row = 0; row < part.squares.z1 - part.squares.z0 && !found; row++) {
+        const float* first = part.corner + row * TW__HEIGHT_SIDE;
+        const float* second = first + TW__HEIGHT_SIDE;
+        for (int32_t i = 0; i < part.squares.x1 - part.squares.x0; i++) {
+            const float x = tw__maxf(fabsf(first[i + 1] - first[i]), fabsf(second[i + 1] - second[i])) * per_meter[0];
+            const float z = tw__maxf(fabsf(second[i] - first[i]), fabsf(second[i + 1] - first[i + 1])) * per_meter[1];
+            found |= x * x + z * z > limit;
+        }
+    }
+    return found;
 }
 
 bool tw__may_be_steeper(const tw_world* world, tw__cell_rect cells, float steepest) {
@@ -131,20 +164,61 @@ bool tw__may_be_steeper(const tw_world* world, tw__cell_rect cells, float steepe
         0.99 * (double)steepest * (double)steepest) {
         return false;
     }
-    double least[2];
-    double most[2];
-    float fraction = 0;
-    tw__bounds_of_cells(world, cells, least, most);
-    const tw__cell_rect squares = {square_of(world, 0, least[0], &fraction), square_of(world, 1, least[1], &fraction),
-                                   square_of(world, 0, most[0], &fraction) + 1,
-                                   square_of(world, 1, most[1], &fraction) + 1};
-    bool may_be = (squares.x1 - squares.x0) * (squares.z1 - squares.z0) > MOST_SQUARES_SEARCHED;
-    for (int32_t z = squares.z0; z < squares.z1 && !may_be; z++) {
-        for (int32_t x = squares.x0; x < squares.x1 && !may_be; x++) {
-            may_be = square_may_be_steeper(&world->space->terrain, x, z, steepest);
+    const tw__terrain* terrain = &world->space->terrain;
+    const tw__cell_rect squares = squares_under(world, cells);
+    const tw__cell_rect tiles = tw__tiles_holding(squares);
+    bool may_be = tw__cell_count(squares) > MOST_SQUARES_SEARCHED;
+    for (int32_t z = tiles.z0; z < tiles.z1 && !may_be; z++) {
+        for (int32_t x = tiles.x0; x < tiles.x1 && !may_be; x++) {
+            may_be = patch_may_be_steeper(terrain, patch_of(terrain, squares, x, z), steepest);
         }
     }
     return may_be;
+}
+
+/* Of the squares that touch a sample under a height. */
+static tw__cell_rect bounds_in_patch(patch part, float height) {
+    const int32_t width = part.squares.x1 - part.squares.x0;
+    tw__cell_rect bounds = TW__NO_CELLS;
+    for (int32_t z = part.squares.z0; z <= part.squares.z1 && part.tile->lowest < height; z++) {
+        const float* row = part.corner + (z - part.squares.z0) * TW__HEIGHT_SIDE;
+        int32_t first = 0;
+        int32_t last = width;
+        while (first <= width && row[first] >= height) {
+            first++;
+        }
+        while (last > first && row[last] >= height) {
+            last--;
+        }
+        if (first <= width) {
+            const tw__cell_rect low = {part.squares.x0 + first - 1, z - 1, part.squares.x0 + last + 1, z + 1};
+            bounds = tw__cells_around(bounds, low);
+        }
+    }
+    return bounds;
+}
+
+tw__cell_rect tw__bounds_below(const tw_world* world, tw__cell_rect cells, float height) {
+    const tw__terrain* terrain = &world->space->terrain;
+    height += 1e-5F * (1 + fabsf(terrain->info.lowest) + fabsf(terrain->info.highest) + fabsf(height)); /* rounding */
+    if (height <= terrain->info.lowest || tw__terrain_is_flat(world)) {
+        return height <= terrain->info.lowest ? TW__NO_CELLS : cells;
+    }
+    const tw__cell_rect squares = squares_under(world, cells);
+    if ((double)tw__cell_count(squares) > tw__min(4 * (double)tw__cell_count(cells) + 16, MOST_SQUARES_SCANNED)) {
+        double least[2];
+        double most[2];
+        tw__bounds_of_cells(world, cells, least, most);
+        return tw__terrain_range_in(world, least, most).lowest < height ? cells : TW__NO_CELLS;
+    }
+    const tw__cell_rect tiles = tw__tiles_holding(squares);
+    tw__cell_rect low = TW__NO_CELLS;
+    for (int32_t z = tiles.z0; z < tiles.z1; z++) {
+        for (int32_t x = tiles.x0; x < tiles.x1; x++) {
+            low = tw__cells_around(low, bounds_in_patch(patch_of(terrain, squares, x, z), height));
+        }
+    }
+    return tw__has_cells(low) ? tw__common_cells(cells, tw__cells_of_samples(world, low)) : low;
 }
 
 uint32_t tw__surfaces_between(const tw_world* world, double low, double high, tw__height_range terrain) {

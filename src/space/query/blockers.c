@@ -186,13 +186,44 @@ static tw__cell_rect bounds_of_walls(const search* job) {
     return bounds;
 }
 
+static tw__cell_rect bounds_of_water(const search* job) {
+    const tw__space* space = job->world->space;
+    const uint32_t layer = job->body->layer;
+    const float level = tw__water_level(job->world) - space->elevations[layer];
+    return tw__cells_holding(tw__bounds_of_codes(job->world, layer, job->cells, &space->water_codes),
+                             tw__bounds_below(job->world, job->cells, level - job->body->wading_depth));
+}
+
+/* The parts of the search's cells that walls may bar, and that its other rules may. */
+static void bound_rules(const search* job, tw__cell_rect parts[2]) {
+    const uint32_t others = job->rules & ~(uint32_t)WALLS;
+    const bool is_shore = others == WATER && job->body->medium == TW_MEDIUM_LAND;
+    const bool is_all = others != 0 && !is_shore;
+    parts[0] = (job->rules & WALLS) && !is_all ? bounds_of_walls(job) : TW__NO_CELLS;
+    parts[1] = is_shore ? bounds_of_water(job) : is_all ? job->cells : TW__NO_CELLS;
+}
+
+static uint32_t rules_of(const search* job) {
+    const bool walks = job->body->medium == TW_MEDIUM_LAND;
+    return !tw__has_cells(job->cells) ? 0 : walks ? rules_on_land(job) : rules_for_ball(job);
+}
+
+void tw__bounds_of_blockers(const tw_world* world, const tw__body* body, const double least[3], const double most[3],
+                            tw__cell_rect out_parts[2]) {
+    search job = begin_search(world, body, least, most);
+    job.rules = rules_of(&job);
+    bound_rules(&job, out_parts);
+}
+
 static bool search_cells(search job, bool is_by_tiles) {
     const bool walks = job.body->medium == TW_MEDIUM_LAND;
-    job.rules = !tw__has_cells(job.cells) ? 0 : walks ? rules_on_land(&job) : rules_for_ball(&job);
+    job.rules = rules_of(&job);
     if (job.rules == 0 || (!job.visit && (is_by_tiles || tw__cell_count(job.cells) > MOST_CELLS_CHECKED))) {
         return job.rules != 0;
     }
-    job.cells = job.rules == WALLS ? bounds_of_walls(&job) : job.cells;
+    tw__cell_rect parts[2];
+    bound_rules(&job, parts);
+    job.cells = tw__cells_holding(parts[0], parts[1]);
     for (int32_t z = job.cells.z0; z < job.cells.z1; z++) {
         for (int32_t x = job.cells.x0; x < job.cells.x1; x++) {
             if (walks ? search_cell_on_land(&job, x, z) : search_cell_for_ball(&job, x, z)) {

@@ -37,4 +37,8 @@ bool tw__blockers_search(const tw_world* world, const tw__body* body, const doub
 double tw__blocker_distance(const tw__blocker* blocker, const tw__body* body, const double position[3],
                             tw__vec3* out_normal);
 
+/* Two rectangles that hold all the cells that may stop a body whose position stays in a box. There must be ground. */
+void tw__bounds_of_blockers(const tw_world* world, const tw__body* body, const double least[3], const double most[3],
+                            tw__cell_rect out_parts[2]);
+
 #endif
