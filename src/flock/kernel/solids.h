@@ -15,7 +15,6 @@ typedef struct rounded_solid {
     tw__vec3 axes[3]; /* one for a segment, and three for a turned box */
     float half_size[3];
     float rounding;
-    float reach; /* m from its center that it covers, or will while a member looks ahead */
     bool is_tilted;
 } rounded_solid;
 
@@ -35,10 +34,9 @@ typedef struct encounter {
     tw__floats distance;
 } encounter;
 
-static rounded_solid round_solid(const tw__solid* solid, tw__vec3 center, float seconds) {
+static rounded_solid round_solid(const tw__solid* solid, tw__vec3 center) {
     rounded_solid shape = {.center = center, .half_size = {solid->half.x, solid->half.y, solid->half.z}};
     const float length = tw__length3(solid->half);
-    shape.reach = length + solid->radius + tw__length3(solid->velocity) * seconds;
     if (solid->shape == TW__SOLID_CYLINDER) {
         shape.core = CORE_CYLINDER;
         shape.half_size[0] = solid->radius;
@@ -80,23 +78,34 @@ static void look_ahead(tw__flock_chunk* chunk, look_ahead_paths* ahead) {
     clear_tally(chunk->tallies, chunk->count);
 }
 
+TW__INLINE tw__floats beyond(tw__floats offset, float half_size) {
+    return tw__subtract(offset, clamped(offset, -half_size, half_size));
+}
+
 /* Lists the sets of lanes by their first members, without a branch that would often be mispredicted. */
-TW__INLINE size_t list_near_lanes(const rounded_solid* solid, look_ahead_paths* ahead, uint32_t count,
-                                  uint32_t* near_lanes) {
-    const vectors center = splat3(solid->center);
-    const float solid_reach = 1.001F * solid->reach;
+TW__INLINE size_t list_lanes_near_axis(vectors center, float half_axis, float radius, look_ahead_paths* ahead,
+                                       uint32_t* near_lanes) {
     size_t near_count = 0;
-    for (uint32_t i = 0; i < count; i += TW__LANES) {
-        const vectors offset = subtract3(center, load_force(ahead->middle, i));
-        const tw__floats reach = plus(tw__load(ahead->radius + i), solid_reach);
-        near_lanes[near_count] = i;
+    for (size_t i = 0, count = ahead->chunk->count; i < count; i += TW__LANES) {
+        vectors offset = subtract3(center, load_force(ahead->middle, i));
+        offset.y = half_axis > 0 ? beyond(offset.y, half_axis) : offset.y;
+        const tw__floats reach = plus(tw__load(ahead->radius + i), radius);
+        near_lanes[near_count] = (uint32_t)i;
         near_count += tw__lane_bits(tw__less(dot3(offset, offset), tw__multiply(reach, reach))) != 0;
     }
     return near_count;
 }
 
-TW__INLINE tw__floats beyond(tw__floats offset, float half_size) {
-    return tw__subtract(offset, clamped(offset, -half_size, half_size));
+/* It measures from the axis of an upright round solid, since a sphere around a trunk would be many times too wide. */
+TW__INLINE size_t list_near_lanes(const tw__solid* solid, tw__vec3 center, look_ahead_paths* ahead,
+                                  uint32_t* near_lanes) {
+    const float travel = tw__length3(solid->velocity) * ahead->chunk->plan->flock->def.avoid_look_ahead;
+    const float radius = solid->radius + travel;
+    const float length = tw__length3(solid->half);
+    if (solid->shape != TW__SOLID_BOX && solid->half.x == 0 && solid->half.z == 0 && length > solid->radius) {
+        return list_lanes_near_axis(splat3(center), 1.001F * length, 1.001F * radius, ahead, near_lanes);
+    }
+    return list_lanes_near_axis(splat3(center), 0, 1.001F * (length + radius), ahead, near_lanes);
 }
 
 /* The way to the nearest point of a solid's core, from the way to its center. */
@@ -163,10 +172,13 @@ TW__INLINE tw__floats unless_clear(const tw__flock_chunk* chunk, uint32_t index,
 /* Three loops, since one long chain of roots and divisions would leave the CPU waiting. */
 static void swerve_from(tw__flock_chunk* chunk, const tw__solid* solid, tw__vec3 center, look_ahead_paths* ahead) {
     const tw_flock_def* def = &chunk->plan->flock->def;
-    const rounded_solid shape = round_solid(solid, center, def->avoid_look_ahead);
     uint32_t near_lanes[TW__CHUNK / TW__LANES];
     encounter met[TW__CHUNK / TW__LANES];
-    const size_t near_count = list_near_lanes(&shape, ahead, chunk->count, near_lanes);
+    const size_t near_count = list_near_lanes(solid, center, ahead, near_lanes);
+    if (near_count == 0) {
+        return;
+    }
+    const rounded_solid shape = round_solid(solid, center);
     meet_any(chunk, &shape, near_lanes, near_count, met);
     const vectors its_path = splat3(tw__scale3(solid->velocity, -def->avoid_look_ahead));
     const float clearance = def->avoid_clearance + 1e-6F;

@@ -53,7 +53,7 @@ bool tw__member_sees(const tw__habitat* habitat, tw__vec3 position, const double
 
 /* No two neighbors lie across a solid that is thicker than their radius, and fear goes round a lump in the air. */
 static bool may_part_neighbors(void* user, const tw__solid* solid) {
-    const tw__flock* flock = ((const tw__flock_chunk*)user)->plan->flock;
+    const tw__flock* flock = *(const tw__flock**)user;
     const bool is_box = solid->shape == TW__SOLID_BOX;
     const tw__vec3 half = is_box ? solid->half : (tw__vec3){solid->radius, solid->half.y, solid->radius};
     const float least = solid->shape == TW__SOLID_CAPSULE ? solid->radius : tw__minf(half.x, tw__minf(half.y, half.z));
@@ -61,18 +61,18 @@ static bool may_part_neighbors(void* user, const tw__solid* solid) {
     return 2 * least < flock->def.neighbor_radius && (tw__flock_walks(flock) || middle > SLAB_ASPECT * least);
 }
 
-static bool may_be_parted(tw__flock_chunk* chunk) {
-    const tw__flock* flock = chunk->plan->flock;
-    tw__flock_box box = tw__grown_box(chunk->box, flock->def.neighbor_radius);
+bool tw__may_be_parted(const tw__flock_plan* plan, const tw__habitat* habitat, const tw__flock_box* members) {
+    const tw__flock* flock = plan->flock;
+    tw__flock_box box = tw__grown_box(*members, flock->def.neighbor_radius);
     double least[2];
     double most[2];
     box.most[1] += tw__eye_height(flock);
     tw__flock_rectangle(flock, &box, 0, least, most);
-    const tw_world* world = chunk->plan->world;
+    const tw_world* world = plan->world;
     const bool has_ridges =
-        chunk->habitat.has_hills && tw__may_be_steeper(world, tw__cells_over(world, least, most), RIDGE_SLOPE);
-    return tw__ground_may_hide(&chunk->habitat, &box, has_ridges) ||
-           tw__search_solids_near(chunk->plan, &box, may_part_neighbors, chunk);
+        habitat->has_hills && tw__may_be_steeper(world, tw__cells_over(world, least, most), RIDGE_SLOPE);
+    return tw__ground_may_hide(habitat, &box, has_ridges) ||
+           tw__search_solids_near(plan, &box, may_part_neighbors, (void*)&flock);
 }
 
 typedef struct contagion {
@@ -105,14 +105,14 @@ static float least_catching(const tw__flock_chunk* chunk, uint32_t index) {
 
 void tw__screen_contagion(tw__flock_chunk* chunk) {
     const tw__flock* flock = chunk->plan->flock;
-    if (flock->highest_fear == 0 || flock->def.fear_contagion == 0) {
+    if (!chunk->plan->screens_fear) {
         return;
     }
     uint32_t first = 0;
     while (first < chunk->count && chunk->sums.fear[first] <= least_catching(chunk, first)) {
         first++;
     }
-    if (first == chunk->count || !may_be_parted(chunk)) {
+    if (first == chunk->count || !tw__may_be_parted(chunk->plan, &chunk->habitat, &chunk->box)) {
         return;
     }
     for (uint32_t i = first; i < chunk->count; i++) {

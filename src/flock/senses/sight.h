@@ -31,4 +31,7 @@ bool tw__member_sees(const tw__habitat* habitat, tw__vec3 position, const double
 /* Lowers the fear that members would catch to that of the neighbors whom they can see. */
 void tw__screen_contagion(tw__flock_chunk* chunk);
 
+/* False if nothing can hide neighbors from each other among the members in a box. */
+bool tw__may_be_parted(const tw__flock_plan* plan, const tw__habitat* habitat, const tw__flock_box* members);
+
 #endif

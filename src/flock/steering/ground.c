@@ -1,7 +1,20 @@
 /* Swerving from the terrain, walls, floors and water. */
 #include "flock/steering/plan.h"
+#include "space/ground/terrain.h"
+#include "space/query/blockers.h"
 
 #define CLEAR_MARGIN 0.02F /* m beyond two steps' travel that a look also clears for the coming move */
+
+/* Members of a herd survey the ground in parties. That pays from some number on, and up to some cells or samples for
+ * each. */
+enum { PARTY = 32, LEAST_PARTY = 8, MOST_SURVEYED = 1024 };
+
+/* What one look at all the ground that a party's members can see has ruled out for them. */
+typedef struct survey {
+    bool is_gentle;
+    bool has_parts;
+    tw__flock_box parts[2]; /* a member that keeps out of these meets no cell */
+} survey;
 
 typedef struct mover {
     tw__flock_chunk* chunk;
@@ -128,17 +141,30 @@ static tw__vec3 away_from_wall(const mover* self, const tw__body* probe, tw__vec
     return tw__normalize3(away, normal);
 }
 
+static float margin_of(const mover* self) {
+    return CLEAR_MARGIN + 2 * self->chunk->from.speed[self->index] * self->habitat->world->step_seconds;
+}
+
+static bool overlap_on_map(const tw__flock_box* a, const tw__flock_box* b) {
+    return (a->least[0] <= b->most[0]) & (b->least[0] <= a->most[0]) & (a->least[2] <= b->most[2]) &
+           (b->least[2] <= a->most[2]);
+}
+
+static bool is_known_open(const survey* known, const tw__flock_box* box) {
+    return known->has_parts && !overlap_on_map(box, &known->parts[0]) && !overlap_on_map(box, &known->parts[1]);
+}
+
 /* The terrain, the ground's edge and the surface over a swimmer have rules of their own. */
-static void avoid_barriers(const mover* self) {
+static void avoid_barriers(const mover* self, const survey* known) {
     const tw__habitat* habitat = self->habitat;
     const float look = self->look + habitat->flock->def.avoid_clearance;
     tw__vec3 ahead = ahead_of(self, look);
     if (habitat->has_banks && keep_depth(self)) {
         ahead.y = self->position.y; /* or the surface of a shallow pond would hide its bank */
     }
-    const float margin = CLEAR_MARGIN + 2 * self->chunk->from.speed[self->index] * habitat->world->step_seconds;
+    const float margin = margin_of(self);
     const tw__flock_box box = tw__grown_box(tw__box_between(self->position, ahead), margin);
-    const uint32_t kinds = tw__habitat_may_meet(habitat, &box, habitat->meets);
+    const uint32_t kinds = is_known_open(known, &box) ? 0 : tw__habitat_may_meet(habitat, &box, habitat->meets);
     self->chunk->clear[self->index] = kinds == 0 ? margin : 0;
     if (kinds == 0) {
         return;
@@ -181,6 +207,64 @@ static void survey_ground(tw__flock_chunk* chunk) {
     }
 }
 
+/* Where a member's body may touch some cells. One whose look leaves the bounds is asked about their edge instead, so
+ * the box goes on past any bound that it reaches. */
+static tw__flock_box box_over_cells(const tw__habitat* habitat, tw__cell_rect cells) {
+    tw__flock_box box = {{TW__NO_LIMIT, 0, TW__NO_LIMIT}, {-TW__NO_LIMIT, 0, -TW__NO_LIMIT}};
+    double least[2];
+    double most[2];
+    tw__bounds_of_cells(habitat->world, cells, least, most);
+    for (int k = 0, axis = 0; k < 2 && tw__has_cells(cells); k++, axis += 2) {
+        const float low = (float)(least[k] - habitat->flock->origin[axis]);
+        const float high = (float)(most[k] - habitat->flock->origin[axis]);
+        const float margin = habitat->body.radius + BOIDS_FREE_MARGIN + 1e-6F * (fabsf(low) + fabsf(high));
+        box.least[axis] = low - margin <= habitat->bounds.least[axis] ? -TW__NO_LIMIT : low - margin;
+        box.most[axis] = high + margin >= habitat->bounds.most[axis] ? TW__NO_LIMIT : high + margin;
+    }
+    return box;
+}
+
+/* Holds all that some members look at. */
+static tw__flock_box view_of(tw__flock_chunk* chunk, uint32_t first, uint32_t count) {
+    const tw__vec3 start = tw__column_vector(chunk->from.position, first);
+    tw__flock_box view = tw__box_between(start, start);
+    for (uint32_t i = first; i < first + count; i++) {
+        const mover self = mover_at(chunk, i);
+        const tw__vec3 ahead = ahead_of(&self, self.look + chunk->plan->flock->def.avoid_clearance);
+        const tw__flock_box own = tw__grown_box(tw__box_between(self.position, ahead), margin_of(&self));
+        view = tw__joined_boxes(&view, &own);
+    }
+    return view;
+}
+
+static survey survey_for_party(tw__flock_chunk* chunk, uint32_t first) {
+    const tw__habitat* habitat = &chunk->habitat;
+    const tw_world* world = habitat->world;
+    const uint32_t count = tw__minu(chunk->count - first, PARTY);
+    if (!tw__flock_walks(habitat->flock) || habitat->body.layer > 0 || count < LEAST_PARTY) {
+        return (survey){0};
+    }
+    const tw__flock_box view = view_of(chunk, first, count);
+    survey known = {0};
+    double least[3];
+    double most[3];
+    tw__flock_rectangle(habitat->flock, &view, 0, least, most);
+    const double area = (most[0] - least[0]) * (most[1] - least[1]) / (count * MOST_SURVEYED);
+    const double spacing = habitat->has_hills ? (double)tw__terrain_spacing(world) : 0;
+    known.is_gentle = area < spacing * spacing &&
+                      !tw__may_be_steeper(world, tw__cells_over(world, least, most), habitat->flock->rules.steepest);
+    known.has_parts = habitat->meets != 0 && area < world->def.cell_size * world->def.cell_size;
+    if (known.has_parts) {
+        tw__cell_rect parts[2];
+        tw__flock_to_world(habitat->flock, tw__nearest_in_box(&habitat->bounds, tw__vector_of(view.least)), least);
+        tw__flock_to_world(habitat->flock, tw__nearest_in_box(&habitat->bounds, tw__vector_of(view.most)), most);
+        tw__bounds_of_blockers(world, &habitat->body, least, most, parts);
+        known.parts[0] = box_over_cells(habitat, parts[0]);
+        known.parts[1] = box_over_cells(habitat, parts[1]);
+    }
+    return known;
+}
+
 void tw__avoid_ground(tw__flock_chunk* chunk) {
     const tw__flock* flock = chunk->plan->flock;
     if (flock->def.kind == TW_FLOCK_BIRD) {
@@ -189,16 +273,20 @@ void tw__avoid_ground(tw__flock_chunk* chunk) {
     if (!chunk->habitat.has_hills && chunk->habitat.meets == 0) {
         return;
     }
+    survey known = {0};
     tw__habitat habitat = chunk->habitat;
     for (uint32_t i = 0; i < chunk->count; i++) {
+        if (i % PARTY == 0) {
+            known = survey_for_party(chunk, i);
+        }
         mover self = mover_at(chunk, i);
         self.habitat = &habitat;
         habitat.body.layer = chunk->habitat.body.layer > 0 ? tw__walked_layer(flock, chunk->from.danger[i]) : 0;
-        if (habitat.has_hills) {
+        if (habitat.has_hills && !known.is_gentle) {
             (tw__flock_walks(flock) ? avoid_slopes : avoid_terrain)(&self);
         }
         if (habitat.meets != 0) {
-            avoid_barriers(&self);
+            avoid_barriers(&self, &known);
         }
     }
 }

@@ -3,6 +3,7 @@
 #include "field/gas/gas.h"
 #include "flock/senses/hunting.h"
 #include "flock/senses/influence.h"
+#include "flock/senses/sight.h"
 
 /* A cell is from an eighth of a radius to a whole one long. */
 enum { SHORTEST_CELL_BITS = BOIDS_ROW_BITS - 3, LONGEST_CELL_BITS = BOIDS_ROW_BITS };
@@ -136,6 +137,8 @@ void tw__flock_plan_step(tw_world* world, tw__flock* flock, tw__flock_plan* plan
     tw__visit_influences(world, flock, flock->origin, &flock->box, note_influence, plan);
     tw__visit_hunters(world, flock, &flock->box, note_hunter, plan);
     look_for_solids(plan);
+    plan->screens_fear = flock->highest_fear > 0 && flock->def.fear_contagion > 0 &&
+                         (flock->count <= TW__CHUNK || tw__may_be_parted(plan, &plan->habitat, &flock->box));
     plan->is_alone = !plan->has_influences && !plan->has_solids && !tw__flock_chases(flock) && !tw__has_ground(world);
     plan->is_too_wide = is_too_wide(flock);
 }

@@ -55,6 +55,7 @@ typedef struct tw__flock_plan {
     bool is_too_wide;    /* for packed positions */
     tw__flock_grid grid;
     tw__sorted sorted;
+    bool screens_fear; /* fear spreads, and something may hide a member from its neighbor */
 
     /* A flock of many chunks among few solids finds them once. */
     bool has_solid_list;
