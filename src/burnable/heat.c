@@ -22,8 +22,9 @@ typedef struct exposure {
     tw__splash eye; /* only for its rays, so its shape is just the layer */
     float ground;   /* m, the terrain under its center */
     float elevation;
-    float vertical_gap; /* m from its span to the layer */
-    bool is_beneath;    /* the layer is a solid floor above it */
+    float vertical_gap;             /* m from its span to the layer */
+    bool is_beneath;                /* the layer is a solid floor above it */
+    const tw__occluders* occluders; /* all that can stop its rays, or null if that is not known */
 } exposure;
 
 static exposure exposure_to(const tw_world* world, uint32_t index, tw__burnable_span span, uint32_t layer) {
@@ -57,12 +58,14 @@ static bool sees_cell(const tw_world* world, const exposure* view, int32_t x, in
     if (is_across_cliff(world, view, x, z)) {
         return false;
     }
-    if (!view->is_beneath) {
+    if (!view->is_beneath && !view->occluders) {
         return tw__splash_sees_cell(world, eye, x, z, target);
     }
-    double underside[3] = {tw__cell_center(world, 0, x), 0, tw__cell_center(world, 1, z)};
-    underside[1] = (double)tw__surface_at(world, eye->shape.layer, underside[0], underside[2]) - UNDERSIDE;
-    return tw__splash_sees(world, eye->source, underside, eye->mask, eye->ignored, target);
+    double end[3] = {tw__cell_center(world, 0, x), 0, tw__cell_center(world, 1, z)};
+    end[1] = (double)tw__surface_at(world, eye->shape.layer, end[0], end[2]) +
+             (view->is_beneath ? -UNDERSIDE : TW__SPLASH_HEIGHT);
+    return view->occluders ? tw__sees_past_occluders(view->occluders, eye->source, end, target)
+                           : tw__splash_sees(world, eye->source, end, eye->mask, eye->ignored, target);
 }
 
 static int32_t stride_over(tw__cell_rect cells) {
@@ -157,11 +160,17 @@ static bool keep_burnable(void* user, const tw__solid* solid) {
 }
 
 /* The building or the trunk that stands on a cell, or 0. */
-static tw_id solid_burnable_on(const tw_world* world, const tw__splash* eye, int32_t x, int32_t z) {
+static tw_id solid_burnable_on(const tw_world* world, const exposure* view, int32_t x, int32_t z) {
+    const tw__splash* eye = &view->eye;
     const double point[2] = {tw__cell_center(world, 0, x), tw__cell_center(world, 1, z)};
     const double height = (double)tw__surface_at(world, eye->shape.layer, point[0], point[1]) + TW__SPLASH_HEIGHT;
     solid_search job = {{point[0], height, point[1]}, 0};
-    tw__solids_search(world, point, point, eye->mask, keep_burnable, &job);
+    if (!view->occluders) {
+        tw__solids_search(world, point, point, eye->mask, keep_burnable, &job);
+    }
+    for (uint32_t i = 0; view->occluders && i < view->occluders->count; i++) {
+        keep_burnable(&job, &view->occluders->solids[i].solid);
+    }
     return job.found;
 }
 
@@ -183,7 +192,7 @@ static bool heats_cell(const tw_world* world, const exposure* view, int32_t x, i
     exposure raised = *view;
     const float rise = sqrtf(tw__maxf(def->reach * def->reach - gap * gap, 0));
     tw__burnable_axis(world, def, view->span, view->elevation + rise, raised.eye.source);
-    const tw_id target = solid_burnable_on(world, &view->eye, x, z);
+    const tw_id target = solid_burnable_on(world, view, x, z);
     return (target != 0 || raised.eye.source[1] > view->eye.source[1]) && sees_cell(world, &raised, x, z, target);
 }
 
@@ -210,6 +219,8 @@ static void radiate_to_layer(tw_world* world, const tw__burnable* burnable, cons
     tw__occluders around;
     tw__find_occluders(world, &view->eye, (double)(view->footprint.reach + def->reach), &around);
     around.is_cluttered |= layer != def->layer;
+    exposure among = *view;
+    among.occluders = tw__lists_all_occluders(&around) && tw__solid_layers(world) == 0 ? &around : NULL;
     const bool sees_all = !tw__has_occluders(&around);
     const bool smokes = layer == def->layer && !tw__fire_is_forecast(world);
     const float flame = tw__burnable_flame(burnable);
@@ -221,7 +232,7 @@ static void radiate_to_layer(tw_world* world, const tw__burnable* burnable, cons
         for (int32_t x = cells.x0; x < cells.x1; x += stride) {
             const float gap = distance_to_cell(world, view, x, z);
             if ((gap > 0 && gap >= def->reach) ||
-                (!sees_all && tw__may_hide_cell(world, &around, x, z) && !heats_cell(world, view, x, z, gap))) {
+                (!sees_all && tw__may_hide_cell(world, &around, x, z) && !heats_cell(world, &among, x, z, gap))) {
                 continue;
             }
             const float heat = gap > 0 ? level * (1 - gap / def->reach) : level;

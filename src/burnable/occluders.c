@@ -2,7 +2,7 @@
 
 #include "space/ground/paint.h"
 #include "space/ground/terrain.h"
-#include "space/objects/solid.h"
+#include "space/query/trace.h"
 
 /* Over the few meters that heat reaches, ground that is gentler or smoother than this hides nothing from flames. */
 #define HIDING_SLOPE 1.0F /* rise over run */
@@ -66,13 +66,17 @@ static bool add_solid(void* user, const tw__solid* solid) {
     tw__vec3 normal;
     if ((double)(tw__length3((tw__vec3){offset.x, 0, offset.z}) - radius) > around->radius ||
         (double)(fabsf(offset.x) - solid->extent[0]) >= around->radius ||
-        (double)(fabsf(offset.z) - solid->extent[2]) >= around->radius ||
-        tw__solid_distance(solid, around->source, &normal) < 0) {
+        (double)(fabsf(offset.z) - solid->extent[2]) >= around->radius) {
+        return false;
+    }
+    if (tw__solid_distance(solid, around->source, &normal) < 0) {
+        around->is_enclosed |= solid->owner != around->ignored;
         return false;
     }
     if (around->count == TW__MOST_OCCLUDERS) {
         return true;
     }
+    around->solids[around->count].solid = *solid;
     around->solids[around->count].offset = (tw__vec2){offset.x, offset.z};
     around->solids[around->count++].radius = radius;
     return false;
@@ -84,6 +88,8 @@ void tw__find_occluders(const tw_world* world, const tw__splash* splash, double 
     const tw__cell_rect cells = tw__common_cells(tw__cells_over(world, least, most), tw__all_cells(world));
     memcpy(out_occluders->source, splash->source, sizeof splash->source);
     out_occluders->radius = radius;
+    out_occluders->is_enclosed = false;
+    out_occluders->ignored = splash->ignored;
     out_occluders->count = 0;
     bool is_cluttered = tw__solids_search(world, least, most, splash->mask, add_solid, out_occluders) ||
                         has_rough_terrain(world, out_occluders, cells);
@@ -109,4 +115,17 @@ bool tw__may_hide_cell(const tw_world* world, const tw__occluders* occluders, in
         }
     }
     return false;
+}
+
+bool tw__sees_past_occluders(const tw__occluders* occluders, const double from[3], const double to[3], tw_id target) {
+    tw__trace trace = tw__trace_between(NULL, from, to, 0);
+    for (uint32_t i = 0; i < occluders->count; i++) {
+        const tw__solid* solid = &occluders->solids[i].solid;
+        const double fraction = tw__solid_entry(solid, trace.from, trace.way);
+        if (fraction > 0 && solid->owner != occluders->ignored && tw__trace_improves(&trace, fraction, solid->owner)) {
+            trace.reach = fraction;
+            trace.hit.object = solid->owner;
+        }
+    }
+    return trace.hit.object == 0 || trace.hit.object == target;
 }
