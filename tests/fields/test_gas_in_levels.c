@@ -34,20 +34,21 @@ static void build_house(tw_world* world, uint32_t stories) {
 }
 
 TEST(layers_at_different_heights_each_move_as_they_would_alone) {
-    const float bases[] = {0, 3, 10, 40, 46, 300};
+    const float bases[] = {0, 3, 10, 40, 46, 300, 6, 20, 80, 150, 500}; /* more than can move as bands */
+    const int count = sizeof bases / sizeof *bases;
     tw_id fog = 0;
     tw_world* all = make_level(0.5, &fog);
     tw_world* one = make_level(0.5, &fog);
     scenery_wind(all, 3, 1, 0);
     scenery_wind(one, 3, 1, 0);
-    for (int i = 0; i < 6; i++) {
+    for (int i = 0; i < count; i++) {
         emit_between(all, fog, 55, 61, 5, bases[i], bases[i] + 2);
     }
     emit_between(one, fog, 55, 61, 5, 0, 2);
     spread_for(all, fog, 4);
     spread_for(one, fog, 4);
     for (int x = 55; x < 80; x += 2) {
-        for (int i = 0; i < 6; i++) {
+        for (int i = 0; i < count; i++) {
             assert_near(density_at(all, fog, x, bases[i] + 1, 65), density_at(one, fog, x, 1, 65), 2e-3);
             assert_true(density_at(all, fog, x, bases[i] + 2.5, 65) == 0);
         }

@@ -50,6 +50,7 @@ const tw__grid_type tw__gas_grid_type = {
     .transfer_data = transfer_tile,
     .transfer_barrier = tw__gas_transfer_barrier,
     .build_barrier = tw__gas_build_barrier,
+    .defers_breaches = true,
 };
 
 /* Format 1 has the emitter's age. */

@@ -15,6 +15,7 @@ typedef struct tw__band_limits {
 
 typedef struct tw__gas_bands {
     uint32_t count;
+    uint32_t latest; /* the one that took the last parcel, and will mostly take the next */
     tw__band_limits limits[TW__MAX_BANDS];
     tw__moving_sheet sheets[TW__MAX_BANDS];
 } tw__gas_bands;
@@ -32,8 +33,8 @@ TW__INLINE bool tw__band_admits(tw__band_limits* limits, tw__gas_parcel parcel, 
     return true;
 }
 
-/* Adds a parcel to a slot of the first band that admits it, or of a new one. False if there is no room for that. */
-TW__INLINE bool tw__bands_add(tw__gas_bands* bands, uint32_t slot, tw__gas_parcel parcel, float slack) {
+/* Makes `latest` the first band that admits a parcel, or a new one. False if there is no room for that. */
+static inline bool tw__find_band(tw__gas_bands* bands, tw__gas_parcel parcel, float slack) {
     uint32_t band = 0;
     while (band < bands->count && !tw__band_admits(&bands->limits[band], parcel, slack)) {
         band++;
@@ -41,11 +42,23 @@ TW__INLINE bool tw__bands_add(tw__gas_bands* bands, uint32_t slot, tw__gas_parce
     if (band == TW__MAX_BANDS) {
         return false;
     }
-    tw__moving_sheet* sheet = &bands->sheets[band];
     if (band == bands->count) {
         bands->limits[bands->count++] = (tw__band_limits){parcel.base, parcel.base, parcel.top};
-        memset(sheet, 0, sizeof *sheet);
+        memset(&bands->sheets[band], 0, sizeof bands->sheets[band]);
     }
+    bands->latest = band;
+    return true;
+}
+
+/* Adds a parcel to a slot. False if no band can take it. */
+TW__INLINE bool tw__bands_add(tw__gas_bands* bands, uint32_t slot, tw__gas_parcel parcel, float slack) {
+    const tw__band_limits* limits = &bands->limits[bands->latest];
+    const bool is_within = bands->count > 0 && parcel.base >= limits->lowest_base &&
+                           parcel.base <= limits->highest_base && parcel.top >= limits->lowest_top;
+    if (!is_within && !tw__find_band(bands, parcel, slack)) {
+        return false;
+    }
+    tw__moving_sheet* sheet = &bands->sheets[bands->latest];
     sheet->moments[TW__DEPTH][slot] += parcel.depth;
     sheet->moments[TW__BASE_MOMENT][slot] += parcel.depth * parcel.base;
     sheet->moments[TW__TOP_MOMENT][slot] += parcel.depth * parcel.top;

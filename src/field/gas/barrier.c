@@ -188,6 +188,6 @@ static bool is_open_in_view(const void* user, tw__coords spot) {
 uint32_t tw__gas_find_exits(const tw_world* world, const tw__grid* grid, const tw__grid_tile* tile,
                             const double point[2], float height, int32_t reach, tw__coords out_exits[TW__SIDES]) {
     const level_view view = {tile, height};
-    const tw__exit_search search = {point[0], point[1], height, grid->mask, reach, is_open_in_view, &view};
+    const tw__exit_search search = {point[0], point[1], height, grid->mask, reach, is_open_in_view, &view, NULL};
     return tw__find_exits(world, &search, out_exits);
 }

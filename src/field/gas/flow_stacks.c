@@ -8,7 +8,7 @@ enum { SIDE = TW__GRID_SIDE, COLUMNS = TW__GRID_COLUMNS };
 
 struct tw__gas_scratch {
     tw__gas_stack columns[2][COLUMNS]; /* before and after a pass */
-    tw__gas_stack arrivals[TW__SIDES][SIDE];
+    tw__gas_stack arrivals[TW__EDGE_SLOTS];
     tw__gas_stack departures[TW__SIDES][SIDE];
     tw__gas_bands bands;
 };
@@ -23,24 +23,24 @@ static void empty_all(tw__gas_stack* stacks, uint32_t count) {
     }
 }
 
-/* Sorts the tile's gas into bands and stacks, and returns whether any is in stacks. The barrier may have changed since
- * it came. */
-static bool take_in(const tw__gas_flow* flow, tw__gas_scratch* scratch) {
+/* The column in the apron that a slot's gas is in, or arrives in. */
+static int32_t column_of_slot(uint32_t slot) {
+    return tw__slot_in_apron(slot < COLUMNS ? slot : tw__edge_column((slot - COLUMNS) / SIDE, slot % SIDE));
+}
+
+/* Sorts a sheet into bands and stacks, and returns whether any is in stacks. The barrier may have changed since the gas
+ * came. */
+static bool take_in(const tw__gas_flow* flow, const tw__gas_sheet* sheet, tw__gas_scratch* scratch) {
     const tw__gas_barrier* barrier = flow->tile->barrier;
+    const bool has_spans = tw__has_spans(barrier);
     const float slack = flow->slack;
     bool has_stacks = false;
-    scratch->bands.count = 0;
     for (uint32_t slot = 0; slot < TW__GAS_SLOTS; slot++) {
-        const uint32_t side = (slot - COLUMNS) / SIDE;
-        const int32_t column = tw__slot_in_apron(slot < COLUMNS ? slot : tw__edge_column(side, slot % SIDE));
-        const bool is_open = tw__is_all_air(barrier, column);
-        tw__gas_stack* stack = slot < COLUMNS ? &scratch->columns[0][slot] : &scratch->arrivals[side][slot % SIDE];
-        stack->count = 0;
-        TW__EACH_SHEET (flow->tile, slot, sheet) {
-            if (!is_open || !tw__bands_add(&scratch->bands, slot, tw__parcel_in(sheet, slot), slack)) {
-                tw__stack_fit(stack, tw__parcel_in(sheet, slot), barrier, column, slack);
-                has_stacks = true;
-            }
+        if (sheet->depths[slot] > 0 && ((has_spans && !tw__is_all_air(barrier, column_of_slot(slot))) ||
+                                        !tw__bands_add(&scratch->bands, slot, tw__parcel_in(sheet, slot), slack))) {
+            tw__gas_stack* stack = slot < COLUMNS ? &scratch->columns[0][slot] : &scratch->arrivals[slot - COLUMNS];
+            tw__stack_fit(stack, tw__parcel_in(sheet, slot), barrier, column_of_slot(slot), slack);
+            has_stacks = true;
         }
     }
     return has_stacks;
@@ -144,7 +144,7 @@ TW__INLINE void move_parcel(const tw__gas_flow* flow, tw__gas_parcel parcel, uin
 
 static void add_arrivals(const tw__gas_flow* flow, uint32_t side, tw__gas_stack* after) {
     for (uint32_t across = 0; across < SIDE; across++) {
-        const tw__gas_stack* arrivals = &flow->world->gases->scratch->arrivals[side][across];
+        const tw__gas_stack* arrivals = &flow->world->gases->scratch->arrivals[side * SIDE + across];
         for (uint32_t i = 0; i < arrivals->count; i++) {
             tw__gas_parcel parcel = arrivals->parcels[i];
             parcel.depth /= (float)flow->passes;
@@ -337,7 +337,13 @@ bool tw__flow_stacks(tw__gas_flow* flow) {
     for (uint32_t side = 0; side < TW__SIDES; side++) {
         empty_all(scratch->departures[side], SIDE);
     }
-    const bool has_stacks = take_in(flow, scratch) || tw__has_spans(flow->tile->barrier);
+    empty_all(scratch->columns[0], COLUMNS);
+    empty_all(scratch->arrivals, TW__EDGE_SLOTS);
+    scratch->bands.count = scratch->bands.latest = 0;
+    bool has_stacks = tw__has_spans(flow->tile->barrier);
+    for (uint32_t i = 0; i < tw__sheet_count(flow->tile); i++) {
+        has_stacks |= take_in(flow, (const tw__gas_sheet*)flow->tile->data + i, scratch);
+    }
     for (uint32_t i = 0; i < flow->passes; i++) {
         pass(flow, 0, has_stacks, scratch);
         pass(flow, 1, has_stacks, scratch);

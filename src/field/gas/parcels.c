@@ -36,9 +36,16 @@ void tw__stack_fit(tw__gas_stack* stack, tw__gas_parcel parcel, const tw__gas_ba
         return;
     }
     const tw__span_cursor cursor = tw__span_over(barrier, column, parcel.base);
-    const bool fits = parcel.spots == cursor.span->open && parcel.base >= cursor.base &&
-                      parcel.top <= cursor.span->top && tw__part_with(parcel.spots, parcel.spots) == parcel.spots;
-    const float volume = fits ? 0 : divide(stack, parcel, cursor, 0, slack);
+    const uint32_t open_spots = parcel.spots & cursor.span->open;
+    const uint32_t part = open_spots != 0 ? tw__part_with(open_spots, cursor.span->open) : 0;
+    const tw__gas_parcel whole = {parcel.depth, tw__maxf(parcel.base, cursor.base),
+                                  tw__minf(parcel.top, cursor.span->top), part};
+    if (part != 0 && (open_spots & ~part) == 0 && whole.top > whole.base &&
+        parcel.top - TW__HEIGHT_MARGIN <= whole.top) {
+        tw__stack_add(stack, whole, slack); /* It lies in one part of one span, as most do. */
+        return;
+    }
+    const float volume = divide(stack, parcel, cursor, 0, slack);
     if (volume > 1e-6F) {
         divide(stack, parcel, cursor, parcel.depth / volume, slack);
     } else {

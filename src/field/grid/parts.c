@@ -79,7 +79,8 @@ static bool find_exit(const tw_world* world, const tw__exit_search* search, uint
     for (int32_t step = 0; step < search->reach; step++) {
         *out_spot = tw__step_to(*out_spot, side);
         if (search->is_open(search->user, *out_spot)) {
-            return !tw__spot_is_hidden(world, search->x, search->z, *out_spot, search->height, search->mask);
+            return !(search->is_needless && search->is_needless(search->user, *out_spot)) &&
+                   !tw__spot_is_hidden(world, search->x, search->z, *out_spot, search->height, search->mask);
         }
     }
     return false;

@@ -61,6 +61,8 @@ typedef struct tw__exit_search {
     int32_t reach; /* spots, at most TW__EXIT_REACH */
     bool (*is_open)(const void* user, tw__coords spot);
     const void* user;
+    bool (*is_needless)(const void* user,
+                        tw__coords spot); /* null, or whether an exit may be left out, to save a ray */
 } tw__exit_search;
 
 /* Finds the open spots that a position belongs to, the nearest first, and returns their count. That is its own, unless

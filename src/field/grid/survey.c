@@ -32,11 +32,13 @@ uint32_t tw__floor_spots(const tw_world* world, uint32_t layer, tw__coords colum
         cells[0][i] = tw__cell_of(world, 0, tw__spot_center(world, 0, 4 * column.x + i));
         cells[1][i] = tw__cell_of(world, 1, tw__spot_center(world, 1, 4 * column.z + i));
     }
+    uint8_t codes[16];
+    tw__sample_codes(world, layer, cells[0], cells[1], codes);
     uint32_t spots = 0;
     for (uint32_t bit = 0; bit < 16; bit++) {
         const int32_t x = cells[0][bit % 4];
         const int32_t z = cells[1][bit / 4];
-        const uint8_t code = tw__material_code(world, layer, x, z);
+        const uint8_t code = codes[bit];
         if (code != 0 && (!mask || (tw__material_of(world, code)->mask & *mask)) &&
             (layer == 0 || !tw__has_burnt_away(world, layer, x, z, code))) {
             spots |= 1U << bit;

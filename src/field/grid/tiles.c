@@ -106,13 +106,14 @@ bool tw__grid_renew(tw_world* world, const tw__grid* grid, tw__grid_tile* tile) 
     }
     tw__shared_release(tw__memory_of(world), tile->barrier);
     tile->barrier = barrier;
-    tile->is_stale = false;
+    tile->is_stale = tile->is_breached = false;
     tile->was_renewed = true;
     tile->renewal_step = (uint32_t)world->step;
     return true;
 }
 
 bool tw__grid_begin_turn(tw_world* world, const tw__grid* grid, tw__grid_tile* tile) {
+    tile->is_stale |= tile->is_breached;
     tile->was_renewed = false;
     const bool is_renewed = tw__grid_renew(world, grid, tile);
     tile->was_renewed = false;
@@ -122,6 +123,12 @@ bool tw__grid_begin_turn(tw_world* world, const tw__grid* grid, tw__grid_tile* t
 static bool mark_stale(void* user, void* item) {
     (void)user;
     ((tw__grid_tile*)item)->is_stale = true;
+    return false;
+}
+
+static bool mark_breached(void* user, void* item) {
+    (void)user;
+    ((tw__grid_tile*)item)->is_breached = true;
     return false;
 }
 
@@ -154,7 +161,8 @@ void tw__grid_ground_changed(const tw_world* world, const tw__grid* grid, uint32
     const double margin = change->changes & TW_REVISION_TERRAIN ? TERRAIN_MARGIN : WALL_MARGIN;
     const tw__cell_rect tiles = tw__grid_tiles_over(world, (double[]){least[0] - margin, least[1] - margin},
                                                     (double[]){most[0] + margin, most[1] + margin});
-    tw__active_search(&grid->tiles, layers, tiles, mark_stale, NULL);
+    const bool can_wait = change->kind == TW__GROUND_BREACHED && grid->type->defers_breaches;
+    tw__active_search(&grid->tiles, layers, tiles, can_wait ? mark_breached : mark_stale, NULL);
 }
 
 /* A checkpoint takes the working state too, in as few calls as it can. */
@@ -217,12 +225,14 @@ void tw__archive_barriers(tw__archive* archive, const tw__grid* grid) {
     }
     for (uint32_t i = 0; i < tw__grid_count(grid) && tw__archive_ok(archive); i++) {
         tw__grid_tile* tile = tw__grid_at(grid, i);
-        uint8_t flags = (uint8_t)(tile->is_stale | tile->was_renewed << 1 | tile->is_urgent << 2);
+        uint8_t flags =
+            (uint8_t)(tile->is_stale | tile->was_renewed << 1 | tile->is_urgent << 2 | tile->is_breached << 3);
         tw__archive_u8(archive, &flags);
         tw__archive_u32(archive, &tile->renewal_step);
         tile->is_stale = flags & 1;
         tile->was_renewed = flags >> 1 & 1;
         tile->is_urgent = flags >> 2 & 1;
+        tile->is_breached = flags >> 3 & 1;
         tw__archive_shared(archive, &tile->barrier, grid->type->most_barrier_size, grid->type->transfer_barrier);
     }
 }

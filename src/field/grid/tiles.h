@@ -16,6 +16,7 @@ typedef struct tw__grid_tile {
     bool is_urgent;   /* the owner wants to visit it before its turn */
     bool has_barrier; /* only for a checkpoint */
     bool is_stale;
+    bool is_breached;      /* it becomes stale in its turn */
     bool was_renewed;      /* since its last turn */
     uint32_t renewal_step; /* the low bits of the step in which it was */
     uint64_t poured;       /* 1 + the moment of the history at which a puff or an emitter last added gas; not saved */
@@ -32,6 +33,7 @@ typedef struct tw__grid_type {
     tw__transfer_fn* transfer_barrier;
     /* False means out of memory. */
     bool (*build_barrier)(tw_world* world, tw__tile_address address, uint32_t mask, void** out_barrier);
+    bool defers_breaches; /* a wall or a floor that burns away counts only from the tile's next turn */
 } tw__grid_type;
 
 /* Adding and removing move the tiles. */

@@ -52,16 +52,27 @@ static uint32_t clear_spots(const tw__column_survey* survey, int32_t index, floa
 }
 
 /* Lone trunks and posts turn nobody aside, so a tile that has nothing else goes without a barrier. */
-static bool holds_anything(const tw__column_survey* survey, const uint16_t* open) {
+static bool holds_anything(bool has_walls, const uint16_t* open) {
     enum { FEWEST_SPOTS_BY_A_POST = 12 };
     for (int32_t i = 0; i < TW__APRON_COLUMNS; i++) {
         const uint16_t* column = &open[tw__apron_in_survey(i)];
-        if (*column != TW__ALL_SPOTS && (survey->wall_layers != 0 || tw__spot_count(*column) < FEWEST_SPOTS_BY_A_POST ||
+        if (*column != TW__ALL_SPOTS && (has_walls || tw__spot_count(*column) < FEWEST_SPOTS_BY_A_POST ||
                                          !tw__is_porous(column, TW__SURVEY_SIDE))) {
             return true;
         }
     }
     return false;
+}
+
+/* Leaves out the floors, and the walls that lie wholly above or below a body on one layer. */
+static void narrow_survey(tw__column_survey* survey, float elevation) {
+    survey->floor_layers = 0;
+    for (uint32_t layers = survey->wall_layers; layers != 0; layers &= layers - 1) {
+        const float base = tw__elevation(survey->world, tw__lowest_bit(layers));
+        if (base > elevation + BODY_HEIGHT || base + tw__tallest_wall(survey->world) <= elevation) {
+            survey->wall_layers &= ~(1U << tw__lowest_bit(layers));
+        }
+    }
 }
 
 bool tw__hazard_build_barrier(tw_world* world, tw__tile_address address, uint32_t mask, void** out_barrier) {
@@ -72,7 +83,8 @@ bool tw__hazard_build_barrier(tw_world* world, tw__tile_address address, uint32_
     if (!has_obstacles && !is_steep && address.layer == 0) {
         return true;
     }
-    survey.floor_layers = 0;
+    const bool has_walls = survey.wall_layers != 0;
+    narrow_survey(&survey, tw__elevation(world, address.layer));
     uint16_t open[TW__SURVEY_COLUMNS];
     for (int32_t i = 0; i < TW__SURVEY_COLUMNS; i++) {
         const tw__coords column = tw__surveyed_column(&survey, i);
@@ -80,7 +92,7 @@ bool tw__hazard_build_barrier(tw_world* world, tw__tile_address address, uint32_
         spots &= spots != 0 ? clear_spots(&survey, i, tw__elevation(world, address.layer)) : 0;
         open[i] = (uint16_t)(spots != 0 && is_steep ? spots & ~cliff_spots(world, column) : spots);
     }
-    if (!holds_anything(&survey, open)) {
+    if (!holds_anything(has_walls, open)) {
         return true;
     }
     tw__hazard_barrier* barrier = tw__shared_create(tw__memory_of(world), sizeof *barrier);

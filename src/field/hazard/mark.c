@@ -64,12 +64,26 @@ static bool is_open(const void* user, tw__coords spot) {
     return !job->barrier || (job->barrier->open[column] & tw__spot_bit(spot));
 }
 
+/* Only the open tile counts. */
+static bool is_marked(const void* user, tw__coords spot) {
+    const marker* job = user;
+    return tw__same_coords(tw__tile_of_spot(spot), (tw__coords){job->address.x, job->address.z}) &&
+           (job->marks->spots[tw__column_in_tile(tw__column_of_spot(spot))] & tw__spot_bit(spot));
+}
+
 static float ray_height(const marker* job) {
     return tw__elevation(job->world, job->layer) + TW__HAZARD_RAY_HEIGHT;
 }
 
-static uint32_t find_exits(const marker* job, double x, double z, tw__coords out_exits[TW__SIDES]) {
-    const tw__exit_search search = {x, z, ray_height(job), job->world->hazard->def.mask, TW__EXIT_REACH, is_open, job};
+static uint32_t find_exits(const marker* job, double x, double z, bool skips_marked, tw__coords out_exits[TW__SIDES]) {
+    const tw__exit_search search = {x,
+                                    z,
+                                    ray_height(job),
+                                    job->world->hazard->def.mask,
+                                    TW__EXIT_REACH,
+                                    is_open,
+                                    job,
+                                    skips_marked ? is_marked : NULL};
     return tw__find_exits(job->world, &search, out_exits);
 }
 
@@ -80,13 +94,12 @@ static tw__coords mark_point(marker* job, double x, double z, bool takes_all_sid
         return spot;
     }
     tw__coords exits[TW__SIDES];
-    const bool is_blocked = !is_open(job, spot);
-    if (is_blocked && takes_all_sides &&
-        (job->marks->spots[tw__column_in_tile(tw__column_of_spot(spot))] & tw__spot_bit(spot))) {
+    const bool is_inside = takes_all_sides && !is_open(job, spot);
+    if (is_inside && is_marked(job, spot)) {
         return spot;
     }
-    const uint32_t count = job->barrier ? find_exits(job, x, z, exits) : 0;
-    if (count == 0 || (is_blocked && takes_all_sides)) {
+    const uint32_t count = job->barrier ? find_exits(job, x, z, is_inside, exits) : 0;
+    if (count == 0 || is_inside) {
         mark_spot(job, spot);
     }
     for (uint32_t i = 0; i < count && (i == 0 || takes_all_sides); i++) {

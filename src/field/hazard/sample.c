@@ -58,7 +58,7 @@ static bool move_into_open(reading* here) {
     }
     const float height = tw__elevation(here->world, here->layer) + TW__HAZARD_RAY_HEIGHT;
     const tw__exit_search search = {here->point[0], here->point[1], height, here->world->hazard->def.mask,
-                                    TW__EXIT_REACH, is_open,        here};
+                                    TW__EXIT_REACH, is_open,        here,   NULL};
     tw__coords exits[TW__SIDES];
     return tw__find_exits(here->world, &search, exits) > 0 && move_to(here, exits[0]);
 }

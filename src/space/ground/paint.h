@@ -19,6 +19,10 @@ uint32_t tw__material_count(const tw_world* world);
 
 uint8_t tw__material_code(const tw_world* world, uint32_t layer, int32_t x, int32_t z);
 
+/* The codes of the 4 x 4 cells at some rising x and z, row by row. */
+void tw__sample_codes(const tw_world* world, uint32_t layer, const int32_t xs[4], const int32_t zs[4],
+                      uint8_t codes[16]);
+
 /* The codes of a whole tile, row by row. The tile may lie partly or wholly off the ground. */
 void tw__material_codes(const tw_world* world, uint32_t layer, int32_t tile_x, int32_t tile_z,
                         uint8_t codes[TW__TILE_CELLS]);

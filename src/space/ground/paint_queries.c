@@ -16,6 +16,20 @@ uint8_t tw__material_code(const tw_world* world, uint32_t layer, int32_t x, int3
     return tw__code_in_tile(tile, tw__unpainted_code(world->space, layer), x, z);
 }
 
+void tw__sample_codes(const tw_world* world, uint32_t layer, const int32_t xs[4], const int32_t zs[4],
+                      uint8_t codes[16]) {
+    const bool is_one_tile =
+        ((xs[0] ^ xs[3]) | (zs[0] ^ zs[3])) >> TW__TILE_BITS == 0 && tw__cell_exists(world, xs[3], zs[3]);
+    const tw__paint_tile* tile =
+        is_one_tile ? tw__tiles_read(&world->space->paint[layer], xs[0] >> TW__TILE_BITS, zs[0] >> TW__TILE_BITS)
+                    : NULL;
+    const uint8_t unpainted = tw__unpainted_code(world->space, layer);
+    for (uint32_t i = 0; i < 16; i++) {
+        codes[i] = is_one_tile ? tw__code_in_tile(tile, unpainted, xs[i % 4], zs[i / 4])
+                               : tw__material_code(world, layer, xs[i % 4], zs[i / 4]);
+    }
+}
+
 const tw_material_def* tw__material_of(const tw_world* world, uint8_t code) {
     return code ? tw__pool_at(&world->space->materials, code - 1U) : NULL;
 }
