@@ -59,6 +59,35 @@ TEST(layers_at_different_heights_each_move_as_they_would_alone) {
     tw_world_destroy(one);
 }
 
+TEST(it_gets_out_of_a_pen_that_burns_down) {
+    tw_id fog = 0;
+    tw_world* world = make_level(0.5, &fog);
+    tw_material_def def;
+    tw_material_def_init(&def, sizeof def);
+    strcpy(def.name, "wicker");
+    def.blocks = 1;
+    def.height = 3;
+    def.burn_time = 4;
+    assert_ok(tw_material_create(world, &def, NULL));
+    const tw_shape pen = scenery_rect(42, 42, 52, 52);
+    scenery_paint(world, pen, "wicker");
+    scenery_paint(world, scenery_rect(43, 43, 51, 51), "dirt");
+    emit_between(world, fog, 47, 47, 3, 0, 2);
+    tw_fire_def fire;
+    tw_fire_def_init(&fire, sizeof fire);
+    fire.stops_at_walls = 0;
+    assert_ok(tw_fire_ignite(world, &pen, &fire, NULL));
+    spread_for(world, fog, 1);
+    assert_true(density_at(world, fog, 55, 1, 47) == 0);
+    for (int i = 0; i < 30; i++) {
+        assert_saves_and_rolls_back(world, 7);
+        run_seconds(world, 0.2);
+    }
+    spread_for(world, fog, 3);
+    assert_true(density_at(world, fog, 55, 1, 47) > 0.05);
+    tw_world_destroy(world);
+}
+
 TEST(clouds_that_meet_at_different_heights_pass_each_other) {
     tw_id fog = 0;
     tw_world* world = make_level(0.5, &fog);
@@ -382,6 +411,7 @@ TEST(layers_survive_running_out_of_memory) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(layers_at_different_heights_each_move_as_they_would_alone),
+        cmocka_unit_test(it_gets_out_of_a_pen_that_burns_down),
         cmocka_unit_test(clouds_that_meet_at_different_heights_pass_each_other),
         cmocka_unit_test(each_story_keeps_its_own_gas),
         cmocka_unit_test(it_rises_and_sinks_through_an_opening_in_a_floor),
