@@ -87,6 +87,40 @@ static void check_nearest(const tw__index* index, double x, double z) {
     assert_true(found.gap == expected.gap);
 }
 
+static void note_in_sector(__attribute__((unused)) tw__sector_search* query, uint32_t item) {
+    visits[item]++;
+}
+
+typedef struct sector_check {
+    tw__sector_search query;
+    const tw__index* index;
+} sector_check;
+
+static void note_pile(tw__sector_search* query, uint32_t pile) {
+    tw__index_search_pile(((sector_check*)query)->index, pile, note, NULL);
+}
+
+/* Narrow and wide ones, around few items and around many. */
+static void check_sectors(const tw__index* index, uint64_t* seed) {
+    for (int round = 0; round < 20; round++) {
+        const double x = random_between(seed, -60, 60);
+        const double z = random_between(seed, -60, 60);
+        const double radius = random_between(seed, 0, round % 2 ? 15 : 100);
+        const double heading = random_between(seed, 0, 7);
+        const double cosine = random_between(seed, -1, 1);
+        sector_check job = {{{x, z}, {0, radius}, {cos(heading), sin(heading)}, cosine, 1, note_in_sector, note_pile},
+                            index};
+        memset(visits, 0, sizeof visits);
+        tw__index_search_sector(index, &job.query);
+        for (int i = 0; i < ITEMS; i++) {
+            const double gap = hypot(boxes[i].x - x, boxes[i].z - z);
+            const double along = (boxes[i].x - x) * cos(heading) + (boxes[i].z - z) * sin(heading);
+            const bool counts = boxes[i].is_in && (boxes[i].tags & 1) && gap <= radius && along >= cosine * gap;
+            assert_in_range(visits[i], counts, boxes[i].is_in && gap < radius + 0.2);
+        }
+    }
+}
+
 /* Compares the untouched pages with their copies, and then copies the touched ones as a checkpoint does. */
 static void check_touches(tw_world* world, tw__index* index) {
     tw__archive archive = tw__archive_for_buffer(world, NULL, 0);
@@ -123,6 +157,7 @@ TEST(the_index_finds_what_a_scan_does) {
             check_rectangle(&index, 0, 0, 1e5, TW__ANY_TAGS);
             check_line(&index, from, to);
             check_nearest(&index, 10 * to[0], 10 * to[1]);
+            check_sectors(&index, &seed);
         }
     }
     tw__index_free(memory, &index);

@@ -309,6 +309,117 @@ static void search_sector_in(const sector* job, const square* start) {
     search_sector_in_leaf(job, &place);
 }
 
+/* Where few items lie within the outer radius, the search above spends most of its time on mispredicted branches. So
+ * these go through queues, and add to them without a branch. */
+enum { FEW_BRANCHES = 24, FEW_ITEMS = 96 };
+
+typedef struct few_items {
+    uint32_t links[FEW_ITEMS + 4];
+    uint32_t count;
+} few_items;
+
+/* How far the sector reaches along an axis, given the parts of its heading along and across that. */
+TW__INLINE int64_t sector_reach(const sector* job, int64_t outer, double along, double across) {
+    const double cosine = job->query->cosine;
+    const double share = along * cosine + fabs(across) * job->sine + 0.01;
+    const int64_t of_sides = (int64_t)(share * (double)outer);
+    const int64_t of_arc = outer & -(int64_t)(along >= cosine);
+    return (of_sides > of_arc ? of_sides : of_arc) + 3;
+}
+
+/* A bit for each child of a branch that a rectangle meets. */
+TW__INLINE uint32_t quadrants_met(const square* place, const int64_t least[2], const int64_t most[2]) {
+    return ((least[0] < place->center[0]) * 5U | (most[0] >= place->center[0]) * 10U) &
+           ((least[1] < place->center[1]) * 3U | (most[1] >= place->center[1]) * 12U);
+}
+
+/* The least branch that holds a rectangle. */
+TW__INLINE square branch_around(const tw__index* index, square place, const int64_t least[2], const int64_t most[2]) {
+    for (;;) {
+        const uint32_t met = quadrants_met(&place, least, most);
+        const square child = child_of(index, &place, tw__lowest_bit(met));
+        if (((met & (met - 1)) != 0) | (child.node->count != TW__INDEX_BRANCH)) {
+            return place;
+        }
+        place = child;
+    }
+}
+
+/* Lists the first item of each leaf under the rectangle around the sector. False if those leaves hold many. */
+static bool list_leaves(const sector* job, square top, few_items* found) {
+    const int64_t outer = (int64_t)tw__min(outer_radius(job), 1e12);
+    const double* forward = job->query->forward;
+    const int64_t least[2] = {job->center[0] - sector_reach(job, outer, -forward[0], forward[1]),
+                              job->center[1] - sector_reach(job, outer, -forward[1], forward[0])};
+    const int64_t most[2] = {job->center[0] + sector_reach(job, outer, forward[0], forward[1]),
+                             job->center[1] + sector_reach(job, outer, forward[1], forward[0])};
+    square branches[FEW_BRANCHES + 4];
+    uint32_t count = 1;
+    uint32_t leaves = 0;
+    uint32_t items = 0;
+    branches[0] = branch_around(job->index, top, least, most);
+    for (uint32_t next = 0; next < count; next++) {
+        const square place = branches[next];
+        const uint32_t met = quadrants_met(&place, least, most);
+        for (uint32_t i = 0; i < 4; i++) {
+            const square child = child_of(job->index, &place, i);
+            const tw__index_node node = *child.node;
+            const uint32_t is_met = (met >> i) & ((node.tags & job->query->tags) != 0);
+            const uint32_t is_leaf = is_met & (node.count != 0) & (node.count != TW__INDEX_BRANCH);
+            branches[count] = child;
+            count += is_met & (node.count == TW__INDEX_BRANCH);
+            found->links[leaves] = node.first;
+            leaves += is_leaf;
+            items += (node.count > TW__PILE_ITEMS ? FEW_ITEMS + 1 : node.count) & (0 - is_leaf);
+        }
+        if ((count > FEW_BRANCHES) | (items > FEW_ITEMS)) {
+            return false;
+        }
+    }
+    found->count = leaves;
+    return true;
+}
+
+/* Goes on down the leaves' lists, and keeps the items that have the tags and lie within the outer radius. */
+static void keep_near_items(const sector* job, few_items* found, double* out_squares) {
+    const double limit = outer_radius(job) * outer_radius(job);
+    uint32_t kept = 0;
+    for (uint32_t next = 0, count = found->count; next < count; next++) {
+        const uint32_t link = found->links[next];
+        const tw__index_entry entry = job->index->entries.items[link - 1];
+        const double x = (double)(entry.center[0] - job->center[0]);
+        const double z = (double)(entry.center[1] - job->center[1]);
+        found->links[count] = entry.next;
+        count += entry.next != 0;
+        found->links[kept] = link;
+        out_squares[kept] = x * x + z * z;
+        kept += ((entry.tags & job->query->tags) != 0) & (x * x + z * z <= limit);
+    }
+    found->count = kept;
+}
+
+static bool search_sector_among_few(const sector* job, const square* top) {
+    few_items found;
+    double squares[FEW_ITEMS];
+    if (top->node->count != TW__INDEX_BRANCH || !list_leaves(job, *top, &found)) {
+        return false;
+    }
+    keep_near_items(job, &found, squares);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < found.count; i++) {
+        const uint32_t* center = job->index->entries.items[found.links[i] - 1].center;
+        found.links[count] = found.links[i];
+        squares[count] = squares[i];
+        count += meets_sector(job, (double)(center[0] - job->center[0]), (double)(center[1] - job->center[1]), 2);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (squares[i] <= outer_radius(job) * outer_radius(job)) {
+            job->query->visit(job->query, found.links[i] - 1);
+        }
+    }
+    return true;
+}
+
 void tw__index_search_sector(const tw__index* index, tw__sector_search* query) {
     if (!is_empty(index)) {
         const double inner = query->radii[0] * TW__INDEX_UNITS;
@@ -318,7 +429,9 @@ void tw__index_search_sector(const tw__index* index, tw__sector_search* query) {
                             sqrt(1 - query->cosine * query->cosine),
                             inner * inner};
         const square top = top_of(index);
-        search_sector_in(&job, &top);
+        if (!search_sector_among_few(&job, &top)) {
+            search_sector_in(&job, &top);
+        }
     }
 }
 
