@@ -8,6 +8,7 @@
 
 enum { HALF = TW__GRID_SIDE / 2 };
 
+/* The samples are drifts, in columns in one pass. */
 static void fill_shares(tw__gas_flow* flow, uint32_t axis, const float samples[9]) {
     const float variance = flow->variance;
     float lines[3][TW__GRID_SIDE];
@@ -16,17 +17,14 @@ static void fill_shares(tw__gas_flow* flow, uint32_t axis, const float samples[9
         const float* left = &samples[i / TW__GRID_SIDE * 3 + x / HALF];
         lines[i / TW__GRID_SIDE][x] = tw__lerpf(left[0], left[1], ((float)(x % HALF) + 0.5F) / HALF);
     }
-    float drifts[TW__GRID_COLUMNS]; /* columns in one pass */
+    float(*shares)[TW__GRID_COLUMNS] = &flow->shares[2 * axis];
     for (int32_t z = 0; z < TW__GRID_SIDE; z++) {
         const float fraction = ((float)(z % HALF) + 0.5F) / HALF;
         for (int32_t x = 0; x < TW__GRID_SIDE; x++) {
-            drifts[z * TW__GRID_SIDE + x] = tw__lerpf(lines[z / HALF][x], lines[z / HALF + 1][x], fraction);
+            const float drift = tw__lerpf(lines[z / HALF][x], lines[z / HALF + 1][x], fraction);
+            shares[0][z * TW__GRID_SIDE + x] = tw__share_toward(-drift, variance);
+            shares[1][z * TW__GRID_SIDE + x] = tw__share_toward(drift, variance);
         }
-    }
-    float(*shares)[TW__GRID_COLUMNS] = &flow->shares[2 * axis];
-    for (int32_t i = 0; i < TW__GRID_COLUMNS; i++) {
-        shares[0][i] = tw__share_toward(-drifts[i], variance);
-        shares[1][i] = tw__share_toward(drifts[i], variance);
     }
 }
 

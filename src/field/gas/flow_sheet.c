@@ -1,4 +1,5 @@
 /* Moves a single layer of gas in the open, in loops that a compiler turns into vector code. */
+#include "base/math/simd.h"
 #include "field/gas/flow.h"
 
 enum { SIDE = TW__GRID_SIDE, COLUMNS = TW__GRID_COLUMNS };
@@ -46,13 +47,18 @@ TW__INLINE void pass(const tw__gas_flow* flow, tw__moving_sheet* TW__RESTRICT ga
     const float* from_behind = &moved.values[1][SIDE - (axis == 0 ? 1 : SIDE)];
     for (uint32_t moment = 0; moment < TW__MOMENTS; moment++) {
         float* values = gas->moments[moment];
+        TW__UNROLL
         for (uint32_t i = 0; i < COLUMNS; i++) {
-            moved.values[0][SIDE + i] = values[i] * shares[0][i];
-            moved.values[1][SIDE + i] = values[i] * shares[1][i];
-            values[i] *= 1 - (shares[0][i] + shares[1][i]);
+            const float value = values[i];
+            const float back = shares[0][i];
+            const float forth = shares[1][i];
+            moved.values[0][SIDE + i] = value * back;
+            moved.values[1][SIDE + i] = value * forth;
+            values[i] = value * (1 - (back + forth));
         }
         cross_edge(gas, moment, 2 * axis, 1 / (float)flow->passes, &moved);
         cross_edge(gas, moment, 2 * axis + 1, 1 / (float)flow->passes, &moved);
+        TW__UNROLL
         for (uint32_t i = 0; i < COLUMNS; i++) {
             values[i] += from_ahead[i] + from_behind[i];
         }
