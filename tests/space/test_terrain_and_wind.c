@@ -197,8 +197,23 @@ TEST(obstacles_move_and_give_distances) {
     tw_world_destroy(world);
 }
 
+TEST(a_loaded_world_guesses_slopes_as_its_original_does) {
+    static float heights[101 * 101] = {0.1F};
+    tw_world* world = make_world(100);
+    assert_ok(tw_terrain_set(world, 101, 101, heights, 0));
+    assert_false(tw__may_be_steeper(world, tw__all_cells(world), 1));
+    assert_ok(tw_terrain_update(world, 50, 50, 1, 1, (float[]){9}, 0));
+    assert_ok(tw_terrain_update(world, 50, 50, 1, 1, (float[]){0}, 0));
+    tw_world* copy = copy_by_snapshot(world);
+    assert_int_equal(tw__may_be_steeper(copy, tw__all_cells(copy), 1),
+                     tw__may_be_steeper(world, tw__all_cells(world), 1));
+    tw_world_destroy(world);
+    tw_world_destroy(copy);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_loaded_world_guesses_slopes_as_its_original_does),
         cmocka_unit_test(heights_and_slopes_are_bilinear_and_hold_past_the_edge),
         cmocka_unit_test(bounds_hold_every_low_cell_and_steep_ones_are_found),
         cmocka_unit_test(an_update_across_tiles_equals_setting_the_whole),

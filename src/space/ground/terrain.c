@@ -199,8 +199,9 @@ void tw__archive_terrain(tw__archive* archive) {
     tw__terrain* terrain = &archive->world->space->terrain;
     const uint32_t columns = tw__archive_count(archive, terrain->info.columns, TW_MAX_TERRAIN_SAMPLES, 0);
     const uint32_t rows = tw__archive_count(archive, terrain->info.rows, TW_MAX_TERRAIN_SAMPLES, 0);
-    if (tw__archive_is_checkpoint(archive)) {
-        tw__archive_bytes(archive, &terrain->most_rise, sizeof terrain->most_rise);
+    /* It stays high after a cliff is leveled, and broad tests depend on it, so a load must not work it out afresh. */
+    if (archive->version > 1) {
+        tw__archive_floats(archive, &terrain->most_rise, 1, 2 * (float)TW__REACH);
     }
     tw__archive_floats(archive, &terrain->info.lowest, 1, (float)TW__REACH);
     tw__archive_floats(archive, &terrain->info.highest, 1, (float)TW__REACH);
