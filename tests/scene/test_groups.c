@@ -249,8 +249,16 @@ TEST(flocks_with_long_names_keep_their_routes_apart) {
     close_stage(set);
 }
 
+TEST(a_group_with_a_blackboard_and_no_room_is_an_error) {
+    stage* set = open_stage();
+    assert_true(try_load(set, GROUND "agents: {a: {count: 5, spawn: {on: hay}, blackboard: {hp: 1}}}") < 0);
+    assert_has(set->messages, "error");
+    close_stage(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_group_with_a_blackboard_and_no_room_is_an_error),
         cmocka_unit_test(members_fill_their_shape_evenly),
         cmocka_unit_test(members_keep_to_their_materials_and_apart),
         cmocka_unit_test(members_keep_out_of_solids_in_any_order_of_sections_and_in_the_timeline),

@@ -8,7 +8,7 @@ bool tw__apply_calls(tw__scene_reader* reader, tw_world* world, tw__calls calls,
 
 bool tw__apply_setup_call(tw__scene_reader* reader, tw_world* world, const tw__declaration* declaration,
                           const tw__setup_call* setup, tw__member_range members) {
-    if (setup->calls.size == 0) {
+    if (setup->calls.size == 0 || members.count == 0) {
         return true;
     }
     const size_t each = setup->calls.size / tw__declared_count(declaration);
