@@ -34,7 +34,7 @@ static tw_world* make_world(uint32_t threads, uint32_t simd) {
     hooks.thread_count = threads;
     hooks.simd = simd;
     tw_world* world = NULL;
-    const tw_result result = tw_world_create(NULL, &hooks, &world, NULL);
+    const tw_result result = tw_world_create(NULL, &hooks, &world, &(tw_error){{0}});
     require(result == TW_ERROR_UNSUPPORTED ? TW_OK : result, "creating a world");
     return world;
 }
