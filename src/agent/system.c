@@ -65,6 +65,10 @@ static tw_result rebuild_working(tw_world* world) {
 }
 
 static tw_result finish_load(tw_world* world) {
+    /* Checked here, since a snapshot without the agents' section never reaches their transfer. */
+    if (tw__trees_agent_count(world) != world->agents->pool.live_count) {
+        return tw__fail(world, TW_ERROR_DATA, "the agents data is damaged: trees have other agents");
+    }
     TW__POOL_EACH (&world->agents->pool, index) {
         tw__agent* agent = tw__agent_at(world, index);
         if (!tw__agent_reserve_presence(world, agent, &agent->def)) {

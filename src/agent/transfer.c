@@ -77,8 +77,7 @@ static void transfer_agent(tw__archive* archive, void* item) {
 /* Checks the loaded agents against the rest of the world, and works out what was not saved. */
 static void validate_agents(tw_world* world, tw__archive* archive) {
     const tw__pool* pool = &world->agents->pool;
-    if (!tw__archive_allocated(archive, tw__agents_reserve(world, pool->slots.count)) ||
-        !tw__archive_require(archive, tw__trees_agent_count(world) == pool->live_count, "trees have other agents")) {
+    if (!tw__archive_allocated(archive, tw__agents_reserve(world, pool->slots.count))) {
         return;
     }
     TW__POOL_EACH (pool, index) {

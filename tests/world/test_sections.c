@@ -1,7 +1,7 @@
 /* A snapshot's sections, rearranged as another release might write them. */
 #include "base/math/random.h"
 #include "base/serial/envelope.h"
-#include "support/support.h"
+#include "support/agents.h"
 
 enum { MOST_SECTIONS = 32 };
 
@@ -10,8 +10,8 @@ typedef struct span {
     size_t size;
 } span;
 
-static uint8_t saved[1 << 18];
-static uint8_t edited[1 << 19];
+static uint8_t saved[1 << 20];
+static uint8_t edited[1 << 21];
 static size_t head_size;
 static span sections[MOST_SECTIONS];
 static uint32_t section_count;
@@ -98,6 +98,41 @@ TEST(an_absent_section_is_as_in_a_new_world) {
     tw_world_destroy(copy);
 }
 
+static tw_world* make_peopled_world(void) {
+    tw_world* world = make_burning_world();
+    tw_burnable_def house;
+    tw_flock_def birds;
+    tw_pattern_def nova;
+    tw_burnable_def_init(&house, sizeof house);
+    tw_flock_def_init(&birds, sizeof birds);
+    tw_pattern_def_init(&nova, sizeof nova);
+    house.kind = TW_BURNABLE_BUILDING;
+    house.point[0] = house.point[1] = nova.point[0] = nova.point[1] = 21;
+    assert_ok(tw_burnable_create(world, &house, NULL));
+    assert_ok(tw_flock_create(world, &birds, NULL));
+    assert_ok(tw_pattern_create(world, &nova, NULL));
+    assert_ok(
+        tw_blackboard_set_text(world, add_watcher(world, 5, 5, add_agent(world, agent_at(5, 9))), "news", "fire"));
+    run_steps(world, 150);
+    return world;
+}
+
+/* No release writes this, so it may be refused. */
+TEST(a_section_that_others_rely_on_can_be_lost_without_harm) {
+    tw_world* world = make_peopled_world();
+    save_and_split(world);
+    for (uint32_t absent = 0; absent < section_count; absent++) {
+        uint32_t order[MOST_SECTIONS];
+        for (uint32_t i = 0; i + 1 < section_count; i++) {
+            order[i] = i + (i >= absent);
+        }
+        const tw_result result = load_sections(world, order, section_count - 1);
+        assert_true(result == TW_OK || result == TW_ERROR_DATA);
+        assert_saves_and_rolls_back(world, 40);
+    }
+    tw_world_destroy(world);
+}
+
 TEST(a_repeated_or_unknown_section_is_refused) {
     tw_world* world = make_burning_world();
     save_and_split(world);
@@ -112,6 +147,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sections_load_in_any_order),
         cmocka_unit_test(an_absent_section_is_as_in_a_new_world),
+        cmocka_unit_test(a_section_that_others_rely_on_can_be_lost_without_harm),
         cmocka_unit_test(a_repeated_or_unknown_section_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
